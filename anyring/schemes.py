@@ -1,0 +1,170 @@
+"""The table of parameter sets. Every directory of crypto_kem/ is written from it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+
+@dataclass(frozen=True)
+class Scheme(ABC):
+    """One parameter set of a KEM."""
+
+    family: ClassVar[str]
+    name: str
+
+    @property
+    def identifier(self) -> str:
+        """The name as it stands in C symbols."""
+        return self.name.replace("-", "")
+
+    def symbol_prefix(self, implementation: str) -> str:
+        return f"anyring_{self.identifier}_{implementation}_"
+
+    @property
+    @abstractmethod
+    def macros(self) -> dict[str, int]:
+        """What params.h defines."""
+
+    @property
+    @abstractmethod
+    def public_key_bytes(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def secret_key_bytes(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def ciphertext_bytes(self) -> int: ...
+
+    @property
+    def shared_secret_bytes(self) -> int:
+        return 32
+
+
+@dataclass(frozen=True)
+class Saber(Scheme):
+    """Round-3 Saber: a module over Z[x]/(x^256 + 1), rounded from 2^13 to 2^10."""
+
+    family = "saber"
+    n: ClassVar[int] = 256
+    q_bits: ClassVar[int] = 13
+    p_bits: ClassVar[int] = 10
+
+    rank: int
+    mu: int  # a secret coefficient is the difference of two sums of mu / 2 bits
+    t_bits: int  # kept of each coefficient that carries the message
+
+    @property
+    def macros(self) -> dict[str, int]:
+        return {
+            "SABER_N": self.n,
+            "SABER_RANK": self.rank,
+            "SABER_MU": self.mu,
+            "SABER_Q_BITS": self.q_bits,
+            "SABER_P_BITS": self.p_bits,
+            "SABER_T_BITS": self.t_bits,
+        }
+
+    @property
+    def public_key_bytes(self) -> int:
+        return self.rank * self.n * self.p_bits // 8 + 32
+
+    @property
+    def secret_key_bytes(self) -> int:
+        return self.rank * self.n * self.q_bits // 8 + self.public_key_bytes + 64
+
+    @property
+    def ciphertext_bytes(self) -> int:
+        return (self.rank * self.p_bits + self.t_bits) * self.n // 8
+
+
+@dataclass(frozen=True)
+class Ntru(Scheme):
+    """Round-3 NTRU, HPS or HRSS, over Z[x]/(2^q_bits, x^n - 1)."""
+
+    family = "ntru"
+
+    n: int
+    q_bits: int
+    hrss: bool = False
+
+    @property
+    def macros(self) -> dict[str, int]:
+        return {"NTRU_N": self.n, "NTRU_Q_BITS": self.q_bits, "NTRU_HRSS": int(self.hrss)}
+
+    @property
+    def public_key_bytes(self) -> int:
+        return ((self.n - 1) * self.q_bits + 7) // 8
+
+    @property
+    def secret_key_bytes(self) -> int:
+        return 2 * ((self.n + 3) // 5) + self.public_key_bytes + 32
+
+    @property
+    def ciphertext_bytes(self) -> int:
+        return self.public_key_bytes
+
+
+@dataclass(frozen=True)
+class Lac(Scheme):
+    """LAC v3a, over Z[x]/(251, x^n + 1), with a shortened BCH code."""
+
+    family = "lac"
+    q: ClassVar[int] = 251
+
+    n: int
+    half_weight: int  # a short polynomial has this many coefficients +1, and as many -1
+    draws: int  # in one batch of the fixed-weight sampler
+    message_bytes: int
+    parity_bytes: int
+    field_polynomial: int
+    correctable_errors: int
+
+    @property
+    def macros(self) -> dict[str, int]:
+        return {
+            "LAC_N": self.n,
+            "LAC_Q": self.q,
+            "LAC_HALF_WEIGHT": self.half_weight,
+            "LAC_DRAWS": self.draws,
+            "LAC_MESSAGE_BYTES": self.message_bytes,
+            "LAC_PARITY_BYTES": self.parity_bytes,
+            "LAC_FIELD_POLYNOMIAL": self.field_polynomial,
+            "LAC_CORRECTABLE_ERRORS": self.correctable_errors,
+        }
+
+    @property
+    def public_key_bytes(self) -> int:
+        return 32 + self.n
+
+    @property
+    def secret_key_bytes(self) -> int:
+        return 4 * self.half_weight + self.public_key_bytes
+
+    @property
+    def ciphertext_bytes(self) -> int:
+        return self.n + 8 * (self.message_bytes + self.parity_bytes)
+
+    @property
+    def shared_secret_bytes(self) -> int:
+        return self.message_bytes
+
+
+SCHEMES: dict[str, Scheme] = {
+    scheme.name: scheme
+    for scheme in (
+        Saber("lightsaber", rank=2, mu=10, t_bits=3),
+        Saber("saber", rank=3, mu=8, t_bits=4),
+        Saber("firesaber", rank=4, mu=6, t_bits=6),
+        Ntru("ntruhps2048509", n=509, q_bits=11),
+        Ntru("ntruhps2048677", n=677, q_bits=11),
+        Ntru("ntruhrss701", n=701, q_bits=13, hrss=True),
+        Ntru("ntruhps4096821", n=821, q_bits=12),
+        Lac("lac-128-v3a", 512, 128, 590, 16, 8, 0x11D, 8),
+        Lac("lac-192-v3a", 1024, 128, 495, 32, 9, 0x211, 8),
+        Lac("lac-256-v3a", 1024, 192, 815, 32, 23, 0x211, 20),
+    )
+}
