@@ -1,0 +1,32 @@
+/* What the hash functions and AES share: their namespace, and the hook that times them. */
+#ifndef SYMMETRIC_H
+#define SYMMETRIC_H
+
+#ifndef ANYRING_BACKEND
+#define ANYRING_BACKEND ref
+#endif
+
+#ifndef SYMMETRIC_NAMESPACE
+#define SYMMETRIC_PASTE(backend, name) anyring_##backend##_##name
+#define SYMMETRIC_EXPAND(backend, name) SYMMETRIC_PASTE(backend, name)
+#define SYMMETRIC_NAMESPACE(name) SYMMETRIC_EXPAND(ANYRING_BACKEND, name)
+#endif
+
+/* PROFILED(statements) runs them, and in the `hashing` program adds their time to its total. */
+#if defined(PROFILE_HASHING) && !defined(__ASSEMBLER__)
+#include "hal.h"
+extern unsigned long long hash_cycles;
+#define PROFILED(...)                                                                              \
+    do {                                                                                           \
+        uint64_t profile_start = hal_get_time();                                                   \
+        __VA_ARGS__;                                                                               \
+        hash_cycles += hal_get_time() - profile_start;                                             \
+    } while (0)
+#else
+#define PROFILED(...)                                                                              \
+    do {                                                                                           \
+        __VA_ARGS__;                                                                               \
+    } while (0)
+#endif
+
+#endif
