@@ -1,0 +1,1 @@
+"""Rings in, kernels out: plan, lower, check, print."""

@@ -1,0 +1,25 @@
+/* Saber's IND-CPA encryption. Seeds, coins and messages have SEED_BYTES. */
+#ifndef PKE_H
+#define PKE_H
+
+#include <stdint.h>
+
+#include "ct.h"
+
+/* Writes pk, and the first SK_PK bytes of sk. Returns non-zero if the random source fails. */
+#define pke_keypair NAMESPACE(pke_keypair)
+int pke_keypair(uint8_t *pk, uint8_t *sk);
+
+#define pke_encrypt NAMESPACE(pke_encrypt)
+void pke_encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *coins, const uint8_t *pk);
+
+/* Returns zero if pke_encrypt would write ct, and otherwise any other value. */
+#define pke_encrypt_differs NAMESPACE(pke_encrypt_differs)
+uint32_t pke_encrypt_differs(const uint8_t *ct, const uint8_t *message, const uint8_t *coins,
+                             const uint8_t *pk);
+
+/* Kept out of line, so that its frame and re-encryption's never add up. */
+#define pke_decrypt NAMESPACE(pke_decrypt)
+CT_NOINLINE void pke_decrypt(uint8_t *message, const uint8_t *ct, const uint8_t *sk);
+
+#endif
