@@ -1,0 +1,38 @@
+# make              the programs and archives of every implementation, for PLATFORM
+# make test         the test suite
+# make benchmark    modelled cycles, stack and flash, beside the records
+# make generate     rewrite crypto_kem/ and the generated kernels
+# make lint         the linters and the type checker
+# make clean        remove all that was built
+#
+# docs/building.md lists the variables and the file targets.
+
+BUILD_DIR ?= build
+PYTHON ?= python3
+export BUILD_DIR
+
+# These set up the Python environment and any missing tool first.
+RUN := $(PYTHON) -m anyring.bootstrap
+DEVELOP := $(RUN) --develop
+
+.DEFAULT_GOAL := all
+include mupq/mk/settings.mk
+include mupq/mk/archives.mk
+include mupq/mk/programs.mk
+
+.PHONY: test benchmark generate lint clean
+
+test:
+	@$(DEVELOP) -m pytest -n auto $(PYTEST_FLAGS)
+
+benchmark:
+	@$(PYTHON) benchmarks.py
+
+generate:
+	@$(RUN) -m anyring.tree
+
+lint:
+	@$(DEVELOP) .ci/lint.py
+
+clean:
+	rm -rf $(addprefix $(BUILD_DIR)/,$(PLATFORMS) $(addsuffix +*,$(PLATFORMS)) staged) elf bin

@@ -1,0 +1,19 @@
+# What every Cortex-M4 board shares. The board first sets BOARD, BOARD_SOURCES and RANDOM.
+
+CROSS_PREFIX ?= arm-none-eabi-
+COMPILER := $(CROSS_PREFIX)gcc
+ARCHIVER := $(CROSS_PREFIX)gcc-ar
+OBJCOPY := $(CROSS_PREFIX)objcopy
+# The compiler prints a full path only if it has a C library.
+toolchain_found = $(filter /%,$(shell $(COMPILER) -print-file-name=libc.a 2>/dev/null))
+
+BACKENDS := ref m4
+PLATFORM_FLAGS := -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16
+EXTRA_BACKEND := m4
+EXTRA_PATH_FLAGS := -DMUPQ -DPQM4
+
+HAL_SOURCES := hal/cortex-m4/startup.c hal/cortex-m4/hal.c $(BOARD_SOURCES)
+BENCHMARK_RANDOM := $(RANDOM)
+LINKER_SCRIPTS := hal/$(BOARD)/memory.ld hal/cortex-m4/sections.ld
+LINK_FLAGS := -nostartfiles $(addprefix -T,$(LINKER_SCRIPTS))
+IMAGE_FLAGS := $(LINK_FLAGS) -Wl,-e,randombytes

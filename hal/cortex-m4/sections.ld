@@ -1,0 +1,28 @@
+ENTRY(reset_handler)
+
+SECTIONS {
+    .text : {
+        KEEP(*(.vectors))
+        *(.text*)
+        *(.rodata*)
+    } > flash
+    .ARM.exidx : { *(.ARM.exidx*) } > flash
+
+    .data : ALIGN(8) {
+        data_start = .;
+        *(.data*)
+        . = ALIGN(4);
+        data_end = .;
+    } > ram AT > flash
+    data_image = LOADADDR(.data);
+
+    .bss (NOLOAD) : ALIGN(8) {
+        bss_start = .;
+        *(.bss*)
+        . = ALIGN(8);
+    } > ram
+
+    /* The stack has all the rest. */
+    stack_limit = .;
+    stack_top = ORIGIN(ram) + LENGTH(ram);
+}

@@ -1,0 +1,55 @@
+/* The HAL of an ordinary process: standard input and output stand for the serial line. */
+#define _POSIX_C_SOURCE 200809L
+#include "hal.h"
+
+#include <stdio.h>
+#include <time.h>
+
+#define STACK_BYTES ((size_t)1 << 20) /* how much is painted */
+
+static volatile uint8_t *painted;
+
+void hal_setup(enum clock_mode mode) {
+    /* Nothing is lost in a crash, except in benchmarks, where writing would disturb the caches. */
+    (void)setvbuf(stdout, NULL, mode == CLOCK_FAST ? _IOLBF : _IOFBF, BUFSIZ);
+}
+
+void hal_send_str(const char *text) {
+    (void)puts(text);
+}
+
+int hal_receive_byte(void) {
+    return getchar();
+}
+
+uint64_t hal_get_time(void) {
+#ifdef __x86_64__
+    __builtin_ia32_lfence();
+    return __builtin_ia32_rdtsc();
+#else
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+#endif
+}
+
+size_t hal_get_stack_size(void) {
+    return STACK_BYTES;
+}
+
+/* The array lies where the caller's next callee will put its frames. */
+void hal_spraystack(void) {
+    volatile uint8_t area[STACK_BYTES];
+    for (size_t i = 0; i < STACK_BYTES; i++) {
+        area[i] = HAL_STACK_PAINT;
+    }
+    __asm__ volatile("" : "=r"(painted) : "0"(area));
+}
+
+size_t hal_checkstack(void) {
+    size_t untouched = 0;
+    while (untouched < STACK_BYTES && painted[untouched] == HAL_STACK_PAINT) {
+        untouched++;
+    }
+    return STACK_BYTES - untouched;
+}

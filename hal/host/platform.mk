@@ -1,0 +1,14 @@
+COMPILER := $(CC)
+ARCHIVER := $(AR)
+toolchain_found = $(shell command -v $(firstword $(COMPILER)))
+
+BACKENDS := ref $(if $(filter x86_64,$(shell uname -m)),avx2)
+PLATFORM_FLAGS := -fPIC -Wa,--noexecstack $(CPPFLAGS) $(CFLAGS)
+EXTRA_BACKEND := ref
+EXTRA_PATH_FLAGS := -march=native
+
+HAL_SOURCES := hal/host/hal.c
+RANDOM := hal/host/random_system.c
+BENCHMARK_RANDOM := hal/random_fixed.c
+LINK_FLAGS := $(LDFLAGS)
+IMAGE_FLAGS := -shared -Wl,-Bsymbolic,-z,defs $(LDFLAGS)

@@ -1,0 +1,32 @@
+/* The buffers and the three steps of one key exchange. Being static, they cost no stack. */
+#ifndef EXCHANGE_H
+#define EXCHANGE_H
+
+#include "api.h"
+#include "report.h"
+
+#define ALIGNED __attribute__((aligned(8)))
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
+#define LONGEST_BYTES                                                                              \
+    LARGER(LARGER(CRYPTO_PUBLICKEYBYTES, CRYPTO_SECRETKEYBYTES), CRYPTO_CIPHERTEXTBYTES)
+
+static uint8_t pk[CRYPTO_PUBLICKEYBYTES] ALIGNED, sk[CRYPTO_SECRETKEYBYTES] ALIGNED;
+static uint8_t ct[CRYPTO_CIPHERTEXTBYTES] ALIGNED;
+static uint8_t sent[CRYPTO_BYTES] ALIGNED, received[CRYPTO_BYTES] ALIGNED;
+
+/* Expands STEP(name, call) for each step, and reports whether the two sides agree. */
+#define EXCHANGE(STEP)                                                                             \
+    do {                                                                                           \
+        int failed = 0;                                                                            \
+        STEP("keypair", failed |= crypto_kem_keypair(pk, sk));                                     \
+        STEP("encaps", failed |= crypto_kem_enc(ct, sent, pk));                                    \
+        STEP("decaps", failed |= crypto_kem_dec(received, ct, sk));                                \
+        report_keys(failed, sent, received, CRYPTO_BYTES);                                         \
+    } while (0)
+
+static inline void send_hex(const uint8_t *bytes, size_t length) {
+    static char line[2 * LONGEST_BYTES + 1];
+    report_hex(line, bytes, length);
+}
+
+#endif

@@ -1,0 +1,74 @@
+# The programs, each linked with one implementation, the HAL and a source of randomness.
+
+PROGRAMS := test testvectors speed hashing stack kat
+MUPQ_ITERATIONS ?= 1
+
+random_testvectors := mupq/random_surf.c
+random_kat := mupq/random_nist.c
+random_speed := $(BENCHMARK_RANDOM)
+random_hashing := $(BENCHMARK_RANDOM)
+random_kernels := $(BENCHMARK_RANDOM)
+symmetric_hashing := -profiled
+
+# benchmarks/kernels/<family>.c serves the schemes whose name contains <family>.
+kernel_files := $(wildcard benchmarks/kernels/*.c)
+family_kernels = $(foreach file,$(kernel_files),\
+    $(if $(findstring $(basename $(notdir $(file))),$(scheme_of)),$(file)))
+sources_kernels = benchmarks/kernels/symmetric.c $(family_kernels)
+
+# The HAL stays out of link-time optimisation, so that its functions keep their names.
+hal_sources := $(sort $(HAL_SOURCES) $(RANDOM) $(BENCHMARK_RANDOM) mupq/report.c)
+$(eval $(call compile_into,$(OBJ)/hal,$(hal_sources),$(STRICT) -fno-lto -Icommon -Ihal))
+hal_objects = $(call objects_in,$(OBJ)/hal,$(HAL_SOURCES) mupq/report.c $(filter hal/%,$1))
+
+$(OUT)/iterations.settings: FORCE
+	$(call remember,$(MUPQ_ITERATIONS))
+
+program_headers := $(wildcard mupq/*.h hal/*.h common/*.h benchmarks/kernels/*.h)
+
+# $(call program,path,program,source of randomness)
+define program
+$(OUT)/elf/$(name_of)_$2.elf: mupq/$2.c $(sources_$2) $(filter mupq/%,$3) $(call hal_objects,$3) \
+        $(archive_of) $(OBJ)/libsymcrypto$(symmetric_$2).a $(OUT)/iterations.settings \
+        $(LINKER_SCRIPTS) $(program_headers) $(wildcard $1/*.h)
+	@echo "  LD  $$@"
+	@mkdir -p $$(@D)
+	$(Q)$(COMPILE) $(flags_of) -Imupq -DBACKEND_$(backend_of) -DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS) \
+	    -o $$@ $$(filter %.c %.o,$$^) $$(filter %.a,$$^) -Wl,--gc-sections $(LINK_FLAGS)
+endef
+$(foreach path,$(PATHS),$(foreach name,$(PROGRAMS) kernels secrets,\
+    $(eval $(call program,$(path),$(name),$(or $(random_$(name)),$(RANDOM))))))
+
+$(OUT)/bin/%.bin: $(OUT)/elf/%.elf
+	@mkdir -p $(@D)
+	$(Q)$(OBJCOPY) -O binary $< $@
+
+$(OUT)/bin/%.hex: $(OUT)/elf/%.elf
+	@mkdir -p $(@D)
+	$(Q)$(OBJCOPY) -O ihex $< $@
+
+# pqm4's elf/ and bin/ are links to those of the platform last built, if the sources are writable.
+.PHONY: all links
+links:
+	@if [ -w . ]; then ln -sfnT $(OUT)/elf elf $(if $(OBJCOPY),&& ln -sfnT $(OUT)/bin bin); fi
+
+elf/%.elf: $(OUT)/elf/%.elf links ;
+bin/%.bin: $(OUT)/bin/%.bin links ;
+bin/%.hex: $(OUT)/bin/%.hex links ;
+.PRECIOUS: $(OUT)/bin/%.bin $(OUT)/bin/%.hex
+
+stems := $(foreach path,$(PATHS),$(addprefix $(call name_of,$(path))_,$(PROGRAMS)))
+all: archives $(stems:%=$(OUT)/elf/%.elf) $(if $(OBJCOPY),$(stems:%=$(OUT)/bin/%.bin)) links
+
+# IMAGE is what anyring/runners/library.py calls into: IMAGE_SOURCES, the whole of
+# IMPLEMENTATION_PATH if there is one, and libsymcrypto.a. IMAGE_ROOTS keeps only what they need.
+ifdef IMAGE
+image_archives := $(if $(IMPLEMENTATION_PATH),$(call archive_of,$(PATHS))) $(OBJ)/libsymcrypto.a
+whole_archives := -Wl,--whole-archive $(image_archives) -Wl,--no-whole-archive
+needed_parts := -Wl,--gc-sections $(IMAGE_ROOTS:%=-u %) $(image_archives)
+$(IMAGE): $(image_archives) FORCE
+	$(Q)$(COMPILE) $(IMAGE_FLAGS) -o $@ mupq/random_caller.c $(IMAGE_SOURCES) \
+	    $(if $(IMPLEMENTATION_PATH),$(call flags_of,$(PATHS)),\
+	        $(call backend_flags,$(IMAGE_BACKEND)) $(STRICT)) \
+	    $(if $(IMAGE_ROOTS),$(needed_parts),$(whole_archives))
+endif

@@ -1,0 +1,46 @@
+# The platform, the compiler and its flags.
+
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDEXPANSION:
+.PHONY: FORCE
+
+PLATFORMS := $(sort $(patsubst hal/%/platform.mk,%,$(wildcard hal/*/platform.mk)))
+# A goal such as build/host/obj/libsymcrypto.a names its own platform.
+goal_platforms := $(foreach p,$(PLATFORMS),$(if $(filter $(BUILD_DIR)/$p/%,$(MAKECMDGOALS)),$p))
+PLATFORM ?= $(firstword $(goal_platforms) sim)
+ifeq ($(filter $(PLATFORM),$(PLATFORMS)),)
+$(error no platform "$(PLATFORM)"; choose one of: $(PLATFORMS))
+endif
+
+OPT ?= speed
+optimise_speed := -O3
+optimise_size := -Os
+optimise_debug := -O0
+ifeq ($(optimise_$(OPT)),)
+$(error OPT is "$(OPT)"; choose one of: speed size debug)
+endif
+
+# The runners give each set of flags a VARIANT, so that it keeps its own objects.
+OUT := $(BUILD_DIR)/$(PLATFORM)$(VARIANT)
+OBJ := $(OUT)/obj
+Q := $(if $(V),,@)
+
+include hal/$(PLATFORM)/platform.mk
+
+COMPILE := $(COMPILER) $(optimise_$(OPT)) -g -ffunction-sections -fdata-sections -fno-common \
+    $(if $(filter 1,$(LTO)),-flto -ffat-lto-objects) $(PLATFORM_FLAGS) $(EXTRA_CFLAGS)
+STRICT := -std=c99 -Wall -Wextra -Wshadow -Werror
+flags_avx2 := -march=haswell -maes
+
+# $(call remember,text) rewrites the target only if it holds other text. What depends on such a
+# file is rebuilt exactly when its flags or its list of sources change.
+differs = $(subst x$(strip $1),,x$(strip $2))$(subst x$(strip $2),,x$(strip $1))
+remember = $(if $(call differs,$(file <$@),$1),$(shell mkdir -p $(@D))$(file >$@,$(strip $1)))
+
+$(OUT)/compiler.settings: FORCE | toolchain
+	$(call remember,$(COMPILE) $(STRICT) $(LINK_FLAGS) $(shell $(COMPILER) --version))
+
+.PHONY: toolchain
+toolchain:
+	$(if $(toolchain_found),,@$(PYTHON) -m anyring.tools $(firstword $(COMPILER)))

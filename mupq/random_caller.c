@@ -1,0 +1,16 @@
+/* randombytes for images that Python calls into, where Python supplies the bytes. */
+#include "randombytes.h"
+
+#ifdef __ARM_ARCH_7EM__
+/* The simulator fills the buffer and sets r0 when the core gets here. */
+__attribute__((naked, used)) int randombytes(uint8_t *out __attribute__((unused)),
+                                             size_t length __attribute__((unused))) {
+    __asm__("bx lr");
+}
+#else
+int (*randombytes_source)(uint8_t *out, size_t length);
+
+int randombytes(uint8_t *out, size_t length) {
+    return randombytes_source(out, length);
+}
+#endif
