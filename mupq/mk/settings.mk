@@ -29,7 +29,8 @@ Q := $(if $(V),,@)
 include hal/$(PLATFORM)/platform.mk
 
 COMPILE := $(COMPILER) $(optimise_$(OPT)) -g -ffunction-sections -fdata-sections -fno-common \
-    $(if $(filter 1,$(LTO)),-flto -ffat-lto-objects) $(PLATFORM_FLAGS) $(EXTRA_CFLAGS)
+    $(if $(filter 1,$(LTO)),-flto -ffat-lto-objects) \
+    $(if $(filter 1,$(CACHED_SRAM)),-DANYRING_CACHED_SRAM) $(PLATFORM_FLAGS) $(EXTRA_CFLAGS)
 STRICT := -std=c99 -Wall -Wextra -Wshadow -Werror
 flags_avx2 := -march=haswell -maes
 

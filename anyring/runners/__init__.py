@@ -1,0 +1,1 @@
+"""Finding, building, running, reporting and exporting implementations."""

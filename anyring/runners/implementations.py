@@ -1,0 +1,110 @@
+"""Finds implementations, ours in crypto_kem/ and other people's wherever they are."""
+
+from __future__ import annotations
+
+import difflib
+import platform
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from anyring import workspace
+from anyring.errors import Failure
+from anyring.schemes import SCHEMES
+
+BACKENDS = ("ref", "m4", "avx2")
+AVX2_FEATURES = {"avx2", "bmi2", "aes", "pclmulqdq"}
+
+
+@dataclass(frozen=True)
+class Implementation:
+    scheme: str
+    name: str
+    directory: Path
+    is_own: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.scheme}/{self.label}"
+
+    @property
+    def label(self) -> str:
+        """The name, marked if someone else's could be taken for ours."""
+        return f"{self.name}-extra" if not self.is_own and self.name in BACKENDS else self.name
+
+    @property
+    def stem(self) -> str:
+        """What the names of its archive and its programs start with."""
+        return f"{'crypto_kem' if self.is_own else 'extra'}_{self.scheme}_{self.name}"
+
+    def runs_on(self, platform_name: str) -> bool:
+        foreign = "m4" if platform_name == "host" else "avx2"
+        return not self.is_own or self.name != foreign
+
+    @property
+    def obstacle(self) -> str:
+        """Why this machine cannot run it, or an empty string."""
+        if self.name == "avx2" and (missing := missing_avx2_features()):
+            return f"this CPU lacks {', '.join(missing)}"
+        return ""
+
+
+@cache
+def missing_avx2_features() -> list[str]:
+    info = Path("/proc/cpuinfo")
+    found = info.read_text().split() if platform.machine() == "x86_64" and info.exists() else []
+    return sorted(AVX2_FEATURES - set(found))
+
+
+def own() -> list[Implementation]:
+    """In the order of the table of parameter sets."""
+    folder = workspace.root() / "crypto_kem"
+    candidates = (Implementation(s, b, folder / s / b) for s in SCHEMES for b in BACKENDS)
+    return [each for each in candidates if (each.directory / "api.h").exists()]
+
+
+def find(text: str) -> Implementation:
+    """One of ours, given as scheme/implementation."""
+    known = {str(each): each for each in own()}
+    if text not in known:
+        raise unknown("implementation", text, list(known))
+    return known[text]
+
+
+def extra(directory: Path) -> Implementation:
+    """A pqm4-style directory, <scheme>/<implementation>."""
+    directory = directory.resolve()
+    if not (directory / "api.h").is_file():
+        raise Failure(f"{directory} is not an implementation directory: it has no api.h")
+    scheme, name = (
+        re.sub(r"[^\w.-]", "-", part) for part in (directory.parent.name, directory.name)
+    )
+    return Implementation(scheme, name, directory, is_own=False)
+
+
+def select(
+    names: Sequence[str] = (), exclude: bool = False, extras: Sequence[Path] = ()
+) -> list[Implementation]:
+    """Those that the names (scheme or scheme/implementation) pick, and all the extras."""
+    others = list(dict.fromkeys(extra(directory) for directory in extras))
+    if len({each.stem for each in others}) < len(others):
+        raise Failure("two --extra directories end in the same <scheme>/<implementation>")
+    everything = [*own(), *others]
+    schemes = list(dict.fromkeys(each.scheme for each in everything))
+    for name in names:
+        known = [str(each) for each in everything] if "/" in name else schemes
+        if name not in known:
+            raise unknown("implementation" if "/" in name else "scheme", name, known)
+    named = [each for each in everything if each.scheme in names or str(each) in names]
+    chosen = [
+        each for each in everything if not names or not each.is_own or (each in named) != exclude
+    ]
+    if not chosen:
+        raise Failure("every scheme is excluded")
+    return sorted(chosen, key=lambda each: schemes.index(each.scheme))
+
+
+def unknown(kind: str, name: str, known: list[str]) -> Failure:
+    close = difflib.get_close_matches(name.lower(), known, n=4, cutoff=0.5)
+    return Failure(f'no {kind} "{name}"; did you mean one of: {", ".join(close or known)}?')

@@ -1,0 +1,85 @@
+"""The simulated STM32F4 board. It runs firmware from the reset vector until it prints "#"."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from anyring.simulator.core import FLASH, RAM, RAM_BYTES, Core
+from anyring.simulator.image import Image
+from anyring.simulator.peripherals import REGIONS, Misuse, Peripherals
+
+POLLING_FUEL = 300  # a peripheral is slow to simulate, so a loop that polls one runs out sooner
+
+
+class Board:
+    """Each request is sent once the firmware waits for input. `listener` hears each line."""
+
+    def __init__(
+        self,
+        firmware: Path,
+        requests: Iterable[bytes] = (),
+        listener: Callable[[str], None] = lambda line: None,
+        *,
+        timed: bool = False,
+        checked: bool = False,
+        ram_fill: int = 0xCD,
+    ) -> None:
+        self.core = Core(Image(firmware), timed=timed, checked=checked)
+        self.peripherals = Peripherals(self._read_cycles, iter(requests), self._send)
+        self.lines: list[str] = []
+        # The cycles spent in randombytes so far, at each reading of the cycle counter.
+        self.random_cycles_at_readings: list[int] = []
+        self._random_cycles = 0
+        self._listener, self._line = listener, bytearray()
+        self.core.engine.mem_write(RAM, bytes([ram_fill]) * RAM_BYTES)
+        for start, size in REGIONS.items():
+            self.core.engine.mmio_map(start, size, self._read, start, self._write, start)
+        for function in self.core.image.named("randombytes") if timed else ():
+            self.core.watch(function, self._time_randombytes)
+
+    def run(self) -> list[str]:
+        stack_top, reset = struct.unpack("<II", self.core.engine.mem_read(FLASH, 8))
+        self.core.run(reset, stack_top, self.core.image.symbols["stack_limit"])
+        return self.lines
+
+    def _read(self, _: object, offset: int, size: int, start: int) -> int:
+        self.core.probe.fuel -= POLLING_FUEL
+        try:
+            return self.peripherals.read(start + offset)
+        except Misuse as misuse:
+            self.core.fail(str(misuse))
+        except BaseException as error:
+            self.core.abort(error)
+        return 0
+
+    def _write(self, _: object, offset: int, size: int, value: int, start: int) -> None:
+        try:
+            self.peripherals.write(start + offset, value)
+        except Misuse as misuse:
+            self.core.fail(str(misuse))
+
+    def _send(self, byte: int) -> None:
+        if byte != ord("\n"):
+            self._line.append(byte)
+            return
+        line = self._line.decode(errors="replace")
+        self._line.clear()
+        self.lines.append(line)
+        self._listener(line)
+        self.core.refuel()
+        if line == "#":
+            self.core.engine.emu_stop()
+
+    def _read_cycles(self) -> int:
+        self.random_cycles_at_readings.append(self._random_cycles)
+        return int(self.core.probe.cycles)
+
+    def _time_randombytes(self) -> Callable[[], None]:
+        start = self.core.probe.cycles
+
+        def stop() -> None:
+            self._random_cycles += self.core.probe.cycles - start
+
+        return stop

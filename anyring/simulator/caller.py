@@ -1,0 +1,112 @@
+"""Calls single functions on a bare simulated core, with no start-up code and no peripherals."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from anyring.simulator import convention
+from anyring.simulator.core import READ_WRITE, Core, Fault, Step
+from anyring.simulator.image import Image
+from anyring.simulator.probe import NO_WINDOW
+
+STACK, STACK_BYTES = 0x6000_0000, 256 << 10
+STACK_TOP = STACK + STACK_BYTES - 256  # further arguments lie above it
+BUFFERS, BUFFER_BYTES = 0x6100_0000, 4 << 20
+RETURN = 0x080F_FFF0
+PAINT = 0xA5
+
+# Returns that many bytes, or None if the source has failed.
+RandomSource = Callable[[int], bytes | None]
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a call returned. Only the simulated core fills in the rest."""
+
+    value: int  # as a C int
+    profile: Counter[str] = field(default_factory=Counter)  # modelled cycles by function
+    leftover: bytes = b""  # the stack, from the deepest byte written
+    deepest_sp: int = 0  # bytes below the caller's stack pointer
+    trace: tuple[int, ...] = ()  # running hashes of the branches, addresses and divisions
+    steps: tuple[Step, ...] = ()  # those between two such hashes, if `window` chose some
+
+    @property
+    def cycles(self) -> int:
+        """Modelled, and without randombytes."""
+        return sum(self.profile.values())
+
+    @property
+    def stack(self) -> int:
+        return len(self.leftover)
+
+
+class Caller:
+    """With `checked`, it also traces, and enforces alignment and the calling convention."""
+
+    def __init__(self, image: Image, randombytes: RandomSource, *, checked: bool = True) -> None:
+        self.core = Core(image, timed=True, checked=checked)
+        self.paint = PAINT  # what is on the stack before a call
+        self.window: int | None = None
+        self._checked, self._randombytes = checked, randombytes
+        self.core.engine.mem_map(STACK, STACK_BYTES, READ_WRITE)
+        self.core.engine.mem_map(BUFFERS, BUFFER_BYTES, READ_WRITE)
+        for address, data in image.running.items():
+            self.core.engine.mem_write(address, data)
+        for function in image.functions:
+            if function.name == "randombytes":
+                self.core.watch(function, self._serve_randombytes)
+        if checked:
+            convention.enforce(self.core)
+
+    def exempt(self, *, public: Sequence[str] = (), indexing: Sequence[str] = ()) -> None:
+        """Traces leave out `public` functions with their callees, and where in RAM `indexing`
+        functions read and write."""
+        for name in public:
+            for function in self.core.image.named(name):
+                self.core.watch(function, self._pause_trace)
+        for name in indexing:
+            for function in self.core.image.named(name):
+                self.core.allow_indexing(function)
+
+    def call(self, address: int, arguments: Sequence[int], memory: bytearray) -> Result:
+        """`memory` lies at BUFFERS during the call, and is updated."""
+        core, probe, paint = self.core, self.core.probe, bytes([self.paint])
+        core.engine.mem_write(BUFFERS, bytes(memory))
+        core.engine.mem_write(STACK, paint * STACK_BYTES)
+        convention.fill_registers(core)
+        for index, value in enumerate(arguments[:4]):
+            core.write(f"r{index}", value)
+        stacked = b"".join((value % 2**32).to_bytes(4, "little") for value in arguments[4:])
+        core.engine.mem_write(STACK_TOP, stacked)
+        core.write("lr", RETURN | 1)
+        core.checkpoints, core.steps = [], []
+        probe.tracing, probe.trace_hash, probe.trace_steps = self._checked, 0, 0
+        probe.window = NO_WINDOW if self.window is None else self.window
+        try:
+            core.run(address, STACK_TOP, STACK, until=RETURN)
+        finally:
+            profile = core.take_profile()
+        if core.read("pc") != RETURN:
+            raise Fault(f"the core stopped in {core.image.describe(probe.position)}")
+        del profile["randombytes"]
+        memory[:] = core.engine.mem_read(BUFFERS, len(memory))
+        return Result(
+            value=(core.read("r0") + 2**31) % 2**32 - 2**31,
+            profile=profile,
+            leftover=bytes(core.engine.mem_read(STACK, STACK_TOP - STACK)).lstrip(paint),
+            deepest_sp=STACK_TOP - probe.lowest_sp,
+            trace=(*core.checkpoints, probe.trace_hash) if self._checked else (),
+            steps=tuple(core.steps),
+        )
+
+    def _serve_randombytes(self) -> None:
+        data = self._randombytes(self.core.read("r1"))
+        if data is not None:
+            self.core.engine.mem_write(self.core.read("r0"), data)
+        self.core.write("r0", -1 if data is None else 0)
+
+    def _pause_trace(self) -> Callable[[], None]:
+        was_tracing, self.core.probe.tracing = self.core.probe.tracing, False
+        return lambda: setattr(self.core.probe, "tracing", was_tracing)

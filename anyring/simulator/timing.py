@@ -1,0 +1,81 @@
+"""Cycle costs of Cortex-M4 code at zero wait states. docs/timing-model.md gives the rules."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from capstone import CsInsn, arm
+
+from anyring.simulator.instructions import LOADS, STORES, transferred_words
+
+# Beyond the one cycle that every instruction takes.
+LOAD = 1
+LOAD_AFTER_LOAD = -1
+LOAD_AFTER_STORE = 1
+LITERAL_LOAD = 1
+INDEXED_STORE = 1
+ADDRESS_STALL = 1
+TRANSFERRED_WORD = 1
+REGISTER_PAIR_MOVE = 1
+MULTIPLY_ACCUMULATE = 1
+DIVISION = 6
+FOLDED_IT = -1
+TAKEN_BRANCH = 2
+INDIRECT_BRANCH = 1
+SPLIT_TARGET = 1
+
+DIRECT_BRANCHES = {arm.ARM_INS_B, arm.ARM_INS_BL, arm.ARM_INS_CBZ, arm.ARM_INS_CBNZ}
+UNPRICED = re.compile(r"(ldr|str)(ex|s?[bh]?t)|v(div|sqrt|n?ml|fn?m)")
+
+
+def block_cycles(block: Sequence[CsInsn]) -> int:
+    """For instructions that are entered at the top and left at the bottom."""
+    pairs = zip([None, *block], block, strict=False)
+    return sum(1 + _extra_cycles(this, previous) for previous, this in pairs)
+
+
+def leaving_cycles(last: CsInsn) -> int:
+    """The cost of a branch that is taken from this instruction."""
+    return TAKEN_BRANCH + INDIRECT_BRANCH * (last.id not in DIRECT_BRANCHES)
+
+
+def landing_cycles(first: CsInsn) -> int:
+    """The further cost of a branch that is taken to this instruction."""
+    return SPLIT_TARGET if first.size == 4 and first.address % 4 else 0
+
+
+def _extra_cycles(this: CsInsn, previous: CsInsn | None) -> int:
+    if UNPRICED.match(this.mnemonic):
+        raise ValueError(f"no timing rule for {this.mnemonic} {this.op_str}")
+    if this.id in LOADS or this.id in STORES:
+        return _single_access(this, previous)
+    if this.id == arm.ARM_INS_VMOV and len(this.operands) > 2:
+        return REGISTER_PAIR_MOVE
+    if this.id in (arm.ARM_INS_TBB, arm.ARM_INS_TBH):
+        return LOAD + ADDRESS_STALL
+    if this.id in (arm.ARM_INS_MLA, arm.ARM_INS_MLS):
+        return MULTIPLY_ACCUMULATE
+    if this.id in (arm.ARM_INS_SDIV, arm.ARM_INS_UDIV):
+        return DIVISION
+    if this.id == arm.ARM_INS_IT and previous and previous.size == 2:
+        return FOLDED_IT
+    return TRANSFERRED_WORD * transferred_words(this)
+
+
+def _single_access(this: CsInsn, previous: CsInsn | None) -> int:
+    address = this.operands[1].mem
+    address_registers = {address.base, address.index} - {0}
+    is_load = this.id in LOADS
+    if is_load:
+        cycles = LOAD + (LITERAL_LOAD if address.base == arm.ARM_REG_PC else 0)
+    else:
+        cycles = INDEXED_STORE if address.index else 0
+    if previous is None:
+        return cycles
+    if previous.id in LOADS:
+        pipelined = is_load and previous.operands[0].reg not in address_registers
+        return cycles + (LOAD_AFTER_LOAD if pipelined else 0)
+    if previous.id in STORES:
+        return cycles + (LOAD_AFTER_STORE if is_load else 0)
+    return cycles + (ADDRESS_STALL if address_registers & set(previous.regs_access()[1]) else 0)

@@ -1,0 +1,47 @@
+import pytest
+from hypothesis import settings
+
+from anyring.runners import implementations, library
+from anyring.runners.build import Build
+from anyring.runners.kem import Kem
+from anyring.schemes import SCHEMES
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=20, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def load():
+    """load("saber/m4") or load("m4") gives a Library: an implementation, or a back end's hashing.
+
+    `sources` maps further file names to their text, and `flags` rebuilds everything with those.
+    `platform="sim"` puts portable code on the simulated core.
+    """
+    loaded = {}
+
+    def load(target, *, platform=None, sources=None, flags=(), checked=True):
+        key = repr((target, platform, sources, flags, checked))
+        backend = target.rpartition("/")[2]
+        if backend == "avx2" and implementations.missing_avx2_features():
+            pytest.skip("this CPU cannot run avx2")
+        if key not in loaded:
+            loaded[key] = library.load(
+                implementations.find(target) if "/" in target else None,
+                Build(platform or library.home_platform(backend), flags=tuple(flags)),
+                backend=backend,
+                sources=sources,
+                checked=checked,
+            )
+        return loaded[key]
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def load_kem(load):
+    """load_kem("saber/m4") has keypair, enc and dec, with the signatures of the models."""
+
+    def load_kem(target, *, offset=0, **options):
+        return Kem(load(target, **options), SCHEMES[target.partition("/")[0]], offset)
+
+    return load_kem
