@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from anyring.generator.symmetric import keccak, keccak_lanes
+from anyring.generator.symmetric import aes, keccak, keccak_lanes, sha256
 
 
 def files() -> dict[str, str]:
@@ -10,4 +10,6 @@ def files() -> dict[str, str]:
     return {
         "common/m4/keccak_permute.S": keccak.listing().text(),
         "common/m4/keccak_lanes.S": keccak_lanes.listing().text(),
+        "common/m4/aes_table.S": aes.listing().text(),
+        "common/m4/sha2_core.S": sha256.listing().text(),
     }
