@@ -13,7 +13,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from anyring.generator.header import c_header
+from anyring.generator import symmetric
+from anyring.generator.header import c_header, defines
 from anyring.schemes import SCHEMES, Scheme
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -60,7 +61,7 @@ def implementation_files(scheme: Scheme, name: str, root: Path = ROOT) -> dict[s
 
 def generated_files(root: Path = ROOT) -> dict[str, Entry]:
     """Every generated file, by its path from the top of the tree."""
-    files: dict[str, Entry] = {}
+    files: dict[str, Entry] = {**symmetric.files()}
     for scheme in SCHEMES.values():
         for name in implementations(scheme, root):
             for file, entry in implementation_files(scheme, name, root).items():
@@ -76,7 +77,7 @@ def _headers(scheme: Scheme, implementation: str) -> dict[str, str]:
         "CRYPTO_BYTES": scheme.shared_secret_bytes,
     }
     prefix = scheme.symbol_prefix(implementation)
-    api = ["#include <stdint.h>", "", f'#define CRYPTO_ALGNAME "{scheme.name}"', *_defines(sizes)]
+    api = ["#include <stdint.h>", "", f'#define CRYPTO_ALGNAME "{scheme.name}"', *defines(sizes)]
     for function, parameters in OPERATIONS.items():
         api += ["", f"#define {function} {prefix}{function}", f"int {function}({parameters});"]
     namespace = [
@@ -86,12 +87,8 @@ def _headers(scheme: Scheme, implementation: str) -> dict[str, str]:
         f"#define NAMESPACE(name) {prefix}##name",
         "#endif",
     ]
-    bodies = {"api.h": api, "params.h": _defines(scheme.macros), "namespace.h": namespace}
+    bodies = {"api.h": api, "params.h": defines(scheme.macros), "namespace.h": namespace}
     return {name: c_header(name, lines) for name, lines in bodies.items()}
-
-
-def _defines(macros: dict[str, int]) -> list[str]:
-    return [f"#define {name} {value}" for name, value in macros.items()]
 
 
 def differences(files: dict[str, Entry], root: Path) -> Iterator[str]:

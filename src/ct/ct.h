@@ -14,12 +14,9 @@
 #endif
 
 /* Marks bytes that derive from secrets as public. Each use gives its reason. */
-#if defined(SUPERCOP)
+#if defined(SUPERCOP) || defined(ANYRING_DECLASSIFY)
 #include "crypto_declassify.h"
 #define ct_declassify(pointer, length) crypto_declassify((void *)(pointer), length)
-#elif defined(ANYRING_VALGRIND)
-#include <valgrind/memcheck.h>
-#define ct_declassify(pointer, length) ((void)VALGRIND_MAKE_MEM_DEFINED(pointer, length))
 #else
 #define ct_declassify(pointer, length) ((void)(pointer), (void)(length))
 #endif

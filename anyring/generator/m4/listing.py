@@ -52,6 +52,11 @@ class Listing:
         """A line that emits no instruction."""
         self._lines.append(line)
 
+    def require_fpu(self) -> None:
+        """For code that keeps integers in floating-point registers."""
+        advice = "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+        self._lines += ["#ifndef __ARM_FP", f'#error "{advice}"', "#endif"]
+
     def comment(self, text: str) -> None:
         self._lines += [f"    // {line}".rstrip() for line in text.splitlines()]
 

@@ -1,0 +1,245 @@
+"""From steps to Thumb-2 instructions on virtual registers, with explicit pointer arithmetic."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from anyring.generator.ir import (
+    S8,
+    S16,
+    Buffer,
+    Compute,
+    Constant,
+    Kernel,
+    Load,
+    Loop,
+    Pointer,
+    Step,
+    Store,
+    Value,
+    walk,
+)
+
+OFFSETS = range(-255, 4096)  # of a single load or store
+_FIELD = re.compile(r"\{(\w+)\}")
+_TWO_RESULTS = {"smull", "umull", "smlal", "umlal", "umaal"}
+_READS_RESULT = {"smlal", "umlal", "umaal", "bfi", "movt"}
+
+
+class Register:
+    """A virtual register."""
+
+
+@dataclass(eq=False)
+class Instruction:
+    """`text` has a {} for each of `registers`."""
+
+    text: str
+    registers: tuple[Register, ...]
+    writes: tuple[Register, ...]
+    reads: tuple[Register, ...]
+
+
+@dataclass(eq=False)
+class Advance(Instruction):
+    distance: int
+
+
+@dataclass(eq=False)
+class Access(Instruction):
+    """A load or store; its registers are the data, then the base."""
+
+    mnemonic: str
+    buffer: Buffer
+    offset: int
+    size: int
+    parked: bool
+
+    @property
+    def is_load(self) -> bool:
+        return self.mnemonic.startswith("ldr")
+
+    @property
+    def base(self) -> Register:
+        return self.registers[1]
+
+    def address(self, offset: int) -> None:
+        self.offset = offset
+        self.text = f"{self.mnemonic} {{}}, [{{}}, #{offset}]"
+
+
+@dataclass(eq=False)
+class Repeat:
+    """A loop. Its body ends by counting down, which sets the flags for the branch."""
+
+    count: int
+    label: str
+    body: list[Item] = field(default_factory=list)
+
+
+Item = Instruction | Repeat
+
+
+def instruction(text: str, *registers: Register) -> Instruction:
+    mnemonic = text.split()[0]
+    writes = registers[: 2 if mnemonic in _TWO_RESULTS else 1]
+    reads = registers if mnemonic in _READS_RESULT else registers[len(writes) :]
+    return Instruction(text, registers, writes, reads)
+
+
+def _set(register: Register, word: int) -> Iterator[Instruction]:
+    yield instruction(f"movw {{}}, #{word & 0xFFFF}", register)
+    if high := word >> 16 & 0xFFFF:
+        yield instruction(f"movt {{}}, #{high}", register)
+
+
+def offset_steps(distance: int) -> list[tuple[str, int]]:
+    """Additions or subtractions whose immediates can be encoded, and add up to the distance."""
+    name, size = ("add", distance) if distance >= 0 else ("sub", -distance)
+    parts = [(name, size & ~0xFFFFF), (name, size & 0xFF000), (name + "w", size & 0xFFF)]
+    return [part for part in parts if part[1]]
+
+
+class Selection:
+    """The instructions of a kernel. Scratch buffers lie at the stack pointer, in order."""
+
+    def __init__(self, kernel: Kernel) -> None:
+        self._registers: dict[tuple[Value | Pointer, str], Register] = {}
+        self._positions: dict[Pointer, int] = dict.fromkeys(kernel.arguments, 0)
+        self._homes = {pointer.buffer: pointer for pointer in kernel.arguments}
+        self._frame: dict[Buffer, int] = {}
+        self._uses = Counter(x for step in walk(kernel.body) for x in _operands(step))
+        self.frame_bytes = 0
+        for buffer in kernel.scratch:
+            self._frame[buffer] = self.frame_bytes
+            self.frame_bytes += -(-buffer.count * buffer.kind.size // 8) * 8
+        self.arguments = [self._register(pointer) for pointer in kernel.arguments]
+        self.items: list[Item] = []
+        for step in kernel.body:
+            for pointer, offset in _first_offsets([step]).items():
+                if pointer not in self._positions:
+                    self.items += self._start(pointer, offset)
+            self.items += self._select(step)
+
+    def _register(self, owner: Value | Pointer, half: str = "") -> Register:
+        return self._registers.setdefault((owner, half), Register())
+
+    def _start(self, pointer: Pointer, offset: int) -> Iterator[Instruction]:
+        register, buffer = self._register(pointer), pointer.buffer
+        if buffer.words is not None:
+            yield instruction(f"movw {{}}, #:lower16:{buffer.name}", register)
+            yield instruction(f"movt {{}}, #:upper16:{buffer.name}", register)
+            self._positions[pointer] = 0
+        elif buffer in self._frame:
+            yield instruction("mov {}, sp", register)
+            self._positions[pointer] = -self._frame[buffer]
+        else:
+            yield instruction("mov {}, {}", register, self._register(self._homes[buffer]))
+            self._positions[pointer] = self._positions[self._homes[buffer]]
+        yield from self._seek(pointer, offset)
+
+    def _seek(self, pointer: Pointer, position: int) -> Iterator[Instruction]:
+        register = self._register(pointer)
+        for name, size in offset_steps(position - self._positions[pointer]):
+            text, distance = f"{name} {{}}, {{}}, #{size}", size if "add" in name else -size
+            yield Advance(text, (register, register), (register,), (register,), distance)
+        self._positions[pointer] = position
+
+    def _select(self, step: Step) -> Iterator[Item]:
+        if isinstance(step, Compute):
+            yield from self._compute(step)
+        elif isinstance(step, Constant):
+            yield from _set(self._register(step.result), step.word)
+        elif isinstance(step, Load | Store):
+            yield from self._access(step)
+        elif isinstance(step, Loop):
+            yield from self._loop(step)
+
+    def _loop(self, loop: Loop) -> Iterator[Item]:
+        if loop.count == 1:
+            for step in loop.body:
+                yield from self._select(step)
+            return
+        starts = _first_offsets(loop.body)
+        for pointer, offset in starts.items():
+            yield from self._seek(pointer, offset)
+        counter = Register()
+        yield from _set(counter, loop.count)
+        repeat = Repeat(loop.count, loop.label)
+        for step in loop.body:
+            repeat.body += self._select(step)
+        for pointer, offset in starts.items():
+            stride = loop.strides.get(pointer, 0)
+            repeat.body += self._seek(pointer, offset + stride)
+            self._positions[pointer] = offset + stride * loop.count
+        repeat.body.append(instruction("subs {}, {}, #1", counter, counter))
+        yield repeat
+
+    def _access(self, step: Load | Store) -> Iterator[Instruction]:
+        if step.offset - self._positions[step.pointer] not in OFFSETS:
+            yield from self._seek(step.pointer, step.offset)
+        offset = step.offset - self._positions[step.pointer]
+        base, width = self._register(step.pointer), {1: "b", 2: "h", 4: ""}[step.kind.size]
+        place = (step.pointer.buffer, offset, step.kind.size)
+        if isinstance(step, Load):
+            data = self._register(step.result)
+            mnemonic = "ldr" + "s" * (step.kind in (S8, S16)) + width
+            parked = step.parked and 0 <= offset <= 1020
+            access = Access("", (data, base), (data,), (base,), mnemonic, *place, parked)
+        else:
+            data = self._register(step.value)
+            access = Access("", (data, base), (), (data, base), "str" + width, *place, False)
+        access.address(offset)
+        yield access
+
+    def _compute(self, step: Compute) -> Iterator[Instruction]:
+        operation = step.operation
+        names: dict[str, Register] = {}
+        numbers: dict[str, int] = {}
+        for name, operand in zip(operation.parameters, step.operands, strict=True):
+            if isinstance(operand, int):
+                numbers[name] = operand
+                continue
+            replaced = any(result in (name, name + "_hi") for result in operation.results)
+            for half in _halves(operand):
+                names[name + half] = self._register(operand, half)
+                if replaced and self._uses[operand] > 1:
+                    names[name + half] = Register()
+                    source = self._register(operand, half)
+                    yield instruction("mov {}, {}", names[name + half], source)
+        for name, result in zip(operation.results, step.results, strict=True):
+            for half in _halves(result):
+                self._registers[result, half] = names.setdefault(name + half, Register())
+        for template in operation.m4:
+            fields = [name for name in _FIELD.findall(template) if name not in numbers]
+            text = _FIELD.sub(lambda match: str(numbers.get(match[1], "{}")), template)
+            yield instruction(text, *(names.setdefault(name, Register()) for name in fields))
+
+
+def _halves(value: Value) -> tuple[str, ...]:
+    return ("_lo", "_hi") if value.wide else ("",)
+
+
+def _operands(step: Step) -> list[Value]:
+    if isinstance(step, Compute):
+        return [x for x in step.operands if isinstance(x, Value)]
+    if isinstance(step, Constant | Load):
+        return [step.result]  # counted as a use, so that it is never overwritten in a loop
+    return [step.value] if isinstance(step, Store) else []
+
+
+def _first_offsets(steps: Sequence[Step]) -> dict[Pointer, int]:
+    """Where each pointer is best placed on entry: its lowest offset before any inner loop."""
+    offsets: dict[Pointer, int] = {}
+    settled: set[Pointer] = set()
+    for step in steps:
+        if isinstance(step, Loop):
+            inner = _first_offsets(step.body)
+            offsets = inner | offsets
+            settled |= inner.keys()
+        elif isinstance(step, Load | Store) and step.pointer not in settled:
+            offsets[step.pointer] = min(step.offset, offsets.get(step.pointer, step.offset))
+    return offsets

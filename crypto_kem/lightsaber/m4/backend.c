@@ -1,0 +1,1 @@
+../../../src/saber/m4/backend.c

@@ -1,0 +1,125 @@
+"""The Cortex-M4 binary against big-integer arithmetic, and against the bounds that were proved."""
+
+import numpy as np
+import pytest
+from models import saber as model
+
+from anyring.generator.bounds import BoundError
+from anyring.generator.saber import m4
+from anyring.generator.transform import Transform, primes_with_short_root
+from anyring.schemes import SCHEMES
+
+N = 256
+SETS = list(model.PARAMETERS)
+
+
+class Kernels:
+    """Calls kernels in the back end's order, and holds each result to its proved bound."""
+
+    def __init__(self, library, name):
+        self.library, self.scheme = library, SCHEMES[name]
+        self.plan = m4.transform(self.scheme)
+        self.proofs = {proof.kernel.name: proof for proof in m4.proofs(self.scheme, self.plan)}
+
+    def run(self, name, out, *inputs):
+        self.library.call(name, out, *(x if isinstance(x, bytes) else x.copy() for x in inputs))
+        proof = self.proofs[name]
+        bound = proof.output(proof.kernel.arguments[0].buffer.name)
+        assert bound.low <= out.min() and out.max() <= bound.high, name
+        return out
+
+    def forward(self, unpacker, coefficients):
+        poly = np.zeros(N, np.int32)
+        self.library.call(unpacker, poly, model.pack(coefficients, 13))
+        return self.run("ntt_forward", poly)
+
+    def dot(self, big, small, kernel):
+        terms = m4.row_terms(self.scheme) if kernel == "ntt_multiply_row" else 1
+        polys = np.array([self.forward("unpack_matrix", a) for a in big])
+        secrets = np.zeros((len(small), m4.SHAPE.expanded_length), np.int32)
+        for expanded, s in zip(secrets, small, strict=True):
+            self.run("ntt_expand", expanded, self.forward("unpack_secret", s))
+        total = np.zeros(N, np.int32)
+        for i in range(0, len(big), terms):
+            self.run(kernel + "_add" * (i > 0), total, polys[i : i + terms], secrets[i : i + terms])
+        return self.run("ntt_inverse", np.zeros(N, np.int16), total)
+
+    def assert_product(self, big, small, kernel="ntt_multiply_row"):
+        expected = model.Saber(self.scheme.name).dot(big, small)
+        assert (self.dot(big, small, kernel) == expected.astype(np.int16)).all()
+        return expected
+
+
+@pytest.fixture(params=SETS)
+def kernels(request, load):
+    return Kernels(load(f"{request.param}/m4", checked=False), request.param)
+
+
+@pytest.mark.parametrize("kernel", ["ntt_multiply", "ntt_multiply_row"])
+def test_random_products(kernels, kernel):
+    random, shape, top = np.random.default_rng(1), (kernels.scheme.rank, N), kernels.scheme.mu // 2
+    for _ in range(5):
+        big, small = random.integers(-4096, 4096, shape), random.integers(-top, top + 1, shape)
+        kernels.assert_product(big, small, kernel)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_worst_product_in_every_position(kernels, sign):
+    scheme = kernels.scheme
+    big = np.full((scheme.rank, N), -4096)
+    for position in range(0, N, 1 if scheme.name == "lightsaber" else 17):
+        small = np.tile(np.where(np.arange(N) <= position, -sign, sign), (scheme.rank, 1))
+        kernel = "ntt_multiply" if position % 2 else "ntt_multiply_row"
+        product = kernels.assert_product(big, small * (scheme.mu // 2), kernel)
+        assert product[position] == sign * m4.worst_product(scheme)
+
+
+def test_operands_of_extremes(kernels):
+    """The first layer is exact, so every mix of extremes takes it to its bound."""
+    random, shape, top = np.random.default_rng(2), (kernels.scheme.rank, N), kernels.scheme.mu // 2
+    for _ in range(10):
+        kernels.assert_product(
+            random.choice([-4096, 4095], shape), random.choice([-top, top], shape)
+        )
+
+
+def test_the_forward_transform_evaluates_at_the_planned_roots(kernels):
+    plan, poly = kernels.plan, np.random.default_rng(3).integers(-4096, 4096, N)
+    result = kernels.forward("unpack_matrix", poly).reshape(-1, 4)
+    for residue, exponent in zip(result, plan.exponents[-1], strict=True):
+        powers = np.array([plan.power(exponent * k) for k in range(N // 4)])
+        assert not ((m4.LANE_SCALE * powers @ poly.reshape(-1, 4) - residue) % plan.modulus).any()
+
+
+def test_the_inverse_takes_sums_across_its_whole_input_range(kernels):
+    """A constant vector is the worst case for layers that only add."""
+    modulus = kernels.plan.modulus
+    limit = kernels.proofs["ntt_inverse"].kernel.arguments[1].buffer.holds.high
+    for constant in (1, -1, m4.worst_product(kernels.scheme), -m4.worst_product(kernels.scheme)):
+        residue = constant * m4.LANE_SCALE * pow(2, -32, modulus) % modulus
+        for value in range(-limit + (residue + limit) % modulus, limit + 1, modulus):
+            out = kernels.run("ntt_inverse", np.zeros(N, np.int16), np.full(N, value, np.int32))
+            assert (out == np.array([constant] * 4 + [0] * (N - 4)).astype(np.int16)).all()
+
+
+def test_sampling_gives_every_bit_pattern_its_binomial(kernels):
+    mu = kernels.scheme.mu
+    for start in range(0, 1 << mu, N):
+        patterns = (start + np.arange(N)) % (1 << mu)
+        folded = np.zeros((N // 2, 2), np.int16)
+        kernels.run("sample_binomial", folded, model.pack(patterns, mu))
+        bits = patterns[:, None] >> np.arange(mu) & 1
+        assert (folded.T.ravel() == bits[:, : mu // 2].sum(1) - bits[:, mu // 2 :].sum(1)).all()
+
+
+def test_rounding_over_its_whole_range(kernels):
+    for poly in np.arange(-(1 << 13), 1 << 13).reshape(-1, N):
+        packed = kernels.run("pack_rounded", np.zeros(320, np.uint8), poly.astype(np.int16))
+        assert packed.tobytes() == model.pack((poly + 4) >> 3, 10)
+
+
+def test_a_prime_too_small_for_the_worst_product_is_refused():
+    scheme = SCHEMES["saber"]
+    prime = next(primes_with_short_root(m4.SHAPE, m4.worst_product(scheme)))
+    with pytest.raises(BoundError, match="too small for products"):
+        m4.proofs(scheme, Transform(m4.SHAPE, prime))
