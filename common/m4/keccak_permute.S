@@ -14,25 +14,25 @@
 SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     push.w {r4-r11, lr}
     vpush {s16-s31}
-    sub.w sp, sp, #164
+    sub.w sp, sp, #168
     movw r1, #:lower16:round_constants
     movt r1, #:upper16:round_constants
     vmov s4, r1
     // Round 0
     str.w r0, [sp, #0]
-    ldr.w r1, [r0, #84]
-    ldr.w r2, [r0, #4]
-    ldr.w r3, [r0, #164]
-    ldr.w r4, [r0, #44]
-    ldr.w r5, [r0, #124]
-    ldr.w r6, [r0, #72]
-    ldr.w r7, [r0, #112]
-    ldr.w r8, [r0, #32]
-    ldr.w r9, [r0, #152]
-    ldr.w r10, [r0, #192]
-    ldr.w r11, [r0, #132]
-    ldr.w r12, [r0, #52]
-    ldr.w lr, [r0, #172]
+    ldr.w r1, [r0, #112]
+    ldr.w r2, [r0, #152]
+    ldr.w r3, [r0, #72]
+    ldr.w r4, [r0, #192]
+    ldr.w r5, [r0, #32]
+    ldr.w r6, [r0, #64]
+    ldr.w r7, [r0, #24]
+    ldr.w r8, [r0, #184]
+    ldr.w r9, [r0, #144]
+    ldr.w r10, [r0, #104]
+    ldr.w r11, [r0, #172]
+    ldr.w r12, [r0, #12]
+    ldr.w lr, [r0, #132]
     eor.w r1, r2, r1
     eor.w r1, r3, r1
     eor.w r1, r4, r1
@@ -44,1375 +44,1372 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     eor.w r3, r12, r11
     eor.w r3, lr, r3
     ldr.w r4, [r0, #92]
-    ldr.w r5, [r0, #12]
-    ldr.w r6, [r0, #28]
-    ldr.w r7, [r0, #188]
-    ldr.w r8, [r0, #68]
-    ldr.w r9, [r0, #108]
-    ldr.w r10, [r0, #148]
+    ldr.w r5, [r0, #52]
+    ldr.w r6, [r0, #56]
+    ldr.w r7, [r0, #16]
+    ldr.w r8, [r0, #176]
+    ldr.w r9, [r0, #136]
     ldr.w r11, [r0, #96]
-    ldr.w r12, [r0, #176]
-    ldr.w lr, [r0, #136]
+    ldr.w r12, [r0, #20]
+    ldr.w lr, [r0, #180]
     eor.w r3, r4, r3
     eor.w r3, r5, r3
-    eor.w r4, r3, r2, ror #1
-    eor.w r5, r7, r6
-    eor.w r5, r8, r5
-    eor.w r5, r9, r5
-    eor.w r5, r10, r5
-    eor.w r6, r12, r11
-    eor.w r6, lr, r6
-    ldr.w r7, [r0, #16]
-    ldr.w r8, [r0, #56]
-    ldr.w r9, [r0, #196]
-    ldr.w r10, [r0, #156]
-    ldr.w r11, [r0, #76]
-    ldr.w r12, [r0, #116]
-    ldr.w lr, [r0, #36]
-    eor.w r6, r7, r6
-    eor.w r6, r8, r6
-    eor.w r7, r1, r6
-    ror.w r7, r7, #1
-    vmov s10, r7
-    eor.w r7, r10, r9
-    eor.w r7, r11, r7
-    eor.w r7, r12, r7
-    eor.w r7, lr, r7
-    eor.w r6, r7, r6, ror #1
-    vmov s12, r6
-    ldr.w r8, [r0, #8]
-    ldr.w r9, [r0, #128]
-    ldr.w r10, [r0, #168]
-    ldr.w r11, [r0, #48]
-    ldr.w r12, [r0, #88]
-    eor.w r8, r9, r8
-    eor.w r8, r10, r8
-    eor.w r8, r11, r8
-    eor.w r8, r12, r8
-    eor.w r7, r7, r8
-    ror.w r7, r7, #1
-    vmov s23, r7
-    eor.w r7, r5, r8, ror #1
-    vmov s18, r7
-    ldr.w r7, [r0, #120]
-    ldr.w r8, [r0, #80]
-    ldr.w r9, [r0, #160]
-    ldr.w r10, [r0, #0]
-    ldr.w r11, [r0, #40]
-    eor.w r7, r8, r7
-    eor.w r7, r9, r7
-    eor.w r7, r10, r7
-    eor.w r7, r11, r7
-    eor.w r5, r7, r5
-    vmov s17, r5
-    ldr.w r8, [r0, #24]
-    ldr.w r9, [r0, #144]
-    ldr.w r10, [r0, #64]
-    eor.w r8, r9, r8
-    eor.w r8, r10, r8
-    ldr.w r9, [r0, #104]
-    ldr.w r10, [r0, #184]
-    eor.w r8, r9, r8
-    eor.w r8, r10, r8
-    eor.w r3, r3, r8
-    ror.w r3, r3, #21
-    vmov s8, r3
-    eor.w r1, r8, r1, ror #31
-    ror.w r1, r1, #23
-    vmov s16, r1
-    ldr.w r8, [r0, #180]
-    ldr.w r9, [r0, #20]
-    eor.w r8, r9, r8
-    ldr.w r9, [r0, #60]
-    eor.w r8, r9, r8
-    ldr.w r9, [r0, #100]
-    eor.w r8, r9, r8
-    ldr.w r9, [r0, #140]
-    eor.w r8, r9, r8
-    eor.w r7, r7, r8, ror #31
-    eor.w r2, r8, r2
-    ror.w r2, r2, #1
-    eor.w r5, lr, r5
-    eor.w r8, r4, r11, ror #1
-    eor.w r11, r12, r7
-    eor.w r9, r3, r9, ror #21
-    bic.w r12, r11, r8, ror #18
-    eor.w r12, r5, r12, ror #9
-    vmov s5, r12
-    bic.w r12, r9, r11, ror #24
-    eor.w r12, r8, r12, ror #22
-    vmov s14, r12
-    bic.w r8, r8, r5, ror #5
-    eor.w r6, r6, r10, ror #1
-    eor.w r8, r8, r6, ror #22
-    str.w r8, [sp, #4]
-    bic.w r10, r6, r9
-    eor.w r10, r10, r11, ror #24
-    str.w r10, [sp, #8]
-    bic.w r5, r5, r6, ror #17
-    eor.w r5, r5, r9, ror #17
-    str.w r5, [sp, #12]
-    ldr.w r6, [r0, #48]
-    ldr.w r9, [r0, #100]
-    ldr.w r11, [r0, #148]
-    ldr.w r12, [r0, #192]
+    eor.w r4, r1, r3, ror #31
+    ror.w r4, r4, #11
+    vmov s17, r4
+    eor.w r3, r3, r2
+    ror.w r3, r3, #6
+    vmov s16, r3
+    eor.w r4, r7, r6
+    eor.w r4, r8, r4
+    eor.w r4, r9, r4
+    eor.w r4, r11, r4
+    eor.w r5, lr, r12
+    ldr.w r6, [r0, #140]
+    ldr.w r7, [r0, #100]
+    ldr.w r8, [r0, #60]
+    ldr.w r9, [r0, #120]
+    ldr.w r11, [r0, #160]
+    ldr.w r12, [r0, #40]
     ldr.w lr, [r0, #0]
-    eor.w r6, r6, r7
-    eor.w r3, r3, r9, ror #21
-    eor.w r9, r2, r11, ror #1
-    eor.w r11, r1, r12, ror #23
-    bic.w r12, r9, r3, ror #1
-    eor.w r12, r12, r6, ror #22
-    vmov s22, r12
-    bic.w r12, r11, r9, ror #18
-    eor.w r12, r12, r3, ror #19
-    str.w r12, [sp, #16]
-    eor.w r10, r12, r10, ror #1
-    bic.w r3, r3, r6, ror #21
-    eor.w r12, r4, lr, ror #1
-    eor.w r3, r3, r12, ror #10
-    movw lr, #1
-    eor.w r3, r3, lr, ror #11
-    vmov s20, r3
-    bic.w r3, r12, r11, ror #3
-    eor.w r3, r3, r9, ror #21
-    str.w r3, [sp, #20]
-    eor.w r3, r5, r3, ror #13
-    bic.w r5, r6, r12, ror #21
-    eor.w r5, r5, r11, ror #24
-    vmov s31, r5
-    eor.w r5, r5, r8, ror #3
-    ldr.w r6, [r0, #108]
-    ldr.w r8, [r0, #152]
-    ldr.w r9, [r0, #160]
-    vmov r11, s10
-    ldr.w r12, [r0, #12]
-    eor.w r6, r2, r6, ror #1
-    eor.w r8, r1, r8, ror #23
-    eor.w r9, r4, r9, ror #1
-    eor.w r12, r11, r12, ror #1
-    bic.w lr, r9, r8, ror #15
-    eor.w lr, lr, r6, ror #28
-    str.w lr, [sp, #24]
-    eor.w r10, lr, r10, ror #12
-    vmov s15, r10
-    bic.w r10, r12, r9, ror #24
-    eor.w r10, r10, r8, ror #7
-    str.w r10, [sp, #28]
-    eor.w r3, r10, r3, ror #20
-    bic.w r8, r8, r6, ror #13
-    vmov r10, s18
-    ldr.w lr, [r0, #56]
-    eor.w lr, r10, lr, ror #1
-    eor.w r8, lr, r8, ror #9
-    vmov s7, r8
-    bic.w r8, lr, r12, ror #2
-    eor.w r8, r9, r8, ror #6
-    str.w r8, [sp, #32]
-    eor.w r5, r8, r5, ror #20
-    bic.w r6, r6, lr, ror #10
-    eor.w r6, r6, r12, ror #12
-    vmov s6, r6
-    ldr.w r6, [r0, #168]
-    ldr.w r8, [r0, #16]
-    ldr.w r9, [r0, #68]
-    vmov r12, s17
-    ldr.w lr, [r0, #116]
-    eor.w r6, r6, r7
-    eor.w r8, r10, r8, ror #1
-    eor.w r9, r2, r9, ror #1
-    eor.w r12, lr, r12
-    bic.w lr, r9, r8, ror #29
-    eor.w lr, lr, r6, ror #28
-    str.w lr, [sp, #36]
-    eor.w r5, lr, r5, ror #19
-    vmov s25, r5
-    bic.w r5, r12, r9, ror #23
-    eor.w r5, r8, r5, ror #12
-    vmov s27, r5
-    bic.w r5, r8, r6, ror #31
-    vmov r8, s23
-    ldr.w lr, [r0, #124]
-    eor.w lr, r8, lr, ror #1
-    eor.w r5, r5, lr, ror #10
-    vmov s9, r5
-    eor.w r3, r3, r5, ror #2
-    vmov s24, r3
-    bic.w r3, lr, r12, ror #2
-    eor.w r3, r9, r3, ror #7
-    vmov s29, r3
-    bic.w r3, r6, lr, ror #11
-    eor.w r3, r3, r12, ror #13
-    vmov s11, r3
-    ldr.w r3, [r0, #44]
-    ldr.w r5, [r0, #92]
-    ldr.w r6, [r0, #136]
-    ldr.w r9, [r0, #188]
-    ldr.w r12, [r0, #32]
-    eor.w r3, r8, r3, ror #1
-    eor.w r5, r11, r5, ror #1
-    eor.w r6, r10, r6, ror #1
-    eor.w r9, r2, r9, ror #1
-    bic.w r11, r6, r5, ror #2
-    eor.w r11, r3, r11, ror #11
-    str.w r11, [sp, #40]
-    bic.w lr, r9, r6, ror #21
-    eor.w lr, r5, lr, ror #9
-    vmov s30, lr
-    bic.w r5, r5, r3, ror #19
-    eor.w r12, r1, r12, ror #23
-    eor.w r5, r12, r5, ror #30
-    vmov s21, r5
-    bic.w lr, r12, r9, ror #7
-    eor.w r6, lr, r6, ror #28
-    str.w r6, [sp, #44]
-    bic.w r3, r3, r12, ror #15
-    eor.w r3, r3, r9, ror #22
-    vmov s28, r3
-    ldr.w r9, [r0, #176]
-    ldr.w r12, [r0, #28]
-    vmov lr, s17
-    eor.w r9, r10, r9, ror #1
-    eor.w r2, r2, r12, ror #1
-    ldr.w r10, [r0, #76]
-    ldr.w r12, [r0, #80]
-    eor.w r10, r10, lr
-    eor.w r12, r4, r12, ror #1
-    bic.w lr, r10, r2, ror #27
-    eor.w lr, lr, r9, ror #11
-    vmov s13, lr
-    eor.w r3, lr, r3, ror #23
-    bic.w lr, r12, r10, ror #24
-    eor.w lr, r2, lr, ror #13
-    str.w lr, [sp, #48]
-    eor.w r5, r5, lr, ror #21
-    bic.w r2, r2, r9, ror #16
-    ldr.w lr, [r0, #128]
-    eor.w lr, lr, r7
-    eor.w r2, lr, r2, ror #7
-    str.w r2, [sp, #52]
-    eor.w r2, r2, r6, ror #18
-    bic.w r6, lr, r12, ror #20
-    eor.w r6, r6, r10, ror #12
-    str.w r6, [sp, #56]
-    eor.w r6, r11, r6, ror #29
-    bic.w r9, r9, lr, ror #9
-    eor.w r9, r12, r9, ror #3
-    vmov s19, r9
-    ldr.w r9, [r0, #164]
-    ldr.w r10, [r0, #8]
-    vmov r11, s8
-    ldr.w r12, [r0, #60]
-    vmov lr, s12
-    eor.w r8, r8, r9, ror #1
-    eor.w r7, r10, r7
-    eor.w r9, r11, r12, ror #21
-    ldr.w r10, [r0, #104]
-    eor.w r10, lr, r10, ror #1
-    bic.w r12, r9, r7, ror #24
-    eor.w r12, r8, r12, ror #18
-    str.w r12, [sp, #60]
-    eor.w r3, r12, r3
-    vmov s12, r3
-    bic.w r3, r10, r9, ror #21
-    eor.w r3, r3, r7, ror #13
-    str.w r3, [sp, #64]
-    eor.w r3, r5, r3, ror #23
-    bic.w r5, r7, r8, ror #22
-    vmov r7, s17
-    ldr.w r12, [r0, #156]
-    eor.w r12, r12, r7
-    eor.w r5, r5, r12, ror #28
-    str.w r5, [sp, #68]
-    eor.w r2, r5, r2, ror #10
-    bic.w r5, r12, r10, ror #23
-    eor.w r5, r9, r5, ror #20
-    str.w r5, [sp, #72]
-    eor.w r5, r5, r6, ror #5
-    bic.w r6, r8, r12, ror #6
-    eor.w r6, r6, r10, ror #29
-    str.w r6, [sp, #76]
-    ldr.w r8, [r0, #20]
-    ldr.w r9, [r0, #64]
-    ldr.w r10, [r0, #112]
-    ldr.w r12, [r0, #120]
-    eor.w r8, r11, r8, ror #21
-    eor.w r9, lr, r9, ror #1
-    eor.w r1, r1, r10, ror #23
-    eor.w r4, r4, r12, ror #1
-    bic.w r10, r1, r9, ror #14
-    eor.w r10, r8, r10, ror #10
-    str.w r10, [sp, #80]
-    eor.w r3, r3, r10, ror #16
-    bic.w r10, r4, r1, ror #11
-    eor.w r10, r10, r9, ror #25
-    str.w r10, [sp, #84]
-    eor.w r5, r10, r5, ror #29
-    bic.w r9, r9, r8, ror #8
-    vmov r10, s10
-    ldr.w r11, [r0, #172]
-    vmov r12, s12
-    eor.w r11, r10, r11, ror #1
-    eor.w r9, r11, r9, ror #6
-    str.w r9, [sp, #88]
-    eor.w r9, r12, r9, ror #8
-    bic.w r12, r11, r4, ror #13
-    eor.w r1, r1, r12, ror #8
-    str.w r1, [sp, #92]
-    eor.w r1, r1, r6
-    bic.w r6, r8, r11, ror #18
-    eor.w r4, r6, r4, ror #31
-    str.w r4, [sp, #96]
-    eor.w r2, r2, r4, ror #12
-    vmov r4, s18
-    ldr.w r6, [r0, #96]
-    ldr.w r8, [r0, #144]
+    eor.w r5, r6, r5
+    eor.w r5, r7, r5
+    eor.w r5, r8, r5
+    eor.w r1, r5, r1
+    ror.w r1, r1, #6
+    vmov s10, r1
+    eor.w r1, r11, r9
+    eor.w r1, r12, r1
+    eor.w r1, lr, r1
+    ldr.w r6, [r0, #80]
+    ldr.w r7, [r0, #84]
+    ldr.w r9, [r0, #124]
+    ldr.w r11, [r0, #44]
+    ldr.w r12, [r0, #4]
+    ldr.w lr, [r0, #164]
+    eor.w r1, r6, r1
+    eor.w r5, r1, r5, ror #31
+    eor.w r6, r9, r7
+    eor.w r6, r11, r6
+    eor.w r6, r12, r6
+    eor.w r6, lr, r6
+    eor.w r7, r6, r4
+    ror.w r7, r7, #5
+    vmov s15, r7
+    eor.w r2, r2, r6, ror #31
+    ror.w r2, r2, #6
+    vmov s29, r2
+    ldr.w r2, [r0, #108]
+    ldr.w r6, [r0, #68]
+    ldr.w r9, [r0, #148]
+    ldr.w r11, [r0, #28]
+    ldr.w r12, [r0, #188]
+    eor.w r2, r6, r2
+    eor.w r2, r9, r2
+    eor.w r2, r11, r2
+    eor.w r2, r12, r2
+    eor.w r1, r1, r2
+    vmov s7, r1
+    ldr.w r6, [r0, #36]
+    ldr.w r9, [r0, #116]
+    ldr.w r11, [r0, #76]
+    ldr.w r12, [r0, #196]
+    eor.w r6, r9, r6
+    eor.w r6, r11, r6
+    eor.w r6, r12, r6
+    ldr.w r9, [r0, #156]
+    ldr.w r11, [r0, #88]
+    ldr.w r12, [r0, #168]
+    eor.w r6, r9, r6
+    eor.w r4, r4, r6, ror #31
+    ror.w r4, r4, #3
+    vmov s8, r4
+    eor.w r11, r12, r11
+    ldr.w r12, [r0, #48]
+    eor.w r11, r12, r11
+    ldr.w r12, [r0, #128]
+    eor.w r11, r12, r11
+    ldr.w r12, [r0, #8]
+    eor.w r11, r12, r11
+    eor.w r6, r6, r11
+    ror.w r6, r6, #22
+    eor.w r2, r2, r11, ror #1
+    vmov s9, r2
+    eor.w r11, r6, lr, ror #22
+    eor.w r12, r12, r5
+    eor.w r3, r3, r8, ror #6
+    eor.w r8, r4, r10, ror #3
+    bic.w r10, r3, r12, ror #9
+    eor.w r10, r11, r10, ror #22
+    vmov s13, r10
+    bic.w r10, r8, r3, ror #6
+    eor.w r10, r12, r10, ror #17
+    str.w r10, [sp, #4]
+    bic.w r12, r12, r11, ror #1
+    eor.w r9, r9, r1
+    eor.w r12, r12, r9, ror #28
+    str.w r12, [sp, #8]
+    bic.w lr, r9, r8, ror #21
+    eor.w r3, lr, r3, ror #27
+    str.w r3, [sp, #12]
+    bic.w r9, r11, r9, ror #27
+    eor.w r8, r9, r8, ror #16
+    str.w r8, [sp, #16]
+    ldr.w r9, [r0, #144]
     ldr.w r11, [r0, #196]
-    vmov r12, s23
-    eor.w r4, r4, r6, ror #1
-    eor.w r6, lr, r8, ror #1
-    eor.w r7, r11, r7
-    ldr.w r8, [r0, #4]
-    eor.w r8, r12, r8, ror #1
-    bic.w r11, r7, r6, ror #28
-    eor.w r11, r4, r11, ror #15
-    str.w r11, [sp, #100]
-    eor.w r1, r11, r1, ror #12
-    bic.w r11, r8, r7, ror #26
-    eor.w r11, r11, r6, ror #22
-    vmov s12, r11
-    eor.w r2, r2, r11, ror #31
-    bic.w r6, r6, r4, ror #21
+    ldr.w lr, [r0, #4]
+    eor.w r4, r4, r9, ror #3
+    eor.w r1, r11, r1
+    eor.w r9, r6, lr, ror #22
     ldr.w r11, [r0, #52]
-    eor.w r11, r10, r11, ror #1
-    eor.w r6, r6, r11, ror #20
-    vmov s17, r6
-    eor.w r5, r5, r6, ror #10
-    bic.w r6, r11, r8, ror #22
-    eor.w r6, r6, r7, ror #16
-    vmov s10, r6
-    eor.w r6, r6, r9, ror #13
-    bic.w r4, r4, r11, ror #31
-    eor.w r4, r4, r8, ror #21
-    movw r7, #0
-    vmov r8, s8
-    ldr.w r9, [r0, #180]
-    ldr.w r11, [r0, #24]
-    eor.w r4, r4, r7, ror #22
+    eor.w r11, r7, r11, ror #5
+    bic.w lr, r9, r1, ror #15
+    eor.w lr, lr, r4, ror #9
+    str.w lr, [sp, #20]
+    eor.w r12, r12, lr, ror #10
+    bic.w lr, r11, r9, ror #5
+    eor.w lr, lr, r1, ror #20
+    vmov s20, lr
+    bic.w r1, r1, r4, ror #26
+    ldr.w lr, [r0, #96]
+    eor.w lr, r2, lr, ror #1
+    eor.w r1, r1, lr, ror #17
+    str.w r1, [sp, #24]
+    eor.w r1, r8, r1, ror #24
+    bic.w r8, lr, r11, ror #27
+    eor.w r8, r8, r9
+    movw r9, #0
+    eor.w r8, r8, r9, ror #22
+    vmov s26, r8
+    eor.w r8, r8, r10, ror #22
+    bic.w r4, r4, lr, ror #23
+    eor.w r4, r11, r4, ror #14
+    vmov s11, r4
+    eor.w r3, r3, r4, ror #9
+    ldr.w r4, [r0, #44]
+    ldr.w r9, [r0, #92]
+    ldr.w r10, [r0, #136]
+    vmov r11, s10
+    ldr.w lr, [r0, #188]
+    eor.w r4, r6, r4, ror #22
+    eor.w r7, r7, r9, ror #5
+    eor.w r9, r2, r10, ror #1
+    eor.w r10, r11, lr, ror #6
+    bic.w lr, r9, r7, ror #30
+    eor.w lr, lr, r4
+    vmov s19, lr
+    eor.w r3, r3, lr, ror #28
+    bic.w lr, r10, r9, ror #26
+    eor.w lr, r7, lr, ror #8
+    str.w lr, [sp, #28]
+    eor.w r1, lr, r1, ror #11
+    vmov s21, r1
+    bic.w r1, r7, r4, ror #2
+    vmov r7, s29
+    ldr.w lr, [r0, #32]
+    eor.w lr, r7, lr, ror #6
+    eor.w r1, lr, r1, ror #9
+    vmov s30, r1
+    eor.w r1, r8, r1, ror #3
+    bic.w r8, lr, r10, ror #17
+    eor.w r8, r9, r8, ror #21
+    str.w r8, [sp, #32]
+    eor.w r8, r12, r8, ror #24
+    bic.w r4, r4, lr, ror #21
+    eor.w r4, r10, r4, ror #26
     vmov s23, r4
-    eor.w r3, r4, r3, ror #18
-    eor.w r4, r8, r9, ror #21
-    eor.w r7, lr, r11, ror #1
-    vmov r8, s16
-    ldr.w r9, [r0, #72]
-    ldr.w r11, [r0, #84]
-    vmov lr, s25
-    eor.w r8, r8, r9, ror #23
-    eor.w r9, r12, r11, ror #1
-    bic.w r11, r8, r7, ror #18
-    eor.w r11, r11, r4, ror #13
-    str.w r11, [sp, #104]
-    eor.w r11, r11, lr, ror #4
-    bic.w r12, r9, r8, ror #2
-    eor.w r12, r7, r12, ror #12
-    bic.w r7, r7, r4, ror #27
-    ldr.w r0, [r0, #132]
-    eor.w r0, r10, r0, ror #1
-    eor.w r7, r7, r0, ror #23
-    str.w r7, [sp, #108]
-    vmov r10, s24
-    eor.w r7, r7, r10, ror #13
-    bic.w r10, r0, r9, ror #21
-    eor.w r8, r8, r10, ror #9
-    bic.w r0, r4, r0, ror #28
-    eor.w r0, r0, r9, ror #17
-    vmov r4, s15
-    vmov r9, s10
-    eor.w r4, r0, r4, ror #10
+    ldr.w r4, [r0, #128]
+    ldr.w r9, [r0, #176]
+    ldr.w r10, [r0, #28]
+    vmov r12, s7
+    ldr.w lr, [r0, #76]
+    eor.w r4, r4, r5
+    eor.w r9, r2, r9, ror #1
+    eor.w r10, r11, r10, ror #6
+    eor.w r12, lr, r12
+    bic.w lr, r10, r9, ror #21
+    eor.w lr, r4, lr, ror #2
+    str.w lr, [sp, #36]
+    eor.w r8, r8, lr, ror #10
+    vmov s12, r8
+    bic.w r8, r12, r10, ror #22
+    eor.w r8, r8, r9, ror #11
+    vmov s22, r8
+    bic.w r8, r9, r4, ror #9
+    vmov r9, s17
+    ldr.w lr, [r0, #80]
+    eor.w lr, r9, lr, ror #11
+    eor.w r8, r8, lr, ror #19
+    vmov s6, r8
+    bic.w r8, lr, r12, ror #2
+    eor.w r8, r10, r8, ror #8
+    str.w r8, [sp, #40]
+    eor.w r1, r8, r1, ror #30
+    vmov s31, r1
+    bic.w r1, r4, lr, ror #10
+    eor.w r1, r12, r1, ror #20
+    vmov s27, r1
+    eor.w r1, r1, r3, ror #6
+    vmov s24, r1
+    ldr.w r1, [r0, #48]
+    vmov r3, s16
+    ldr.w r4, [r0, #100]
+    ldr.w r8, [r0, #148]
+    ldr.w r10, [r0, #192]
+    ldr.w r12, [r0, #0]
+    movw lr, #1
+    eor.w r1, r1, r5
+    eor.w r3, r3, r4, ror #6
+    eor.w r4, r11, r8, ror #6
+    eor.w r7, r7, r10, ror #6
+    bic.w r8, r4, r3, ror #21
+    eor.w r8, r1, r8, ror #5
+    vmov s5, r8
+    bic.w r8, r7, r4, ror #28
+    eor.w r8, r8, r3, ror #17
+    str.w r8, [sp, #44]
+    bic.w r3, r3, r1, ror #6
+    eor.w r10, r9, r12, ror #11
+    eor.w r3, r3, r10, ror #17
+    eor.w r3, r3, lr, ror #28
+    vmov s18, r3
+    bic.w r12, r10, r7, ror #30
+    eor.w r4, r12, r4, ror #26
+    str.w r4, [sp, #48]
+    bic.w r1, r1, r10, ror #11
+    eor.w r1, r7, r1, ror #23
+    vmov s28, r1
+    ldr.w r7, [r0, #168]
+    ldr.w r10, [r0, #16]
+    ldr.w r12, [r0, #68]
+    vmov lr, s7
+    eor.w r7, r7, r5
+    eor.w r2, r2, r10, ror #1
+    eor.w r10, r11, r12, ror #6
+    ldr.w r11, [r0, #116]
+    eor.w r11, r11, lr
+    bic.w r12, r10, r2, ror #2
+    eor.w r12, r12, r7, ror #1
+    str.w r12, [sp, #52]
+    eor.w r1, r1, r12, ror #11
+    bic.w r12, r11, r10, ror #18
+    eor.w r12, r2, r12, ror #12
+    str.w r12, [sp, #56]
+    eor.w r3, r12, r3, ror #4
+    bic.w r2, r2, r7, ror #31
+    ldr.w r12, [r0, #124]
+    eor.w r12, r6, r12, ror #22
+    eor.w r2, r2, r12, ror #21
+    vmov s14, r2
+    eor.w r2, r4, r2, ror #11
+    bic.w r4, r12, r11, ror #23
+    eor.w r4, r4, r10, ror #9
+    str.w r4, [sp, #60]
+    bic.w r7, r7, r12, ror #22
+    eor.w r7, r11, r7, ror #19
+    str.w r7, [sp, #64]
+    eor.w r7, r8, r7, ror #25
+    ldr.w r8, [r0, #36]
+    ldr.w r10, [r0, #40]
+    ldr.w r11, [r0, #88]
+    vmov r12, s16
+    eor.w r8, r8, lr
+    eor.w r9, r9, r10, ror #11
+    eor.w r5, r11, r5
+    ldr.w r10, [r0, #140]
+    vmov r11, s8
+    eor.w r10, r12, r10, ror #6
+    bic.w lr, r5, r9, ror #8
+    eor.w lr, r8, lr, ror #9
+    str.w lr, [sp, #68]
+    eor.w r3, r3, lr, ror #18
+    bic.w lr, r10, r5, ror #9
+    eor.w lr, r9, lr, ror #15
+    str.w lr, [sp, #72]
+    eor.w r4, r4, lr, ror #14
+    bic.w r9, r9, r8, ror #15
+    ldr.w lr, [r0, #184]
+    eor.w lr, r11, lr, ror #3
+    eor.w r9, r9, lr, ror #30
+    str.w r9, [sp, #76]
+    eor.w r1, r1, r9, ror #16
+    bic.w r9, lr, r10, ror #17
+    eor.w r5, r5, r9, ror #6
+    str.w r5, [sp, #80]
+    eor.w r5, r5, r7, ror #24
+    bic.w r7, r8, lr, ror #15
+    eor.w r7, r7, r10
+    vmov s25, r7
+    eor.w r2, r2, r7, ror #29
+    ldr.w r7, [r0, #180]
+    ldr.w r8, [r0, #24]
+    vmov r9, s29
+    ldr.w r10, [r0, #72]
+    ldr.w lr, [r0, #84]
+    eor.w r7, r12, r7, ror #6
+    eor.w r8, r11, r8, ror #3
+    eor.w r10, r9, r10, ror #6
+    eor.w r6, r6, lr, ror #22
+    bic.w r11, r10, r8, ror #31
+    eor.w r11, r7, r11, ror #21
+    str.w r11, [sp, #84]
+    eor.w r1, r1, r11, ror #8
+    bic.w r11, r6, r10, ror #8
+    eor.w r11, r8, r11, ror #25
+    str.w r11, [sp, #88]
+    eor.w r3, r3, r11, ror #15
+    bic.w r8, r8, r7, ror #12
+    vmov r11, s15
+    ldr.w lr, [r0, #132]
+    eor.w lr, r11, lr, ror #5
+    eor.w r8, lr, r8, ror #11
+    vmov s7, r8
+    eor.w r2, r8, r2, ror #17
+    vmov s16, r2
+    bic.w r2, lr, r6, ror #4
+    eor.w r2, r2, r10, ror #12
+    str.w r2, [sp, #92]
+    eor.w r2, r4, r2, ror #15
+    bic.w r4, r7, lr, ror #9
+    eor.w r4, r4, r6, ror #13
+    str.w r4, [sp, #96]
+    eor.w r4, r4, r5
+    vmov r5, s9
+    ldr.w r6, [r0, #56]
+    vmov r7, s10
+    ldr.w r8, [r0, #108]
+    ldr.w r10, [r0, #152]
+    vmov lr, s17
+    eor.w r5, r5, r6, ror #1
+    eor.w r6, r7, r8, ror #6
+    eor.w r7, r9, r10, ror #6
+    ldr.w r8, [r0, #160]
+    eor.w r8, lr, r8, ror #11
+    bic.w r10, r7, r6, ror #23
+    eor.w r10, r5, r10, ror #26
+    str.w r10, [sp, #100]
+    eor.w r2, r2, r10, ror #7
+    bic.w r10, r8, r7, ror #10
+    eor.w r10, r6, r10, ror #31
+    vmov s15, r10
+    eor.w r4, r4, r10, ror #18
+    bic.w r6, r6, r5, ror #15
+    ldr.w r10, [r0, #12]
+    eor.w r10, r11, r10, ror #5
+    eor.w r6, r10, r6, ror #19
+    vmov s10, r6
+    eor.w r3, r3, r6, ror #26
+    bic.w r6, r10, r8, ror #18
+    eor.w r6, r6, r7, ror #28
+    bic.w r5, r5, r10, ror #30
+    eor.w r5, r5, r8, ror #16
+    str.w r5, [sp, #104]
+    eor.w r1, r5, r1, ror #23
+    ldr.w r5, [r0, #112]
+    ldr.w r7, [r0, #120]
+    ldr.w r8, [r0, #172]
+    ldr.w r10, [r0, #20]
+    eor.w r5, r9, r5, ror #6
+    eor.w r7, lr, r7, ror #11
+    eor.w r8, r11, r8, ror #5
+    eor.w r9, r12, r10, ror #6
+    bic.w r10, r8, r7, ror #7
+    eor.w r10, r10, r5, ror #13
+    bic.w r11, r9, r8, ror #31
+    eor.w r11, r11, r7, ror #6
+    bic.w r7, r7, r5, ror #6
+    vmov r12, s8
+    ldr.w r0, [r0, #64]
+    eor.w r0, r12, r0, ror #3
+    eor.w r7, r7, r0, ror #1
+    bic.w r12, r0, r9, ror #25
+    eor.w r8, r8, r12, ror #8
+    vmov r12, s20
+    eor.w r12, r8, r12, ror #11
+    bic.w r0, r5, r0, ror #27
+    eor.w r0, r9, r0, ror #12
+    vmov r5, s31
+    vmov r9, s16
+    eor.w r5, r0, r5, ror #17
     // Rounds 1, 3, ... 21
 .L1:
-    vmov s8, r0
-    eor.w lr, r11, r5, ror #11
-    vmov r10, s4
-    vldm r10!, {s0-s3}
-    vmov s4, r10
-    vmov r10, s11
-    vmov r0, s22
-    eor.w r4, r10, r4, ror #13
-    eor.w r10, r4, r3, ror #11
-    str.w r10, [sp, #112]
-    eor.w r4, r4, r6, ror #9
-    str.w r4, [sp, #116]
-    vmov r10, s14
-    eor.w r0, r0, r10, ror #25
-    vmov r10, s29
-    eor.w r10, r10, r0, ror #17
-    eor.w r10, r8, r10, ror #4
-    vmov r0, s7
-    eor.w r10, r10, r0, ror #29
-    eor.w r6, r10, r6, ror #10
-    vmov s25, r6
-    eor.w r10, r2, r10
-    vmov s24, r10
-    vmov r10, s5
-    vmov r6, s6
-    eor.w r10, r6, r10
-    vmov r6, s27
-    eor.w r10, r6, r10, ror #18
-    vmov r6, s20
-    eor.w r10, r10, r6, ror #21
-    eor.w r10, r10, r12, ror #17
-    eor.w r2, r10, r2
-    eor.w r5, r5, r7, ror #6
-    str.w r5, [sp, #120]
-    eor.w r3, r3, r7, ror #8
-    vmov r7, s19
-    eor.w r1, r7, r1, ror #12
-    vmov r7, s30
-    eor.w r1, r1, r7, ror #28
-    eor.w r10, r10, r1, ror #29
-    eor.w r1, r11, r1, ror #31
-    eor.w r9, r2, r9, ror #9
-    eor.w r11, lr, r12, ror #18
-    eor.w r12, r10, r0, ror #28
-    eor.w r7, r5, r7, ror #15
-    bic.w r0, r12, r11, ror #18
-    eor.w r0, r9, r0, ror #9
-    vmov s26, r0
-    bic.w r0, r7, r12, ror #24
-    eor.w r0, r11, r0, ror #22
-    vmov s10, r0
-    bic.w r11, r11, r9, ror #5
-    vmov r0, s9
-    eor.w r4, r4, r0, ror #1
-    eor.w r11, r11, r4, ror #22
-    str.w r11, [sp, #124]
-    bic.w r0, r4, r7
-    eor.w r12, r0, r12, ror #24
-    str.w r12, [sp, #128]
-    bic.w r4, r9, r4, ror #17
-    eor.w r4, r4, r7, ror #17
-    str.w r4, [sp, #132]
-    eor.w r7, r10, r8, ror #31
-    ldr.w r8, [sp, #76]
-    ldr.w r9, [sp, #44]
-    ldr.w r0, [sp, #36]
-    eor.w r5, r5, r8, ror #11
-    eor.w r8, r1, r9, ror #29
-    eor.w r9, r3, r0, ror #26
-    bic.w r0, r8, r5, ror #1
-    eor.w r0, r0, r7, ror #22
-    str.w r0, [sp, #76]
-    bic.w r0, r9, r8, ror #18
-    eor.w r0, r0, r5, ror #19
-    vmov s30, r0
-    eor.w r12, r0, r12, ror #1
-    bic.w r5, r5, r7, ror #21
-    eor.w r6, lr, r6, ror #22
-    eor.w r5, r5, r6, ror #10
-    vmov r0, s0
-    eor.w r5, r5, r0, ror #11
-    vmov s20, r5
-    bic.w r5, r6, r9, ror #3
-    eor.w r5, r5, r8, ror #21
-    str.w r5, [sp, #136]
-    eor.w r4, r4, r5, ror #13
-    bic.w r5, r7, r6, ror #21
-    eor.w r5, r5, r9, ror #24
-    str.w r5, [sp, #44]
-    eor.w r5, r5, r11, ror #3
-    vmov r7, s27
-    vmov r0, s17
-    ldr.w r9, [sp, #68]
-    ldr.w r8, [sp, #4]
-    ldr.w r11, [sp, #112]
-    eor.w r9, r1, r9, ror #1
-    eor.w r8, r3, r8, ror #4
-    eor.w r6, lr, r7, ror #1
-    eor.w r0, r11, r0, ror #22
-    bic.w r7, r6, r8, ror #15
-    eor.w r7, r7, r9, ror #28
-    str.w r7, [sp, #140]
-    eor.w r12, r7, r12, ror #12
-    vmov s27, r12
-    bic.w r12, r0, r6, ror #24
-    eor.w r12, r12, r8, ror #7
-    vmov s15, r12
-    eor.w r4, r12, r4, ror #20
-    bic.w r8, r8, r9, ror #13
-    vmov r12, s24
-    vmov r7, s8
-    eor.w r7, r12, r7, ror #13
-    eor.w r8, r7, r8, ror #9
-    vmov s7, r8
-    bic.w r8, r7, r0, ror #2
-    eor.w r6, r6, r8, ror #6
-    str.w r6, [sp, #144]
-    eor.w r5, r6, r5, ror #20
-    bic.w r6, r9, r7, ror #10
-    eor.w r6, r6, r0, ror #12
-    vmov s17, r6
-    vmov r6, s29
-    ldr.w r8, [sp, #16]
-    ldr.w r0, [sp, #52]
-    ldr.w r7, [sp, #60]
-    eor.w r6, r10, r6, ror #3
-    eor.w r9, r12, r8, ror #3
-    eor.w r0, r1, r0, ror #11
-    eor.w r7, r2, r7, ror #22
-    bic.w r8, r0, r9, ror #29
-    eor.w r8, r8, r6, ror #28
-    str.w r8, [sp, #16]
-    eor.w r5, r8, r5, ror #19
-    str.w r5, [sp, #4]
-    bic.w r5, r7, r0, ror #23
-    eor.w r5, r9, r5, ror #12
-    vmov s18, r5
-    bic.w r5, r9, r6, ror #31
-    vmov r9, s25
-    vmov r8, s21
-    eor.w r8, r9, r8, ror #29
-    eor.w r5, r5, r8, ror #10
-    vmov s21, r5
-    eor.w r4, r4, r5, ror #2
-    vmov s9, r4
-    bic.w r4, r8, r7, ror #2
-    eor.w r4, r0, r4, ror #7
-    vmov s29, r4
-    bic.w r4, r6, r8, ror #11
-    eor.w r4, r4, r7, ror #13
-    str.w r4, [sp, #52]
-    vmov r4, s31
-    ldr.w r5, [sp, #48]
-    ldr.w r0, [sp, #72]
-    ldr.w r6, [sp, #8]
-    ldr.w r7, [sp, #96]
-    eor.w r5, r9, r5, ror #18
-    eor.w r0, r11, r0, ror #9
-    eor.w r8, r12, r6, ror #4
-    eor.w r7, r1, r7, ror #13
-    bic.w r11, r8, r0, ror #2
-    eor.w r11, r5, r11, ror #11
-    str.w r11, [sp, #148]
-    bic.w r6, r7, r8, ror #21
-    eor.w r6, r0, r6, ror #9
-    vmov s31, r6
-    bic.w r0, r0, r5, ror #19
-    eor.w r4, r3, r4, ror #1
-    eor.w r0, r4, r0, ror #30
-    str.w r0, [sp, #48]
-    bic.w r6, r4, r7, ror #7
-    eor.w r8, r6, r8, ror #28
-    str.w r8, [sp, #36]
-    bic.w r4, r5, r4, ror #15
-    eor.w r4, r4, r7, ror #22
-    vmov s8, r4
-    vmov r5, s11
-    vmov r7, s12
-    vmov r6, s13
-    eor.w r5, r5, r12
-    eor.w r1, r7, r1
-    eor.w r7, r2, r6, ror #22
-    vmov r12, s6
-    eor.w r12, lr, r12, ror #19
-    bic.w r6, r7, r1, ror #27
-    eor.w r6, r6, r5, ror #11
-    str.w r6, [sp, #60]
-    eor.w r4, r6, r4, ror #23
-    bic.w r6, r12, r7, ror #24
-    eor.w r6, r1, r6, ror #13
-    str.w r6, [sp, #68]
-    eor.w r0, r0, r6, ror #21
-    bic.w r1, r1, r5, ror #16
-    vmov r6, s14
-    eor.w r6, r10, r6, ror #13
-    eor.w r1, r6, r1, ror #7
-    vmov s11, r1
-    eor.w r1, r1, r8, ror #18
-    bic.w r8, r6, r12, ror #20
-    eor.w r8, r8, r7, ror #12
-    vmov s16, r8
-    eor.w r8, r11, r8, ror #29
-    bic.w r5, r5, r6, ror #9
-    eor.w r5, r12, r5, ror #3
-    vmov s12, r5
-    vmov r5, s22
-    vmov r7, s19
-    ldr.w r11, [sp, #80]
-    ldr.w r12, [sp, #120]
-    ldr.w r6, [sp, #116]
-    eor.w r9, r9, r11, ror #13
-    eor.w r5, r10, r5, ror #20
-    eor.w r10, r12, r7, ror #19
-    ldr.w r7, [sp, #28]
-    eor.w r7, r6, r7, ror #31
-    bic.w r11, r10, r5, ror #24
-    eor.w r11, r9, r11, ror #18
-    vmov s13, r11
-    eor.w r4, r11, r4
-    bic.w r11, r7, r10, ror #21
-    eor.w r11, r11, r5, ror #13
-    str.w r11, [sp, #116]
-    eor.w r0, r0, r11, ror #23
-    bic.w r5, r5, r9, ror #22
-    vmov r11, s28
-    eor.w r11, r2, r11, ror #13
-    eor.w r5, r5, r11, ror #28
-    str.w r5, [sp, #28]
-    eor.w r1, r5, r1, ror #10
-    bic.w r5, r11, r7, ror #23
-    eor.w r5, r10, r5, ror #20
-    str.w r5, [sp, #72]
-    eor.w r5, r5, r8, ror #5
-    bic.w r10, r9, r11, ror #6
-    eor.w r10, r10, r7, ror #29
-    str.w r10, [sp, #80]
-    vmov r9, s5
-    ldr.w r8, [sp, #100]
-    ldr.w r7, [sp, #108]
-    ldr.w r11, [sp, #32]
-    eor.w r8, r12, r8, ror #31
-    eor.w r7, r6, r7, ror #18
-    eor.w r11, r3, r11, ror #13
-    eor.w r9, lr, r9, ror #19
-    bic.w lr, r11, r7, ror #14
-    eor.w lr, r8, lr, ror #10
-    str.w lr, [sp, #96]
-    eor.w r0, r0, lr, ror #16
-    bic.w lr, r9, r11, ror #11
-    eor.w lr, lr, r7, ror #25
-    str.w lr, [sp, #100]
-    eor.w r5, lr, r5, ror #29
-    bic.w lr, r7, r8, ror #8
-    ldr.w r7, [sp, #112]
-    ldr.w r12, [sp, #84]
-    eor.w r12, r7, r12, ror #12
-    eor.w lr, r12, lr, ror #6
-    str.w lr, [sp, #108]
-    eor.w lr, r4, lr, ror #8
-    bic.w r4, r12, r9, ror #13
-    eor.w r4, r11, r4, ror #8
-    str.w r4, [sp, #112]
-    eor.w r10, r4, r10
-    bic.w r4, r8, r12, ror #18
-    eor.w r9, r4, r9, ror #31
-    str.w r9, [sp, #84]
-    eor.w r9, r1, r9, ror #12
-    vmov r1, s24
-    vmov r4, s25
-    ldr.w r8, [sp, #24]
-    ldr.w r11, [sp, #12]
-    ldr.w r12, [sp, #88]
-    eor.w r8, r1, r8, ror #23
-    eor.w r1, r6, r11, ror #19
-    eor.w r2, r2, r12, ror #30
-    vmov r11, s23
-    eor.w r11, r4, r11, ror #11
-    bic.w r12, r2, r1, ror #28
-    eor.w r12, r8, r12, ror #15
-    str.w r12, [sp, #88]
-    eor.w r10, r12, r10, ror #12
-    bic.w r12, r11, r2, ror #26
-    eor.w r12, r12, r1, ror #22
-    str.w r12, [sp, #152]
-    eor.w r9, r9, r12, ror #31
-    bic.w r1, r1, r8, ror #21
-    ldr.w r12, [sp, #56]
-    eor.w r12, r7, r12, ror #11
-    eor.w r1, r1, r12, ror #20
-    str.w r1, [sp, #24]
-    eor.w r5, r5, r1, ror #10
-    bic.w r1, r12, r11, ror #22
-    eor.w r2, r1, r2, ror #16
-    eor.w r1, r2, lr, ror #13
-    bic.w r8, r8, r12, ror #31
-    eor.w r8, r8, r11, ror #21
-    vmov lr, s1
-    ldr.w r11, [sp, #120]
-    ldr.w r12, [sp, #92]
-    eor.w lr, r8, lr, ror #22
-    vmov s23, lr
-    eor.w r8, lr, r0, ror #18
-    eor.w r0, r11, r12, ror #11
-    ldr.w lr, [sp, #20]
-    ldr.w r11, [sp, #104]
-    ldr.w r12, [sp, #64]
-    eor.w lr, lr, r6
-    eor.w r3, r3, r11, ror #22
-    eor.w r4, r4, r12, ror #20
-    bic.w r11, r3, lr, ror #18
-    eor.w r11, r11, r0, ror #13
-    str.w r11, [sp, #104]
-    ldr.w r12, [sp, #4]
-    ldr.w r6, [sp, #40]
-    eor.w r11, r11, r12, ror #4
-    bic.w r12, r4, r3, ror #2
-    eor.w r12, lr, r12, ror #12
-    bic.w lr, lr, r0, ror #27
-    eor.w r7, r7, r6, ror #14
-    eor.w lr, lr, r7, ror #23
-    str.w lr, [sp, #92]
-    vmov r6, s9
-    eor.w r6, lr, r6, ror #13
-    bic.w lr, r7, r4, ror #21
-    eor.w r3, r3, lr, ror #9
-    bic.w r0, r0, r7, ror #28
-    eor.w r0, r0, r4, ror #17
-    vmov r4, s27
-    eor.w r4, r0, r4, ror #10
-    // Rounds 2, 4, ... 22
-    vmov s6, r0
-    eor.w r0, r11, r5, ror #11
-    ldr.w lr, [sp, #52]
-    ldr.w r7, [sp, #76]
-    eor.w r4, lr, r4, ror #13
-    eor.w lr, r4, r8, ror #11
-    str.w lr, [sp, #120]
-    eor.w r4, r4, r1, ror #9
-    str.w r4, [sp, #64]
-    vmov lr, s10
-    eor.w lr, r7, lr, ror #25
-    vmov r7, s29
-    eor.w lr, r7, lr, ror #17
-    eor.w lr, r3, lr, ror #4
-    vmov r7, s7
-    eor.w lr, lr, r7, ror #29
-    eor.w r1, lr, r1, ror #10
-    str.w r1, [sp, #156]
-    eor.w r1, r9, lr
-    vmov s24, r1
-    vmov r1, s26
-    vmov lr, s17
-    eor.w r1, lr, r1
-    vmov lr, s18
-    eor.w lr, lr, r1, ror #18
-    vmov r1, s20
-    eor.w lr, lr, r1, ror #21
-    eor.w lr, lr, r12, ror #17
-    eor.w r9, lr, r9
-    eor.w r5, r5, r6, ror #6
-    str.w r5, [sp, #160]
-    eor.w r8, r8, r6, ror #8
-    vmov r6, s12
-    eor.w r10, r6, r10, ror #12
-    vmov r6, s31
-    eor.w r10, r10, r6, ror #28
-    eor.w lr, lr, r10, ror #29
-    eor.w r10, r11, r10, ror #31
-    eor.w r2, r9, r2, ror #9
-    eor.w r11, r0, r12, ror #18
-    eor.w r12, lr, r7, ror #28
-    eor.w r6, r5, r6, ror #15
-    bic.w r7, r12, r11, ror #18
-    eor.w r7, r2, r7, ror #9
-    vmov s5, r7
-    bic.w r7, r6, r12, ror #24
-    eor.w r7, r11, r7, ror #22
-    vmov s14, r7
-    bic.w r11, r11, r2, ror #5
-    vmov r7, s21
-    eor.w r7, r4, r7, ror #1
-    eor.w r11, r11, r7, ror #22
-    str.w r11, [sp, #4]
-    bic.w r4, r7, r6
-    eor.w r12, r4, r12, ror #24
-    str.w r12, [sp, #8]
-    bic.w r2, r2, r7, ror #17
-    eor.w r2, r2, r6, ror #17
-    str.w r2, [sp, #12]
-    eor.w r3, lr, r3, ror #31
-    ldr.w r7, [sp, #80]
-    ldr.w r6, [sp, #36]
-    ldr.w r4, [sp, #16]
-    eor.w r5, r5, r7, ror #11
-    eor.w r7, r10, r6, ror #29
-    eor.w r6, r8, r4, ror #26
-    bic.w r4, r7, r5, ror #1
-    eor.w r4, r4, r3, ror #22
-    vmov s22, r4
-    bic.w r4, r6, r7, ror #18
-    eor.w r4, r4, r5, ror #19
-    str.w r4, [sp, #16]
-    eor.w r12, r4, r12, ror #1
-    bic.w r5, r5, r3, ror #21
-    eor.w r1, r0, r1, ror #22
-    eor.w r5, r5, r1, ror #10
-    vmov r4, s2
-    eor.w r5, r5, r4, ror #11
-    vmov s20, r5
-    bic.w r5, r1, r6, ror #3
-    eor.w r5, r5, r7, ror #21
-    str.w r5, [sp, #20]
-    eor.w r2, r2, r5, ror #13
-    bic.w r3, r3, r1, ror #21
-    eor.w r3, r3, r6, ror #24
-    vmov s31, r3
-    eor.w r3, r3, r11, ror #3
-    vmov r5, s18
-    ldr.w r7, [sp, #28]
-    ldr.w r6, [sp, #124]
-    ldr.w r1, [sp, #120]
-    ldr.w r11, [sp, #24]
-    eor.w r4, r10, r7, ror #1
-    eor.w r6, r8, r6, ror #4
-    eor.w r5, r0, r5, ror #1
-    eor.w r11, r1, r11, ror #22
-    bic.w r7, r5, r6, ror #15
-    eor.w r7, r7, r4, ror #28
-    str.w r7, [sp, #24]
-    eor.w r12, r7, r12, ror #12
-    vmov s18, r12
-    bic.w r12, r11, r5, ror #24
-    eor.w r12, r12, r6, ror #7
-    str.w r12, [sp, #28]
-    eor.w r2, r12, r2, ror #20
-    bic.w r6, r6, r4, ror #13
-    vmov r12, s24
-    vmov r7, s6
-    eor.w r7, r12, r7, ror #13
-    eor.w r6, r7, r6, ror #9
-    vmov s7, r6
-    bic.w r6, r7, r11, ror #2
-    eor.w r5, r5, r6, ror #6
-    str.w r5, [sp, #32]
-    eor.w r3, r5, r3, ror #20
-    bic.w r5, r4, r7, ror #10
-    eor.w r5, r5, r11, ror #12
-    vmov s6, r5
-    vmov r5, s29
-    vmov r7, s30
-    vmov r6, s11
-    vmov r11, s13
-    eor.w r5, lr, r5, ror #3
-    eor.w r7, r12, r7, ror #3
-    eor.w r4, r10, r6, ror #11
-    eor.w r11, r9, r11, ror #22
-    bic.w r6, r4, r7, ror #29
-    eor.w r6, r6, r5, ror #28
-    str.w r6, [sp, #36]
-    eor.w r3, r6, r3, ror #19
-    str.w r3, [sp, #124]
-    bic.w r3, r11, r4, ror #23
-    eor.w r3, r7, r3, ror #12
-    vmov s27, r3
-    bic.w r3, r7, r5, ror #31
-    ldr.w r7, [sp, #156]
-    ldr.w r6, [sp, #48]
-    eor.w r6, r7, r6, ror #29
-    eor.w r3, r3, r6, ror #10
-    vmov s9, r3
-    eor.w r2, r2, r3, ror #2
-    vmov s25, r2
-    bic.w r2, r6, r11, ror #2
-    eor.w r2, r4, r2, ror #7
-    vmov s29, r2
-    bic.w r2, r5, r6, ror #11
-    eor.w r2, r2, r11, ror #13
-    vmov s11, r2
-    ldr.w r2, [sp, #68]
-    ldr.w r3, [sp, #72]
-    ldr.w r5, [sp, #128]
-    ldr.w r4, [sp, #84]
-    ldr.w r11, [sp, #44]
-    eor.w r6, r7, r2, ror #18
-    eor.w r3, r1, r3, ror #9
-    eor.w r5, r12, r5, ror #4
-    eor.w r4, r10, r4, ror #13
-    bic.w r1, r5, r3, ror #2
-    eor.w r1, r6, r1, ror #11
-    str.w r1, [sp, #40]
-    bic.w r2, r4, r5, ror #21
-    eor.w r2, r3, r2, ror #9
-    vmov s30, r2
-    bic.w r3, r3, r6, ror #19
-    eor.w r11, r8, r11, ror #1
-    eor.w r3, r11, r3, ror #30
-    vmov s21, r3
-    bic.w r2, r11, r4, ror #7
-    eor.w r5, r2, r5, ror #28
-    str.w r5, [sp, #44]
-    bic.w r6, r6, r11, ror #15
-    eor.w r6, r6, r4, ror #22
-    vmov s28, r6
-    ldr.w r2, [sp, #52]
-    ldr.w r11, [sp, #152]
-    ldr.w r4, [sp, #60]
-    eor.w r2, r2, r12
-    eor.w r10, r11, r10
-    eor.w r11, r9, r4, ror #22
-    vmov r12, s17
-    eor.w r12, r0, r12, ror #19
-    bic.w r4, r11, r10, ror #27
-    eor.w r4, r4, r2, ror #11
-    vmov s13, r4
-    eor.w r6, r4, r6, ror #23
-    bic.w r4, r12, r11, ror #24
-    eor.w r4, r10, r4, ror #13
-    str.w r4, [sp, #48]
-    eor.w r3, r3, r4, ror #21
-    bic.w r10, r10, r2, ror #16
-    vmov r4, s10
-    eor.w r4, lr, r4, ror #13
-    eor.w r10, r4, r10, ror #7
-    str.w r10, [sp, #52]
-    eor.w r5, r10, r5, ror #18
-    bic.w r10, r4, r12, ror #20
-    eor.w r10, r10, r11, ror #12
-    str.w r10, [sp, #56]
-    eor.w r10, r1, r10, ror #29
-    bic.w r2, r2, r4, ror #9
-    eor.w r2, r12, r2, ror #3
-    vmov s19, r2
-    vmov r2, s12
-    ldr.w r1, [sp, #96]
-    ldr.w r11, [sp, #76]
-    ldr.w r12, [sp, #160]
-    ldr.w r4, [sp, #64]
-    eor.w r7, r7, r1, ror #13
-    eor.w lr, lr, r11, ror #20
-    eor.w r2, r12, r2, ror #19
-    vmov r1, s15
-    eor.w r1, r4, r1, ror #31
-    bic.w r11, r2, lr, ror #24
-    eor.w r11, r7, r11, ror #18
-    str.w r11, [sp, #60]
-    eor.w r6, r11, r6
-    bic.w r11, r1, r2, ror #21
-    eor.w r11, r11, lr, ror #13
-    str.w r11, [sp, #64]
-    eor.w r3, r3, r11, ror #23
-    bic.w lr, lr, r7, ror #22
-    vmov r11, s8
-    eor.w r11, r9, r11, ror #13
-    eor.w lr, lr, r11, ror #28
-    str.w lr, [sp, #68]
-    eor.w lr, lr, r5, ror #10
-    bic.w r5, r11, r1, ror #23
-    eor.w r5, r2, r5, ror #20
-    str.w r5, [sp, #72]
-    eor.w r5, r5, r10, ror #5
-    bic.w r10, r7, r11, ror #6
-    eor.w r1, r10, r1, ror #29
-    str.w r1, [sp, #76]
-    vmov r7, s26
-    ldr.w r2, [sp, #88]
-    ldr.w r10, [sp, #92]
-    ldr.w r11, [sp, #144]
-    eor.w r2, r12, r2, ror #31
-    eor.w r10, r4, r10, ror #18
-    eor.w r11, r8, r11, ror #13
-    eor.w r0, r0, r7, ror #19
-    bic.w r7, r11, r10, ror #14
-    eor.w r7, r2, r7, ror #10
-    str.w r7, [sp, #80]
-    eor.w r3, r3, r7, ror #16
-    bic.w r7, r0, r11, ror #11
-    eor.w r7, r7, r10, ror #25
-    str.w r7, [sp, #84]
-    eor.w r5, r7, r5, ror #29
-    bic.w r7, r10, r2, ror #8
-    ldr.w r10, [sp, #120]
-    ldr.w r12, [sp, #100]
-    eor.w r12, r10, r12, ror #12
-    eor.w r7, r12, r7, ror #6
-    str.w r7, [sp, #88]
-    eor.w r6, r6, r7, ror #8
-    bic.w r7, r12, r0, ror #13
-    eor.w r7, r11, r7, ror #8
-    str.w r7, [sp, #92]
-    eor.w r1, r7, r1
-    bic.w r7, r2, r12, ror #18
-    eor.w r0, r7, r0, ror #31
-    str.w r0, [sp, #96]
-    eor.w r2, lr, r0, ror #12
-    vmov r0, s24
-    ldr.w r7, [sp, #140]
-    ldr.w lr, [sp, #132]
-    ldr.w r11, [sp, #108]
-    ldr.w r12, [sp, #156]
-    eor.w r0, r0, r7, ror #23
-    eor.w r7, r4, lr, ror #19
-    eor.w r9, r9, r11, ror #30
-    vmov lr, s23
-    eor.w lr, r12, lr, ror #11
-    bic.w r11, r9, r7, ror #28
-    eor.w r11, r0, r11, ror #15
-    str.w r11, [sp, #100]
-    eor.w r1, r11, r1, ror #12
-    bic.w r11, lr, r9, ror #26
-    eor.w r11, r11, r7, ror #22
-    vmov s12, r11
-    eor.w r2, r2, r11, ror #31
-    bic.w r7, r7, r0, ror #21
-    vmov r11, s16
-    eor.w r11, r10, r11, ror #11
-    eor.w r7, r7, r11, ror #20
-    vmov s17, r7
-    eor.w r5, r5, r7, ror #10
-    bic.w r7, r11, lr, ror #22
-    eor.w r9, r7, r9, ror #16
-    eor.w r6, r9, r6, ror #13
-    bic.w r0, r0, r11, ror #31
-    eor.w r0, r0, lr, ror #21
-    vmov r7, s3
-    ldr.w lr, [sp, #160]
-    ldr.w r11, [sp, #112]
-    cmp.w r7, #32768
-    eor.w r0, r0, r7, ror #22
-    vmov s23, r0
-    eor.w r3, r0, r3, ror #18
-    eor.w r0, lr, r11, ror #11
-    ldr.w r7, [sp, #136]
-    ldr.w lr, [sp, #104]
-    ldr.w r11, [sp, #116]
-    eor.w r7, r7, r4
-    eor.w r8, r8, lr, ror #22
-    eor.w lr, r12, r11, ror #20
-    bic.w r11, r8, r7, ror #18
-    eor.w r11, r11, r0, ror #13
-    str.w r11, [sp, #104]
-    ldr.w r12, [sp, #124]
-    ldr.w r4, [sp, #148]
-    eor.w r11, r11, r12, ror #4
-    bic.w r12, lr, r8, ror #2
-    eor.w r12, r7, r12, ror #12
-    bic.w r7, r7, r0, ror #27
-    eor.w r4, r10, r4, ror #14
-    eor.w r7, r7, r4, ror #23
     str.w r7, [sp, #108]
-    vmov r10, s25
-    eor.w r7, r7, r10, ror #13
-    bic.w r10, r4, lr, ror #21
-    eor.w r8, r8, r10, ror #9
-    bic.w r0, r0, r4, ror #28
-    eor.w r0, r0, lr, ror #17
-    vmov r4, s18
-    eor.w r4, r0, r4, ror #10
+    str.w r10, [sp, #112]
+    str.w r11, [sp, #116]
+    eor.w r9, r6, r9, ror #10
+    vmov lr, s4
+    vldm lr!, {s0-s3}
+    vmov s4, lr
+    vmov lr, s24
+    eor.w lr, lr, r7, ror #11
+    eor.w r7, lr, r1, ror #7
+    vmov s8, r7
+    eor.w lr, r9, lr, ror #28
+    str.w lr, [sp, #120]
+    vmov r7, s21
+    eor.w r10, r10, r7, ror #28
+    vmov r7, s6
+    eor.w r10, r10, r7, ror #7
+    eor.w r1, r10, r1, ror #2
+    str.w r1, [sp, #124]
+    eor.w r1, r3, r10, ror #25
+    eor.w r10, r4, r5
+    vmov s9, r10
+    eor.w r5, r5, r9
+    vmov s24, r5
+    vmov r5, s12
+    vmov r9, s13
+    eor.w r5, r5, r11, ror #27
+    eor.w r3, r3, r5
+    eor.w r9, r9, r12, ror #25
+    vmov r11, s22
+    vmov r12, s23
+    eor.w r9, r11, r9, ror #11
+    eor.w r9, r12, r9, ror #24
+    eor.w r4, r9, r4, ror #30
+    vmov s6, r4
+    vmov r11, s5
+    eor.w r2, r11, r2, ror #11
+    eor.w r9, r2, r9, ror #20
+    eor.w r2, r5, r2, ror #11
+    str.w r2, [sp, #128]
+    eor.w r0, r9, r0, ror #17
+    eor.w r5, r1, r11, ror #10
+    eor.w r7, lr, r7, ror #7
+    eor.w r6, r4, r6, ror #29
+    bic.w r11, r7, r5, ror #9
+    eor.w r11, r0, r11, ror #22
+    vmov s16, r11
+    bic.w r11, r6, r7, ror #6
+    eor.w r11, r5, r11, ror #17
+    str.w r11, [sp, #132]
+    bic.w r5, r5, r0, ror #1
+    eor.w r12, r3, r12, ror #30
+    eor.w r5, r5, r12, ror #28
+    str.w r5, [sp, #136]
+    bic.w lr, r12, r6, ror #21
+    eor.w r7, lr, r7, ror #27
+    str.w r7, [sp, #140]
+    bic.w r0, r0, r12, ror #27
+    eor.w r0, r0, r6, ror #16
+    str.w r0, [sp, #144]
+    vmov lr, s25
+    vmov r12, s26
+    vmov r6, s27
+    eor.w r4, r4, lr, ror #21
+    eor.w lr, r3, r8, ror #26
+    eor.w r8, r12, r9
+    eor.w r6, r10, r6, ror #27
+    bic.w r12, r8, lr, ror #15
+    eor.w r12, r12, r4, ror #9
+    str.w r12, [sp, #148]
+    eor.w r5, r5, r12, ror #10
+    bic.w r12, r6, r8, ror #5
+    eor.w r12, r12, lr, ror #20
+    vmov s29, r12
+    bic.w lr, lr, r4, ror #26
+    vmov r12, s15
+    eor.w r12, r2, r12, ror #14
+    eor.w lr, lr, r12, ror #17
+    str.w lr, [sp, #152]
+    eor.w r0, r0, lr, ror #24
+    bic.w lr, r12, r6, ror #27
+    eor.w r8, lr, r8
+    vmov lr, s1
+    eor.w lr, r8, lr, ror #22
+    vmov s21, lr
+    eor.w lr, lr, r11, ror #22
+    bic.w r4, r4, r12, ror #23
+    eor.w r4, r6, r4, ror #14
+    vmov s31, r4
+    eor.w r4, r7, r4, ror #9
+    ldr.w r7, [sp, #40]
+    ldr.w r8, [sp, #12]
+    ldr.w r11, [sp, #80]
+    ldr.w r12, [sp, #124]
+    ldr.w r6, [sp, #116]
+    eor.w r7, r9, r7, ror #2
+    eor.w r8, r10, r8, ror #1
+    eor.w r10, r2, r11, ror #28
+    eor.w r11, r12, r6, ror #1
+    bic.w r6, r10, r8, ror #30
+    eor.w r6, r6, r7
+    str.w r6, [sp, #116]
+    eor.w r6, r4, r6, ror #28
+    bic.w r4, r11, r10, ror #26
+    eor.w r4, r8, r4, ror #8
+    str.w r4, [sp, #80]
+    eor.w r0, r4, r0, ror #11
+    vmov s26, r0
+    bic.w r4, r8, r7, ror #2
+    vmov r8, s24
+    vmov r0, s28
+    eor.w r0, r8, r0, ror #25
+    eor.w r4, r0, r4, ror #9
+    vmov s25, r4
+    eor.w lr, lr, r4, ror #3
+    bic.w r4, r0, r11, ror #17
+    eor.w r4, r10, r4, ror #21
+    str.w r4, [sp, #156]
+    eor.w r5, r5, r4, ror #24
+    bic.w r0, r7, r0, ror #21
+    eor.w r0, r11, r0, ror #26
+    vmov s28, r0
+    vmov r0, s22
+    ldr.w r7, [sp, #72]
+    ldr.w r10, [sp, #64]
+    ldr.w r11, [sp, #20]
+    eor.w r7, r1, r7, ror #3
+    eor.w r10, r2, r10, ror #13
+    eor.w r11, r12, r11, ror #16
+    eor.w r0, r3, r0, ror #22
+    bic.w r4, r11, r10, ror #21
+    eor.w r4, r7, r4, ror #2
+    str.w r4, [sp, #64]
+    eor.w r5, r5, r4, ror #10
+    vmov s12, r5
+    bic.w r5, r0, r11, ror #22
+    eor.w r5, r5, r10, ror #11
+    vmov s27, r5
+    bic.w r5, r10, r7, ror #9
+    vmov r10, s8
+    vmov r4, s10
+    eor.w r4, r10, r4, ror #5
+    eor.w r5, r5, r4, ror #19
+    vmov s23, r5
+    bic.w r5, r4, r0, ror #2
+    eor.w r5, r11, r5, ror #8
+    str.w r5, [sp, #40]
+    eor.w lr, r5, lr, ror #30
+    vmov s8, lr
+    bic.w lr, r7, r4, ror #10
+    eor.w lr, r0, lr, ror #20
+    vmov s22, lr
+    eor.w r6, lr, r6, ror #6
+    vmov s5, r6
+    vmov r6, s18
+    vmov lr, s0
+    ldr.w r5, [sp, #92]
+    ldr.w r0, [sp, #120]
+    ldr.w r7, [sp, #16]
+    ldr.w r11, [sp, #32]
+    ldr.w r4, [sp, #52]
+    eor.w r5, r1, r5, ror #4
+    eor.w r7, r0, r7, ror #7
+    eor.w r11, r12, r11, ror #30
+    eor.w r4, r8, r4, ror #4
+    bic.w r8, r11, r7, ror #21
+    eor.w r8, r5, r8, ror #5
+    vmov s17, r8
+    bic.w r8, r4, r11, ror #28
+    eor.w r8, r8, r7, ror #17
+    str.w r8, [sp, #52]
+    bic.w r7, r7, r5, ror #6
+    eor.w r6, r10, r6, ror #15
+    eor.w r7, r7, r6, ror #17
+    eor.w lr, r7, lr, ror #28
+    str.w lr, [sp, #72]
+    bic.w r7, r6, r4, ror #30
+    eor.w r7, r7, r11, ror #26
+    str.w r7, [sp, #92]
+    bic.w r6, r5, r6, ror #11
+    eor.w r6, r4, r6, ror #23
+    vmov s18, r6
+    ldr.w r5, [sp, #60]
+    ldr.w r4, [sp, #44]
+    ldr.w r11, [sp, #36]
+    eor.w r5, r1, r5, ror #21
+    eor.w r2, r2, r4, ror #20
+    eor.w r4, r12, r11, ror #16
+    vmov r11, s13
+    eor.w r11, r3, r11, ror #1
+    bic.w r12, r4, r2, ror #2
+    eor.w r12, r12, r5, ror #1
+    str.w r12, [sp, #44]
+    eor.w r6, r6, r12, ror #11
+    bic.w r12, r11, r4, ror #18
+    eor.w r12, r2, r12, ror #12
+    vmov s15, r12
+    eor.w lr, r12, lr, ror #4
+    bic.w r2, r2, r5, ror #31
+    vmov r12, s30
+    eor.w r12, r9, r12, ror #3
+    eor.w r2, r2, r12, ror #21
+    vmov s10, r2
+    eor.w r7, r7, r2, ror #11
+    bic.w r2, r12, r11, ror #23
+    eor.w r2, r2, r4, ror #9
+    str.w r2, [sp, #60]
+    bic.w r5, r5, r12, ror #22
+    eor.w r5, r11, r5, ror #19
+    str.w r5, [sp, #36]
+    eor.w r5, r8, r5, ror #25
+    vmov r4, s20
+    ldr.w r11, [sp, #88]
+    ldr.w r12, [sp, #100]
+    ldr.w r8, [sp, #28]
+    eor.w r3, r3, r4, ror #5
+    eor.w r4, r10, r11, ror #26
+    eor.w r1, r1, r12, ror #28
+    eor.w r11, r0, r8, ror #28
+    bic.w r12, r1, r4, ror #8
+    eor.w r8, r3, r12, ror #9
+    str.w r8, [sp, #120]
+    eor.w lr, lr, r8, ror #18
+    bic.w r8, r11, r1, ror #9
+    eor.w r8, r4, r8, ror #15
+    str.w r8, [sp, #88]
+    eor.w r2, r2, r8, ror #14
+    bic.w r4, r4, r3, ror #15
+    vmov r8, s6
+    vmov r12, s14
+    eor.w r12, r8, r12, ror #3
+    eor.w r4, r4, r12, ror #30
+    str.w r4, [sp, #100]
+    eor.w r4, r6, r4, ror #16
+    bic.w r6, r12, r11, ror #17
+    eor.w r1, r1, r6, ror #6
+    str.w r1, [sp, #28]
+    eor.w r6, r1, r5, ror #24
+    bic.w r3, r3, r12, ror #15
+    eor.w r3, r3, r11
+    vmov s20, r3
+    eor.w r7, r7, r3, ror #29
+    vmov r3, s24
+    ldr.w r5, [sp, #112]
+    ldr.w r1, [sp, #48]
+    ldr.w r11, [sp, #84]
+    ldr.w r12, [sp, #4]
+    eor.w r5, r5, r0
+    eor.w r1, r8, r1, ror #24
+    eor.w r11, r3, r11, ror #1
+    eor.w r12, r9, r12, ror #22
+    bic.w r8, r11, r1, ror #31
+    eor.w r8, r5, r8, ror #21
+    str.w r8, [sp, #84]
+    eor.w r4, r4, r8, ror #8
+    bic.w r9, r12, r11, ror #8
+    eor.w r9, r1, r9, ror #25
+    str.w r9, [sp, #112]
+    eor.w lr, lr, r9, ror #15
+    bic.w r1, r1, r5, ror #12
+    vmov r9, s9
+    vmov r8, s19
+    eor.w r8, r9, r8, ror #29
+    eor.w r1, r8, r1, ror #11
+    vmov s9, r1
+    eor.w r7, r1, r7, ror #17
+    bic.w r1, r8, r12, ror #4
+    eor.w r1, r1, r11, ror #12
+    str.w r1, [sp, #48]
+    eor.w r2, r2, r1, ror #15
+    bic.w r5, r5, r8, ror #9
+    eor.w r5, r5, r12, ror #13
+    str.w r5, [sp, #160]
+    eor.w r12, r5, r6
+    ldr.w r5, [sp, #128]
+    ldr.w r1, [sp, #96]
+    ldr.w r8, [sp, #124]
+    ldr.w r11, [sp, #8]
+    ldr.w r6, [sp, #76]
+    eor.w r5, r5, r1, ror #28
+    eor.w r1, r8, r11, ror #6
+    eor.w r8, r3, r6, ror #9
+    ldr.w r11, [sp, #56]
+    eor.w r11, r10, r11, ror #11
+    bic.w r6, r8, r1, ror #23
+    eor.w r6, r5, r6, ror #26
+    str.w r6, [sp, #76]
+    eor.w r2, r2, r6, ror #7
+    bic.w r6, r11, r8, ror #10
+    eor.w r6, r1, r6, ror #31
+    vmov s14, r6
+    eor.w r12, r12, r6, ror #18
+    bic.w r1, r1, r5, ror #15
+    vmov r6, s11
+    eor.w r6, r9, r6, ror #10
+    eor.w r1, r6, r1, ror #19
+    vmov s24, r1
+    eor.w lr, lr, r1, ror #26
+    bic.w r1, r6, r11, ror #18
+    eor.w r1, r1, r8, ror #28
+    bic.w r5, r5, r6, ror #30
+    eor.w r5, r5, r11, ror #16
+    str.w r5, [sp, #124]
+    eor.w r4, r5, r4, ror #23
+    ldr.w r5, [sp, #104]
+    ldr.w r8, [sp, #68]
+    ldr.w r11, [sp, #108]
+    ldr.w r6, [sp, #24]
+    eor.w r3, r3, r5, ror #2
+    eor.w r5, r10, r8, ror #29
+    eor.w r8, r9, r11, ror #6
+    eor.w r0, r0, r6, ror #31
+    bic.w r10, r8, r5, ror #7
+    eor.w r10, r10, r3, ror #13
+    bic.w r11, r0, r8, ror #31
+    eor.w r11, r11, r5, ror #6
+    bic.w r5, r5, r3, ror #6
+    vmov r9, s6
+    vmov r6, s7
+    eor.w r9, r9, r6, ror #7
+    eor.w r5, r5, r9, ror #1
+    bic.w r6, r9, r0, ror #25
+    eor.w r8, r8, r6, ror #8
+    vmov r6, s29
+    eor.w r6, r8, r6, ror #11
+    bic.w r3, r3, r9, ror #27
+    eor.w r3, r0, r3, ror #12
+    vmov r0, s8
+    eor.w r9, r3, r0, ror #17
+    // Rounds 2, 4, ... 22
+    str.w r5, [sp, #108]
+    str.w r10, [sp, #96]
+    str.w r11, [sp, #32]
+    eor.w r7, r1, r7, ror #10
+    vmov r0, s5
+    eor.w r5, r0, r5, ror #11
+    eor.w r0, r5, r4, ror #7
+    vmov s5, r0
+    eor.w r5, r7, r5, ror #28
+    str.w r5, [sp, #56]
+    vmov r0, s26
+    eor.w r10, r10, r0, ror #28
+    vmov r0, s23
+    eor.w r10, r10, r0, ror #7
+    eor.w r4, r10, r4, ror #2
+    str.w r4, [sp, #104]
+    eor.w r4, lr, r10, ror #25
+    eor.w r10, r12, r9
+    str.w r10, [sp, #128]
+    eor.w r7, r9, r7
+    vmov s7, r7
+    vmov r9, s12
+    vmov r7, s16
+    eor.w r9, r9, r11, ror #27
+    eor.w lr, lr, r9
+    eor.w r7, r7, r6, ror #25
+    vmov r11, s27
+    vmov r6, s28
+    eor.w r7, r11, r7, ror #11
+    eor.w r7, r6, r7, ror #24
+    eor.w r12, r7, r12, ror #30
+    vmov s8, r12
+    vmov r11, s17
+    eor.w r2, r11, r2, ror #11
+    eor.w r7, r2, r7, ror #20
+    eor.w r9, r9, r2, ror #11
+    str.w r9, [sp, #164]
+    eor.w r3, r7, r3, ror #17
+    eor.w r2, r4, r11, ror #10
+    eor.w r5, r5, r0, ror #7
+    eor.w r1, r12, r1, ror #29
+    bic.w r11, r5, r2, ror #9
+    eor.w r11, r3, r11, ror #22
+    vmov s13, r11
+    bic.w r11, r1, r5, ror #6
+    eor.w r11, r2, r11, ror #17
+    str.w r11, [sp, #4]
+    bic.w r0, r2, r3, ror #1
+    eor.w r2, lr, r6, ror #30
+    eor.w r0, r0, r2, ror #28
+    str.w r0, [sp, #8]
+    bic.w r6, r2, r1, ror #21
+    eor.w r5, r6, r5, ror #27
+    str.w r5, [sp, #12]
+    bic.w r2, r3, r2, ror #27
+    eor.w r2, r2, r1, ror #16
+    str.w r2, [sp, #16]
+    vmov r1, s20
+    vmov r6, s21
+    vmov r3, s22
+    eor.w r12, r12, r1, ror #21
+    eor.w r1, lr, r8, ror #26
+    eor.w r8, r6, r7
+    eor.w r6, r10, r3, ror #27
+    bic.w r3, r8, r1, ror #15
+    eor.w r3, r3, r12, ror #9
+    str.w r3, [sp, #20]
+    eor.w r0, r0, r3, ror #10
+    bic.w r3, r6, r8, ror #5
+    eor.w r3, r3, r1, ror #20
+    vmov s20, r3
+    bic.w r1, r1, r12, ror #26
+    vmov r3, s14
+    eor.w r3, r9, r3, ror #14
+    eor.w r1, r1, r3, ror #17
+    str.w r1, [sp, #24]
+    eor.w r2, r2, r1, ror #24
+    bic.w r1, r3, r6, ror #27
+    eor.w r1, r1, r8
+    vmov r8, s3
+    cmp.w r8, #32768
+    eor.w r1, r1, r8, ror #22
+    vmov s26, r1
+    eor.w r1, r1, r11, ror #22
+    bic.w r12, r12, r3, ror #23
+    eor.w r3, r6, r12, ror #14
+    vmov s11, r3
+    eor.w r3, r5, r3, ror #9
+    ldr.w r5, [sp, #40]
+    ldr.w r8, [sp, #140]
+    ldr.w r11, [sp, #28]
+    ldr.w r12, [sp, #104]
+    ldr.w r6, [sp, #32]
+    eor.w r5, r7, r5, ror #2
+    eor.w r8, r10, r8, ror #1
+    eor.w r10, r9, r11, ror #28
+    eor.w r11, r12, r6, ror #1
+    bic.w r6, r10, r8, ror #30
+    eor.w r6, r6, r5
+    vmov s19, r6
+    eor.w r3, r3, r6, ror #28
+    bic.w r6, r11, r10, ror #26
+    eor.w r6, r8, r6, ror #8
+    str.w r6, [sp, #28]
+    eor.w r2, r6, r2, ror #11
+    vmov s21, r2
+    bic.w r6, r8, r5, ror #2
+    vmov r8, s7
+    vmov r2, s18
+    eor.w r2, r8, r2, ror #25
+    eor.w r6, r2, r6, ror #9
+    vmov s30, r6
+    eor.w r6, r1, r6, ror #3
+    bic.w r1, r2, r11, ror #17
+    eor.w r1, r10, r1, ror #21
+    str.w r1, [sp, #32]
+    eor.w r0, r0, r1, ror #24
+    bic.w r5, r5, r2, ror #21
+    eor.w r5, r11, r5, ror #26
+    vmov s23, r5
+    vmov r5, s27
+    ldr.w r1, [sp, #88]
+    ldr.w r10, [sp, #36]
+    ldr.w r11, [sp, #148]
+    eor.w r1, r4, r1, ror #3
+    eor.w r10, r9, r10, ror #13
+    eor.w r11, r12, r11, ror #16
+    eor.w r5, lr, r5, ror #22
+    bic.w r2, r11, r10, ror #21
+    eor.w r2, r1, r2, ror #2
+    str.w r2, [sp, #36]
+    eor.w r0, r0, r2, ror #10
+    vmov s12, r0
+    bic.w r0, r5, r11, ror #22
+    eor.w r0, r0, r10, ror #11
+    vmov s22, r0
+    bic.w r0, r10, r1, ror #9
+    vmov r10, s5
+    vmov r2, s24
+    eor.w r2, r10, r2, ror #5
+    eor.w r0, r0, r2, ror #19
+    vmov s6, r0
+    bic.w r0, r2, r5, ror #2
+    eor.w r0, r11, r0, ror #8
+    str.w r0, [sp, #40]
+    eor.w r6, r0, r6, ror #30
+    vmov s17, r6
+    bic.w r6, r1, r2, ror #10
+    eor.w r6, r5, r6, ror #20
+    vmov s27, r6
+    eor.w r3, r6, r3, ror #6
+    vmov s24, r3
+    vmov r3, s2
+    ldr.w r6, [sp, #48]
+    ldr.w r5, [sp, #56]
+    ldr.w r2, [sp, #144]
+    ldr.w r1, [sp, #156]
+    ldr.w r11, [sp, #44]
+    ldr.w r0, [sp, #72]
+    eor.w r6, r4, r6, ror #4
+    eor.w r2, r5, r2, ror #7
+    eor.w r1, r12, r1, ror #30
+    eor.w r8, r8, r11, ror #4
+    bic.w r11, r1, r2, ror #21
+    eor.w r11, r6, r11, ror #5
+    vmov s5, r11
+    bic.w r11, r8, r1, ror #28
+    eor.w r11, r11, r2, ror #17
+    str.w r11, [sp, #44]
+    bic.w r2, r2, r6, ror #6
+    eor.w r0, r10, r0, ror #15
+    eor.w r2, r2, r0, ror #17
+    eor.w r3, r2, r3, ror #28
+    vmov s18, r3
+    bic.w r2, r0, r8, ror #30
+    eor.w r2, r2, r1, ror #26
+    str.w r2, [sp, #48]
+    bic.w r6, r6, r0, ror #11
+    eor.w r6, r8, r6, ror #23
+    vmov s28, r6
+    ldr.w r0, [sp, #60]
+    ldr.w r8, [sp, #52]
+    ldr.w r1, [sp, #64]
+    eor.w r0, r4, r0, ror #21
+    eor.w r9, r9, r8, ror #20
+    eor.w r8, r12, r1, ror #16
+    vmov r12, s16
+    eor.w r12, lr, r12, ror #1
+    bic.w r1, r8, r9, ror #2
+    eor.w r1, r1, r0, ror #1
+    str.w r1, [sp, #52]
+    eor.w r1, r6, r1, ror #11
+    bic.w r6, r12, r8, ror #18
+    eor.w r6, r9, r6, ror #12
+    str.w r6, [sp, #56]
+    eor.w r3, r6, r3, ror #4
+    bic.w r9, r9, r0, ror #31
+    vmov r6, s25
+    eor.w r6, r7, r6, ror #3
+    eor.w r9, r9, r6, ror #21
+    vmov s14, r9
+    eor.w r9, r2, r9, ror #11
+    bic.w r2, r6, r12, ror #23
+    eor.w r2, r2, r8, ror #9
+    str.w r2, [sp, #60]
+    bic.w r0, r0, r6, ror #22
+    eor.w r0, r12, r0, ror #19
+    str.w r0, [sp, #64]
+    eor.w r0, r11, r0, ror #25
+    vmov r8, s29
+    ldr.w r11, [sp, #112]
+    ldr.w r6, [sp, #76]
+    ldr.w r12, [sp, #80]
+    eor.w lr, lr, r8, ror #5
+    eor.w r8, r10, r11, ror #26
+    eor.w r4, r4, r6, ror #28
+    eor.w r11, r5, r12, ror #28
+    bic.w r6, r4, r8, ror #8
+    eor.w r6, lr, r6, ror #9
+    str.w r6, [sp, #68]
+    eor.w r3, r3, r6, ror #18
+    bic.w r6, r11, r4, ror #9
+    eor.w r6, r8, r6, ror #15
+    str.w r6, [sp, #72]
+    eor.w r2, r2, r6, ror #14
+    bic.w r8, r8, lr, ror #15
+    vmov r6, s8
+    vmov r12, s10
+    eor.w r12, r6, r12, ror #3
+    eor.w r8, r8, r12, ror #30
+    str.w r8, [sp, #76]
+    eor.w r1, r1, r8, ror #16
+    bic.w r8, r12, r11, ror #17
+    eor.w r4, r4, r8, ror #6
+    str.w r4, [sp, #80]
+    eor.w r4, r4, r0, ror #24
+    bic.w lr, lr, r12, ror #15
+    eor.w lr, lr, r11
+    vmov s25, lr
+    eor.w r9, r9, lr, ror #29
+    vmov lr, s7
+    ldr.w r0, [sp, #96]
+    ldr.w r8, [sp, #92]
+    ldr.w r11, [sp, #84]
+    ldr.w r12, [sp, #132]
+    eor.w r0, r0, r5
+    eor.w r8, r6, r8, ror #24
+    eor.w r11, lr, r11, ror #1
+    eor.w r7, r7, r12, ror #22
+    bic.w r6, r11, r8, ror #31
+    eor.w r6, r0, r6, ror #21
+    str.w r6, [sp, #84]
+    eor.w r1, r1, r6, ror #8
+    bic.w r6, r7, r11, ror #8
+    eor.w r12, r8, r6, ror #25
+    str.w r12, [sp, #88]
+    eor.w r3, r3, r12, ror #15
+    bic.w r8, r8, r0, ror #12
+    ldr.w r12, [sp, #128]
+    ldr.w r6, [sp, #116]
+    eor.w r6, r12, r6, ror #29
+    eor.w r8, r6, r8, ror #11
+    vmov s7, r8
+    eor.w r9, r8, r9, ror #17
+    bic.w r8, r6, r7, ror #4
+    eor.w r8, r8, r11, ror #12
+    str.w r8, [sp, #92]
+    eor.w r2, r2, r8, ror #15
+    bic.w r0, r0, r6, ror #9
+    eor.w r7, r0, r7, ror #13
+    str.w r7, [sp, #96]
+    eor.w r7, r7, r4
+    ldr.w r0, [sp, #164]
+    ldr.w r6, [sp, #160]
+    ldr.w r8, [sp, #104]
+    ldr.w r11, [sp, #136]
+    ldr.w r4, [sp, #100]
+    eor.w r0, r0, r6, ror #28
+    eor.w r6, r8, r11, ror #6
+    eor.w r8, lr, r4, ror #9
+    vmov r11, s15
+    eor.w r11, r10, r11, ror #11
+    bic.w r4, r8, r6, ror #23
+    eor.w r4, r0, r4, ror #26
+    str.w r4, [sp, #100]
+    eor.w r2, r2, r4, ror #7
+    bic.w r4, r11, r8, ror #10
+    eor.w r4, r6, r4, ror #31
+    vmov s15, r4
+    eor.w r4, r7, r4, ror #18
+    bic.w r6, r6, r0, ror #15
+    vmov r7, s31
+    eor.w r7, r12, r7, ror #10
+    eor.w r6, r7, r6, ror #19
+    vmov s10, r6
+    eor.w r3, r3, r6, ror #26
+    bic.w r6, r7, r11, ror #18
+    eor.w r6, r6, r8, ror #28
+    bic.w r7, r0, r7, ror #30
+    eor.w r7, r7, r11, ror #16
+    str.w r7, [sp, #104]
+    eor.w r1, r7, r1, ror #23
+    ldr.w r7, [sp, #124]
+    ldr.w r8, [sp, #120]
+    ldr.w r11, [sp, #108]
+    ldr.w r0, [sp, #152]
+    eor.w lr, lr, r7, ror #2
+    eor.w r7, r10, r8, ror #29
+    eor.w r8, r12, r11, ror #6
+    eor.w r5, r5, r0, ror #31
+    bic.w r10, r8, r7, ror #7
+    eor.w r10, r10, lr, ror #13
+    bic.w r11, r5, r8, ror #31
+    eor.w r11, r11, r7, ror #6
+    bic.w r7, r7, lr, ror #6
+    vmov r0, s8
+    vmov r12, s9
+    eor.w r0, r0, r12, ror #7
+    eor.w r7, r7, r0, ror #1
+    bic.w r12, r0, r5, ror #25
+    eor.w r8, r8, r12, ror #8
+    vmov r12, s20
+    eor.w r12, r8, r12, ror #11
+    bic.w r0, lr, r0, ror #27
+    eor.w r0, r5, r0, ror #12
+    vmov r5, s17
+    eor.w r5, r0, r5, ror #17
     bne.w .L1
     // Round 23
-    vmov s10, r0
-    eor.w r0, r11, r5, ror #11
-    vmov lr, s11
-    vmov r10, s22
-    eor.w r4, r4, lr, ror #19
-    eor.w lr, r3, r4, ror #2
-    vmov s8, lr
-    eor.w r4, r4, r6, ror #28
-    str.w r4, [sp, #112]
-    vmov lr, s14
-    eor.w lr, r10, lr, ror #25
-    vmov r10, s29
-    eor.w lr, lr, r10, ror #15
-    eor.w lr, lr, r8, ror #11
-    vmov r10, s7
-    eor.w lr, lr, r10, ror #8
-    eor.w r6, r6, lr, ror #11
-    str.w r6, [sp, #116]
-    eor.w r6, lr, r2, ror #11
-    vmov s7, r6
-    vmov r6, s5
+    str.w r7, [sp, #108]
+    str.w r10, [sp, #112]
+    str.w r11, [sp, #116]
+    eor.w r9, r9, r6, ror #22
+    vmov lr, s24
+    eor.w r7, lr, r7, ror #11
+    eor.w lr, r1, r7, ror #25
+    str.w lr, [sp, #120]
+    eor.w r7, r7, r9, ror #14
+    str.w r7, [sp, #124]
+    vmov lr, s21
+    eor.w r10, lr, r10, ror #4
     vmov lr, s6
-    eor.w r6, r6, lr
-    vmov lr, s27
-    eor.w r6, lr, r6, ror #18
-    vmov lr, s20
-    eor.w r6, r6, lr, ror #21
-    eor.w r6, r6, r12, ror #17
-    eor.w r2, r6, r2
-    str.w r2, [sp, #120]
-    eor.w r5, r5, r7, ror #6
-    str.w r5, [sp, #124]
-    eor.w r3, r7, r3, ror #24
-    vmov r7, s19
-    eor.w r1, r1, r7, ror #20
-    vmov r7, s30
-    eor.w r1, r1, r7, ror #16
-    eor.w r6, r6, r1, ror #9
-    eor.w r1, r1, r11, ror #21
-    eor.w r9, r2, r9, ror #9
-    ror.w r9, r9, #18
-    eor.w r2, r0, r12, ror #18
-    ror.w r2, r2, #13
-    eor.w r11, r6, r10, ror #28
-    ror.w r11, r11, #27
-    eor.w r7, r5, r7, ror #15
-    bic.w r12, r11, r2
-    eor.w r12, r12, r9
-    ldr.w r10, [sp, #0]
-    str.w r12, [r10, #120]
-    bic.w r12, r7, r11, ror #29
-    eor.w r12, r2, r12, ror #3
-    str.w r12, [r10, #128]
-    bic.w r2, r2, r9
-    vmov r12, s9
-    eor.w r4, r4, r12, ror #20
-    eor.w r2, r2, r4, ror #16
-    str.w r2, [r10, #152]
-    bic.w r2, r4, r7, ror #19
-    eor.w r2, r11, r2, ror #16
-    str.w r2, [r10, #136]
-    bic.w r9, r9, r4, ror #16
-    eor.w r9, r9, r7, ror #3
-    str.w r9, [r10, #144]
-    eor.w r9, r6, r8, ror #31
-    ror.w r9, r9, #10
-    movw r8, #0
-    ldr.w r2, [sp, #76]
-    ldr.w r7, [sp, #44]
-    ldr.w r4, [sp, #36]
-    ldr.w r11, [sp, #68]
-    ldr.w r12, [sp, #4]
-    eor.w r2, r2, r5, ror #21
-    eor.w r5, r1, r7, ror #18
-    eor.w r7, r3, r4, ror #18
-    bic.w r4, r5, r2, ror #1
-    eor.w r4, r9, r4, ror #31
-    str.w r4, [r10, #8]
-    bic.w r4, r7, r5, ror #21
-    eor.w r4, r2, r4, ror #10
-    str.w r4, [r10, #16]
-    bic.w r2, r2, r9
-    eor.w r4, r0, lr, ror #22
-    ror.w r4, r4, #31
-    eor.w r2, r2, r4
-    eor.w r8, r8, r2
-    str.w r8, [r10, #0]
-    bic.w r8, r4, r7, ror #10
-    eor.w r8, r8, r5, ror #31
-    str.w r8, [r10, #24]
-    bic.w r9, r9, r4
-    eor.w r9, r9, r7, ror #10
-    str.w r9, [r10, #32]
-    eor.w r9, r1, r11, ror #22
-    ror.w r9, r9, #29
-    eor.w r8, r3, r12, ror #28
+    eor.w r10, r10, lr, ror #11
+    eor.w r1, r10, r1, ror #6
+    str.w r1, [sp, #128]
+    eor.w r1, r3, r10, ror #21
+    eor.w r10, r5, r4
+    str.w r10, [sp, #132]
+    eor.w r9, r9, r5, ror #22
+    str.w r9, [sp, #136]
+    vmov r9, s12
+    vmov r5, s13
+    eor.w r9, r9, r11, ror #27
+    eor.w r3, r3, r9
+    eor.w r5, r12, r5, ror #7
+    vmov r11, s22
+    vmov r12, s23
+    eor.w r5, r5, r11, ror #28
+    eor.w r5, r5, r12, ror #4
+    eor.w r4, r4, r5, ror #30
+    vmov r11, s5
+    eor.w r2, r2, r11, ror #21
+    eor.w r5, r5, r2, ror #27
+    eor.w r9, r2, r9, ror #10
+    eor.w r0, r5, r0, ror #1
+    eor.w r2, r1, r11, ror #10
+    eor.w r7, r7, lr, ror #11
+    ror.w r7, r7, #19
+    eor.w r6, r4, r6, ror #31
+    ror.w r6, r6, #15
+    bic.w r11, r7, r2
+    eor.w r11, r11, r0, ror #17
+    ldr.w lr, [sp, #0]
+    str.w r11, [lr, #116]
+    bic.w r11, r6, r7
+    eor.w r11, r11, r2
+    str.w r11, [lr, #84]
+    bic.w r2, r2, r0, ror #17
+    eor.w r11, r3, r12, ror #30
+    eor.w r2, r2, r11, ror #28
+    str.w r2, [lr, #108]
+    bic.w r2, r11, r6, ror #4
+    eor.w r7, r7, r2, ror #28
+    str.w r7, [lr, #92]
+    bic.w r0, r0, r11, ror #11
+    eor.w r0, r6, r0, ror #17
+    str.w r0, [lr, #100]
+    vmov r0, s25
+    vmov r7, s26
     vmov r2, s27
-    vmov r5, s8
-    vmov r7, s17
-    vmov r4, s7
-    vmov lr, s10
-    vmov r11, s29
-    eor.w r2, r0, r2, ror #1
-    eor.w r7, r5, r7, ror #11
-    ror.w r7, r7, #9
-    bic.w r12, r2, r8, ror #23
-    eor.w r12, r9, r12, ror #22
-    str.w r12, [r10, #96]
-    bic.w r12, r7, r2, ror #22
-    eor.w r12, r12, r8, ror #13
-    str.w r12, [r10, #104]
-    bic.w r8, r8, r9, ror #19
-    eor.w lr, r4, lr, ror #24
-    ror.w lr, lr, #17
-    eor.w r8, lr, r8, ror #13
-    str.w r8, [r10, #88]
-    bic.w r8, lr, r7
-    eor.w r8, r8, r2, ror #22
-    str.w r8, [r10, #112]
-    bic.w r9, r9, lr
-    eor.w r9, r9, r7
-    str.w r9, [r10, #80]
-    eor.w r9, r6, r11, ror #3
-    ldr.w r8, [sp, #16]
-    ldr.w r2, [sp, #52]
-    ldr.w r7, [sp, #120]
-    ldr.w lr, [sp, #60]
-    ldr.w r11, [sp, #116]
-    eor.w r8, r4, r8, ror #14
-    ror.w r8, r8, #21
-    eor.w r2, r1, r2
-    ror.w r2, r2, #14
-    eor.w lr, r7, lr, ror #22
-    ror.w lr, lr, #12
-    bic.w r12, r2, r8
-    eor.w r12, r12, r9, ror #31
-    str.w r12, [r10, #192]
-    bic.w r12, lr, r2
-    eor.w r12, r12, r8
-    str.w r12, [r10, #160]
-    bic.w r8, r8, r9, ror #31
-    vmov r12, s21
-    eor.w r12, r11, r12, ror #19
-    eor.w r8, r8, r12, ror #20
-    str.w r8, [r10, #184]
-    bic.w r8, r12, lr, ror #12
-    eor.w r8, r2, r8, ror #20
-    str.w r8, [r10, #168]
-    bic.w r9, r9, r12, ror #21
-    eor.w r9, lr, r9, ror #31
-    str.w r9, [r10, #176]
-    ldr.w r9, [sp, #48]
-    ldr.w r8, [sp, #72]
-    ldr.w r2, [sp, #8]
-    ldr.w lr, [sp, #96]
-    eor.w r9, r11, r9, ror #8
-    ror.w r9, r9, #23
-    eor.w r8, r5, r8, ror #30
-    ror.w r8, r8, #5
-    eor.w r2, r4, r2, ror #15
-    eor.w lr, r1, lr, ror #2
-    bic.w r12, r2, r8, ror #19
-    eor.w r12, r9, r12, ror #13
-    str.w r12, [r10, #132]
-    bic.w r12, lr, r2, ror #31
-    eor.w r12, r8, r12, ror #14
-    str.w r12, [r10, #140]
-    bic.w r8, r8, r9
-    vmov r12, s31
-    eor.w r12, r3, r12, ror #25
-    ror.w r12, r12, #4
-    eor.w r8, r8, r12
-    str.w r8, [r10, #124]
-    bic.w r8, r12, lr, ror #14
-    eor.w r8, r8, r2, ror #13
-    str.w r8, [r10, #148]
-    bic.w r9, r9, r12
-    eor.w r9, r9, lr, ror #14
-    str.w r9, [r10, #156]
-    vmov r9, s11
-    vmov r8, s12
-    vmov r2, s13
-    vmov lr, s6
-    vmov r12, s14
-    eor.w r9, r4, r9, ror #11
-    eor.w r8, r1, r8, ror #21
-    ror.w r8, r8, #28
-    eor.w r2, r7, r2, ror #22
-    ror.w r2, r2, #22
-    eor.w r1, r0, lr, ror #19
-    ror.w r1, r1, #30
-    bic.w lr, r2, r8
-    eor.w lr, lr, r9, ror #22
-    str.w lr, [r10, #76]
-    bic.w lr, r1, r2
-    eor.w lr, lr, r8
-    str.w lr, [r10, #44]
-    bic.w r8, r8, r9, ror #22
-    eor.w lr, r6, r12, ror #13
-    eor.w r8, r8, lr, ror #10
-    str.w r8, [r10, #68]
-    bic.w r8, lr, r1, ror #22
-    eor.w r8, r2, r8, ror #10
-    str.w r8, [r10, #52]
-    bic.w r9, r9, lr, ror #20
-    eor.w r9, r1, r9, ror #22
-    str.w r9, [r10, #60]
-    vmov r9, s22
-    vmov r8, s19
-    ldr.w r2, [sp, #80]
-    ldr.w r1, [sp, #124]
-    ldr.w lr, [sp, #112]
-    ldr.w r12, [sp, #28]
-    eor.w r2, r11, r2, ror #3
-    eor.w r9, r6, r9, ror #20
-    eor.w r8, r1, r8, ror #19
-    ror.w r8, r8, #8
-    eor.w r6, lr, r12, ror #18
-    bic.w r12, r8, r9
-    eor.w r12, r12, r2
-    str.w r12, [r10, #116]
-    bic.w r12, r6, r8
-    eor.w r12, r12, r9
-    str.w r12, [r10, #84]
-    bic.w r9, r9, r2
-    vmov r12, s28
-    eor.w r12, r7, r12, ror #13
-    eor.w r9, r9, r12, ror #28
-    str.w r9, [r10, #108]
-    bic.w r9, r12, r6, ror #4
-    eor.w r9, r8, r9, ror #28
-    str.w r9, [r10, #92]
-    bic.w r9, r2, r12, ror #28
-    eor.w r9, r9, r6
-    str.w r9, [r10, #100]
-    vmov r9, s5
-    ldr.w r8, [sp, #100]
-    ldr.w r6, [sp, #108]
-    ldr.w r2, [sp, #32]
-    ldr.w r12, [sp, #84]
-    eor.w r8, r1, r8, ror #31
-    ror.w r8, r8, #12
-    eor.w r6, lr, r6, ror #5
-    ror.w r6, r6, #17
-    eor.w r2, r3, r2, ror #5
-    ror.w r2, r2, #30
-    eor.w r9, r0, r9, ror #19
-    bic.w r0, r2, r6
-    eor.w r0, r0, r8
-    str.w r0, [r10, #164]
-    bic.w r0, r9, r2, ror #21
-    eor.w r0, r6, r0, ror #11
-    str.w r0, [r10, #172]
-    bic.w r6, r6, r8
-    eor.w r0, r5, r12, ror #1
-    eor.w r6, r6, r0, ror #9
-    str.w r6, [r10, #196]
-    bic.w r6, r0, r9, ror #2
-    eor.w r6, r2, r6, ror #9
-    str.w r6, [r10, #180]
-    bic.w r8, r8, r0, ror #9
-    eor.w r9, r8, r9, ror #11
-    str.w r9, [r10, #188]
-    vmov r9, s23
-    movw r8, #32898
-    movt r8, #32768
-    ldr.w r6, [sp, #24]
+    vmov r6, s15
+    movw r11, #32898
+    movt r11, #32768
+    eor.w r0, r4, r0, ror #23
+    eor.w r8, r3, r8, ror #26
+    eor.w r7, r5, r7, ror #16
+    ror.w r7, r7, #26
+    eor.w r2, r2, r10, ror #5
+    bic.w r12, r7, r8, ror #25
+    eor.w r12, r12, r0, ror #17
+    str.w r12, [lr, #28]
+    bic.w r12, r2, r7
+    eor.w r12, r12, r8, ror #25
+    str.w r12, [lr, #36]
+    bic.w r8, r8, r0, ror #24
+    eor.w r6, r9, r6, ror #24
+    eor.w r8, r6, r8, ror #25
+    str.w r8, [lr, #20]
+    bic.w r8, r6, r2
+    eor.w r7, r8, r7
+    eor.w r7, r11, r7
+    str.w r7, [lr, #4]
+    bic.w r0, r0, r6, ror #15
+    eor.w r0, r2, r0, ror #17
+    str.w r0, [lr, #12]
+    vmov r0, s28
+    ldr.w r7, [sp, #40]
     ldr.w r2, [sp, #12]
-    ldr.w r0, [sp, #88]
-    ldr.w r12, [sp, #56]
-    eor.w r6, r4, r6, ror #2
-    ror.w r6, r6, #31
-    eor.w r2, lr, r2, ror #6
-    eor.w r0, r7, r0, ror #30
-    eor.w r9, r11, r9, ror #1
-    ror.w r9, r9, #9
-    bic.w r7, r0, r2, ror #9
-    eor.w r7, r6, r7, ror #25
-    str.w r7, [r10, #20]
-    bic.w r7, r9, r0, ror #25
-    eor.w r7, r7, r2, ror #2
-    str.w r7, [r10, #28]
-    bic.w r2, r2, r6, ror #30
-    eor.w r7, r5, r12
-    ror.w r7, r7, #20
-    eor.w r2, r7, r2, ror #2
-    str.w r2, [r10, #12]
-    bic.w r2, r7, r9
-    eor.w r2, r2, r0, ror #25
-    str.w r2, [r10, #36]
-    bic.w r6, r6, r7
-    eor.w r9, r6, r9
-    eor.w r9, r8, r9
-    str.w r9, [r10, #4]
-    ldr.w r9, [sp, #92]
-    ldr.w r8, [sp, #20]
-    ldr.w r6, [sp, #104]
+    ldr.w r6, [sp, #80]
+    ldr.w r8, [sp, #128]
+    ldr.w r11, [sp, #116]
+    ldr.w r12, [sp, #136]
+    eor.w r7, r5, r7, ror #18
+    ror.w r7, r7, #8
+    eor.w r2, r10, r2, ror #1
+    ror.w r2, r2, #22
+    eor.w r6, r9, r6, ror #6
+    eor.w r10, r8, r11, ror #5
+    bic.w r11, r6, r2, ror #18
+    eor.w r11, r7, r11, ror #14
+    str.w r11, [lr, #132]
+    bic.w r11, r10, r6, ror #20
+    eor.w r11, r2, r11, ror #26
+    str.w r11, [lr, #140]
+    bic.w r2, r2, r7
+    eor.w r0, r12, r0, ror #15
+    ror.w r0, r0, #23
+    eor.w r2, r2, r0
+    str.w r2, [lr, #124]
+    bic.w r2, r0, r10, ror #26
+    eor.w r2, r2, r6, ror #14
+    str.w r2, [lr, #148]
+    bic.w r0, r7, r0
+    eor.w r0, r0, r10, ror #26
+    str.w r0, [lr, #156]
+    vmov r0, s22
+    ldr.w r7, [sp, #72]
     ldr.w r2, [sp, #64]
-    ldr.w r0, [sp, #40]
-    eor.w r9, r1, r9, ror #11
-    eor.w r8, lr, r8, ror #19
-    ror.w r8, r8, #30
-    eor.w r6, r3, r6, ror #14
-    ror.w r6, r6, #7
-    eor.w r3, r11, r2, ror #10
-    ror.w r3, r3, #7
-    bic.w r2, r6, r8
-    eor.w r2, r2, r9, ror #12
-    str.w r2, [r10, #72]
-    bic.w r2, r3, r6
-    eor.w r2, r2, r8
-    str.w r2, [r10, #40]
-    bic.w r8, r8, r9, ror #12
-    eor.w r2, r5, r0, ror #3
-    eor.w r8, r8, r2, ror #19
-    str.w r8, [r10, #64]
-    bic.w r8, r2, r3, ror #13
-    eor.w r8, r6, r8, ror #19
-    str.w r8, [r10, #48]
-    bic.w r9, r9, r2, ror #7
-    eor.w r9, r3, r9, ror #12
-    str.w r9, [r10, #56]
-    add.w sp, sp, #164
+    ldr.w r6, [sp, #20]
+    ldr.w r10, [sp, #120]
+    eor.w r7, r1, r7, ror #3
+    eor.w r2, r9, r2, ror #23
+    eor.w r6, r8, r6, ror #20
+    ror.w r6, r6, #8
+    eor.w r0, r3, r0, ror #22
+    ror.w r0, r0, #22
+    bic.w r11, r6, r2, ror #23
+    eor.w r11, r11, r7, ror #10
+    str.w r11, [lr, #68]
+    bic.w r11, r0, r6
+    eor.w r11, r11, r2, ror #23
+    str.w r11, [lr, #76]
+    bic.w r2, r2, r7, ror #19
+    vmov r11, s10
+    eor.w r11, r10, r11, ror #30
+    ror.w r11, r11, #27
+    eor.w r2, r11, r2, ror #23
+    str.w r2, [lr, #60]
+    bic.w r2, r11, r0
+    eor.w r2, r2, r6
+    str.w r2, [lr, #44]
+    bic.w r7, r7, r11, ror #22
+    eor.w r0, r0, r7, ror #10
+    str.w r0, [lr, #52]
+    ldr.w r0, [sp, #92]
+    ldr.w r7, [sp, #124]
+    ldr.w r2, [sp, #16]
+    ldr.w r6, [sp, #32]
+    ldr.w r11, [sp, #52]
+    eor.w r0, r1, r0, ror #4
+    ror.w r0, r0, #10
+    eor.w r7, r7, r2, ror #11
+    eor.w r2, r8, r6, ror #2
+    eor.w r6, r12, r11, ror #26
+    bic.w r11, r2, r7, ror #21
+    eor.w r11, r0, r11, ror #11
+    str.w r11, [lr, #8]
+    bic.w r11, r6, r2, ror #14
+    eor.w r11, r7, r11, ror #29
+    str.w r11, [lr, #16]
+    bic.w r7, r7, r0
+    vmov r11, s18
+    movw r12, #0
+    eor.w r11, r10, r11, ror #8
+    ror.w r11, r11, #28
+    eor.w r7, r7, r11
+    eor.w r7, r12, r7
+    str.w r7, [lr, #0]
+    bic.w r7, r11, r6, ror #29
+    eor.w r7, r7, r2, ror #11
+    str.w r7, [lr, #24]
+    bic.w r0, r0, r11
+    eor.w r0, r0, r6, ror #29
+    str.w r0, [lr, #32]
+    vmov r0, s13
+    vmov r7, s30
+    ldr.w r2, [sp, #60]
+    ldr.w r6, [sp, #44]
+    ldr.w r11, [sp, #36]
+    eor.w r2, r1, r2, ror #21
+    eor.w r6, r9, r6, ror #30
+    ror.w r6, r6, #22
+    eor.w r11, r8, r11, ror #20
+    ror.w r11, r11, #26
+    eor.w r0, r3, r0, ror #1
+    ror.w r0, r0, #12
+    bic.w r12, r11, r6
+    eor.w r12, r12, r2, ror #31
+    str.w r12, [lr, #192]
+    bic.w r12, r0, r11
+    eor.w r12, r12, r6
+    str.w r12, [lr, #160]
+    bic.w r6, r6, r2, ror #31
+    eor.w r7, r5, r7, ror #19
+    eor.w r6, r6, r7, ror #5
+    str.w r6, [lr, #184]
+    bic.w r6, r7, r0, ror #27
+    eor.w r6, r11, r6, ror #5
+    str.w r6, [lr, #168]
+    bic.w r7, r2, r7, ror #6
+    eor.w r0, r0, r7, ror #31
+    str.w r0, [lr, #176]
+    vmov r0, s20
+    vmov r7, s14
+    ldr.w r2, [sp, #88]
+    ldr.w r6, [sp, #100]
+    ldr.w r11, [sp, #124]
+    ldr.w r12, [sp, #28]
+    eor.w r3, r3, r0, ror #5
+    ror.w r3, r3, #18
+    eor.w r0, r10, r2, ror #19
+    ror.w r0, r0, #10
+    eor.w r1, r1, r6, ror #28
+    ror.w r1, r1, #27
+    eor.w r2, r11, r12
+    bic.w r6, r1, r0
+    eor.w r6, r6, r3
+    str.w r6, [lr, #120]
+    bic.w r6, r2, r1, ror #18
+    eor.w r6, r0, r6, ror #14
+    str.w r6, [lr, #128]
+    bic.w r0, r0, r3
+    eor.w r7, r4, r7, ror #5
+    eor.w r0, r0, r7, ror #31
+    str.w r0, [lr, #152]
+    bic.w r0, r7, r2, ror #15
+    eor.w r1, r1, r0, ror #31
+    str.w r1, [lr, #136]
+    bic.w r3, r3, r7, ror #31
+    eor.w r3, r3, r2, ror #14
+    str.w r3, [lr, #144]
+    vmov r3, s19
+    ldr.w r1, [sp, #112]
+    ldr.w r0, [sp, #48]
+    ldr.w r7, [sp, #136]
+    ldr.w r2, [sp, #84]
+    ldr.w r6, [sp, #4]
+    ldr.w r12, [sp, #132]
+    eor.w r1, r11, r1, ror #4
+    eor.w r0, r4, r0, ror #26
+    ror.w r0, r0, #13
+    eor.w r2, r7, r2, ror #23
+    ror.w r2, r2, #26
+    eor.w r5, r5, r6, ror #6
+    ror.w r5, r5, #24
+    bic.w r6, r2, r0
+    eor.w r6, r6, r1, ror #23
+    str.w r6, [lr, #72]
+    bic.w r6, r5, r2
+    eor.w r6, r6, r0
+    str.w r6, [lr, #40]
+    bic.w r0, r0, r1, ror #23
+    eor.w r3, r12, r3, ror #29
+    eor.w r0, r0, r3, ror #4
+    str.w r0, [lr, #64]
+    bic.w r0, r3, r5, ror #28
+    eor.w r0, r2, r0, ror #4
+    str.w r0, [lr, #48]
+    bic.w r3, r1, r3, ror #13
+    eor.w r3, r5, r3, ror #23
+    str.w r3, [lr, #56]
+    vmov r3, s11
+    ldr.w r1, [sp, #96]
+    ldr.w r0, [sp, #8]
+    ldr.w r5, [sp, #76]
+    ldr.w r2, [sp, #56]
+    ldr.w r6, [sp, #104]
+    eor.w r9, r9, r1, ror #6
+    ror.w r9, r9, #18
+    eor.w r1, r8, r0, ror #10
+    ror.w r1, r1, #9
+    eor.w r0, r7, r5, ror #31
+    eor.w r5, r10, r2, ror #4
+    bic.w r2, r0, r1
+    eor.w r2, r2, r9
+    str.w r2, [lr, #88]
+    bic.w r2, r5, r0, ror #13
+    eor.w r2, r1, r2, ror #19
+    str.w r2, [lr, #96]
+    bic.w r1, r1, r9
+    eor.w r3, r12, r3, ror #10
+    ror.w r3, r3, #26
+    eor.w r1, r1, r3
+    str.w r1, [lr, #80]
+    bic.w r1, r3, r5, ror #19
+    eor.w r1, r1, r0
+    str.w r1, [lr, #104]
+    bic.w r3, r9, r3
+    eor.w r3, r3, r5, ror #19
+    str.w r3, [lr, #112]
+    eor.w r3, r7, r6, ror #24
+    ror.w r3, r3, #17
+    vmov r9, s7
+    ldr.w r1, [sp, #68]
+    ldr.w r0, [sp, #108]
+    ldr.w r5, [sp, #24]
+    eor.w r1, r10, r1, ror #22
+    eor.w r0, r0, r12, ror #26
+    eor.w r5, r11, r5, ror #3
+    ror.w r5, r5, #23
+    bic.w r7, r0, r1, ror #8
+    eor.w r7, r7, r3
+    str.w r7, [lr, #180]
+    bic.w r7, r5, r0
+    eor.w r7, r7, r1, ror #8
+    str.w r7, [lr, #188]
+    bic.w r1, r1, r3, ror #24
+    eor.w r4, r4, r9, ror #9
+    eor.w r9, r4, r1, ror #8
+    str.w r9, [lr, #172]
+    bic.w r9, r4, r5
+    eor.w r9, r9, r0
+    str.w r9, [lr, #196]
+    bic.w r4, r3, r4
+    eor.w r4, r4, r5
+    str.w r4, [lr, #164]
+    add.w sp, sp, #168
     vpop {s16-s31}
     pop.w {r4-r11, pc}
     .size SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute), . - SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute)

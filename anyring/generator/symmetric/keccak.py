@@ -36,21 +36,21 @@ from anyring.generator.symmetric.storage import find_homes
 
 # Found by keccak_search.py. Any order gives the right answer.
 ORDER = Order(
-    columns=((0, 1), (4, 0), (1, 1), (3, 1), (2, 0), (4, 1), (1, 0), (0, 0), (3, 0), (2, 1)),
+    columns=((4, 0), (3, 0), (1, 1), (2, 0), (2, 1), (0, 0), (0, 1), (3, 1), (4, 1), (1, 0)),
     rows=(
-        Row(plane=3, half=0, first=0, summed=28),
-        Row(plane=0, half=0, first=1, summed=28),
-        Row(plane=2, half=0, first=2, summed=28),
-        Row(plane=4, half=0, first=4, summed=25),
-        Row(plane=3, half=1, first=1, summed=27),
-        Row(plane=1, half=1, first=4, summed=27),
-        Row(plane=2, half=1, first=4, summed=31),
-        Row(plane=4, half=1, first=0, summed=31),
-        Row(plane=0, half=1, first=2, summed=31),
-        Row(plane=1, half=0, first=4, summed=28),
+        Row(plane=2, half=1, first=4, summed=15),
+        Row(plane=0, half=1, first=3, summed=31),
+        Row(plane=3, half=1, first=1, summed=15),
+        Row(plane=1, half=1, first=3, summed=11),
+        Row(plane=0, half=0, first=1, summed=29),
+        Row(plane=4, half=0, first=4, summed=31),
+        Row(plane=3, half=0, first=0, summed=31),
+        Row(plane=1, half=0, first=4, summed=31),
+        Row(plane=2, half=0, first=1, summed=23),
+        Row(plane=4, half=1, first=2, summed=17),
     ),
 )
-FIRST_DEBT_SEED = 947  # any gives the right answer; with this one the first try succeeds
+FIRST_DEBT_SEED = 18131  # any gives the right answer; with this one the first try succeeds
 
 CORE = [*(f"r{i}" for i in range(13)), "lr"]
 CONSTANT_HOMES = {"K0@1": "s0", "K1@1": "s1", "K0@2": "s2", "K1@2": "s3"}
