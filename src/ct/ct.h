@@ -54,4 +54,13 @@ void ct_copy_if(uint8_t *out, const uint8_t *in, size_t length, uint32_t conditi
 #define ct_wipe_stack NAMESPACE(ct_wipe_stack)
 void ct_wipe_stack(size_t bytes);
 
+/* The wipe cannot reach the padding of its own frame. This runs a statement below that frame. */
+#define CT_BELOW_WIPE_FRAME(statement)                                                             \
+    do {                                                                                           \
+        volatile size_t gap[ct_barrier(16)];                                                       \
+        gap[0] = 0;                                                                                \
+        statement;                                                                                 \
+        (void)gap[0];                                                                              \
+    } while (0)
+
 #endif

@@ -28,7 +28,8 @@ int kem_random(uint8_t *out, size_t length) {
 }
 
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
-    int failed = kem_keypair(pk, sk);
+    int failed = 0;
+    CT_BELOW_WIPE_FRAME(failed = kem_keypair(pk, sk));
     ct_wipe_stack(BACKEND_KEYPAIR_BYTES + FRAME_BYTES);
     if (failed) {
         memset(pk, 0, CRYPTO_PUBLICKEYBYTES);
@@ -38,7 +39,8 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
 }
 
 int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
-    int failed = kem_encapsulate(ct, ss, pk);
+    int failed = 0;
+    CT_BELOW_WIPE_FRAME(failed = kem_encapsulate(ct, ss, pk));
     ct_wipe_stack(BACKEND_ENCAPSULATE_BYTES + FRAME_BYTES);
     if (failed) {
         memset(ct, 0, CRYPTO_CIPHERTEXTBYTES);
@@ -48,7 +50,7 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
 }
 
 int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
-    kem_decapsulate(ss, ct, sk);
+    CT_BELOW_WIPE_FRAME(kem_decapsulate(ss, ct, sk));
     ct_wipe_stack(BACKEND_DECAPSULATE_BYTES + FRAME_BYTES);
     return 0;
 }
