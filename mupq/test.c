@@ -13,7 +13,7 @@
     static struct {                                                                                \
         uint64_t before;                                                                           \
         uint8_t bytes[length], after[8];                                                           \
-    } name = {CANARY, {0}, "canary!"}
+    }(name) = {CANARY, {0}, "canary!"}
 #define INTACT(name) ((name).before == CANARY && memcmp((name).after, "canary!", 8) == 0)
 
 GUARDED(pk, CRYPTO_PUBLICKEYBYTES);

@@ -11,7 +11,8 @@
         report_number(name " cycles:", hal_get_time() - time_before);                              \
     } while (0)
 
-/* benchmarks/kernels/symmetric.c defines the first, and benchmarks/kernels/<family>.c the second. */
+/* benchmarks/kernels/symmetric.c defines the first, and benchmarks/kernels/<family>.c the second.
+ */
 void time_symmetric_kernels(void);
 void time_scheme_kernels(void);
 

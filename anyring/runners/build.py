@@ -14,7 +14,6 @@ from anyring import tools, workspace
 from anyring.errors import Failure
 from anyring.runners.implementations import Implementation
 
-PROGRAMS = ("test", "testvectors", "speed", "hashing", "stack", "kat")
 # What a pqm4 checkout has of hashing and AES. Later folders win.
 FOREIGN_FOLDERS = ("mupq/common", "common")
 FOREIGN_SOURCES = re.compile(
@@ -36,15 +35,30 @@ class Build:
     iterations: int = 1
 
     @property
+    def all_flags(self) -> list[str]:
+        """With those that the environment adds, as it would for make."""
+        cached = ["-DANYRING_CACHED_SRAM"] * (os.environ.get("CACHED_SRAM") == "1")
+        return [*os.environ.get("EXTRA_CFLAGS", "").split(), *cached, *self.flags]
+
+    @property
     def variant(self) -> str:
         parts = [self.opt] * (self.opt != "speed") + ["lto"] * self.lto
-        if self.flags or self.compiler or self.common:
-            parts.append(_digest((self.flags, self.compiler, self.common)))
+        if self.all_flags or self.compiler or self.common:
+            parts.append(_digest((self.all_flags, self.compiler, self.common)))
         return "".join(f"+{part}" for part in parts)
 
     @property
     def folder(self) -> Path:
         return workspace.build_dir() / f"{self.platform}{self.variant}"
+
+    @property
+    def compiler_name(self) -> str:
+        host_compiler = self.compiler or (os.environ.get("CC") or "cc").split()[0]
+        return host_compiler if self.platform == "host" else tools.CROSS_COMPILER
+
+    @property
+    def tools(self) -> list[str]:
+        return ["make", "cc", self.compiler_name]
 
     def archive(self, implementation: Implementation) -> Path:
         return self.folder / f"obj/lib{implementation.stem}.a"
@@ -66,8 +80,7 @@ class Build:
         implementation: Implementation | None = None,
         **variables: str,
     ) -> None:
-        host_compiler = self.compiler or os.environ.get("CC", "cc").split()[0]
-        tools.require("make", host_compiler if self.platform == "host" else tools.CROSS_COMPILER)
+        tools.require(*self.tools)
         variables |= {
             "BUILD_DIR": make_path(workspace.build_dir()),
             "PLATFORM": self.platform,
@@ -75,7 +88,7 @@ class Build:
             "OPT": self.opt,
             "LTO": str(int(self.lto)),
             "MUPQ_ITERATIONS": str(self.iterations),
-            "EXTRA_CFLAGS": " ".join([os.environ.get("EXTRA_CFLAGS", ""), *self.flags]),
+            "EXTRA_CFLAGS": " ".join(self.all_flags),
             "IMPLEMENTATION_PATH": "",
         }
         if self.compiler:

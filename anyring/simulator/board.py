@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import struct
+from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from anyring.simulator.core import FLASH, RAM, RAM_BYTES, Core
@@ -11,6 +13,14 @@ from anyring.simulator.image import Image
 from anyring.simulator.peripherals import REGIONS, Misuse, Peripherals
 
 POLLING_FUEL = 300  # a peripheral is slow to simulate, so a loop that polls one runs out sooner
+
+
+@dataclass(frozen=True)
+class Interval:
+    """Where the cycles went since the firmware last read the counter."""
+
+    profile: Counter[str]
+    random_cycles: int
 
 
 class Board:
@@ -29,8 +39,7 @@ class Board:
         self.core = Core(Image(firmware), timed=timed, checked=checked)
         self.peripherals = Peripherals(self._read_cycles, iter(requests), self._send)
         self.lines: list[str] = []
-        # The cycles spent in randombytes so far, at each reading of the cycle counter.
-        self.random_cycles_at_readings: list[int] = []
+        self.intervals: list[Interval] = []  # one for each reading of the cycle counter
         self._random_cycles = 0
         self._listener, self._line = listener, bytearray()
         self.core.engine.mem_write(RAM, bytes([ram_fill]) * RAM_BYTES)
@@ -73,7 +82,8 @@ class Board:
             self.core.engine.emu_stop()
 
     def _read_cycles(self) -> int:
-        self.random_cycles_at_readings.append(self._random_cycles)
+        self.intervals.append(Interval(self.core.take_profile(), self._random_cycles))
+        self._random_cycles = 0
         return int(self.core.probe.cycles)
 
     def _time_randombytes(self) -> Callable[[], None]:

@@ -135,6 +135,10 @@ class Core:
             site.spent = 0
         return +profile
 
+    def last_instruction(self, block: int) -> int:
+        """An address within the instruction that ends this block."""
+        return block + int(self._site(block).block_bytes) - 2
+
     def _site(self, address: int) -> Site:
         site: Site = self._sites[(address - self.image.code.start) // 2]
         return site

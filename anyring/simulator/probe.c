@@ -12,12 +12,12 @@ enum flag { ACCESSES = 1, NEEDS_ALIGNMENT = 2, MOVES_STACK = 4, DIVIDES = 8, IND
 
 /* What is known about one halfword of code. */
 struct site {
-    uint64_t spent;                 /* cycles so far, in the block that starts here */
-    uint32_t block_bytes, cycles;   /* of that block; 0 bytes until it is decoded */
-    int32_t offset;                 /* of the instruction's address */
-    uint8_t landing, leaving;       /* cycles of a taken branch to and from the block */
-    uint8_t breakpoint, flags;      /* of the block; of the instruction */
-    uint8_t first, second, shift;   /* base and index registers, or a division's operands */
+    uint64_t spent;               /* cycles so far, in the block that starts here */
+    uint32_t block_bytes, cycles; /* of that block; 0 bytes until it is decoded */
+    int32_t offset;               /* of the instruction's address */
+    uint8_t landing, leaving;     /* cycles of a taken branch to and from the block */
+    uint8_t breakpoint, flags;    /* of the block; of the instruction */
+    uint8_t first, second, shift; /* base and index registers, or a division's operands */
 };
 
 struct probe {
@@ -31,9 +31,6 @@ struct probe {
     uint32_t position, block_end, leaving; /* the present instruction or block, and its exit */
     uint8_t sp_number, decoding, tracing;
 };
-
-void probe_block(void *engine, uint64_t address, uint32_t bytes, struct probe *probe);
-void probe_instruction(void *engine, uint64_t address, uint32_t bytes, struct probe *probe);
 
 static uint32_t read_register(void *engine, const struct probe *probe, int number) {
     uint32_t value = 0;

@@ -19,7 +19,7 @@ void hal_send_str(const char *text) {
 /* The counter is read once, so it cannot wrap between two halves of a reading. */
 uint64_t hal_get_time(void) {
     static uint64_t time;
-    time += (uint32_t)(board_counter() - (uint32_t)time);
+    time += board_counter() - (uint32_t)time;
     return time;
 }
 

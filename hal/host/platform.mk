@@ -5,7 +5,7 @@ toolchain_found = $(shell command -v $(firstword $(COMPILER)))
 BACKENDS := ref $(if $(filter x86_64,$(shell uname -m)),avx2)
 PLATFORM_FLAGS := -fPIC -Wa,--noexecstack $(CPPFLAGS) $(CFLAGS)
 EXTRA_BACKEND := ref
-EXTRA_PATH_FLAGS := -march=native
+EXTRA_PATH_FLAGS = $(if $(findstring avx,$(notdir $1)),$(flags_avx2))
 
 HAL_SOURCES := hal/host/hal.c
 RANDOM := hal/host/random_system.c

@@ -8,6 +8,7 @@ random_kat := mupq/random_nist.c
 random_speed := $(BENCHMARK_RANDOM)
 random_hashing := $(BENCHMARK_RANDOM)
 random_kernels := $(BENCHMARK_RANDOM)
+random_exercise := its-own
 symmetric_hashing := -profiled
 
 # benchmarks/kernels/<family>.c serves the schemes whose name contains <family>.
@@ -36,7 +37,7 @@ $(OUT)/elf/$(name_of)_$2.elf: mupq/$2.c $(sources_$2) $(filter mupq/%,$3) $(call
 	$(Q)$(COMPILE) $(flags_of) -Imupq -DBACKEND_$(backend_of) -DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS) \
 	    -o $$@ $$(filter %.c %.o,$$^) $$(filter %.a,$$^) -Wl,--gc-sections $(LINK_FLAGS)
 endef
-$(foreach path,$(PATHS),$(foreach name,$(PROGRAMS) kernels secrets,\
+$(foreach path,$(PATHS),$(foreach name,$(PROGRAMS) kernels exercise,\
     $(eval $(call program,$(path),$(name),$(or $(random_$(name)),$(RANDOM))))))
 
 $(OUT)/bin/%.bin: $(OUT)/elf/%.elf
@@ -48,7 +49,7 @@ $(OUT)/bin/%.hex: $(OUT)/elf/%.elf
 	$(Q)$(OBJCOPY) -O ihex $< $@
 
 # pqm4's elf/ and bin/ are links to those of the platform last built, if the sources are writable.
-.PHONY: all links
+.PHONY: all programs links
 links:
 	@if [ -w . ]; then ln -sfnT $(OUT)/elf elf $(if $(OBJCOPY),&& ln -sfnT $(OUT)/bin bin); fi
 
@@ -58,7 +59,8 @@ bin/%.hex: $(OUT)/bin/%.hex links ;
 .PRECIOUS: $(OUT)/bin/%.bin $(OUT)/bin/%.hex
 
 stems := $(foreach path,$(PATHS),$(addprefix $(call name_of,$(path))_,$(PROGRAMS)))
-all: archives $(stems:%=$(OUT)/elf/%.elf) $(if $(OBJCOPY),$(stems:%=$(OUT)/bin/%.bin)) links
+programs: archives $(stems:%=$(OUT)/elf/%.elf) $(if $(OBJCOPY),$(stems:%=$(OUT)/bin/%.bin))
+all: programs links
 
 # IMAGE is what anyring/runners/library.py calls into: IMAGE_SOURCES, the whole of
 # IMPLEMENTATION_PATH if there is one, and libsymcrypto.a. IMAGE_ROOTS keeps only what they need.

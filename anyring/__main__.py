@@ -1,0 +1,50 @@
+"""The `anyring` command. The top-level scripts are its subcommands."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+
+from anyring.errors import Failure
+
+COMMANDS = {
+    "test": "run the functional tests and the known answers",
+    "testvectors": "compare each implementation's output with the portable code's",
+    "benchmark": "measure cycles, stack and flash",
+    "convert": "print the latest benchmark results as CSV or Markdown",
+    "build": "build every program",
+}
+
+
+def main() -> None:
+    overview = argparse.ArgumentParser(
+        prog="anyring",
+        description="Saber, NTRU and LAC for pqm4 and SUPERCOP.",
+        usage="anyring COMMAND [-h] ...",
+        epilog="commands:\n" + "\n".join(f"  {name:<12} {text}" for name, text in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    overview.add_argument("command", choices=COMMANDS, metavar="COMMAND")
+    name = overview.parse_args(sys.argv[1:2]).command
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        command = importlib.import_module(f"anyring.commands.{name}")
+        parser = argparse.ArgumentParser(prog=f"anyring {name}", description=COMMANDS[name])
+        command.add_arguments(parser)
+        command.run(parser.parse_intermixed_args(sys.argv[2:]))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(128 + signal.SIGPIPE)
+    except (Failure, OSError) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        sys.exit(128 + signal.SIGINT)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""The arguments that pqm4's runners share, and the targets that they select."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from anyring import tools
+from anyring.errors import Failure
+from anyring.runners import implementations
+from anyring.runners.build import Build
+from anyring.runners.platforms import PLATFORMS, Target
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 10**6:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 to 999999, not {text!r}")
+    return int(text)
+
+
+def add_shared(parser: argparse.ArgumentParser, *, foreign: bool = False) -> None:
+    """With `foreign`, the command also takes other people's code."""
+    add = parser.add_argument
+    add("schemes", nargs="*", metavar="SCHEME", help="or SCHEME/IMPLEMENTATION; default: all")
+    add("--exclude", action="store_true", help="take every scheme but those named")
+    add("-p", "--platform", choices=PLATFORMS, default="sim", help="default: sim")
+    add("-o", "--opt", choices=("speed", "size", "debug"), default="speed", help="-O3, -Os or -O0")
+    add("-l", "--lto", action="store_true", help="use link-time optimisation")
+    add("--no-aio", action="store_true", help="no effect: files are always compiled one by one")
+    add("-u", "--uart", default=Target.uart, help=f"a board's port; default: {Target.uart}")
+    add("-i", "--iterations", type=positive, default=1, help="of each benchmark; default: 1")
+    add("--timeout", type=positive, default=Target.timeout, metavar="SECONDS",
+        help=f"how long a program may stay silent; default: {Target.timeout}")  # fmt: skip
+    parser.set_defaults(extra=[], common=None)
+    if foreign:
+        add("--extra", type=Path, action="append", metavar="DIR",
+            help="also take this pqm4-style directory, <scheme>/<implementation>")  # fmt: skip
+        add("--common", type=Path, metavar="DIR", help="link this pqm4 tree's hashing and AES")
+
+
+def build_of(options: argparse.Namespace) -> Build:
+    common = options.common.resolve() if options.common else None
+    return Build(
+        options.platform, options.opt, options.lto, common=common, iterations=options.iterations
+    )
+
+
+def targets(options: argparse.Namespace, *, prefer_native: bool = False) -> list[Target]:
+    """With `prefer_native`, the host stands in for `sim` wherever our code runs there."""
+    found = []
+    for each in implementations.select(options.schemes, options.exclude, options.extra):
+        target = Target(each, build_of(options), options.uart, options.timeout)
+        if prefer_native and options.platform == "sim" and each.is_own and each.runs_on("host"):
+            target = target.on("host")
+        if each.runs_on(target.build.platform) and each.obstacle:
+            print(f"skipped {each}: {each.obstacle}", file=sys.stderr)
+        elif each.runs_on(target.build.platform):
+            found.append(target)
+    if not found:
+        raise Failure(f"none of these implementations runs on {options.platform} here")
+    # Install what is missing now, and not in several workers at once.
+    tools.require(*sorted({tool for target in found for tool in target.tools}))
+    return found
+
+
+def shares_a_board(options: argparse.Namespace) -> bool:
+    return bool(PLATFORMS[options.platform].flasher)

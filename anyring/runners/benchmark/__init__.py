@@ -1,0 +1,1 @@
+"""Measuring, storing and presenting benchmark results."""

@@ -1,0 +1,184 @@
+"""Runs a program on a platform, and returns what it printed."""
+
+from __future__ import annotations
+
+import errno
+import os
+import shlex
+import signal
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import serial
+
+from anyring import tools, workspace
+from anyring.errors import Failure
+from anyring.runners.build import Build, make_path
+from anyring.runners.implementations import Implementation
+from anyring.runners.serial_line import Closed, converse
+from anyring.simulator.board import Board, Interval
+from anyring.simulator.peripherals import BAUD
+
+TIMED_PROGRAMS = ("speed", "hashing", "kernels")
+# With -icount the timer follows the count of instructions, and not the host's clock.
+QEMU = (
+    "qemu-system-arm -M mps2-an386 -display none -monitor none -serial stdio -semihosting "
+    "-icount shift=5,sleep=off -kernel {image}"
+)
+FLASH_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Platform:
+    unit: str  # of hal_get_time
+    flasher: str = ""  # only physical boards have one
+    image_format: str = "elf"
+
+
+PLATFORMS = {
+    "sim": Platform("modelled cycles"),
+    "host": Platform("ticks"),
+    "stm32f4discovery": Platform(
+        "cycles", "st-flash {MUPQ_ST_FLASH_ARGS} --reset write {image} 0x8000000", "bin"
+    ),
+    "nucleo-l4r5zi": Platform(
+        "cycles",
+        "openocd -f hal/nucleo-l4r5zi/openocd.cfg -c 'program {image} verify reset exit'",
+        "hex",
+    ),
+    "mps2-an386": Platform("ticks"),
+}
+
+
+@dataclass(frozen=True)
+class Output:
+    lines: list[str]  # between the markers
+    intervals: list[Interval] = field(default_factory=list)  # from the simulated board
+
+
+@dataclass(frozen=True)
+class Target:
+    """An implementation, how it is built, and how its platform is reached."""
+
+    implementation: Implementation
+    build: Build = Build()
+    uart: str = "/dev/ttyUSB0"
+    timeout: float = 60  # seconds of silence
+
+    def __str__(self) -> str:
+        return str(self.implementation)
+
+    @property
+    def platform(self) -> Platform:
+        return PLATFORMS[self.build.platform]
+
+    @property
+    def tools(self) -> list[str]:
+        launcher = QEMU if self.build.platform == "mps2-an386" else self.platform.flasher
+        return [*self.build.tools, *launcher.split()[:1]]
+
+    def on(self, platform: str) -> Target:
+        # Another tree's Cortex-M4 assembly is of no use to the host.
+        moved = (platform == "host") != (self.build.platform == "host")
+        common = None if moved else self.build.common
+        return replace(self, build=replace(self.build, platform=platform, common=common))
+
+    def run(self, program: str, requests: Sequence[bytes] = ()) -> Output:
+        """Builds it and runs it. A line that starts with ERROR is a failure."""
+        tools.require(*self.tools)
+        image = self.build.program(self.implementation, program, self.platform.image_format)
+        if self.build.platform == "sim":
+            board = Board(
+                image, requests, timed=program in TIMED_PROGRAMS, checked=program == "test"
+            )
+            output = Output(board.run()[1:-1], board.intervals)
+        elif self.build.platform == "host":
+            output = Output(self._spawn([str(image)], requests))
+        elif self.platform.flasher:
+            output = Output(self._flash_and_read(make_path(image), requests))
+        else:
+            output = Output(self._spawn(_command(QEMU, make_path(image)), requests))
+        if errors := [line for line in output.lines if line.startswith("ERROR")]:
+            raise Failure(f'the {program} program printed "{errors[0]}"')
+        return output
+
+    def _spawn(self, command: list[str], requests: Sequence[bytes]) -> list[str]:
+        pipe = subprocess.PIPE
+        with (
+            tempfile.TemporaryFile() as log,
+            subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=log, cwd=workspace.root()
+            ) as process,
+        ):
+            assert process.stdin and process.stdout
+            try:
+                ends = process.stdout.fileno(), process.stdin.fileno()
+                return converse(*ends, requests, self.timeout)
+            except Closed as closed:
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(self.timeout)
+                status = process.returncode or 0
+                ending = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+                log.seek(0)
+                complaint = log.read().decode(errors="replace")
+                raise Failure(f"{closed} ({ending})\n{complaint}".strip()) from None
+            finally:
+                process.kill()
+
+    def open_port(self) -> serial.Serial:
+        try:
+            return serial.Serial(self.uart, BAUD, exclusive=True)
+        except serial.SerialException as error:
+            reasons = {
+                errno.ENOENT: "it does not exist; attach the board, or name its port with --uart",
+                errno.EACCES: "permission denied; join the group dialout",
+                errno.EBUSY: "it is busy; close the program that has it open",
+                errno.EAGAIN: "it is busy; close the program that has it open",
+            }
+            reason = reasons.get(error.errno, f"it is not a usable serial port ({error})")
+            raise Unreachable(f"cannot open {self.uart}: {reason}") from None
+
+    def _flash_and_read(self, image: str, requests: Sequence[bytes]) -> list[str]:
+        command = _command(self.platform.flasher, image)
+        with self.open_port() as port:
+            port.reset_input_buffer()
+            _flash(command)
+            try:
+                return converse(port.fileno(), port.fileno(), requests, self.timeout)
+            except Failure as failure:
+                raise Unreachable(f"the board on {self.uart}: {failure}") from None
+
+    def require_port(self) -> None:
+        """Fails before anything is built if a physical board cannot be heard."""
+        if self.platform.flasher:
+            self.open_port().close()
+
+
+class Unreachable(Failure):
+    """A physical board cannot be flashed or heard, so there is no point in going on."""
+
+
+def _command(template: str, image: str) -> list[str]:
+    further = os.environ.get("MUPQ_ST_FLASH_ARGS", "")
+    return shlex.split(template.format(image=image, MUPQ_ST_FLASH_ARGS=further))
+
+
+def _flash(command: list[str]) -> None:
+    try:
+        done = subprocess.run(
+            command,
+            cwd=workspace.root(),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=FLASH_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise Unreachable(f"{command[0]} did not finish in {FLASH_SECONDS} s") from None
+    if done.returncode:
+        said = done.stdout.decode(errors="replace").strip()
+        raise Unreachable(f"{command[0]} failed with exit status {done.returncode}:\n{said}")
