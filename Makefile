@@ -1,5 +1,6 @@
 # make              the programs and archives of every implementation, for PLATFORM
 # make test         the test suite
+# make verify       constant time, bounds, worst cases and memory, on every implementation
 # make benchmark    modelled cycles, stack and flash, beside the records
 # make generate     rewrite crypto_kem/ and the generated kernels
 # make lint         the linters and the type checker
@@ -11,19 +12,25 @@ BUILD_DIR ?= build
 PYTHON ?= python3
 export BUILD_DIR
 
+TEST_TOOLS := gcc clang arm-none-eabi-gcc qemu-system-arm valgrind pkg-config
+
 # These set up the Python environment and any missing tool first.
 RUN := $(PYTHON) -m anyring.bootstrap
 DEVELOP := $(RUN) --develop
+PYTEST := $(PYTHON) -m anyring.tools $(TEST_TOOLS) && $(DEVELOP) -m pytest -n auto --dist worksteal -q
 
 .DEFAULT_GOAL := all
 include mupq/mk/settings.mk
 include mupq/mk/archives.mk
 include mupq/mk/programs.mk
 
-.PHONY: test benchmark generate lint clean
+.PHONY: test verify benchmark generate lint clean
 
 test:
-	@$(DEVELOP) -m pytest -n auto $(PYTEST_FLAGS)
+	@$(PYTEST) $(PYTEST_FLAGS)
+
+verify:
+	@$(PYTEST) --full -m verify $(PYTEST_FLAGS)
 
 benchmark:
 	@$(PYTHON) benchmarks.py

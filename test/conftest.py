@@ -1,4 +1,5 @@
 import pytest
+import verify_table
 from hypothesis import settings
 
 from anyring.runners import implementations, library
@@ -8,6 +9,22 @@ from anyring.schemes import SCHEMES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=20, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="every parameter set, every compiler flag")
+
+
+def pytest_configure(config):
+    if config.option.markexpr == "verify":
+        config.pluginmanager.register(verify_table.VerifyTable())
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.option.full:
+        items[:] = [item for item in items if not item.get_closest_marker("full")]
+    for item in items:
+        verify_table.label(item)
 
 
 @pytest.fixture(scope="session")

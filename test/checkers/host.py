@@ -1,0 +1,47 @@
+"""Valgrind, the sanitizers, and the scan for divisions."""
+
+import re
+import subprocess
+from dataclasses import replace
+
+from anyring.errors import Failure
+from anyring.runners.build import Build
+
+DIVISION = re.compile(r"\t(v?[ius]?div\w*)\s|R_\w+\s+(__\w*(?:div|mod)\w*)")
+SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-O1")
+
+
+def valgrind_build(compiler, level):
+    # Older versions of Valgrind cannot read Clang's DWARF 5.
+    flags = (level, "-gdwarf-4", "-DANYRING_DECLASSIFY", "-Imupq/compat")
+    return Build("host", compiler=compiler, flags=flags)
+
+
+def valgrind(implementation, build):
+    _exercise(implementation, build, "valgrind", "-q", "--error-exitcode=1")
+
+
+def sanitizers(implementation):
+    build = Build("host", compiler="gcc", flags=SANITIZERS)
+    # Without a fixed layout, older sanitizers fail to start under newer kernels.
+    _exercise(implementation, replace(build, iterations=32), "setarch", "-R")
+
+
+def _exercise(implementation, build, *launcher):
+    command = [*launcher, build.program(implementation, "exercise")]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    if done.returncode or done.stdout.count("OK KEYS") != build.iterations:
+        raise Failure(done.stderr[:3000] or done.stdout)
+
+
+def divisions(implementation, build):
+    """There may be none at all, so that nobody has to judge which operands are public."""
+    archives = [build.archive(implementation), build.symmetric_archive]
+    build.make(archives, implementation)
+    objdump = "objdump" if build.platform == "host" else "arm-none-eabi-objdump"
+    function = ""
+    for line in subprocess.check_output([objdump, "-dr", *archives], text=True).splitlines():
+        if label := re.fullmatch(r"[0-9a-f]+ <(.*)>:", line):
+            function = label[1]
+        elif found := DIVISION.search(line):
+            raise Failure(f"{found[1] or found[2]} in {function}")

@@ -1,0 +1,66 @@
+"""On the Cortex-M4 binary: secrets change no branch, address or division, and leave no remains."""
+
+from itertools import zip_longest
+
+from anyring.errors import Failure
+
+# The only exemptions. docs/security.md gives the reasons.
+PUBLIC_SAMPLING = ("sample_uniform",)
+SRAM_INDEXING = (
+    "aes_expand_key",
+    "aes_encrypt_counters",
+    "aes_table_counters",
+    "accept_draws",
+    "short_from_draws",
+    "positions_from_draws",
+    "short_from_positions",
+)
+
+
+def exempt(kem, backend, cached_sram=False):
+    if kem.scheme.family == "lac":
+        indexing = SRAM_INDEXING if backend == "m4" and not cached_sram else ()
+        kem.library.caller.exempt(public=PUBLIC_SAMPLING, indexing=indexing)
+
+
+def check(kem, calls):
+    for operation, (first, *others) in calls.items():
+        expected = _result(kem, first)
+        for call in others:
+            result = _result(kem, call)
+            between = f'between "{first.title}" and "{call.title}"'
+            if result.trace != expected.trace:
+                window = _first_difference(result.trace, expected.trace)
+                raise Failure(f"{operation}: {_locate(kem, first, call, window)} differs {between}")
+            if result.leftover != expected.leftover:
+                problem = describe_remains(result.leftover, expected.leftover)
+                raise Failure(f"{operation}: {problem} {between}")
+
+
+def describe_remains(one, other):
+    pairs = zip_longest(reversed(one), reversed(other))
+    depths = [depth for depth, (a, b) in enumerate(pairs, 1) if a != b]
+    return f"the stack, {depths[0]} to {depths[-1]} bytes down, is left different"
+
+
+def _result(kem, call, window=None):
+    kem.library.caller.window = window
+    call.run(kem)
+    return kem.last
+
+
+def _first_difference(one, other):
+    return next(index for index, (a, b) in enumerate(zip_longest(one, other)) if a != b)
+
+
+def _locate(kem, first, second, window):
+    one, other = (_result(kem, call, window).steps for call in (first, second))
+    index = _first_difference(one, other)
+    if index < min(len(one), len(other)) and one[index].position == other[index].position:
+        what = {"address": "an address", "division": "an operand of a division"}[one[index].kind]
+        return f"{what} in {kem.library.image.describe(one[index].position)}"
+    # The paths have parted, so the branch ends the last block that they share.
+    step = (one or other)[max(index - 1, 0)]
+    blocks = [each for each in one[:index] if each.kind == "branch"] or [step]
+    branch = kem.library.caller.core.last_instruction(blocks[-1].position)
+    return f"a branch in {kem.library.image.describe(branch)}"

@@ -1,0 +1,27 @@
+"""Parametrises a test over what is in crypto_kem/."""
+
+import pytest
+
+from anyring.runners.implementations import own
+
+# Slow checks run on these alone, unless pytest is given --full.
+SAMPLE = ("saber", "ntruhps2048509", "lac-128-v3a")
+
+
+def only_in_full(*values, **options):
+    return pytest.param(*values, marks=pytest.mark.full, **options)
+
+
+def targets(*backends, slow=False):
+    """Gives the test a `target`, such as "saber/m4", for each implementation of these back ends."""
+    parameters = []
+    for each in own():
+        if not backends or each.name in backends:
+            marks = [pytest.mark.full] * (slow and each.scheme not in SAMPLE)
+            marks += [pytest.mark.skip(each.obstacle)] * bool(each.obstacle)
+            parameters.append(pytest.param(str(each), marks=marks))
+    return pytest.mark.parametrize("target", parameters)
+
+
+def scheme_of(target):
+    return target.partition("/")[0]
