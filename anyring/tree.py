@@ -7,13 +7,12 @@ headers from the table, kernels from the generator, and relative links into src/
 from __future__ import annotations
 
 import argparse
-import importlib
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from anyring.generator import symmetric
+from anyring.generator import kernel_generator, symmetric
 from anyring.generator.header import c_header, defines
 from anyring.schemes import SCHEMES, Scheme
 
@@ -49,9 +48,8 @@ def implementation_files(scheme: Scheme, name: str, root: Path = ROOT) -> dict[s
     for folder in (*SHARED_FOLDERS, scheme.family):
         for path in sorted([*root.glob(f"src/{folder}/*.*"), *root.glob(f"src/{folder}/{name}/*")]):
             entries.append((path.name, Link(path.relative_to(root).as_posix())))
-    if name != "ref":
-        family = importlib.import_module(f"anyring.generator.{scheme.family}")
-        entries += family.kernels(scheme, name).items()
+    if generator := kernel_generator(scheme, name):
+        entries += generator.files(scheme).items()
     # a.c and a.S would both compile to a.o.
     stems = [file if file.endswith(".h") else PurePosixPath(file).stem for file, _ in entries]
     if clashes := sorted({stem for stem in stems if stems.count(stem) > 1}):

@@ -166,7 +166,7 @@ SYMMETRIC_NAMESPACE(sha256_compress):
     movw r1, #:lower16:SYMMETRIC_NAMESPACE(sha256_round_constants)
     movt r1, #:upper16:SYMMETRIC_NAMESPACE(sha256_round_constants)
 .L2:
-    ldr.w lr, [r1], #4
+    ldr lr, [r1], #4
     ldr.w r3, [r0, #0]
     add.w r11, r11, lr
     add.w r11, r11, r3
@@ -185,7 +185,7 @@ SYMMETRIC_NAMESPACE(sha256_compress):
     and.w r2, r2, r3
     eor.w r2, r2, r5
     add.w r11, r11, r2
-    ldr.w lr, [r1], #4
+    ldr lr, [r1], #4
     ldr.w r2, [r0, #4]
     add.w r10, r10, lr
     add.w r10, r10, r2
@@ -204,7 +204,7 @@ SYMMETRIC_NAMESPACE(sha256_compress):
     and.w r3, r3, r2
     eor.w r3, r3, r4
     add.w r10, r10, r3
-    ldr.w lr, [r1], #4
+    ldr lr, [r1], #4
     ldr.w r3, [r0, #8]
     add.w r9, r9, lr
     add.w r9, r9, r3
@@ -223,7 +223,7 @@ SYMMETRIC_NAMESPACE(sha256_compress):
     and.w r2, r2, r3
     eor.w r2, r2, r11
     add.w r9, r9, r2
-    ldr.w lr, [r1], #4
+    ldr lr, [r1], #4
     ldr.w r2, [r0, #12]
     add.w r8, r8, lr
     add.w r8, r8, r2
@@ -242,7 +242,7 @@ SYMMETRIC_NAMESPACE(sha256_compress):
     and.w r3, r3, r2
     eor.w r3, r3, r10
     add.w r8, r8, r3
-    ldr.w lr, [r1], #4
+    ldr lr, [r1], #4
     ldr.w r3, [r0, #16]
     add.w r7, r7, lr
     add.w r7, r7, r3
@@ -261,7 +261,7 @@ SYMMETRIC_NAMESPACE(sha256_compress):
     and.w r2, r2, r3
     eor.w r2, r2, r9
     add.w r7, r7, r2
-    ldr.w lr, [r1], #4
+    ldr lr, [r1], #4
     ldr.w r2, [r0, #20]
     add.w r6, r6, lr
     add.w r6, r6, r2
@@ -280,7 +280,7 @@ SYMMETRIC_NAMESPACE(sha256_compress):
     and.w r3, r3, r2
     eor.w r3, r3, r8
     add.w r6, r6, r3
-    ldr.w lr, [r1], #4
+    ldr lr, [r1], #4
     ldr.w r3, [r0, #24]
     add.w r5, r5, lr
     add.w r5, r5, r3
@@ -299,7 +299,7 @@ SYMMETRIC_NAMESPACE(sha256_compress):
     and.w r2, r2, r3
     eor.w r2, r2, r7
     add.w r5, r5, r2
-    ldr.w lr, [r1], #4
+    ldr lr, [r1], #4
     ldr.w r2, [r0, #28]
     add.w r4, r4, lr
     add.w r4, r4, r2

@@ -15,6 +15,7 @@ _HAS_NARROW_FORM = re.compile(
     rf"(?:{_CONDITION})?"
 )
 _ALWAYS_NARROW = re.compile(r"it[te]{0,3}|bx|blx|cbn?z|nop")
+_WIDE_ADDRESS = re.compile(r"#-\d+\]|\]!|\], #")  # Clang refuses `.w` with these
 _WORDS_PER_LINE = 8
 
 
@@ -66,7 +67,8 @@ class Listing:
             if mnemonic.endswith(".n") or _ALWAYS_NARROW.fullmatch(mnemonic):
                 self._off_boundary, self._split_run = not self._off_boundary, 0
             else:
-                mnemonic += ".w" if _HAS_NARROW_FORM.fullmatch(mnemonic) else ""
+                if _HAS_NARROW_FORM.fullmatch(mnemonic) and not _WIDE_ADDRESS.search(operands):
+                    mnemonic += ".w"
                 self._split_run += self._off_boundary
                 if self._split_run >= 3:
                     raise ValueError(f"third wide instruction off a word boundary: {instruction}")

@@ -45,13 +45,17 @@ def row_terms(scheme: Saber) -> int:
 
 
 def files(scheme: Saber) -> dict[str, str]:
-    plan, checked = transform(scheme), proofs(scheme, transform(scheme))
+    plan, checked = transform(scheme), all_proofs(scheme)
     title = f"{scheme.name}: {plan.shape}, modulo {plan.modulus}.".replace("·", "x")
     macros = {"EXPANDED_WORDS": SHAPE.expanded_length, "ROW_TERMS": row_terms(scheme)}
     return {
         "kernels.S": assembly(title, checked),
         "kernels.h": kernel_header("kernels.h", checked, macros),
     }
+
+
+def all_proofs(scheme: Saber) -> list[Proof]:
+    return proofs(scheme, transform(scheme))
 
 
 @cache

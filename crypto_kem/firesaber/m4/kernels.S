@@ -24,195 +24,195 @@ NAMESPACE(unpack_matrix):
     movw r3, #4
     // 4 times
 .L1:
-    ldr.w r4, [r1], #52
+    ldr r4, [r1], #52
     ldr.w r5, [r1, #156]
-    ldr.w r6, [r1, #-48]
+    ldr r6, [r1, #-48]
     ldr.w r7, [r1, #160]
-    ldr.w r8, [r1, #-44]
+    ldr r8, [r1, #-44]
     ldr.w r9, [r1, #164]
-    ldr.w r10, [r1, #-40]
+    ldr r10, [r1, #-40]
     ldr.w r11, [r1, #168]
-    ldr.w r12, [r1, #-36]
+    ldr r12, [r1, #-36]
     lsl.w lr, r4, #3
     pkhbt lr, lr, r5, lsl #19
     and.w lr, lr, r2
-    str.w lr, [r0], #128
+    str lr, [r0], #128
     lsr.w lr, r4, #10
     pkhbt lr, lr, r5, lsl #6
     and.w lr, lr, r2
-    str.w lr, [r0, #-124]
+    str lr, [r0, #-124]
     lsr.w r4, r4, #23
     orr.w r4, r4, r6, lsl #9
     lsr.w r5, r5, #7
     orr.w r5, r5, r7, lsl #25
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-120]
+    str r4, [r0, #-120]
     lsr.w r4, r6, #4
     pkhbt r4, r4, r7, lsl #12
     and.w r4, r4, r2
-    str.w r4, [r0, #-116]
+    str r4, [r0, #-116]
     lsr.w r4, r6, #17
     orr.w r4, r4, r8, lsl #15
     lsr.w r5, r7, #1
     orr.w r5, r5, r9, lsl #31
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-112]
+    str r4, [r0, #-112]
     lsl.w r4, r8, #2
     pkhbt r4, r4, r9, lsl #18
     and.w r4, r4, r2
-    str.w r4, [r0, #-108]
+    str r4, [r0, #-108]
     lsr.w r4, r8, #11
     pkhbt r4, r4, r9, lsl #5
     and.w r4, r4, r2
-    str.w r4, [r0, #-104]
+    str r4, [r0, #-104]
     lsr.w r4, r8, #24
     orr.w r4, r4, r10, lsl #8
     lsr.w r5, r9, #8
     orr.w r5, r5, r11, lsl #24
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-100]
+    str r4, [r0, #-100]
     lsr.w r4, r10, #5
     pkhbt r4, r4, r11, lsl #11
     and.w r4, r4, r2
-    str.w r4, [r0, #-96]
+    str r4, [r0, #-96]
     lsr.w r4, r10, #18
     orr.w r4, r4, r12, lsl #14
     lsr.w r5, r11, #2
     ldr.w r6, [r1, #172]
-    ldr.w r7, [r1, #-32]
+    ldr r7, [r1, #-32]
     ldr.w r8, [r1, #176]
-    ldr.w r9, [r1, #-28]
+    ldr r9, [r1, #-28]
     ldr.w r10, [r1, #180]
-    ldr.w r11, [r1, #-24]
+    ldr r11, [r1, #-24]
     ldr.w lr, [r1, #184]
     orr.w r5, r5, r6, lsl #30
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-92]
+    str r4, [r0, #-92]
     lsl.w r4, r12, #1
     pkhbt r4, r4, r6, lsl #17
     and.w r4, r4, r2
-    str.w r4, [r0, #-88]
+    str r4, [r0, #-88]
     lsr.w r4, r12, #12
     pkhbt r4, r4, r6, lsl #4
     and.w r4, r4, r2
-    str.w r4, [r0, #-84]
+    str r4, [r0, #-84]
     lsr.w r4, r12, #25
     orr.w r4, r4, r7, lsl #7
     lsr.w r5, r6, #9
     orr.w r5, r5, r8, lsl #23
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-80]
+    str r4, [r0, #-80]
     lsr.w r4, r7, #6
     pkhbt r4, r4, r8, lsl #10
     and.w r4, r4, r2
-    str.w r4, [r0, #-76]
+    str r4, [r0, #-76]
     lsr.w r4, r7, #19
     orr.w r4, r4, r9, lsl #13
     lsr.w r5, r8, #3
     orr.w r5, r5, r10, lsl #29
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-72]
+    str r4, [r0, #-72]
     pkhbt r4, r9, r10, lsl #16
     and.w r4, r4, r2
-    str.w r4, [r0, #-68]
+    str r4, [r0, #-68]
     lsr.w r4, r9, #13
     pkhbt r4, r4, r10, lsl #3
     and.w r4, r4, r2
-    str.w r4, [r0, #-64]
+    str r4, [r0, #-64]
     lsr.w r4, r9, #26
     orr.w r4, r4, r11, lsl #6
     lsr.w r5, r10, #10
     orr.w r5, r5, lr, lsl #22
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-60]
+    str r4, [r0, #-60]
     lsr.w r4, r11, #7
     pkhbt r4, r4, lr, lsl #9
     and.w r4, r4, r2
-    str.w r4, [r0, #-56]
+    str r4, [r0, #-56]
     lsr.w r4, r11, #20
-    ldr.w r5, [r1, #-20]
+    ldr r5, [r1, #-20]
     ldr.w r6, [r1, #188]
-    ldr.w r7, [r1, #-16]
+    ldr r7, [r1, #-16]
     ldr.w r8, [r1, #192]
-    ldr.w r9, [r1, #-12]
+    ldr r9, [r1, #-12]
     ldr.w r10, [r1, #196]
-    ldr.w r11, [r1, #-8]
+    ldr r11, [r1, #-8]
     ldr.w r12, [r1, #200]
     orr.w r4, r4, r5, lsl #12
     lsr.w lr, lr, #4
     orr.w lr, lr, r6, lsl #28
     pkhbt r4, r4, lr, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-52]
+    str r4, [r0, #-52]
     lsr.w r4, r5, #1
     pkhbt r4, r4, r6, lsl #15
     and.w r4, r4, r2
-    str.w r4, [r0, #-48]
+    str r4, [r0, #-48]
     lsr.w r4, r5, #14
     pkhbt r4, r4, r6, lsl #2
     and.w r4, r4, r2
-    str.w r4, [r0, #-44]
+    str r4, [r0, #-44]
     lsr.w r4, r5, #27
     orr.w r4, r4, r7, lsl #5
     lsr.w r5, r6, #11
     orr.w r5, r5, r8, lsl #21
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-40]
+    str r4, [r0, #-40]
     lsr.w r4, r7, #8
     pkhbt r4, r4, r8, lsl #8
     and.w r4, r4, r2
-    str.w r4, [r0, #-36]
+    str r4, [r0, #-36]
     lsr.w r4, r7, #21
     orr.w r4, r4, r9, lsl #11
     lsr.w r5, r8, #5
     orr.w r5, r5, r10, lsl #27
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-32]
+    str r4, [r0, #-32]
     lsr.w r4, r9, #2
     pkhbt r4, r4, r10, lsl #14
     and.w r4, r4, r2
-    str.w r4, [r0, #-28]
+    str r4, [r0, #-28]
     lsr.w r4, r9, #15
     pkhbt r4, r4, r10, lsl #1
     and.w r4, r4, r2
-    str.w r4, [r0, #-24]
+    str r4, [r0, #-24]
     lsr.w r4, r9, #28
     orr.w r4, r4, r11, lsl #4
     lsr.w r5, r10, #12
     orr.w r5, r5, r12, lsl #20
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-20]
+    str r4, [r0, #-20]
     lsr.w r4, r11, #9
     pkhbt r4, r4, r12, lsl #7
     and.w r4, r4, r2
-    str.w r4, [r0, #-16]
+    str r4, [r0, #-16]
     lsr.w r4, r11, #22
-    ldr.w r5, [r1, #-4]
+    ldr r5, [r1, #-4]
     ldr.w r6, [r1, #204]
     orr.w r4, r4, r5, lsl #10
     lsr.w r7, r12, #6
     orr.w r7, r7, r6, lsl #26
     pkhbt r4, r4, r7, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-12]
+    str r4, [r0, #-12]
     lsr.w r4, r5, #3
     pkhbt r4, r4, r6, lsl #13
     and.w r4, r4, r2
-    str.w r4, [r0, #-8]
+    str r4, [r0, #-8]
     lsr.w r4, r5, #16
     pkhbt r4, r4, r6, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-4]
+    str r4, [r0, #-4]
     subs.w r3, r3, #1
     bne.w .L1
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -233,71 +233,71 @@ NAMESPACE(unpack_rounded):
     movw r3, #8
     // 8 times
 .L2:
-    ldr.w r4, [r1], #20
+    ldr r4, [r1], #20
     ldr.w r5, [r1, #140]
-    ldr.w r6, [r1, #-16]
+    ldr r6, [r1, #-16]
     ldr.w r7, [r1, #144]
-    ldr.w r8, [r1, #-12]
+    ldr r8, [r1, #-12]
     ldr.w r9, [r1, #148]
-    ldr.w r10, [r1, #-8]
+    ldr r10, [r1, #-8]
     ldr.w r11, [r1, #152]
-    ldr.w r12, [r1, #-4]
+    ldr r12, [r1, #-4]
     lsl.w lr, r4, #6
     pkhbt lr, lr, r5, lsl #22
     and.w lr, lr, r2
-    str.w lr, [r0], #64
+    str lr, [r0], #64
     lsr.w lr, r4, #4
     pkhbt lr, lr, r5, lsl #12
     and.w lr, lr, r2
-    str.w lr, [r0, #-60]
+    str lr, [r0, #-60]
     lsr.w lr, r4, #14
     pkhbt lr, lr, r5, lsl #2
     and.w lr, lr, r2
-    str.w lr, [r0, #-56]
+    str lr, [r0, #-56]
     lsr.w r4, r4, #24
     orr.w r4, r4, r6, lsl #8
     lsr.w r5, r5, #8
     orr.w r5, r5, r7, lsl #24
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-52]
+    str r4, [r0, #-52]
     lsr.w r4, r6, #2
     pkhbt r4, r4, r7, lsl #14
     and.w r4, r4, r2
-    str.w r4, [r0, #-48]
+    str r4, [r0, #-48]
     lsr.w r4, r6, #12
     pkhbt r4, r4, r7, lsl #4
     and.w r4, r4, r2
-    str.w r4, [r0, #-44]
+    str r4, [r0, #-44]
     lsr.w r4, r6, #22
     orr.w r4, r4, r8, lsl #10
     lsr.w r5, r7, #6
     orr.w r5, r5, r9, lsl #26
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-40]
+    str r4, [r0, #-40]
     pkhbt r4, r8, r9, lsl #16
     and.w r4, r4, r2
-    str.w r4, [r0, #-36]
+    str r4, [r0, #-36]
     lsr.w r4, r8, #10
     pkhbt r4, r4, r9, lsl #6
     and.w r4, r4, r2
-    str.w r4, [r0, #-32]
+    str r4, [r0, #-32]
     lsr.w r4, r8, #20
     orr.w r4, r4, r10, lsl #12
     lsr.w r5, r9, #4
     orr.w r5, r5, r11, lsl #28
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-28]
+    str r4, [r0, #-28]
     lsl.w r4, r10, #2
     pkhbt r4, r4, r11, lsl #18
     and.w r4, r4, r2
-    str.w r4, [r0, #-24]
+    str r4, [r0, #-24]
     lsr.w r4, r10, #8
     pkhbt r4, r4, r11, lsl #8
     and.w r4, r4, r2
-    str.w r4, [r0, #-20]
+    str r4, [r0, #-20]
     lsr.w r4, r10, #18
     orr.w r4, r4, r12, lsl #14
     lsr.w r5, r11, #2
@@ -305,19 +305,19 @@ NAMESPACE(unpack_rounded):
     orr.w r5, r5, r6, lsl #30
     pkhbt r4, r4, r5, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-16]
+    str r4, [r0, #-16]
     lsl.w r4, r12, #4
     pkhbt r4, r4, r6, lsl #20
     and.w r4, r4, r2
-    str.w r4, [r0, #-12]
+    str r4, [r0, #-12]
     lsr.w r4, r12, #6
     pkhbt r4, r4, r6, lsl #10
     and.w r4, r4, r2
-    str.w r4, [r0, #-8]
+    str r4, [r0, #-8]
     lsr.w r4, r12, #16
     pkhbt r4, r4, r6, lsl #0
     and.w r4, r4, r2
-    str.w r4, [r0, #-4]
+    str r4, [r0, #-4]
     subs.w r3, r3, #1
     bne.w .L2
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -339,11 +339,11 @@ NAMESPACE(sample_binomial):
     movw r4, #8
     // 8 times
 .L3:
-    ldr.w r5, [r1], #12
+    ldr r5, [r1], #12
     ldr.w r6, [r1, #84]
-    ldr.w r7, [r1, #-8]
+    ldr r7, [r1, #-8]
     ldr.w r8, [r1, #88]
-    ldr.w r9, [r1, #-4]
+    ldr r9, [r1, #-4]
     ldr.w r10, [r1, #92]
     pkhbt r11, r5, r6, lsl #16
     and.w r12, r2, r11
@@ -354,7 +354,7 @@ NAMESPACE(sample_binomial):
     and.w r11, r3, r12
     and.w r12, r3, r12, lsr #3
     ssub16 r11, r11, r12
-    str.w r11, [r0], #64
+    str r11, [r0], #64
     lsr.w r11, r5, #6
     pkhbt r11, r11, r6, lsl #10
     and.w r12, r2, r11
@@ -365,7 +365,7 @@ NAMESPACE(sample_binomial):
     and.w r11, r3, r12
     and.w r12, r3, r12, lsr #3
     ssub16 r11, r11, r12
-    str.w r11, [r0, #-60]
+    str r11, [r0, #-60]
     lsr.w r11, r5, #12
     pkhbt r11, r11, r6, lsl #4
     and.w r12, r2, r11
@@ -376,7 +376,7 @@ NAMESPACE(sample_binomial):
     and.w r11, r3, r12
     and.w r12, r3, r12, lsr #3
     ssub16 r11, r11, r12
-    str.w r11, [r0, #-56]
+    str r11, [r0, #-56]
     lsr.w r11, r5, #18
     lsr.w r12, r6, #2
     pkhbt r11, r11, r12, lsl #0
@@ -388,7 +388,7 @@ NAMESPACE(sample_binomial):
     and.w r11, r3, r12
     and.w r12, r3, r12, lsr #3
     ssub16 r11, r11, r12
-    str.w r11, [r0, #-52]
+    str r11, [r0, #-52]
     lsr.w r11, r5, #24
     lsr.w r12, r6, #8
     pkhbt r11, r11, r12, lsl #0
@@ -400,7 +400,7 @@ NAMESPACE(sample_binomial):
     and.w r11, r3, r12
     and.w r12, r3, r12, lsr #3
     ssub16 r11, r11, r12
-    str.w r11, [r0, #-48]
+    str r11, [r0, #-48]
     lsr.w r5, r5, #30
     orr.w r5, r5, r7, lsl #2
     lsr.w r6, r6, #14
@@ -414,7 +414,7 @@ NAMESPACE(sample_binomial):
     and.w r5, r3, r6
     and.w r6, r3, r6, lsr #3
     ssub16 r5, r5, r6
-    str.w r5, [r0, #-44]
+    str r5, [r0, #-44]
     lsr.w r5, r7, #4
     pkhbt r5, r5, r8, lsl #12
     and.w r6, r2, r5
@@ -425,7 +425,7 @@ NAMESPACE(sample_binomial):
     and.w r5, r3, r6
     and.w r6, r3, r6, lsr #3
     ssub16 r5, r5, r6
-    str.w r5, [r0, #-40]
+    str r5, [r0, #-40]
     lsr.w r5, r7, #10
     pkhbt r5, r5, r8, lsl #6
     and.w r6, r2, r5
@@ -436,7 +436,7 @@ NAMESPACE(sample_binomial):
     and.w r5, r3, r6
     and.w r6, r3, r6, lsr #3
     ssub16 r5, r5, r6
-    str.w r5, [r0, #-36]
+    str r5, [r0, #-36]
     lsr.w r5, r7, #16
     pkhbt r5, r5, r8, lsl #0
     and.w r6, r2, r5
@@ -447,7 +447,7 @@ NAMESPACE(sample_binomial):
     and.w r5, r3, r6
     and.w r6, r3, r6, lsr #3
     ssub16 r5, r5, r6
-    str.w r5, [r0, #-32]
+    str r5, [r0, #-32]
     lsr.w r5, r7, #22
     lsr.w r6, r8, #6
     pkhbt r5, r5, r6, lsl #0
@@ -459,7 +459,7 @@ NAMESPACE(sample_binomial):
     and.w r5, r3, r6
     and.w r6, r3, r6, lsr #3
     ssub16 r5, r5, r6
-    str.w r5, [r0, #-28]
+    str r5, [r0, #-28]
     lsr.w r5, r7, #28
     orr.w r5, r5, r9, lsl #4
     lsr.w r6, r8, #12
@@ -473,7 +473,7 @@ NAMESPACE(sample_binomial):
     and.w r5, r3, r6
     and.w r6, r3, r6, lsr #3
     ssub16 r5, r5, r6
-    str.w r5, [r0, #-24]
+    str r5, [r0, #-24]
     lsr.w r5, r9, #2
     pkhbt r5, r5, r10, lsl #14
     and.w r6, r2, r5
@@ -484,7 +484,7 @@ NAMESPACE(sample_binomial):
     and.w r5, r3, r6
     and.w r6, r3, r6, lsr #3
     ssub16 r5, r5, r6
-    str.w r5, [r0, #-20]
+    str r5, [r0, #-20]
     lsr.w r5, r9, #8
     pkhbt r5, r5, r10, lsl #8
     and.w r6, r2, r5
@@ -495,7 +495,7 @@ NAMESPACE(sample_binomial):
     and.w r5, r3, r6
     and.w r6, r3, r6, lsr #3
     ssub16 r5, r5, r6
-    str.w r5, [r0, #-16]
+    str r5, [r0, #-16]
     lsr.w r5, r9, #14
     pkhbt r5, r5, r10, lsl #2
     and.w r6, r2, r5
@@ -506,7 +506,7 @@ NAMESPACE(sample_binomial):
     and.w r5, r3, r6
     and.w r6, r3, r6, lsr #3
     ssub16 r5, r5, r6
-    str.w r5, [r0, #-12]
+    str r5, [r0, #-12]
     lsr.w r5, r9, #20
     lsr.w r6, r10, #4
     pkhbt r5, r5, r6, lsl #0
@@ -518,7 +518,7 @@ NAMESPACE(sample_binomial):
     and.w r5, r3, r6
     and.w r6, r3, r6, lsr #3
     ssub16 r5, r5, r6
-    str.w r5, [r0, #-8]
+    str r5, [r0, #-8]
     lsr.w r5, r9, #26
     lsr.w r6, r10, #10
     pkhbt r5, r5, r6, lsl #0
@@ -530,7 +530,7 @@ NAMESPACE(sample_binomial):
     and.w r5, r3, r6
     and.w r6, r3, r6, lsr #3
     ssub16 r5, r5, r6
-    str.w r5, [r0, #-4]
+    str r5, [r0, #-4]
     subs.w r4, r4, #1
     bne.w .L3
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -549,91 +549,91 @@ NAMESPACE(unpack_secret):
     movw r2, #4
     // 4 times
 .L4:
-    ldr.w r3, [r1], #52
+    ldr r3, [r1], #52
     ldr.w r4, [r1, #156]
-    ldr.w r5, [r1, #-48]
+    ldr r5, [r1, #-48]
     ldr.w r6, [r1, #160]
-    ldr.w r7, [r1, #-44]
+    ldr r7, [r1, #-44]
     ldr.w r8, [r1, #164]
-    ldr.w r9, [r1, #-40]
+    ldr r9, [r1, #-40]
     ldr.w r10, [r1, #168]
-    ldr.w r11, [r1, #-36]
+    ldr r11, [r1, #-36]
     sbfx r12, r3, #0, #4
     sbfx lr, r4, #0, #4
     pkhbt r12, r12, lr, lsl #16
-    str.w r12, [r0], #128
+    str r12, [r0], #128
     sbfx r12, r3, #13, #4
     sbfx lr, r4, #13, #4
     pkhbt r12, r12, lr, lsl #16
-    str.w r12, [r0, #-124]
+    str r12, [r0, #-124]
     sbfx r3, r3, #26, #4
     sbfx r4, r4, #26, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-120]
+    str r3, [r0, #-120]
     sbfx r3, r5, #7, #4
     sbfx r4, r6, #7, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-116]
+    str r3, [r0, #-116]
     sbfx r3, r5, #20, #4
     sbfx r4, r6, #20, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-112]
+    str r3, [r0, #-112]
     sbfx r3, r7, #1, #4
     sbfx r4, r8, #1, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-108]
+    str r3, [r0, #-108]
     sbfx r3, r7, #14, #4
     sbfx r4, r8, #14, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-104]
+    str r3, [r0, #-104]
     sbfx r3, r7, #27, #4
     sbfx r4, r8, #27, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-100]
+    str r3, [r0, #-100]
     sbfx r3, r9, #8, #4
     sbfx r4, r10, #8, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-96]
+    str r3, [r0, #-96]
     sbfx r3, r9, #21, #4
     sbfx r4, r10, #21, #4
     pkhbt r3, r3, r4, lsl #16
     ldr.w r4, [r1, #172]
-    ldr.w r5, [r1, #-32]
+    ldr r5, [r1, #-32]
     ldr.w r6, [r1, #176]
-    ldr.w r7, [r1, #-28]
+    ldr r7, [r1, #-28]
     ldr.w r8, [r1, #180]
-    ldr.w r9, [r1, #-24]
+    ldr r9, [r1, #-24]
     ldr.w r10, [r1, #184]
-    ldr.w r12, [r1, #-20]
-    str.w r3, [r0, #-92]
+    ldr r12, [r1, #-20]
+    str r3, [r0, #-92]
     sbfx r3, r11, #2, #4
     sbfx lr, r4, #2, #4
     pkhbt r3, r3, lr, lsl #16
-    str.w r3, [r0, #-88]
+    str r3, [r0, #-88]
     sbfx r3, r11, #15, #4
     sbfx lr, r4, #15, #4
     pkhbt r3, r3, lr, lsl #16
-    str.w r3, [r0, #-84]
+    str r3, [r0, #-84]
     sbfx r3, r11, #28, #4
     sbfx r4, r4, #28, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-80]
+    str r3, [r0, #-80]
     sbfx r3, r5, #9, #4
     sbfx r4, r6, #9, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-76]
+    str r3, [r0, #-76]
     sbfx r3, r5, #22, #4
     sbfx r4, r6, #22, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-72]
+    str r3, [r0, #-72]
     sbfx r3, r7, #3, #4
     sbfx r4, r8, #3, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-68]
+    str r3, [r0, #-68]
     sbfx r3, r7, #16, #4
     sbfx r4, r8, #16, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-64]
+    str r3, [r0, #-64]
     lsr.w r3, r7, #29
     orr.w r3, r3, r9, lsl #3
     lsr.w r4, r8, #29
@@ -641,31 +641,31 @@ NAMESPACE(unpack_secret):
     sbfx r3, r3, #0, #4
     sbfx r4, r4, #0, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-60]
+    str r3, [r0, #-60]
     sbfx r3, r9, #10, #4
     sbfx r4, r10, #10, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-56]
+    str r3, [r0, #-56]
     sbfx r3, r9, #23, #4
     sbfx r4, r10, #23, #4
     pkhbt r3, r3, r4, lsl #16
     ldr.w r4, [r1, #188]
-    ldr.w r5, [r1, #-16]
+    ldr r5, [r1, #-16]
     ldr.w r6, [r1, #192]
-    ldr.w r7, [r1, #-12]
+    ldr r7, [r1, #-12]
     ldr.w r8, [r1, #196]
-    ldr.w r9, [r1, #-8]
+    ldr r9, [r1, #-8]
     ldr.w r10, [r1, #200]
-    ldr.w r11, [r1, #-4]
-    str.w r3, [r0, #-52]
+    ldr r11, [r1, #-4]
+    str r3, [r0, #-52]
     sbfx r3, r12, #4, #4
     sbfx lr, r4, #4, #4
     pkhbt r3, r3, lr, lsl #16
-    str.w r3, [r0, #-48]
+    str r3, [r0, #-48]
     sbfx r3, r12, #17, #4
     sbfx lr, r4, #17, #4
     pkhbt r3, r3, lr, lsl #16
-    str.w r3, [r0, #-44]
+    str r3, [r0, #-44]
     lsr.w r3, r12, #30
     orr.w r3, r3, r5, lsl #2
     lsr.w r4, r4, #30
@@ -673,23 +673,23 @@ NAMESPACE(unpack_secret):
     sbfx r3, r3, #0, #4
     sbfx r4, r4, #0, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-40]
+    str r3, [r0, #-40]
     sbfx r3, r5, #11, #4
     sbfx r4, r6, #11, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-36]
+    str r3, [r0, #-36]
     sbfx r3, r5, #24, #4
     sbfx r4, r6, #24, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-32]
+    str r3, [r0, #-32]
     sbfx r3, r7, #5, #4
     sbfx r4, r8, #5, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-28]
+    str r3, [r0, #-28]
     sbfx r3, r7, #18, #4
     sbfx r4, r8, #18, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-24]
+    str r3, [r0, #-24]
     lsr.w r3, r7, #31
     orr.w r3, r3, r9, lsl #1
     lsr.w r4, r8, #31
@@ -697,24 +697,24 @@ NAMESPACE(unpack_secret):
     sbfx r3, r3, #0, #4
     sbfx r4, r4, #0, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-20]
+    str r3, [r0, #-20]
     sbfx r3, r9, #12, #4
     sbfx r4, r10, #12, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-16]
+    str r3, [r0, #-16]
     sbfx r3, r9, #25, #4
     sbfx r4, r10, #25, #4
     pkhbt r3, r3, r4, lsl #16
     ldr.w r4, [r1, #204]
-    str.w r3, [r0, #-12]
+    str r3, [r0, #-12]
     sbfx r3, r11, #6, #4
     sbfx r5, r4, #6, #4
     pkhbt r3, r3, r5, lsl #16
-    str.w r3, [r0, #-8]
+    str r3, [r0, #-8]
     sbfx r3, r11, #19, #4
     sbfx r4, r4, #19, #4
     pkhbt r3, r3, r4, lsl #16
-    str.w r3, [r0, #-4]
+    str r3, [r0, #-4]
     subs.w r2, r2, #1
     bne.w .L4
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -753,7 +753,7 @@ NAMESPACE(ntt_forward):
     mul lr, r12, r2
     smmlar r12, r12, r3, r11
     smmlsr r12, lr, r4, r12
-    str.w r12, [r0], #16
+    str r12, [r0], #16
     rsb.w r11, r12, r11, lsl #1
     str.w r11, [r0, #240]
     mul r11, r9, r5
@@ -762,7 +762,7 @@ NAMESPACE(ntt_forward):
     str.w r9, [r0, #496]
     rsb.w r8, r9, r8, lsl #1
     ldr.w r9, [r0, #244]
-    ldr.w r11, [r0, #-8]
+    ldr r11, [r0, #-8]
     str.w r8, [r0, #752]
     smuad r8, r10, r1
     smusd r10, r10, r1
@@ -771,7 +771,7 @@ NAMESPACE(ntt_forward):
     mul lr, r12, r2
     smmlar r12, r12, r3, r8
     smmlsr r12, lr, r4, r12
-    str.w r12, [r0, #-12]
+    str r12, [r0, #-12]
     rsb.w r8, r12, r8, lsl #1
     str.w r8, [r0, #244]
     mul r8, r9, r5
@@ -780,7 +780,7 @@ NAMESPACE(ntt_forward):
     str.w r9, [r0, #500]
     rsb.w r8, r9, r10, lsl #1
     ldr.w r9, [r0, #248]
-    ldr.w r10, [r0, #-4]
+    ldr r10, [r0, #-4]
     str.w r8, [r0, #756]
     smuad r8, r11, r1
     smusd r11, r11, r1
@@ -789,7 +789,7 @@ NAMESPACE(ntt_forward):
     mul lr, r12, r2
     smmlar r12, r12, r3, r8
     smmlsr r12, lr, r4, r12
-    str.w r12, [r0, #-8]
+    str r12, [r0, #-8]
     rsb.w r8, r12, r8, lsl #1
     str.w r8, [r0, #248]
     mul r8, r9, r5
@@ -806,7 +806,7 @@ NAMESPACE(ntt_forward):
     mul r12, r11, r2
     smmlar r11, r11, r3, r8
     smmlsr r11, r12, r4, r11
-    str.w r11, [r0, #-4]
+    str r11, [r0, #-4]
     rsb.w r8, r11, r8, lsl #1
     str.w r8, [r0, #252]
     mul r8, r9, r5
@@ -851,7 +851,7 @@ NAMESPACE(ntt_forward):
     mul lr, r12, r6
     smmlar r12, r12, r7, r11
     smmlsr r12, lr, r1, r12
-    str.w r12, [r0], #16
+    str r12, [r0], #16
     rsb.w r11, r12, r11, lsl #1
     str.w r11, [r0, #48]
     mul r11, r3, r8
@@ -859,7 +859,7 @@ NAMESPACE(ntt_forward):
     smmlsr r3, r11, r1, r3
     str.w r3, [r0, #112]
     rsb.w r2, r3, r2, lsl #1
-    ldr.w r3, [r0, #-12]
+    ldr r3, [r0, #-12]
     ldr.w r11, [r0, #52]
     ldr.w r12, [r0, #116]
     ldr.w lr, [r0, #180]
@@ -875,7 +875,7 @@ NAMESPACE(ntt_forward):
     mul r11, lr, r6
     smmlar lr, lr, r7, r12
     smmlsr lr, r11, r1, lr
-    str.w lr, [r0, #-12]
+    str lr, [r0, #-12]
     rsb.w r11, lr, r12, lsl #1
     str.w r11, [r0, #52]
     mul r11, r3, r8
@@ -883,7 +883,7 @@ NAMESPACE(ntt_forward):
     smmlsr r3, r11, r1, r3
     str.w r3, [r0, #116]
     rsb.w r2, r3, r2, lsl #1
-    ldr.w r3, [r0, #-8]
+    ldr r3, [r0, #-8]
     ldr.w r11, [r0, #56]
     ldr.w r12, [r0, #120]
     ldr.w lr, [r0, #184]
@@ -899,7 +899,7 @@ NAMESPACE(ntt_forward):
     mul r11, lr, r6
     smmlar lr, lr, r7, r12
     smmlsr lr, r11, r1, lr
-    str.w lr, [r0, #-8]
+    str lr, [r0, #-8]
     rsb.w r11, lr, r12, lsl #1
     str.w r11, [r0, #56]
     mul r11, r3, r8
@@ -907,7 +907,7 @@ NAMESPACE(ntt_forward):
     smmlsr r3, r11, r1, r3
     str.w r3, [r0, #120]
     rsb.w r2, r3, r2, lsl #1
-    ldr.w r3, [r0, #-4]
+    ldr r3, [r0, #-4]
     ldr.w r11, [r0, #60]
     ldr.w r12, [r0, #124]
     ldr.w lr, [r0, #188]
@@ -923,7 +923,7 @@ NAMESPACE(ntt_forward):
     mul r11, lr, r6
     smmlar lr, lr, r7, r12
     smmlsr lr, r11, r1, lr
-    str.w lr, [r0, #-4]
+    str lr, [r0, #-4]
     rsb.w r11, lr, r12, lsl #1
     str.w r11, [r0, #60]
     mul r11, r3, r8
@@ -956,12 +956,12 @@ NAMESPACE(ntt_forward):
     vmov s7, r3
     // 16 times: layers 5 to 6
 .L8:
-    ldr.w r3, [r2], #24
-    ldr.w r4, [r2, #-20]
-    ldr.w r5, [r2, #-16]
-    ldr.w r6, [r2, #-12]
-    ldr.w r7, [r2, #-8]
-    ldr.w r8, [r2, #-4]
+    ldr r3, [r2], #24
+    ldr r4, [r2, #-20]
+    ldr r5, [r2, #-16]
+    ldr r6, [r2, #-12]
+    ldr r7, [r2, #-8]
+    ldr r8, [r2, #-4]
     ldr.w r9, [r0, #0]
     ldr.w r10, [r0, #16]
     ldr.w r11, [r0, #32]
@@ -977,19 +977,19 @@ NAMESPACE(ntt_forward):
     mul lr, r12, r5
     smmlar r12, r12, r6, r11
     smmlsr r12, lr, r1, r12
-    str.w r12, [r0], #64
+    str r12, [r0], #64
     rsb.w r11, r12, r11, lsl #1
-    str.w r11, [r0, #-48]
+    str r11, [r0, #-48]
     mul r11, r10, r7
     smmlar r10, r10, r8, r9
     smmlsr r10, r11, r1, r10
-    str.w r10, [r0, #-32]
+    str r10, [r0, #-32]
     rsb.w r9, r10, r9, lsl #1
-    ldr.w r10, [r0, #-60]
-    ldr.w r11, [r0, #-44]
-    ldr.w r12, [r0, #-28]
-    ldr.w lr, [r0, #-12]
-    str.w r9, [r0, #-16]
+    ldr r10, [r0, #-60]
+    ldr r11, [r0, #-44]
+    ldr r12, [r0, #-28]
+    ldr lr, [r0, #-12]
+    str r9, [r0, #-16]
     mul r9, r12, r3
     smmlar r12, r12, r4, r10
     smmlsr r12, r9, r1, r12
@@ -1001,19 +1001,19 @@ NAMESPACE(ntt_forward):
     mul r11, lr, r5
     smmlar lr, lr, r6, r12
     smmlsr lr, r11, r1, lr
-    str.w lr, [r0, #-60]
+    str lr, [r0, #-60]
     rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #-44]
+    str r11, [r0, #-44]
     mul r11, r10, r7
     smmlar r10, r10, r8, r9
     smmlsr r10, r11, r1, r10
-    str.w r10, [r0, #-28]
+    str r10, [r0, #-28]
     rsb.w r9, r10, r9, lsl #1
-    ldr.w r10, [r0, #-56]
-    ldr.w r11, [r0, #-40]
-    ldr.w r12, [r0, #-24]
-    ldr.w lr, [r0, #-8]
-    str.w r9, [r0, #-12]
+    ldr r10, [r0, #-56]
+    ldr r11, [r0, #-40]
+    ldr r12, [r0, #-24]
+    ldr lr, [r0, #-8]
+    str r9, [r0, #-12]
     mul r9, r12, r3
     smmlar r12, r12, r4, r10
     smmlsr r12, r9, r1, r12
@@ -1025,19 +1025,19 @@ NAMESPACE(ntt_forward):
     mul r11, lr, r5
     smmlar lr, lr, r6, r12
     smmlsr lr, r11, r1, lr
-    str.w lr, [r0, #-56]
+    str lr, [r0, #-56]
     rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #-40]
+    str r11, [r0, #-40]
     mul r11, r10, r7
     smmlar r10, r10, r8, r9
     smmlsr r10, r11, r1, r10
-    str.w r10, [r0, #-24]
+    str r10, [r0, #-24]
     rsb.w r9, r10, r9, lsl #1
-    ldr.w r10, [r0, #-52]
-    ldr.w r11, [r0, #-36]
-    ldr.w r12, [r0, #-20]
-    ldr.w lr, [r0, #-4]
-    str.w r9, [r0, #-8]
+    ldr r10, [r0, #-52]
+    ldr r11, [r0, #-36]
+    ldr r12, [r0, #-20]
+    ldr lr, [r0, #-4]
+    str r9, [r0, #-8]
     mul r9, r12, r3
     smmlar r12, r12, r4, r10
     smmlsr r12, r9, r1, r12
@@ -1049,15 +1049,15 @@ NAMESPACE(ntt_forward):
     mul r5, r4, r5
     smmlar r4, r4, r6, r12
     smmlsr r4, r5, r1, r4
-    str.w r4, [r0, #-52]
+    str r4, [r0, #-52]
     rsb.w r4, r4, r12, lsl #1
-    str.w r4, [r0, #-36]
+    str r4, [r0, #-36]
     mul r4, r3, r7
     smmlar r3, r3, r8, r9
     smmlsr r3, r4, r1, r3
-    str.w r3, [r0, #-20]
+    str r3, [r0, #-20]
     rsb.w r3, r3, r9, lsl #1
-    str.w r3, [r0, #-4]
+    str r3, [r0, #-4]
     vmov r3, s7
     subs.w r3, r3, #1
     vmov s7, r3
@@ -1112,27 +1112,27 @@ NAMESPACE(ntt_expand):
     movw r5, #64
     // 64 times: one factor
 .L9:
-    ldr.w r6, [r4], #4
-    ldr.w r7, [r1], #16
-    ldr.w r8, [r1, #-12]
-    ldr.w r9, [r1, #-8]
-    ldr.w r10, [r1, #-4]
+    ldr r6, [r4], #4
+    ldr r7, [r1], #16
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
     str.w r7, [r0, #12]
     str.w r8, [r0, #16]
     smull r7, r8, r8, r6
     mul r11, r7, r2
     smlal r7, r8, r11, r3
-    str.w r8, [r0], #28
-    str.w r9, [r0, #-8]
+    str r8, [r0], #28
+    str r9, [r0, #-8]
     smull r7, r8, r9, r6
     mul r9, r7, r2
     smlal r7, r8, r9, r3
-    str.w r8, [r0, #-24]
-    str.w r10, [r0, #-4]
+    str r8, [r0, #-24]
+    str r10, [r0, #-4]
     smull r6, r7, r10, r6
     mul r8, r6, r2
     smlal r6, r7, r8, r3
-    str.w r7, [r0, #-20]
+    str r7, [r0, #-20]
     subs.w r5, r5, #1
     bne.w .L9
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -1175,13 +1175,13 @@ NAMESPACE(ntt_multiply):
     // 64 times: one factor
 .L10:
     ldr.w r0, [r1, #12]
-    ldr.w r3, [r2], #28
-    ldr.w r4, [r2, #-24]
+    ldr r3, [r2], #28
+    ldr r4, [r2, #-24]
     ldr.w r5, [r1, #8]
-    ldr.w r6, [r2, #-20]
+    ldr r6, [r2, #-20]
     ldr.w r7, [r1, #4]
-    ldr.w r8, [r2, #-16]
-    ldr.w r9, [r1], #16
+    ldr r8, [r2, #-16]
+    ldr r9, [r1], #16
     smull r3, r10, r0, r3
     smull r11, r12, r0, r4
     smlal r3, r10, r5, r4
@@ -1192,12 +1192,12 @@ NAMESPACE(ntt_multiply):
     smlal r4, lr, r5, r8
     smlal r11, r12, r7, r8
     smlal r3, r10, r9, r8
-    ldr.w r8, [r2, #-12]
+    ldr r8, [r2, #-12]
     smlal r0, r6, r5, r8
     smlal r4, lr, r7, r8
     smlal r11, r12, r9, r8
-    ldr.w r5, [r2, #-8]
-    ldr.w r8, [r2, #-4]
+    ldr r5, [r2, #-8]
+    ldr r8, [r2, #-4]
     smlal r0, r6, r7, r5
     smlal r4, lr, r9, r5
     smlal r0, r6, r9, r8
@@ -1206,16 +1206,16 @@ NAMESPACE(ntt_multiply):
     vmov r8, s2
     smlal r3, r10, r7, r8
     vmov r3, s0
-    str.w r10, [r3], #16
+    str r10, [r3], #16
     mul r7, r11, r5
     smlal r11, r12, r7, r8
-    str.w r12, [r3, #-12]
+    str r12, [r3, #-12]
     mul r7, r4, r5
     smlal r4, lr, r7, r8
-    str.w lr, [r3, #-8]
+    str lr, [r3, #-8]
     mul r4, r0, r5
     smlal r0, r6, r4, r8
-    str.w r6, [r3, #-4]
+    str r6, [r3, #-4]
     vmov r0, s3
     subs.w r0, r0, #1
     vmov s0, r3
@@ -1247,13 +1247,13 @@ NAMESPACE(ntt_multiply_add):
 .L11:
     vmov r1, s0
     ldr.w r3, [r1, #12]
-    ldr.w r4, [r2], #28
-    ldr.w r5, [r2, #-24]
+    ldr r4, [r2], #28
+    ldr r5, [r2, #-24]
     ldr.w r6, [r1, #8]
-    ldr.w r7, [r2, #-20]
+    ldr r7, [r2, #-20]
     ldr.w r8, [r1, #4]
-    ldr.w r9, [r2, #-16]
-    ldr.w r10, [r1], #16
+    ldr r9, [r2, #-16]
+    ldr r10, [r1], #16
     smull r4, r11, r3, r4
     smull r12, lr, r3, r5
     smlal r4, r11, r6, r5
@@ -1265,12 +1265,12 @@ NAMESPACE(ntt_multiply_add):
     smlal r5, r1, r6, r9
     smlal r12, lr, r8, r9
     smlal r4, r11, r10, r9
-    ldr.w r9, [r2, #-12]
+    ldr r9, [r2, #-12]
     smlal r3, r7, r6, r9
     smlal r5, r1, r8, r9
     smlal r12, lr, r10, r9
-    ldr.w r6, [r2, #-8]
-    ldr.w r9, [r2, #-4]
+    ldr r6, [r2, #-8]
+    ldr r9, [r2, #-4]
     smlal r3, r7, r8, r6
     smlal r5, r1, r10, r6
     smlal r3, r7, r10, r9
@@ -1293,9 +1293,9 @@ NAMESPACE(ntt_multiply_add):
     add.w r1, r1, r5
     str.w r1, [r0, #8]
     str.w r4, [r0, #4]
-    str.w r3, [r0], #16
+    str r3, [r0], #16
     add.w r1, r7, r8
-    str.w r1, [r0, #-4]
+    str r1, [r0, #-4]
     vmov r1, s3
     subs.w r1, r1, #1
     vmov s3, r1
@@ -1326,13 +1326,13 @@ NAMESPACE(ntt_multiply_row):
     // 64 times: one factor
 .L12:
     ldr.w r0, [r1, #12]
-    ldr.w r3, [r2], #28
-    ldr.w r4, [r2, #-24]
+    ldr r3, [r2], #28
+    ldr r4, [r2, #-24]
     ldr.w r5, [r1, #8]
-    ldr.w r6, [r2, #-20]
+    ldr r6, [r2, #-20]
     ldr.w r7, [r1, #4]
-    ldr.w r8, [r2, #-16]
-    ldr.w r9, [r1], #16
+    ldr r8, [r2, #-16]
+    ldr r9, [r1], #16
     smull r3, r10, r0, r3
     smull r11, r12, r0, r4
     smlal r3, r10, r5, r4
@@ -1343,12 +1343,12 @@ NAMESPACE(ntt_multiply_row):
     smlal r4, lr, r5, r8
     smlal r11, r12, r7, r8
     smlal r3, r10, r9, r8
-    ldr.w r8, [r2, #-12]
+    ldr r8, [r2, #-12]
     smlal r0, r6, r5, r8
     smlal r4, lr, r7, r8
     smlal r11, r12, r9, r8
-    ldr.w r5, [r2, #-8]
-    ldr.w r8, [r2, #-4]
+    ldr r5, [r2, #-8]
+    ldr r8, [r2, #-4]
     smlal r0, r6, r7, r5
     smlal r4, lr, r9, r5
     smlal r0, r6, r9, r8
@@ -1384,16 +1384,16 @@ NAMESPACE(ntt_multiply_row):
     vmov r8, s2
     smlal r3, r10, r7, r8
     vmov r3, s0
-    str.w r10, [r3], #16
+    str r10, [r3], #16
     mul r7, r11, r5
     smlal r11, r12, r7, r8
-    str.w r12, [r3, #-12]
+    str r12, [r3, #-12]
     mul r7, r4, r5
     smlal r4, lr, r7, r8
-    str.w lr, [r3, #-8]
+    str lr, [r3, #-8]
     mul r4, r0, r5
     smlal r0, r6, r4, r8
-    str.w r6, [r3, #-4]
+    str r6, [r3, #-4]
     vmov r0, s3
     subs.w r0, r0, #1
     vmov s0, r3
@@ -1424,13 +1424,13 @@ NAMESPACE(ntt_multiply_row_add):
     // 64 times: one factor
 .L13:
     ldr.w r0, [r1, #12]
-    ldr.w r3, [r2], #28
-    ldr.w r4, [r2, #-24]
+    ldr r3, [r2], #28
+    ldr r4, [r2, #-24]
     ldr.w r5, [r1, #8]
-    ldr.w r6, [r2, #-20]
+    ldr r6, [r2, #-20]
     ldr.w r7, [r1, #4]
-    ldr.w r8, [r2, #-16]
-    ldr.w r9, [r1], #16
+    ldr r8, [r2, #-16]
+    ldr r9, [r1], #16
     smull r3, r10, r0, r3
     smull r11, r12, r0, r4
     smlal r3, r10, r5, r4
@@ -1441,12 +1441,12 @@ NAMESPACE(ntt_multiply_row_add):
     smlal r4, lr, r5, r8
     smlal r11, r12, r7, r8
     smlal r3, r10, r9, r8
-    ldr.w r8, [r2, #-12]
+    ldr r8, [r2, #-12]
     smlal r0, r6, r5, r8
     smlal r4, lr, r7, r8
     smlal r11, r12, r9, r8
-    ldr.w r5, [r2, #-8]
-    ldr.w r8, [r2, #-4]
+    ldr r5, [r2, #-8]
+    ldr r8, [r2, #-4]
     smlal r0, r6, r7, r5
     smlal r4, lr, r9, r5
     smlal r0, r6, r9, r8
@@ -1497,9 +1497,9 @@ NAMESPACE(ntt_multiply_row_add):
     add.w r7, lr, r7
     str.w r7, [r0, #8]
     str.w r4, [r0, #4]
-    str.w r3, [r0], #16
+    str r3, [r0], #16
     add.w r3, r6, r9
-    str.w r3, [r0, #-4]
+    str r3, [r0, #-4]
     vmov r3, s3
     subs.w r3, r3, #1
     vmov s0, r0
@@ -1541,65 +1541,65 @@ NAMESPACE(ntt_inverse):
     add.w r6, r7, r8
     sub.w r7, r7, r8
     add.w r8, lr, r6
-    str.w r8, [r1], #64
+    str r8, [r1], #64
     sub.w r6, lr, r6
-    str.w r6, [r1, #-32]
+    str r6, [r1, #-32]
     mul r6, r7, r2
     smmlar r7, r7, r3, r0
     smmlsr r7, r6, r4, r7
-    str.w r7, [r1, #-48]
+    str r7, [r1, #-48]
     rsb.w r0, r7, r0, lsl #1
-    str.w r0, [r1, #-16]
+    str r0, [r1, #-16]
     add.w r0, r9, r10
     sub.w r6, r9, r10
     add.w r7, r11, r12
     sub.w r8, r11, r12
     add.w r9, r0, r7
-    str.w r9, [r1, #-60]
+    str r9, [r1, #-60]
     sub.w r0, r0, r7
-    str.w r0, [r1, #-28]
+    str r0, [r1, #-28]
     mul r0, r8, r2
     smmlar r7, r8, r3, r6
     smmlsr r7, r0, r4, r7
-    str.w r7, [r1, #-44]
+    str r7, [r1, #-44]
     rsb.w r0, r7, r6, lsl #1
-    ldr.w r6, [r1, #-56]
-    ldr.w r7, [r1, #-40]
-    ldr.w r8, [r1, #-24]
-    ldr.w r9, [r1, #-8]
-    ldr.w r10, [r1, #-52]
-    ldr.w r11, [r1, #-36]
-    ldr.w r12, [r1, #-20]
-    ldr.w lr, [r1, #-4]
-    str.w r0, [r1, #-12]
+    ldr r6, [r1, #-56]
+    ldr r7, [r1, #-40]
+    ldr r8, [r1, #-24]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-52]
+    ldr r11, [r1, #-36]
+    ldr r12, [r1, #-20]
+    ldr lr, [r1, #-4]
+    str r0, [r1, #-12]
     add.w r0, r6, r7
     sub.w r6, r6, r7
     add.w r7, r8, r9
     sub.w r8, r8, r9
     add.w r9, r0, r7
-    str.w r9, [r1, #-56]
+    str r9, [r1, #-56]
     sub.w r0, r0, r7
-    str.w r0, [r1, #-24]
+    str r0, [r1, #-24]
     mul r0, r8, r2
     smmlar r7, r8, r3, r6
     smmlsr r7, r0, r4, r7
-    str.w r7, [r1, #-40]
+    str r7, [r1, #-40]
     rsb.w r0, r7, r6, lsl #1
-    str.w r0, [r1, #-8]
+    str r0, [r1, #-8]
     add.w r0, r10, r11
     sub.w r6, r10, r11
     add.w r7, r12, lr
     sub.w r8, r12, lr
     add.w r9, r0, r7
-    str.w r9, [r1, #-52]
+    str r9, [r1, #-52]
     sub.w r0, r0, r7
-    str.w r0, [r1, #-20]
+    str r0, [r1, #-20]
     mul r0, r8, r2
     smmlar r7, r8, r3, r6
     smmlsr r7, r0, r4, r7
-    str.w r7, [r1, #-36]
+    str r7, [r1, #-36]
     rsb.w r0, r7, r6, lsl #1
-    str.w r0, [r1, #-4]
+    str r0, [r1, #-4]
     subs.w r5, r5, #1
     bne.w .L14
     movw r0, #24833
@@ -1755,7 +1755,7 @@ NAMESPACE(ntt_inverse):
     vldr s10, [r3, #28]
     vldr s11, [r3, #32]
     vldr s12, [r3, #36]
-    ldr.w r11, [r1], #16
+    ldr r11, [r1], #16
     ldr.w r12, [r1, #240]
     ldr.w lr, [r1, #496]
     vmov s13, r3
@@ -1782,7 +1782,7 @@ NAMESPACE(ntt_inverse):
     vmov s15, r10
     mul r10, r3, r2
     smlal r3, r1, r10, r0
-    strh.w r1, [r4], #8
+    strh r1, [r4], #8
     vmov r10, s10
     smull lr, r1, lr, r10
     mul r3, lr, r2
@@ -1799,7 +1799,7 @@ NAMESPACE(ntt_inverse):
     smlal r11, r1, r3, r0
     strh.w r1, [r4, #376]
     vmov r1, s14
-    ldr.w r11, [r1, #-12]
+    ldr r11, [r1, #-12]
     ldr.w r3, [r1, #244]
     ldr.w r12, [r1, #500]
     ldr.w r1, [r1, #756]
@@ -1825,7 +1825,7 @@ NAMESPACE(ntt_inverse):
     smull r1, r3, r1, r3
     mul r9, r1, r2
     smlal r1, r3, r9, r0
-    strh.w r3, [r4, #-6]
+    strh r3, [r4, #-6]
     smull r9, r12, r12, r10
     mul r1, r9, r2
     smlal r9, r12, r1, r0
@@ -1841,7 +1841,7 @@ NAMESPACE(ntt_inverse):
     smlal r11, lr, r1, r0
     strh.w lr, [r4, #378]
     vmov r1, s14
-    ldr.w r11, [r1, #-8]
+    ldr r11, [r1, #-8]
     ldr.w lr, [r1, #248]
     ldr.w r3, [r1, #504]
     ldr.w r1, [r1, #760]
@@ -1868,7 +1868,7 @@ NAMESPACE(ntt_inverse):
     smull r1, r3, r1, r3
     mul r8, r1, r2
     smlal r1, r3, r8, r0
-    strh.w r3, [r4, #-4]
+    strh r3, [r4, #-4]
     smull r8, r12, r12, r10
     mul r1, r8, r2
     smlal r8, r12, r1, r0
@@ -1883,7 +1883,7 @@ NAMESPACE(ntt_inverse):
     smlal r11, r12, lr, r0
     strh.w r12, [r4, #380]
     vmov r1, s14
-    ldr.w r11, [r1, #-4]
+    ldr r11, [r1, #-4]
     ldr.w r12, [r1, #252]
     ldr.w lr, [r1, #508]
     ldr.w r3, [r1, #764]
@@ -1910,7 +1910,7 @@ NAMESPACE(ntt_inverse):
     smull r6, r12, r6, r12
     mul lr, r6, r2
     smlal r6, r12, lr, r0
-    strh.w r12, [r4, #-2]
+    strh r12, [r4, #-2]
     smull r5, r6, r5, r10
     mul r10, r5, r2
     smlal r5, r6, r10, r0
@@ -1985,14 +1985,14 @@ NAMESPACE(pack_rounded):
     movw r3, #16
     // 16 times
 .L18:
-    ldr.w r4, [r1], #32
-    ldr.w r5, [r1, #-28]
-    ldr.w r6, [r1, #-24]
-    ldr.w r7, [r1, #-20]
-    ldr.w r8, [r1, #-16]
-    ldr.w r9, [r1, #-12]
-    ldr.w r10, [r1, #-8]
-    ldr.w r11, [r1, #-4]
+    ldr r4, [r1], #32
+    ldr r5, [r1, #-28]
+    ldr r6, [r1, #-24]
+    ldr r7, [r1, #-20]
+    ldr r8, [r1, #-16]
+    ldr r9, [r1, #-12]
+    ldr r10, [r1, #-8]
+    ldr r11, [r1, #-4]
     uadd16 r4, r4, r2
     ubfx r12, r4, #3, #10
     ubfx r4, r4, #19, #10
@@ -2002,7 +2002,7 @@ NAMESPACE(pack_rounded):
     orr.w r4, r4, r12, lsl #20
     ubfx r5, r5, #19, #10
     orr.w r4, r4, r5, lsl #30
-    str.w r4, [r0], #20
+    str r4, [r0], #20
     lsr.w r4, r5, #2
     uadd16 r5, r6, r2
     ubfx r6, r5, #3, #10
@@ -2012,7 +2012,7 @@ NAMESPACE(pack_rounded):
     uadd16 r5, r7, r2
     ubfx r6, r5, #3, #10
     orr.w r4, r4, r6, lsl #28
-    str.w r4, [r0, #-16]
+    str r4, [r0, #-16]
     lsr.w r4, r6, #4
     ubfx r5, r5, #19, #10
     orr.w r4, r4, r5, lsl #6
@@ -2021,7 +2021,7 @@ NAMESPACE(pack_rounded):
     orr.w r4, r4, r6, lsl #16
     ubfx r5, r5, #19, #10
     orr.w r4, r4, r5, lsl #26
-    str.w r4, [r0, #-12]
+    str r4, [r0, #-12]
     lsr.w r4, r5, #6
     uadd16 r5, r9, r2
     ubfx r6, r5, #3, #10
@@ -2031,7 +2031,7 @@ NAMESPACE(pack_rounded):
     uadd16 r5, r10, r2
     ubfx r6, r5, #3, #10
     orr.w r4, r4, r6, lsl #24
-    str.w r4, [r0, #-8]
+    str r4, [r0, #-8]
     lsr.w r4, r6, #8
     ubfx r5, r5, #19, #10
     orr.w r4, r4, r5, lsl #2
@@ -2040,7 +2040,7 @@ NAMESPACE(pack_rounded):
     orr.w r4, r4, r6, lsl #12
     ubfx r5, r5, #19, #10
     orr.w r4, r4, r5, lsl #22
-    str.w r4, [r0, #-4]
+    str r4, [r0, #-4]
     subs.w r3, r3, #1
     bne.w .L18
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -2063,13 +2063,13 @@ NAMESPACE(pack_hidden):
     movw r5, #8
     // 8 times
 .L19:
-    ldr.w r6, [r1], #64
-    ldr.w r7, [r2], #4
-    ldr.w r8, [r1, #-60]
-    ldr.w r9, [r1, #-56]
-    ldr.w r10, [r1, #-52]
-    ldr.w r11, [r1, #-48]
-    ldr.w r12, [r1, #-44]
+    ldr r6, [r1], #64
+    ldr r7, [r2], #4
+    ldr r8, [r1, #-60]
+    ldr r9, [r1, #-56]
+    ldr r10, [r1, #-52]
+    ldr r11, [r1, #-48]
+    ldr r12, [r1, #-44]
     uadd16 r6, r6, r3
     lsl.w lr, r7, #12
     pkhbt lr, lr, r7, lsl #27
@@ -2096,7 +2096,7 @@ NAMESPACE(pack_hidden):
     orr.w r6, r6, r9, lsl #24
     ubfx r8, r8, #23, #6
     orr.w r6, r6, r8, lsl #30
-    str.w r6, [r0], #24
+    str r6, [r0], #24
     lsr.w r6, r8, #2
     uadd16 r8, r10, r3
     lsl.w r9, r7, #6
@@ -2123,15 +2123,15 @@ NAMESPACE(pack_hidden):
     usub16 r8, r8, r9
     ubfx r9, r8, #7, #6
     orr.w r6, r6, r9, lsl #28
-    str.w r6, [r0, #-20]
+    str r6, [r0, #-20]
     lsr.w r6, r9, #4
     ubfx r8, r8, #23, #6
     orr.w r6, r6, r8, lsl #2
-    ldr.w r8, [r1, #-40]
-    ldr.w r9, [r1, #-36]
-    ldr.w r10, [r1, #-32]
-    ldr.w r11, [r1, #-28]
-    ldr.w r12, [r1, #-24]
+    ldr r8, [r1, #-40]
+    ldr r9, [r1, #-36]
+    ldr r10, [r1, #-32]
+    ldr r11, [r1, #-28]
+    ldr r12, [r1, #-24]
     uadd16 r8, r8, r3
     pkhbt lr, r7, r7, lsl #15
     and.w lr, lr, r4
@@ -2149,7 +2149,7 @@ NAMESPACE(pack_hidden):
     orr.w r6, r6, r9, lsl #20
     ubfx r8, r8, #23, #6
     orr.w r6, r6, r8, lsl #26
-    str.w r6, [r0, #-16]
+    str r6, [r0, #-16]
     uadd16 r6, r10, r3
     lsr.w r8, r7, #4
     pkhbt r8, r8, r7, lsl #11
@@ -2176,13 +2176,13 @@ NAMESPACE(pack_hidden):
     orr.w r6, r6, r9, lsl #24
     ubfx r8, r8, #23, #6
     orr.w r6, r6, r8, lsl #30
-    str.w r6, [r0, #-12]
+    str r6, [r0, #-12]
     lsr.w r6, r8, #2
-    ldr.w r8, [r1, #-20]
-    ldr.w r9, [r1, #-16]
-    ldr.w r10, [r1, #-12]
-    ldr.w r11, [r1, #-8]
-    ldr.w r12, [r1, #-4]
+    ldr r8, [r1, #-20]
+    ldr r9, [r1, #-16]
+    ldr r10, [r1, #-12]
+    ldr r11, [r1, #-8]
+    ldr r12, [r1, #-4]
     uadd16 r8, r8, r3
     lsr.w lr, r7, #10
     pkhbt lr, lr, r7, lsl #5
@@ -2208,7 +2208,7 @@ NAMESPACE(pack_hidden):
     usub16 r8, r8, r9
     ubfx r9, r8, #7, #6
     orr.w r6, r6, r9, lsl #28
-    str.w r6, [r0, #-8]
+    str r6, [r0, #-8]
     lsr.w r6, r9, #4
     ubfx r8, r8, #23, #6
     orr.w r6, r6, r8, lsl #2
@@ -2232,7 +2232,7 @@ NAMESPACE(pack_hidden):
     orr.w r6, r6, r8, lsl #20
     ubfx r7, r7, #23, #6
     orr.w r6, r6, r7, lsl #26
-    str.w r6, [r0, #-4]
+    str r6, [r0, #-4]
     subs.w r5, r5, #1
     bne.w .L19
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -2255,13 +2255,13 @@ NAMESPACE(pack_message):
     movw r5, #8
     // 8 times
 .L20:
-    ldr.w r6, [r1], #64
-    ldr.w r7, [r2], #24
-    ldr.w r8, [r1, #-60]
-    ldr.w r9, [r1, #-56]
-    ldr.w r10, [r2, #-20]
-    ldr.w r11, [r1, #-52]
-    ldr.w r12, [r1, #-48]
+    ldr r6, [r1], #64
+    ldr r7, [r2], #24
+    ldr r8, [r1, #-60]
+    ldr r9, [r1, #-56]
+    ldr r10, [r2, #-20]
+    ldr r11, [r1, #-52]
+    ldr r12, [r1, #-48]
     uadd16 r6, r6, r3
     lsl.w lr, r7, #7
     pkhbt lr, lr, r7, lsl #17
@@ -2308,12 +2308,12 @@ NAMESPACE(pack_message):
     orr.w r6, r6, r8, lsl #8
     ubfx r7, r7, #28, #1
     orr.w r6, r6, r7, lsl #9
-    ldr.w r7, [r1, #-44]
-    ldr.w r8, [r2, #-16]
-    ldr.w r9, [r1, #-40]
-    ldr.w r11, [r1, #-36]
-    ldr.w r12, [r1, #-32]
-    ldr.w lr, [r2, #-12]
+    ldr r7, [r1, #-44]
+    ldr r8, [r2, #-16]
+    ldr r9, [r1, #-40]
+    ldr r11, [r1, #-36]
+    ldr r12, [r1, #-32]
+    ldr lr, [r2, #-12]
     uadd16 r7, r7, r3
     lsr.w r10, r10, #21
     orr.w r10, r10, r8, lsl #11
@@ -2352,11 +2352,11 @@ NAMESPACE(pack_message):
     orr.w r6, r6, r8, lsl #16
     ubfx r7, r7, #28, #1
     orr.w r6, r6, r7, lsl #17
-    ldr.w r7, [r1, #-28]
-    ldr.w r8, [r1, #-24]
-    ldr.w r9, [r2, #-8]
-    ldr.w r10, [r1, #-20]
-    ldr.w r11, [r1, #-16]
+    ldr r7, [r1, #-28]
+    ldr r8, [r1, #-24]
+    ldr r9, [r2, #-8]
+    ldr r10, [r1, #-20]
+    ldr r11, [r1, #-16]
     uadd16 r7, r7, r3
     lsr.w r12, lr, #5
     pkhbt r12, r12, lr, lsl #5
@@ -2395,10 +2395,10 @@ NAMESPACE(pack_message):
     orr.w r6, r6, r8, lsl #24
     ubfx r7, r7, #28, #1
     orr.w r6, r6, r7, lsl #25
-    ldr.w r7, [r1, #-12]
-    ldr.w r8, [r2, #-4]
-    ldr.w r10, [r1, #-8]
-    ldr.w r11, [r1, #-4]
+    ldr r7, [r1, #-12]
+    ldr r8, [r2, #-4]
+    ldr r10, [r1, #-8]
+    ldr r11, [r1, #-4]
     uadd16 r7, r7, r3
     lsr.w r9, r9, #21
     orr.w r9, r9, r8, lsl #11
@@ -2428,7 +2428,7 @@ NAMESPACE(pack_message):
     orr.w r6, r6, r8, lsl #30
     ubfx r7, r7, #28, #1
     orr.w r6, r6, r7, lsl #31
-    str.w r6, [r0], #4
+    str r6, [r0], #4
     subs.w r5, r5, #1
     bne.w .L20
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -2446,15 +2446,15 @@ NAMESPACE(pack_secret):
     movw r2, #4
     // 4 times
 .L21:
-    ldr.w r3, [r1], #128
-    ldr.w r4, [r1, #-124]
-    ldr.w r5, [r1, #-120]
-    ldr.w r6, [r1, #-116]
-    ldr.w r7, [r1, #-112]
-    ldr.w r8, [r1, #-108]
-    ldr.w r9, [r1, #-104]
-    ldr.w r10, [r1, #-100]
-    ldr.w r11, [r1, #-96]
+    ldr r3, [r1], #128
+    ldr r4, [r1, #-124]
+    ldr r5, [r1, #-120]
+    ldr r6, [r1, #-116]
+    ldr r7, [r1, #-112]
+    ldr r8, [r1, #-108]
+    ldr r9, [r1, #-104]
+    ldr r10, [r1, #-100]
+    ldr r11, [r1, #-96]
     ubfx r12, r3, #0, #13
     ubfx r3, r3, #16, #13
     ubfx lr, r4, #0, #13
@@ -2463,7 +2463,7 @@ NAMESPACE(pack_secret):
     orr.w r3, r3, r4, lsl #13
     ubfx r4, r5, #0, #13
     orr.w r12, r12, r4, lsl #26
-    str.w r12, [r0], #52
+    str r12, [r0], #52
     lsr.w r4, r4, #6
     ubfx r5, r5, #16, #13
     orr.w r3, r3, r5, lsl #26
@@ -2475,7 +2475,7 @@ NAMESPACE(pack_secret):
     orr.w r3, r3, r5, lsl #7
     ubfx r5, r7, #0, #13
     orr.w r4, r4, r5, lsl #20
-    str.w r4, [r0, #-48]
+    str r4, [r0, #-48]
     lsr.w r4, r5, #12
     ubfx r5, r7, #16, #13
     orr.w r3, r3, r5, lsl #20
@@ -2491,7 +2491,7 @@ NAMESPACE(pack_secret):
     orr.w r3, r3, r5, lsl #14
     ubfx r5, r10, #0, #13
     orr.w r4, r4, r5, lsl #27
-    str.w r4, [r0, #-44]
+    str r4, [r0, #-44]
     lsr.w r4, r5, #5
     ubfx r5, r10, #16, #13
     orr.w r3, r3, r5, lsl #27
@@ -2501,17 +2501,17 @@ NAMESPACE(pack_secret):
     orr.w r4, r4, r5, lsl #8
     ubfx r5, r11, #16, #13
     orr.w r3, r3, r5, lsl #8
-    ldr.w r5, [r1, #-92]
-    ldr.w r6, [r1, #-88]
-    ldr.w r7, [r1, #-84]
-    ldr.w r8, [r1, #-80]
-    ldr.w r9, [r1, #-76]
-    ldr.w r10, [r1, #-72]
-    ldr.w r11, [r1, #-68]
-    ldr.w r12, [r1, #-64]
+    ldr r5, [r1, #-92]
+    ldr r6, [r1, #-88]
+    ldr r7, [r1, #-84]
+    ldr r8, [r1, #-80]
+    ldr r9, [r1, #-76]
+    ldr r10, [r1, #-72]
+    ldr r11, [r1, #-68]
+    ldr r12, [r1, #-64]
     ubfx lr, r5, #0, #13
     orr.w r4, r4, lr, lsl #21
-    str.w r4, [r0, #-40]
+    str r4, [r0, #-40]
     lsr.w r4, lr, #11
     ubfx r5, r5, #16, #13
     orr.w r3, r3, r5, lsl #21
@@ -2527,7 +2527,7 @@ NAMESPACE(pack_secret):
     orr.w r3, r3, r5, lsl #15
     ubfx r5, r8, #0, #13
     orr.w r4, r4, r5, lsl #28
-    str.w r4, [r0, #-36]
+    str r4, [r0, #-36]
     lsr.w r4, r5, #4
     ubfx r5, r8, #16, #13
     orr.w r3, r3, r5, lsl #28
@@ -2539,7 +2539,7 @@ NAMESPACE(pack_secret):
     orr.w r3, r3, r5, lsl #9
     ubfx r5, r10, #0, #13
     orr.w r4, r4, r5, lsl #22
-    str.w r4, [r0, #-32]
+    str r4, [r0, #-32]
     lsr.w r4, r5, #10
     ubfx r5, r10, #16, #13
     orr.w r3, r3, r5, lsl #22
@@ -2553,17 +2553,17 @@ NAMESPACE(pack_secret):
     orr.w r4, r4, r5, lsl #16
     ubfx r5, r12, #16, #13
     orr.w r3, r3, r5, lsl #16
-    ldr.w r5, [r1, #-60]
-    ldr.w r6, [r1, #-56]
-    ldr.w r7, [r1, #-52]
-    ldr.w r8, [r1, #-48]
-    ldr.w r9, [r1, #-44]
-    ldr.w r10, [r1, #-40]
-    ldr.w r11, [r1, #-36]
-    ldr.w r12, [r1, #-32]
+    ldr r5, [r1, #-60]
+    ldr r6, [r1, #-56]
+    ldr r7, [r1, #-52]
+    ldr r8, [r1, #-48]
+    ldr r9, [r1, #-44]
+    ldr r10, [r1, #-40]
+    ldr r11, [r1, #-36]
+    ldr r12, [r1, #-32]
     ubfx lr, r5, #0, #13
     orr.w r4, r4, lr, lsl #29
-    str.w r4, [r0, #-28]
+    str r4, [r0, #-28]
     lsr.w r4, lr, #3
     ubfx r5, r5, #16, #13
     orr.w r3, r3, r5, lsl #29
@@ -2575,7 +2575,7 @@ NAMESPACE(pack_secret):
     orr.w r3, r3, r5, lsl #10
     ubfx r5, r7, #0, #13
     orr.w r4, r4, r5, lsl #23
-    str.w r4, [r0, #-24]
+    str r4, [r0, #-24]
     lsr.w r4, r5, #9
     ubfx r5, r7, #16, #13
     orr.w r3, r3, r5, lsl #23
@@ -2591,7 +2591,7 @@ NAMESPACE(pack_secret):
     orr.w r3, r3, r5, lsl #17
     ubfx r5, r10, #0, #13
     orr.w r4, r4, r5, lsl #30
-    str.w r4, [r0, #-20]
+    str r4, [r0, #-20]
     lsr.w r4, r5, #2
     ubfx r5, r10, #16, #13
     orr.w r3, r3, r5, lsl #30
@@ -2603,19 +2603,19 @@ NAMESPACE(pack_secret):
     orr.w r3, r3, r5, lsl #11
     ubfx r5, r12, #0, #13
     orr.w r4, r4, r5, lsl #24
-    str.w r4, [r0, #-16]
+    str r4, [r0, #-16]
     lsr.w r4, r5, #8
     ubfx r5, r12, #16, #13
     orr.w r3, r3, r5, lsl #24
     str.w r3, [r0, #192]
     lsr.w r3, r5, #8
-    ldr.w r5, [r1, #-28]
-    ldr.w r6, [r1, #-24]
-    ldr.w r7, [r1, #-20]
-    ldr.w r8, [r1, #-16]
-    ldr.w r9, [r1, #-12]
-    ldr.w r10, [r1, #-8]
-    ldr.w r11, [r1, #-4]
+    ldr r5, [r1, #-28]
+    ldr r6, [r1, #-24]
+    ldr r7, [r1, #-20]
+    ldr r8, [r1, #-16]
+    ldr r9, [r1, #-12]
+    ldr r10, [r1, #-8]
+    ldr r11, [r1, #-4]
     ubfx r12, r5, #0, #13
     orr.w r4, r4, r12, lsl #5
     ubfx r5, r5, #16, #13
@@ -2626,7 +2626,7 @@ NAMESPACE(pack_secret):
     orr.w r3, r3, r5, lsl #18
     ubfx r5, r7, #0, #13
     orr.w r4, r4, r5, lsl #31
-    str.w r4, [r0, #-12]
+    str r4, [r0, #-12]
     lsr.w r4, r5, #1
     ubfx r5, r7, #16, #13
     orr.w r3, r3, r5, lsl #31
@@ -2638,7 +2638,7 @@ NAMESPACE(pack_secret):
     orr.w r3, r3, r5, lsl #12
     ubfx r5, r9, #0, #13
     orr.w r4, r4, r5, lsl #25
-    str.w r4, [r0, #-8]
+    str r4, [r0, #-8]
     lsr.w r4, r5, #7
     ubfx r5, r9, #16, #13
     orr.w r3, r3, r5, lsl #25
@@ -2650,7 +2650,7 @@ NAMESPACE(pack_secret):
     orr.w r3, r3, r5, lsl #6
     ubfx r5, r11, #0, #13
     orr.w r4, r4, r5, lsl #19
-    str.w r4, [r0, #-4]
+    str r4, [r0, #-4]
     ubfx r4, r11, #16, #13
     orr.w r3, r3, r4, lsl #19
     str.w r3, [r0, #204]
