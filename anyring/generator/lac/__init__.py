@@ -1,0 +1,1 @@
+"""LAC's generated files: one module for each back end."""

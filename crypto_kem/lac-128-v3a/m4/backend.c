@@ -1,0 +1,1 @@
+../../../src/lac/m4/backend.c
