@@ -77,6 +77,9 @@ class _Memory:
         if first is None or None in cells:
             raise BoundError(f"byte {offset} of {self._buffer.name} is read before it is written")
         own = self._buffer.kind
+        if max(kind.size, first.size) > 4 and self._buffer.words is None:
+            # A vector of data has one interval, which holds for each of its elements.
+            return hull({cell.bound for cell in cells if cell}).within(own.range)
         if first.size == kind.size and cells.count(first) == kind.size:
             if kind.size == 4 or (isinstance(first.bound, Interval) and first.bound <= kind.range):
                 return first.bound
