@@ -115,6 +115,10 @@ def centre(value: int, modulus: int) -> int:
     return (value + modulus // 2) % modulus - modulus // 2
 
 
+def centred(modulus: int) -> Interval:
+    return Interval(-(modulus // 2), (modulus - 1) // 2)
+
+
 def require(condition: bool, need: str) -> None:
     if not condition:
         raise BoundError(need)
@@ -129,3 +133,17 @@ def barrett(value: Interval, reciprocal: int, modulus: int, shift: int) -> Inter
     """value - modulus round(value reciprocal / 2^shift), for any reciprocal."""
     error = abs(reciprocal * modulus - (1 << shift))
     return Interval.around_zero((value.magnitude * error + (modulus << (shift - 1))) >> shift)
+
+
+def plantard(value: Interval, fraction: int, modulus: int, bits: int) -> Interval:
+    """The centred residue of ζ value, where fraction is about ζ 2^bits / modulus.
+
+    value × fraction, kept to 32 bits after the point, is that residue over the modulus, but for
+    the two errors below. Multiplying back and rounding removes them, while they stay under 1/2.
+    """
+    require(modulus % 2 == 1, "the modulus must be odd")
+    error = abs(centre(fraction * modulus, 1 << bits))
+    rounding = modulus << (bits - 33) if bits > 32 else 0
+    if value.magnitude * error + rounding >= 1 << (bits - 1):
+        raise Overflow(f"{value} is too large for a fraction of {bits} bits")
+    return Interval.around_zero(modulus // 2)

@@ -18,18 +18,26 @@ def c_header(name: str, lines: Iterable[str]) -> str:
     return "\n".join([*head, *lines, "", "#endif", ""])
 
 
+def comment(text: str) -> str:
+    return "/* " + text.replace("\n", "\n * ") + " */"
+
+
 def defines(macros: Mapping[str, int]) -> list[str]:
     return [f"#define {name} {value}" for name, value in macros.items()]
 
 
-def kernel_header(name: str, proofs: Sequence[Proof], macros: Mapping[str, int]) -> str:
+def kernel_header(
+    name: str, proofs: Sequence[Proof], macros: Mapping[str, int], further: Sequence[str] = ()
+) -> str:
     lines = ["#include <stdint.h>", "", '#include "namespace.h"', ""]
     lines += ["/* Arrays of anything but bytes start on a word boundary. */", *defines(macros)]
     for proof in proofs:
         function = proof.kernel.name
-        lines += ["", "/* " + contract(proof).replace("\n", "\n * ") + " */"]
+        lines += ["", comment(contract(proof))]
+        if scratch := proof.kernel.scratch_bytes:
+            lines.append(f"#define {function.upper()}_STACK_BYTES {scratch}")
         lines += [f"#define {function} NAMESPACE({function})", prototype(proof.kernel) + ";"]
-    return c_header(name, lines)
+    return c_header(name, [*lines, *further])
 
 
 def prototype(kernel: Kernel, name: str | None = None) -> str:
@@ -46,7 +54,7 @@ def contract(proof: Proof) -> str:
         parts = [f"in {_entry_bound(buffer)}"] if buffer.holds is not None else []
         parts += [f"out {proof.output(buffer.name)}"] if buffer.written else []
         lines.append(f"  {buffer.name}[{buffer.count}]: {', '.join(parts)}")
-    return "\n".join(lines).replace("±", "+-")
+    return "\n".join(lines).replace("±", "+-").replace("·", "x")
 
 
 def _entry_bound(buffer: Buffer) -> str:

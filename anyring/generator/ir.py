@@ -1,7 +1,7 @@
 """Kernels as loops of operations: what lowering writes, and what checking and printing read.
 
-Values are assigned once and live within one pass of the loop that defines them. A memory access
-names the address of its first pass, and each enclosing loop says how far its pointers move.
+A value lives within one pass of the loop that defines it. A memory access names the address of
+its first pass, and each enclosing loop says how far its pointers move.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from anyring.generator.bounds import Bound, Interval, centre
 
@@ -46,15 +47,23 @@ class Buffer:
     words: list[int] | None = None  # of a table
     written: bool = False
 
+    @property
+    def padded_bytes(self) -> int:
+        return -(-self.count * self.kind.size // 8) * 8
+
 
 @dataclass(eq=False)
 class Pointer:
     """A cursor on a buffer. Loops move each cursor by a stride of its own."""
 
     buffer: Buffer
+    origin: int = 0  # the element that index 0 names
 
-    def fork(self) -> Pointer:
-        return Pointer(self.buffer)
+    def fork(self, shift: int = 0) -> Pointer:
+        return Pointer(self.buffer, self.origin + shift)
+
+    def offset(self, index: int) -> int:
+        return (self.origin + index) * self.buffer.kind.size
 
 
 @dataclass(eq=False)
@@ -162,12 +171,29 @@ class Kernel:
     tables: list[Buffer] = field(default_factory=list)
     body: list[Step] = field(default_factory=list)
 
+    @property
+    def scratch_bytes(self) -> int:
+        return sum(buffer.padded_bytes for buffer in self.scratch)
+
 
 def walk(steps: Sequence[Step]) -> Iterator[Step]:
     for step in steps:
         yield step
         if isinstance(step, Loop):
             yield from walk(step.body)
+
+
+def _with_loads(body: list[Step], loads: list[Load]) -> list[Step]:
+    """Put each load of a constant before its first use, or before an inner loop that uses it."""
+    waiting = {load.result: load for load in loads}
+    steps: list[Step] = []
+    for step in body:
+        used = (x for s in walk([step]) if isinstance(s, Compute) for x in s.operands)
+        due = [waiting.pop(x) for x in used if isinstance(x, Value) and x in waiting]
+        for load in due[_TABLE_WORDS_IN_REGISTERS:]:
+            load.parked = True
+        steps += [*due, step]
+    return steps
 
 
 class Builder:
@@ -184,9 +210,11 @@ class Builder:
         self.kernel.arguments.append(Pointer(Buffer(name, kind, count, holds)))
         return self.kernel.arguments[-1]
 
-    def scratch(self, name: str, kind: Kind, count: int) -> Pointer:
-        self.kernel.scratch.append(Buffer(name, kind, count))
-        return Pointer(self.kernel.scratch[-1])
+    def scratch(self, name: str, kind: Kind, count: int, first: bool = False) -> Pointer:
+        """With `first`, it lies at the bottom of the frame."""
+        buffer = Buffer(name, kind, count)
+        self.kernel.scratch.insert(0 if first else len(self.kernel.scratch), buffer)
+        return Pointer(buffer)
 
     def table(self, words: Sequence[int]) -> Pointer:
         signed = [centre(word, 1 << 32) for word in words]
@@ -215,16 +243,31 @@ class Builder:
             return self.constant(words[0])
         return self._columns.setdefault(loop, {}).setdefault(tuple(words), Value())
 
-    def load(self, pointer: Pointer, index: int, kind: Kind | None = None) -> Value:
+    def load(
+        self, pointer: Pointer, index: int, kind: Kind | None = None, reuse: bool = False
+    ) -> Value:
         """With a kind, reads that type from the address of the element."""
-        result, own = Value(), pointer.buffer.kind
-        self._append(Load(result, pointer, index * own.size, kind or own))
-        return result
+        load = Load(Value(), pointer, pointer.offset(index), kind or pointer.buffer.kind)
+        if reuse and (earlier := self._earlier(load)):
+            return earlier
+        self._append(load)
+        return load.result
+
+    def _earlier(self, load: Load) -> Value | None:
+        """The result of the same load, if nothing since can have changed it."""
+        same = (load.pointer, load.offset, load.kind)
+        for step in reversed(self._open[-1].body if self._open else self.kernel.body):
+            if isinstance(step, Loop):
+                break
+            if isinstance(step, Store) and step.pointer.buffer is load.pointer.buffer:
+                break
+            if isinstance(step, Load) and (step.pointer, step.offset, step.kind) == same:
+                return step.result
+        return None
 
     def store(self, pointer: Pointer, index: int, value: Value, kind: Kind | None = None) -> None:
-        own = pointer.buffer.kind
         pointer.buffer.written = True
-        self._append(Store(value, pointer, index * own.size, kind or own))
+        self._append(Store(value, pointer, pointer.offset(index), kind or pointer.buffer.kind))
 
     def compute_all(self, operation: Operation, *operands: Operand) -> tuple[Value, ...]:
         results = tuple(Value(operation.wide) for _ in operation.results)
@@ -234,6 +277,10 @@ class Builder:
     def compute(self, operation: Operation, *operands: Operand) -> Value:
         (result,) = self.compute_all(operation, *operands)
         return result
+
+    def update(self, operation: Operation, *operands: Value) -> None:
+        """Replace the first operands by the results. This carries values round a loop."""
+        self._append(Compute(operation, operands[: len(operation.results)], operands))
 
     def mark(self, label: str, *values: Value) -> None:
         self._append(Mark(label, values))
@@ -250,11 +297,11 @@ class Builder:
         if columns := self._columns.pop(loop, None):
             table = self.table([words[i] for i in range(count) for words in columns])
             loop.strides[table] = 4 * len(columns)
-            loop.body[:0] = [
-                Load(value, table, 4 * i, S32, parked=i >= _TABLE_WORDS_IN_REGISTERS)
-                for i, value in enumerate(columns.values())
-            ]
+            loads = [Load(value, table, 4 * i, S32) for i, value in enumerate(columns.values())]
+            loop.body = _with_loads(loop.body, loads)
         self._append(loop)
+        if not self._open:
+            self._constants = {}
 
     def each(
         self, indices: range, strides: Mapping[Pointer, int], unroll: int = 1, label: str = ""
@@ -267,7 +314,20 @@ class Builder:
         if passes < 2:
             yield from indices
             return
-        per_pass = {pointer: stride * unroll for pointer, stride in strides.items()}
-        with self.loop(passes, per_pass, label):
+        with self.loop(passes, scaled(strides, unroll), label):
             yield from indices[:unroll]
         yield from indices[passes * unroll :]
+
+    def fill_zeros(self, pointer: Pointer, indices: range) -> None:
+        for index in self.each(indices, {pointer: 1}, unroll=16):
+            self.store(pointer, index, self.constant(0))
+
+
+def runs(stop: int, *cuts: int) -> list[range]:
+    """range(stop), split before each cut."""
+    edges = sorted({0, stop, *(cut for cut in cuts if 0 < cut < stop)})
+    return [range(start, end) for start, end in pairwise(edges)]
+
+
+def scaled(strides: Mapping[Pointer, int], factor: int) -> dict[Pointer, int]:
+    return {pointer: stride * factor for pointer, stride in strides.items()}

@@ -9,17 +9,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from math import prod
+from math import gcd, prod
 
 from anyring.generator import operations as op
-from anyring.generator.arithmetic import Factor, Montgomery
+from anyring.generator.arithmetic import Arithmetic, Factor
 from anyring.generator.bounds import INT16
-from anyring.generator.ir import Builder, Loop, Pointer, Value
+from anyring.generator.ir import S32, Builder, Loop, Pointer, Value, runs, scaled
 from anyring.generator.transform import Transform
 
 Column = list[Value | None]  # None is a known zero
-_UNROLLED_VALUES = 16  # in one pass of an inner loop
-_FULLY_UNROLLED_VALUES = 32
 
 
 @dataclass(frozen=True)
@@ -42,6 +40,7 @@ class Sink:
 
     write: Callable[[int, Value], None]
     strides: Mapping[Pointer, int]
+    centred: bool = False  # asks a negacyclic transform for centred residues instead
 
 
 def array_source(code: Builder, array: Pointer, length: int, start: int = 0) -> Source:
@@ -61,7 +60,7 @@ class Ntt:
     def __init__(self, code: Builder, plan: Transform, gain: int = 1) -> None:
         """Products come out multiplied by `gain`, at no cost."""
         self.code, self.plan, self.shape = code, plan, plan.shape
-        self.arithmetic = Montgomery(code, plan.modulus)
+        self.arithmetic = Arithmetic(code, plan.modulus)
         # This also makes up for the reduction of each product, and the inverse's own gain.
         self._scale = gain * op.WORD * pow(self.shape.leaves, -1, plan.modulus)
 
@@ -79,7 +78,7 @@ class Ntt:
         """Transform a sum of products back, to the sink or in place. `work` is overwritten."""
         in_place, end = array_sink(self.code, work), len(self.shape.radices)
         source = array_source(self.code, work, self.shape.length)
-        for radices in reversed(self.shape.passes):
+        for radices in reversed(self.shape.inverse_passes):
             is_last = end == len(radices)
             self._inverse_pass(end, radices, source, sink if sink and is_last else in_place)
             end -= len(radices)
@@ -91,29 +90,45 @@ class Ntt:
         label = f"layers {first + 1} to {first + len(radices)}"
         edge = source.length % spacing  # columns from here on have one more zero
 
-        with self.code.loop(factors, _times(strides, span), label) as loop:
-            for columns in (range(edge), range(edge, spacing)):
+        with self.code.loop(factors, scaled(strides, span), label) as loop:
+            for columns in runs(spacing, edge):
                 for column in self._each(columns, strides, width, label):
                     indices = range(column, span, spacing)
                     values: Column = [*source.read([i for i in indices if i < source.length])]
                     values += [None] * (width - len(values))
-                    self._forward_layers(values, first, radices, loop, source)
-                    self._write(sink, indices, values)
+                    short = [
+                        v for v in values if v and source.short and not self.arithmetic.is_small
+                    ]
+                    results = self._split(values, first, len(radices), 0, loop, source, short)
+                    for index, value in zip(indices, results, strict=True):
+                        sink.write(index, value)
 
-    def _forward_layers(
-        self, values: Column, first: int, radices: Sequence[int], loop: Loop, source: Source
-    ) -> None:
-        short = [v for v in values if v and source.short]
-        for depth, radix in list(enumerate(radices))[source.layers_done :]:
-            blocks = prod(radices[:depth])
-            size = len(values) // blocks
-            children = self.plan.exponents[first + depth + 1]
-            for block in range(blocks):
-                roots = children[block * radix :: blocks * radix]
-                for start in range(block * size, block * size + size // radix):
-                    legs = slice(start, (block + 1) * size, size // radix)
-                    values[legs] = self._butterfly(values[legs], roots, 1, loop, short)
-            self.code.mark(f"layer {first + depth + 1}", *filter(None, values))
+    def _split(
+        self,
+        values: Column,
+        layer: int,
+        layers: int,
+        block: int,
+        loop: Loop,
+        source: Source,
+        short: Sequence[Value],
+    ) -> Iterator[Value]:
+        """Take one block through the pass's layers, depth first, which frees registers early."""
+        if not layers:
+            yield from filter(None, values)
+            return
+        radix, children = self.shape.radices[layer], self.plan.exponents[layer + 1]
+        size = len(values) // radix
+        if layer >= source.layers_done:
+            roots = children[block * radix :: len(children) // loop.count]
+            for row in range(size):
+                values[row::size] = self._butterfly(values[row::size], roots, 1, loop, short)
+            self.code.mark(f"layer {layer + 1}", *filter(None, values))
+        for k in range(radix):
+            part = values[k * size : (k + 1) * size]
+            yield from self._split(
+                part, layer + 1, layers - 1, block * radix + k, loop, source, short
+            )
 
     def _inverse_pass(self, end: int, radices: Sequence[int], source: Source, sink: Sink) -> None:
         shape = self.shape
@@ -121,18 +136,19 @@ class Ntt:
         spacing, strides = merged * shape.degree, {**source.strides, **sink.strides}
         span = spacing * width
         label = f"inverse layers {end} to {end - len(radices) + 1}"
-        unroll = max(1, _UNROLLED_VALUES // (width * shape.degree))
+        unroll = max(1, self.shape.unroll // (width * shape.degree))
 
-        with self.code.loop(merged, _times(strides, shape.degree), label) as loop:
+        with self.code.loop(merged, scaled(strides, shape.degree), label) as loop:
             blocks = range(0, shape.length, span)
-            for block in self.code.each(blocks, _times(strides, span), unroll, label):
+            for block in self.code.each(blocks, scaled(strides, span), unroll, label):
                 for column in self._each(range(block, block + shape.degree), strides, width, label):
                     indices = range(column, block + span, spacing)
                     values: Column = [*source.read(indices)]
                     self._inverse_layers(values, end, radices, loop)
                     if end == len(radices) and shape.negacyclic:
-                        self._untwist(values, loop)
-                    self._write(sink, indices, values)
+                        self._untwist(values, loop, sink.centred)
+                    for index, value in zip(indices, filter(None, values), strict=True):
+                        sink.write(index, value)
 
     def _inverse_layers(self, values: Column, end: int, radices: Sequence[int], loop: Loop) -> None:
         merged, gap = loop.count, 1
@@ -146,13 +162,14 @@ class Ntt:
             self.code.mark(f"inverse layer {end - depth}", *filter(None, values))
             gap *= radix
 
-    def _untwist(self, values: Column, loop: Loop) -> None:
+    def _untwist(self, values: Column, loop: Loop, centred: bool) -> None:
         """The inverse layers are those of the cyclic ring. This undoes x -> root x, and scales."""
         for row, value in enumerate(values):
             assert value is not None
             powers = (self.plan.power(-(row * loop.count + j)) for j in range(loop.count))
             factor = Factor([power * self._scale for power in powers], loop)
-            values[row] = self.arithmetic.scale(value, factor)
+            scale = self.arithmetic.scale_exactly if centred else self.arithmetic.scale
+            values[row] = scale(value, factor)
         self.code.mark("scaling", *filter(None, values))
 
     def _butterfly(
@@ -189,36 +206,28 @@ class Ntt:
     def _each(
         self, columns: range, strides: Mapping[Pointer, int], width: int, label: str
     ) -> Iterator[int]:
-        if len(columns) * width <= _FULLY_UNROLLED_VALUES:
+        if len(columns) * width <= 2 * self.shape.unroll:
             return iter(columns)
-        return self.code.each(columns, strides, max(1, _UNROLLED_VALUES // width), label)
-
-    @staticmethod
-    def _write(sink: Sink, indices: Sequence[int], values: Column) -> None:
-        for index, value in zip(indices, values, strict=True):
-            assert value is not None
-            sink.write(index, value)
+        return self.code.each(columns, strides, max(1, self.shape.unroll // width), label)
 
     # Products of the factors
 
-    def expand(self, out: Pointer, transformed: Pointer) -> None:
-        """Write the diagonals of each factor's multiplication matrix: ζb₁ … ζb_last, b₀ … b_last.
+    @property
+    def missing_scale(self) -> int:
+        """What the inverse's results still lack. Only a negacyclic one has a twist to hold it."""
+        return 1 if self.shape.negacyclic else self._scale
 
-        A cyclic transform has no last twist to fold the scale into, so it is applied here.
-        """
+    def expand(self, out: Pointer, transformed: Pointer) -> None:
+        """Write the diagonals of each factor's matrix: ζb₁ … ζb_last, b₀ … b_last."""
         code, shape = self.code, self.shape
-        scale = 1 if shape.negacyclic else self._scale
-        twisted = self.shape.expanded_degree - shape.degree
-        zetas = [self.plan.power(e) * scale for e in self.plan.exponents[-1]]
-        strides = {out: self.shape.expanded_degree, transformed: shape.degree}
-        with code.loop(shape.leaves, strides, "one factor") as loop:
+        twisted = shape.expanded_degree - shape.degree
+        strides = {out: shape.expanded_degree, transformed: shape.degree}
+        for leaf, zeta in self._each_factor(strides):
             for k in range(shape.degree):
-                value = plain = code.load(transformed, k)
+                value, start = code.load(transformed, leaf * shape.degree + k), leaf * strides[out]
                 if k and twisted:
-                    code.store(out, k - 1, self.arithmetic.scale(value, Factor(zetas, loop)))
-                if scale != 1:
-                    plain = self.arithmetic.scale(value, Factor([scale]))
-                code.store(out, twisted + k, plain)
+                    code.store(out, start + k - 1, self.arithmetic.scale(value, zeta))
+                code.store(out, start + twisted + k, value)
 
     def multiply(
         self, out: Pointer, a: Pointer, b: Pointer, terms: int = 1, addend: Pointer | None = None
@@ -227,35 +236,84 @@ class Ntt:
 
         Each factor is read whole before it is written, so `out` may be `a` or `addend`.
         """
-        code, degree = self.code, self.shape.degree
+        shape, degree = self.shape, self.shape.degree
         strides = {pointer: degree for pointer in (out, a, addend) if pointer}
-        tile = min(degree, 4 if degree % 3 else 3)
-        with code.loop(self.shape.leaves, strides | {b: self.shape.expanded_degree}, "one factor"):
-            sums: list[Value] = []
-            for first in range(0, degree, tile):
-                totals: dict[int, Value] = {}
-                for term in range(terms):
-                    self._multiply_tile(totals, range(first, min(first + tile, degree)), a, b, term)
-                sums += [self.arithmetic.reduce_sum(totals[row]) for row in sorted(totals)]
-            if addend:
-                sums = [code.compute(op.add, x, code.load(addend, k)) for k, x in enumerate(sums)]
-            code.mark("products", *sums)
+        for leaf, _ in self._each_factor(strides | {b: shape.expanded_degree}):
+            starts = [
+                (
+                    term * shape.length + leaf * degree,
+                    term * shape.expanded_length + (leaf + 1) * shape.expanded_degree - degree,
+                )
+                for term in range(terms)
+            ]
+            sums = list(self._rows(a, b, starts, addend, leaf * degree))
             for k, value in enumerate(sums):
-                code.store(out, k, value)
+                self.code.store(out, leaf * degree + k, value)
 
-    def _multiply_tile(
-        self, totals: dict[int, Value], rows: range, a: Pointer, b: Pointer, term: int
+    def multiply_once(
+        self, a: Pointer, b: Pointer, addend: Pointer | None = None, keep_b: bool = False
+    ) -> Pointer:
+        """Multiply two transformed operands, expanding `b` as it goes, and overwrite them.
+
+        Each that is overwritten needs `degree` words before it. Returns where the product lies:
+        in `addend`, or else one factor before `a`.
+        """
+        code, degree = self.code, self.shape.degree
+        out, shift = (addend, 0) if addend else (a, -degree)
+        copy = (
+            code.scratch("diagonals", S32, 2 * degree, first=True).fork(degree) if keep_b else None
+        )
+        for leaf, zeta in self._each_factor(dict.fromkeys((out, a, b), degree)):
+            start = leaf * degree
+            diagonals, middle = (copy, 0) if copy else (b, start)
+            for k in range(degree):
+                twisted = k and not self.shape.good
+                value = code.load(b, start + k) if twisted or copy else None
+                if value and twisted:
+                    code.store(diagonals, middle + k - degree, self.arithmetic.scale(value, zeta))
+                if value and copy:
+                    code.store(copy, k, value)
+            for k, row in enumerate(self._rows(a, diagonals, [(start, middle)], addend, start)):
+                code.store(out, start + shift + k, row)
+        return out.fork(shift)
+
+    def _each_factor(self, strides: Mapping[Pointer, int]) -> Iterator[tuple[int, Factor]]:
+        """Each factor x^degree - ζ, with small ones unrolled."""
+        leaves, zetas = self.shape.leaves, [self.plan.power(e) for e in self.plan.exponents[-1]]
+        unroll = gcd(leaves, {1: 8, 2: 4, 3: 2}.get(self.shape.degree, 1))
+        with self.code.loop(leaves // unroll, scaled(strides, unroll), "the factors") as loop:
+            for leaf in range(unroll):
+                yield leaf, Factor(zetas[leaf::unroll], loop)
+
+    def _rows(
+        self,
+        a: Pointer,
+        b: Pointer,
+        starts: Sequence[tuple[int, int]],
+        addend: Pointer | None,
+        addend_start: int,
+    ) -> Iterator[Value]:
+        """One factor's product. `starts` holds the indices of a₀ and b₀ for each term."""
+        code, degree = self.code, self.shape.degree
+        tiles = -(-degree // (4 if degree % 3 else 3))
+        for tile in range(tiles):
+            rows = range(tile * degree // tiles, (tile + 1) * degree // tiles)
+            totals: dict[int, Value] = {}
+            for a_start, b_start in starts:
+                self._add_tile(totals, rows, a, a_start, b, b_start)
+            for row in rows:
+                value = self.arithmetic.reduce_sum(totals[row])
+                if addend:
+                    value = code.compute(op.add, value, code.load(addend, addend_start + row))
+                code.mark("products", value)
+                yield value
+
+    def _add_tile(
+        self, totals: dict[int, Value], rows: range, a: Pointer, a0: int, b: Pointer, b0: int
     ) -> None:
         """Add to some rows of the matrix-vector product, one diagonal after another."""
         degree, load = self.shape.degree, cache(self.code.load)
-        cells = sorted((row - k, -k) for row in rows for k in range(degree))
-        for diagonal, negated in cells:
-            row = diagonal - negated
-            place = diagonal % degree if self.shape.good else diagonal + degree - 1
-            x = load(a, term * self.shape.length - negated)
-            y = load(b, term * self.shape.expanded_length + place)
-            totals[row] = self.arithmetic.accumulate(totals.get(row), x, y)
-
-
-def _times(strides: Mapping[Pointer, int], factor: int) -> dict[Pointer, int]:
-    return {pointer: stride * factor for pointer, stride in strides.items()}
+        for diagonal, row in sorted((row - k, -row) for row in rows for k in range(degree)):
+            x = load(a, a0 - row - diagonal)
+            y = load(b, b0 + (diagonal % degree if self.shape.good else diagonal))
+            totals[-row] = self.arithmetic.accumulate(totals.get(-row), x, y)

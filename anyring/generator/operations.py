@@ -9,6 +9,7 @@ from anyring.generator.bounds import (
     Interval,
     barrett,
     montgomery,
+    plantard,
     require,
 )
 from anyring.generator.ir import operation
@@ -50,24 +51,6 @@ def short_butterfly(a: Interval, b: Interval, factor: Interval) -> tuple[Interva
     return (a + b * factor).within(INT32), (a - b * factor).within(INT32)
 
 
-@operation(
-    "mul {multiple}, {b}, {companion}",
-    "smmlar {plus}, {b}, {factor}, {a}",
-    "smmlsr {plus}, {multiple}, {modulus}, {plus}",
-    "rsb {minus}, {plus}, {a}, lsl #1",
-    results="plus minus",
-)
-def montgomery_butterfly(
-    a: Interval, b: Interval, factor: Interval, companion: Interval, modulus: Interval
-) -> tuple[Interval, Interval]:
-    """a ± factor b / 2^32. The two roundings cancel, unless both low halves are 2^31."""
-    require((companion.value * modulus.value - factor.value) % WORD == 0, "wrong companion")
-    require(factor.value % 2 == 1, "the factor must be odd")
-    b.within(Interval.around_zero(INT32.high))
-    both = (a + montgomery(b * factor, modulus.value, 32)).within(INT32)
-    return both, both
-
-
 @operation("smull {out_lo}, {out_hi}, {a}, {b}", wide=True)
 def wide_product(a: Interval, b: Interval) -> Interval:
     return a * b
@@ -92,6 +75,47 @@ def montgomery_reduce(total: Interval, negated_inverse: Interval, modulus: Inter
 @operation("smmulr {quotient}, {a}, {reciprocal}", "mls {out}, {quotient}, {modulus}, {a}")
 def barrett_reduce(a: Interval, reciprocal: Interval, modulus: Interval) -> Interval:
     return barrett(a, reciprocal.value, modulus.value, 32).within(INT32)
+
+
+@operation(
+    "mul {part}, {b}, {upper}",
+    "smmlar {part}, {b}, {lower}, {part}",
+    "smmulr {out}, {part}, {modulus}",
+)
+def plantard_multiply(b: Interval, upper: Interval, lower: Interval, modulus: Interval) -> Interval:
+    return plantard(b, (upper.value << 32) + lower.value, modulus.value, 64)
+
+
+@operation(
+    "mul {part}, {b}, {upper}",
+    "smmlar {part}, {b}, {lower}, {part}",
+    "smmlar {plus}, {part}, {modulus}, {a}",
+    "rsb {minus}, {plus}, {a}, lsl #1",
+    results="plus minus",
+)
+def plantard_butterfly(
+    a: Interval, b: Interval, upper: Interval, lower: Interval, modulus: Interval
+) -> tuple[Interval, Interval]:
+    both = a + plantard(b, (upper.value << 32) + lower.value, modulus.value, 64)
+    return both.within(INT32), both
+
+
+@operation("mul {part}, {b}, {fraction}", "smmulr {out}, {part}, {modulus}")
+def small_plantard_multiply(b: Interval, fraction: Interval, modulus: Interval) -> Interval:
+    return plantard(b, fraction.value, modulus.value, 32)
+
+
+@operation(
+    "mul {part}, {b}, {fraction}",
+    "smmlar {plus}, {part}, {modulus}, {a}",
+    "rsb {minus}, {plus}, {a}, lsl #1",
+    results="plus minus",
+)
+def small_plantard_butterfly(
+    a: Interval, b: Interval, fraction: Interval, modulus: Interval
+) -> tuple[Interval, Interval]:
+    both = a + plantard(b, fraction.value, modulus.value, 32)
+    return both.within(INT32), both
 
 
 @operation(results="residue")

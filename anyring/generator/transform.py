@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import accumulate, count, pairwise
 from math import gcd, isqrt, lcm, prod
 
 from sympy import isprime, primitive_root
 
 from anyring.generator.bounds import centre, require
+
+
+def grouped(radices: Sequence[int], sizes: Sequence[int]) -> tuple[tuple[int, ...], ...]:
+    return tuple(tuple(radices[start:end]) for start, end in pairwise(accumulate((0, *sizes))))
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class Shape:
     negacyclic: bool
     passes: tuple[tuple[int, ...], ...]
     good: bool = False
+    inverse_sizes: tuple[int, ...] = ()  # layers in each pass of the inverse, if they differ
+    unroll: int = 16  # coefficients in one pass of an inner loop
 
     def __post_init__(self) -> None:
         require(self.length % self.leaves == 0, "the radices must divide the length")
@@ -34,6 +40,11 @@ class Shape:
     @cached_property
     def radices(self) -> tuple[int, ...]:
         return tuple(radix for layers in self.passes for radix in layers)
+
+    @property
+    def inverse_passes(self) -> tuple[tuple[int, ...], ...]:
+        """Listed, like `passes`, from the first layer on. They run in the opposite order."""
+        return grouped(self.radices, self.inverse_sizes) if self.inverse_sizes else self.passes
 
     @cached_property
     def leaves(self) -> int:

@@ -181,14 +181,15 @@ class _Block:
         ranked = [register for register, _ in inputs.most_common()]
         most = min(len(ranked), len(CORE) - 2)
         if any(isinstance(item, Repeat) for item in repeat.body):
-            choices = [(min(most, _OUTER_LOOP_RESIDENTS), 0)]
+            choices = [(min(most, _OUTER_LOOP_RESIDENTS), len(CORE))]
         else:
-            choices = [(count, slack) for count in range(most, 0, -1) for slack in (0, 1, 2)]
+            counts = range(most, -1, -1)
+            choices = [(count, len(CORE) - count - slack) for count in counts for slack in (0, 1)]
         best: tuple[int, list[Line], _State] | None = None
         before, lines = self.state, self.lines
-        for count, slack in choices:
+        for count, spare in choices:
             self.state, self.lines = copy(before), []
-            body = self._try_loop(repeat, ranked[:count], len(CORE) - count - slack)
+            body = self._try_loop(repeat, ranked[:count], spare)
             price = repeat.count * cycles([line for line in body if isinstance(line, str)])
             price += len(self.lines)
             if best is None or price < best[0]:
@@ -208,4 +209,5 @@ class _Block:
         outliving = list(dict.fromkeys([*state.core, *state.homes]))
         block = _Block(_scheduled(repeat.body, spare), state, outliving, dict(state.core))
         block.run()
+        self.state = block.state
         return block.lines

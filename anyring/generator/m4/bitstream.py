@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from math import gcd
 
 from anyring.generator.ir import S32, Builder, Pointer, Value
@@ -13,6 +14,15 @@ def period(*widths: int) -> int:
     return 32 // gcd(32, *widths)
 
 
+def each_field(code: Builder, count: int, bits: Mapping[Pointer, int]) -> Iterator[int]:
+    """Like Builder.each, for arrays that spend this many bits on each field."""
+    group = period(*bits.values())
+    strides = {p: group * width // (8 * p.buffer.kind.size) for p, width in bits.items()}
+    for first in code.each(range(0, count - group + 1, group), strides):
+        yield from range(first, first + group)
+    yield from range(count - count % group, count)
+
+
 class Reader:
     """Fields of a byte array. Make one for each loop body, since it remembers its loads."""
 
@@ -22,8 +32,17 @@ class Reader:
 
     def _word(self, index: int) -> Value:
         if index not in self._words:
-            self._words[index] = self._code.load(self._array, 4 * index, S32)
+            self._words[index] = self._load(4 * index)
         return self._words[index]
+
+    def _load(self, start: int) -> Value:
+        code, present = self._code, self._array.buffer.count - start
+        if present >= 4:
+            return code.load(self._array, start, S32)
+        word = code.load(self._array, start)
+        for k in range(1, present):
+            word = code.compute(simd.or_left, word, code.load(self._array, start + k), 8 * k)
+        return word
 
     def locate(self, index: int, bits: int | None = None) -> tuple[Value, int]:
         """A word that holds the lowest bits of the field, and their position in it."""
@@ -59,12 +78,16 @@ class Reader:
 
 
 class Writer:
-    """Appends fields to a byte array, from a word boundary on. Only whole words are stored."""
+    """Appends fields to a byte array, from a word boundary on."""
 
     def __init__(self, code: Builder, array: Pointer, width: int, index: int = 0) -> None:
         self._code, self._array, self.width = code, array, width
         self._position = index * width
         self._pending: Value | None = None
+
+    def seek(self, index: int) -> None:
+        """Skip the fields that the other passes of a loop have written."""
+        self._position = index * self.width
 
     def append(self, value: Value, position: int) -> None:
         """Append the field at this position of a word."""
@@ -77,3 +100,11 @@ class Writer:
             code.store(self._array, 4 * word, filled, S32)
             spills = start + self.width > 32
             self._pending = code.compute(simd.shift_right, field, 32 - start) if spills else None
+
+    def finish(self) -> None:
+        """Store the bytes of a last, partial word. Its unused bits are zero."""
+        word, bits = divmod(self._position, 32)
+        for k in range(-(-bits // 8)):
+            assert self._pending is not None
+            byte = self._code.compute(simd.unsigned_field, self._pending, 8 * k, 8)
+            self._code.store(self._array, 4 * word + k, byte)

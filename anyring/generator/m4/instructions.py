@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from anyring.generator.ir import (
     S8,
@@ -24,6 +24,7 @@ from anyring.generator.ir import (
 )
 
 OFFSETS = range(-255, 4096)  # of a single load or store
+_BANK_BYTES = 4000  # leaves room for the columns of an unrolled loop
 _FIELD = re.compile(r"\{(\w+)\}")
 _TWO_RESULTS = {"smull", "umull", "smlal", "umlal", "umaal"}
 _READS_RESULT = {"smlal", "umlal", "umaal", "bfi", "movt"}
@@ -54,21 +55,19 @@ class Access(Instruction):
 
     mnemonic: str
     buffer: Buffer
+    reach: range  # the bytes of the buffer that it may touch, over all passes
     offset: int
     size: int
     parked: bool
+    base: Register | None  # None is the stack pointer
 
     @property
     def is_load(self) -> bool:
         return self.mnemonic.startswith("ldr")
 
-    @property
-    def base(self) -> Register:
-        return self.registers[1]
-
     def address(self, offset: int) -> None:
         self.offset = offset
-        self.text = f"{self.mnemonic} {{}}, [{{}}, #{offset}]"
+        self.text = f"{self.mnemonic} {{}}, [{'{}' if self.base else 'sp'}, #{offset}]"
 
 
 @dataclass(eq=False)
@@ -112,17 +111,43 @@ class Selection:
         self._homes = {pointer.buffer: pointer for pointer in kernel.arguments}
         self._frame: dict[Buffer, int] = {}
         self._uses = Counter(x for step in walk(kernel.body) for x in _operands(step))
+        self._open: list[Loop] = []
         self.frame_bytes = 0
         for buffer in kernel.scratch:
             self._frame[buffer] = self.frame_bytes
-            self.frame_bytes += -(-buffer.count * buffer.kind.size // 8) * 8
+            self.frame_bytes += buffer.padded_bytes
+        self._on_stack = self._fixed_on_stack(kernel)
         self.arguments = [self._register(pointer) for pointer in kernel.arguments]
         self.items: list[Item] = []
-        for step in kernel.body:
-            for pointer, offset in _first_offsets([step]).items():
+        for step in map(_within_reach, kernel.body):
+            for pointer, offset in self._first_offsets([step]).items():
                 if pointer not in self._positions:
                     self.items += self._start(pointer, offset)
             self.items += self._select(step)
+
+    def _fixed_on_stack(self, kernel: Kernel) -> set[Pointer]:
+        """Pointers that never move and are near the stack pointer need no register."""
+        near: dict[Pointer, bool] = {}
+        for step in walk(kernel.body):
+            if isinstance(step, Loop):
+                near.update(dict.fromkeys(step.strides, False))
+            elif isinstance(step, Load | Store) and step.pointer.buffer in self._frame:
+                in_reach = self._frame[step.pointer.buffer] + step.offset in OFFSETS
+                near[step.pointer] = near.get(step.pointer, True) and in_reach
+        return {pointer for pointer, fixed in near.items() if fixed}
+
+    def _first_offsets(self, steps: Sequence[Step]) -> dict[Pointer, int]:
+        """Where each pointer is best placed on entry: its lowest offset before any inner loop."""
+        offsets: dict[Pointer, int] = {}
+        settled = set(self._on_stack)
+        for step in steps:
+            if isinstance(step, Loop):
+                inner = self._first_offsets(step.body)
+                offsets = inner | offsets
+                settled |= inner.keys()
+            elif isinstance(step, Load | Store) and step.pointer not in settled:
+                offsets[step.pointer] = min(step.offset, offsets.get(step.pointer, step.offset))
+        return offsets
 
     def _register(self, owner: Value | Pointer, half: str = "") -> Register:
         return self._registers.setdefault((owner, half), Register())
@@ -163,14 +188,16 @@ class Selection:
             for step in loop.body:
                 yield from self._select(step)
             return
-        starts = _first_offsets(loop.body)
+        starts = self._first_offsets(loop.body)
         for pointer, offset in starts.items():
             yield from self._seek(pointer, offset)
         counter = Register()
         yield from _set(counter, loop.count)
         repeat = Repeat(loop.count, loop.label)
+        self._open.append(loop)
         for step in loop.body:
             repeat.body += self._select(step)
+        self._open.pop()
         for pointer, offset in starts.items():
             stride = loop.strides.get(pointer, 0)
             repeat.body += self._seek(pointer, offset + stride)
@@ -179,19 +206,28 @@ class Selection:
         yield repeat
 
     def _access(self, step: Load | Store) -> Iterator[Instruction]:
-        if step.offset - self._positions[step.pointer] not in OFFSETS:
-            yield from self._seek(step.pointer, step.offset)
-        offset = step.offset - self._positions[step.pointer]
-        base, width = self._register(step.pointer), {1: "b", 2: "h", 4: ""}[step.kind.size]
-        place = (step.pointer.buffer, offset, step.kind.size)
+        buffer, base = step.pointer.buffer, None
+        if step.pointer in self._on_stack:
+            offset = self._frame[buffer] + step.offset
+        else:
+            if step.offset - self._positions[step.pointer] not in OFFSETS:
+                yield from self._seek(step.pointer, step.offset)
+            offset, base = step.offset - self._positions[step.pointer], self._register(step.pointer)
+        bases, width = (base,) if base else (), {1: "b", 2: "h", 4: ""}[step.kind.size]
+        travels = [loop.strides.get(step.pointer, 0) * (loop.count - 1) for loop in self._open]
+        reach = range(
+            step.offset + sum(min(travel, 0) for travel in travels),
+            step.offset + sum(max(travel, 0) for travel in travels) + step.kind.size,
+        )
+        place = (buffer, reach, offset, step.kind.size)
         if isinstance(step, Load):
             data = self._register(step.result)
             mnemonic = "ldr" + "s" * (step.kind in (S8, S16)) + width
             parked = step.parked and 0 <= offset <= 1020
-            access = Access("", (data, base), (data,), (base,), mnemonic, *place, parked)
+            access = Access("", (data, *bases), (data,), bases, mnemonic, *place, parked, base)
         else:
-            data = self._register(step.value)
-            access = Access("", (data, base), (), (data, base), "str" + width, *place, False)
+            reads = (self._register(step.value), *bases)
+            access = Access("", reads, (), reads, "str" + width, *place, False, base)
         access.address(offset)
         yield access
 
@@ -206,7 +242,7 @@ class Selection:
             replaced = any(result in (name, name + "_hi") for result in operation.results)
             for half in _halves(operand):
                 names[name + half] = self._register(operand, half)
-                if replaced and self._uses[operand] > 1:
+                if replaced and self._uses[operand] > 1 and operand not in step.results:
                     names[name + half] = Register()
                     source = self._register(operand, half)
                     yield instruction("mov {}, {}", names[name + half], source)
@@ -219,6 +255,31 @@ class Selection:
             yield instruction(text, *(names.setdefault(name, Register()) for name in fields))
 
 
+def _within_reach(step: Step) -> Step:
+    """Give a loop one more pointer for each further 4 KiB that one of its passes spans."""
+    if not isinstance(step, Loop):
+        return step
+    lowest: dict[Pointer, int] = {}
+    for access in walk(step.body):
+        if isinstance(access, Load | Store):
+            lowest[access.pointer] = min(access.offset, lowest.get(access.pointer, access.offset))
+    further: dict[tuple[Pointer, int], Pointer] = {}
+
+    def rewritten(step: Step) -> Step:
+        if isinstance(step, Loop):
+            body = [rewritten(inner) for inner in step.body]
+            strides = {new: step.strides.get(old, 0) for (old, _), new in further.items()}
+            return replace(step, body=body, strides=step.strides | strides)
+        if not isinstance(step, Load | Store):
+            return step
+        if bank := (step.offset - lowest[step.pointer]) // _BANK_BYTES:
+            pointer = further.setdefault((step.pointer, bank), step.pointer.fork())
+            return replace(step, pointer=pointer)
+        return step
+
+    return rewritten(step)
+
+
 def _halves(value: Value) -> tuple[str, ...]:
     return ("_lo", "_hi") if value.wide else ("",)
 
@@ -226,20 +287,6 @@ def _halves(value: Value) -> tuple[str, ...]:
 def _operands(step: Step) -> list[Value]:
     if isinstance(step, Compute):
         return [x for x in step.operands if isinstance(x, Value)]
-    if isinstance(step, Constant | Load):
+    if isinstance(step, Constant):
         return [step.result]  # counted as a use, so that it is never overwritten in a loop
     return [step.value] if isinstance(step, Store) else []
-
-
-def _first_offsets(steps: Sequence[Step]) -> dict[Pointer, int]:
-    """Where each pointer is best placed on entry: its lowest offset before any inner loop."""
-    offsets: dict[Pointer, int] = {}
-    settled: set[Pointer] = set()
-    for step in steps:
-        if isinstance(step, Loop):
-            inner = _first_offsets(step.body)
-            offsets = inner | offsets
-            settled |= inner.keys()
-        elif isinstance(step, Load | Store) and step.pointer not in settled:
-            offsets[step.pointer] = min(step.offset, offsets.get(step.pointer, step.offset))
-    return offsets

@@ -26,14 +26,16 @@ class Listing:
     stalls on a run of three wide instructions off a word boundary, so such a run is refused.
     """
 
-    def __init__(self, title: str, header: str = "namespace.h", macro: str = "NAMESPACE") -> None:
-        self._macro = macro
+    def __init__(
+        self, title: str, header: str | None = "namespace.h", macro: str = "NAMESPACE"
+    ) -> None:
+        """Without a header, names stand as they are."""
+        self._macro = macro if header else None
         self._lines = [
             *(f"// {line}".rstrip() for line in title.splitlines()),
             f"// {NOTICE}",
             "",
-            f'#include "{header}"',
-            "",
+            *([f'#include "{header}"', ""] if header else []),
             "    .syntax unified",
             "    .thumb",
         ]
@@ -47,7 +49,7 @@ class Listing:
         return self._off_boundary
 
     def symbol(self, name: str) -> str:
-        return f"{self._macro}({name})"
+        return f"{self._macro}({name})" if self._macro else name
 
     def directive(self, line: str) -> None:
         """A line that emits no instruction."""

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from anyring.generator.check import Proof
 from anyring.generator.header import contract
+from anyring.generator.ir import Kernel
 from anyring.generator.m4.allocate import CORE, Line, Looped, allocate
 from anyring.generator.m4.instructions import Selection, offset_steps
 from anyring.generator.m4.listing import Listing
+from anyring.generator.m4.schedule import cycles
 
 
 def assembly(title: str, proofs: Sequence[Proof], listing: Listing | None = None) -> str:
@@ -21,6 +23,17 @@ def assembly(title: str, proofs: Sequence[Proof], listing: Listing | None = None
         for table in proof.kernel.tables:
             listing.table(table.name, f"Constants of {proof.kernel.name}.", table.words or ())
     return listing.text()
+
+
+def estimated_cycles(kernel: Kernel) -> int:
+    """For ranking plans: within a few per cent of the timing model."""
+    selection = Selection(kernel)
+    return _cycles(allocate(selection.items, selection.arguments))
+
+
+def _cycles(lines: Sequence[Line]) -> int:
+    loops = (line.count * (_cycles(line.body) + 3) for line in lines if isinstance(line, Looped))
+    return cycles([line for line in lines if isinstance(line, str)]) + sum(loops)
 
 
 def _flatten(lines: Sequence[Line]) -> Iterator[str]:

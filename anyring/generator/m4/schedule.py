@@ -44,7 +44,11 @@ def _commute(a: Instruction, b: Instruction) -> bool:
     if any(r in b.registers for r in a.writes) or any(r in a.registers for r in b.writes):
         return False
     if isinstance(a, Access) and isinstance(b, Access) and not (a.is_load and b.is_load):
-        if a.buffer is not b.buffer:
+        if (
+            a.buffer is not b.buffer
+            or a.reach.stop <= b.reach.start
+            or b.reach.stop <= a.reach.start
+        ):
             return True
         apart = a.offset + a.size <= b.offset or b.offset + b.size <= a.offset
         return a.base is b.base and apart
@@ -114,7 +118,7 @@ def _fold_advances(run: list[Instruction]) -> list[Instruction]:
                 break
             if access.offset == 0:
                 text = f"{access.mnemonic} {{}}, [{{}}], #{advance.distance}"
-                run[index] = replace(access, text=text, writes=(*access.writes, access.base))
+                run[index] = replace(access, text=text, writes=access.writes + advance.writes)
                 for position, moved in later:
                     run[position] = moved
                 del run[end]

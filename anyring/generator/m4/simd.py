@@ -30,6 +30,7 @@ def _shifted(template: str) -> Operation:
 
 shift_left = _binary("lsl {out}, {a}, #{b}", ANY_WORD)
 shift_right = _binary("lsr {out}, {a}, #{b}", ANY_WORD)
+clear_bits = _binary("bic {out}, {a}, #{b}", ANY_WORD)
 or_left = _shifted("orr {out}, {a}, {b}, lsl #{shift}")
 or_right = _shifted("orr {out}, {a}, {b}, lsr #{shift}")
 add_pairs = _binary("uadd16 {out}, {a}, {b}", ANY_PAIR)
@@ -40,6 +41,11 @@ join_halves = _shifted("pkhbt {out}, {a}, {b}, lsl #{shift}")  # a's lower, shif
 @operation("ubfx {out}, {a}, #{position}, #{width}")
 def unsigned_field(a: Bound, position: int, width: int) -> Interval:
     return Interval.unsigned(width)
+
+
+@operation("sbfx {out}, {a}, #{position}, #{width}")
+def signed_field(a: Bound, position: int, width: int) -> Interval:
+    return Interval.signed(width)
 
 
 @operation("and {out}, {a}, {mask}")
@@ -77,3 +83,36 @@ def pair_butterfly(ab: Bound, weights: Interval) -> tuple[Interval, Interval]:
     """u a ± v b, for lanes (a, b) and (u, v), with no reduction."""
     (a, b), (u, v) = halves(ab), halves(weights)
     return (a * u + b * v).within(INT32), (a * u - b * v).within(INT32)
+
+
+@operation("pkhbt {out}, {a}, {b}")
+def lower_and_upper(a: Bound, b: Bound) -> Lanes:
+    return Lanes((halves(a)[0], halves(b)[1]))
+
+
+@operation(
+    "mul {low}, {a}, {scale}", "mul {high}, {b}, {scale}", "pkhbt {out}, {low}, {high}, lsl #16"
+)
+def scale_and_pair(a: Bound, b: Bound, scale: Interval) -> Lanes:
+    return ANY_PAIR
+
+
+@operation(
+    "sbfx {low}, {a}, #{shift}, #{bits}", "asr {high}, {a}, #{shift}", "pkhbt {out}, {low}, {high}"
+)
+def divide_exactly(a: Bound, shift: int, bits: int) -> Lanes:
+    """Each lane is 2^shift times a residue modulo 2^bits. Gives the centred residues."""
+    require(shift + bits == 16, f"dividing by 2^{shift} leaves {16 - shift} bits, not {bits}")
+    return Lanes((Interval.signed(bits),) * 2)
+
+
+def _products(first: str, further: str) -> tuple[Operation, Operation]:
+    """A sum of products of lanes. Only its low 16 bits will be used, so it may wrap."""
+    start = _binary(first + " {out}, {a}, {b}", ANY_WORD)
+    return start, operation(further + " {out}, {a}, {b}, {total}")(lambda a, b, total: ANY_WORD)
+
+
+DOT = _products("smuad", "smlad")
+CROSSED_DOT = _products("smuadx", "smladx")
+LOWER_PRODUCT = _products("smulbb", "smlabb")
+UPPER_PRODUCT = _products("smultt", "smlatt")

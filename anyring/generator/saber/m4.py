@@ -22,7 +22,7 @@ from anyring.generator.transform import Shape, Transform, primes_with_short_root
 from anyring.schemes import Saber
 
 N, HALF = Saber.n, Saber.n // 2
-SHAPE = Shape(N, negacyclic=True, passes=((2, 2), (2, 2), (2, 2)))
+SHAPE = Shape(N, negacyclic=True, passes=((2, 2), (2, 2), (2, 2)), unroll=32)
 LANE_SCALE = 1 << (16 - Saber.q_bits)
 SECRET_BITS = 4  # read from each coefficient of a stored secret
 

@@ -721,7 +721,7 @@ NAMESPACE(unpack_secret):
     .size NAMESPACE(unpack_secret), . - NAMESPACE(unpack_secret)
 
 // Transforms a folded polynomial in place.
-//   poly[256]: in [-32768, 32760], out [-251880149, 251923021]
+//   poly[256]: in [-32768, 32760], out [-247493248, 247493240]
     .section .text.ntt_forward, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_forward)
@@ -730,92 +730,167 @@ NAMESPACE(ntt_forward):
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     movw r1, #1
     movt r1, #5360
-    movw r2, #13507
-    movt r2, #61207
-    movw r3, #6083
-    movt r3, #65463
+    movw r2, #52029
+    movt r2, #4328
+    movw r3, #42643
+    movt r3, #54636
     movw r4, #24833
     movt r4, #438
-    movw r5, #46667
-    movt r5, #62944
-    movw r6, #8523
-    movt r6, #65349
-    movw r7, #16
-    // 16 times: layers 1 to 2
+    movw r5, #18869
+    movt r5, #2591
+    movw r6, #42297
+    movt r6, #37599
+    movw r7, #8
+    vmov s0, r7
+    // 8 times: layers 1 to 2
 .L5:
-    ldr.w r8, [r0, #0]
-    ldr.w r9, [r0, #256]
-    ldr.w r10, [r0, #4]
-    smuad r11, r8, r1
+    ldr.w r7, [r0, #0]
+    ldr.w r8, [r0, #256]
+    ldr.w r9, [r0, #4]
+    ldr.w r10, [r0, #260]
+    smuad r11, r7, r1
+    smusd r7, r7, r1
+    smuad r12, r8, r1
+    smusd r8, r8, r1
+    mul lr, r12, r2
+    smmlar lr, r12, r3, lr
+    smmlar r12, lr, r4, r11
+    str r12, [r0], #32
+    rsb.w r11, r12, r11, lsl #1
+    str.w r11, [r0, #224]
+    mul r11, r8, r5
+    smmlar r11, r8, r6, r11
+    smmlar r8, r11, r4, r7
+    str.w r8, [r0, #480]
+    rsb.w r7, r8, r7, lsl #1
+    str.w r7, [r0, #736]
+    smuad r7, r9, r1
+    smusd r8, r9, r1
+    smuad r9, r10, r1
+    smusd r10, r10, r1
+    mul r11, r9, r2
+    smmlar r11, r9, r3, r11
+    smmlar r9, r11, r4, r7
+    str r9, [r0, #-28]
+    rsb.w r7, r9, r7, lsl #1
+    str.w r7, [r0, #228]
+    mul r7, r10, r5
+    smmlar r7, r10, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #484]
+    rsb.w r7, r7, r8, lsl #1
+    ldr r8, [r0, #-24]
+    ldr.w r9, [r0, #232]
+    ldr r10, [r0, #-20]
+    ldr.w r11, [r0, #236]
+    str.w r7, [r0, #740]
+    smuad r7, r8, r1
     smusd r8, r8, r1
     smuad r12, r9, r1
     smusd r9, r9, r1
     mul lr, r12, r2
-    smmlar r12, r12, r3, r11
-    smmlsr r12, lr, r4, r12
-    str r12, [r0], #16
-    rsb.w r11, r12, r11, lsl #1
-    str.w r11, [r0, #240]
-    mul r11, r9, r5
-    smmlar r9, r9, r6, r8
-    smmlsr r9, r11, r4, r9
-    str.w r9, [r0, #496]
-    rsb.w r8, r9, r8, lsl #1
-    ldr.w r9, [r0, #244]
-    ldr r11, [r0, #-8]
-    str.w r8, [r0, #752]
-    smuad r8, r10, r1
-    smusd r10, r10, r1
+    smmlar lr, r12, r3, lr
+    smmlar r12, lr, r4, r7
+    str r12, [r0, #-24]
+    rsb.w r7, r12, r7, lsl #1
+    str.w r7, [r0, #232]
+    mul r7, r9, r5
+    smmlar r7, r9, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #488]
+    rsb.w r7, r7, r8, lsl #1
+    str.w r7, [r0, #744]
+    smuad r7, r10, r1
+    smusd r8, r10, r1
+    smuad r9, r11, r1
+    smusd r10, r11, r1
+    mul r11, r9, r2
+    smmlar r11, r9, r3, r11
+    smmlar r9, r11, r4, r7
+    str r9, [r0, #-20]
+    rsb.w r7, r9, r7, lsl #1
+    str.w r7, [r0, #236]
+    mul r7, r10, r5
+    smmlar r7, r10, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #492]
+    rsb.w r7, r7, r8, lsl #1
+    ldr r8, [r0, #-16]
+    ldr.w r9, [r0, #240]
+    ldr r10, [r0, #-12]
+    ldr.w r11, [r0, #244]
+    str.w r7, [r0, #748]
+    smuad r7, r8, r1
+    smusd r8, r8, r1
     smuad r12, r9, r1
     smusd r9, r9, r1
     mul lr, r12, r2
-    smmlar r12, r12, r3, r8
-    smmlsr r12, lr, r4, r12
-    str r12, [r0, #-12]
-    rsb.w r8, r12, r8, lsl #1
-    str.w r8, [r0, #244]
-    mul r8, r9, r5
-    smmlar r9, r9, r6, r10
-    smmlsr r9, r8, r4, r9
-    str.w r9, [r0, #500]
-    rsb.w r8, r9, r10, lsl #1
+    smmlar lr, r12, r3, lr
+    smmlar r12, lr, r4, r7
+    str r12, [r0, #-16]
+    rsb.w r7, r12, r7, lsl #1
+    str.w r7, [r0, #240]
+    mul r7, r9, r5
+    smmlar r7, r9, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #496]
+    rsb.w r7, r7, r8, lsl #1
+    str.w r7, [r0, #752]
+    smuad r7, r10, r1
+    smusd r8, r10, r1
+    smuad r9, r11, r1
+    smusd r10, r11, r1
+    mul r11, r9, r2
+    smmlar r11, r9, r3, r11
+    smmlar r9, r11, r4, r7
+    str r9, [r0, #-12]
+    rsb.w r7, r9, r7, lsl #1
+    str.w r7, [r0, #244]
+    mul r7, r10, r5
+    smmlar r7, r10, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #500]
+    rsb.w r7, r7, r8, lsl #1
+    ldr r8, [r0, #-8]
     ldr.w r9, [r0, #248]
     ldr r10, [r0, #-4]
-    str.w r8, [r0, #756]
-    smuad r8, r11, r1
-    smusd r11, r11, r1
+    ldr.w r11, [r0, #252]
+    str.w r7, [r0, #756]
+    smuad r7, r8, r1
+    smusd r8, r8, r1
     smuad r12, r9, r1
     smusd r9, r9, r1
     mul lr, r12, r2
-    smmlar r12, r12, r3, r8
-    smmlsr r12, lr, r4, r12
+    smmlar lr, r12, r3, lr
+    smmlar r12, lr, r4, r7
     str r12, [r0, #-8]
-    rsb.w r8, r12, r8, lsl #1
-    str.w r8, [r0, #248]
-    mul r8, r9, r5
-    smmlar r9, r9, r6, r11
-    smmlsr r9, r8, r4, r9
-    str.w r9, [r0, #504]
-    rsb.w r8, r9, r11, lsl #1
-    ldr.w r9, [r0, #252]
-    str.w r8, [r0, #760]
-    smuad r8, r10, r1
-    smusd r10, r10, r1
-    smuad r11, r9, r1
-    smusd r9, r9, r1
-    mul r12, r11, r2
-    smmlar r11, r11, r3, r8
-    smmlsr r11, r12, r4, r11
-    str r11, [r0, #-4]
-    rsb.w r8, r11, r8, lsl #1
-    str.w r8, [r0, #252]
-    mul r8, r9, r5
-    smmlar r9, r9, r6, r10
-    smmlsr r9, r8, r4, r9
-    str.w r9, [r0, #508]
-    rsb.w r8, r9, r10, lsl #1
-    str.w r8, [r0, #764]
+    rsb.w r7, r12, r7, lsl #1
+    str.w r7, [r0, #248]
+    mul r7, r9, r5
+    smmlar r7, r9, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #504]
+    rsb.w r7, r7, r8, lsl #1
+    str.w r7, [r0, #760]
+    smuad r7, r10, r1
+    smusd r8, r10, r1
+    smuad r9, r11, r1
+    smusd r10, r11, r1
+    mul r11, r9, r2
+    smmlar r11, r9, r3, r11
+    smmlar r9, r11, r4, r7
+    str r9, [r0, #-4]
+    rsb.w r7, r9, r7, lsl #1
+    str.w r7, [r0, #252]
+    mul r7, r10, r5
+    smmlar r7, r10, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #508]
+    rsb.w r7, r7, r8, lsl #1
+    str.w r7, [r0, #764]
+    vmov r7, s0
     subs.w r7, r7, #1
+    vmov s0, r7
     bne.w .L5
     movw r1, #24833
     movt r1, #438
@@ -823,122 +898,403 @@ NAMESPACE(ntt_forward):
     movt r2, #:upper16:ntt_forward_table0
     subw r0, r0, #256
     movw r3, #4
+    vmov s0, r3
     // 4 times: layers 3 to 4
 .L6:
-    ldr.w r4, [r2, #0]
-    ldr.w r5, [r2, #4]
-    ldr.w r6, [r2, #8]
-    ldr.w r7, [r2, #12]
-    ldr.w r8, [r2, #16]
-    ldr.w r9, [r2, #20]
-    movw r10, #4
-    vmov s0, r2
-    vmov s1, r3
-    // 4 times: layers 3 to 4
-.L7:
-    ldr.w r2, [r0, #0]
-    ldr.w r3, [r0, #64]
-    ldr.w r11, [r0, #128]
-    ldr.w r12, [r0, #192]
-    mul lr, r11, r4
-    smmlar r11, r11, r5, r2
-    smmlsr r11, lr, r1, r11
-    rsb.w r2, r11, r2, lsl #1
-    mul lr, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, lr, r1, r12
-    rsb.w r3, r12, r3, lsl #1
-    mul lr, r12, r6
-    smmlar r12, r12, r7, r11
-    smmlsr r12, lr, r1, r12
-    str r12, [r0], #16
-    rsb.w r11, r12, r11, lsl #1
-    str.w r11, [r0, #48]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #64]
+    ldr.w r5, [r0, #128]
+    ldr.w r6, [r0, #192]
+    ldr r7, [r2], #24
+    ldr r8, [r2, #-20]
+    ldr r9, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r11, [r2, #-8]
+    ldr r12, [r2, #-4]
+    mul lr, r5, r7
+    smmlar lr, r5, r8, lr
+    smmlar r5, lr, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul lr, r6, r7
+    smmlar lr, r6, r8, lr
+    smmlar r6, lr, r1, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r5
+    str.w r6, [r0, #0]
+    rsb.w r5, r6, r5, lsl #1
+    str.w r5, [r0, #64]
+    mul r5, r4, r11
+    smmlar r5, r4, r12, r5
+    smmlar r4, r5, r1, r3
+    str.w r4, [r0, #128]
+    rsb.w r3, r4, r3, lsl #1
+    ldr.w r4, [r0, #4]
+    ldr.w r5, [r0, #68]
+    ldr.w r6, [r0, #132]
+    ldr.w lr, [r0, #196]
+    str.w r3, [r0, #192]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #4]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #68]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #132]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #8]
+    ldr.w r5, [r0, #72]
+    ldr.w r6, [r0, #136]
+    ldr.w lr, [r0, #200]
+    str.w r3, [r0, #196]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #8]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #72]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #136]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #12]
+    ldr.w r5, [r0, #76]
+    ldr.w r6, [r0, #140]
+    ldr.w lr, [r0, #204]
+    str.w r3, [r0, #200]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #12]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #76]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #140]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #16]
+    ldr.w r5, [r0, #80]
+    ldr.w r6, [r0, #144]
+    ldr.w lr, [r0, #208]
+    str.w r3, [r0, #204]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #16]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #80]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #144]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #20]
+    ldr.w r5, [r0, #84]
+    ldr.w r6, [r0, #148]
+    ldr.w lr, [r0, #212]
+    str.w r3, [r0, #208]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #20]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #84]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #148]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #24]
+    ldr.w r5, [r0, #88]
+    ldr.w r6, [r0, #152]
+    ldr.w lr, [r0, #216]
+    str.w r3, [r0, #212]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #24]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #88]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #152]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #28]
+    ldr.w r5, [r0, #92]
+    ldr.w r6, [r0, #156]
+    ldr.w lr, [r0, #220]
+    str.w r3, [r0, #216]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #28]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #92]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #156]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #32]
+    ldr.w r5, [r0, #96]
+    ldr.w r6, [r0, #160]
+    ldr.w lr, [r0, #224]
+    str.w r3, [r0, #220]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #32]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #96]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #160]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #36]
+    ldr.w r5, [r0, #100]
+    ldr.w r6, [r0, #164]
+    ldr.w lr, [r0, #228]
+    str.w r3, [r0, #224]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #36]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #100]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #164]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #40]
+    ldr.w r5, [r0, #104]
+    ldr.w r6, [r0, #168]
+    ldr.w lr, [r0, #232]
+    str.w r3, [r0, #228]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #40]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #104]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #168]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #44]
+    ldr.w r5, [r0, #108]
+    ldr.w r6, [r0, #172]
+    ldr.w lr, [r0, #236]
+    str.w r3, [r0, #232]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #44]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #108]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #172]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #48]
+    ldr.w r5, [r0, #112]
+    ldr.w r6, [r0, #176]
+    ldr.w lr, [r0, #240]
+    str.w r3, [r0, #236]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #48]
+    rsb.w r3, r6, r3, lsl #1
     str.w r3, [r0, #112]
-    rsb.w r2, r3, r2, lsl #1
-    ldr r3, [r0, #-12]
-    ldr.w r11, [r0, #52]
-    ldr.w r12, [r0, #116]
-    ldr.w lr, [r0, #180]
-    str.w r2, [r0, #176]
-    mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-12]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #52]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #176]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #52]
+    ldr.w r5, [r0, #116]
+    ldr.w r6, [r0, #180]
+    ldr.w lr, [r0, #244]
+    str.w r3, [r0, #240]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #52]
+    rsb.w r3, r6, r3, lsl #1
     str.w r3, [r0, #116]
-    rsb.w r2, r3, r2, lsl #1
-    ldr r3, [r0, #-8]
-    ldr.w r11, [r0, #56]
-    ldr.w r12, [r0, #120]
-    ldr.w lr, [r0, #184]
-    str.w r2, [r0, #180]
-    mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-8]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #56]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #180]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #56]
+    ldr.w r5, [r0, #120]
+    ldr.w r6, [r0, #184]
+    ldr.w lr, [r0, #248]
+    str.w r3, [r0, #244]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #56]
+    rsb.w r3, r6, r3, lsl #1
     str.w r3, [r0, #120]
-    rsb.w r2, r3, r2, lsl #1
-    ldr r3, [r0, #-4]
-    ldr.w r11, [r0, #60]
-    ldr.w r12, [r0, #124]
-    ldr.w lr, [r0, #188]
-    str.w r2, [r0, #184]
-    mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-4]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #60]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #184]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #60]
+    ldr.w r5, [r0, #124]
+    ldr.w r6, [r0, #188]
+    ldr.w lr, [r0, #252]
+    str.w r3, [r0, #248]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul r7, r6, r9
+    smmlar r7, r6, r10, r7
+    smmlar r6, r7, r1, r3
+    str.w r6, [r0, #60]
+    rsb.w r3, r6, r3, lsl #1
     str.w r3, [r0, #124]
-    rsb.w r2, r3, r2, lsl #1
-    str.w r2, [r0, #188]
-    subs.w r10, r10, #1
-    bne.w .L7
-    addw r0, r0, #192
-    vmov r2, s0
-    addw r2, r2, #24
-    vmov r3, s1
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #188]
+    rsb.w r3, r3, r4, lsl #1
+    str.w r3, [r0, #252]
+    addw r0, r0, #256
+    vmov r3, s0
     subs.w r3, r3, #1
+    vmov s0, r3
     bne.w .L6
     movw r1, #24833
     movt r1, #438
@@ -946,122 +1302,115 @@ NAMESPACE(ntt_forward):
     movt r2, #:upper16:ntt_forward_table1
     subw r0, r0, #1024
     movw r3, #16
-    vmov s0, r4
-    vmov s1, r5
-    vmov s2, r6
-    vmov s3, r7
-    vmov s4, r8
-    vmov s5, r9
-    vmov s6, r10
-    vmov s7, r3
+    vmov s0, r3
     // 16 times: layers 5 to 6
-.L8:
-    ldr r3, [r2], #24
-    ldr r4, [r2, #-20]
-    ldr r5, [r2, #-16]
-    ldr r6, [r2, #-12]
-    ldr r7, [r2, #-8]
-    ldr r8, [r2, #-4]
-    ldr.w r9, [r0, #0]
-    ldr.w r10, [r0, #16]
-    ldr.w r11, [r0, #32]
-    ldr.w r12, [r0, #48]
-    mul lr, r11, r3
-    smmlar r11, r11, r4, r9
-    smmlsr r11, lr, r1, r11
-    rsb.w r9, r11, r9, lsl #1
-    mul lr, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, lr, r1, r12
-    rsb.w r10, r12, r10, lsl #1
-    mul lr, r12, r5
-    smmlar r12, r12, r6, r11
-    smmlsr r12, lr, r1, r12
-    str r12, [r0], #64
-    rsb.w r11, r12, r11, lsl #1
-    str r11, [r0, #-48]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-32]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-60]
-    ldr r11, [r0, #-44]
-    ldr r12, [r0, #-28]
+.L7:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #16]
+    ldr.w r5, [r0, #32]
+    ldr.w r6, [r0, #48]
+    ldr r7, [r2], #24
+    ldr r8, [r2, #-20]
+    ldr r9, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r11, [r2, #-8]
+    ldr r12, [r2, #-4]
+    mul lr, r5, r7
+    smmlar lr, r5, r8, lr
+    smmlar r5, lr, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul lr, r6, r7
+    smmlar lr, r6, r8, lr
+    smmlar r6, lr, r1, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r5
+    str r6, [r0], #64
+    rsb.w r5, r6, r5, lsl #1
+    str r5, [r0, #-48]
+    mul r5, r4, r11
+    smmlar r5, r4, r12, r5
+    smmlar r4, r5, r1, r3
+    str r4, [r0, #-32]
+    rsb.w r3, r4, r3, lsl #1
+    ldr r4, [r0, #-60]
+    ldr r5, [r0, #-44]
+    ldr r6, [r0, #-28]
     ldr lr, [r0, #-12]
-    str r9, [r0, #-16]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-60]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-44]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-28]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-56]
-    ldr r11, [r0, #-40]
-    ldr r12, [r0, #-24]
+    str r3, [r0, #-16]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-60]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-44]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-28]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-56]
+    ldr r5, [r0, #-40]
+    ldr r6, [r0, #-24]
     ldr lr, [r0, #-8]
-    str r9, [r0, #-12]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-56]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-40]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-24]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-52]
-    ldr r11, [r0, #-36]
-    ldr r12, [r0, #-20]
+    str r3, [r0, #-12]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-56]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-40]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-24]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-52]
+    ldr r5, [r0, #-36]
+    ldr r6, [r0, #-20]
     ldr lr, [r0, #-4]
-    str r9, [r0, #-8]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r3, lr, r3
-    smmlar r4, lr, r4, r11
-    smmlsr r4, r3, r1, r4
-    rsb.w r3, r4, r11, lsl #1
-    mul r5, r4, r5
-    smmlar r4, r4, r6, r12
-    smmlsr r4, r5, r1, r4
-    str r4, [r0, #-52]
-    rsb.w r4, r4, r12, lsl #1
-    str r4, [r0, #-36]
-    mul r4, r3, r7
-    smmlar r3, r3, r8, r9
-    smmlsr r3, r4, r1, r3
+    str r3, [r0, #-8]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul r7, r6, r9
+    smmlar r7, r6, r10, r7
+    smmlar r6, r7, r1, r3
+    str r6, [r0, #-52]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-36]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
     str r3, [r0, #-20]
-    rsb.w r3, r3, r9, lsl #1
+    rsb.w r3, r3, r4, lsl #1
     str r3, [r0, #-4]
-    vmov r3, s7
+    vmov r3, s0
     subs.w r3, r3, #1
-    vmov s7, r3
-    bne.w .L8
+    vmov s0, r3
+    bne.w .L7
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
@@ -1070,9 +1419,9 @@ NAMESPACE(ntt_forward):
     .balign 4
     .type ntt_forward_table0, %object
 ntt_forward_table0:
-    .word -952417965, -16927661, 1845293221, -8817243, -538016483, -228835, 1755825703, 24546599
-    .word -1119134975, -25379839, 1505851247, -1276305, -1257104903, 15692537, -1224693521, -1230865
-    .word -1647244043, -18357771, 721404417, 20456193, -945827423, -8138079, -1573576481, 20160479
+    .word 952417964, 1764345642, -1845293221, -1318144666, 538016483, -34209972, -1755825702, -625343067
+    .word 1119134974, 500776820, -1505851247, -190802797, 1257104904, -1948992035, 1224693521, -184009688
+    .word 1647244042, 1550549576, -721404416, -1236843379, 945827423, -1216612203, 1573576482, -1281051510
     .size ntt_forward_table0, . - ntt_forward_table0
 
 // Constants of ntt_forward.
@@ -1080,23 +1429,23 @@ ntt_forward_table0:
     .balign 4
     .type ntt_forward_table1, %object
 ntt_forward_table1:
-    .word 1249752829, 28414973, -752546725, 8750939, -676156689, -10405393, -1473823621, 8640379
-    .word 532584985, -18345191, -1497728817, 11200463, 912075357, -24615075, -1228984959, 28511873
-    .word 1120446505, 10891561, 1051135265, 18255393, -1345702355, -11582675, -1714530655, 1529761
-    .word 1951059717, -11947003, -36986267, -14555291, -677892789, -15493045, -565280411, 2344549
-    .word 1292967557, 19891077, -1771113935, 623409, -1232970231, -7747831, 871857431, -4770793
-    .word 231413003, 26624011, 1234231829, -14100715, 466005789, -4281315, -1879936433, 7102799
-    .word -2037806405, 812475, 1583488231, -24140825, 641545767, -25428697, -540497223, 16696249
-    .word 165991205, -13379547, 654631025, 23441777, -580717093, 20771035, -795401467, -9828347
-    .word 1550663641, -18581287, 1207667245, 5543725, -1942271133, -13775261, 427455195, 28405211
-    .word -338258861, 788307, 1652527837, -12365859, 1326644275, -1814733, -591296195, 2074173
-    .word -370778629, -17532677, 1196409879, -623849, -1856857353, 10760695, 1095984137, 27315465
-    .word -1040291705, -23883897, -1316189255, 17015993, 1524327039, 7831935, 1365130587, 5224539
+    .word -1249752828, -47035703, 752546725, 1308232468, 676156689, -1555567118, 1473823621, 1291704164
+    .word -532584986, 1552430239, 1497728817, 1674427093, -912075358, 615106162, 1228984960, -32549517
+    .word -1120446505, 1628247406, -1051135264, -1565854702, 1345702355, -1731566349, 1714530655, 228693516
+    .word -1951059717, -1786032015, 36986266, 2119006035, 677892788, 1978815339, 565280411, 350501258
+    .word -1292967556, -1321326096, 1771113935, 93197301, 1232970231, -1158271595, -871857431, -713215610
+    .word -231413002, -314777786, -1234231829, -2108003859, -466005789, -640040490, 1879936433, 1061841737
+    .word 2037806405, 121461957, -1583488232, 686004753, -641545768, 493472733, 540497224, -1798940866
+    .word -165991205, -2000191955, -654631024, -790509800, 580717094, -1189775684, 795401467, -1469300912
+    .word -1550663642, 1517134775, -1207667245, 828766037, 1942271133, -2059349710, -427455194, -48495085
+    .word 338258861, 117848932, -1652527837, -1848649412, -1326644275, -271295758, 591296195, 310081062
+    .word 370778628, 1673898026, -1196409879, -93263079, 1856857353, 1608683431, -1095984136, -211408013
+    .word 1040291704, 724414523, 1316189256, -1751140341, -1524327039, 1170844826, -1365130587, 781048931
     .size ntt_forward_table1, . - ntt_forward_table1
 
 // Prepares a transformed secret for any number of products.
-//   expanded[448]: out [-72556573, 72551212]
-//   poly[256]: in [-72556573, 72551212]
+//   expanded[448]: out [-71866888, 71866887]
+//   poly[256]: in [-71866888, 71866887]
     .section .text.ntt_expand, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_expand)
@@ -1110,31 +1459,31 @@ NAMESPACE(ntt_expand):
     movw r4, #:lower16:ntt_expand_table0
     movt r4, #:upper16:ntt_expand_table0
     movw r5, #64
-    // 64 times: one factor
-.L9:
-    ldr r6, [r4], #4
-    ldr r7, [r1], #16
-    ldr r8, [r1, #-12]
+    // 64 times: the factors
+.L8:
+    ldr r6, [r1], #16
+    ldr r7, [r1, #-12]
+    ldr r8, [r4], #4
     ldr r9, [r1, #-8]
     ldr r10, [r1, #-4]
-    str.w r7, [r0, #12]
-    str.w r8, [r0, #16]
-    smull r7, r8, r8, r6
-    mul r11, r7, r2
-    smlal r7, r8, r11, r3
-    str r8, [r0], #28
+    str.w r6, [r0, #12]
+    str.w r7, [r0, #16]
+    smull r6, r7, r7, r8
+    mul r11, r6, r2
+    smlal r6, r7, r11, r3
+    str r7, [r0], #28
     str r9, [r0, #-8]
-    smull r7, r8, r9, r6
-    mul r9, r7, r2
-    smlal r7, r8, r9, r3
-    str r8, [r0, #-24]
+    smull r6, r7, r9, r8
+    mul r9, r6, r2
+    smlal r6, r7, r9, r3
+    str r7, [r0, #-24]
     str r10, [r0, #-4]
-    smull r6, r7, r10, r6
+    smull r6, r7, r10, r8
     mul r8, r6, r2
     smlal r6, r7, r8, r3
     str r7, [r0, #-20]
     subs.w r5, r5, #1
-    bne.w .L9
+    bne.w .L8
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_expand), . - NAMESPACE(ntt_expand)
 
@@ -1154,9 +1503,9 @@ ntt_expand_table0:
     .size ntt_expand_table0, . - ntt_expand_table0
 
 // Writes the product of a transformed polynomial and expanded secrets. `sum` may be `polys`.
-//   sum[256]: out +-31388139
-//   polys[256]: in [-251880149, 251923021]
-//   secrets[448]: in [-72556573, 72551212]
+//   sum[256]: out +-30929834
+//   polys[256]: in [-247493248, 247493240]
+//   secrets[448]: in [-71866888, 71866887]
     .section .text.ntt_multiply, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_multiply)
@@ -1172,8 +1521,8 @@ NAMESPACE(ntt_multiply):
     vmov s1, r3
     vmov s2, r4
     vmov s3, r5
-    // 64 times: one factor
-.L10:
+    // 64 times: the factors
+.L9:
     ldr.w r0, [r1, #12]
     ldr r3, [r2], #28
     ldr r4, [r2, #-24]
@@ -1220,14 +1569,14 @@ NAMESPACE(ntt_multiply):
     subs.w r0, r0, #1
     vmov s0, r3
     vmov s3, r0
-    bne.w .L10
+    bne.w .L9
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_multiply), . - NAMESPACE(ntt_multiply)
 
 // Adds the product of a transformed polynomial and expanded secrets.
-//   sum[256]: in +-94164417, out +-125552556
-//   polys[256]: in [-251880149, 251923021]
-//   secrets[448]: in [-72556573, 72551212]
+//   sum[256]: in +-92789502, out +-123719336
+//   polys[256]: in [-247493248, 247493240]
+//   secrets[448]: in [-71866888, 71866887]
     .section .text.ntt_multiply_add, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_multiply_add)
@@ -1243,8 +1592,8 @@ NAMESPACE(ntt_multiply_add):
     vmov s1, r3
     vmov s2, r4
     vmov s3, r5
-    // 64 times: one factor
-.L11:
+    // 64 times: the factors
+.L10:
     vmov r1, s0
     ldr.w r3, [r1, #12]
     ldr r4, [r2], #28
@@ -1278,36 +1627,38 @@ NAMESPACE(ntt_multiply_add):
     mul r8, r4, r6
     vmov r9, s2
     smlal r4, r11, r8, r9
-    mul r4, r12, r6
-    smlal r12, lr, r4, r9
-    mul r4, r5, r6
-    smlal r5, r1, r4, r9
-    mul r4, r3, r6
-    smlal r3, r7, r4, r9
-    ldr.w r3, [r0, #0]
-    ldr.w r4, [r0, #4]
-    ldr.w r5, [r0, #8]
-    ldr.w r8, [r0, #12]
-    add.w r3, r11, r3
-    add.w r4, lr, r4
-    add.w r1, r1, r5
+    ldr.w r4, [r0, #0]
+    ldr.w r8, [r0, #4]
+    ldr.w r10, [r0, #8]
+    vmov s4, r2
+    ldr.w r2, [r0, #12]
+    add.w r4, r11, r4
+    mul r11, r12, r6
+    smlal r12, lr, r11, r9
+    add.w r8, lr, r8
+    mul r11, r5, r6
+    smlal r5, r1, r11, r9
+    add.w r1, r1, r10
+    mul r5, r3, r6
+    smlal r3, r7, r5, r9
     str.w r1, [r0, #8]
-    str.w r4, [r0, #4]
-    str r3, [r0], #16
-    add.w r1, r7, r8
+    str.w r8, [r0, #4]
+    str r4, [r0], #16
+    add.w r1, r7, r2
     str r1, [r0, #-4]
     vmov r1, s3
     subs.w r1, r1, #1
     vmov s3, r1
-    bne.w .L11
+    vmov r2, s4
+    bne.w .L10
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_multiply_add), . - NAMESPACE(ntt_multiply_add)
 
 // Writes the product of 2 transformed public polynomials and expanded secrets. `sum` may be
 // `polys`.
-//   sum[256]: out +-48411478
-//   polys[512]: in [-251880149, 251923021]
-//   secrets[896]: in [-72556573, 72551212]
+//   sum[256]: out +-47494867
+//   polys[512]: in [-247493248, 247493240]
+//   secrets[896]: in [-71866888, 71866887]
     .section .text.ntt_multiply_row, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_multiply_row)
@@ -1323,7 +1674,105 @@ NAMESPACE(ntt_multiply_row):
     vmov s1, r3
     vmov s2, r4
     vmov s3, r5
-    // 64 times: one factor
+    // 64 times: the factors
+.L11:
+    ldr.w r0, [r1, #12]
+    ldr r3, [r2], #28
+    ldr r4, [r2, #-24]
+    ldr.w r5, [r1, #8]
+    ldr r6, [r2, #-20]
+    ldr.w r7, [r1, #4]
+    ldr r8, [r2, #-16]
+    ldr r9, [r1], #16
+    smull r3, r10, r0, r3
+    smull r11, r12, r0, r4
+    smlal r3, r10, r5, r4
+    smull r4, lr, r0, r6
+    smlal r11, r12, r5, r6
+    smlal r3, r10, r7, r6
+    smull r0, r6, r0, r8
+    smlal r4, lr, r5, r8
+    smlal r11, r12, r7, r8
+    smlal r3, r10, r9, r8
+    ldr r8, [r2, #-12]
+    smlal r0, r6, r5, r8
+    smlal r4, lr, r7, r8
+    smlal r11, r12, r9, r8
+    ldr r5, [r2, #-8]
+    ldr r8, [r2, #-4]
+    smlal r0, r6, r7, r5
+    smlal r4, lr, r9, r5
+    smlal r0, r6, r9, r8
+    ldr.w r5, [r1, #1020]
+    ldr.w r7, [r2, #1764]
+    ldr.w r8, [r2, #1768]
+    ldr.w r9, [r1, #1016]
+    smlal r3, r10, r5, r7
+    smlal r11, r12, r5, r8
+    smlal r3, r10, r9, r8
+    ldr.w r7, [r2, #1772]
+    ldr.w r8, [r1, #1012]
+    smlal r4, lr, r5, r7
+    smlal r11, r12, r9, r7
+    smlal r3, r10, r8, r7
+    ldr.w r7, [r2, #1776]
+    smlal r0, r6, r5, r7
+    smlal r4, lr, r9, r7
+    smlal r11, r12, r8, r7
+    ldr.w r5, [r1, #1008]
+    smlal r3, r10, r5, r7
+    ldr.w r7, [r2, #1780]
+    smlal r0, r6, r9, r7
+    smlal r4, lr, r8, r7
+    smlal r11, r12, r5, r7
+    ldr.w r7, [r2, #1784]
+    ldr.w r9, [r2, #1788]
+    smlal r0, r6, r8, r7
+    smlal r4, lr, r5, r7
+    smlal r0, r6, r5, r9
+    vmov r5, s1
+    mul r7, r3, r5
+    vmov r8, s2
+    smlal r3, r10, r7, r8
+    vmov r3, s0
+    str r10, [r3], #16
+    mul r7, r11, r5
+    smlal r11, r12, r7, r8
+    str r12, [r3, #-12]
+    mul r7, r4, r5
+    smlal r4, lr, r7, r8
+    str lr, [r3, #-8]
+    mul r4, r0, r5
+    smlal r0, r6, r4, r8
+    str r6, [r3, #-4]
+    vmov r0, s3
+    subs.w r0, r0, #1
+    vmov s0, r3
+    vmov s3, r0
+    bne.w .L11
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .size NAMESPACE(ntt_multiply_row), . - NAMESPACE(ntt_multiply_row)
+
+// Adds the product of 2 transformed public polynomials and expanded secrets.
+//   sum[256]: in +-47494867, out +-94989734
+//   polys[512]: in [-247493248, 247493240]
+//   secrets[896]: in [-71866888, 71866887]
+    .section .text.ntt_multiply_row_add, "ax", %progbits
+    .balign 4
+    .global NAMESPACE(ntt_multiply_row_add)
+    .type NAMESPACE(ntt_multiply_row_add), %function
+NAMESPACE(ntt_multiply_row_add):
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    movw r3, #24831
+    movt r3, #4597
+    movw r4, #24833
+    movt r4, #438
+    movw r5, #64
+    vmov s0, r0
+    vmov s1, r3
+    vmov s2, r4
+    vmov s3, r5
+    // 64 times: the factors
 .L12:
     ldr.w r0, [r1, #12]
     ldr r3, [r2], #28
@@ -1384,150 +1833,55 @@ NAMESPACE(ntt_multiply_row):
     vmov r8, s2
     smlal r3, r10, r7, r8
     vmov r3, s0
-    str r10, [r3], #16
-    mul r7, r11, r5
-    smlal r11, r12, r7, r8
-    str r12, [r3, #-12]
-    mul r7, r4, r5
-    smlal r4, lr, r7, r8
-    str lr, [r3, #-8]
-    mul r4, r0, r5
-    smlal r0, r6, r4, r8
-    str r6, [r3, #-4]
+    ldr.w r7, [r3, #0]
+    ldr.w r9, [r3, #4]
+    vmov s4, r1
+    ldr.w r1, [r3, #8]
+    vmov s5, r2
+    ldr.w r2, [r3, #12]
+    add.w r7, r10, r7
+    mul r10, r11, r5
+    smlal r11, r12, r10, r8
+    add.w r9, r12, r9
+    mul r10, r4, r5
+    smlal r4, lr, r10, r8
+    add.w r4, lr, r1
+    mul r10, r0, r5
+    smlal r0, r6, r10, r8
+    str.w r4, [r3, #8]
+    str.w r9, [r3, #4]
+    str r7, [r3], #16
+    add.w r0, r6, r2
+    str r0, [r3, #-4]
     vmov r0, s3
     subs.w r0, r0, #1
     vmov s0, r3
     vmov s3, r0
+    vmov r1, s4
+    vmov r2, s5
     bne.w .L12
-    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
-    .size NAMESPACE(ntt_multiply_row), . - NAMESPACE(ntt_multiply_row)
-
-// Adds the product of 2 transformed public polynomials and expanded secrets.
-//   sum[256]: in +-48411478, out +-96822956
-//   polys[512]: in [-251880149, 251923021]
-//   secrets[896]: in [-72556573, 72551212]
-    .section .text.ntt_multiply_row_add, "ax", %progbits
-    .balign 4
-    .global NAMESPACE(ntt_multiply_row_add)
-    .type NAMESPACE(ntt_multiply_row_add), %function
-NAMESPACE(ntt_multiply_row_add):
-    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    movw r3, #24831
-    movt r3, #4597
-    movw r4, #24833
-    movt r4, #438
-    movw r5, #64
-    vmov s0, r0
-    vmov s1, r3
-    vmov s2, r4
-    vmov s3, r5
-    // 64 times: one factor
-.L13:
-    ldr.w r0, [r1, #12]
-    ldr r3, [r2], #28
-    ldr r4, [r2, #-24]
-    ldr.w r5, [r1, #8]
-    ldr r6, [r2, #-20]
-    ldr.w r7, [r1, #4]
-    ldr r8, [r2, #-16]
-    ldr r9, [r1], #16
-    smull r3, r10, r0, r3
-    smull r11, r12, r0, r4
-    smlal r3, r10, r5, r4
-    smull r4, lr, r0, r6
-    smlal r11, r12, r5, r6
-    smlal r3, r10, r7, r6
-    smull r0, r6, r0, r8
-    smlal r4, lr, r5, r8
-    smlal r11, r12, r7, r8
-    smlal r3, r10, r9, r8
-    ldr r8, [r2, #-12]
-    smlal r0, r6, r5, r8
-    smlal r4, lr, r7, r8
-    smlal r11, r12, r9, r8
-    ldr r5, [r2, #-8]
-    ldr r8, [r2, #-4]
-    smlal r0, r6, r7, r5
-    smlal r4, lr, r9, r5
-    smlal r0, r6, r9, r8
-    ldr.w r5, [r1, #1020]
-    ldr.w r7, [r2, #1764]
-    ldr.w r8, [r2, #1768]
-    ldr.w r9, [r1, #1016]
-    smlal r3, r10, r5, r7
-    smlal r11, r12, r5, r8
-    smlal r3, r10, r9, r8
-    ldr.w r7, [r2, #1772]
-    ldr.w r8, [r1, #1012]
-    smlal r4, lr, r5, r7
-    smlal r11, r12, r9, r7
-    smlal r3, r10, r8, r7
-    ldr.w r7, [r2, #1776]
-    smlal r0, r6, r5, r7
-    smlal r4, lr, r9, r7
-    smlal r11, r12, r8, r7
-    ldr.w r5, [r1, #1008]
-    smlal r3, r10, r5, r7
-    ldr.w r7, [r2, #1780]
-    smlal r0, r6, r9, r7
-    smlal r4, lr, r8, r7
-    smlal r11, r12, r5, r7
-    ldr.w r7, [r2, #1784]
-    ldr.w r9, [r2, #1788]
-    smlal r0, r6, r8, r7
-    smlal r4, lr, r5, r7
-    smlal r0, r6, r5, r9
-    vmov r5, s1
-    mul r7, r3, r5
-    vmov r8, s2
-    smlal r3, r10, r7, r8
-    mul r3, r11, r5
-    smlal r11, r12, r3, r8
-    mul r3, r4, r5
-    smlal r4, lr, r3, r8
-    mul r3, r0, r5
-    smlal r0, r6, r3, r8
-    vmov r0, s0
-    ldr.w r3, [r0, #0]
-    ldr.w r4, [r0, #4]
-    ldr.w r7, [r0, #8]
-    ldr.w r9, [r0, #12]
-    add.w r3, r10, r3
-    add.w r4, r12, r4
-    add.w r7, lr, r7
-    str.w r7, [r0, #8]
-    str.w r4, [r0, #4]
-    str r3, [r0], #16
-    add.w r3, r6, r9
-    str r3, [r0, #-4]
-    vmov r3, s3
-    subs.w r3, r3, #1
-    vmov s0, r0
-    vmov s3, r3
-    bne.w .L13
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_multiply_row_add), . - NAMESPACE(ntt_multiply_row_add)
 
 // Gives a sum of products modulo 2^16, and overwrites the sum.
 //   out[256]: out [-32768, 32767]
-//   sum[256]: in +-125552556, out +-535521453
+//   sum[256]: in +-123719336, out +-523606944
     .section .text.ntt_inverse, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {s16-s17}
-    movw r2, #14867
-    movt r2, #12
-    movw r3, #27923
-    movt r3, #65167
+    movw r2, #50668
+    movt r2, #65523
+    movw r3, #38264
+    movt r3, #10435
     movw r4, #24833
     movt r4, #438
-    movw r5, #16
+    movw r5, #8
     vmov s0, r0
-    // 16 times: inverse layers 6 to 5
-.L14:
+    // 8 times: inverse layers 6 to 5
+.L13:
     ldr.w r0, [r1, #0]
     ldr.w r6, [r1, #16]
     ldr.w r7, [r1, #32]
@@ -1541,28 +1895,100 @@ NAMESPACE(ntt_inverse):
     add.w r6, r7, r8
     sub.w r7, r7, r8
     add.w r8, lr, r6
-    str r8, [r1], #64
+    str r8, [r1], #128
     sub.w r6, lr, r6
-    str r6, [r1, #-32]
+    str r6, [r1, #-96]
     mul r6, r7, r2
-    smmlar r7, r7, r3, r0
-    smmlsr r7, r6, r4, r7
-    str r7, [r1, #-48]
-    rsb.w r0, r7, r0, lsl #1
-    str r0, [r1, #-16]
+    smmlar r6, r7, r3, r6
+    smmlar r6, r6, r4, r0
+    str r6, [r1, #-112]
+    rsb.w r0, r6, r0, lsl #1
+    str r0, [r1, #-80]
     add.w r0, r9, r10
     sub.w r6, r9, r10
     add.w r7, r11, r12
     sub.w r8, r11, r12
     add.w r9, r0, r7
+    str r9, [r1, #-124]
+    sub.w r0, r0, r7
+    str r0, [r1, #-92]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-108]
+    rsb.w r0, r0, r6, lsl #1
+    ldr r6, [r1, #-120]
+    ldr r7, [r1, #-104]
+    ldr r8, [r1, #-88]
+    ldr r9, [r1, #-72]
+    ldr r10, [r1, #-116]
+    ldr r11, [r1, #-100]
+    ldr r12, [r1, #-84]
+    ldr lr, [r1, #-68]
+    str r0, [r1, #-76]
+    add.w r0, r6, r7
+    sub.w r6, r6, r7
+    add.w r7, r8, r9
+    sub.w r8, r8, r9
+    add.w r9, r0, r7
+    str r9, [r1, #-120]
+    sub.w r0, r0, r7
+    str r0, [r1, #-88]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-104]
+    rsb.w r0, r0, r6, lsl #1
+    str r0, [r1, #-72]
+    add.w r0, r10, r11
+    sub.w r6, r10, r11
+    add.w r7, r12, lr
+    sub.w r8, r12, lr
+    add.w r9, r0, r7
+    str r9, [r1, #-116]
+    sub.w r0, r0, r7
+    str r0, [r1, #-84]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-100]
+    rsb.w r0, r0, r6, lsl #1
+    ldr r6, [r1, #-64]
+    ldr r7, [r1, #-48]
+    ldr r8, [r1, #-32]
+    ldr r9, [r1, #-16]
+    ldr r10, [r1, #-60]
+    ldr r11, [r1, #-44]
+    ldr r12, [r1, #-28]
+    ldr lr, [r1, #-12]
+    str r0, [r1, #-68]
+    add.w r0, r6, r7
+    sub.w r6, r6, r7
+    add.w r7, r8, r9
+    sub.w r8, r8, r9
+    add.w r9, r0, r7
+    str r9, [r1, #-64]
+    sub.w r0, r0, r7
+    str r0, [r1, #-32]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-48]
+    rsb.w r0, r0, r6, lsl #1
+    str r0, [r1, #-16]
+    add.w r0, r10, r11
+    sub.w r6, r10, r11
+    add.w r7, r12, lr
+    sub.w r8, r12, lr
+    add.w r9, r0, r7
     str r9, [r1, #-60]
     sub.w r0, r0, r7
     str r0, [r1, #-28]
     mul r0, r8, r2
-    smmlar r7, r8, r3, r6
-    smmlsr r7, r0, r4, r7
-    str r7, [r1, #-44]
-    rsb.w r0, r7, r6, lsl #1
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-44]
+    rsb.w r0, r0, r6, lsl #1
     ldr r6, [r1, #-56]
     ldr r7, [r1, #-40]
     ldr r8, [r1, #-24]
@@ -1581,10 +2007,10 @@ NAMESPACE(ntt_inverse):
     sub.w r0, r0, r7
     str r0, [r1, #-24]
     mul r0, r8, r2
-    smmlar r7, r8, r3, r6
-    smmlsr r7, r0, r4, r7
-    str r7, [r1, #-40]
-    rsb.w r0, r7, r6, lsl #1
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-40]
+    rsb.w r0, r0, r6, lsl #1
     str r0, [r1, #-8]
     add.w r0, r10, r11
     sub.w r6, r10, r11
@@ -1595,13 +2021,13 @@ NAMESPACE(ntt_inverse):
     sub.w r0, r0, r7
     str r0, [r1, #-20]
     mul r0, r8, r2
-    smmlar r7, r8, r3, r6
-    smmlsr r7, r0, r4, r7
-    str r7, [r1, #-36]
-    rsb.w r0, r7, r6, lsl #1
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-36]
+    rsb.w r0, r0, r6, lsl #1
     str r0, [r1, #-4]
     subs.w r5, r5, #1
-    bne.w .L14
+    bne.w .L13
     movw r0, #24833
     movt r0, #438
     movw r2, #:lower16:ntt_inverse_table0
@@ -1609,123 +2035,219 @@ NAMESPACE(ntt_inverse):
     subw r1, r1, #1024
     movw r3, #4
     // 4 times: inverse layers 4 to 3
-.L15:
+.L14:
     ldr.w r4, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
     ldr.w r7, [r2, #12]
     ldr.w r8, [r2, #16]
     ldr.w r9, [r2, #20]
-    movw r10, #4
+    movw r10, #2
     vmov s1, r2
     vmov s2, r3
-    // 4 times: inverse layers 4 to 3
-.L16:
+    // 2 times: inverse layers 4 to 3
+.L15:
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #64]
     ldr.w r11, [r1, #128]
     ldr.w r12, [r1, #192]
     mul lr, r3, r4
-    smmlar r3, r3, r5, r2
-    smmlsr r3, lr, r0, r3
+    smmlar lr, r3, r5, lr
+    smmlar r3, lr, r0, r2
     rsb.w r2, r3, r2, lsl #1
     mul lr, r12, r4
-    smmlar r12, r12, r5, r11
-    smmlsr r12, lr, r0, r12
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r0, r11
     rsb.w r11, r12, r11, lsl #1
     mul lr, r12, r6
-    smmlar r12, r12, r7, r3
-    smmlsr r12, lr, r0, r12
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r0, r3
     str.w r12, [r1, #0]
     rsb.w r3, r12, r3, lsl #1
     str.w r3, [r1, #128]
     mul r3, r11, r8
-    smmlar r11, r11, r9, r2
-    smmlsr r11, r3, r0, r11
-    str.w r11, [r1, #64]
-    rsb.w r2, r11, r2, lsl #1
+    smmlar r3, r11, r9, r3
+    smmlar r3, r3, r0, r2
+    str.w r3, [r1, #64]
+    rsb.w r2, r3, r2, lsl #1
     ldr.w r3, [r1, #4]
     ldr.w r11, [r1, #68]
     ldr.w r12, [r1, #132]
     ldr.w lr, [r1, #196]
     str.w r2, [r1, #192]
     mul r2, r11, r4
-    smmlar r11, r11, r5, r3
-    smmlsr r11, r2, r0, r11
-    rsb.w r2, r11, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r3, r0, lr
-    rsb.w r3, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r0, lr
-    str.w lr, [r1, #4]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #132]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r0, r3
-    str.w r3, [r1, #68]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #4]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #132]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #68]
+    rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #8]
     ldr.w r11, [r1, #72]
     ldr.w r12, [r1, #136]
     ldr.w lr, [r1, #200]
     str.w r2, [r1, #196]
     mul r2, r11, r4
-    smmlar r11, r11, r5, r3
-    smmlsr r11, r2, r0, r11
-    rsb.w r2, r11, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r3, r0, lr
-    rsb.w r3, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r0, lr
-    str.w lr, [r1, #8]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #136]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r0, r3
-    str.w r3, [r1, #72]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #8]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #136]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #72]
+    rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #12]
     ldr.w r11, [r1, #76]
     ldr.w r12, [r1, #140]
     ldr.w lr, [r1, #204]
     str.w r2, [r1, #200]
     mul r2, r11, r4
-    smmlar r11, r11, r5, r3
-    smmlsr r11, r2, r0, r11
-    rsb.w r2, r11, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r3, r0, lr
-    rsb.w r3, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r0, lr
-    str.w lr, [r1, #12]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #140]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r0, r3
-    str.w r3, [r1, #76]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #12]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #140]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #76]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #256]
+    ldr.w r11, [r1, #320]
+    ldr.w r12, [r1, #384]
+    ldr.w lr, [r1, #448]
     str.w r2, [r1, #204]
-    addw r1, r1, #256
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #256]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #384]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #320]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #260]
+    ldr.w r11, [r1, #324]
+    ldr.w r12, [r1, #388]
+    ldr.w lr, [r1, #452]
+    str.w r2, [r1, #448]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #260]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #388]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #324]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #264]
+    ldr.w r11, [r1, #328]
+    ldr.w r12, [r1, #392]
+    ldr.w lr, [r1, #456]
+    str.w r2, [r1, #452]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #264]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #392]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #328]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #268]
+    ldr.w r11, [r1, #332]
+    ldr.w r12, [r1, #396]
+    ldr.w lr, [r1, #460]
+    str.w r2, [r1, #456]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #268]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #396]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #332]
+    rsb.w r2, r2, r3, lsl #1
+    str.w r2, [r1, #460]
+    addw r1, r1, #512
     subs.w r10, r10, #1
-    bne.w .L16
+    bne.w .L15
     subw r1, r1, #1008
     vmov r2, s1
     addw r2, r2, #24
     vmov r3, s2
     subs.w r3, r3, #1
-    bne.w .L15
+    bne.w .L14
     movw r0, #24833
     movt r0, #438
     movw r2, #24831
@@ -1733,204 +2255,196 @@ NAMESPACE(ntt_inverse):
     movw r3, #:lower16:ntt_inverse_table1
     movt r3, #:upper16:ntt_inverse_table1
     subw r1, r1, #64
-    movw r11, #16
-    vmov s1, r4
-    vmov s2, r5
-    vmov s3, r6
-    vmov s4, r7
-    vmov s5, r8
-    vmov s6, r9
-    vmov s7, r10
-    vmov s8, r11
-    vmov r4, s0
+    movw r4, #16
+    vmov s1, r3
+    vmov s2, r4
+    vmov r3, s0
     // 16 times: inverse layers 2 to 1
-.L17:
-    ldr.w r5, [r3, #0]
-    ldr.w r6, [r3, #4]
-    ldr.w r7, [r3, #8]
-    ldr.w r8, [r3, #12]
-    ldr.w r9, [r3, #16]
-    ldr.w r10, [r3, #20]
-    vldr s9, [r3, #24]
-    vldr s10, [r3, #28]
-    vldr s11, [r3, #32]
-    vldr s12, [r3, #36]
-    ldr r11, [r1], #16
-    ldr.w r12, [r1, #240]
-    ldr.w lr, [r1, #496]
-    vmov s13, r3
-    ldr.w r3, [r1, #752]
-    vmov s14, r1
-    mul r1, r12, r5
-    smmlar r12, r12, r6, r11
-    smmlsr r12, r1, r0, r12
-    rsb.w r11, r12, r11, lsl #1
-    mul r1, r3, r5
-    smmlar r3, r3, r6, lr
-    smmlsr r3, r1, r0, r3
-    rsb.w lr, r3, lr, lsl #1
-    mul r1, r3, r7
-    smmlar r3, r3, r8, r12
-    smmlsr r3, r1, r0, r3
-    rsb.w r12, r3, r12, lsl #1
-    mul r1, lr, r9
-    smmlar lr, lr, r10, r11
-    smmlsr lr, r1, r0, lr
-    rsb.w r11, lr, r11, lsl #1
-    vmov r1, s9
-    smull r3, r1, r3, r1
-    vmov s15, r10
-    mul r10, r3, r2
-    smlal r3, r1, r10, r0
-    strh r1, [r4], #8
-    vmov r10, s10
-    smull lr, r1, lr, r10
-    mul r3, lr, r2
-    smlal lr, r1, r3, r0
-    strh.w r1, [r4, #120]
-    vmov lr, s11
-    smull r12, r1, r12, lr
-    mul r3, r12, r2
-    smlal r12, r1, r3, r0
-    strh.w r1, [r4, #248]
-    vmov r12, s12
-    smull r11, r1, r11, r12
-    mul r3, r11, r2
-    smlal r11, r1, r3, r0
-    strh.w r1, [r4, #376]
-    vmov r1, s14
-    ldr r11, [r1, #-12]
-    ldr.w r3, [r1, #244]
-    ldr.w r12, [r1, #500]
-    ldr.w r1, [r1, #756]
-    mul lr, r3, r5
-    smmlar r3, r3, r6, r11
-    smmlsr r3, lr, r0, r3
-    rsb.w r11, r3, r11, lsl #1
-    mul lr, r1, r5
-    smmlar r1, r1, r6, r12
-    smmlsr r1, lr, r0, r1
-    rsb.w r12, r1, r12, lsl #1
-    mul lr, r1, r7
-    smmlar r1, r1, r8, r3
-    smmlsr r1, lr, r0, r1
-    rsb.w lr, r1, r3, lsl #1
-    mul r3, r12, r9
-    vmov s16, r9
-    vmov r9, s15
-    smmlar r12, r12, r9, r11
-    smmlsr r12, r3, r0, r12
-    rsb.w r11, r12, r11, lsl #1
-    vmov r3, s9
-    smull r1, r3, r1, r3
-    mul r9, r1, r2
-    smlal r1, r3, r9, r0
-    strh r3, [r4, #-6]
-    smull r9, r12, r12, r10
-    mul r1, r9, r2
-    smlal r9, r12, r1, r0
-    strh.w r12, [r4, #122]
-    vmov r9, s11
-    smull r12, lr, lr, r9
-    mul r1, r12, r2
-    smlal r12, lr, r1, r0
-    strh.w lr, [r4, #250]
-    vmov r12, s12
-    smull r11, lr, r11, r12
-    mul r1, r11, r2
-    smlal r11, lr, r1, r0
-    strh.w lr, [r4, #378]
-    vmov r1, s14
-    ldr r11, [r1, #-8]
-    ldr.w lr, [r1, #248]
-    ldr.w r3, [r1, #504]
-    ldr.w r1, [r1, #760]
-    mul r12, lr, r5
-    smmlar lr, lr, r6, r11
-    smmlsr lr, r12, r0, lr
-    rsb.w r11, lr, r11, lsl #1
-    mul r12, r1, r5
-    smmlar r1, r1, r6, r3
-    smmlsr r1, r12, r0, r1
-    rsb.w r12, r1, r3, lsl #1
-    mul r3, r1, r7
-    smmlar r1, r1, r8, lr
-    smmlsr r1, r3, r0, r1
-    rsb.w lr, r1, lr, lsl #1
-    vmov r3, s16
-    mul r3, r12, r3
-    vmov s17, r8
-    vmov r8, s15
-    smmlar r12, r12, r8, r11
-    smmlsr r12, r3, r0, r12
-    rsb.w r11, r12, r11, lsl #1
-    vmov r3, s9
-    smull r1, r3, r1, r3
-    mul r8, r1, r2
-    smlal r1, r3, r8, r0
-    strh r3, [r4, #-4]
-    smull r8, r12, r12, r10
-    mul r1, r8, r2
-    smlal r8, r12, r1, r0
-    strh.w r12, [r4, #124]
-    smull r8, r12, lr, r9
-    mul lr, r8, r2
-    smlal r8, r12, lr, r0
-    strh.w r12, [r4, #252]
-    vmov r8, s12
-    smull r11, r12, r11, r8
-    mul lr, r11, r2
-    smlal r11, r12, lr, r0
-    strh.w r12, [r4, #380]
-    vmov r1, s14
-    ldr r11, [r1, #-4]
-    ldr.w r12, [r1, #252]
-    ldr.w lr, [r1, #508]
-    ldr.w r3, [r1, #764]
-    mul r1, r12, r5
-    smmlar r12, r12, r6, r11
-    smmlsr r12, r1, r0, r12
-    rsb.w r11, r12, r11, lsl #1
-    mul r5, r3, r5
-    smmlar r6, r3, r6, lr
-    smmlsr r6, r5, r0, r6
-    rsb.w r5, r6, lr, lsl #1
-    mul r7, r6, r7
-    vmov lr, s17
-    smmlar r6, r6, lr, r12
-    smmlsr r6, r7, r0, r6
-    rsb.w r7, r6, r12, lsl #1
-    vmov r12, s16
-    mul r12, r5, r12
-    vmov lr, s15
-    smmlar r5, r5, lr, r11
-    smmlsr r5, r12, r0, r5
-    rsb.w r11, r5, r11, lsl #1
-    vmov r12, s9
-    smull r6, r12, r6, r12
+.L16:
+    ldr r4, [r1], #16
+    ldr.w r5, [r1, #240]
+    ldr.w r6, [r1, #496]
+    ldr.w r7, [r1, #752]
+    vmov r8, s1
+    ldr r9, [r8], #40
+    ldr r10, [r8, #-36]
+    ldr r11, [r8, #-32]
+    ldr r12, [r8, #-28]
+    ldr lr, [r8, #-24]
+    vmov s3, r1
+    mul r1, r5, r9
+    smmlar r1, r5, r10, r1
+    smmlar r5, r1, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    mul r1, r7, r9
+    smmlar r1, r7, r10, r1
+    smmlar r7, r1, r0, r6
+    rsb.w r6, r7, r6, lsl #1
+    mul r1, r7, r11
+    smmlar r1, r7, r12, r1
+    smmlar r7, r1, r0, r5
+    rsb.w r5, r7, r5, lsl #1
+    ldr r1, [r8, #-20]
+    vmov s4, lr
+    mul lr, r6, lr
+    smmlar lr, r6, r1, lr
+    smmlar r6, lr, r0, r4
+    rsb.w r4, r6, r4, lsl #1
+    ldr lr, [r8, #-16]
+    vmov s5, lr
+    smull r7, lr, r7, lr
+    vmov s6, r1
+    mul r1, r7, r2
+    smlal r7, lr, r1, r0
+    ldr r7, [r8, #-12]
+    smull r6, r1, r6, r7
+    vmov s7, r7
+    mul r7, r6, r2
+    smlal r6, r1, r7, r0
+    ldr r6, [r8, #-8]
+    smull r5, r7, r5, r6
+    vmov s8, r6
+    mul r6, r5, r2
+    smlal r5, r7, r6, r0
+    ldr r5, [r8, #-4]
+    strh.w r7, [r3, #256]
+    strh.w r1, [r3, #128]
+    strh lr, [r3], #8
+    smull r4, r6, r4, r5
+    mul r7, r4, r2
+    smlal r4, r6, r7, r0
+    strh.w r6, [r3, #376]
+    vmov r1, s3
+    ldr r4, [r1, #-12]
+    ldr.w r6, [r1, #244]
+    ldr.w r7, [r1, #500]
+    ldr.w lr, [r1, #756]
+    vmov s1, r8
+    mul r8, r6, r9
+    smmlar r8, r6, r10, r8
+    smmlar r6, r8, r0, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul r8, lr, r9
+    smmlar r8, lr, r10, r8
+    smmlar r8, r8, r0, r7
+    rsb.w r7, r8, r7, lsl #1
+    mul lr, r8, r11
+    smmlar lr, r8, r12, lr
+    smmlar r8, lr, r0, r6
+    rsb.w r6, r8, r6, lsl #1
+    vmov lr, s4
+    mul lr, r7, lr
+    vmov s9, r12
+    vmov r12, s6
+    smmlar lr, r7, r12, lr
+    smmlar r7, lr, r0, r4
+    rsb.w r4, r7, r4, lsl #1
+    vmov lr, s5
+    smull r8, lr, r8, lr
+    mul r12, r8, r2
+    smlal r8, lr, r12, r0
+    strh lr, [r3, #-6]
+    vmov r8, s7
+    smull r7, r12, r7, r8
+    mul lr, r7, r2
+    smlal r7, r12, lr, r0
+    strh.w r12, [r3, #122]
+    vmov r7, s8
+    smull r6, r12, r6, r7
     mul lr, r6, r2
     smlal r6, r12, lr, r0
-    strh r12, [r4, #-2]
-    smull r5, r6, r5, r10
-    mul r10, r5, r2
-    smlal r5, r6, r10, r0
-    strh.w r6, [r4, #126]
-    smull r5, r6, r7, r9
-    mul r7, r5, r2
-    smlal r5, r6, r7, r0
-    strh.w r6, [r4, #254]
-    smull r5, r6, r11, r8
-    mul r7, r5, r2
-    smlal r5, r6, r7, r0
-    strh.w r6, [r4, #382]
-    vmov r3, s13
-    addw r3, r3, #40
-    vmov r5, s8
-    subs.w r5, r5, #1
-    vmov s8, r5
-    vmov r1, s14
-    bne.w .L17
-    vpop {s16-s17}
+    strh.w r12, [r3, #250]
+    smull r4, r6, r4, r5
+    mul r12, r4, r2
+    smlal r4, r6, r12, r0
+    strh.w r6, [r3, #378]
+    ldr r4, [r1, #-8]
+    ldr.w r6, [r1, #248]
+    ldr.w r12, [r1, #504]
+    ldr.w lr, [r1, #760]
+    mul r1, r6, r9
+    smmlar r1, r6, r10, r1
+    smmlar r6, r1, r0, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul r1, lr, r9
+    smmlar r1, lr, r10, r1
+    smmlar lr, r1, r0, r12
+    rsb.w r12, lr, r12, lsl #1
+    mul r1, lr, r11
+    vmov s10, r11
+    vmov r11, s9
+    smmlar r1, lr, r11, r1
+    smmlar lr, r1, r0, r6
+    rsb.w r6, lr, r6, lsl #1
+    vmov r1, s4
+    mul r1, r12, r1
+    vmov r11, s6
+    smmlar r1, r12, r11, r1
+    smmlar r12, r1, r0, r4
+    rsb.w r4, r12, r4, lsl #1
+    vmov r1, s5
+    smull lr, r1, lr, r1
+    mul r11, lr, r2
+    smlal lr, r1, r11, r0
+    strh r1, [r3, #-4]
+    smull r11, r12, r12, r8
+    mul lr, r11, r2
+    smlal r11, r12, lr, r0
+    strh.w r12, [r3, #124]
+    smull r6, r11, r6, r7
+    mul r12, r6, r2
+    smlal r6, r11, r12, r0
+    strh.w r11, [r3, #252]
+    smull r4, r6, r4, r5
+    mul r11, r4, r2
+    smlal r4, r6, r11, r0
+    strh.w r6, [r3, #380]
+    vmov r1, s3
+    ldr r4, [r1, #-4]
+    ldr.w r6, [r1, #252]
+    ldr.w r11, [r1, #508]
+    ldr.w r12, [r1, #764]
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r0, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul r9, r12, r9
+    smmlar r9, r12, r10, r9
+    smmlar r9, r9, r0, r11
+    rsb.w r10, r9, r11, lsl #1
+    vmov r11, s10
+    mul r11, r9, r11
+    vmov r12, s9
+    smmlar r11, r9, r12, r11
+    smmlar r9, r11, r0, r6
+    rsb.w r6, r9, r6, lsl #1
+    vmov r11, s4
+    mul r11, r10, r11
+    vmov r12, s6
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r0, r4
+    rsb.w r4, r10, r4, lsl #1
+    vmov r11, s5
+    smull r9, r11, r9, r11
+    mul r12, r9, r2
+    smlal r9, r11, r12, r0
+    strh r11, [r3, #-2]
+    smull r8, r9, r10, r8
+    mul r10, r8, r2
+    smlal r8, r9, r10, r0
+    strh.w r9, [r3, #126]
+    smull r6, r7, r6, r7
+    mul r8, r6, r2
+    smlal r6, r7, r8, r0
+    strh.w r7, [r3, #254]
+    smull r4, r5, r4, r5
+    mul r6, r4, r2
+    smlal r4, r5, r6, r0
+    strh.w r5, [r3, #382]
+    vmov r4, s2
+    subs.w r4, r4, #1
+    vmov s2, r4
+    bne.w .L16
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
@@ -1939,9 +2453,9 @@ NAMESPACE(ntt_inverse):
     .balign 4
     .type ntt_inverse_table0, %object
 ntt_inverse_table0:
-    .word -149, 14256747, -149, 14256747, 801299, -24154861, 169822645, 12246709
-    .word -721404417, -20456193, 1257104903, -15692537, 801299, -24154861, 169822645, 12246709
-    .word 283691837, 4778045, 283691837, 4778045, -1755825703, -24546599, 952417965, 16927661
+    .word 149, 2131330056, 149, 2131330056, -801300, 683906424, -169822645, 1830836935
+    .word 721404416, 1236843379, -1257104904, 1948992035, -801300, 683906424, -169822645, 1830836935
+    .word -283691837, 714299757, -283691837, 714299757, 1755825702, 625343067, -952417964, -1764345642
     .size ntt_inverse_table0, . - ntt_inverse_table0
 
 // Constants of ntt_inverse.
@@ -1949,26 +2463,26 @@ ntt_inverse_table0:
     .balign 4
     .type ntt_inverse_table1, %object
 ntt_inverse_table1:
-    .word -149, 14256747, -149, 14256747, 801299, -24154861, 457022, 11166419
-    .word -7621835, -8246957, 1573576481, -20160479, 1316189255, -17015993, 1856857353, -10760695
-    .word -5540626, -3313960, -8652074, 7932182, -721404417, -20456193, 1573576481, -20160479
-    .word 945827423, 8138079, -644132, -2156357, 4995400, 8773918, -1505851247, 1276305
-    .word -1234231829, 14100715, 1232970231, 7747831, 10296118, 10423920, 2371041, 6862745
-    .word 169822645, 12246709, -721404417, -20456193, 1257104903, -15692537, -7738278, -4041023
-    .word -8373764, -2235874, 1647244043, 18357771, -1207667245, -5543725, 580717093, -20771035
-    .word -1068797, 4114642, 11561321, 9852448, -1755825703, -24546599, -1505851247, 1276305
-    .word 1119134975, 25379839, 1065525, 6647581, 5976599, -6328920, 538016483, 228835
-    .word -1051135265, -18255393, -912075357, 24615075, -672821, 8204683, -13609166, 7918251
-    .word 801299, -24154861, 169822645, 12246709, 283691837, 4778045, -7895646, 5079043
-    .word 1960287, 11991268, 945827423, 8138079, 591296195, -2074173, 338258861, -788307
-    .word 12971638, -13568211, -2345260, 10990829, 1257104903, -15692537, 1647244043, 18357771
-    .word 1224693521, 1230865, 9580284, 10882860, -10525253, -11039570, 1119134975, 25379839
-    .word 565280411, -2344549, -1951059717, 11947003, 626954, 8381226, 889877, 9724604
-    .word 283691837, 4778045, -1755825703, -24546599, 952417965, 16927661, -8234422, 10091264
-    .word 7834784, 8663643, 1224693521, 1230865, 540497223, -16696249, 2037806405, -812475
-    .word 13030628, 1956582, -2506049, -975155, 952417965, 16927661, 538016483, 228835
-    .word -1845293221, 8817243, -1011846, 8776428, -6400029, -11297243, -1845293221, 8817243
-    .word 1473823621, -8640379, -1249752829, -28414973, -11951139, 801527, -8905190, 13255430
+    .word 149, 2131330056, 149, 2131330056, -801300, 683906424, 457022, 11166419
+    .word -7621835, -8246957, -1573576482, 1281051510, -1316189256, 1751140341, -1856857353, -1608683431
+    .word -5540626, -3313960, -8652074, 7932182, 721404416, 1236843379, -1573576482, 1281051510
+    .word -945827423, 1216612203, -644132, -2156357, 4995400, 8773918, 1505851247, 190802797
+    .word 1234231829, 2108003859, -1232970231, 1158271595, 10296118, 10423920, 2371041, 6862745
+    .word -169822645, 1830836935, 721404416, 1236843379, -1257104904, 1948992035, -7738278, -4041023
+    .word -8373764, -2235874, -1647244042, -1550549576, 1207667245, -828766037, -580717094, 1189775684
+    .word -1068797, 4114642, 11561321, 9852448, 1755825702, 625343067, 1505851247, 190802797
+    .word -1119134974, -500776820, 1065525, 6647581, 5976599, -6328920, -538016483, 34209972
+    .word 1051135264, 1565854702, 912075358, -615106162, -672821, 8204683, -13609166, 7918251
+    .word -801300, 683906424, -169822645, 1830836935, -283691837, 714299757, -7895646, 5079043
+    .word 1960287, 11991268, -945827423, 1216612203, -591296195, -310081062, -338258861, -117848932
+    .word 12971638, -13568211, -2345260, 10990829, -1257104904, 1948992035, -1647244042, -1550549576
+    .word -1224693521, 184009688, 9580284, 10882860, -10525253, -11039570, -1119134974, -500776820
+    .word -565280411, -350501258, 1951059717, 1786032015, 626954, 8381226, 889877, 9724604
+    .word -283691837, 714299757, 1755825702, 625343067, -952417964, -1764345642, -8234422, 10091264
+    .word 7834784, 8663643, -1224693521, 184009688, -540497224, 1798940866, -2037806405, -121461957
+    .word 13030628, 1956582, -2506049, -975155, -952417964, -1764345642, -538016483, 34209972
+    .word 1845293221, 1318144666, -1011846, 8776428, -6400029, -11297243, 1845293221, 1318144666
+    .word -1473823621, -1291704164, 1249752828, 47035703, -11951139, 801527, -8905190, 13255430
     .size ntt_inverse_table1, . - ntt_inverse_table1
 
 // Packs the top 10 of the 13 bits of poly + 4.
@@ -1984,7 +2498,7 @@ NAMESPACE(pack_rounded):
     movt r2, #4
     movw r3, #16
     // 16 times
-.L18:
+.L17:
     ldr r4, [r1], #32
     ldr r5, [r1, #-28]
     ldr r6, [r1, #-24]
@@ -2042,7 +2556,7 @@ NAMESPACE(pack_rounded):
     orr.w r4, r4, r5, lsl #22
     str r4, [r0, #-4]
     subs.w r3, r3, #1
-    bne.w .L18
+    bne.w .L17
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(pack_rounded), . - NAMESPACE(pack_rounded)
 
@@ -2062,7 +2576,7 @@ NAMESPACE(pack_hidden):
     movt r4, #61440
     movw r5, #8
     // 8 times
-.L19:
+.L18:
     ldr r6, [r1], #64
     ldr r7, [r2], #4
     ldr r8, [r1, #-60]
@@ -2234,7 +2748,7 @@ NAMESPACE(pack_hidden):
     orr.w r6, r6, r7, lsl #26
     str r6, [r0, #-4]
     subs.w r5, r5, #1
-    bne.w .L19
+    bne.w .L18
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(pack_hidden), . - NAMESPACE(pack_hidden)
 
@@ -2254,7 +2768,7 @@ NAMESPACE(pack_message):
     movt r4, #65408
     movw r5, #8
     // 8 times
-.L20:
+.L19:
     ldr r6, [r1], #64
     ldr r7, [r2], #24
     ldr r8, [r1, #-60]
@@ -2430,7 +2944,7 @@ NAMESPACE(pack_message):
     orr.w r6, r6, r7, lsl #31
     str r6, [r0], #4
     subs.w r5, r5, #1
-    bne.w .L20
+    bne.w .L19
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(pack_message), . - NAMESPACE(pack_message)
 
@@ -2445,7 +2959,7 @@ NAMESPACE(pack_secret):
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     movw r2, #4
     // 4 times
-.L21:
+.L20:
     ldr r3, [r1], #128
     ldr r4, [r1, #-124]
     ldr r5, [r1, #-120]
@@ -2655,6 +3169,6 @@ NAMESPACE(pack_secret):
     orr.w r3, r3, r4, lsl #19
     str.w r3, [r0, #204]
     subs.w r2, r2, #1
-    bne.w .L21
+    bne.w .L20
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(pack_secret), . - NAMESPACE(pack_secret)

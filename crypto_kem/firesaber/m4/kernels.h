@@ -38,48 +38,48 @@ void sample_binomial(int32_t *folded, const uint8_t *packed);
 void unpack_secret(int32_t *folded, const uint8_t *packed);
 
 /* Transforms a folded polynomial in place.
- *   poly[256]: in [-32768, 32760], out [-251880149, 251923021] */
+ *   poly[256]: in [-32768, 32760], out [-247493248, 247493240] */
 #define ntt_forward NAMESPACE(ntt_forward)
 void ntt_forward(int32_t *poly);
 
 /* Prepares a transformed secret for any number of products.
- *   expanded[448]: out [-72556573, 72551212]
- *   poly[256]: in [-72556573, 72551212] */
+ *   expanded[448]: out [-71866888, 71866887]
+ *   poly[256]: in [-71866888, 71866887] */
 #define ntt_expand NAMESPACE(ntt_expand)
 void ntt_expand(int32_t *expanded, const int32_t *poly);
 
 /* Writes the product of a transformed polynomial and expanded secrets. `sum` may be `polys`.
- *   sum[256]: out +-31388139
- *   polys[256]: in [-251880149, 251923021]
- *   secrets[448]: in [-72556573, 72551212] */
+ *   sum[256]: out +-30929834
+ *   polys[256]: in [-247493248, 247493240]
+ *   secrets[448]: in [-71866888, 71866887] */
 #define ntt_multiply NAMESPACE(ntt_multiply)
 void ntt_multiply(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Adds the product of a transformed polynomial and expanded secrets.
- *   sum[256]: in +-94164417, out +-125552556
- *   polys[256]: in [-251880149, 251923021]
- *   secrets[448]: in [-72556573, 72551212] */
+ *   sum[256]: in +-92789502, out +-123719336
+ *   polys[256]: in [-247493248, 247493240]
+ *   secrets[448]: in [-71866888, 71866887] */
 #define ntt_multiply_add NAMESPACE(ntt_multiply_add)
 void ntt_multiply_add(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Writes the product of 2 transformed public polynomials and expanded secrets. `sum` may be
  * `polys`.
- *   sum[256]: out +-48411478
- *   polys[512]: in [-251880149, 251923021]
- *   secrets[896]: in [-72556573, 72551212] */
+ *   sum[256]: out +-47494867
+ *   polys[512]: in [-247493248, 247493240]
+ *   secrets[896]: in [-71866888, 71866887] */
 #define ntt_multiply_row NAMESPACE(ntt_multiply_row)
 void ntt_multiply_row(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Adds the product of 2 transformed public polynomials and expanded secrets.
- *   sum[256]: in +-48411478, out +-96822956
- *   polys[512]: in [-251880149, 251923021]
- *   secrets[896]: in [-72556573, 72551212] */
+ *   sum[256]: in +-47494867, out +-94989734
+ *   polys[512]: in [-247493248, 247493240]
+ *   secrets[896]: in [-71866888, 71866887] */
 #define ntt_multiply_row_add NAMESPACE(ntt_multiply_row_add)
 void ntt_multiply_row_add(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Gives a sum of products modulo 2^16, and overwrites the sum.
  *   out[256]: out [-32768, 32767]
- *   sum[256]: in +-125552556, out +-535521453 */
+ *   sum[256]: in +-123719336, out +-523606944 */
 #define ntt_inverse NAMESPACE(ntt_inverse)
 void ntt_inverse(int16_t *out, int32_t *sum);
 

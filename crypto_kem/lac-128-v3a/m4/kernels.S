@@ -10,7 +10,7 @@
 #endif
 
 // Transforms a short polynomial.
-//   out[512]: out +-8642150
+//   out[512]: out +-8640577
 //   in[512]: in +-1
     .section .text.ntt_short, "ax", %progbits
     .balign 4
@@ -116,22 +116,22 @@ NAMESPACE(ntt_short):
     ldr.w r11, [r0, #256]
     ldr.w r12, [r0, #384]
     mul lr, r11, r4
-    smmlar r11, r11, r5, r2
-    smmlsr r11, lr, r1, r11
+    smmlar lr, r11, r5, lr
+    smmlar r11, lr, r1, r2
     rsb.w r2, r11, r2, lsl #1
     mul lr, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, lr, r1, r12
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r1, r3
     rsb.w r3, r12, r3, lsl #1
     mul lr, r12, r6
-    smmlar r12, r12, r7, r11
-    smmlsr r12, lr, r1, r12
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r11
     str r12, [r0], #16
     rsb.w r11, r12, r11, lsl #1
     str.w r11, [r0, #112]
     mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
+    smmlar r11, r3, r9, r11
+    smmlar r3, r11, r1, r2
     str.w r3, [r0, #240]
     rsb.w r2, r3, r2, lsl #1
     ldr r3, [r0, #-12]
@@ -140,72 +140,72 @@ NAMESPACE(ntt_short):
     ldr.w lr, [r0, #372]
     str.w r2, [r0, #368]
     mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-12]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #116]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
-    str.w r3, [r0, #244]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-12]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #116]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #244]
+    rsb.w r2, r2, r3, lsl #1
     ldr r3, [r0, #-8]
     ldr.w r11, [r0, #120]
     ldr.w r12, [r0, #248]
     ldr.w lr, [r0, #376]
     str.w r2, [r0, #372]
     mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-8]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #120]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
-    str.w r3, [r0, #248]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-8]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #120]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #248]
+    rsb.w r2, r2, r3, lsl #1
     ldr r3, [r0, #-4]
     ldr.w r11, [r0, #124]
     ldr.w r12, [r0, #252]
     ldr.w lr, [r0, #380]
     str.w r2, [r0, #376]
     mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-4]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #124]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
-    str.w r3, [r0, #252]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-4]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #124]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #252]
+    rsb.w r2, r2, r3, lsl #1
     str.w r2, [r0, #380]
     subs.w r10, r10, #1
     bne.w .L3
@@ -221,217 +221,210 @@ NAMESPACE(ntt_short):
     movt r2, #:upper16:ntt_short_table1
     subw r0, r0, #2048
     movw r3, #16
-    vmov s0, r4
-    vmov s1, r5
-    vmov s2, r6
-    vmov s3, r7
-    vmov s4, r8
-    vmov s5, r9
-    vmov s6, r10
-    vmov s7, r3
+    vmov s0, r3
     // 16 times: layers 5 to 6
 .L4:
-    ldr r3, [r2], #24
-    ldr r4, [r2, #-20]
-    ldr r5, [r2, #-16]
-    ldr r6, [r2, #-12]
-    ldr r7, [r2, #-8]
-    ldr r8, [r2, #-4]
-    ldr.w r9, [r0, #0]
-    ldr.w r10, [r0, #32]
-    ldr.w r11, [r0, #64]
-    ldr.w r12, [r0, #96]
-    mul lr, r11, r3
-    smmlar r11, r11, r4, r9
-    smmlsr r11, lr, r1, r11
-    rsb.w r9, r11, r9, lsl #1
-    mul lr, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, lr, r1, r12
-    rsb.w r10, r12, r10, lsl #1
-    mul lr, r12, r5
-    smmlar r12, r12, r6, r11
-    smmlsr r12, lr, r1, r12
-    str r12, [r0], #128
-    rsb.w r11, r12, r11, lsl #1
-    str r11, [r0, #-96]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-64]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-124]
-    ldr r11, [r0, #-92]
-    ldr r12, [r0, #-60]
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #32]
+    ldr.w r5, [r0, #64]
+    ldr.w r6, [r0, #96]
+    ldr r7, [r2], #24
+    ldr r8, [r2, #-20]
+    ldr r9, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r11, [r2, #-8]
+    ldr r12, [r2, #-4]
+    mul lr, r5, r7
+    smmlar lr, r5, r8, lr
+    smmlar r5, lr, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul lr, r6, r7
+    smmlar lr, r6, r8, lr
+    smmlar r6, lr, r1, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r5
+    str r6, [r0], #128
+    rsb.w r5, r6, r5, lsl #1
+    str r5, [r0, #-96]
+    mul r5, r4, r11
+    smmlar r5, r4, r12, r5
+    smmlar r4, r5, r1, r3
+    str r4, [r0, #-64]
+    rsb.w r3, r4, r3, lsl #1
+    ldr r4, [r0, #-124]
+    ldr r5, [r0, #-92]
+    ldr r6, [r0, #-60]
     ldr lr, [r0, #-28]
-    str r9, [r0, #-32]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-124]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-92]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-60]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-120]
-    ldr r11, [r0, #-88]
-    ldr r12, [r0, #-56]
+    str r3, [r0, #-32]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-124]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-92]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-60]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-120]
+    ldr r5, [r0, #-88]
+    ldr r6, [r0, #-56]
     ldr lr, [r0, #-24]
-    str r9, [r0, #-28]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-120]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-88]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-56]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-116]
-    ldr r11, [r0, #-84]
-    ldr r12, [r0, #-52]
+    str r3, [r0, #-28]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-120]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-88]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-56]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-116]
+    ldr r5, [r0, #-84]
+    ldr r6, [r0, #-52]
     ldr lr, [r0, #-20]
-    str r9, [r0, #-24]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-116]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-84]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-52]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-112]
-    ldr r11, [r0, #-80]
-    ldr r12, [r0, #-48]
+    str r3, [r0, #-24]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-116]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-84]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-52]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-112]
+    ldr r5, [r0, #-80]
+    ldr r6, [r0, #-48]
     ldr lr, [r0, #-16]
-    str r9, [r0, #-20]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-112]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-80]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-48]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-108]
-    ldr r11, [r0, #-76]
-    ldr r12, [r0, #-44]
+    str r3, [r0, #-20]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-112]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-80]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-48]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-108]
+    ldr r5, [r0, #-76]
+    ldr r6, [r0, #-44]
     ldr lr, [r0, #-12]
-    str r9, [r0, #-16]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-108]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-76]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-44]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-104]
-    ldr r11, [r0, #-72]
-    ldr r12, [r0, #-40]
+    str r3, [r0, #-16]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-108]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-76]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-44]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-104]
+    ldr r5, [r0, #-72]
+    ldr r6, [r0, #-40]
     ldr lr, [r0, #-8]
-    str r9, [r0, #-12]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-104]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-72]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-40]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-100]
-    ldr r11, [r0, #-68]
-    ldr r12, [r0, #-36]
+    str r3, [r0, #-12]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-104]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-72]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-40]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-100]
+    ldr r5, [r0, #-68]
+    ldr r6, [r0, #-36]
     ldr lr, [r0, #-4]
-    str r9, [r0, #-8]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r3, lr, r3
-    smmlar r4, lr, r4, r11
-    smmlsr r4, r3, r1, r4
-    rsb.w r3, r4, r11, lsl #1
-    mul r5, r4, r5
-    smmlar r4, r4, r6, r12
-    smmlsr r4, r5, r1, r4
-    str r4, [r0, #-100]
-    rsb.w r4, r4, r12, lsl #1
-    str r4, [r0, #-68]
-    mul r4, r3, r7
-    smmlar r3, r3, r8, r9
-    smmlsr r3, r4, r1, r3
+    str r3, [r0, #-8]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul r7, r6, r9
+    smmlar r7, r6, r10, r7
+    smmlar r6, r7, r1, r3
+    str r6, [r0, #-100]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-68]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
     str r3, [r0, #-36]
-    rsb.w r3, r3, r9, lsl #1
+    rsb.w r3, r3, r4, lsl #1
     str r3, [r0, #-4]
-    vmov r3, s7
+    vmov r3, s0
     subs.w r3, r3, #1
-    vmov s7, r3
+    vmov s0, r3
     bne.w .L4
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_short), . - NAMESPACE(ntt_short)
@@ -441,9 +434,9 @@ NAMESPACE(ntt_short):
     .balign 4
     .type ntt_short_table0, %object
 ntt_short_table0:
-    .word -1046281513, 226007, -2090944859, 132773, -1793396135, -163239, -1362730441, -208329
-    .word -1356930927, -200559, 91834269, 268189, -659047447, 216041, 1936791707, 116891
-    .word -1099473931, -21515, -1654207799, 23241, 761639297, 180609, 617570567, 184583
+    .word 1046281514, -1369229003, 2090944859, 1718792119, 1793396135, -2113184960, 1362730440, 1598076789
+    .word 1356930926, 1698662109, -91834268, -823168515, 659047448, -1498242298, -1936791707, 1513194170
+    .word 1099473931, -278519070, 1654207799, 300862733, -761639296, -1956921716, -617570566, -1905476920
     .size ntt_short_table0, . - ntt_short_table0
 
 // Constants of ntt_short.
@@ -451,22 +444,22 @@ ntt_short_table0:
     .balign 4
     .type ntt_short_table1, %object
 ntt_short_table1:
-    .word -314545961, 55511, 1347014793, -40823, -1508559737, 42119, -789847201, -208033
-    .word 2031383333, -15579, 1845695323, -15525, -1040831523, 326621, 945605575, -246841
-    .word -792034963, 151917, 1776463625, 16137, -1219697337, 283975, 1828969939, 3539
-    .word -636794401, 276959, 1018086555, -35685, -1992663811, -316163, -1721355297, -56353
-    .word 1335726453, -138891, 579291185, -42959, -1896803539, 320301, 1826186691, 300483
-    .word -383454025, 222391, -1637145837, -306413, -878807603, -244275, 612962025, 302825
-    .word -610049321, 250583, 2114647783, -235801, -1733588647, -124583, 798908941, 12813
-    .word 788060743, 19015, -1343545441, 3999, 1756281835, 289771, -1750754173, -209789
-    .word 882911277, 260141, -1993945399, 24265, -931572823, 58281, 284965851, 60379
-    .word 208225853, -125379, -1544508957, -140829, -578928715, 167861, -320992743, -222695
-    .word -1586490707, -269651, 1009387285, 284437, -702453185, 23103, 1377060935, -280505
-    .word -1381850713, 4519, -886108777, -295529, 1310275907, -235197, -1195321255, 223321
+    .word 314545961, 718608974, -1347014793, -528467766, 1508559737, 545244931, 789847200, 1601908611
+    .word -2031383333, -201675509, -1845695323, -200976461, 1040831524, -66746192, -945605576, 1099525712
+    .word 792034963, 1966617779, -1776463625, 208899011, 1219697338, -618813319, -1828969939, 45813571
+    .word 636794402, -709637851, -1018086555, -461954590, 1992663810, 202128596, 1721355297, -729508953
+    .word -1335726453, -1797991732, -579291185, -556119020, 1896803540, -148560764, -1826186690, -405111586
+    .word 383454026, -1416039366, 1637145836, 328345698, 878807602, 1132743464, -612962024, -374793591
+    .word 610049322, -1051084236, -2114647784, 1242442307, 1733588647, -1612769754, -798908941, 165868689
+    .word -788060743, 246155710, 1343545441, 51768429, -1756281834, -543782107, 1750754172, 1579176587
+    .word -882911276, -927352641, 1993945399, 314118765, 931572823, 754467576, -284965851, 781626907
+    .word -208225853, -1623074247, 1544508957, -1823079808, 578928716, -2121948958, 320992742, 1412103981
+    .word 1586490706, 804242423, -1009387284, -612832571, 702453185, 299076275, -1377060936, 663733662
+    .word 1381850713, 58500008, 886108776, 469242818, -1310275908, 1250261294, 1195321256, -1404000196
     .size ntt_short_table1, . - ntt_short_table1
 
 // Transforms bytes as they are.
-//   out[512]: out [-4342425, 4342936]
+//   out[512]: out [-4341672, 4341927]
 //   in[512]: in [0, 255]
     .section .text.ntt_bytes, "ax", %progbits
     .balign 4
@@ -580,22 +573,22 @@ NAMESPACE(ntt_bytes):
     ldr.w r11, [r0, #256]
     ldr.w r12, [r0, #384]
     mul lr, r11, r4
-    smmlar r11, r11, r5, r2
-    smmlsr r11, lr, r1, r11
+    smmlar lr, r11, r5, lr
+    smmlar r11, lr, r1, r2
     rsb.w r2, r11, r2, lsl #1
     mul lr, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, lr, r1, r12
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r1, r3
     rsb.w r3, r12, r3, lsl #1
     mul lr, r12, r6
-    smmlar r12, r12, r7, r11
-    smmlsr r12, lr, r1, r12
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r11
     str r12, [r0], #16
     rsb.w r11, r12, r11, lsl #1
     str.w r11, [r0, #112]
     mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
+    smmlar r11, r3, r9, r11
+    smmlar r3, r11, r1, r2
     str.w r3, [r0, #240]
     rsb.w r2, r3, r2, lsl #1
     ldr r3, [r0, #-12]
@@ -604,72 +597,72 @@ NAMESPACE(ntt_bytes):
     ldr.w lr, [r0, #372]
     str.w r2, [r0, #368]
     mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-12]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #116]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
-    str.w r3, [r0, #244]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-12]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #116]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #244]
+    rsb.w r2, r2, r3, lsl #1
     ldr r3, [r0, #-8]
     ldr.w r11, [r0, #120]
     ldr.w r12, [r0, #248]
     ldr.w lr, [r0, #376]
     str.w r2, [r0, #372]
     mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-8]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #120]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
-    str.w r3, [r0, #248]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-8]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #120]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #248]
+    rsb.w r2, r2, r3, lsl #1
     ldr r3, [r0, #-4]
     ldr.w r11, [r0, #124]
     ldr.w r12, [r0, #252]
     ldr.w lr, [r0, #380]
     str.w r2, [r0, #376]
     mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-4]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #124]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
-    str.w r3, [r0, #252]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-4]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #124]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #252]
+    rsb.w r2, r2, r3, lsl #1
     str.w r2, [r0, #380]
     subs.w r10, r10, #1
     bne.w .L7
@@ -685,217 +678,210 @@ NAMESPACE(ntt_bytes):
     movt r2, #:upper16:ntt_bytes_table1
     subw r0, r0, #2048
     movw r3, #16
-    vmov s0, r4
-    vmov s1, r5
-    vmov s2, r6
-    vmov s3, r7
-    vmov s4, r8
-    vmov s5, r9
-    vmov s6, r10
-    vmov s7, r3
+    vmov s0, r3
     // 16 times: layers 5 to 6
 .L8:
-    ldr r3, [r2], #24
-    ldr r4, [r2, #-20]
-    ldr r5, [r2, #-16]
-    ldr r6, [r2, #-12]
-    ldr r7, [r2, #-8]
-    ldr r8, [r2, #-4]
-    ldr.w r9, [r0, #0]
-    ldr.w r10, [r0, #32]
-    ldr.w r11, [r0, #64]
-    ldr.w r12, [r0, #96]
-    mul lr, r11, r3
-    smmlar r11, r11, r4, r9
-    smmlsr r11, lr, r1, r11
-    rsb.w r9, r11, r9, lsl #1
-    mul lr, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, lr, r1, r12
-    rsb.w r10, r12, r10, lsl #1
-    mul lr, r12, r5
-    smmlar r12, r12, r6, r11
-    smmlsr r12, lr, r1, r12
-    str r12, [r0], #128
-    rsb.w r11, r12, r11, lsl #1
-    str r11, [r0, #-96]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-64]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-124]
-    ldr r11, [r0, #-92]
-    ldr r12, [r0, #-60]
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #32]
+    ldr.w r5, [r0, #64]
+    ldr.w r6, [r0, #96]
+    ldr r7, [r2], #24
+    ldr r8, [r2, #-20]
+    ldr r9, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r11, [r2, #-8]
+    ldr r12, [r2, #-4]
+    mul lr, r5, r7
+    smmlar lr, r5, r8, lr
+    smmlar r5, lr, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul lr, r6, r7
+    smmlar lr, r6, r8, lr
+    smmlar r6, lr, r1, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r5
+    str r6, [r0], #128
+    rsb.w r5, r6, r5, lsl #1
+    str r5, [r0, #-96]
+    mul r5, r4, r11
+    smmlar r5, r4, r12, r5
+    smmlar r4, r5, r1, r3
+    str r4, [r0, #-64]
+    rsb.w r3, r4, r3, lsl #1
+    ldr r4, [r0, #-124]
+    ldr r5, [r0, #-92]
+    ldr r6, [r0, #-60]
     ldr lr, [r0, #-28]
-    str r9, [r0, #-32]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-124]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-92]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-60]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-120]
-    ldr r11, [r0, #-88]
-    ldr r12, [r0, #-56]
+    str r3, [r0, #-32]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-124]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-92]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-60]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-120]
+    ldr r5, [r0, #-88]
+    ldr r6, [r0, #-56]
     ldr lr, [r0, #-24]
-    str r9, [r0, #-28]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-120]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-88]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-56]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-116]
-    ldr r11, [r0, #-84]
-    ldr r12, [r0, #-52]
+    str r3, [r0, #-28]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-120]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-88]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-56]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-116]
+    ldr r5, [r0, #-84]
+    ldr r6, [r0, #-52]
     ldr lr, [r0, #-20]
-    str r9, [r0, #-24]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-116]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-84]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-52]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-112]
-    ldr r11, [r0, #-80]
-    ldr r12, [r0, #-48]
+    str r3, [r0, #-24]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-116]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-84]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-52]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-112]
+    ldr r5, [r0, #-80]
+    ldr r6, [r0, #-48]
     ldr lr, [r0, #-16]
-    str r9, [r0, #-20]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-112]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-80]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-48]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-108]
-    ldr r11, [r0, #-76]
-    ldr r12, [r0, #-44]
+    str r3, [r0, #-20]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-112]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-80]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-48]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-108]
+    ldr r5, [r0, #-76]
+    ldr r6, [r0, #-44]
     ldr lr, [r0, #-12]
-    str r9, [r0, #-16]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-108]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-76]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-44]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-104]
-    ldr r11, [r0, #-72]
-    ldr r12, [r0, #-40]
+    str r3, [r0, #-16]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-108]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-76]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-44]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-104]
+    ldr r5, [r0, #-72]
+    ldr r6, [r0, #-40]
     ldr lr, [r0, #-8]
-    str r9, [r0, #-12]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-104]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-72]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-40]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-100]
-    ldr r11, [r0, #-68]
-    ldr r12, [r0, #-36]
+    str r3, [r0, #-12]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-104]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-72]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-40]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-100]
+    ldr r5, [r0, #-68]
+    ldr r6, [r0, #-36]
     ldr lr, [r0, #-4]
-    str r9, [r0, #-8]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r3, lr, r3
-    smmlar r4, lr, r4, r11
-    smmlsr r4, r3, r1, r4
-    rsb.w r3, r4, r11, lsl #1
-    mul r5, r4, r5
-    smmlar r4, r4, r6, r12
-    smmlsr r4, r5, r1, r4
-    str r4, [r0, #-100]
-    rsb.w r4, r4, r12, lsl #1
-    str r4, [r0, #-68]
-    mul r4, r3, r7
-    smmlar r3, r3, r8, r9
-    smmlsr r3, r4, r1, r3
+    str r3, [r0, #-8]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul r7, r6, r9
+    smmlar r7, r6, r10, r7
+    smmlar r6, r7, r1, r3
+    str r6, [r0, #-100]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-68]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
     str r3, [r0, #-36]
-    rsb.w r3, r3, r9, lsl #1
+    rsb.w r3, r3, r4, lsl #1
     str r3, [r0, #-4]
-    vmov r3, s7
+    vmov r3, s0
     subs.w r3, r3, #1
-    vmov s7, r3
+    vmov s0, r3
     bne.w .L8
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_bytes), . - NAMESPACE(ntt_bytes)
@@ -905,9 +891,9 @@ NAMESPACE(ntt_bytes):
     .balign 4
     .type ntt_bytes_table0, %object
 ntt_bytes_table0:
-    .word -1046281513, 226007, -2090944859, 132773, -1793396135, -163239, -1362730441, -208329
-    .word -1356930927, -200559, 91834269, 268189, -659047447, 216041, 1936791707, 116891
-    .word -1099473931, -21515, -1654207799, 23241, 761639297, 180609, 617570567, 184583
+    .word 1046281514, -1369229003, 2090944859, 1718792119, 1793396135, -2113184960, 1362730440, 1598076789
+    .word 1356930926, 1698662109, -91834268, -823168515, 659047448, -1498242298, -1936791707, 1513194170
+    .word 1099473931, -278519070, 1654207799, 300862733, -761639296, -1956921716, -617570566, -1905476920
     .size ntt_bytes_table0, . - ntt_bytes_table0
 
 // Constants of ntt_bytes.
@@ -915,23 +901,23 @@ ntt_bytes_table0:
     .balign 4
     .type ntt_bytes_table1, %object
 ntt_bytes_table1:
-    .word -314545961, 55511, 1347014793, -40823, -1508559737, 42119, -789847201, -208033
-    .word 2031383333, -15579, 1845695323, -15525, -1040831523, 326621, 945605575, -246841
-    .word -792034963, 151917, 1776463625, 16137, -1219697337, 283975, 1828969939, 3539
-    .word -636794401, 276959, 1018086555, -35685, -1992663811, -316163, -1721355297, -56353
-    .word 1335726453, -138891, 579291185, -42959, -1896803539, 320301, 1826186691, 300483
-    .word -383454025, 222391, -1637145837, -306413, -878807603, -244275, 612962025, 302825
-    .word -610049321, 250583, 2114647783, -235801, -1733588647, -124583, 798908941, 12813
-    .word 788060743, 19015, -1343545441, 3999, 1756281835, 289771, -1750754173, -209789
-    .word 882911277, 260141, -1993945399, 24265, -931572823, 58281, 284965851, 60379
-    .word 208225853, -125379, -1544508957, -140829, -578928715, 167861, -320992743, -222695
-    .word -1586490707, -269651, 1009387285, 284437, -702453185, 23103, 1377060935, -280505
-    .word -1381850713, 4519, -886108777, -295529, 1310275907, -235197, -1195321255, 223321
+    .word 314545961, 718608974, -1347014793, -528467766, 1508559737, 545244931, 789847200, 1601908611
+    .word -2031383333, -201675509, -1845695323, -200976461, 1040831524, -66746192, -945605576, 1099525712
+    .word 792034963, 1966617779, -1776463625, 208899011, 1219697338, -618813319, -1828969939, 45813571
+    .word 636794402, -709637851, -1018086555, -461954590, 1992663810, 202128596, 1721355297, -729508953
+    .word -1335726453, -1797991732, -579291185, -556119020, 1896803540, -148560764, -1826186690, -405111586
+    .word 383454026, -1416039366, 1637145836, 328345698, 878807602, 1132743464, -612962024, -374793591
+    .word 610049322, -1051084236, -2114647784, 1242442307, 1733588647, -1612769754, -798908941, 165868689
+    .word -788060743, 246155710, 1343545441, 51768429, -1756281834, -543782107, 1750754172, 1579176587
+    .word -882911276, -927352641, 1993945399, 314118765, 931572823, 754467576, -284965851, 781626907
+    .word -208225853, -1623074247, 1544508957, -1823079808, 578928716, -2121948958, 320992742, 1412103981
+    .word 1586490706, 804242423, -1009387284, -612832571, 702453185, 299076275, -1377060936, 663733662
+    .word 1381850713, 58500008, 886108776, 469242818, -1310275908, 1250261294, 1195321256, -1404000196
     .size ntt_bytes_table1, . - ntt_bytes_table1
 
 // Prepares a transformed operand for any number of products.
-//   expanded[960]: out +-8642150
-//   poly[512]: in +-8642150
+//   expanded[960]: out +-8640577
+//   poly[512]: in +-8640577
     .section .text.ntt_expand, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_expand)
@@ -945,50 +931,50 @@ NAMESPACE(ntt_expand):
     movw r4, #:lower16:ntt_expand_table0
     movt r4, #:upper16:ntt_expand_table0
     movw r5, #64
-    // 64 times: one factor
+    // 64 times: the factors
 .L9:
-    ldr r6, [r4], #4
-    ldr r7, [r1], #32
-    ldr r8, [r1, #-28]
+    ldr r6, [r1], #32
+    ldr r7, [r1, #-28]
+    ldr r8, [r4], #4
     ldr r9, [r1, #-24]
     ldr r10, [r1, #-20]
     ldr r11, [r1, #-16]
     ldr r12, [r1, #-12]
-    str.w r7, [r0, #28]
-    str.w r8, [r0, #32]
-    smull r7, r8, r8, r6
-    mul lr, r7, r2
-    smlal r7, r8, lr, r3
-    str r8, [r0], #60
+    str.w r6, [r0, #28]
+    str.w r7, [r0, #32]
+    smull r6, r7, r7, r8
+    mul lr, r6, r2
+    smlal r6, r7, lr, r3
+    str r7, [r0], #60
     str r9, [r0, #-24]
-    smull r7, r8, r9, r6
-    mul r9, r7, r2
-    smlal r7, r8, r9, r3
-    str r8, [r0, #-56]
+    smull r6, r7, r9, r8
+    mul r9, r6, r2
+    smlal r6, r7, r9, r3
+    str r7, [r0, #-56]
     str r10, [r0, #-20]
-    smull r7, r8, r10, r6
-    mul r9, r7, r2
-    smlal r7, r8, r9, r3
-    str r8, [r0, #-52]
+    smull r6, r7, r10, r8
+    mul r9, r6, r2
+    smlal r6, r7, r9, r3
+    str r7, [r0, #-52]
     str r11, [r0, #-16]
-    smull r7, r8, r11, r6
-    mul r9, r7, r2
-    smlal r7, r8, r9, r3
-    str r8, [r0, #-48]
+    smull r6, r7, r11, r8
+    mul r9, r6, r2
+    smlal r6, r7, r9, r3
+    str r7, [r0, #-48]
     str r12, [r0, #-12]
-    smull r7, r8, r12, r6
-    mul r9, r7, r2
-    smlal r7, r8, r9, r3
-    ldr r7, [r1, #-8]
+    smull r6, r7, r12, r8
+    mul r9, r6, r2
+    smlal r6, r7, r9, r3
+    ldr r6, [r1, #-8]
     ldr r9, [r1, #-4]
-    str r8, [r0, #-44]
-    str r7, [r0, #-8]
-    smull r7, r8, r7, r6
-    mul r10, r7, r2
-    smlal r7, r8, r10, r3
-    str r8, [r0, #-40]
+    str r7, [r0, #-44]
+    str r6, [r0, #-8]
+    smull r6, r7, r6, r8
+    mul r10, r6, r2
+    smlal r6, r7, r10, r3
+    str r7, [r0, #-40]
     str r9, [r0, #-4]
-    smull r6, r7, r9, r6
+    smull r6, r7, r9, r8
     mul r8, r6, r2
     smlal r6, r7, r8, r3
     str r7, [r0, #-36]
@@ -1013,8 +999,8 @@ ntt_expand_table0:
     .size ntt_expand_table0, . - ntt_expand_table0
 
 // Multiplies a transformed polynomial in place.
-//   poly[512]: in [-4342425, 4342936], out +-235797
-//   operand[960]: in +-8642150
+//   poly[512]: in [-4341672, 4341927], out +-235768
+//   operand[960]: in +-8640577
     .section .text.ntt_multiply, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_multiply)
@@ -1029,7 +1015,7 @@ NAMESPACE(ntt_multiply):
     vmov s0, r2
     vmov s1, r3
     vmov s2, r4
-    // 64 times: one factor
+    // 64 times: the factors
 .L10:
     ldr.w r2, [r0, #28]
     ldr r3, [r1], #60
@@ -1178,7 +1164,7 @@ NAMESPACE(ntt_multiply):
 
 // Gives product + e modulo 251, and overwrites the product. `out` may be `e`.
 //   out[512]: out [0, 250]
-//   product[512]: in +-235797, out +-1275099
+//   product[512]: in +-235768, out +-1274848
 //   e[512]: in [-128, 127]
     .section .text.ntt_inverse_add, "ax", %progbits
     .balign 4
@@ -1186,11 +1172,10 @@ NAMESPACE(ntt_multiply):
     .type NAMESPACE(ntt_inverse_add), %function
 NAMESPACE(ntt_inverse_add):
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {s16-s23}
-    movw r3, #50949
-    movt r3, #113
-    movw r4, #5893
-    movt r4, #65531
+    movw r3, #14586
+    movt r3, #65422
+    movw r4, #21456
+    movt r4, #1973
     movw r5, #4097
     movt r5, #5
     movw r6, #16
@@ -1215,10 +1200,10 @@ NAMESPACE(ntt_inverse_add):
     sub.w r2, lr, r2
     str r2, [r1, #-64]
     mul r2, r7, r3
-    smmlar r7, r7, r4, r0
-    smmlsr r7, r2, r5, r7
-    str r7, [r1, #-96]
-    rsb.w r0, r7, r0, lsl #1
+    smmlar r2, r7, r4, r2
+    smmlar r2, r2, r5, r0
+    str r2, [r1, #-96]
+    rsb.w r0, r2, r0, lsl #1
     str r0, [r1, #-32]
     add.w r0, r9, r10
     sub.w r2, r9, r10
@@ -1229,10 +1214,10 @@ NAMESPACE(ntt_inverse_add):
     sub.w r0, r0, r7
     str r0, [r1, #-60]
     mul r0, r8, r3
-    smmlar r7, r8, r4, r2
-    smmlsr r7, r0, r5, r7
-    str r7, [r1, #-92]
-    rsb.w r0, r7, r2, lsl #1
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-92]
+    rsb.w r0, r0, r2, lsl #1
     ldr r2, [r1, #-120]
     ldr r7, [r1, #-88]
     ldr r8, [r1, #-56]
@@ -1251,10 +1236,10 @@ NAMESPACE(ntt_inverse_add):
     sub.w r0, r0, r7
     str r0, [r1, #-56]
     mul r0, r8, r3
-    smmlar r7, r8, r4, r2
-    smmlsr r7, r0, r5, r7
-    str r7, [r1, #-88]
-    rsb.w r0, r7, r2, lsl #1
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-88]
+    rsb.w r0, r0, r2, lsl #1
     str r0, [r1, #-24]
     add.w r0, r10, r11
     sub.w r2, r10, r11
@@ -1265,10 +1250,10 @@ NAMESPACE(ntt_inverse_add):
     sub.w r0, r0, r7
     str r0, [r1, #-52]
     mul r0, r8, r3
-    smmlar r7, r8, r4, r2
-    smmlsr r7, r0, r5, r7
-    str r7, [r1, #-84]
-    rsb.w r0, r7, r2, lsl #1
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-84]
+    rsb.w r0, r0, r2, lsl #1
     ldr r2, [r1, #-112]
     ldr r7, [r1, #-80]
     ldr r8, [r1, #-48]
@@ -1287,10 +1272,10 @@ NAMESPACE(ntt_inverse_add):
     sub.w r0, r0, r7
     str r0, [r1, #-48]
     mul r0, r8, r3
-    smmlar r7, r8, r4, r2
-    smmlsr r7, r0, r5, r7
-    str r7, [r1, #-80]
-    rsb.w r0, r7, r2, lsl #1
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-80]
+    rsb.w r0, r0, r2, lsl #1
     str r0, [r1, #-16]
     add.w r0, r10, r11
     sub.w r2, r10, r11
@@ -1301,10 +1286,10 @@ NAMESPACE(ntt_inverse_add):
     sub.w r0, r0, r7
     str r0, [r1, #-44]
     mul r0, r8, r3
-    smmlar r7, r8, r4, r2
-    smmlsr r7, r0, r5, r7
-    str r7, [r1, #-76]
-    rsb.w r0, r7, r2, lsl #1
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-76]
+    rsb.w r0, r0, r2, lsl #1
     ldr r2, [r1, #-104]
     ldr r7, [r1, #-72]
     ldr r8, [r1, #-40]
@@ -1323,10 +1308,10 @@ NAMESPACE(ntt_inverse_add):
     sub.w r0, r0, r7
     str r0, [r1, #-40]
     mul r0, r8, r3
-    smmlar r7, r8, r4, r2
-    smmlsr r7, r0, r5, r7
-    str r7, [r1, #-72]
-    rsb.w r0, r7, r2, lsl #1
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-72]
+    rsb.w r0, r0, r2, lsl #1
     str r0, [r1, #-8]
     add.w r0, r10, r11
     sub.w r2, r10, r11
@@ -1337,10 +1322,10 @@ NAMESPACE(ntt_inverse_add):
     sub.w r0, r0, r7
     str r0, [r1, #-36]
     mul r0, r8, r3
-    smmlar r7, r8, r4, r2
-    smmlsr r7, r0, r5, r7
-    str r7, [r1, #-68]
-    rsb.w r0, r7, r2, lsl #1
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-68]
+    rsb.w r0, r0, r2, lsl #1
     str r0, [r1, #-4]
     subs.w r6, r6, #1
     bne.w .L11
@@ -1368,192 +1353,192 @@ NAMESPACE(ntt_inverse_add):
     ldr.w r11, [r1, #256]
     ldr.w r12, [r1, #384]
     mul lr, r3, r4
-    smmlar r3, r3, r5, r2
-    smmlsr r3, lr, r0, r3
+    smmlar lr, r3, r5, lr
+    smmlar r3, lr, r0, r2
     rsb.w r2, r3, r2, lsl #1
     mul lr, r12, r4
-    smmlar r12, r12, r5, r11
-    smmlsr r12, lr, r0, r12
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r0, r11
     rsb.w r11, r12, r11, lsl #1
     mul lr, r12, r6
-    smmlar r12, r12, r7, r3
-    smmlsr r12, lr, r0, r12
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r0, r3
     str.w r12, [r1, #0]
     rsb.w r3, r12, r3, lsl #1
     str.w r3, [r1, #256]
     mul r3, r11, r8
-    smmlar r11, r11, r9, r2
-    smmlsr r11, r3, r0, r11
-    str.w r11, [r1, #128]
-    rsb.w r2, r11, r2, lsl #1
+    smmlar r3, r11, r9, r3
+    smmlar r3, r3, r0, r2
+    str.w r3, [r1, #128]
+    rsb.w r2, r3, r2, lsl #1
     ldr.w r3, [r1, #4]
     ldr.w r11, [r1, #132]
     ldr.w r12, [r1, #260]
     ldr.w lr, [r1, #388]
     str.w r2, [r1, #384]
     mul r2, r11, r4
-    smmlar r11, r11, r5, r3
-    smmlsr r11, r2, r0, r11
-    rsb.w r2, r11, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r3, r0, lr
-    rsb.w r3, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r0, lr
-    str.w lr, [r1, #4]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #260]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r0, r3
-    str.w r3, [r1, #132]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #4]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #260]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #132]
+    rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #8]
     ldr.w r11, [r1, #136]
     ldr.w r12, [r1, #264]
     ldr.w lr, [r1, #392]
     str.w r2, [r1, #388]
     mul r2, r11, r4
-    smmlar r11, r11, r5, r3
-    smmlsr r11, r2, r0, r11
-    rsb.w r2, r11, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r3, r0, lr
-    rsb.w r3, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r0, lr
-    str.w lr, [r1, #8]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #264]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r0, r3
-    str.w r3, [r1, #136]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #8]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #264]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #136]
+    rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #12]
     ldr.w r11, [r1, #140]
     ldr.w r12, [r1, #268]
     ldr.w lr, [r1, #396]
     str.w r2, [r1, #392]
     mul r2, r11, r4
-    smmlar r11, r11, r5, r3
-    smmlsr r11, r2, r0, r11
-    rsb.w r2, r11, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r3, r0, lr
-    rsb.w r3, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r0, lr
-    str.w lr, [r1, #12]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #268]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r0, r3
-    str.w r3, [r1, #140]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #12]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #268]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #140]
+    rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #16]
     ldr.w r11, [r1, #144]
     ldr.w r12, [r1, #272]
     ldr.w lr, [r1, #400]
     str.w r2, [r1, #396]
     mul r2, r11, r4
-    smmlar r11, r11, r5, r3
-    smmlsr r11, r2, r0, r11
-    rsb.w r2, r11, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r3, r0, lr
-    rsb.w r3, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r0, lr
-    str.w lr, [r1, #16]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #272]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r0, r3
-    str.w r3, [r1, #144]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #16]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #272]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #144]
+    rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #20]
     ldr.w r11, [r1, #148]
     ldr.w r12, [r1, #276]
     ldr.w lr, [r1, #404]
     str.w r2, [r1, #400]
     mul r2, r11, r4
-    smmlar r11, r11, r5, r3
-    smmlsr r11, r2, r0, r11
-    rsb.w r2, r11, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r3, r0, lr
-    rsb.w r3, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r0, lr
-    str.w lr, [r1, #20]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #276]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r0, r3
-    str.w r3, [r1, #148]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #20]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #276]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #148]
+    rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #24]
     ldr.w r11, [r1, #152]
     ldr.w r12, [r1, #280]
     ldr.w lr, [r1, #408]
     str.w r2, [r1, #404]
     mul r2, r11, r4
-    smmlar r11, r11, r5, r3
-    smmlsr r11, r2, r0, r11
-    rsb.w r2, r11, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r3, r0, lr
-    rsb.w r3, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r0, lr
-    str.w lr, [r1, #24]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #280]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r0, r3
-    str.w r3, [r1, #152]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #24]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #280]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #152]
+    rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #28]
     ldr.w r11, [r1, #156]
     ldr.w r12, [r1, #284]
     ldr.w lr, [r1, #412]
     str.w r2, [r1, #408]
     mul r2, r11, r4
-    smmlar r11, r11, r5, r3
-    smmlsr r11, r2, r0, r11
-    rsb.w r2, r11, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r3, r0, lr
-    rsb.w r3, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r0, lr
-    str.w lr, [r1, #28]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #284]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r0, r3
-    str.w r3, [r1, #156]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #28]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #284]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #156]
+    rsb.w r2, r2, r3, lsl #1
     str.w r2, [r1, #412]
     addw r1, r1, #512
     subs.w r10, r10, #1
@@ -1570,570 +1555,553 @@ NAMESPACE(ntt_inverse_add):
     movt r2, #24325
     movw r3, #6527
     movt r3, #261
-    movw r11, #251
-    movw r12, #:lower16:ntt_inverse_add_table1
-    movt r12, #:upper16:ntt_inverse_add_table1
+    movw r4, #251
+    movw r5, #:lower16:ntt_inverse_add_table1
+    movt r5, #:upper16:ntt_inverse_add_table1
     subw r1, r1, #128
-    movw lr, #16
-    vmov s2, r4
-    vmov s3, r5
-    vmov s4, r6
-    vmov s5, r7
-    vmov s6, r8
-    vmov s7, r9
-    vmov s8, r10
-    vmov s9, r2
-    vmov s10, r3
-    vmov s11, r11
-    vmov s12, r12
-    vmov s13, lr
-    vmov r2, s1
-    vmov r3, s0
+    movw r6, #16
+    vmov s2, r6
+    vmov r6, s1
+    vmov r7, s0
     // 16 times: inverse layers 2 to 1
 .L14:
-    vmov r4, s12
-    ldr.w r5, [r4, #0]
-    ldr.w r6, [r4, #4]
-    ldr.w r7, [r4, #8]
-    ldr.w r8, [r4, #12]
-    ldr.w r9, [r4, #16]
-    ldr.w r10, [r4, #20]
-    vldr s14, [r4, #24]
-    vldr s15, [r4, #28]
-    vldr s16, [r4, #32]
-    vldr s17, [r4, #36]
-    ldr r11, [r1], #32
-    ldr.w r12, [r1, #480]
-    ldr.w lr, [r1, #992]
-    ldr.w r4, [r1, #1504]
-    vmov s18, r1
-    mul r1, r12, r5
-    smmlar r12, r12, r6, r11
-    smmlsr r12, r1, r0, r12
-    rsb.w r11, r12, r11, lsl #1
-    mul r1, r4, r5
-    smmlar r4, r4, r6, lr
-    smmlsr r4, r1, r0, r4
-    rsb.w lr, r4, lr, lsl #1
-    mul r1, r4, r7
-    smmlar r4, r4, r8, r12
-    smmlsr r4, r1, r0, r4
-    rsb.w r12, r4, r12, lsl #1
-    mul r1, lr, r9
-    smmlar lr, lr, r10, r11
-    smmlsr lr, r1, r0, lr
-    rsb.w r11, lr, r11, lsl #1
-    vmov r1, s14
-    smull r4, r1, r4, r1
-    vmov s19, r10
-    vmov r10, s9
-    vmov s20, r9
-    mul r9, r4, r10
-    smlal r4, r1, r9, r0
-    vmov r4, s15
-    smull r9, lr, lr, r4
-    mul r4, r9, r10
-    smlal r9, lr, r4, r0
-    vmov r4, s16
-    smull r9, r12, r12, r4
-    mul r4, r9, r10
-    smlal r9, r12, r4, r0
-    vmov r4, s17
-    smull r9, r11, r11, r4
-    mul r4, r9, r10
-    smlal r9, r11, r4, r0
-    ldrsb r4, [r2], #8
-    add.w r4, r1, r4
-    vmov r9, s10
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    vmov r1, s11
-    umull r4, r10, r4, r1
-    strb r10, [r3], #8
-    ldrsb.w r4, [r2, #120]
-    add.w r4, lr, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r10, r4, r1
-    strb.w r10, [r3, #120]
-    ldrsb.w r4, [r2, #248]
-    add.w r4, r12, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r10, r4, r1
-    strb.w r10, [r3, #248]
-    ldrsb.w r4, [r2, #376]
-    add.w r4, r11, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r10, r4, r1
-    strb.w r10, [r3, #376]
-    vmov r4, s18
-    ldr r10, [r4, #-28]
-    ldr.w r11, [r4, #484]
-    ldr.w r12, [r4, #996]
-    ldr.w lr, [r4, #1508]
-    mul r4, r11, r5
-    smmlar r11, r11, r6, r10
-    smmlsr r11, r4, r0, r11
-    rsb.w r4, r11, r10, lsl #1
-    mul r10, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r10, r0, lr
-    rsb.w r10, lr, r12, lsl #1
-    mul r12, lr, r7
-    smmlar lr, lr, r8, r11
-    smmlsr lr, r12, r0, lr
-    rsb.w r11, lr, r11, lsl #1
-    vmov r12, s20
-    mul r12, r10, r12
-    vmov s21, r8
-    vmov r8, s19
-    smmlar r10, r10, r8, r4
-    smmlsr r10, r12, r0, r10
-    rsb.w r4, r10, r4, lsl #1
-    vmov r12, s14
-    smull lr, r12, lr, r12
-    vmov r8, s9
-    vmov s22, r7
-    mul r7, lr, r8
-    smlal lr, r12, r7, r0
-    vmov r7, s15
-    smull r10, lr, r10, r7
-    mul r7, r10, r8
-    smlal r10, lr, r7, r0
-    vmov r7, s16
-    smull r10, r11, r11, r7
-    mul r7, r10, r8
-    smlal r10, r11, r7, r0
-    vmov r7, s17
-    smull r4, r10, r4, r7
-    mul r7, r4, r8
-    smlal r4, r10, r7, r0
-    ldrsb r4, [r2, #-7]
-    add.w r4, r12, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r7, r4, r1
-    strb r7, [r3, #-7]
-    ldrsb.w r4, [r2, #121]
-    add.w r4, lr, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r7, r4, r1
-    strb.w r7, [r3, #121]
-    ldrsb.w r4, [r2, #249]
-    add.w r4, r11, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r7, r4, r1
-    strb.w r7, [r3, #249]
-    ldrsb.w r4, [r2, #377]
-    add.w r4, r10, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r7, r4, r1
-    strb.w r7, [r3, #377]
-    vmov r4, s18
-    ldr r7, [r4, #-24]
-    ldr.w r10, [r4, #488]
-    ldr.w r11, [r4, #1000]
-    ldr.w r12, [r4, #1512]
-    mul lr, r10, r5
-    smmlar r10, r10, r6, r7
-    smmlsr r10, lr, r0, r10
-    rsb.w r7, r10, r7, lsl #1
-    mul lr, r12, r5
-    smmlar r12, r12, r6, r11
-    smmlsr r12, lr, r0, r12
-    rsb.w r11, r12, r11, lsl #1
-    vmov lr, s22
-    mul lr, r12, lr
-    vmov s23, r6
-    vmov r6, s21
-    smmlar r12, r12, r6, r10
-    smmlsr r12, lr, r0, r12
-    rsb.w r10, r12, r10, lsl #1
-    vmov lr, s20
-    mul lr, r11, lr
-    vmov r6, s19
-    smmlar r11, r11, r6, r7
-    smmlsr r11, lr, r0, r11
-    rsb.w r7, r11, r7, lsl #1
-    vmov lr, s14
-    smull r12, lr, r12, lr
-    mul r6, r12, r8
-    smlal r12, lr, r6, r0
-    vmov r6, s15
-    smull r11, r12, r11, r6
-    mul r6, r11, r8
-    smlal r11, r12, r6, r0
-    vmov r6, s16
-    smull r10, r11, r10, r6
-    mul r6, r10, r8
-    smlal r10, r11, r6, r0
-    vmov r6, s17
-    smull r7, r10, r7, r6
-    mul r6, r7, r8
-    smlal r7, r10, r6, r0
-    ldrsb r6, [r2, #-6]
-    add.w r6, lr, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb r7, [r3, #-6]
-    ldrsb.w r6, [r2, #122]
-    add.w r6, r12, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #122]
-    ldrsb.w r6, [r2, #250]
-    add.w r6, r11, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #250]
-    ldrsb.w r6, [r2, #378]
-    add.w r6, r10, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #378]
-    ldr r6, [r4, #-20]
-    ldr.w r7, [r4, #492]
-    ldr.w r10, [r4, #1004]
-    ldr.w r11, [r4, #1516]
-    mul r12, r7, r5
-    vmov lr, s23
-    smmlar r7, r7, lr, r6
-    smmlsr r7, r12, r0, r7
-    rsb.w r6, r7, r6, lsl #1
-    mul r12, r11, r5
-    smmlar r11, r11, lr, r10
-    smmlsr r11, r12, r0, r11
+    ldr r8, [r1], #32
+    ldr.w r9, [r1, #480]
+    ldr.w r10, [r1, #992]
+    ldr.w r11, [r1, #1504]
+    ldr r12, [r5], #40
+    ldr lr, [r5, #-36]
+    vmov s3, r1
+    mul r1, r9, r12
+    smmlar r1, r9, lr, r1
+    smmlar r9, r1, r0, r8
+    rsb.w r8, r9, r8, lsl #1
+    mul r1, r11, r12
+    smmlar r1, r11, lr, r1
+    smmlar r11, r1, r0, r10
     rsb.w r10, r11, r10, lsl #1
-    vmov r12, s22
-    mul r12, r11, r12
-    vmov lr, s21
-    smmlar r11, r11, lr, r7
-    smmlsr r11, r12, r0, r11
-    rsb.w r7, r11, r7, lsl #1
-    vmov r12, s20
-    mul r12, r10, r12
-    vmov lr, s19
-    smmlar r10, r10, lr, r6
-    smmlsr r10, r12, r0, r10
-    rsb.w r6, r10, r6, lsl #1
-    vmov r12, s14
-    smull r11, r12, r11, r12
-    mul lr, r11, r8
-    smlal r11, r12, lr, r0
-    vmov r11, s15
+    ldr r1, [r5, #-32]
+    vmov s4, lr
+    ldr lr, [r5, #-28]
+    vmov s5, r1
+    mul r1, r11, r1
+    smmlar r1, r11, lr, r1
+    smmlar r11, r1, r0, r9
+    rsb.w r9, r11, r9, lsl #1
+    ldr r1, [r5, #-24]
+    vmov s6, lr
+    ldr lr, [r5, #-20]
+    vmov s7, r1
+    mul r1, r10, r1
+    smmlar r1, r10, lr, r1
+    smmlar r10, r1, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    ldr r1, [r5, #-16]
+    vmov s8, r1
+    smull r11, r1, r11, r1
+    vmov s9, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr r11, [r5, #-12]
     smull r10, lr, r10, r11
-    mul r11, r10, r8
+    vmov s10, r11
+    mul r11, r10, r2
     smlal r10, lr, r11, r0
-    vmov r10, s16
-    smull r7, r11, r7, r10
-    mul r10, r7, r8
-    smlal r7, r11, r10, r0
-    vmov r7, s17
-    smull r6, r10, r6, r7
-    mul r7, r6, r8
-    smlal r6, r10, r7, r0
-    ldrsb r6, [r2, #-5]
-    add.w r6, r12, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb r7, [r3, #-5]
-    ldrsb.w r6, [r2, #123]
-    add.w r6, lr, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #123]
-    ldrsb.w r6, [r2, #251]
-    add.w r6, r11, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #251]
-    ldrsb.w r6, [r2, #379]
-    add.w r6, r10, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #379]
-    ldr r6, [r4, #-16]
-    ldr.w r7, [r4, #496]
-    ldr.w r10, [r4, #1008]
-    ldr.w r11, [r4, #1520]
-    mul r12, r7, r5
-    vmov lr, s23
-    smmlar r7, r7, lr, r6
-    smmlsr r7, r12, r0, r7
-    rsb.w r6, r7, r6, lsl #1
-    mul r12, r11, r5
-    smmlar r11, r11, lr, r10
-    smmlsr r11, r12, r0, r11
-    rsb.w r10, r11, r10, lsl #1
-    vmov r12, s22
-    mul r12, r11, r12
-    vmov lr, s21
-    smmlar r11, r11, lr, r7
-    smmlsr r11, r12, r0, r11
-    rsb.w r7, r11, r7, lsl #1
-    vmov r12, s20
-    mul r12, r10, r12
-    vmov lr, s19
-    smmlar r10, r10, lr, r6
-    smmlsr r10, r12, r0, r10
-    rsb.w r6, r10, r6, lsl #1
-    vmov r12, s14
-    smull r11, r12, r11, r12
-    mul lr, r11, r8
-    smlal r11, r12, lr, r0
-    vmov r11, s15
-    smull r10, lr, r10, r11
-    mul r11, r10, r8
-    smlal r10, lr, r11, r0
-    vmov r10, s16
-    smull r7, r11, r7, r10
-    mul r10, r7, r8
-    smlal r7, r11, r10, r0
-    vmov r7, s17
-    smull r6, r10, r6, r7
-    mul r7, r6, r8
-    smlal r6, r10, r7, r0
-    ldrsb r6, [r2, #-4]
-    add.w r6, r12, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb r7, [r3, #-4]
-    ldrsb.w r6, [r2, #124]
-    add.w r6, lr, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #124]
-    ldrsb.w r6, [r2, #252]
-    add.w r6, r11, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #252]
-    ldrsb.w r6, [r2, #380]
-    add.w r6, r10, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #380]
-    ldr r6, [r4, #-12]
-    ldr.w r7, [r4, #500]
-    ldr.w r10, [r4, #1012]
-    ldr.w r11, [r4, #1524]
-    mul r12, r7, r5
-    vmov lr, s23
-    smmlar r7, r7, lr, r6
-    smmlsr r7, r12, r0, r7
-    rsb.w r6, r7, r6, lsl #1
-    mul r12, r11, r5
-    smmlar r11, r11, lr, r10
-    smmlsr r11, r12, r0, r11
-    rsb.w r10, r11, r10, lsl #1
-    vmov r12, s22
-    mul r12, r11, r12
-    vmov lr, s21
-    smmlar r11, r11, lr, r7
-    smmlsr r11, r12, r0, r11
-    rsb.w r7, r11, r7, lsl #1
-    vmov r12, s20
-    mul r12, r10, r12
-    vmov lr, s19
-    smmlar r10, r10, lr, r6
-    smmlsr r10, r12, r0, r10
-    rsb.w r6, r10, r6, lsl #1
-    vmov r12, s14
-    smull r11, r12, r11, r12
-    mul lr, r11, r8
-    smlal r11, r12, lr, r0
-    vmov r11, s15
-    smull r10, lr, r10, r11
-    mul r11, r10, r8
-    smlal r10, lr, r11, r0
-    vmov r10, s16
-    smull r7, r11, r7, r10
-    mul r10, r7, r8
-    smlal r7, r11, r10, r0
-    vmov r7, s17
-    smull r6, r10, r6, r7
-    mul r7, r6, r8
-    smlal r6, r10, r7, r0
-    ldrsb r6, [r2, #-3]
-    add.w r6, r12, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb r7, [r3, #-3]
-    ldrsb.w r6, [r2, #125]
-    add.w r6, lr, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #125]
-    ldrsb.w r6, [r2, #253]
-    add.w r6, r11, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #253]
-    ldrsb.w r6, [r2, #381]
-    add.w r6, r10, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #381]
-    ldr r6, [r4, #-8]
-    ldr.w r7, [r4, #504]
-    ldr.w r10, [r4, #1016]
-    ldr.w r11, [r4, #1528]
-    mul r12, r7, r5
-    vmov lr, s23
-    smmlar r7, r7, lr, r6
-    smmlsr r7, r12, r0, r7
-    rsb.w r6, r7, r6, lsl #1
-    mul r12, r11, r5
-    smmlar r11, r11, lr, r10
-    smmlsr r11, r12, r0, r11
-    rsb.w r10, r11, r10, lsl #1
-    vmov r12, s22
-    mul r12, r11, r12
-    vmov lr, s21
-    smmlar r11, r11, lr, r7
-    smmlsr r11, r12, r0, r11
-    rsb.w r7, r11, r7, lsl #1
-    vmov r12, s20
-    mul r12, r10, r12
-    vmov lr, s19
-    smmlar r10, r10, lr, r6
-    smmlsr r10, r12, r0, r10
-    rsb.w r6, r10, r6, lsl #1
-    vmov r12, s14
-    smull r11, r12, r11, r12
-    mul lr, r11, r8
-    smlal r11, r12, lr, r0
-    vmov r11, s15
-    smull r10, lr, r10, r11
-    mul r11, r10, r8
-    smlal r10, lr, r11, r0
-    vmov r10, s16
-    smull r7, r11, r7, r10
-    mul r10, r7, r8
-    smlal r7, r11, r10, r0
-    vmov r7, s17
-    smull r6, r10, r6, r7
-    mul r7, r6, r8
-    smlal r6, r10, r7, r0
-    ldrsb r6, [r2, #-2]
-    add.w r6, r12, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb r7, [r3, #-2]
-    ldrsb.w r6, [r2, #126]
-    add.w r6, lr, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #126]
-    ldrsb.w r6, [r2, #254]
-    add.w r6, r11, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #254]
-    ldrsb.w r6, [r2, #382]
-    add.w r6, r10, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #382]
-    ldr r6, [r4, #-4]
-    ldr.w r7, [r4, #508]
-    ldr.w r10, [r4, #1020]
-    ldr.w r11, [r4, #1532]
-    mul r12, r7, r5
-    vmov lr, s23
-    smmlar r7, r7, lr, r6
-    smmlsr r7, r12, r0, r7
-    rsb.w r6, r7, r6, lsl #1
-    mul r5, r11, r5
-    smmlar r11, r11, lr, r10
-    smmlsr r11, r5, r0, r11
-    rsb.w r5, r11, r10, lsl #1
-    vmov r10, s22
-    mul r10, r11, r10
-    vmov r12, s21
-    smmlar r11, r11, r12, r7
-    smmlsr r11, r10, r0, r11
-    rsb.w r7, r11, r7, lsl #1
-    vmov r10, s20
-    mul r10, r5, r10
-    vmov r12, s19
-    smmlar r5, r5, r12, r6
-    smmlsr r5, r10, r0, r5
-    rsb.w r6, r5, r6, lsl #1
-    vmov r10, s14
-    smull r10, r11, r11, r10
-    mul r12, r10, r8
-    smlal r10, r11, r12, r0
-    vmov r10, s15
-    smull r5, r10, r5, r10
-    mul r12, r5, r8
-    smlal r5, r10, r12, r0
-    vmov r5, s16
-    smull r5, r7, r7, r5
-    mul r12, r5, r8
-    smlal r5, r7, r12, r0
-    vmov r5, s17
-    smull r5, r6, r6, r5
-    mul r12, r5, r8
-    smlal r5, r6, r12, r0
-    ldrsb r5, [r2, #-1]
-    add.w r5, r11, r5
-    mul r5, r5, r9
-    add.w r5, r5, #8388608
-    umull r5, r11, r5, r1
-    strb r11, [r3, #-1]
-    ldrsb.w r5, [r2, #127]
-    add.w r5, r10, r5
-    mul r5, r5, r9
-    add.w r5, r5, #8388608
-    umull r5, r10, r5, r1
-    strb.w r10, [r3, #127]
-    ldrsb.w r5, [r2, #255]
-    add.w r5, r7, r5
-    mul r5, r5, r9
-    add.w r5, r5, #8388608
-    umull r5, r7, r5, r1
-    strb.w r7, [r3, #255]
-    ldrsb.w r5, [r2, #383]
-    add.w r5, r6, r5
-    mul r5, r5, r9
-    add.w r5, r5, #8388608
-    umull r5, r6, r5, r1
-    strb.w r6, [r3, #383]
-    vmov r5, s12
-    addw r5, r5, #40
-    vmov r6, s13
-    subs.w r6, r6, #1
+    ldr r10, [r5, #-8]
+    smull r9, r11, r9, r10
+    vmov s11, r10
+    mul r10, r9, r2
+    smlal r9, r11, r10, r0
+    ldr r9, [r5, #-4]
+    smull r8, r10, r8, r9
     vmov s12, r5
-    vmov s13, r6
-    vmov r1, s18
+    mul r5, r8, r2
+    smlal r8, r10, r5, r0
+    ldrsb r8, [r6], #8
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r1, r8, r4
+    strb r1, [r7], #8
+    ldrsb.w r8, [r6, #120]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, lr, r8, r4
+    strb.w lr, [r7, #120]
+    ldrsb.w r8, [r6, #248]
+    add.w r8, r11, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #248]
+    ldrsb.w r8, [r6, #376]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #376]
+    vmov r1, s3
+    ldr r8, [r1, #-28]
+    ldr.w r10, [r1, #484]
+    ldr.w r11, [r1, #996]
+    ldr.w lr, [r1, #1508]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    vmov r5, s5
+    mul r5, lr, r5
+    vmov r1, s6
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    vmov r5, s7
+    mul r5, r11, r5
+    vmov r1, s9
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov r5, s8
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    vmov lr, s10
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    vmov r11, s11
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-7]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-7]
+    ldrsb.w r8, [r6, #121]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #121]
+    ldrsb.w r8, [r6, #249]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #249]
+    ldrsb.w r8, [r6, #377]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #377]
+    vmov r1, s3
+    ldr r8, [r1, #-24]
+    ldr.w r10, [r1, #488]
+    ldr.w r11, [r1, #1000]
+    ldr.w lr, [r1, #1512]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    vmov r5, s5
+    mul r5, lr, r5
+    vmov r1, s6
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    vmov r5, s7
+    mul r5, r11, r5
+    vmov r1, s9
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov r5, s8
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    vmov lr, s10
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    vmov r11, s11
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-6]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-6]
+    ldrsb.w r8, [r6, #122]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #122]
+    ldrsb.w r8, [r6, #250]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #250]
+    ldrsb.w r8, [r6, #378]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #378]
+    vmov r1, s3
+    ldr r8, [r1, #-20]
+    ldr.w r10, [r1, #492]
+    ldr.w r11, [r1, #1004]
+    ldr.w lr, [r1, #1516]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    vmov r5, s5
+    mul r5, lr, r5
+    vmov r1, s6
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    vmov r5, s7
+    mul r5, r11, r5
+    vmov r1, s9
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov r5, s8
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    vmov lr, s10
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    vmov r11, s11
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-5]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-5]
+    ldrsb.w r8, [r6, #123]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #123]
+    ldrsb.w r8, [r6, #251]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #251]
+    ldrsb.w r8, [r6, #379]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #379]
+    vmov r1, s3
+    ldr r8, [r1, #-16]
+    ldr.w r10, [r1, #496]
+    ldr.w r11, [r1, #1008]
+    ldr.w lr, [r1, #1520]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    vmov r5, s5
+    mul r5, lr, r5
+    vmov r1, s6
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    vmov r5, s7
+    mul r5, r11, r5
+    vmov r1, s9
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov r5, s8
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    vmov lr, s10
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    vmov r11, s11
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-4]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-4]
+    ldrsb.w r8, [r6, #124]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #124]
+    ldrsb.w r8, [r6, #252]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #252]
+    ldrsb.w r8, [r6, #380]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #380]
+    vmov r1, s3
+    ldr r8, [r1, #-12]
+    ldr.w r10, [r1, #500]
+    ldr.w r11, [r1, #1012]
+    ldr.w lr, [r1, #1524]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    vmov r5, s5
+    mul r5, lr, r5
+    vmov r1, s6
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    vmov r5, s7
+    mul r5, r11, r5
+    vmov r1, s9
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov r5, s8
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    vmov lr, s10
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    vmov r11, s11
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-3]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-3]
+    ldrsb.w r8, [r6, #125]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #125]
+    ldrsb.w r8, [r6, #253]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #253]
+    ldrsb.w r8, [r6, #381]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #381]
+    vmov r1, s3
+    ldr r8, [r1, #-8]
+    ldr.w r10, [r1, #504]
+    ldr.w r11, [r1, #1016]
+    ldr.w lr, [r1, #1528]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    vmov r5, s5
+    mul r5, lr, r5
+    vmov r1, s6
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    vmov r5, s7
+    mul r5, r11, r5
+    vmov r1, s9
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov r5, s8
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    vmov lr, s10
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    vmov r11, s11
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-2]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-2]
+    ldrsb.w r8, [r6, #126]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #126]
+    ldrsb.w r8, [r6, #254]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #254]
+    ldrsb.w r8, [r6, #382]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #382]
+    vmov r1, s3
+    ldr r8, [r1, #-4]
+    ldr.w r10, [r1, #508]
+    ldr.w r11, [r1, #1020]
+    ldr.w lr, [r1, #1532]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r12, lr, r12
+    smmlar r12, lr, r1, r12
+    smmlar r12, r12, r0, r11
+    rsb.w r11, r12, r11, lsl #1
+    vmov lr, s5
+    mul lr, r12, lr
+    vmov r1, s6
+    smmlar lr, r12, r1, lr
+    smmlar r12, lr, r0, r10
+    rsb.w r10, r12, r10, lsl #1
+    vmov lr, s7
+    mul lr, r11, lr
+    vmov r1, s9
+    smmlar lr, r11, r1, lr
+    smmlar r11, lr, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov lr, s8
+    smull r12, lr, r12, lr
+    mul r1, r12, r2
+    smlal r12, lr, r1, r0
+    vmov r12, s10
+    smull r11, r12, r11, r12
+    mul r1, r11, r2
+    smlal r11, r12, r1, r0
+    vmov r11, s11
+    smull r10, r11, r10, r11
+    mul r1, r10, r2
+    smlal r10, r11, r1, r0
+    smull r8, r9, r8, r9
+    mul r10, r8, r2
+    smlal r8, r9, r10, r0
+    ldrsb r8, [r6, #-1]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb r10, [r7, #-1]
+    ldrsb.w r8, [r6, #127]
+    add.w r8, r12, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #127]
+    ldrsb.w r8, [r6, #255]
+    add.w r8, r11, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #255]
+    ldrsb.w r8, [r6, #383]
+    add.w r8, r9, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r9, r8, r4
+    strb.w r9, [r7, #383]
+    vmov r8, s2
+    subs.w r8, r8, #1
+    vmov s2, r8
+    vmov r1, s3
+    vmov r5, s12
     bne.w .L14
-    vpop {s16-s23}
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_inverse_add), . - NAMESPACE(ntt_inverse_add)
 
@@ -2142,9 +2110,9 @@ NAMESPACE(ntt_inverse_add):
     .balign 4
     .type ntt_inverse_add_table0, %object
 ntt_inverse_add_table0:
-    .word -12945, 114031, -12945, 114031, 7456517, -321787, -178956431, 92017
-    .word 1654207799, -23241, 659047447, -216041, 7456517, -321787, -178956431, 92017
-    .word -310689, -249249, -310689, -249249, 1362730441, 208329, 1046281513, -226007
+    .word 12945, 1476170487, 12945, 1476170487, -7456518, 129323984, 178956431, 1191191691
+    .word -1654207799, -300862733, -659047448, 1498242298, -7456518, 129323984, 178956431, 1191191691
+    .word 310688, 1068353325, 310688, 1068353325, -1362730440, -1598076789, -1046281514, 1369229003
     .size ntt_inverse_add_table0, . - ntt_inverse_add_table0
 
 // Constants of ntt_inverse_add.
@@ -2152,24 +2120,24 @@ ntt_inverse_add_table0:
     .balign 4
     .type ntt_inverse_add_table1, %object
 ntt_inverse_add_table1:
-    .word -12945, 114031, -12945, 114031, 7456517, -321787, -45644, 57198
-    .word 80561, -100125, -617570567, -184583, 886108777, 295529, 702453185, -23103
-    .word 21153, 123535, 91621, -155882, 1654207799, -23241, -617570567, -184583
-    .word -761639297, -180609, -12209, 97277, 65067, 38761, -91834269, -268189
-    .word 1637145837, 306413, 1896803539, -320301, -48022, 29649, 123181, -157197
-    .word -178956431, 92017, 1654207799, -23241, 659047447, -216041, -40213, 153740
-    .word -61702, 30219, 1099473931, 21515, 1993945399, -24265, -1756281835, -289771
-    .word -140616, 5859, 41228, -57014, 1362730441, 208329, -91834269, -268189
-    .word 1356930927, 200559, 157858, 131663, -19310, 139045, 1793396135, 163239
-    .word -1776463625, -16137, 1040831523, -326621, -17347, 69843, 38562, -84551
-    .word 7456517, -321787, -178956431, 92017, -310689, -249249, -66764, 58078
-    .word -30068, 56549, -761639297, -180609, 320992743, 222695, -208225853, 125379
-    .word -27733, 153220, 48912, -2038, 659047447, -216041, 1099473931, 21515
-    .word -1936791707, -116891, 99402, -87086, 141869, 63209, 1356930927, 200559
-    .word 1721355297, 56353, 636794401, -276959, -104144, -106253, -64693, 154760
-    .word -310689, -249249, 1362730441, 208329, 1046281513, -226007, 15816, -659
-    .word -152037, 47807, -1936791707, -116891, -798908941, -12813, 610049321, -250583
-    .word 96178, 134233, 8231, -14167, 1046281513, -226007, 1793396135, 163239
-    .word 2090944859, -132773, -16849, -13122, 83491, -72599, 2090944859, -132773
-    .word 789847201, 208033, 314545961, -55511, 66911, -16612, -54604, -53021
+    .word 12945, 1476170487, 12945, 1476170487, -7456518, 129323984, -45644, 57198
+    .word 80561, -100125, 617570566, 1905476920, -886108776, -469242818, -702453185, -299076275
+    .word 21153, 123535, 91621, -155882, -1654207799, -300862733, 617570566, 1905476920
+    .word 761639296, 1956921716, -12209, 97277, 65067, 38761, 91834268, 823168515
+    .word -1637145836, -328345698, -1896803540, 148560764, -48022, 29649, 123181, -157197
+    .word 178956431, 1191191691, -1654207799, -300862733, -659047448, 1498242298, -40213, 153740
+    .word -61702, 30219, -1099473931, 278519070, -1993945399, -314118765, 1756281834, 543782107
+    .word -140616, 5859, 41228, -57014, -1362730440, -1598076789, 91834268, 823168515
+    .word -1356930926, -1698662109, 157858, 131663, -19310, 139045, -1793396135, 2113184960
+    .word 1776463625, -208899011, -1040831524, 66746192, -17347, 69843, 38562, -84551
+    .word -7456518, 129323984, 178956431, 1191191691, 310688, 1068353325, -66764, 58078
+    .word -30068, 56549, 761639296, 1956921716, -320992742, -1412103981, 208225853, 1623074247
+    .word -27733, 153220, 48912, -2038, -659047448, 1498242298, -1099473931, 278519070
+    .word 1936791707, -1513194170, 99402, -87086, 141869, 63209, -1356930926, -1698662109
+    .word -1721355297, 729508953, -636794402, 709637851, -104144, -106253, -64693, 154760
+    .word 310688, 1068353325, -1362730440, -1598076789, -1046281514, 1369229003, 15816, -659
+    .word -152037, 47807, 1936791707, -1513194170, 798908941, -165868689, -610049322, 1051084236
+    .word 96178, 134233, 8231, -14167, -1046281514, 1369229003, -1793396135, 2113184960
+    .word -2090944859, -1718792119, -16849, -13122, 83491, -72599, -2090944859, -1718792119
+    .word -789847200, -1601908611, -314545961, -718608974, 66911, -16612, -54604, -53021
     .size ntt_inverse_add_table1, . - ntt_inverse_add_table1

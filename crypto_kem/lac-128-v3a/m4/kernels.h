@@ -10,32 +10,32 @@
 #define EXPANDED_WORDS 960
 
 /* Transforms a short polynomial.
- *   out[512]: out +-8642150
+ *   out[512]: out +-8640577
  *   in[512]: in +-1 */
 #define ntt_short NAMESPACE(ntt_short)
 void ntt_short(int32_t *out, const int8_t *in);
 
 /* Transforms bytes as they are.
- *   out[512]: out [-4342425, 4342936]
+ *   out[512]: out [-4341672, 4341927]
  *   in[512]: in [0, 255] */
 #define ntt_bytes NAMESPACE(ntt_bytes)
 void ntt_bytes(int32_t *out, const uint8_t *in);
 
 /* Prepares a transformed operand for any number of products.
- *   expanded[960]: out +-8642150
- *   poly[512]: in +-8642150 */
+ *   expanded[960]: out +-8640577
+ *   poly[512]: in +-8640577 */
 #define ntt_expand NAMESPACE(ntt_expand)
 void ntt_expand(int32_t *expanded, const int32_t *poly);
 
 /* Multiplies a transformed polynomial in place.
- *   poly[512]: in [-4342425, 4342936], out +-235797
- *   operand[960]: in +-8642150 */
+ *   poly[512]: in [-4341672, 4341927], out +-235768
+ *   operand[960]: in +-8640577 */
 #define ntt_multiply NAMESPACE(ntt_multiply)
 void ntt_multiply(int32_t *poly, const int32_t *operand);
 
 /* Gives product + e modulo 251, and overwrites the product. `out` may be `e`.
  *   out[512]: out [0, 250]
- *   product[512]: in +-235797, out +-1275099
+ *   product[512]: in +-235768, out +-1274848
  *   e[512]: in [-128, 127] */
 #define ntt_inverse_add NAMESPACE(ntt_inverse_add)
 void ntt_inverse_add(uint8_t *out, int32_t *product, const int8_t *e);

@@ -10,7 +10,7 @@
 #endif
 
 // Transforms a short polynomial.
-//   out[1024]: out +-8808540
+//   out[1024]: out +-8806465
 //   in[1024]: in +-1
     .section .text.ntt_short, "ax", %progbits
     .balign 4
@@ -18,7 +18,7 @@
     .type NAMESPACE(ntt_short), %function
 NAMESPACE(ntt_short):
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {s16-s25}
+    vpush {s16-s17}
     movw r2, #576
     movw r3, #65512
     movt r3, #65535
@@ -117,22 +117,22 @@ NAMESPACE(ntt_short):
     ldr.w r11, [r0, #512]
     ldr.w r12, [r0, #768]
     mul lr, r11, r4
-    smmlar r11, r11, r5, r2
-    smmlsr r11, lr, r1, r11
+    smmlar lr, r11, r5, lr
+    smmlar r11, lr, r1, r2
     rsb.w r2, r11, r2, lsl #1
     mul lr, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, lr, r1, r12
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r1, r3
     rsb.w r3, r12, r3, lsl #1
     mul lr, r12, r6
-    smmlar r12, r12, r7, r11
-    smmlsr r12, lr, r1, r12
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r11
     str r12, [r0], #16
     rsb.w r11, r12, r11, lsl #1
     str.w r11, [r0, #240]
     mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
+    smmlar r11, r3, r9, r11
+    smmlar r3, r11, r1, r2
     str.w r3, [r0, #496]
     rsb.w r2, r3, r2, lsl #1
     ldr r3, [r0, #-12]
@@ -141,72 +141,72 @@ NAMESPACE(ntt_short):
     ldr.w lr, [r0, #756]
     str.w r2, [r0, #752]
     mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-12]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #244]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
-    str.w r3, [r0, #500]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-12]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #244]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #500]
+    rsb.w r2, r2, r3, lsl #1
     ldr r3, [r0, #-8]
     ldr.w r11, [r0, #248]
     ldr.w r12, [r0, #504]
     ldr.w lr, [r0, #760]
     str.w r2, [r0, #756]
     mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-8]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #248]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
-    str.w r3, [r0, #504]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-8]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #248]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #504]
+    rsb.w r2, r2, r3, lsl #1
     ldr r3, [r0, #-4]
     ldr.w r11, [r0, #252]
     ldr.w r12, [r0, #508]
     ldr.w lr, [r0, #764]
     str.w r2, [r0, #760]
     mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-4]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #252]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
-    str.w r3, [r0, #508]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-4]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #252]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #508]
+    rsb.w r2, r2, r3, lsl #1
     str.w r2, [r0, #764]
     subs.w r10, r10, #1
     bne.w .L3
@@ -222,13 +222,6 @@ NAMESPACE(ntt_short):
     movt r2, #:upper16:ntt_short_table1
     sub.w r0, r0, #4096
     movw r3, #16
-    vmov s0, r4
-    vmov s1, r5
-    vmov s2, r6
-    vmov s3, r7
-    vmov s4, r8
-    vmov s5, r9
-    vmov s6, r10
     // 16 times: layers 5 to 7
 .L4:
     ldr.w r4, [r2, #0]
@@ -237,23 +230,23 @@ NAMESPACE(ntt_short):
     ldr.w r7, [r2, #12]
     ldr.w r8, [r2, #16]
     ldr.w r9, [r2, #20]
-    vldr s7, [r2, #24]
-    vldr s8, [r2, #28]
-    vldr s9, [r2, #32]
-    vldr s10, [r2, #36]
-    vldr s11, [r2, #40]
-    vldr s12, [r2, #44]
-    vldr s13, [r2, #48]
-    vldr s14, [r2, #52]
+    vldr s0, [r2, #24]
+    vldr s1, [r2, #28]
+    vldr s2, [r2, #32]
+    vldr s3, [r2, #36]
+    vldr s4, [r2, #40]
+    vldr s5, [r2, #44]
+    vldr s6, [r2, #48]
+    vldr s7, [r2, #52]
     movw r10, #4
-    vmov s15, r2
-    vmov s16, r3
-    vmov s17, r5
-    vmov s18, r6
-    vmov s19, r7
-    vmov s20, r8
-    vmov s21, r9
-    vmov s22, r10
+    vmov s8, r2
+    vmov s9, r3
+    vmov s10, r5
+    vmov s11, r6
+    vmov s12, r7
+    vmov s13, r8
+    vmov s14, r9
+    vmov s15, r10
     // 4 times: layers 5 to 7
 .L5:
     ldr.w r2, [r0, #0]
@@ -264,173 +257,165 @@ NAMESPACE(ntt_short):
     ldr.w r8, [r0, #160]
     ldr.w r9, [r0, #192]
     ldr.w r10, [r0, #224]
-    mul r11, r7, r4
-    vmov r12, s17
-    smmlar r7, r7, r12, r2
-    smmlsr r7, r11, r1, r7
+    ldr.w r11, [r0, #4]
+    mul r12, r7, r4
+    vmov lr, s10
+    smmlar r12, r7, lr, r12
+    smmlar r7, r12, r1, r2
     rsb.w r2, r7, r2, lsl #1
-    mul r11, r8, r4
-    smmlar r8, r8, r12, r3
-    smmlsr r8, r11, r1, r8
+    mul r12, r8, r4
+    smmlar r12, r8, lr, r12
+    smmlar r8, r12, r1, r3
     rsb.w r3, r8, r3, lsl #1
-    mul r11, r9, r4
-    smmlar r9, r9, r12, r5
-    smmlsr r9, r11, r1, r9
+    mul r12, r9, r4
+    smmlar r12, r9, lr, r12
+    smmlar r9, r12, r1, r5
     rsb.w r5, r9, r5, lsl #1
-    mul r11, r10, r4
-    smmlar r10, r10, r12, r6
-    smmlsr r10, r11, r1, r10
+    mul r12, r10, r4
+    smmlar r12, r10, lr, r12
+    smmlar r10, r12, r1, r6
     rsb.w r6, r10, r6, lsl #1
-    vmov r11, s18
-    mul lr, r9, r11
-    vmov r12, s19
-    smmlar r9, r9, r12, r7
-    smmlsr r9, lr, r1, r9
+    vmov r12, s11
+    vmov s16, r11
+    mul r11, r9, r12
+    vmov lr, s12
+    smmlar r11, r9, lr, r11
+    smmlar r9, r11, r1, r7
     rsb.w r7, r9, r7, lsl #1
-    mul lr, r10, r11
-    smmlar r10, r10, r12, r8
-    smmlsr r10, lr, r1, r10
+    mul r11, r10, r12
+    smmlar r11, r10, lr, r11
+    smmlar r10, r11, r1, r8
     rsb.w r8, r10, r8, lsl #1
-    vmov lr, s20
-    mul r12, r5, lr
-    vmov r11, s21
-    smmlar r5, r5, r11, r2
-    smmlsr r5, r12, r1, r5
-    rsb.w r2, r5, r2, lsl #1
-    mul r12, r6, lr
-    smmlar r6, r6, r11, r3
-    smmlsr r6, r12, r1, r6
-    rsb.w r3, r6, r3, lsl #1
-    vmov r12, s7
-    mul r12, r10, r12
-    vmov r11, s8
-    smmlar r10, r10, r11, r9
-    smmlsr r10, r12, r1, r10
+    vmov r11, s13
+    mul r11, r10, r11
+    vmov lr, s14
+    smmlar r11, r10, lr, r11
+    smmlar r10, r11, r1, r9
     str r10, [r0], #8
     rsb.w r9, r10, r9, lsl #1
     str.w r9, [r0, #24]
-    vmov r9, s9
+    vmov r9, s0
     mul r10, r8, r9
-    vmov r12, s10
-    smmlar r8, r8, r12, r7
-    smmlsr r8, r10, r1, r8
+    vmov r11, s1
+    smmlar r10, r8, r11, r10
+    smmlar r8, r10, r1, r7
     str.w r8, [r0, #56]
     rsb.w r7, r8, r7, lsl #1
     str.w r7, [r0, #88]
-    vmov r7, s11
+    vmov r7, s2
+    mul r8, r5, r7
+    vmov r10, s3
+    smmlar r8, r5, r10, r8
+    smmlar r5, r8, r1, r2
+    rsb.w r2, r5, r2, lsl #1
     mul r8, r6, r7
-    vmov r10, s12
-    smmlar r6, r6, r10, r5
-    smmlsr r6, r8, r1, r6
+    smmlar r8, r6, r10, r8
+    smmlar r6, r8, r1, r3
+    rsb.w r3, r6, r3, lsl #1
+    vmov r8, s4
+    mul r8, r6, r8
+    vmov r10, s5
+    smmlar r8, r6, r10, r8
+    smmlar r6, r8, r1, r5
     str.w r6, [r0, #120]
     rsb.w r5, r6, r5, lsl #1
     str.w r5, [r0, #152]
-    vmov r5, s13
+    vmov r5, s6
     mul r6, r3, r5
-    vmov r8, s14
-    smmlar r3, r3, r8, r2
-    smmlsr r3, r6, r1, r3
+    vmov r8, s7
+    smmlar r6, r3, r8, r6
+    smmlar r3, r6, r1, r2
     str.w r3, [r0, #184]
     rsb.w r2, r3, r2, lsl #1
-    ldr r3, [r0, #-4]
-    ldr.w r6, [r0, #28]
-    ldr.w r8, [r0, #60]
-    ldr.w r5, [r0, #92]
-    ldr.w r10, [r0, #124]
-    ldr.w r7, [r0, #156]
-    ldr.w r12, [r0, #188]
-    ldr.w r9, [r0, #220]
+    ldr.w r3, [r0, #28]
+    ldr.w r6, [r0, #60]
+    ldr.w r8, [r0, #92]
+    ldr.w r5, [r0, #124]
+    ldr.w r10, [r0, #156]
+    ldr.w r7, [r0, #188]
+    ldr.w r11, [r0, #220]
     str.w r2, [r0, #216]
-    mul r2, r10, r4
-    vmov s23, r0
-    vmov r0, s17
-    smmlar r10, r10, r0, r3
-    smmlsr r10, r2, r1, r10
-    rsb.w r2, r10, r3, lsl #1
-    mul r3, r7, r4
-    smmlar r7, r7, r0, r6
-    smmlsr r7, r3, r1, r7
-    rsb.w r3, r7, r6, lsl #1
-    mul r6, r12, r4
-    smmlar r12, r12, r0, r8
-    smmlsr r12, r6, r1, r12
-    rsb.w r6, r12, r8, lsl #1
-    mul r8, r9, r4
-    smmlar r9, r9, r0, r5
-    smmlsr r9, r8, r1, r9
-    rsb.w r5, r9, r5, lsl #1
-    vmov r8, s18
-    mul r0, r12, r8
-    vmov s24, r4
-    vmov r4, s19
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r0, r1, r12
-    rsb.w r10, r12, r10, lsl #1
-    mul r0, r9, r8
-    smmlar r9, r9, r4, r7
-    smmlsr r9, r0, r1, r9
-    rsb.w r7, r9, r7, lsl #1
-    mul r0, r6, lr
-    vmov r8, s21
-    smmlar r6, r6, r8, r2
-    smmlsr r6, r0, r1, r6
-    rsb.w r2, r6, r2, lsl #1
-    mul r0, r5, lr
-    smmlar r5, r5, r8, r3
-    smmlsr r5, r0, r1, r5
+    mul r2, r5, r4
+    vmov r9, s10
+    smmlar r2, r5, r9, r2
+    vmov r5, s16
+    smmlar r2, r2, r1, r5
+    rsb.w r5, r2, r5, lsl #1
+    vmov s16, r5
+    mul r5, r10, r4
+    smmlar r5, r10, r9, r5
+    smmlar r5, r5, r1, r3
     rsb.w r3, r5, r3, lsl #1
-    vmov r0, s7
-    mul lr, r9, r0
-    smmlar r9, r9, r11, r12
-    smmlsr r9, lr, r1, r9
-    vmov lr, s23
-    str r9, [lr, #-4]
-    rsb.w r9, r9, r12, lsl #1
-    str.w r9, [lr, #28]
-    vmov r9, s9
-    mul r12, r7, r9
-    vmov r11, s10
-    smmlar r7, r7, r11, r10
-    smmlsr r7, r12, r1, r7
-    str.w r7, [lr, #60]
-    rsb.w r7, r7, r10, lsl #1
-    str.w r7, [lr, #92]
-    vmov r7, s11
+    mul r10, r7, r4
+    smmlar r10, r7, r9, r10
+    smmlar r7, r10, r1, r6
+    rsb.w r6, r7, r6, lsl #1
+    mul r10, r11, r4
+    smmlar r10, r11, r9, r10
+    smmlar r10, r10, r1, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r11, r7, r12
+    vmov r9, s12
+    smmlar r11, r7, r9, r11
+    smmlar r7, r11, r1, r2
+    rsb.w r2, r7, r2, lsl #1
+    mul r11, r10, r12
+    smmlar r11, r10, r9, r11
+    smmlar r10, r11, r1, r5
+    rsb.w r5, r10, r5, lsl #1
+    vmov r11, s13
+    mul r12, r10, r11
+    smmlar r12, r10, lr, r12
+    smmlar r10, r12, r1, r7
+    str r10, [r0, #-4]
+    rsb.w r7, r10, r7, lsl #1
+    str.w r7, [r0, #28]
+    vmov r7, s0
     mul r10, r5, r7
-    vmov r12, s12
-    smmlar r5, r5, r12, r6
-    smmlsr r5, r10, r1, r5
-    str.w r5, [lr, #124]
-    rsb.w r5, r5, r6, lsl #1
-    str.w r5, [lr, #156]
-    vmov r5, s13
-    mul r6, r3, r5
-    vmov r10, s14
-    smmlar r3, r3, r10, r2
-    smmlsr r3, r6, r1, r3
-    str.w r3, [lr, #188]
-    rsb.w r2, r3, r2, lsl #1
-    str.w r2, [lr, #220]
-    vmov r2, s22
-    subs.w r2, r2, #1
-    vmov s22, r2
-    vmov r0, s23
-    vmov r4, s24
+    vmov r12, s1
+    smmlar r10, r5, r12, r10
+    smmlar r5, r10, r1, r2
+    str.w r5, [r0, #60]
+    rsb.w r2, r5, r2, lsl #1
+    str.w r2, [r0, #92]
+    vmov r2, s2
+    mul r5, r6, r2
+    vmov r10, s3
+    smmlar r5, r6, r10, r5
+    vmov r6, s16
+    smmlar r5, r5, r1, r6
+    rsb.w r6, r5, r6, lsl #1
+    mul lr, r8, r2
+    smmlar lr, r8, r10, lr
+    smmlar r8, lr, r1, r3
+    rsb.w r3, r8, r3, lsl #1
+    vmov lr, s4
+    mul r9, r8, lr
+    vmov r11, s5
+    smmlar r9, r8, r11, r9
+    smmlar r8, r9, r1, r5
+    str.w r8, [r0, #124]
+    rsb.w r5, r8, r5, lsl #1
+    str.w r5, [r0, #156]
+    vmov r5, s6
+    mul r8, r3, r5
+    vmov r9, s7
+    smmlar r8, r3, r9, r8
+    smmlar r3, r8, r1, r6
+    str.w r3, [r0, #188]
+    rsb.w r3, r3, r6, lsl #1
+    str.w r3, [r0, #220]
+    vmov r3, s15
+    subs.w r3, r3, #1
+    vmov s15, r3
     bne.w .L5
     addw r0, r0, #224
-    vmov r2, s15
+    vmov r2, s8
     addw r2, r2, #56
-    vmov r3, s16
+    vmov r3, s9
     subs.w r3, r3, #1
     bne.w .L4
-    vmov s15, r4
-    vmov s16, r5
-    vmov s17, r6
-    vmov s18, r7
-    vmov s19, r8
-    vmov s20, r9
-    vmov s21, r10
-    vpop {s16-s25}
+    vpop {s16-s17}
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_short), . - NAMESPACE(ntt_short)
 
@@ -439,9 +424,9 @@ NAMESPACE(ntt_short):
     .balign 4
     .type ntt_short_table0, %object
 ntt_short_table0:
-    .word -1046281513, 226007, -2090944859, 132773, -1793396135, -163239, -1362730441, -208329
-    .word -1356930927, -200559, 91834269, 268189, -659047447, 216041, 1936791707, 116891
-    .word -1099473931, -21515, -1654207799, 23241, 761639297, 180609, 617570567, 184583
+    .word 1046281514, -1369229003, 2090944859, 1718792119, 1793396135, -2113184960, 1362730440, 1598076789
+    .word 1356930926, 1698662109, -91834268, -823168515, 659047448, -1498242298, -1936791707, 1513194170
+    .word 1099473931, -278519070, 1654207799, 300862733, -761639296, -1956921716, -617570566, -1905476920
     .size ntt_short_table0, . - ntt_short_table0
 
 // Constants of ntt_short.
@@ -449,38 +434,38 @@ ntt_short_table0:
     .balign 4
     .type ntt_short_table1, %object
 ntt_short_table1:
-    .word -314545961, 55511, 1347014793, -40823, -1508559737, 42119, -1514954737, -28657
-    .word -735567375, -249359, 1999175317, -307563, 473747797, -319147, -789847201, -208033
-    .word 2031383333, -15579, 1845695323, -15525, 2035940095, 322303, 175422353, 183185
-    .word -1617922001, -104401, 84830837, -83339, -1040831523, 326621, 945605575, -246841
-    .word -792034963, 151917, 167693983, 245407, 2102453269, -314347, 270311721, -249559
-    .word 1080729073, -86543, 1776463625, 16137, -1219697337, 283975, 1828969939, 3539
-    .word -1386057949, 237347, 494538019, -312029, -1094347575, -56119, 1015989409, -142175
-    .word -636794401, 276959, 1018086555, -35685, -1992663811, -316163, 1794496489, 92137
-    .word -1457140831, 318369, -118242769, 111151, 611641599, -9985, -1721355297, -56353
-    .word 1335726453, -138891, 579291185, -42959, -160910623, -277791, 1804762147, 240675
-    .word -433112365, -300333, -364618551, -135991, -1896803539, 320301, 1826186691, 300483
-    .word -383454025, 222391, -1295582943, -128735, 1068534559, -165089, 1029219551, 103647
-    .word 124974349, 312589, -1637145837, -306413, -878807603, -244275, 612962025, 302825
-    .word -1597494249, -222185, -1033685695, -244415, -314843705, -307769, -961347113, 225751
-    .word -610049321, 250583, 2114647783, -235801, -1733588647, -124583, -1084470277, 195579
-    .word -1884621971, 181101, 257482887, 282759, -2013712939, -33323, 798908941, 12813
-    .word 788060743, 19015, -1343545441, 3999, 1551331153, 98129, 213546389, -211563
-    .word 1422757999, -32657, -830146055, 100857, 1756281835, 289771, -1750754173, -209789
-    .word 882911277, 260141, 1222493533, 300381, -218362057, 163639, 724926301, -241827
-    .word 945722083, -277789, -1993945399, 24265, -931572823, 58281, 284965851, 60379
-    .word -127899995, 243365, -655953511, -163431, -1225367399, -200551, -1436984931, 272797
-    .word 208225853, -125379, -1544508957, -140829, -578928715, 167861, -834443909, 136571
-    .word 396645331, 33747, -1448182655, -291711, -929553349, 185403, -320992743, -222695
-    .word -1586490707, -269651, 1009387285, 284437, 1611358711, -142857, 429681849, 326841
-    .word -17903411, -220979, -1722429761, -213313, -702453185, 23103, 1377060935, -280505
-    .word -1381850713, 4519, 154023699, -104685, -1476662411, -246923, 598398513, 190001
-    .word 1080159479, 285943, -886108777, -295529, 1310275907, -235197, -1195321255, 223321
-    .word 1842225971, 21299, 265237147, -7525, -1263750343, -179399, -2070724233, -151177
+    .word 314545961, 718608974, -1347014793, -528467766, 1514954737, -370974714, 735567374, 1066929337
+    .word 1508559737, 545244931, -1999175318, 313458552, -473747798, 163499691, 789847200, 1601908611
+    .word -2031383333, -201675509, -2035940094, -122644186, -175422352, -1923574511, -1845695323, -200976461
+    .word 1617922001, -1351506827, -84830837, -1078851998, 1040831524, -66746192, -945605576, 1099525712
+    .word -167693982, -1118089335, -2102453270, 225637341, 792034963, 1966617779, -270311722, 1064340268
+    .word -1080729073, -1120328880, -1776463625, 208899011, 1219697338, -618813319, 1386057950, -1222428805
+    .word -494538020, 255644647, -1828969939, 45813571, 1094347575, -726479743, -1015989409, -1840504240
+    .word 636794402, -709637851, -1018086555, -461954590, -1794496489, 1192745132, 1457140832, -173571168
+    .word 1992663810, 202128596, 118242769, 1438887897, -611641599, -129259257, 1721355297, -729508953
+    .word -1335726453, -1797991732, 160910622, 698867325, -1804762146, -1179346702, -579291185, -556119020
+    .word 433112364, 407053387, 364618551, -1760450235, 1896803540, -148560764, -1826186690, -405111586
+    .word 1295582943, -1666518821, -1068534559, -2137133846, 383454026, -1416039366, -1029219551, 1341746038
+    .word -124974348, -248395255, 1637145836, 328345698, 878807602, 1132743464, 1597494248, 1418706107
+    .word 1033685694, 1130931116, -612962024, -374793591, 314843704, 310791811, 961347114, -1372543011
+    .word 610049322, -1051084236, -2114647784, 1242442307, 1084470278, -1763129921, 1884621972, -1950552607
+    .word 1733588647, -1612769754, -257482886, -634554857, 2013712939, -431377688, -798908941, 165868689
+    .word -788060743, 246155710, -1551331153, 1270313632, -213546390, 1556211547, 1343545441, 51768429
+    .word -1422757999, -422756089, 830146055, 1305628529, -1756281834, -543782107, 1750754172, 1579176587
+    .word -1222493532, -406432011, 218362057, 2118363097, -882911276, -927352641, -724926302, 1164433666
+    .word -945722084, 698893216, 1993945399, 314118765, 931572823, 754467576, 127899996, -1144523727
+    .word 655953511, -2115670466, -284965851, 781626907, 1225367398, 1698765672, 1436984932, -763516371
+    .word -208225853, -1623074247, 1544508957, -1823079808, 834443909, 1767958534, -396645331, 436866514
+    .word 578928716, -2121948958, 1448182654, 518668141, 929553350, -1894861738, 320992742, 1412103981
+    .word 1586490706, 804242423, -1611358711, -1849332965, -429681848, -63898216, -1009387284, -612832571
+    .word 17903410, 1434318191, 1722429760, 1533557196, 702453185, 299076275, -1377060936, 663733662
+    .word -154023699, -1355183305, 1476662410, 1098464194, 1381850713, 58500008, -598398512, -1835339048
+    .word -1080159478, -593336883, 886108776, 469242818, -1310275908, 1250261294, -1842225971, 275722875
+    .word -265237147, -97413711, 1195321256, -1404000196, 1263750342, 1972585582, 2070724233, -1957038224
     .size ntt_short_table1, . - ntt_short_table1
 
 // Transforms bytes as they are.
-//   out[1024]: out [-4508569, 4509124]
+//   out[1024]: out [-4507560, 4507815]
 //   in[1024]: in [0, 255]
     .section .text.ntt_bytes, "ax", %progbits
     .balign 4
@@ -488,7 +473,7 @@ ntt_short_table1:
     .type NAMESPACE(ntt_bytes), %function
 NAMESPACE(ntt_bytes):
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {s16-s25}
+    vpush {s16-s17}
     movw r2, #576
     movw r3, #65512
     movt r3, #65535
@@ -595,22 +580,22 @@ NAMESPACE(ntt_bytes):
     ldr.w r11, [r0, #512]
     ldr.w r12, [r0, #768]
     mul lr, r11, r4
-    smmlar r11, r11, r5, r2
-    smmlsr r11, lr, r1, r11
+    smmlar lr, r11, r5, lr
+    smmlar r11, lr, r1, r2
     rsb.w r2, r11, r2, lsl #1
     mul lr, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, lr, r1, r12
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r1, r3
     rsb.w r3, r12, r3, lsl #1
     mul lr, r12, r6
-    smmlar r12, r12, r7, r11
-    smmlsr r12, lr, r1, r12
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r11
     str r12, [r0], #16
     rsb.w r11, r12, r11, lsl #1
     str.w r11, [r0, #240]
     mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
+    smmlar r11, r3, r9, r11
+    smmlar r3, r11, r1, r2
     str.w r3, [r0, #496]
     rsb.w r2, r3, r2, lsl #1
     ldr r3, [r0, #-12]
@@ -619,72 +604,72 @@ NAMESPACE(ntt_bytes):
     ldr.w lr, [r0, #756]
     str.w r2, [r0, #752]
     mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-12]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #244]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
-    str.w r3, [r0, #500]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-12]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #244]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #500]
+    rsb.w r2, r2, r3, lsl #1
     ldr r3, [r0, #-8]
     ldr.w r11, [r0, #248]
     ldr.w r12, [r0, #504]
     ldr.w lr, [r0, #760]
     str.w r2, [r0, #756]
     mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-8]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #248]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
-    str.w r3, [r0, #504]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-8]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #248]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #504]
+    rsb.w r2, r2, r3, lsl #1
     ldr r3, [r0, #-4]
     ldr.w r11, [r0, #252]
     ldr.w r12, [r0, #508]
     ldr.w lr, [r0, #764]
     str.w r2, [r0, #760]
     mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-4]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #252]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
-    str.w r3, [r0, #508]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-4]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #252]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #508]
+    rsb.w r2, r2, r3, lsl #1
     str.w r2, [r0, #764]
     subs.w r10, r10, #1
     bne.w .L8
@@ -700,13 +685,6 @@ NAMESPACE(ntt_bytes):
     movt r2, #:upper16:ntt_bytes_table1
     sub.w r0, r0, #4096
     movw r3, #16
-    vmov s0, r4
-    vmov s1, r5
-    vmov s2, r6
-    vmov s3, r7
-    vmov s4, r8
-    vmov s5, r9
-    vmov s6, r10
     // 16 times: layers 5 to 7
 .L9:
     ldr.w r4, [r2, #0]
@@ -715,23 +693,23 @@ NAMESPACE(ntt_bytes):
     ldr.w r7, [r2, #12]
     ldr.w r8, [r2, #16]
     ldr.w r9, [r2, #20]
-    vldr s7, [r2, #24]
-    vldr s8, [r2, #28]
-    vldr s9, [r2, #32]
-    vldr s10, [r2, #36]
-    vldr s11, [r2, #40]
-    vldr s12, [r2, #44]
-    vldr s13, [r2, #48]
-    vldr s14, [r2, #52]
+    vldr s0, [r2, #24]
+    vldr s1, [r2, #28]
+    vldr s2, [r2, #32]
+    vldr s3, [r2, #36]
+    vldr s4, [r2, #40]
+    vldr s5, [r2, #44]
+    vldr s6, [r2, #48]
+    vldr s7, [r2, #52]
     movw r10, #4
-    vmov s15, r2
-    vmov s16, r3
-    vmov s17, r5
-    vmov s18, r6
-    vmov s19, r7
-    vmov s20, r8
-    vmov s21, r9
-    vmov s22, r10
+    vmov s8, r2
+    vmov s9, r3
+    vmov s10, r5
+    vmov s11, r6
+    vmov s12, r7
+    vmov s13, r8
+    vmov s14, r9
+    vmov s15, r10
     // 4 times: layers 5 to 7
 .L10:
     ldr.w r2, [r0, #0]
@@ -742,173 +720,165 @@ NAMESPACE(ntt_bytes):
     ldr.w r8, [r0, #160]
     ldr.w r9, [r0, #192]
     ldr.w r10, [r0, #224]
-    mul r11, r7, r4
-    vmov r12, s17
-    smmlar r7, r7, r12, r2
-    smmlsr r7, r11, r1, r7
+    ldr.w r11, [r0, #4]
+    mul r12, r7, r4
+    vmov lr, s10
+    smmlar r12, r7, lr, r12
+    smmlar r7, r12, r1, r2
     rsb.w r2, r7, r2, lsl #1
-    mul r11, r8, r4
-    smmlar r8, r8, r12, r3
-    smmlsr r8, r11, r1, r8
+    mul r12, r8, r4
+    smmlar r12, r8, lr, r12
+    smmlar r8, r12, r1, r3
     rsb.w r3, r8, r3, lsl #1
-    mul r11, r9, r4
-    smmlar r9, r9, r12, r5
-    smmlsr r9, r11, r1, r9
+    mul r12, r9, r4
+    smmlar r12, r9, lr, r12
+    smmlar r9, r12, r1, r5
     rsb.w r5, r9, r5, lsl #1
-    mul r11, r10, r4
-    smmlar r10, r10, r12, r6
-    smmlsr r10, r11, r1, r10
+    mul r12, r10, r4
+    smmlar r12, r10, lr, r12
+    smmlar r10, r12, r1, r6
     rsb.w r6, r10, r6, lsl #1
-    vmov r11, s18
-    mul lr, r9, r11
-    vmov r12, s19
-    smmlar r9, r9, r12, r7
-    smmlsr r9, lr, r1, r9
+    vmov r12, s11
+    vmov s16, r11
+    mul r11, r9, r12
+    vmov lr, s12
+    smmlar r11, r9, lr, r11
+    smmlar r9, r11, r1, r7
     rsb.w r7, r9, r7, lsl #1
-    mul lr, r10, r11
-    smmlar r10, r10, r12, r8
-    smmlsr r10, lr, r1, r10
+    mul r11, r10, r12
+    smmlar r11, r10, lr, r11
+    smmlar r10, r11, r1, r8
     rsb.w r8, r10, r8, lsl #1
-    vmov lr, s20
-    mul r12, r5, lr
-    vmov r11, s21
-    smmlar r5, r5, r11, r2
-    smmlsr r5, r12, r1, r5
-    rsb.w r2, r5, r2, lsl #1
-    mul r12, r6, lr
-    smmlar r6, r6, r11, r3
-    smmlsr r6, r12, r1, r6
-    rsb.w r3, r6, r3, lsl #1
-    vmov r12, s7
-    mul r12, r10, r12
-    vmov r11, s8
-    smmlar r10, r10, r11, r9
-    smmlsr r10, r12, r1, r10
+    vmov r11, s13
+    mul r11, r10, r11
+    vmov lr, s14
+    smmlar r11, r10, lr, r11
+    smmlar r10, r11, r1, r9
     str r10, [r0], #8
     rsb.w r9, r10, r9, lsl #1
     str.w r9, [r0, #24]
-    vmov r9, s9
+    vmov r9, s0
     mul r10, r8, r9
-    vmov r12, s10
-    smmlar r8, r8, r12, r7
-    smmlsr r8, r10, r1, r8
+    vmov r11, s1
+    smmlar r10, r8, r11, r10
+    smmlar r8, r10, r1, r7
     str.w r8, [r0, #56]
     rsb.w r7, r8, r7, lsl #1
     str.w r7, [r0, #88]
-    vmov r7, s11
+    vmov r7, s2
+    mul r8, r5, r7
+    vmov r10, s3
+    smmlar r8, r5, r10, r8
+    smmlar r5, r8, r1, r2
+    rsb.w r2, r5, r2, lsl #1
     mul r8, r6, r7
-    vmov r10, s12
-    smmlar r6, r6, r10, r5
-    smmlsr r6, r8, r1, r6
+    smmlar r8, r6, r10, r8
+    smmlar r6, r8, r1, r3
+    rsb.w r3, r6, r3, lsl #1
+    vmov r8, s4
+    mul r8, r6, r8
+    vmov r10, s5
+    smmlar r8, r6, r10, r8
+    smmlar r6, r8, r1, r5
     str.w r6, [r0, #120]
     rsb.w r5, r6, r5, lsl #1
     str.w r5, [r0, #152]
-    vmov r5, s13
+    vmov r5, s6
     mul r6, r3, r5
-    vmov r8, s14
-    smmlar r3, r3, r8, r2
-    smmlsr r3, r6, r1, r3
+    vmov r8, s7
+    smmlar r6, r3, r8, r6
+    smmlar r3, r6, r1, r2
     str.w r3, [r0, #184]
     rsb.w r2, r3, r2, lsl #1
-    ldr r3, [r0, #-4]
-    ldr.w r6, [r0, #28]
-    ldr.w r8, [r0, #60]
-    ldr.w r5, [r0, #92]
-    ldr.w r10, [r0, #124]
-    ldr.w r7, [r0, #156]
-    ldr.w r12, [r0, #188]
-    ldr.w r9, [r0, #220]
+    ldr.w r3, [r0, #28]
+    ldr.w r6, [r0, #60]
+    ldr.w r8, [r0, #92]
+    ldr.w r5, [r0, #124]
+    ldr.w r10, [r0, #156]
+    ldr.w r7, [r0, #188]
+    ldr.w r11, [r0, #220]
     str.w r2, [r0, #216]
-    mul r2, r10, r4
-    vmov s23, r0
-    vmov r0, s17
-    smmlar r10, r10, r0, r3
-    smmlsr r10, r2, r1, r10
-    rsb.w r2, r10, r3, lsl #1
-    mul r3, r7, r4
-    smmlar r7, r7, r0, r6
-    smmlsr r7, r3, r1, r7
-    rsb.w r3, r7, r6, lsl #1
-    mul r6, r12, r4
-    smmlar r12, r12, r0, r8
-    smmlsr r12, r6, r1, r12
-    rsb.w r6, r12, r8, lsl #1
-    mul r8, r9, r4
-    smmlar r9, r9, r0, r5
-    smmlsr r9, r8, r1, r9
-    rsb.w r5, r9, r5, lsl #1
-    vmov r8, s18
-    mul r0, r12, r8
-    vmov s24, r4
-    vmov r4, s19
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r0, r1, r12
-    rsb.w r10, r12, r10, lsl #1
-    mul r0, r9, r8
-    smmlar r9, r9, r4, r7
-    smmlsr r9, r0, r1, r9
-    rsb.w r7, r9, r7, lsl #1
-    mul r0, r6, lr
-    vmov r8, s21
-    smmlar r6, r6, r8, r2
-    smmlsr r6, r0, r1, r6
-    rsb.w r2, r6, r2, lsl #1
-    mul r0, r5, lr
-    smmlar r5, r5, r8, r3
-    smmlsr r5, r0, r1, r5
+    mul r2, r5, r4
+    vmov r9, s10
+    smmlar r2, r5, r9, r2
+    vmov r5, s16
+    smmlar r2, r2, r1, r5
+    rsb.w r5, r2, r5, lsl #1
+    vmov s16, r5
+    mul r5, r10, r4
+    smmlar r5, r10, r9, r5
+    smmlar r5, r5, r1, r3
     rsb.w r3, r5, r3, lsl #1
-    vmov r0, s7
-    mul lr, r9, r0
-    smmlar r9, r9, r11, r12
-    smmlsr r9, lr, r1, r9
-    vmov lr, s23
-    str r9, [lr, #-4]
-    rsb.w r9, r9, r12, lsl #1
-    str.w r9, [lr, #28]
-    vmov r9, s9
-    mul r12, r7, r9
-    vmov r11, s10
-    smmlar r7, r7, r11, r10
-    smmlsr r7, r12, r1, r7
-    str.w r7, [lr, #60]
-    rsb.w r7, r7, r10, lsl #1
-    str.w r7, [lr, #92]
-    vmov r7, s11
+    mul r10, r7, r4
+    smmlar r10, r7, r9, r10
+    smmlar r7, r10, r1, r6
+    rsb.w r6, r7, r6, lsl #1
+    mul r10, r11, r4
+    smmlar r10, r11, r9, r10
+    smmlar r10, r10, r1, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r11, r7, r12
+    vmov r9, s12
+    smmlar r11, r7, r9, r11
+    smmlar r7, r11, r1, r2
+    rsb.w r2, r7, r2, lsl #1
+    mul r11, r10, r12
+    smmlar r11, r10, r9, r11
+    smmlar r10, r11, r1, r5
+    rsb.w r5, r10, r5, lsl #1
+    vmov r11, s13
+    mul r12, r10, r11
+    smmlar r12, r10, lr, r12
+    smmlar r10, r12, r1, r7
+    str r10, [r0, #-4]
+    rsb.w r7, r10, r7, lsl #1
+    str.w r7, [r0, #28]
+    vmov r7, s0
     mul r10, r5, r7
-    vmov r12, s12
-    smmlar r5, r5, r12, r6
-    smmlsr r5, r10, r1, r5
-    str.w r5, [lr, #124]
-    rsb.w r5, r5, r6, lsl #1
-    str.w r5, [lr, #156]
-    vmov r5, s13
-    mul r6, r3, r5
-    vmov r10, s14
-    smmlar r3, r3, r10, r2
-    smmlsr r3, r6, r1, r3
-    str.w r3, [lr, #188]
-    rsb.w r2, r3, r2, lsl #1
-    str.w r2, [lr, #220]
-    vmov r2, s22
-    subs.w r2, r2, #1
-    vmov s22, r2
-    vmov r0, s23
-    vmov r4, s24
+    vmov r12, s1
+    smmlar r10, r5, r12, r10
+    smmlar r5, r10, r1, r2
+    str.w r5, [r0, #60]
+    rsb.w r2, r5, r2, lsl #1
+    str.w r2, [r0, #92]
+    vmov r2, s2
+    mul r5, r6, r2
+    vmov r10, s3
+    smmlar r5, r6, r10, r5
+    vmov r6, s16
+    smmlar r5, r5, r1, r6
+    rsb.w r6, r5, r6, lsl #1
+    mul lr, r8, r2
+    smmlar lr, r8, r10, lr
+    smmlar r8, lr, r1, r3
+    rsb.w r3, r8, r3, lsl #1
+    vmov lr, s4
+    mul r9, r8, lr
+    vmov r11, s5
+    smmlar r9, r8, r11, r9
+    smmlar r8, r9, r1, r5
+    str.w r8, [r0, #124]
+    rsb.w r5, r8, r5, lsl #1
+    str.w r5, [r0, #156]
+    vmov r5, s6
+    mul r8, r3, r5
+    vmov r9, s7
+    smmlar r8, r3, r9, r8
+    smmlar r3, r8, r1, r6
+    str.w r3, [r0, #188]
+    rsb.w r3, r3, r6, lsl #1
+    str.w r3, [r0, #220]
+    vmov r3, s15
+    subs.w r3, r3, #1
+    vmov s15, r3
     bne.w .L10
     addw r0, r0, #224
-    vmov r2, s15
+    vmov r2, s8
     addw r2, r2, #56
-    vmov r3, s16
+    vmov r3, s9
     subs.w r3, r3, #1
     bne.w .L9
-    vmov s15, r4
-    vmov s16, r5
-    vmov s17, r6
-    vmov s18, r7
-    vmov s19, r8
-    vmov s20, r9
-    vmov s21, r10
-    vpop {s16-s25}
+    vpop {s16-s17}
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_bytes), . - NAMESPACE(ntt_bytes)
 
@@ -917,9 +887,9 @@ NAMESPACE(ntt_bytes):
     .balign 4
     .type ntt_bytes_table0, %object
 ntt_bytes_table0:
-    .word -1046281513, 226007, -2090944859, 132773, -1793396135, -163239, -1362730441, -208329
-    .word -1356930927, -200559, 91834269, 268189, -659047447, 216041, 1936791707, 116891
-    .word -1099473931, -21515, -1654207799, 23241, 761639297, 180609, 617570567, 184583
+    .word 1046281514, -1369229003, 2090944859, 1718792119, 1793396135, -2113184960, 1362730440, 1598076789
+    .word 1356930926, 1698662109, -91834268, -823168515, 659047448, -1498242298, -1936791707, 1513194170
+    .word 1099473931, -278519070, 1654207799, 300862733, -761639296, -1956921716, -617570566, -1905476920
     .size ntt_bytes_table0, . - ntt_bytes_table0
 
 // Constants of ntt_bytes.
@@ -927,39 +897,39 @@ ntt_bytes_table0:
     .balign 4
     .type ntt_bytes_table1, %object
 ntt_bytes_table1:
-    .word -314545961, 55511, 1347014793, -40823, -1508559737, 42119, -1514954737, -28657
-    .word -735567375, -249359, 1999175317, -307563, 473747797, -319147, -789847201, -208033
-    .word 2031383333, -15579, 1845695323, -15525, 2035940095, 322303, 175422353, 183185
-    .word -1617922001, -104401, 84830837, -83339, -1040831523, 326621, 945605575, -246841
-    .word -792034963, 151917, 167693983, 245407, 2102453269, -314347, 270311721, -249559
-    .word 1080729073, -86543, 1776463625, 16137, -1219697337, 283975, 1828969939, 3539
-    .word -1386057949, 237347, 494538019, -312029, -1094347575, -56119, 1015989409, -142175
-    .word -636794401, 276959, 1018086555, -35685, -1992663811, -316163, 1794496489, 92137
-    .word -1457140831, 318369, -118242769, 111151, 611641599, -9985, -1721355297, -56353
-    .word 1335726453, -138891, 579291185, -42959, -160910623, -277791, 1804762147, 240675
-    .word -433112365, -300333, -364618551, -135991, -1896803539, 320301, 1826186691, 300483
-    .word -383454025, 222391, -1295582943, -128735, 1068534559, -165089, 1029219551, 103647
-    .word 124974349, 312589, -1637145837, -306413, -878807603, -244275, 612962025, 302825
-    .word -1597494249, -222185, -1033685695, -244415, -314843705, -307769, -961347113, 225751
-    .word -610049321, 250583, 2114647783, -235801, -1733588647, -124583, -1084470277, 195579
-    .word -1884621971, 181101, 257482887, 282759, -2013712939, -33323, 798908941, 12813
-    .word 788060743, 19015, -1343545441, 3999, 1551331153, 98129, 213546389, -211563
-    .word 1422757999, -32657, -830146055, 100857, 1756281835, 289771, -1750754173, -209789
-    .word 882911277, 260141, 1222493533, 300381, -218362057, 163639, 724926301, -241827
-    .word 945722083, -277789, -1993945399, 24265, -931572823, 58281, 284965851, 60379
-    .word -127899995, 243365, -655953511, -163431, -1225367399, -200551, -1436984931, 272797
-    .word 208225853, -125379, -1544508957, -140829, -578928715, 167861, -834443909, 136571
-    .word 396645331, 33747, -1448182655, -291711, -929553349, 185403, -320992743, -222695
-    .word -1586490707, -269651, 1009387285, 284437, 1611358711, -142857, 429681849, 326841
-    .word -17903411, -220979, -1722429761, -213313, -702453185, 23103, 1377060935, -280505
-    .word -1381850713, 4519, 154023699, -104685, -1476662411, -246923, 598398513, 190001
-    .word 1080159479, 285943, -886108777, -295529, 1310275907, -235197, -1195321255, 223321
-    .word 1842225971, 21299, 265237147, -7525, -1263750343, -179399, -2070724233, -151177
+    .word 314545961, 718608974, -1347014793, -528467766, 1514954737, -370974714, 735567374, 1066929337
+    .word 1508559737, 545244931, -1999175318, 313458552, -473747798, 163499691, 789847200, 1601908611
+    .word -2031383333, -201675509, -2035940094, -122644186, -175422352, -1923574511, -1845695323, -200976461
+    .word 1617922001, -1351506827, -84830837, -1078851998, 1040831524, -66746192, -945605576, 1099525712
+    .word -167693982, -1118089335, -2102453270, 225637341, 792034963, 1966617779, -270311722, 1064340268
+    .word -1080729073, -1120328880, -1776463625, 208899011, 1219697338, -618813319, 1386057950, -1222428805
+    .word -494538020, 255644647, -1828969939, 45813571, 1094347575, -726479743, -1015989409, -1840504240
+    .word 636794402, -709637851, -1018086555, -461954590, -1794496489, 1192745132, 1457140832, -173571168
+    .word 1992663810, 202128596, 118242769, 1438887897, -611641599, -129259257, 1721355297, -729508953
+    .word -1335726453, -1797991732, 160910622, 698867325, -1804762146, -1179346702, -579291185, -556119020
+    .word 433112364, 407053387, 364618551, -1760450235, 1896803540, -148560764, -1826186690, -405111586
+    .word 1295582943, -1666518821, -1068534559, -2137133846, 383454026, -1416039366, -1029219551, 1341746038
+    .word -124974348, -248395255, 1637145836, 328345698, 878807602, 1132743464, 1597494248, 1418706107
+    .word 1033685694, 1130931116, -612962024, -374793591, 314843704, 310791811, 961347114, -1372543011
+    .word 610049322, -1051084236, -2114647784, 1242442307, 1084470278, -1763129921, 1884621972, -1950552607
+    .word 1733588647, -1612769754, -257482886, -634554857, 2013712939, -431377688, -798908941, 165868689
+    .word -788060743, 246155710, -1551331153, 1270313632, -213546390, 1556211547, 1343545441, 51768429
+    .word -1422757999, -422756089, 830146055, 1305628529, -1756281834, -543782107, 1750754172, 1579176587
+    .word -1222493532, -406432011, 218362057, 2118363097, -882911276, -927352641, -724926302, 1164433666
+    .word -945722084, 698893216, 1993945399, 314118765, 931572823, 754467576, 127899996, -1144523727
+    .word 655953511, -2115670466, -284965851, 781626907, 1225367398, 1698765672, 1436984932, -763516371
+    .word -208225853, -1623074247, 1544508957, -1823079808, 834443909, 1767958534, -396645331, 436866514
+    .word 578928716, -2121948958, 1448182654, 518668141, 929553350, -1894861738, 320992742, 1412103981
+    .word 1586490706, 804242423, -1611358711, -1849332965, -429681848, -63898216, -1009387284, -612832571
+    .word 17903410, 1434318191, 1722429760, 1533557196, 702453185, 299076275, -1377060936, 663733662
+    .word -154023699, -1355183305, 1476662410, 1098464194, 1381850713, 58500008, -598398512, -1835339048
+    .word -1080159478, -593336883, 886108776, 469242818, -1310275908, 1250261294, -1842225971, 275722875
+    .word -265237147, -97413711, 1195321256, -1404000196, 1263750342, 1972585582, 2070724233, -1957038224
     .size ntt_bytes_table1, . - ntt_bytes_table1
 
 // Prepares a transformed operand for any number of products.
-//   expanded[1920]: out +-8808540
-//   poly[1024]: in +-8808540
+//   expanded[1920]: out +-8806465
+//   poly[1024]: in +-8806465
     .section .text.ntt_expand, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_expand)
@@ -973,50 +943,50 @@ NAMESPACE(ntt_expand):
     movw r4, #:lower16:ntt_expand_table0
     movt r4, #:upper16:ntt_expand_table0
     movw r5, #128
-    // 128 times: one factor
+    // 128 times: the factors
 .L11:
-    ldr r6, [r4], #4
-    ldr r7, [r1], #32
-    ldr r8, [r1, #-28]
+    ldr r6, [r1], #32
+    ldr r7, [r1, #-28]
+    ldr r8, [r4], #4
     ldr r9, [r1, #-24]
     ldr r10, [r1, #-20]
     ldr r11, [r1, #-16]
     ldr r12, [r1, #-12]
-    str.w r7, [r0, #28]
-    str.w r8, [r0, #32]
-    smull r7, r8, r8, r6
-    mul lr, r7, r2
-    smlal r7, r8, lr, r3
-    str r8, [r0], #60
+    str.w r6, [r0, #28]
+    str.w r7, [r0, #32]
+    smull r6, r7, r7, r8
+    mul lr, r6, r2
+    smlal r6, r7, lr, r3
+    str r7, [r0], #60
     str r9, [r0, #-24]
-    smull r7, r8, r9, r6
-    mul r9, r7, r2
-    smlal r7, r8, r9, r3
-    str r8, [r0, #-56]
+    smull r6, r7, r9, r8
+    mul r9, r6, r2
+    smlal r6, r7, r9, r3
+    str r7, [r0, #-56]
     str r10, [r0, #-20]
-    smull r7, r8, r10, r6
-    mul r9, r7, r2
-    smlal r7, r8, r9, r3
-    str r8, [r0, #-52]
+    smull r6, r7, r10, r8
+    mul r9, r6, r2
+    smlal r6, r7, r9, r3
+    str r7, [r0, #-52]
     str r11, [r0, #-16]
-    smull r7, r8, r11, r6
-    mul r9, r7, r2
-    smlal r7, r8, r9, r3
-    str r8, [r0, #-48]
+    smull r6, r7, r11, r8
+    mul r9, r6, r2
+    smlal r6, r7, r9, r3
+    str r7, [r0, #-48]
     str r12, [r0, #-12]
-    smull r7, r8, r12, r6
-    mul r9, r7, r2
-    smlal r7, r8, r9, r3
-    ldr r7, [r1, #-8]
+    smull r6, r7, r12, r8
+    mul r9, r6, r2
+    smlal r6, r7, r9, r3
+    ldr r6, [r1, #-8]
     ldr r9, [r1, #-4]
-    str r8, [r0, #-44]
-    str r7, [r0, #-8]
-    smull r7, r8, r7, r6
-    mul r10, r7, r2
-    smlal r7, r8, r10, r3
-    str r8, [r0, #-40]
+    str r7, [r0, #-44]
+    str r6, [r0, #-8]
+    smull r6, r7, r6, r8
+    mul r10, r6, r2
+    smlal r6, r7, r10, r3
+    str r7, [r0, #-40]
     str r9, [r0, #-4]
-    smull r6, r7, r9, r6
+    smull r6, r7, r9, r8
     mul r8, r6, r2
     smlal r6, r7, r8, r3
     str r7, [r0, #-36]
@@ -1049,8 +1019,8 @@ ntt_expand_table0:
     .size ntt_expand_table0, . - ntt_expand_table0
 
 // Multiplies a transformed polynomial in place.
-//   poly[1024]: in [-4508569, 4509124], out +-239870
-//   operand[1920]: in +-8808540
+//   poly[1024]: in [-4507560, 4507815], out +-239831
+//   operand[1920]: in +-8806465
     .section .text.ntt_multiply, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_multiply)
@@ -1065,7 +1035,7 @@ NAMESPACE(ntt_multiply):
     vmov s0, r2
     vmov s1, r3
     vmov s2, r4
-    // 128 times: one factor
+    // 128 times: the factors
 .L12:
     ldr.w r2, [r0, #28]
     ldr r3, [r1], #60
@@ -1214,7 +1184,7 @@ NAMESPACE(ntt_multiply):
 
 // Gives product + e modulo 251, and overwrites the product. `out` may be `e`.
 //   out[1024]: out [0, 250]
-//   product[1024]: in +-239870, out +-2251001
+//   product[1024]: in +-239831, out +-2250424
 //   e[1024]: in [-128, 127]
     .section .text.ntt_inverse_add, "ax", %progbits
     .balign 4
@@ -1222,21 +1192,20 @@ NAMESPACE(ntt_multiply):
     .type NAMESPACE(ntt_inverse_add), %function
 NAMESPACE(ntt_inverse_add):
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {s16-s25}
-    movw r3, #50949
-    movt r3, #113
-    movw r4, #5893
-    movt r4, #65531
+    movw r3, #14586
+    movt r3, #65422
+    movw r4, #21456
+    movt r4, #1973
     movw r5, #4097
     movt r5, #5
-    movw r6, #22385
-    movt r6, #62805
-    movw r7, #26481
-    movt r7, #1
-    movw r8, #16991
-    movt r8, #65531
-    movw r9, #12895
-    movt r9, #65532
+    movw r6, #43151
+    movt r6, #2730
+    movw r7, #9355
+    movt r7, #18176
+    movw r8, #48544
+    movt r8, #4
+    movw r9, #50989
+    movt r9, #16301
     movw r10, #16
     vmov s0, r0
     vmov s1, r2
@@ -1271,37 +1240,37 @@ NAMESPACE(ntt_inverse_add):
     add.w lr, r8, r10
     sub.w r8, r8, r10
     mul r10, r7, r3
-    smmlar r7, r7, r4, r0
-    smmlsr r7, r10, r5, r7
+    smmlar r10, r7, r4, r10
+    smmlar r7, r10, r5, r0
     rsb.w r0, r7, r0, lsl #1
     mul r10, r11, r3
-    smmlar r11, r11, r4, r9
-    smmlsr r11, r10, r5, r11
-    rsb.w r9, r11, r9, lsl #1
-    add.w r10, r12, lr
-    str r10, [r1], #8
-    sub.w r10, r12, lr
-    str.w r10, [r1, #120]
-    mul r10, r11, r6
+    smmlar r10, r11, r4, r10
+    smmlar r10, r10, r5, r9
+    rsb.w r9, r10, r9, lsl #1
+    add.w r11, r12, lr
+    str r11, [r1], #8
+    sub.w r11, r12, lr
+    str.w r11, [r1, #120]
+    mul r11, r10, r6
     vmov r12, s5
-    smmlar r11, r11, r12, r7
-    smmlsr r11, r10, r5, r11
-    str.w r11, [r1, #24]
-    rsb.w r7, r11, r7, lsl #1
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r5, r7
+    str.w r10, [r1, #24]
+    rsb.w r7, r10, r7, lsl #1
     str.w r7, [r1, #152]
     mul r7, r8, r3
-    smmlar r8, r8, r4, r2
-    smmlsr r8, r7, r5, r8
-    str.w r8, [r1, #56]
-    rsb.w r2, r8, r2, lsl #1
+    smmlar r7, r8, r4, r7
+    smmlar r7, r7, r5, r2
+    str.w r7, [r1, #56]
+    rsb.w r2, r7, r2, lsl #1
     str.w r2, [r1, #184]
     vmov r2, s2
     mul r7, r9, r2
     vmov r8, s3
-    smmlar r9, r9, r8, r0
-    smmlsr r9, r7, r5, r9
-    str.w r9, [r1, #88]
-    rsb.w r0, r9, r0, lsl #1
+    smmlar r7, r9, r8, r7
+    smmlar r7, r7, r5, r0
+    str.w r7, [r1, #88]
+    rsb.w r0, r7, r0, lsl #1
     ldr r7, [r1, #-4]
     ldr.w r9, [r1, #28]
     ldr.w r10, [r1, #60]
@@ -1324,12 +1293,12 @@ NAMESPACE(ntt_inverse_add):
     add.w r9, r11, lr
     sub.w r11, r11, lr
     mul lr, r10, r3
-    smmlar r10, r10, r4, r7
-    smmlsr r10, lr, r5, r10
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
     rsb.w r7, r10, r7, lsl #1
     mul lr, r2, r3
-    smmlar r2, r2, r4, r8
-    smmlsr r2, lr, r5, r2
+    smmlar lr, r2, r4, lr
+    smmlar r2, lr, r5, r8
     rsb.w r8, r2, r8, lsl #1
     add.w lr, r12, r9
     str lr, [r1, #-4]
@@ -1337,24 +1306,24 @@ NAMESPACE(ntt_inverse_add):
     str.w r9, [r1, #124]
     mul r9, r2, r6
     vmov r12, s5
-    smmlar r2, r2, r12, r10
-    smmlsr r2, r9, r5, r2
+    smmlar r9, r2, r12, r9
+    smmlar r2, r9, r5, r10
     str.w r2, [r1, #28]
     rsb.w r2, r2, r10, lsl #1
     str.w r2, [r1, #156]
     mul r2, r11, r3
-    smmlar r9, r11, r4, r0
-    smmlsr r9, r2, r5, r9
-    str.w r9, [r1, #60]
-    rsb.w r0, r9, r0, lsl #1
+    smmlar r2, r11, r4, r2
+    smmlar r2, r2, r5, r0
+    str.w r2, [r1, #60]
+    rsb.w r0, r2, r0, lsl #1
     str.w r0, [r1, #188]
     vmov r0, s2
     mul r2, r8, r0
     vmov r9, s3
-    smmlar r8, r8, r9, r7
-    smmlsr r8, r2, r5, r8
-    str.w r8, [r1, #92]
-    rsb.w r2, r8, r7, lsl #1
+    smmlar r2, r8, r9, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #92]
+    rsb.w r2, r2, r7, lsl #1
     str.w r2, [r1, #220]
     vmov r2, s6
     subs.w r2, r2, #1
@@ -1366,797 +1335,779 @@ NAMESPACE(ntt_inverse_add):
     vmov s4, r0
     vmov r7, s5
     bne.w .L13
-    movw r2, #4097
-    movt r2, #5
-    movw r3, #:lower16:ntt_inverse_add_table0
-    movt r3, #:upper16:ntt_inverse_add_table0
+    movw r0, #4097
+    movt r0, #5
+    movw r2, #:lower16:ntt_inverse_add_table0
+    movt r2, #:upper16:ntt_inverse_add_table0
     sub.w r1, r1, #4096
-    movw r4, #8
-    vmov s2, r0
+    movw r3, #8
     // 8 times: inverse layers 4 to 3
 .L15:
-    ldr.w r0, [r3, #0]
-    ldr.w r5, [r3, #4]
-    ldr.w r6, [r3, #8]
-    ldr.w r7, [r3, #12]
-    ldr.w r8, [r3, #16]
-    ldr.w r9, [r3, #20]
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #20]
     movw r10, #4
+    vmov s2, r2
     vmov s3, r3
-    vmov s4, r4
     // 4 times: inverse layers 4 to 3
 .L16:
-    ldr.w r3, [r1, #0]
-    ldr.w r4, [r1, #256]
+    ldr.w r2, [r1, #0]
+    ldr.w r3, [r1, #256]
     ldr.w r11, [r1, #512]
     ldr.w r12, [r1, #768]
-    mul lr, r4, r0
-    smmlar r4, r4, r5, r3
-    smmlsr r4, lr, r2, r4
-    rsb.w r3, r4, r3, lsl #1
-    mul lr, r12, r0
-    smmlar r12, r12, r5, r11
-    smmlsr r12, lr, r2, r12
+    mul lr, r3, r4
+    smmlar lr, r3, r5, lr
+    smmlar r3, lr, r0, r2
+    rsb.w r2, r3, r2, lsl #1
+    mul lr, r12, r4
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r0, r11
     rsb.w r11, r12, r11, lsl #1
     mul lr, r12, r6
-    smmlar r12, r12, r7, r4
-    smmlsr r12, lr, r2, r12
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r0, r3
     str.w r12, [r1, #0]
-    rsb.w r4, r12, r4, lsl #1
-    str.w r4, [r1, #512]
-    mul r4, r11, r8
-    smmlar r11, r11, r9, r3
-    smmlsr r11, r4, r2, r11
-    str.w r11, [r1, #256]
-    rsb.w r3, r11, r3, lsl #1
-    ldr.w r4, [r1, #4]
+    rsb.w r3, r12, r3, lsl #1
+    str.w r3, [r1, #512]
+    mul r3, r11, r8
+    smmlar r3, r11, r9, r3
+    smmlar r3, r3, r0, r2
+    str.w r3, [r1, #256]
+    rsb.w r2, r3, r2, lsl #1
+    ldr.w r3, [r1, #4]
     ldr.w r11, [r1, #260]
     ldr.w r12, [r1, #516]
     ldr.w lr, [r1, #772]
-    str.w r3, [r1, #768]
-    mul r3, r11, r0
-    smmlar r11, r11, r5, r4
-    smmlsr r11, r3, r2, r11
-    rsb.w r3, r11, r4, lsl #1
-    mul r4, lr, r0
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r4, r2, lr
-    rsb.w r4, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r2, lr
-    str.w lr, [r1, #4]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #516]
-    mul r11, r4, r8
-    smmlar r4, r4, r9, r3
-    smmlsr r4, r11, r2, r4
-    str.w r4, [r1, #260]
-    rsb.w r3, r4, r3, lsl #1
-    ldr.w r4, [r1, #8]
+    str.w r2, [r1, #768]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #4]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #516]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #260]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #8]
     ldr.w r11, [r1, #264]
     ldr.w r12, [r1, #520]
     ldr.w lr, [r1, #776]
-    str.w r3, [r1, #772]
-    mul r3, r11, r0
-    smmlar r11, r11, r5, r4
-    smmlsr r11, r3, r2, r11
-    rsb.w r3, r11, r4, lsl #1
-    mul r4, lr, r0
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r4, r2, lr
-    rsb.w r4, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r2, lr
-    str.w lr, [r1, #8]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #520]
-    mul r11, r4, r8
-    smmlar r4, r4, r9, r3
-    smmlsr r4, r11, r2, r4
-    str.w r4, [r1, #264]
-    rsb.w r3, r4, r3, lsl #1
-    ldr.w r4, [r1, #12]
+    str.w r2, [r1, #772]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #8]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #520]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #264]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #12]
     ldr.w r11, [r1, #268]
     ldr.w r12, [r1, #524]
     ldr.w lr, [r1, #780]
-    str.w r3, [r1, #776]
-    mul r3, r11, r0
-    smmlar r11, r11, r5, r4
-    smmlsr r11, r3, r2, r11
-    rsb.w r3, r11, r4, lsl #1
-    mul r4, lr, r0
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r4, r2, lr
-    rsb.w r4, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r2, lr
-    str.w lr, [r1, #12]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #524]
-    mul r11, r4, r8
-    smmlar r4, r4, r9, r3
-    smmlsr r4, r11, r2, r4
-    str.w r4, [r1, #268]
-    rsb.w r3, r4, r3, lsl #1
-    ldr.w r4, [r1, #16]
+    str.w r2, [r1, #776]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #12]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #524]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #268]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #16]
     ldr.w r11, [r1, #272]
     ldr.w r12, [r1, #528]
     ldr.w lr, [r1, #784]
-    str.w r3, [r1, #780]
-    mul r3, r11, r0
-    smmlar r11, r11, r5, r4
-    smmlsr r11, r3, r2, r11
-    rsb.w r3, r11, r4, lsl #1
-    mul r4, lr, r0
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r4, r2, lr
-    rsb.w r4, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r2, lr
-    str.w lr, [r1, #16]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #528]
-    mul r11, r4, r8
-    smmlar r4, r4, r9, r3
-    smmlsr r4, r11, r2, r4
-    str.w r4, [r1, #272]
-    rsb.w r3, r4, r3, lsl #1
-    ldr.w r4, [r1, #20]
+    str.w r2, [r1, #780]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #16]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #528]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #272]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #20]
     ldr.w r11, [r1, #276]
     ldr.w r12, [r1, #532]
     ldr.w lr, [r1, #788]
-    str.w r3, [r1, #784]
-    mul r3, r11, r0
-    smmlar r11, r11, r5, r4
-    smmlsr r11, r3, r2, r11
-    rsb.w r3, r11, r4, lsl #1
-    mul r4, lr, r0
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r4, r2, lr
-    rsb.w r4, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r2, lr
-    str.w lr, [r1, #20]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #532]
-    mul r11, r4, r8
-    smmlar r4, r4, r9, r3
-    smmlsr r4, r11, r2, r4
-    str.w r4, [r1, #276]
-    rsb.w r3, r4, r3, lsl #1
-    ldr.w r4, [r1, #24]
+    str.w r2, [r1, #784]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #20]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #532]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #276]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #24]
     ldr.w r11, [r1, #280]
     ldr.w r12, [r1, #536]
     ldr.w lr, [r1, #792]
-    str.w r3, [r1, #788]
-    mul r3, r11, r0
-    smmlar r11, r11, r5, r4
-    smmlsr r11, r3, r2, r11
-    rsb.w r3, r11, r4, lsl #1
-    mul r4, lr, r0
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r4, r2, lr
-    rsb.w r4, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r2, lr
-    str.w lr, [r1, #24]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #536]
-    mul r11, r4, r8
-    smmlar r4, r4, r9, r3
-    smmlsr r4, r11, r2, r4
-    str.w r4, [r1, #280]
-    rsb.w r3, r4, r3, lsl #1
-    ldr.w r4, [r1, #28]
+    str.w r2, [r1, #788]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #24]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #536]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #280]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #28]
     ldr.w r11, [r1, #284]
     ldr.w r12, [r1, #540]
     ldr.w lr, [r1, #796]
-    str.w r3, [r1, #792]
-    mul r3, r11, r0
-    smmlar r11, r11, r5, r4
-    smmlsr r11, r3, r2, r11
-    rsb.w r3, r11, r4, lsl #1
-    mul r4, lr, r0
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r4, r2, lr
-    rsb.w r4, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r2, lr
-    str.w lr, [r1, #28]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #540]
-    mul r11, r4, r8
-    smmlar r4, r4, r9, r3
-    smmlsr r4, r11, r2, r4
-    str.w r4, [r1, #284]
-    rsb.w r3, r4, r3, lsl #1
-    str.w r3, [r1, #796]
+    str.w r2, [r1, #792]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #28]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #540]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #284]
+    rsb.w r2, r2, r3, lsl #1
+    str.w r2, [r1, #796]
     addw r1, r1, #1024
     subs.w r10, r10, #1
     bne.w .L16
     subw r1, r1, #4064
+    vmov r2, s2
+    addw r2, r2, #24
     vmov r3, s3
-    addw r3, r3, #24
-    vmov r4, s4
-    subs.w r4, r4, #1
+    subs.w r3, r3, #1
     bne.w .L15
-    movw r2, #4097
-    movt r2, #5
-    movw r3, #4095
-    movt r3, #24325
-    movw r4, #6527
-    movt r4, #261
-    movw r11, #251
-    movw r12, #:lower16:ntt_inverse_add_table1
-    movt r12, #:upper16:ntt_inverse_add_table1
+    movw r0, #4097
+    movt r0, #5
+    movw r2, #4095
+    movt r2, #24325
+    movw r3, #6527
+    movt r3, #261
+    movw r4, #251
+    movw r5, #:lower16:ntt_inverse_add_table1
+    movt r5, #:upper16:ntt_inverse_add_table1
     subw r1, r1, #256
-    movw lr, #32
-    vmov s3, r0
-    vmov s4, r5
-    vmov s5, r6
-    vmov s6, r7
-    vmov s7, r8
-    vmov s8, r9
-    vmov s9, r10
-    vmov s10, r3
-    vmov s11, r4
-    vmov s12, r11
-    vmov s13, r12
-    vmov s14, lr
-    vmov r0, s1
-    vmov r3, s0
+    movw r6, #32
+    vmov s2, r6
+    vmov r6, s1
+    vmov r7, s0
     // 32 times: inverse layers 2 to 1
 .L17:
-    vmov r4, s13
-    ldr.w r5, [r4, #0]
-    ldr.w r6, [r4, #4]
-    ldr.w r7, [r4, #8]
-    ldr.w r8, [r4, #12]
-    ldr.w r9, [r4, #16]
-    ldr.w r10, [r4, #20]
-    vldr s15, [r4, #24]
-    vldr s16, [r4, #28]
-    vldr s17, [r4, #32]
-    vldr s18, [r4, #36]
-    ldr r11, [r1], #32
-    ldr.w r12, [r1, #992]
-    ldr.w lr, [r1, #2016]
-    ldr.w r4, [r1, #3040]
-    vmov s19, r1
-    mul r1, r12, r5
-    smmlar r12, r12, r6, r11
-    smmlsr r12, r1, r2, r12
-    rsb.w r11, r12, r11, lsl #1
-    mul r1, r4, r5
-    smmlar r4, r4, r6, lr
-    smmlsr r4, r1, r2, r4
-    rsb.w lr, r4, lr, lsl #1
-    mul r1, r4, r7
-    smmlar r4, r4, r8, r12
-    smmlsr r4, r1, r2, r4
-    rsb.w r12, r4, r12, lsl #1
-    mul r1, lr, r9
-    smmlar lr, lr, r10, r11
-    smmlsr lr, r1, r2, lr
+    ldr r8, [r1], #32
+    ldr.w r9, [r1, #992]
+    ldr.w r10, [r1, #2016]
+    ldr.w r11, [r1, #3040]
+    ldr r12, [r5], #40
+    ldr lr, [r5, #-36]
+    vmov s3, r1
+    mul r1, r9, r12
+    smmlar r1, r9, lr, r1
+    smmlar r9, r1, r0, r8
+    rsb.w r8, r9, r8, lsl #1
+    mul r1, r11, r12
+    smmlar r1, r11, lr, r1
+    smmlar r11, r1, r0, r10
+    rsb.w r10, r11, r10, lsl #1
+    ldr r1, [r5, #-32]
+    vmov s4, lr
+    ldr lr, [r5, #-28]
+    vmov s5, r1
+    mul r1, r11, r1
+    smmlar r1, r11, lr, r1
+    smmlar r11, r1, r0, r9
+    rsb.w r9, r11, r9, lsl #1
+    ldr r1, [r5, #-24]
+    vmov s6, lr
+    ldr lr, [r5, #-20]
+    vmov s7, r1
+    mul r1, r10, r1
+    smmlar r1, r10, lr, r1
+    smmlar r10, r1, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    ldr r1, [r5, #-16]
+    vmov s8, r1
+    smull r11, r1, r11, r1
+    vmov s9, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr r11, [r5, #-12]
+    smull r10, lr, r10, r11
+    vmov s10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    ldr r10, [r5, #-8]
+    smull r9, r11, r9, r10
+    vmov s11, r10
+    mul r10, r9, r2
+    smlal r9, r11, r10, r0
+    ldr r9, [r5, #-4]
+    smull r8, r10, r8, r9
+    vmov s12, r5
+    mul r5, r8, r2
+    smlal r8, r10, r5, r0
+    ldrsb r8, [r6], #8
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r1, r8, r4
+    strb r1, [r7], #8
+    ldrsb.w r8, [r6, #248]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, lr, r8, r4
+    strb.w lr, [r7, #248]
+    ldrsb.w r8, [r6, #504]
+    add.w r8, r11, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #504]
+    ldrsb.w r8, [r6, #760]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #760]
+    vmov r1, s3
+    ldr r8, [r1, #-28]
+    ldr.w r10, [r1, #996]
+    ldr.w r11, [r1, #2020]
+    ldr.w lr, [r1, #3044]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
     rsb.w r11, lr, r11, lsl #1
-    vmov r1, s15
-    smull r4, r1, r4, r1
-    vmov s20, r10
-    vmov r10, s10
-    vmov s21, r9
-    mul r9, r4, r10
-    smlal r4, r1, r9, r2
-    vmov r4, s16
-    smull r9, lr, lr, r4
-    mul r4, r9, r10
-    smlal r9, lr, r4, r2
-    vmov r4, s17
-    smull r9, r12, r12, r4
-    mul r4, r9, r10
-    smlal r9, r12, r4, r2
-    vmov r4, s18
-    smull r9, r11, r11, r4
-    mul r4, r9, r10
-    smlal r9, r11, r4, r2
-    ldrsb r4, [r0], #8
-    add.w r4, r1, r4
-    vmov r9, s11
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    vmov r1, s12
-    umull r4, r10, r4, r1
-    strb r10, [r3], #8
-    ldrsb.w r4, [r0, #248]
-    add.w r4, lr, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r10, r4, r1
-    strb.w r10, [r3, #248]
-    ldrsb.w r4, [r0, #504]
-    add.w r4, r12, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r10, r4, r1
-    strb.w r10, [r3, #504]
-    ldrsb.w r4, [r0, #760]
-    add.w r4, r11, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r10, r4, r1
-    strb.w r10, [r3, #760]
-    vmov r4, s19
-    ldr r10, [r4, #-28]
-    ldr.w r11, [r4, #996]
-    ldr.w r12, [r4, #2020]
-    ldr.w lr, [r4, #3044]
-    mul r4, r11, r5
-    smmlar r11, r11, r6, r10
-    smmlsr r11, r4, r2, r11
-    rsb.w r4, r11, r10, lsl #1
-    mul r10, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r10, r2, lr
-    rsb.w r10, lr, r12, lsl #1
-    mul r12, lr, r7
-    smmlar lr, lr, r8, r11
-    smmlsr lr, r12, r2, lr
-    rsb.w r11, lr, r11, lsl #1
-    vmov r12, s21
-    mul r12, r10, r12
-    vmov s22, r8
-    vmov r8, s20
-    smmlar r10, r10, r8, r4
-    smmlsr r10, r12, r2, r10
-    rsb.w r4, r10, r4, lsl #1
-    vmov r12, s15
-    smull lr, r12, lr, r12
-    vmov r8, s10
-    vmov s23, r7
-    mul r7, lr, r8
-    smlal lr, r12, r7, r2
-    vmov r7, s16
-    smull r10, lr, r10, r7
-    mul r7, r10, r8
-    smlal r10, lr, r7, r2
-    vmov r7, s17
-    smull r10, r11, r11, r7
-    mul r7, r10, r8
-    smlal r10, r11, r7, r2
-    vmov r7, s18
-    smull r4, r10, r4, r7
-    mul r7, r4, r8
-    smlal r4, r10, r7, r2
-    ldrsb r4, [r0, #-7]
-    add.w r4, r12, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r7, r4, r1
-    strb r7, [r3, #-7]
-    ldrsb.w r4, [r0, #249]
-    add.w r4, lr, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r7, r4, r1
-    strb.w r7, [r3, #249]
-    ldrsb.w r4, [r0, #505]
-    add.w r4, r11, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r7, r4, r1
-    strb.w r7, [r3, #505]
-    ldrsb.w r4, [r0, #761]
-    add.w r4, r10, r4
-    mul r4, r4, r9
-    add.w r4, r4, #8388608
-    umull r4, r7, r4, r1
-    strb.w r7, [r3, #761]
-    vmov r4, s19
-    ldr r7, [r4, #-24]
-    ldr.w r10, [r4, #1000]
-    ldr.w r11, [r4, #2024]
-    ldr.w r12, [r4, #3048]
-    mul lr, r10, r5
-    smmlar r10, r10, r6, r7
-    smmlsr r10, lr, r2, r10
-    rsb.w r7, r10, r7, lsl #1
-    mul lr, r12, r5
-    smmlar r12, r12, r6, r11
-    smmlsr r12, lr, r2, r12
-    rsb.w r11, r12, r11, lsl #1
-    vmov lr, s23
-    mul lr, r12, lr
-    vmov s24, r6
-    vmov r6, s22
-    smmlar r12, r12, r6, r10
-    smmlsr r12, lr, r2, r12
-    rsb.w r10, r12, r10, lsl #1
-    vmov lr, s21
-    mul lr, r11, lr
-    vmov r6, s20
-    smmlar r11, r11, r6, r7
-    smmlsr r11, lr, r2, r11
-    rsb.w r7, r11, r7, lsl #1
-    vmov lr, s15
-    smull r12, lr, r12, lr
-    mul r6, r12, r8
-    smlal r12, lr, r6, r2
-    vmov r6, s16
-    smull r11, r12, r11, r6
-    mul r6, r11, r8
-    smlal r11, r12, r6, r2
-    vmov r6, s17
-    smull r10, r11, r10, r6
-    mul r6, r10, r8
-    smlal r10, r11, r6, r2
-    vmov r6, s18
-    smull r7, r10, r7, r6
-    mul r6, r7, r8
-    smlal r7, r10, r6, r2
-    ldrsb r6, [r0, #-6]
-    add.w r6, lr, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb r7, [r3, #-6]
-    ldrsb.w r6, [r0, #250]
-    add.w r6, r12, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #250]
-    ldrsb.w r6, [r0, #506]
-    add.w r6, r11, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #506]
-    ldrsb.w r6, [r0, #762]
-    add.w r6, r10, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #762]
-    ldr r6, [r4, #-20]
-    ldr.w r7, [r4, #1004]
-    ldr.w r10, [r4, #2028]
-    ldr.w r11, [r4, #3052]
-    mul r12, r7, r5
-    vmov lr, s24
-    smmlar r7, r7, lr, r6
-    smmlsr r7, r12, r2, r7
-    rsb.w r6, r7, r6, lsl #1
-    mul r12, r11, r5
-    smmlar r11, r11, lr, r10
-    smmlsr r11, r12, r2, r11
-    rsb.w r10, r11, r10, lsl #1
-    vmov r12, s23
-    mul r12, r11, r12
-    vmov lr, s22
-    smmlar r11, r11, lr, r7
-    smmlsr r11, r12, r2, r11
-    rsb.w r7, r11, r7, lsl #1
-    vmov r12, s21
-    mul r12, r10, r12
-    vmov lr, s20
-    smmlar r10, r10, lr, r6
-    smmlsr r10, r12, r2, r10
-    rsb.w r6, r10, r6, lsl #1
-    vmov r12, s15
-    smull r11, r12, r11, r12
-    mul lr, r11, r8
-    smlal r11, r12, lr, r2
-    vmov r11, s16
-    smull r10, lr, r10, r11
-    mul r11, r10, r8
-    smlal r10, lr, r11, r2
-    vmov r10, s17
-    smull r7, r11, r7, r10
-    mul r10, r7, r8
-    smlal r7, r11, r10, r2
-    vmov r7, s18
-    smull r6, r10, r6, r7
-    mul r7, r6, r8
-    smlal r6, r10, r7, r2
-    ldrsb r6, [r0, #-5]
-    add.w r6, r12, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb r7, [r3, #-5]
-    ldrsb.w r6, [r0, #251]
-    add.w r6, lr, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #251]
-    ldrsb.w r6, [r0, #507]
-    add.w r6, r11, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #507]
-    ldrsb.w r6, [r0, #763]
-    add.w r6, r10, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #763]
-    ldr r6, [r4, #-16]
-    ldr.w r7, [r4, #1008]
-    ldr.w r10, [r4, #2032]
-    ldr.w r11, [r4, #3056]
-    mul r12, r7, r5
-    vmov lr, s24
-    smmlar r7, r7, lr, r6
-    smmlsr r7, r12, r2, r7
-    rsb.w r6, r7, r6, lsl #1
-    mul r12, r11, r5
-    smmlar r11, r11, lr, r10
-    smmlsr r11, r12, r2, r11
-    rsb.w r10, r11, r10, lsl #1
-    vmov r12, s23
-    mul r12, r11, r12
-    vmov lr, s22
-    smmlar r11, r11, lr, r7
-    smmlsr r11, r12, r2, r11
-    rsb.w r7, r11, r7, lsl #1
-    vmov r12, s21
-    mul r12, r10, r12
-    vmov lr, s20
-    smmlar r10, r10, lr, r6
-    smmlsr r10, r12, r2, r10
-    rsb.w r6, r10, r6, lsl #1
-    vmov r12, s15
-    smull r11, r12, r11, r12
-    mul lr, r11, r8
-    smlal r11, r12, lr, r2
-    vmov r11, s16
-    smull r10, lr, r10, r11
-    mul r11, r10, r8
-    smlal r10, lr, r11, r2
-    vmov r10, s17
-    smull r7, r11, r7, r10
-    mul r10, r7, r8
-    smlal r7, r11, r10, r2
-    vmov r7, s18
-    smull r6, r10, r6, r7
-    mul r7, r6, r8
-    smlal r6, r10, r7, r2
-    ldrsb r6, [r0, #-4]
-    add.w r6, r12, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb r7, [r3, #-4]
-    ldrsb.w r6, [r0, #252]
-    add.w r6, lr, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #252]
-    ldrsb.w r6, [r0, #508]
-    add.w r6, r11, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #508]
-    ldrsb.w r6, [r0, #764]
-    add.w r6, r10, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #764]
-    ldr r6, [r4, #-12]
-    ldr.w r7, [r4, #1012]
-    ldr.w r10, [r4, #2036]
-    ldr.w r11, [r4, #3060]
-    mul r12, r7, r5
-    vmov lr, s24
-    smmlar r7, r7, lr, r6
-    smmlsr r7, r12, r2, r7
-    rsb.w r6, r7, r6, lsl #1
-    mul r12, r11, r5
-    smmlar r11, r11, lr, r10
-    smmlsr r11, r12, r2, r11
-    rsb.w r10, r11, r10, lsl #1
-    vmov r12, s23
-    mul r12, r11, r12
-    vmov lr, s22
-    smmlar r11, r11, lr, r7
-    smmlsr r11, r12, r2, r11
-    rsb.w r7, r11, r7, lsl #1
-    vmov r12, s21
-    mul r12, r10, r12
-    vmov lr, s20
-    smmlar r10, r10, lr, r6
-    smmlsr r10, r12, r2, r10
-    rsb.w r6, r10, r6, lsl #1
-    vmov r12, s15
-    smull r11, r12, r11, r12
-    mul lr, r11, r8
-    smlal r11, r12, lr, r2
-    vmov r11, s16
-    smull r10, lr, r10, r11
-    mul r11, r10, r8
-    smlal r10, lr, r11, r2
-    vmov r10, s17
-    smull r7, r11, r7, r10
-    mul r10, r7, r8
-    smlal r7, r11, r10, r2
-    vmov r7, s18
-    smull r6, r10, r6, r7
-    mul r7, r6, r8
-    smlal r6, r10, r7, r2
-    ldrsb r6, [r0, #-3]
-    add.w r6, r12, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb r7, [r3, #-3]
-    ldrsb.w r6, [r0, #253]
-    add.w r6, lr, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #253]
-    ldrsb.w r6, [r0, #509]
-    add.w r6, r11, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #509]
-    ldrsb.w r6, [r0, #765]
-    add.w r6, r10, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #765]
-    ldr r6, [r4, #-8]
-    ldr.w r7, [r4, #1016]
-    ldr.w r10, [r4, #2040]
-    ldr.w r11, [r4, #3064]
-    mul r12, r7, r5
-    vmov lr, s24
-    smmlar r7, r7, lr, r6
-    smmlsr r7, r12, r2, r7
-    rsb.w r6, r7, r6, lsl #1
-    mul r12, r11, r5
-    smmlar r11, r11, lr, r10
-    smmlsr r11, r12, r2, r11
-    rsb.w r10, r11, r10, lsl #1
-    vmov r12, s23
-    mul r12, r11, r12
-    vmov lr, s22
-    smmlar r11, r11, lr, r7
-    smmlsr r11, r12, r2, r11
-    rsb.w r7, r11, r7, lsl #1
-    vmov r12, s21
-    mul r12, r10, r12
-    vmov lr, s20
-    smmlar r10, r10, lr, r6
-    smmlsr r10, r12, r2, r10
-    rsb.w r6, r10, r6, lsl #1
-    vmov r12, s15
-    smull r11, r12, r11, r12
-    mul lr, r11, r8
-    smlal r11, r12, lr, r2
-    vmov r11, s16
-    smull r10, lr, r10, r11
-    mul r11, r10, r8
-    smlal r10, lr, r11, r2
-    vmov r10, s17
-    smull r7, r11, r7, r10
-    mul r10, r7, r8
-    smlal r7, r11, r10, r2
-    vmov r7, s18
-    smull r6, r10, r6, r7
-    mul r7, r6, r8
-    smlal r6, r10, r7, r2
-    ldrsb r6, [r0, #-2]
-    add.w r6, r12, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb r7, [r3, #-2]
-    ldrsb.w r6, [r0, #254]
-    add.w r6, lr, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #254]
-    ldrsb.w r6, [r0, #510]
-    add.w r6, r11, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #510]
-    ldrsb.w r6, [r0, #766]
-    add.w r6, r10, r6
-    mul r6, r6, r9
-    add.w r6, r6, #8388608
-    umull r6, r7, r6, r1
-    strb.w r7, [r3, #766]
-    ldr r6, [r4, #-4]
-    ldr.w r7, [r4, #1020]
-    ldr.w r10, [r4, #2044]
-    ldr.w r11, [r4, #3068]
-    mul r12, r7, r5
-    vmov lr, s24
-    smmlar r7, r7, lr, r6
-    smmlsr r7, r12, r2, r7
-    rsb.w r6, r7, r6, lsl #1
+    vmov r5, s5
+    mul r5, lr, r5
+    vmov r1, s6
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    vmov r5, s7
     mul r5, r11, r5
-    smmlar r11, r11, lr, r10
-    smmlsr r11, r5, r2, r11
-    rsb.w r5, r11, r10, lsl #1
-    vmov r10, s23
-    mul r10, r11, r10
-    vmov r12, s22
-    smmlar r11, r11, r12, r7
-    smmlsr r11, r10, r2, r11
-    rsb.w r7, r11, r7, lsl #1
-    vmov r10, s21
-    mul r10, r5, r10
-    vmov r12, s20
-    smmlar r5, r5, r12, r6
-    smmlsr r5, r10, r2, r5
-    rsb.w r6, r5, r6, lsl #1
-    vmov r10, s15
-    smull r10, r11, r11, r10
-    mul r12, r10, r8
-    smlal r10, r11, r12, r2
-    vmov r10, s16
-    smull r5, r10, r5, r10
-    mul r12, r5, r8
-    smlal r5, r10, r12, r2
-    vmov r5, s17
-    smull r5, r7, r7, r5
-    mul r12, r5, r8
-    smlal r5, r7, r12, r2
-    vmov r5, s18
-    smull r5, r6, r6, r5
-    mul r12, r5, r8
-    smlal r5, r6, r12, r2
-    ldrsb r5, [r0, #-1]
-    add.w r5, r11, r5
-    mul r5, r5, r9
-    add.w r5, r5, #8388608
-    umull r5, r11, r5, r1
-    strb r11, [r3, #-1]
-    ldrsb.w r5, [r0, #255]
-    add.w r5, r10, r5
-    mul r5, r5, r9
-    add.w r5, r5, #8388608
-    umull r5, r10, r5, r1
-    strb.w r10, [r3, #255]
-    ldrsb.w r5, [r0, #511]
-    add.w r5, r7, r5
-    mul r5, r5, r9
-    add.w r5, r5, #8388608
-    umull r5, r7, r5, r1
-    strb.w r7, [r3, #511]
-    ldrsb.w r5, [r0, #767]
-    add.w r5, r6, r5
-    mul r5, r5, r9
-    add.w r5, r5, #8388608
-    umull r5, r6, r5, r1
-    strb.w r6, [r3, #767]
-    vmov r5, s13
-    addw r5, r5, #40
-    vmov r6, s14
-    subs.w r6, r6, #1
-    vmov s13, r5
-    vmov s14, r6
-    vmov r1, s19
+    vmov r1, s9
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov r5, s8
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    vmov lr, s10
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    vmov r11, s11
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-7]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-7]
+    ldrsb.w r8, [r6, #249]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #249]
+    ldrsb.w r8, [r6, #505]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #505]
+    ldrsb.w r8, [r6, #761]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #761]
+    vmov r1, s3
+    ldr r8, [r1, #-24]
+    ldr.w r10, [r1, #1000]
+    ldr.w r11, [r1, #2024]
+    ldr.w lr, [r1, #3048]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    vmov r5, s5
+    mul r5, lr, r5
+    vmov r1, s6
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    vmov r5, s7
+    mul r5, r11, r5
+    vmov r1, s9
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov r5, s8
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    vmov lr, s10
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    vmov r11, s11
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-6]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-6]
+    ldrsb.w r8, [r6, #250]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #250]
+    ldrsb.w r8, [r6, #506]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #506]
+    ldrsb.w r8, [r6, #762]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #762]
+    vmov r1, s3
+    ldr r8, [r1, #-20]
+    ldr.w r10, [r1, #1004]
+    ldr.w r11, [r1, #2028]
+    ldr.w lr, [r1, #3052]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    vmov r5, s5
+    mul r5, lr, r5
+    vmov r1, s6
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    vmov r5, s7
+    mul r5, r11, r5
+    vmov r1, s9
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov r5, s8
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    vmov lr, s10
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    vmov r11, s11
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-5]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-5]
+    ldrsb.w r8, [r6, #251]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #251]
+    ldrsb.w r8, [r6, #507]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #507]
+    ldrsb.w r8, [r6, #763]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #763]
+    vmov r1, s3
+    ldr r8, [r1, #-16]
+    ldr.w r10, [r1, #1008]
+    ldr.w r11, [r1, #2032]
+    ldr.w lr, [r1, #3056]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    vmov r5, s5
+    mul r5, lr, r5
+    vmov r1, s6
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    vmov r5, s7
+    mul r5, r11, r5
+    vmov r1, s9
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov r5, s8
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    vmov lr, s10
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    vmov r11, s11
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-4]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-4]
+    ldrsb.w r8, [r6, #252]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #252]
+    ldrsb.w r8, [r6, #508]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #508]
+    ldrsb.w r8, [r6, #764]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #764]
+    vmov r1, s3
+    ldr r8, [r1, #-12]
+    ldr.w r10, [r1, #1012]
+    ldr.w r11, [r1, #2036]
+    ldr.w lr, [r1, #3060]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    vmov r5, s5
+    mul r5, lr, r5
+    vmov r1, s6
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    vmov r5, s7
+    mul r5, r11, r5
+    vmov r1, s9
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov r5, s8
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    vmov lr, s10
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    vmov r11, s11
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-3]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-3]
+    ldrsb.w r8, [r6, #253]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #253]
+    ldrsb.w r8, [r6, #509]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #509]
+    ldrsb.w r8, [r6, #765]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #765]
+    vmov r1, s3
+    ldr r8, [r1, #-8]
+    ldr.w r10, [r1, #1016]
+    ldr.w r11, [r1, #2040]
+    ldr.w lr, [r1, #3064]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    vmov r5, s5
+    mul r5, lr, r5
+    vmov r1, s6
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    vmov r5, s7
+    mul r5, r11, r5
+    vmov r1, s9
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov r5, s8
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    vmov lr, s10
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    vmov r11, s11
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-2]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-2]
+    ldrsb.w r8, [r6, #254]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #254]
+    ldrsb.w r8, [r6, #510]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #510]
+    ldrsb.w r8, [r6, #766]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #766]
+    vmov r1, s3
+    ldr r8, [r1, #-4]
+    ldr.w r10, [r1, #1020]
+    ldr.w r11, [r1, #2044]
+    ldr.w lr, [r1, #3068]
+    mul r5, r10, r12
+    vmov r1, s4
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r12, lr, r12
+    smmlar r12, lr, r1, r12
+    smmlar r12, r12, r0, r11
+    rsb.w r11, r12, r11, lsl #1
+    vmov lr, s5
+    mul lr, r12, lr
+    vmov r1, s6
+    smmlar lr, r12, r1, lr
+    smmlar r12, lr, r0, r10
+    rsb.w r10, r12, r10, lsl #1
+    vmov lr, s7
+    mul lr, r11, lr
+    vmov r1, s9
+    smmlar lr, r11, r1, lr
+    smmlar r11, lr, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    vmov lr, s8
+    smull r12, lr, r12, lr
+    mul r1, r12, r2
+    smlal r12, lr, r1, r0
+    vmov r12, s10
+    smull r11, r12, r11, r12
+    mul r1, r11, r2
+    smlal r11, r12, r1, r0
+    vmov r11, s11
+    smull r10, r11, r10, r11
+    mul r1, r10, r2
+    smlal r10, r11, r1, r0
+    smull r8, r9, r8, r9
+    mul r10, r8, r2
+    smlal r8, r9, r10, r0
+    ldrsb r8, [r6, #-1]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb r10, [r7, #-1]
+    ldrsb.w r8, [r6, #255]
+    add.w r8, r12, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #255]
+    ldrsb.w r8, [r6, #511]
+    add.w r8, r11, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #511]
+    ldrsb.w r8, [r6, #767]
+    add.w r8, r9, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r9, r8, r4
+    strb.w r9, [r7, #767]
+    vmov r8, s2
+    subs.w r8, r8, #1
+    vmov s2, r8
+    vmov r1, s3
+    vmov r5, s12
     bne.w .L17
-    vpop {s16-s25}
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_inverse_add), . - NAMESPACE(ntt_inverse_add)
 
@@ -2165,12 +2116,12 @@ NAMESPACE(ntt_inverse_add):
     .balign 4
     .type ntt_inverse_add_table0, %object
 ntt_inverse_add_table0:
-    .word -12945, 114031, -12945, 114031, 7456517, -321787, 1654207799, -23241
-    .word -617570567, -184583, -761639297, -180609, -178956431, 92017, 1654207799, -23241
-    .word 659047447, -216041, 1362730441, 208329, -91834269, -268189, 1356930927, 200559
-    .word 7456517, -321787, -178956431, 92017, -310689, -249249, 659047447, -216041
-    .word 1099473931, 21515, -1936791707, -116891, -310689, -249249, 1362730441, 208329
-    .word 1046281513, -226007, 1046281513, -226007, 1793396135, 163239, 2090944859, -132773
+    .word 12945, 1476170487, 12945, 1476170487, -7456518, 129323984, -1654207799, -300862733
+    .word 617570566, 1905476920, 761639296, 1956921716, 178956431, 1191191691, -1654207799, -300862733
+    .word -659047448, 1498242298, -1362730440, -1598076789, 91834268, 823168515, -1356930926, -1698662109
+    .word -7456518, 129323984, 178956431, 1191191691, 310688, 1068353325, -659047448, 1498242298
+    .word -1099473931, 278519070, 1936791707, -1513194170, 310688, 1068353325, -1362730440, -1598076789
+    .word -1046281514, 1369229003, -1046281514, 1369229003, -1793396135, 2113184960, -2090944859, -1718792119
     .size ntt_inverse_add_table0, . - ntt_inverse_add_table0
 
 // Constants of ntt_inverse_add.
@@ -2178,44 +2129,44 @@ ntt_inverse_add_table0:
     .balign 4
     .type ntt_inverse_add_table1, %object
 ntt_inverse_add_table1:
-    .word -12945, 114031, -12945, 114031, 7456517, -321787, -22822, 28599
-    .word -125608, 115826, 886108777, 295529, 1195321255, -223321, -1310275907, 235197
-    .word 41967, -126165, 46729, 11877, -617570567, -184583, 886108777, 295529
-    .word 702453185, -23103, -155312, -104121, -120078, -77941, 1637145837, 306413
-    .word -612962025, -302825, 878807603, 244275, 90448, -114361, -9059, -151687
-    .word 1654207799, -23241, -617570567, -184583, -761639297, -180609, 159784, -117250
-    .word -133355, -146508, 1993945399, -24265, -284965851, -60379, 931572823, -58281
-    .word -115884, -161060, 62007, -127000, -91834269, -268189, 1637145837, 306413
-    .word 1896803539, -320301, -24011, -151064, -104298, 87290, -1776463625, -16137
-    .word -1828969939, -3539, 1219697337, -283975, 124997, 63912, -2663, 13935
-    .word -178956431, 92017, 1654207799, -23241, 659047447, -216041, 145782, 76870
-    .word -30851, -150779, 320992743, 222695, -1009387285, -284437, 1586490707, 269651
-    .word 135284, -60933, 44011, -70954, 1099473931, 21515, 1993945399, -24265
-    .word -1756281835, -289771, -70308, -162959, 20614, -28507, 1721355297, 56353
-    .word -579291185, 42959, -1335726453, 138891, 152403, 35122, 136777, 8125
-    .word 1362730441, 208329, -91834269, -268189, 1356930927, 200559, 78929, -100057
-    .word -9655, -96366, -798908941, -12813, 1343545441, -3999, -788060743, -19015
-    .word 38047, 95183, -17790, -82203, 1793396135, 163239, -1776463625, -16137
-    .word 1040831523, -326621, 157215, -130967, 19281, 123613, 789847201, 208033
-    .word -1845695323, 15525, -2031383333, 15579, 78861, -44758, 29513, -97998
-    .word 7456517, -321787, -178956431, 92017, -310689, -249249, -33382, 29039
-    .word -15034, -137614, 702453185, -23103, 1381850713, -4519, -1377060935, 280505
-    .word 132300, 160376, 103910, -142570, -761639297, -180609, 320992743, 222695
-    .word -208225853, 125379, 152022, 76610, 24456, -1019, 1896803539, -320301
-    .word 383454025, -222391, -1826186691, -300483, -23660, 56282, 25303, 95714
-    .word 659047447, -216041, 1099473931, 21515, -1936791707, -116891, 49701, -43543
-    .word -94954, -134284, -1756281835, -289771, -882911277, -260141, 1750754173, 209789
-    .word -81785, 100176, -4174, 27822, 1356930927, 200559, 1721355297, 56353
-    .word 636794401, -276959, -52072, 112762, 133542, 77380, 1040831523, -326621
-    .word 792034963, -151917, -945605575, 246841, 123463, 91624, -114410, -22881
-    .word -310689, -249249, 1362730441, 208329, 1046281513, -226007, 7908, 165559
-    .word 89870, -141985, -208225853, 125379, 578928715, -167861, 1544508957, 140829
-    .word 109929, 119836, 50303, -15920, -1936791707, -116891, -798908941, -12813
-    .word 610049321, -250583, 48089, -98772, -161773, 158805, 636794401, -276959
-    .word 1992663811, 316163, -1018086555, 35685, -18606, -82169, 100192, -114767
-    .word 1046281513, -226007, 1793396135, 163239, 2090944859, -132773, 157464, -6561
-    .word -124143, 129589, 610049321, -250583, 1733588647, 124583, -2114647783, 235801
-    .word 62310, 80348, -58644, -163445, 2090944859, -132773, 789847201, 208033
-    .word 314545961, -55511, -132433, -8306, -27302, 139378, 314545961, -55511
-    .word 1508559737, -42119, -1347014793, 40823, -111203, -147431, 19967, -14656
+    .word 12945, 1476170487, 12945, 1476170487, -7456518, 129323984, -22822, 28599
+    .word -125608, 115826, -886108776, -469242818, -1195321256, 1404000196, 1310275908, -1250261294
+    .word 41967, -126165, 46729, 11877, 617570566, 1905476920, -886108776, -469242818
+    .word -702453185, -299076275, -155312, -104121, -120078, -77941, -1637145836, -328345698
+    .word 612962024, 374793591, -878807602, -1132743464, 90448, -114361, -9059, -151687
+    .word -1654207799, -300862733, 617570566, 1905476920, 761639296, 1956921716, 159784, -117250
+    .word -133355, -146508, -1993945399, -314118765, 284965851, -781626907, -931572823, -754467576
+    .word -115884, -161060, 62007, -127000, 91834268, 823168515, -1637145836, -328345698
+    .word -1896803540, 148560764, -24011, -151064, -104298, 87290, 1776463625, -208899011
+    .word 1828969939, -45813571, -1219697338, 618813319, 124997, 63912, -2663, 13935
+    .word 178956431, 1191191691, -1654207799, -300862733, -659047448, 1498242298, 145782, 76870
+    .word -30851, -150779, -320992742, -1412103981, 1009387284, 612832571, -1586490706, -804242423
+    .word 135284, -60933, 44011, -70954, -1099473931, 278519070, -1993945399, -314118765
+    .word 1756281834, 543782107, -70308, -162959, 20614, -28507, -1721355297, 729508953
+    .word 579291185, 556119020, 1335726453, 1797991732, 152403, 35122, 136777, 8125
+    .word -1362730440, -1598076789, 91834268, 823168515, -1356930926, -1698662109, 78929, -100057
+    .word -9655, -96366, 798908941, -165868689, -1343545441, -51768429, 788060743, -246155710
+    .word 38047, 95183, -17790, -82203, -1793396135, 2113184960, 1776463625, -208899011
+    .word -1040831524, 66746192, 157215, -130967, 19281, 123613, -789847200, -1601908611
+    .word 1845695323, 200976461, 2031383333, 201675509, 78861, -44758, 29513, -97998
+    .word -7456518, 129323984, 178956431, 1191191691, 310688, 1068353325, -33382, 29039
+    .word -15034, -137614, -702453185, -299076275, -1381850713, -58500008, 1377060936, -663733662
+    .word 132300, 160376, 103910, -142570, 761639296, 1956921716, -320992742, -1412103981
+    .word 208225853, 1623074247, 152022, 76610, 24456, -1019, -1896803540, 148560764
+    .word -383454026, 1416039366, 1826186690, 405111586, -23660, 56282, 25303, 95714
+    .word -659047448, 1498242298, -1099473931, 278519070, 1936791707, -1513194170, 49701, -43543
+    .word -94954, -134284, 1756281834, 543782107, 882911276, 927352641, -1750754172, -1579176587
+    .word -81785, 100176, -4174, 27822, -1356930926, -1698662109, -1721355297, 729508953
+    .word -636794402, 709637851, -52072, 112762, 133542, 77380, -1040831524, 66746192
+    .word -792034963, -1966617779, 945605576, -1099525712, 123463, 91624, -114410, -22881
+    .word 310688, 1068353325, -1362730440, -1598076789, -1046281514, 1369229003, 7908, 165559
+    .word 89870, -141985, 208225853, 1623074247, -578928716, 2121948958, -1544508957, 1823079808
+    .word 109929, 119836, 50303, -15920, 1936791707, -1513194170, 798908941, -165868689
+    .word -610049322, 1051084236, 48089, -98772, -161773, 158805, -636794402, 709637851
+    .word -1992663810, -202128596, 1018086555, 461954590, -18606, -82169, 100192, -114767
+    .word -1046281514, 1369229003, -1793396135, 2113184960, -2090944859, -1718792119, 157464, -6561
+    .word -124143, 129589, -610049322, 1051084236, -1733588647, 1612769754, 2114647784, -1242442307
+    .word 62310, 80348, -58644, -163445, -2090944859, -1718792119, -789847200, -1601908611
+    .word -314545961, -718608974, -132433, -8306, -27302, 139378, -314545961, -718608974
+    .word -1508559737, -545244931, 1347014793, 528467766, -111203, -147431, 19967, -14656
     .size ntt_inverse_add_table1, . - ntt_inverse_add_table1

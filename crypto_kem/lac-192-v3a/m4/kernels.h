@@ -10,32 +10,32 @@
 #define EXPANDED_WORDS 1920
 
 /* Transforms a short polynomial.
- *   out[1024]: out +-8808540
+ *   out[1024]: out +-8806465
  *   in[1024]: in +-1 */
 #define ntt_short NAMESPACE(ntt_short)
 void ntt_short(int32_t *out, const int8_t *in);
 
 /* Transforms bytes as they are.
- *   out[1024]: out [-4508569, 4509124]
+ *   out[1024]: out [-4507560, 4507815]
  *   in[1024]: in [0, 255] */
 #define ntt_bytes NAMESPACE(ntt_bytes)
 void ntt_bytes(int32_t *out, const uint8_t *in);
 
 /* Prepares a transformed operand for any number of products.
- *   expanded[1920]: out +-8808540
- *   poly[1024]: in +-8808540 */
+ *   expanded[1920]: out +-8806465
+ *   poly[1024]: in +-8806465 */
 #define ntt_expand NAMESPACE(ntt_expand)
 void ntt_expand(int32_t *expanded, const int32_t *poly);
 
 /* Multiplies a transformed polynomial in place.
- *   poly[1024]: in [-4508569, 4509124], out +-239870
- *   operand[1920]: in +-8808540 */
+ *   poly[1024]: in [-4507560, 4507815], out +-239831
+ *   operand[1920]: in +-8806465 */
 #define ntt_multiply NAMESPACE(ntt_multiply)
 void ntt_multiply(int32_t *poly, const int32_t *operand);
 
 /* Gives product + e modulo 251, and overwrites the product. `out` may be `e`.
  *   out[1024]: out [0, 250]
- *   product[1024]: in +-239870, out +-2251001
+ *   product[1024]: in +-239831, out +-2250424
  *   e[1024]: in [-128, 127] */
 #define ntt_inverse_add NAMESPACE(ntt_inverse_add)
 void ntt_inverse_add(uint8_t *out, int32_t *product, const int8_t *e);

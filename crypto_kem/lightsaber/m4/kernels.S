@@ -793,7 +793,7 @@ NAMESPACE(unpack_secret):
     .size NAMESPACE(unpack_secret), . - NAMESPACE(unpack_secret)
 
 // Transforms a folded polynomial in place.
-//   poly[256]: in [-32768, 32760], out [-212306675, 212269035]
+//   poly[256]: in [-32768, 32760], out [-209492480, 209492472]
     .section .text.ntt_forward, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_forward)
@@ -802,92 +802,167 @@ NAMESPACE(ntt_forward):
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     movw r1, #1
     movt r1, #60832
-    movw r2, #21541
-    movt r2, #60758
-    movw r3, #2085
-    movt r3, #65523
+    movw r2, #43995
+    movt r2, #4777
+    movw r3, #57479
+    movt r3, #63018
     movw r4, #41985
     movt r4, #337
-    movw r5, #55147
-    movt r5, #60853
-    movw r6, #25451
-    movt r6, #65425
-    movw r7, #16
-    // 16 times: layers 1 to 2
+    movw r5, #10389
+    movt r5, #4682
+    movw r6, #19322
+    movt r6, #44066
+    movw r7, #8
+    vmov s0, r7
+    // 8 times: layers 1 to 2
 .L5:
-    ldr.w r8, [r0, #0]
-    ldr.w r9, [r0, #256]
-    ldr.w r10, [r0, #4]
-    smuad r11, r8, r1
+    ldr.w r7, [r0, #0]
+    ldr.w r8, [r0, #256]
+    ldr.w r9, [r0, #4]
+    ldr.w r10, [r0, #260]
+    smuad r11, r7, r1
+    smusd r7, r7, r1
+    smuad r12, r8, r1
+    smusd r8, r8, r1
+    mul lr, r12, r2
+    smmlar lr, r12, r3, lr
+    smmlar r12, lr, r4, r11
+    str r12, [r0], #32
+    rsb.w r11, r12, r11, lsl #1
+    str.w r11, [r0, #224]
+    mul r11, r8, r5
+    smmlar r11, r8, r6, r11
+    smmlar r8, r11, r4, r7
+    str.w r8, [r0, #480]
+    rsb.w r7, r8, r7, lsl #1
+    str.w r7, [r0, #736]
+    smuad r7, r9, r1
+    smusd r8, r9, r1
+    smuad r9, r10, r1
+    smusd r10, r10, r1
+    mul r11, r9, r2
+    smmlar r11, r9, r3, r11
+    smmlar r9, r11, r4, r7
+    str r9, [r0, #-28]
+    rsb.w r7, r9, r7, lsl #1
+    str.w r7, [r0, #228]
+    mul r7, r10, r5
+    smmlar r7, r10, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #484]
+    rsb.w r7, r7, r8, lsl #1
+    ldr r8, [r0, #-24]
+    ldr.w r9, [r0, #232]
+    ldr r10, [r0, #-20]
+    ldr.w r11, [r0, #236]
+    str.w r7, [r0, #740]
+    smuad r7, r8, r1
     smusd r8, r8, r1
     smuad r12, r9, r1
     smusd r9, r9, r1
     mul lr, r12, r2
-    smmlar r12, r12, r3, r11
-    smmlsr r12, lr, r4, r12
-    str r12, [r0], #16
-    rsb.w r11, r12, r11, lsl #1
-    str.w r11, [r0, #240]
-    mul r11, r9, r5
-    smmlar r9, r9, r6, r8
-    smmlsr r9, r11, r4, r9
-    str.w r9, [r0, #496]
-    rsb.w r8, r9, r8, lsl #1
-    ldr.w r9, [r0, #244]
-    ldr r11, [r0, #-8]
-    str.w r8, [r0, #752]
-    smuad r8, r10, r1
-    smusd r10, r10, r1
+    smmlar lr, r12, r3, lr
+    smmlar r12, lr, r4, r7
+    str r12, [r0, #-24]
+    rsb.w r7, r12, r7, lsl #1
+    str.w r7, [r0, #232]
+    mul r7, r9, r5
+    smmlar r7, r9, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #488]
+    rsb.w r7, r7, r8, lsl #1
+    str.w r7, [r0, #744]
+    smuad r7, r10, r1
+    smusd r8, r10, r1
+    smuad r9, r11, r1
+    smusd r10, r11, r1
+    mul r11, r9, r2
+    smmlar r11, r9, r3, r11
+    smmlar r9, r11, r4, r7
+    str r9, [r0, #-20]
+    rsb.w r7, r9, r7, lsl #1
+    str.w r7, [r0, #236]
+    mul r7, r10, r5
+    smmlar r7, r10, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #492]
+    rsb.w r7, r7, r8, lsl #1
+    ldr r8, [r0, #-16]
+    ldr.w r9, [r0, #240]
+    ldr r10, [r0, #-12]
+    ldr.w r11, [r0, #244]
+    str.w r7, [r0, #748]
+    smuad r7, r8, r1
+    smusd r8, r8, r1
     smuad r12, r9, r1
     smusd r9, r9, r1
     mul lr, r12, r2
-    smmlar r12, r12, r3, r8
-    smmlsr r12, lr, r4, r12
-    str r12, [r0, #-12]
-    rsb.w r8, r12, r8, lsl #1
-    str.w r8, [r0, #244]
-    mul r8, r9, r5
-    smmlar r9, r9, r6, r10
-    smmlsr r9, r8, r4, r9
-    str.w r9, [r0, #500]
-    rsb.w r8, r9, r10, lsl #1
+    smmlar lr, r12, r3, lr
+    smmlar r12, lr, r4, r7
+    str r12, [r0, #-16]
+    rsb.w r7, r12, r7, lsl #1
+    str.w r7, [r0, #240]
+    mul r7, r9, r5
+    smmlar r7, r9, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #496]
+    rsb.w r7, r7, r8, lsl #1
+    str.w r7, [r0, #752]
+    smuad r7, r10, r1
+    smusd r8, r10, r1
+    smuad r9, r11, r1
+    smusd r10, r11, r1
+    mul r11, r9, r2
+    smmlar r11, r9, r3, r11
+    smmlar r9, r11, r4, r7
+    str r9, [r0, #-12]
+    rsb.w r7, r9, r7, lsl #1
+    str.w r7, [r0, #244]
+    mul r7, r10, r5
+    smmlar r7, r10, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #500]
+    rsb.w r7, r7, r8, lsl #1
+    ldr r8, [r0, #-8]
     ldr.w r9, [r0, #248]
     ldr r10, [r0, #-4]
-    str.w r8, [r0, #756]
-    smuad r8, r11, r1
-    smusd r11, r11, r1
+    ldr.w r11, [r0, #252]
+    str.w r7, [r0, #756]
+    smuad r7, r8, r1
+    smusd r8, r8, r1
     smuad r12, r9, r1
     smusd r9, r9, r1
     mul lr, r12, r2
-    smmlar r12, r12, r3, r8
-    smmlsr r12, lr, r4, r12
+    smmlar lr, r12, r3, lr
+    smmlar r12, lr, r4, r7
     str r12, [r0, #-8]
-    rsb.w r8, r12, r8, lsl #1
-    str.w r8, [r0, #248]
-    mul r8, r9, r5
-    smmlar r9, r9, r6, r11
-    smmlsr r9, r8, r4, r9
-    str.w r9, [r0, #504]
-    rsb.w r8, r9, r11, lsl #1
-    ldr.w r9, [r0, #252]
-    str.w r8, [r0, #760]
-    smuad r8, r10, r1
-    smusd r10, r10, r1
-    smuad r11, r9, r1
-    smusd r9, r9, r1
-    mul r12, r11, r2
-    smmlar r11, r11, r3, r8
-    smmlsr r11, r12, r4, r11
-    str r11, [r0, #-4]
-    rsb.w r8, r11, r8, lsl #1
-    str.w r8, [r0, #252]
-    mul r8, r9, r5
-    smmlar r9, r9, r6, r10
-    smmlsr r9, r8, r4, r9
-    str.w r9, [r0, #508]
-    rsb.w r8, r9, r10, lsl #1
-    str.w r8, [r0, #764]
+    rsb.w r7, r12, r7, lsl #1
+    str.w r7, [r0, #248]
+    mul r7, r9, r5
+    smmlar r7, r9, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #504]
+    rsb.w r7, r7, r8, lsl #1
+    str.w r7, [r0, #760]
+    smuad r7, r10, r1
+    smusd r8, r10, r1
+    smuad r9, r11, r1
+    smusd r10, r11, r1
+    mul r11, r9, r2
+    smmlar r11, r9, r3, r11
+    smmlar r9, r11, r4, r7
+    str r9, [r0, #-4]
+    rsb.w r7, r9, r7, lsl #1
+    str.w r7, [r0, #252]
+    mul r7, r10, r5
+    smmlar r7, r10, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #508]
+    rsb.w r7, r7, r8, lsl #1
+    str.w r7, [r0, #764]
+    vmov r7, s0
     subs.w r7, r7, #1
+    vmov s0, r7
     bne.w .L5
     movw r1, #41985
     movt r1, #337
@@ -895,122 +970,403 @@ NAMESPACE(ntt_forward):
     movt r2, #:upper16:ntt_forward_table0
     subw r0, r0, #256
     movw r3, #4
+    vmov s0, r3
     // 4 times: layers 3 to 4
 .L6:
-    ldr.w r4, [r2, #0]
-    ldr.w r5, [r2, #4]
-    ldr.w r6, [r2, #8]
-    ldr.w r7, [r2, #12]
-    ldr.w r8, [r2, #16]
-    ldr.w r9, [r2, #20]
-    movw r10, #4
-    vmov s0, r2
-    vmov s1, r3
-    // 4 times: layers 3 to 4
-.L7:
-    ldr.w r2, [r0, #0]
-    ldr.w r3, [r0, #64]
-    ldr.w r11, [r0, #128]
-    ldr.w r12, [r0, #192]
-    mul lr, r11, r4
-    smmlar r11, r11, r5, r2
-    smmlsr r11, lr, r1, r11
-    rsb.w r2, r11, r2, lsl #1
-    mul lr, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, lr, r1, r12
-    rsb.w r3, r12, r3, lsl #1
-    mul lr, r12, r6
-    smmlar r12, r12, r7, r11
-    smmlsr r12, lr, r1, r12
-    str r12, [r0], #16
-    rsb.w r11, r12, r11, lsl #1
-    str.w r11, [r0, #48]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #64]
+    ldr.w r5, [r0, #128]
+    ldr.w r6, [r0, #192]
+    ldr r7, [r2], #24
+    ldr r8, [r2, #-20]
+    ldr r9, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r11, [r2, #-8]
+    ldr r12, [r2, #-4]
+    mul lr, r5, r7
+    smmlar lr, r5, r8, lr
+    smmlar r5, lr, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul lr, r6, r7
+    smmlar lr, r6, r8, lr
+    smmlar r6, lr, r1, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r5
+    str.w r6, [r0, #0]
+    rsb.w r5, r6, r5, lsl #1
+    str.w r5, [r0, #64]
+    mul r5, r4, r11
+    smmlar r5, r4, r12, r5
+    smmlar r4, r5, r1, r3
+    str.w r4, [r0, #128]
+    rsb.w r3, r4, r3, lsl #1
+    ldr.w r4, [r0, #4]
+    ldr.w r5, [r0, #68]
+    ldr.w r6, [r0, #132]
+    ldr.w lr, [r0, #196]
+    str.w r3, [r0, #192]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #4]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #68]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #132]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #8]
+    ldr.w r5, [r0, #72]
+    ldr.w r6, [r0, #136]
+    ldr.w lr, [r0, #200]
+    str.w r3, [r0, #196]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #8]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #72]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #136]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #12]
+    ldr.w r5, [r0, #76]
+    ldr.w r6, [r0, #140]
+    ldr.w lr, [r0, #204]
+    str.w r3, [r0, #200]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #12]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #76]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #140]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #16]
+    ldr.w r5, [r0, #80]
+    ldr.w r6, [r0, #144]
+    ldr.w lr, [r0, #208]
+    str.w r3, [r0, #204]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #16]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #80]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #144]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #20]
+    ldr.w r5, [r0, #84]
+    ldr.w r6, [r0, #148]
+    ldr.w lr, [r0, #212]
+    str.w r3, [r0, #208]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #20]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #84]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #148]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #24]
+    ldr.w r5, [r0, #88]
+    ldr.w r6, [r0, #152]
+    ldr.w lr, [r0, #216]
+    str.w r3, [r0, #212]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #24]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #88]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #152]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #28]
+    ldr.w r5, [r0, #92]
+    ldr.w r6, [r0, #156]
+    ldr.w lr, [r0, #220]
+    str.w r3, [r0, #216]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #28]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #92]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #156]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #32]
+    ldr.w r5, [r0, #96]
+    ldr.w r6, [r0, #160]
+    ldr.w lr, [r0, #224]
+    str.w r3, [r0, #220]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #32]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #96]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #160]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #36]
+    ldr.w r5, [r0, #100]
+    ldr.w r6, [r0, #164]
+    ldr.w lr, [r0, #228]
+    str.w r3, [r0, #224]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #36]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #100]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #164]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #40]
+    ldr.w r5, [r0, #104]
+    ldr.w r6, [r0, #168]
+    ldr.w lr, [r0, #232]
+    str.w r3, [r0, #228]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #40]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #104]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #168]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #44]
+    ldr.w r5, [r0, #108]
+    ldr.w r6, [r0, #172]
+    ldr.w lr, [r0, #236]
+    str.w r3, [r0, #232]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #44]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #108]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #172]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #48]
+    ldr.w r5, [r0, #112]
+    ldr.w r6, [r0, #176]
+    ldr.w lr, [r0, #240]
+    str.w r3, [r0, #236]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #48]
+    rsb.w r3, r6, r3, lsl #1
     str.w r3, [r0, #112]
-    rsb.w r2, r3, r2, lsl #1
-    ldr r3, [r0, #-12]
-    ldr.w r11, [r0, #52]
-    ldr.w r12, [r0, #116]
-    ldr.w lr, [r0, #180]
-    str.w r2, [r0, #176]
-    mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-12]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #52]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #176]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #52]
+    ldr.w r5, [r0, #116]
+    ldr.w r6, [r0, #180]
+    ldr.w lr, [r0, #244]
+    str.w r3, [r0, #240]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #52]
+    rsb.w r3, r6, r3, lsl #1
     str.w r3, [r0, #116]
-    rsb.w r2, r3, r2, lsl #1
-    ldr r3, [r0, #-8]
-    ldr.w r11, [r0, #56]
-    ldr.w r12, [r0, #120]
-    ldr.w lr, [r0, #184]
-    str.w r2, [r0, #180]
-    mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-8]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #56]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #180]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #56]
+    ldr.w r5, [r0, #120]
+    ldr.w r6, [r0, #184]
+    ldr.w lr, [r0, #248]
+    str.w r3, [r0, #244]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #56]
+    rsb.w r3, r6, r3, lsl #1
     str.w r3, [r0, #120]
-    rsb.w r2, r3, r2, lsl #1
-    ldr r3, [r0, #-4]
-    ldr.w r11, [r0, #60]
-    ldr.w r12, [r0, #124]
-    ldr.w lr, [r0, #188]
-    str.w r2, [r0, #184]
-    mul r2, r12, r4
-    smmlar r12, r12, r5, r3
-    smmlsr r12, r2, r1, r12
-    rsb.w r2, r12, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r11
-    smmlsr lr, r3, r1, lr
-    rsb.w r3, lr, r11, lsl #1
-    mul r11, lr, r6
-    smmlar lr, lr, r7, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-4]
-    rsb.w r11, lr, r12, lsl #1
-    str.w r11, [r0, #60]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r1, r3
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #184]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #60]
+    ldr.w r5, [r0, #124]
+    ldr.w r6, [r0, #188]
+    ldr.w lr, [r0, #252]
+    str.w r3, [r0, #248]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul r7, r6, r9
+    smmlar r7, r6, r10, r7
+    smmlar r6, r7, r1, r3
+    str.w r6, [r0, #60]
+    rsb.w r3, r6, r3, lsl #1
     str.w r3, [r0, #124]
-    rsb.w r2, r3, r2, lsl #1
-    str.w r2, [r0, #188]
-    subs.w r10, r10, #1
-    bne.w .L7
-    addw r0, r0, #192
-    vmov r2, s0
-    addw r2, r2, #24
-    vmov r3, s1
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #188]
+    rsb.w r3, r3, r4, lsl #1
+    str.w r3, [r0, #252]
+    addw r0, r0, #256
+    vmov r3, s0
     subs.w r3, r3, #1
+    vmov s0, r3
     bne.w .L6
     movw r1, #41985
     movt r1, #337
@@ -1018,122 +1374,115 @@ NAMESPACE(ntt_forward):
     movt r2, #:upper16:ntt_forward_table1
     subw r0, r0, #1024
     movw r3, #16
-    vmov s0, r4
-    vmov s1, r5
-    vmov s2, r6
-    vmov s3, r7
-    vmov s4, r8
-    vmov s5, r9
-    vmov s6, r10
-    vmov s7, r3
+    vmov s0, r3
     // 16 times: layers 5 to 6
-.L8:
-    ldr r3, [r2], #24
-    ldr r4, [r2, #-20]
-    ldr r5, [r2, #-16]
-    ldr r6, [r2, #-12]
-    ldr r7, [r2, #-8]
-    ldr r8, [r2, #-4]
-    ldr.w r9, [r0, #0]
-    ldr.w r10, [r0, #16]
-    ldr.w r11, [r0, #32]
-    ldr.w r12, [r0, #48]
-    mul lr, r11, r3
-    smmlar r11, r11, r4, r9
-    smmlsr r11, lr, r1, r11
-    rsb.w r9, r11, r9, lsl #1
-    mul lr, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, lr, r1, r12
-    rsb.w r10, r12, r10, lsl #1
-    mul lr, r12, r5
-    smmlar r12, r12, r6, r11
-    smmlsr r12, lr, r1, r12
-    str r12, [r0], #64
-    rsb.w r11, r12, r11, lsl #1
-    str r11, [r0, #-48]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-32]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-60]
-    ldr r11, [r0, #-44]
-    ldr r12, [r0, #-28]
+.L7:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #16]
+    ldr.w r5, [r0, #32]
+    ldr.w r6, [r0, #48]
+    ldr r7, [r2], #24
+    ldr r8, [r2, #-20]
+    ldr r9, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r11, [r2, #-8]
+    ldr r12, [r2, #-4]
+    mul lr, r5, r7
+    smmlar lr, r5, r8, lr
+    smmlar r5, lr, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul lr, r6, r7
+    smmlar lr, r6, r8, lr
+    smmlar r6, lr, r1, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r5
+    str r6, [r0], #64
+    rsb.w r5, r6, r5, lsl #1
+    str r5, [r0, #-48]
+    mul r5, r4, r11
+    smmlar r5, r4, r12, r5
+    smmlar r4, r5, r1, r3
+    str r4, [r0, #-32]
+    rsb.w r3, r4, r3, lsl #1
+    ldr r4, [r0, #-60]
+    ldr r5, [r0, #-44]
+    ldr r6, [r0, #-28]
     ldr lr, [r0, #-12]
-    str r9, [r0, #-16]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-60]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-44]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-28]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-56]
-    ldr r11, [r0, #-40]
-    ldr r12, [r0, #-24]
+    str r3, [r0, #-16]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-60]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-44]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-28]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-56]
+    ldr r5, [r0, #-40]
+    ldr r6, [r0, #-24]
     ldr lr, [r0, #-8]
-    str r9, [r0, #-12]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r10, lr, r3
-    smmlar lr, lr, r4, r11
-    smmlsr lr, r10, r1, lr
-    rsb.w r10, lr, r11, lsl #1
-    mul r11, lr, r5
-    smmlar lr, lr, r6, r12
-    smmlsr lr, r11, r1, lr
-    str lr, [r0, #-56]
-    rsb.w r11, lr, r12, lsl #1
-    str r11, [r0, #-40]
-    mul r11, r10, r7
-    smmlar r10, r10, r8, r9
-    smmlsr r10, r11, r1, r10
-    str r10, [r0, #-24]
-    rsb.w r9, r10, r9, lsl #1
-    ldr r10, [r0, #-52]
-    ldr r11, [r0, #-36]
-    ldr r12, [r0, #-20]
+    str r3, [r0, #-12]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-56]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-40]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-24]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-52]
+    ldr r5, [r0, #-36]
+    ldr r6, [r0, #-20]
     ldr lr, [r0, #-4]
-    str r9, [r0, #-8]
-    mul r9, r12, r3
-    smmlar r12, r12, r4, r10
-    smmlsr r12, r9, r1, r12
-    rsb.w r9, r12, r10, lsl #1
-    mul r3, lr, r3
-    smmlar r4, lr, r4, r11
-    smmlsr r4, r3, r1, r4
-    rsb.w r3, r4, r11, lsl #1
-    mul r5, r4, r5
-    smmlar r4, r4, r6, r12
-    smmlsr r4, r5, r1, r4
-    str r4, [r0, #-52]
-    rsb.w r4, r4, r12, lsl #1
-    str r4, [r0, #-36]
-    mul r4, r3, r7
-    smmlar r3, r3, r8, r9
-    smmlsr r3, r4, r1, r3
+    str r3, [r0, #-8]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul r7, r6, r9
+    smmlar r7, r6, r10, r7
+    smmlar r6, r7, r1, r3
+    str r6, [r0, #-52]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-36]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
     str r3, [r0, #-20]
-    rsb.w r3, r3, r9, lsl #1
+    rsb.w r3, r3, r4, lsl #1
     str r3, [r0, #-4]
-    vmov r3, s7
+    vmov r3, s0
     subs.w r3, r3, #1
-    vmov s7, r3
-    bne.w .L8
+    vmov s0, r3
+    bne.w .L7
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
@@ -1142,9 +1491,9 @@ NAMESPACE(ntt_forward):
     .balign 4
     .type ntt_forward_table0, %object
 ntt_forward_table0:
-    .word -796772537, 6468423, 722467425, 19340897, -1167631953, -12946001, -1488433985, -1988417
-    .word -1165084779, 21932949, 180535383, 8485975, 859348779, 13314859, 634583085, 838701
-    .word -76560941, 15593939, -812428049, 10186991, 2019047481, -10109895, -1426661317, 4697147
+    .word 796772537, 1255519979, -722467424, -540901954, 1167631952, 1782150353, 1488433985, -385951455
+    .word 1165084780, -37785031, -180535383, 1647126534, -859348778, -1710555068, -634583085, 162791744
+    .word 76560942, -1268185966, 812428049, 1977293497, -2019047481, -1962329174, 1426661317, 911715561
     .size ntt_forward_table0, . - ntt_forward_table0
 
 // Constants of ntt_forward.
@@ -1152,23 +1501,23 @@ ntt_forward_table0:
     .balign 4
     .type ntt_forward_table1, %object
 ntt_forward_table1:
-    .word 1735159747, -21472317, 1257595683, -7680221, -1560127873, -6638977, -1753592053, -6792437
-    .word 902561035, -10352373, 2075544903, -5322425, 1288529571, -14626141, -694563629, -7079725
-    .word -1242802945, 962815, -1044250437, 6606011, -1770174197, 12801291, -1042161535, -8027007
-    .word -344403799, -6417239, 742323645, -8844867, -82016313, -15793209, 872798539, -17504949
-    .word 2049149651, -19548461, -1293350235, 15711909, 1033370947, 17426755, -220967935, 14020609
-    .word 51083589, 9481541, 926048089, 7365465, 888980645, 2848933, 1533192829, -14172547
-    .word 1411897305, -15213607, 1509756049, 15397009, 1983456361, -3839895, -1545486339, -18033667
-    .word 2102376879, -6105681, 1728842575, 21604175, -130255561, 12235063, -571681145, -15576441
-    .word 538575473, 7038577, -1458161783, 195465, -1236457239, -12882711, 909130733, -7270419
-    .word 1299704677, 3776357, -1286751229, -5068797, 1268860075, 12177579, -2072337597, 4493123
-    .word 1424374627, 4499299, -109262691, 11426973, -766882519, -21917399, 1847179823, 20895279
-    .word -415043141, 21609915, -357163923, 6877293, -1551252657, -5808305, -56938611, -5340275
+    .word -1735159748, 127193636, -1257595683, -1490729798, 1560127873, -1288624486, 1753592053, -1318411051
+    .word -902561035, -2009394119, -2075544903, -1033081932, -1288529572, 1456035419, 694563629, -1374173610
+    .word 1242802945, 186882254, 1044250437, 1282225791, 1770174198, -1810238543, 1042161535, -1558040911
+    .word 344403799, -1245585172, -742323645, -1716787420, 82016312, 1229507687, -872798540, 897259198
+    .word -2049149652, 500613811, 1293350236, -1245288006, -1033370946, -912436642, 220967936, -1573569094
+    .word -51083589, 1840365752, -926048089, 1429635703, -888980645, 552977488, -1533192830, 1544077950
+    .word -1411897306, 1342008352, -1509756048, -1306410050, -1983456361, -745323070, 1545486338, 794635110
+    .word -2102376879, -1185111809, -1728842574, -101600017, 130255562, -1920143317, 571681144, 1271582325
+    .word -538575473, 1366186789, 1458161783, 37939729, 1236457238, 1794434933, -909130733, -1411187288
+    .word -1299704677, 732990354, 1286751229, -983852773, -1268860074, -1931300953, 2072337597, 872114532
+    .word -1424374627, 873313293, 109262692, -2076993470, 766882518, 40803284, -1847179822, -239196630
+    .word 415043142, -100485884, 357163923, 1334881588, 1551252657, -1127391170, 56938611, -1036546614
     .size ntt_forward_table1, . - ntt_forward_table1
 
 // Prepares a transformed secret for any number of products.
-//   expanded[448]: out [-55809009, 55813712]
-//   poly[256]: in [-55809009, 55813712]
+//   expanded[448]: out [-55356680, 55356679]
+//   poly[256]: in [-55356680, 55356679]
     .section .text.ntt_expand, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_expand)
@@ -1182,31 +1531,31 @@ NAMESPACE(ntt_expand):
     movw r4, #:lower16:ntt_expand_table0
     movt r4, #:upper16:ntt_expand_table0
     movw r5, #64
-    // 64 times: one factor
-.L9:
-    ldr r6, [r4], #4
-    ldr r7, [r1], #16
-    ldr r8, [r1, #-12]
+    // 64 times: the factors
+.L8:
+    ldr r6, [r1], #16
+    ldr r7, [r1, #-12]
+    ldr r8, [r4], #4
     ldr r9, [r1, #-8]
     ldr r10, [r1, #-4]
-    str.w r7, [r0, #12]
-    str.w r8, [r0, #16]
-    smull r7, r8, r8, r6
-    mul r11, r7, r2
-    smlal r7, r8, r11, r3
-    str r8, [r0], #28
+    str.w r6, [r0, #12]
+    str.w r7, [r0, #16]
+    smull r6, r7, r7, r8
+    mul r11, r6, r2
+    smlal r6, r7, r11, r3
+    str r7, [r0], #28
     str r9, [r0, #-8]
-    smull r7, r8, r9, r6
-    mul r9, r7, r2
-    smlal r7, r8, r9, r3
-    str r8, [r0, #-24]
+    smull r6, r7, r9, r8
+    mul r9, r6, r2
+    smlal r6, r7, r9, r3
+    str r7, [r0, #-24]
     str r10, [r0, #-4]
-    smull r6, r7, r10, r6
+    smull r6, r7, r10, r8
     mul r8, r6, r2
     smlal r6, r7, r8, r3
     str r7, [r0, #-20]
     subs.w r5, r5, #1
-    bne.w .L9
+    bne.w .L8
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_expand), . - NAMESPACE(ntt_expand)
 
@@ -1226,9 +1575,9 @@ ntt_expand_table0:
     .size ntt_expand_table0, . - ntt_expand_table0
 
 // Writes the product of a transformed polynomial and expanded secrets. `sum` may be `polys`.
-//   sum[256]: out +-22099630
-//   polys[256]: in [-212306675, 212269035]
-//   secrets[448]: in [-55809009, 55813712]
+//   sum[256]: out +-21864177
+//   polys[256]: in [-209492480, 209492472]
+//   secrets[448]: in [-55356680, 55356679]
     .section .text.ntt_multiply, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_multiply)
@@ -1244,8 +1593,8 @@ NAMESPACE(ntt_multiply):
     vmov s1, r3
     vmov s2, r4
     vmov s3, r5
-    // 64 times: one factor
-.L10:
+    // 64 times: the factors
+.L9:
     ldr.w r0, [r1, #12]
     ldr r3, [r2], #28
     ldr r4, [r2, #-24]
@@ -1292,14 +1641,14 @@ NAMESPACE(ntt_multiply):
     subs.w r0, r0, #1
     vmov s0, r3
     vmov s3, r0
-    bne.w .L10
+    bne.w .L9
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_multiply), . - NAMESPACE(ntt_multiply)
 
 // Adds the product of a transformed polynomial and expanded secrets.
-//   sum[256]: in +-22099630, out +-44199260
-//   polys[256]: in [-212306675, 212269035]
-//   secrets[448]: in [-55809009, 55813712]
+//   sum[256]: in +-21864177, out +-43728354
+//   polys[256]: in [-209492480, 209492472]
+//   secrets[448]: in [-55356680, 55356679]
     .section .text.ntt_multiply_add, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_multiply_add)
@@ -1315,8 +1664,8 @@ NAMESPACE(ntt_multiply_add):
     vmov s1, r3
     vmov s2, r4
     vmov s3, r5
-    // 64 times: one factor
-.L11:
+    // 64 times: the factors
+.L10:
     vmov r1, s0
     ldr.w r3, [r1, #12]
     ldr r4, [r2], #28
@@ -1350,36 +1699,38 @@ NAMESPACE(ntt_multiply_add):
     mul r8, r4, r6
     vmov r9, s2
     smlal r4, r11, r8, r9
-    mul r4, r12, r6
-    smlal r12, lr, r4, r9
-    mul r4, r5, r6
-    smlal r5, r1, r4, r9
-    mul r4, r3, r6
-    smlal r3, r7, r4, r9
-    ldr.w r3, [r0, #0]
-    ldr.w r4, [r0, #4]
-    ldr.w r5, [r0, #8]
-    ldr.w r8, [r0, #12]
-    add.w r3, r11, r3
-    add.w r4, lr, r4
-    add.w r1, r1, r5
+    ldr.w r4, [r0, #0]
+    ldr.w r8, [r0, #4]
+    ldr.w r10, [r0, #8]
+    vmov s4, r2
+    ldr.w r2, [r0, #12]
+    add.w r4, r11, r4
+    mul r11, r12, r6
+    smlal r12, lr, r11, r9
+    add.w r8, lr, r8
+    mul r11, r5, r6
+    smlal r5, r1, r11, r9
+    add.w r1, r1, r10
+    mul r5, r3, r6
+    smlal r3, r7, r5, r9
     str.w r1, [r0, #8]
-    str.w r4, [r0, #4]
-    str r3, [r0], #16
-    add.w r1, r7, r8
+    str.w r8, [r0, #4]
+    str r4, [r0], #16
+    add.w r1, r7, r2
     str r1, [r0, #-4]
     vmov r1, s3
     subs.w r1, r1, #1
     vmov s3, r1
-    bne.w .L11
+    vmov r2, s4
+    bne.w .L10
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_multiply_add), . - NAMESPACE(ntt_multiply_add)
 
 // Writes the product of 2 transformed public polynomials and expanded secrets. `sum` may be
 // `polys`.
-//   sum[256]: out +-33135452
-//   polys[512]: in [-212306675, 212269035]
-//   secrets[896]: in [-55809009, 55813712]
+//   sum[256]: out +-32664546
+//   polys[512]: in [-209492480, 209492472]
+//   secrets[896]: in [-55356680, 55356679]
     .section .text.ntt_multiply_row, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_multiply_row)
@@ -1395,8 +1746,8 @@ NAMESPACE(ntt_multiply_row):
     vmov s1, r3
     vmov s2, r4
     vmov s3, r5
-    // 64 times: one factor
-.L12:
+    // 64 times: the factors
+.L11:
     ldr.w r0, [r1, #12]
     ldr r3, [r2], #28
     ldr r4, [r2, #-24]
@@ -1470,30 +1821,29 @@ NAMESPACE(ntt_multiply_row):
     subs.w r0, r0, #1
     vmov s0, r3
     vmov s3, r0
-    bne.w .L12
+    bne.w .L11
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_multiply_row), . - NAMESPACE(ntt_multiply_row)
 
 // Gives a sum of products modulo 2^16, and overwrites the sum.
 //   out[256]: out [-32768, 32767]
-//   sum[256]: in +-44199260, out +-200619569
+//   sum[256]: in +-43728354, out +-197041032
     .section .text.ntt_inverse, "ax", %progbits
     .balign 4
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {s16-s17}
-    movw r2, #4459
-    movt r2, #65522
-    movw r3, #40299
-    movt r3, #245
+    movw r2, #61078
+    movt r2, #13
+    movw r3, #53718
+    movt r3, #47673
     movw r4, #41985
     movt r4, #337
-    movw r5, #16
+    movw r5, #8
     vmov s0, r0
-    // 16 times: inverse layers 6 to 5
-.L13:
+    // 8 times: inverse layers 6 to 5
+.L12:
     ldr.w r0, [r1, #0]
     ldr.w r6, [r1, #16]
     ldr.w r7, [r1, #32]
@@ -1507,28 +1857,100 @@ NAMESPACE(ntt_inverse):
     add.w r6, r7, r8
     sub.w r7, r7, r8
     add.w r8, lr, r6
-    str r8, [r1], #64
+    str r8, [r1], #128
     sub.w r6, lr, r6
-    str r6, [r1, #-32]
+    str r6, [r1, #-96]
     mul r6, r7, r2
-    smmlar r7, r7, r3, r0
-    smmlsr r7, r6, r4, r7
-    str r7, [r1, #-48]
-    rsb.w r0, r7, r0, lsl #1
-    str r0, [r1, #-16]
+    smmlar r6, r7, r3, r6
+    smmlar r6, r6, r4, r0
+    str r6, [r1, #-112]
+    rsb.w r0, r6, r0, lsl #1
+    str r0, [r1, #-80]
     add.w r0, r9, r10
     sub.w r6, r9, r10
     add.w r7, r11, r12
     sub.w r8, r11, r12
     add.w r9, r0, r7
+    str r9, [r1, #-124]
+    sub.w r0, r0, r7
+    str r0, [r1, #-92]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-108]
+    rsb.w r0, r0, r6, lsl #1
+    ldr r6, [r1, #-120]
+    ldr r7, [r1, #-104]
+    ldr r8, [r1, #-88]
+    ldr r9, [r1, #-72]
+    ldr r10, [r1, #-116]
+    ldr r11, [r1, #-100]
+    ldr r12, [r1, #-84]
+    ldr lr, [r1, #-68]
+    str r0, [r1, #-76]
+    add.w r0, r6, r7
+    sub.w r6, r6, r7
+    add.w r7, r8, r9
+    sub.w r8, r8, r9
+    add.w r9, r0, r7
+    str r9, [r1, #-120]
+    sub.w r0, r0, r7
+    str r0, [r1, #-88]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-104]
+    rsb.w r0, r0, r6, lsl #1
+    str r0, [r1, #-72]
+    add.w r0, r10, r11
+    sub.w r6, r10, r11
+    add.w r7, r12, lr
+    sub.w r8, r12, lr
+    add.w r9, r0, r7
+    str r9, [r1, #-116]
+    sub.w r0, r0, r7
+    str r0, [r1, #-84]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-100]
+    rsb.w r0, r0, r6, lsl #1
+    ldr r6, [r1, #-64]
+    ldr r7, [r1, #-48]
+    ldr r8, [r1, #-32]
+    ldr r9, [r1, #-16]
+    ldr r10, [r1, #-60]
+    ldr r11, [r1, #-44]
+    ldr r12, [r1, #-28]
+    ldr lr, [r1, #-12]
+    str r0, [r1, #-68]
+    add.w r0, r6, r7
+    sub.w r6, r6, r7
+    add.w r7, r8, r9
+    sub.w r8, r8, r9
+    add.w r9, r0, r7
+    str r9, [r1, #-64]
+    sub.w r0, r0, r7
+    str r0, [r1, #-32]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-48]
+    rsb.w r0, r0, r6, lsl #1
+    str r0, [r1, #-16]
+    add.w r0, r10, r11
+    sub.w r6, r10, r11
+    add.w r7, r12, lr
+    sub.w r8, r12, lr
+    add.w r9, r0, r7
     str r9, [r1, #-60]
     sub.w r0, r0, r7
     str r0, [r1, #-28]
     mul r0, r8, r2
-    smmlar r7, r8, r3, r6
-    smmlsr r7, r0, r4, r7
-    str r7, [r1, #-44]
-    rsb.w r0, r7, r6, lsl #1
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-44]
+    rsb.w r0, r0, r6, lsl #1
     ldr r6, [r1, #-56]
     ldr r7, [r1, #-40]
     ldr r8, [r1, #-24]
@@ -1547,10 +1969,10 @@ NAMESPACE(ntt_inverse):
     sub.w r0, r0, r7
     str r0, [r1, #-24]
     mul r0, r8, r2
-    smmlar r7, r8, r3, r6
-    smmlsr r7, r0, r4, r7
-    str r7, [r1, #-40]
-    rsb.w r0, r7, r6, lsl #1
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-40]
+    rsb.w r0, r0, r6, lsl #1
     str r0, [r1, #-8]
     add.w r0, r10, r11
     sub.w r6, r10, r11
@@ -1561,13 +1983,13 @@ NAMESPACE(ntt_inverse):
     sub.w r0, r0, r7
     str r0, [r1, #-20]
     mul r0, r8, r2
-    smmlar r7, r8, r3, r6
-    smmlsr r7, r0, r4, r7
-    str r7, [r1, #-36]
-    rsb.w r0, r7, r6, lsl #1
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-36]
+    rsb.w r0, r0, r6, lsl #1
     str r0, [r1, #-4]
     subs.w r5, r5, #1
-    bne.w .L13
+    bne.w .L12
     movw r0, #41985
     movt r0, #337
     movw r2, #:lower16:ntt_inverse_table0
@@ -1575,123 +1997,219 @@ NAMESPACE(ntt_inverse):
     subw r1, r1, #1024
     movw r3, #4
     // 4 times: inverse layers 4 to 3
-.L14:
+.L13:
     ldr.w r4, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
     ldr.w r7, [r2, #12]
     ldr.w r8, [r2, #16]
     ldr.w r9, [r2, #20]
-    movw r10, #4
+    movw r10, #2
     vmov s1, r2
     vmov s2, r3
-    // 4 times: inverse layers 4 to 3
-.L15:
+    // 2 times: inverse layers 4 to 3
+.L14:
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #64]
     ldr.w r11, [r1, #128]
     ldr.w r12, [r1, #192]
     mul lr, r3, r4
-    smmlar r3, r3, r5, r2
-    smmlsr r3, lr, r0, r3
+    smmlar lr, r3, r5, lr
+    smmlar r3, lr, r0, r2
     rsb.w r2, r3, r2, lsl #1
     mul lr, r12, r4
-    smmlar r12, r12, r5, r11
-    smmlsr r12, lr, r0, r12
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r0, r11
     rsb.w r11, r12, r11, lsl #1
     mul lr, r12, r6
-    smmlar r12, r12, r7, r3
-    smmlsr r12, lr, r0, r12
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r0, r3
     str.w r12, [r1, #0]
     rsb.w r3, r12, r3, lsl #1
     str.w r3, [r1, #128]
     mul r3, r11, r8
-    smmlar r11, r11, r9, r2
-    smmlsr r11, r3, r0, r11
-    str.w r11, [r1, #64]
-    rsb.w r2, r11, r2, lsl #1
+    smmlar r3, r11, r9, r3
+    smmlar r3, r3, r0, r2
+    str.w r3, [r1, #64]
+    rsb.w r2, r3, r2, lsl #1
     ldr.w r3, [r1, #4]
     ldr.w r11, [r1, #68]
     ldr.w r12, [r1, #132]
     ldr.w lr, [r1, #196]
     str.w r2, [r1, #192]
     mul r2, r11, r4
-    smmlar r11, r11, r5, r3
-    smmlsr r11, r2, r0, r11
-    rsb.w r2, r11, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r3, r0, lr
-    rsb.w r3, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r0, lr
-    str.w lr, [r1, #4]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #132]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r0, r3
-    str.w r3, [r1, #68]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #4]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #132]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #68]
+    rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #8]
     ldr.w r11, [r1, #72]
     ldr.w r12, [r1, #136]
     ldr.w lr, [r1, #200]
     str.w r2, [r1, #196]
     mul r2, r11, r4
-    smmlar r11, r11, r5, r3
-    smmlsr r11, r2, r0, r11
-    rsb.w r2, r11, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r3, r0, lr
-    rsb.w r3, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r0, lr
-    str.w lr, [r1, #8]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #136]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r0, r3
-    str.w r3, [r1, #72]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #8]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #136]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #72]
+    rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #12]
     ldr.w r11, [r1, #76]
     ldr.w r12, [r1, #140]
     ldr.w lr, [r1, #204]
     str.w r2, [r1, #200]
     mul r2, r11, r4
-    smmlar r11, r11, r5, r3
-    smmlsr r11, r2, r0, r11
-    rsb.w r2, r11, r3, lsl #1
-    mul r3, lr, r4
-    smmlar lr, lr, r5, r12
-    smmlsr lr, r3, r0, lr
-    rsb.w r3, lr, r12, lsl #1
-    mul r12, lr, r6
-    smmlar lr, lr, r7, r11
-    smmlsr lr, r12, r0, lr
-    str.w lr, [r1, #12]
-    rsb.w r11, lr, r11, lsl #1
-    str.w r11, [r1, #140]
-    mul r11, r3, r8
-    smmlar r3, r3, r9, r2
-    smmlsr r3, r11, r0, r3
-    str.w r3, [r1, #76]
-    rsb.w r2, r3, r2, lsl #1
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #12]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #140]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #76]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #256]
+    ldr.w r11, [r1, #320]
+    ldr.w r12, [r1, #384]
+    ldr.w lr, [r1, #448]
     str.w r2, [r1, #204]
-    addw r1, r1, #256
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #256]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #384]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #320]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #260]
+    ldr.w r11, [r1, #324]
+    ldr.w r12, [r1, #388]
+    ldr.w lr, [r1, #452]
+    str.w r2, [r1, #448]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #260]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #388]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #324]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #264]
+    ldr.w r11, [r1, #328]
+    ldr.w r12, [r1, #392]
+    ldr.w lr, [r1, #456]
+    str.w r2, [r1, #452]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #264]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #392]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #328]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #268]
+    ldr.w r11, [r1, #332]
+    ldr.w r12, [r1, #396]
+    ldr.w lr, [r1, #460]
+    str.w r2, [r1, #456]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #268]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #396]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #332]
+    rsb.w r2, r2, r3, lsl #1
+    str.w r2, [r1, #460]
+    addw r1, r1, #512
     subs.w r10, r10, #1
-    bne.w .L15
+    bne.w .L14
     subw r1, r1, #1008
     vmov r2, s1
     addw r2, r2, #24
     vmov r3, s2
     subs.w r3, r3, #1
-    bne.w .L14
+    bne.w .L13
     movw r0, #41985
     movt r0, #337
     movw r2, #41983
@@ -1699,204 +2217,196 @@ NAMESPACE(ntt_inverse):
     movw r3, #:lower16:ntt_inverse_table1
     movt r3, #:upper16:ntt_inverse_table1
     subw r1, r1, #64
-    movw r11, #16
-    vmov s1, r4
-    vmov s2, r5
-    vmov s3, r6
-    vmov s4, r7
-    vmov s5, r8
-    vmov s6, r9
-    vmov s7, r10
-    vmov s8, r11
-    vmov r4, s0
+    movw r4, #16
+    vmov s1, r3
+    vmov s2, r4
+    vmov r3, s0
     // 16 times: inverse layers 2 to 1
-.L16:
-    ldr.w r5, [r3, #0]
-    ldr.w r6, [r3, #4]
-    ldr.w r7, [r3, #8]
-    ldr.w r8, [r3, #12]
-    ldr.w r9, [r3, #16]
-    ldr.w r10, [r3, #20]
-    vldr s9, [r3, #24]
-    vldr s10, [r3, #28]
-    vldr s11, [r3, #32]
-    vldr s12, [r3, #36]
-    ldr r11, [r1], #16
-    ldr.w r12, [r1, #240]
-    ldr.w lr, [r1, #496]
-    vmov s13, r3
-    ldr.w r3, [r1, #752]
-    vmov s14, r1
-    mul r1, r12, r5
-    smmlar r12, r12, r6, r11
-    smmlsr r12, r1, r0, r12
-    rsb.w r11, r12, r11, lsl #1
-    mul r1, r3, r5
-    smmlar r3, r3, r6, lr
-    smmlsr r3, r1, r0, r3
-    rsb.w lr, r3, lr, lsl #1
-    mul r1, r3, r7
-    smmlar r3, r3, r8, r12
-    smmlsr r3, r1, r0, r3
-    rsb.w r12, r3, r12, lsl #1
-    mul r1, lr, r9
-    smmlar lr, lr, r10, r11
-    smmlsr lr, r1, r0, lr
-    rsb.w r11, lr, r11, lsl #1
-    vmov r1, s9
-    smull r3, r1, r3, r1
-    vmov s15, r10
-    mul r10, r3, r2
-    smlal r3, r1, r10, r0
-    strh r1, [r4], #8
-    vmov r10, s10
-    smull lr, r1, lr, r10
-    mul r3, lr, r2
-    smlal lr, r1, r3, r0
-    strh.w r1, [r4, #120]
-    vmov lr, s11
-    smull r12, r1, r12, lr
-    mul r3, r12, r2
-    smlal r12, r1, r3, r0
-    strh.w r1, [r4, #248]
-    vmov r12, s12
-    smull r11, r1, r11, r12
-    mul r3, r11, r2
-    smlal r11, r1, r3, r0
-    strh.w r1, [r4, #376]
-    vmov r1, s14
-    ldr r11, [r1, #-12]
-    ldr.w r3, [r1, #244]
-    ldr.w r12, [r1, #500]
-    ldr.w r1, [r1, #756]
-    mul lr, r3, r5
-    smmlar r3, r3, r6, r11
-    smmlsr r3, lr, r0, r3
-    rsb.w r11, r3, r11, lsl #1
-    mul lr, r1, r5
-    smmlar r1, r1, r6, r12
-    smmlsr r1, lr, r0, r1
-    rsb.w r12, r1, r12, lsl #1
-    mul lr, r1, r7
-    smmlar r1, r1, r8, r3
-    smmlsr r1, lr, r0, r1
-    rsb.w lr, r1, r3, lsl #1
-    mul r3, r12, r9
-    vmov s16, r9
-    vmov r9, s15
-    smmlar r12, r12, r9, r11
-    smmlsr r12, r3, r0, r12
-    rsb.w r11, r12, r11, lsl #1
-    vmov r3, s9
-    smull r1, r3, r1, r3
-    mul r9, r1, r2
-    smlal r1, r3, r9, r0
-    strh r3, [r4, #-6]
-    smull r9, r12, r12, r10
-    mul r1, r9, r2
-    smlal r9, r12, r1, r0
-    strh.w r12, [r4, #122]
-    vmov r9, s11
-    smull r12, lr, lr, r9
-    mul r1, r12, r2
-    smlal r12, lr, r1, r0
-    strh.w lr, [r4, #250]
-    vmov r12, s12
-    smull r11, lr, r11, r12
-    mul r1, r11, r2
-    smlal r11, lr, r1, r0
-    strh.w lr, [r4, #378]
-    vmov r1, s14
-    ldr r11, [r1, #-8]
-    ldr.w lr, [r1, #248]
-    ldr.w r3, [r1, #504]
-    ldr.w r1, [r1, #760]
-    mul r12, lr, r5
-    smmlar lr, lr, r6, r11
-    smmlsr lr, r12, r0, lr
-    rsb.w r11, lr, r11, lsl #1
-    mul r12, r1, r5
-    smmlar r1, r1, r6, r3
-    smmlsr r1, r12, r0, r1
-    rsb.w r12, r1, r3, lsl #1
-    mul r3, r1, r7
-    smmlar r1, r1, r8, lr
-    smmlsr r1, r3, r0, r1
-    rsb.w lr, r1, lr, lsl #1
-    vmov r3, s16
-    mul r3, r12, r3
-    vmov s17, r8
-    vmov r8, s15
-    smmlar r12, r12, r8, r11
-    smmlsr r12, r3, r0, r12
-    rsb.w r11, r12, r11, lsl #1
-    vmov r3, s9
-    smull r1, r3, r1, r3
-    mul r8, r1, r2
-    smlal r1, r3, r8, r0
-    strh r3, [r4, #-4]
-    smull r8, r12, r12, r10
-    mul r1, r8, r2
-    smlal r8, r12, r1, r0
-    strh.w r12, [r4, #124]
-    smull r8, r12, lr, r9
-    mul lr, r8, r2
-    smlal r8, r12, lr, r0
-    strh.w r12, [r4, #252]
-    vmov r8, s12
-    smull r11, r12, r11, r8
-    mul lr, r11, r2
-    smlal r11, r12, lr, r0
-    strh.w r12, [r4, #380]
-    vmov r1, s14
-    ldr r11, [r1, #-4]
-    ldr.w r12, [r1, #252]
-    ldr.w lr, [r1, #508]
-    ldr.w r3, [r1, #764]
-    mul r1, r12, r5
-    smmlar r12, r12, r6, r11
-    smmlsr r12, r1, r0, r12
-    rsb.w r11, r12, r11, lsl #1
-    mul r5, r3, r5
-    smmlar r6, r3, r6, lr
-    smmlsr r6, r5, r0, r6
-    rsb.w r5, r6, lr, lsl #1
-    mul r7, r6, r7
-    vmov lr, s17
-    smmlar r6, r6, lr, r12
-    smmlsr r6, r7, r0, r6
-    rsb.w r7, r6, r12, lsl #1
-    vmov r12, s16
-    mul r12, r5, r12
-    vmov lr, s15
-    smmlar r5, r5, lr, r11
-    smmlsr r5, r12, r0, r5
-    rsb.w r11, r5, r11, lsl #1
-    vmov r12, s9
-    smull r6, r12, r6, r12
+.L15:
+    ldr r4, [r1], #16
+    ldr.w r5, [r1, #240]
+    ldr.w r6, [r1, #496]
+    ldr.w r7, [r1, #752]
+    vmov r8, s1
+    ldr r9, [r8], #40
+    ldr r10, [r8, #-36]
+    ldr r11, [r8, #-32]
+    ldr r12, [r8, #-28]
+    ldr lr, [r8, #-24]
+    vmov s3, r1
+    mul r1, r5, r9
+    smmlar r1, r5, r10, r1
+    smmlar r5, r1, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    mul r1, r7, r9
+    smmlar r1, r7, r10, r1
+    smmlar r7, r1, r0, r6
+    rsb.w r6, r7, r6, lsl #1
+    mul r1, r7, r11
+    smmlar r1, r7, r12, r1
+    smmlar r7, r1, r0, r5
+    rsb.w r5, r7, r5, lsl #1
+    ldr r1, [r8, #-20]
+    vmov s4, lr
+    mul lr, r6, lr
+    smmlar lr, r6, r1, lr
+    smmlar r6, lr, r0, r4
+    rsb.w r4, r6, r4, lsl #1
+    ldr lr, [r8, #-16]
+    vmov s5, lr
+    smull r7, lr, r7, lr
+    vmov s6, r1
+    mul r1, r7, r2
+    smlal r7, lr, r1, r0
+    ldr r7, [r8, #-12]
+    smull r6, r1, r6, r7
+    vmov s7, r7
+    mul r7, r6, r2
+    smlal r6, r1, r7, r0
+    ldr r6, [r8, #-8]
+    smull r5, r7, r5, r6
+    vmov s8, r6
+    mul r6, r5, r2
+    smlal r5, r7, r6, r0
+    ldr r5, [r8, #-4]
+    strh.w r7, [r3, #256]
+    strh.w r1, [r3, #128]
+    strh lr, [r3], #8
+    smull r4, r6, r4, r5
+    mul r7, r4, r2
+    smlal r4, r6, r7, r0
+    strh.w r6, [r3, #376]
+    vmov r1, s3
+    ldr r4, [r1, #-12]
+    ldr.w r6, [r1, #244]
+    ldr.w r7, [r1, #500]
+    ldr.w lr, [r1, #756]
+    vmov s1, r8
+    mul r8, r6, r9
+    smmlar r8, r6, r10, r8
+    smmlar r6, r8, r0, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul r8, lr, r9
+    smmlar r8, lr, r10, r8
+    smmlar r8, r8, r0, r7
+    rsb.w r7, r8, r7, lsl #1
+    mul lr, r8, r11
+    smmlar lr, r8, r12, lr
+    smmlar r8, lr, r0, r6
+    rsb.w r6, r8, r6, lsl #1
+    vmov lr, s4
+    mul lr, r7, lr
+    vmov s9, r12
+    vmov r12, s6
+    smmlar lr, r7, r12, lr
+    smmlar r7, lr, r0, r4
+    rsb.w r4, r7, r4, lsl #1
+    vmov lr, s5
+    smull r8, lr, r8, lr
+    mul r12, r8, r2
+    smlal r8, lr, r12, r0
+    strh lr, [r3, #-6]
+    vmov r8, s7
+    smull r7, r12, r7, r8
+    mul lr, r7, r2
+    smlal r7, r12, lr, r0
+    strh.w r12, [r3, #122]
+    vmov r7, s8
+    smull r6, r12, r6, r7
     mul lr, r6, r2
     smlal r6, r12, lr, r0
-    strh r12, [r4, #-2]
-    smull r5, r6, r5, r10
-    mul r10, r5, r2
-    smlal r5, r6, r10, r0
-    strh.w r6, [r4, #126]
-    smull r5, r6, r7, r9
-    mul r7, r5, r2
-    smlal r5, r6, r7, r0
-    strh.w r6, [r4, #254]
-    smull r5, r6, r11, r8
-    mul r7, r5, r2
-    smlal r5, r6, r7, r0
-    strh.w r6, [r4, #382]
-    vmov r3, s13
-    addw r3, r3, #40
-    vmov r5, s8
-    subs.w r5, r5, #1
-    vmov s8, r5
-    vmov r1, s14
-    bne.w .L16
-    vpop {s16-s17}
+    strh.w r12, [r3, #250]
+    smull r4, r6, r4, r5
+    mul r12, r4, r2
+    smlal r4, r6, r12, r0
+    strh.w r6, [r3, #378]
+    ldr r4, [r1, #-8]
+    ldr.w r6, [r1, #248]
+    ldr.w r12, [r1, #504]
+    ldr.w lr, [r1, #760]
+    mul r1, r6, r9
+    smmlar r1, r6, r10, r1
+    smmlar r6, r1, r0, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul r1, lr, r9
+    smmlar r1, lr, r10, r1
+    smmlar lr, r1, r0, r12
+    rsb.w r12, lr, r12, lsl #1
+    mul r1, lr, r11
+    vmov s10, r11
+    vmov r11, s9
+    smmlar r1, lr, r11, r1
+    smmlar lr, r1, r0, r6
+    rsb.w r6, lr, r6, lsl #1
+    vmov r1, s4
+    mul r1, r12, r1
+    vmov r11, s6
+    smmlar r1, r12, r11, r1
+    smmlar r12, r1, r0, r4
+    rsb.w r4, r12, r4, lsl #1
+    vmov r1, s5
+    smull lr, r1, lr, r1
+    mul r11, lr, r2
+    smlal lr, r1, r11, r0
+    strh r1, [r3, #-4]
+    smull r11, r12, r12, r8
+    mul lr, r11, r2
+    smlal r11, r12, lr, r0
+    strh.w r12, [r3, #124]
+    smull r6, r11, r6, r7
+    mul r12, r6, r2
+    smlal r6, r11, r12, r0
+    strh.w r11, [r3, #252]
+    smull r4, r6, r4, r5
+    mul r11, r4, r2
+    smlal r4, r6, r11, r0
+    strh.w r6, [r3, #380]
+    vmov r1, s3
+    ldr r4, [r1, #-4]
+    ldr.w r6, [r1, #252]
+    ldr.w r11, [r1, #508]
+    ldr.w r12, [r1, #764]
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r0, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul r9, r12, r9
+    smmlar r9, r12, r10, r9
+    smmlar r9, r9, r0, r11
+    rsb.w r10, r9, r11, lsl #1
+    vmov r11, s10
+    mul r11, r9, r11
+    vmov r12, s9
+    smmlar r11, r9, r12, r11
+    smmlar r9, r11, r0, r6
+    rsb.w r6, r9, r6, lsl #1
+    vmov r11, s4
+    mul r11, r10, r11
+    vmov r12, s6
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r0, r4
+    rsb.w r4, r10, r4, lsl #1
+    vmov r11, s5
+    smull r9, r11, r9, r11
+    mul r12, r9, r2
+    smlal r9, r11, r12, r0
+    strh r11, [r3, #-2]
+    smull r8, r9, r10, r8
+    mul r10, r8, r2
+    smlal r8, r9, r10, r0
+    strh.w r9, [r3, #126]
+    smull r6, r7, r6, r7
+    mul r8, r6, r2
+    smlal r6, r7, r8, r0
+    strh.w r7, [r3, #254]
+    smull r4, r5, r4, r5
+    mul r6, r4, r2
+    smlal r4, r5, r6, r0
+    strh.w r5, [r3, #382]
+    vmov r4, s2
+    subs.w r4, r4, #1
+    vmov s2, r4
+    bne.w .L15
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
@@ -1905,9 +2415,9 @@ NAMESPACE(ntt_inverse):
     .balign 4
     .type ntt_inverse_table0, %object
 ntt_inverse_table0:
-    .word -195, -19918019, -195, -19918019, -913045, 16096619, 306849941, 7249045
-    .word 812428049, -10186991, -859348779, -13314859, -913045, 16096619, 306849941, 7249045
-    .word 313109467, 849883, 313109467, 849883, 1488433985, 1988417, 796772537, -6468423
+    .word 194, 428882656, 194, 428882656, 913046, -1170615850, -306849941, 1407038598
+    .word -812428049, -1977293497, 859348778, 1710555068, 913046, -1170615850, -306849941, 1407038598
+    .word -313109467, 164962169, -313109467, 164962169, -1488433985, 385951455, -796772537, -1255519979
     .size ntt_inverse_table0, . - ntt_inverse_table0
 
 // Constants of ntt_inverse.
@@ -1915,26 +2425,26 @@ ntt_inverse_table0:
     .balign 4
     .type ntt_inverse_table1, %object
 ntt_inverse_table1:
-    .word -195, -19918019, -195, -19918019, -913045, 16096619, 9675747, 5794086
-    .word -1794281, -5843600, 1426661317, -4697147, 357163923, -6877293, 766882519, 21917399
-    .word 2332615, 10898779, -2677072, -1832173, 812428049, -10186991, 1426661317, -4697147
-    .word -2019047481, 10109895, 8815703, 6746549, 1912654, 4763718, -180535383, -8485975
-    .word -926048089, -7365465, -1033370947, -17426755, -5429151, -7972640, -3456286, 3012255
-    .word 306849941, 7249045, 812428049, -10186991, -859348779, -13314859, -10075178, -6325118
-    .word 3718302, 8289793, 76560941, -15593939, 1458161783, -195465, 130255561, -12235063
-    .word 3820927, 9449262, 6015604, -5054105, 1488433985, 1988417, -180535383, -8485975
-    .word 1165084779, -21932949, -5161151, -8205941, -4058455, -10182416, 1167631953, 12946001
-    .word 1044250437, -6606011, -1288529571, 14626141, -7647977, -8896052, 3421434, -3704861
-    .word -913045, 16096619, 306849941, 7249045, 313109467, 849883, -7978611, 9655149
-    .word -2947712, -10176805, -2019047481, 10109895, 2072337597, -4493123, -1299704677, -3776357
-    .word -2831924, 3854680, -545062, 9896397, -859348779, -13314859, 76560941, -15593939
-    .word -634583085, -838701, -715403, 6669974, -1857928, -1403210, 1165084779, -21932949
-    .word -872798539, 17504949, 344403799, 6417239, 3004213, -4457370, -7729311, 9512436
-    .word 313109467, 849883, 1488433985, 1988417, 796772537, -6468423, -268652, -9026374
-    .word -2464839, 2833727, -634583085, -838701, 1545486339, 18033667, -1411897305, 15213607
-    .word -10313510, 2700707, -11014576, 2873570, 796772537, -6468423, 1167631953, 12946001
-    .word -722467425, -19340897, -5471589, -9224878, -3936085, -1569175, -722467425, -19340897
-    .word 1753592053, 6792437, -1735159747, 21472317, 3264054, -6634349, -2456182, -8037726
+    .word 194, 428882656, 194, 428882656, 913046, -1170615850, 9675747, 5794086
+    .word -1794281, -5843600, -1426661317, -911715561, -357163923, -1334881588, -766882518, -40803284
+    .word 2332615, 10898779, -2677072, -1832173, -812428049, -1977293497, -1426661317, -911715561
+    .word 2019047481, 1962329174, 8815703, 6746549, 1912654, 4763718, 180535383, -1647126534
+    .word 926048089, -1429635703, 1033370946, 912436642, -5429151, -7972640, -3456286, 3012255
+    .word -306849941, 1407038598, -812428049, -1977293497, 859348778, 1710555068, -10075178, -6325118
+    .word 3718302, 8289793, -76560942, 1268185966, -1458161783, -37939729, -130255562, 1920143317
+    .word 3820927, 9449262, 6015604, -5054105, -1488433985, 385951455, 180535383, -1647126534
+    .word -1165084780, 37785031, -5161151, -8205941, -4058455, -10182416, -1167631952, -1782150353
+    .word -1044250437, -1282225791, 1288529572, -1456035419, -7647977, -8896052, 3421434, -3704861
+    .word 913046, -1170615850, -306849941, 1407038598, -313109467, 164962169, -7978611, 9655149
+    .word -2947712, -10176805, 2019047481, 1962329174, -2072337597, -872114532, 1299704677, -732990354
+    .word -2831924, 3854680, -545062, 9896397, 859348778, 1710555068, -76560942, 1268185966
+    .word 634583085, -162791744, -715403, 6669974, -1857928, -1403210, -1165084780, 37785031
+    .word 872798540, -897259198, -344403799, 1245585172, 3004213, -4457370, -7729311, 9512436
+    .word -313109467, 164962169, -1488433985, 385951455, -796772537, -1255519979, -268652, -9026374
+    .word -2464839, 2833727, 634583085, -162791744, -1545486338, -794635110, 1411897306, -1342008352
+    .word -10313510, 2700707, -11014576, 2873570, -796772537, -1255519979, -1167631952, -1782150353
+    .word 722467424, 540901954, -5471589, -9224878, -3936085, -1569175, 722467424, 540901954
+    .word -1753592053, 1318411051, 1735159748, -127193636, 3264054, -6634349, -2456182, -8037726
     .size ntt_inverse_table1, . - ntt_inverse_table1
 
 // Packs the top 10 of the 13 bits of poly + 4.
@@ -1950,7 +2460,7 @@ NAMESPACE(pack_rounded):
     movt r2, #4
     movw r3, #16
     // 16 times
-.L17:
+.L16:
     ldr r4, [r1], #32
     ldr r5, [r1, #-28]
     ldr r6, [r1, #-24]
@@ -2008,7 +2518,7 @@ NAMESPACE(pack_rounded):
     orr.w r4, r4, r5, lsl #22
     str r4, [r0, #-4]
     subs.w r3, r3, #1
-    bne.w .L17
+    bne.w .L16
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(pack_rounded), . - NAMESPACE(pack_rounded)
 
@@ -2028,7 +2538,7 @@ NAMESPACE(pack_hidden):
     movt r4, #61440
     movw r5, #8
     // 8 times
-.L18:
+.L17:
     ldr r6, [r1], #64
     ldr r7, [r2], #4
     ldr r8, [r1, #-60]
@@ -2196,7 +2706,7 @@ NAMESPACE(pack_hidden):
     orr.w r6, r6, r7, lsl #29
     str r6, [r0, #-4]
     subs.w r5, r5, #1
-    bne.w .L18
+    bne.w .L17
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(pack_hidden), . - NAMESPACE(pack_hidden)
 
@@ -2216,7 +2726,7 @@ NAMESPACE(pack_message):
     movt r4, #64512
     movw r5, #8
     // 8 times
-.L19:
+.L18:
     ldr r6, [r1], #64
     ldr r7, [r2], #12
     ldr r8, [r1, #-60]
@@ -2385,7 +2895,7 @@ NAMESPACE(pack_message):
     orr.w r6, r6, r7, lsl #31
     str r6, [r0], #4
     subs.w r5, r5, #1
-    bne.w .L19
+    bne.w .L18
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(pack_message), . - NAMESPACE(pack_message)
 
@@ -2400,7 +2910,7 @@ NAMESPACE(pack_secret):
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     movw r2, #4
     // 4 times
-.L20:
+.L19:
     ldr r3, [r1], #128
     ldr r4, [r1, #-124]
     ldr r5, [r1, #-120]
@@ -2610,6 +3120,6 @@ NAMESPACE(pack_secret):
     orr.w r3, r3, r4, lsl #19
     str.w r3, [r0, #204]
     subs.w r2, r2, #1
-    bne.w .L20
+    bne.w .L19
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size NAMESPACE(pack_secret), . - NAMESPACE(pack_secret)

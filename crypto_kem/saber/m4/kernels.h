@@ -38,41 +38,41 @@ void sample_binomial(int32_t *folded, const uint8_t *packed);
 void unpack_secret(int32_t *folded, const uint8_t *packed);
 
 /* Transforms a folded polynomial in place.
- *   poly[256]: in [-32768, 32760], out [-250889042, 250846282] */
+ *   poly[256]: in [-32768, 32760], out [-241797760, 241797752] */
 #define ntt_forward NAMESPACE(ntt_forward)
 void ntt_forward(int32_t *poly);
 
 /* Prepares a transformed secret for any number of products.
- *   expanded[448]: out [-72107252, 72101907]
- *   poly[256]: in [-72107252, 72101907] */
+ *   expanded[448]: out [-69316360, 69316359]
+ *   poly[256]: in [-69316360, 69316359] */
 #define ntt_expand NAMESPACE(ntt_expand)
 void ntt_expand(int32_t *expanded, const int32_t *poly);
 
 /* Writes the product of a transformed polynomial and expanded secrets. `sum` may be `polys`.
- *   sum[256]: out +-31127650
- *   polys[256]: in [-250889042, 250846282]
- *   secrets[448]: in [-72107252, 72101907] */
+ *   sum[256]: out +-29464318
+ *   polys[256]: in [-241797760, 241797752]
+ *   secrets[448]: in [-69316360, 69316359] */
 #define ntt_multiply NAMESPACE(ntt_multiply)
 void ntt_multiply(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Adds the product of a transformed polynomial and expanded secrets.
- *   sum[256]: in +-62255300, out +-93382950
- *   polys[256]: in [-250889042, 250846282]
- *   secrets[448]: in [-72107252, 72101907] */
+ *   sum[256]: in +-58928636, out +-88392954
+ *   polys[256]: in [-241797760, 241797752]
+ *   secrets[448]: in [-69316360, 69316359] */
 #define ntt_multiply_add NAMESPACE(ntt_multiply_add)
 void ntt_multiply_add(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Writes the product of 3 transformed public polynomials and expanded secrets. `sum` may be
  * `polys`.
- *   sum[256]: out +-64824613
- *   polys[768]: in [-250889042, 250846282]
- *   secrets[1344]: in [-72107252, 72101907] */
+ *   sum[256]: out +-60683257
+ *   polys[768]: in [-241797760, 241797752]
+ *   secrets[1344]: in [-69316360, 69316359] */
 #define ntt_multiply_row NAMESPACE(ntt_multiply_row)
 void ntt_multiply_row(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Gives a sum of products modulo 2^16, and overwrites the sum.
  *   out[256]: out [-32768, 32767]
- *   sum[256]: in +-93382950, out +-405170264 */
+ *   sum[256]: in +-88392954, out +-381281512 */
 #define ntt_inverse NAMESPACE(ntt_inverse)
 void ntt_inverse(int16_t *out, int32_t *sum);
 

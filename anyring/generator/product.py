@@ -1,0 +1,87 @@
+"""What is to be multiplied: the ring, the modulus, and the bounds on the operands."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from anyring.generator.bounds import Interval, centred
+from anyring.generator.ir import S16, S32, Kind
+
+
+@dataclass(frozen=True)
+class Ring:
+    """Z[x] where x^n = middle_sign x^middle + sign. A binomial has middle_sign 0."""
+
+    n: int
+    sign: int
+    middle: int = 0
+    middle_sign: int = 0
+
+    def __str__(self) -> str:
+        middle = "x" + f"^{self.middle}" * (self.middle > 1)
+        terms = [(self.middle_sign, middle), (self.sign, "1")]
+        return f"x^{self.n}" + "".join(f" {'-' if s > 0 else '+'} {t}" for s, t in terms if s)
+
+    @cached_property
+    def most_terms(self) -> int:
+        """How many products a_i b_j can fall on one coefficient."""
+        n = self.n
+        terms = [min(m + 1, 2 * n - 1 - m) for m in range(2 * n - 1)]
+        for m in reversed(range(n, 2 * n - 1)):
+            terms[m - n] += terms[m]
+            terms[m - n + self.middle] += terms[m] * abs(self.middle_sign)
+        return max(terms[:n])
+
+    @property
+    def most_terms_of_one(self) -> int:
+        """How many of those can share one b_j."""
+        folds = -(-(self.n - 1) // (self.n - self.middle))
+        return 2 * folds if self.middle_sign else 1
+
+
+@dataclass(frozen=True)
+class Product:
+    """The sum of `terms` products a b, with centred coefficients.
+
+    With `small`, no coefficient of b is larger than that. With `weight`, no more are non-zero.
+    """
+
+    ring: Ring
+    modulus: int
+    small: int | None = None
+    weight: int | None = None
+    terms: int = 1
+
+    @property
+    def kind(self) -> Kind:
+        return S16 if self.modulus <= 1 << 16 else S32
+
+    @property
+    def centred(self) -> Interval:
+        return centred(self.modulus)
+
+    @property
+    def second_operand(self) -> Interval:
+        if self.small is None:
+            return self.centred
+        return Interval(max(-self.small, self.centred.low), min(self.small, self.centred.high))
+
+    @property
+    def modulus_bits(self) -> int | None:
+        """k, if the modulus is 2^k."""
+        return None if self.modulus & (self.modulus - 1) else self.modulus.bit_length() - 1
+
+    @property
+    def worst(self) -> int:
+        """No coefficient of the result, over the integers, is larger."""
+        count = self.ring.most_terms
+        if self.weight is not None:
+            count = min(count, self.weight * self.ring.most_terms_of_one)
+        return self.terms * count * self.centred.magnitude * self.second_operand.magnitude
+
+    def __str__(self) -> str:
+        operands = "big x big" if self.small is None else f"big x small (at most {self.small})"
+        extras = [f"weight {self.weight}"] if self.weight is not None else []
+        extras += [f"{self.terms} products added"] * (self.terms > 1)
+        return ", ".join([f"{self.ring} modulo {self.modulus}", operands, *extras])
