@@ -1,0 +1,1 @@
+../../../src/ntru/m4/backend.c

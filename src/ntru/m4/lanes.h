@@ -1,0 +1,52 @@
+/* Operations on two coefficients at once, modulo 2^16. ref/lanes.h says what each does. */
+#ifndef LANES_H
+#define LANES_H
+
+#include <arm_acle.h>
+#include <stdint.h>
+
+typedef uint32_t lanes;
+#define LANE_COUNT 2
+#define LANES_UNROLLED _Pragma("GCC unroll 5")
+
+static inline lanes lanes_all(uint16_t x) {
+    return x * UINT32_C(0x10001);
+}
+
+static inline lanes lanes_from_bytes(const uint8_t *bytes) {
+    return bytes[0] | (uint32_t)bytes[1] << 16;
+}
+
+static inline lanes lanes_add(lanes a, lanes b) {
+    return __uadd16(a, b);
+}
+
+static inline lanes lanes_subtract(lanes a, lanes b) {
+    return __usub16(a, b);
+}
+
+static inline lanes lanes_times(lanes a, uint16_t scale) {
+    lanes product, upper;
+    __asm__("smultb %1, %2, %3\n\tsmulbb %0, %2, %3\n\tpkhbt %0, %0, %1, lsl #16"
+            : "=r"(product), "=&r"(upper)
+            : "r"(a), "r"(scale));
+    return product;
+}
+
+static inline lanes lanes_shift_right(lanes a, unsigned bits) {
+    return a >> bits & lanes_all((uint16_t)(0xFFFFU >> bits));
+}
+
+static inline lanes lanes_modulo_3(lanes a) {
+    lanes thirds, upper;
+    __asm__("smulwt %1, %3, %2\n\tsmulwb %0, %3, %2\n\tpkhbt %0, %0, %1, lsl #16"
+            : "=r"(thirds), "=&r"(upper)
+            : "r"(a), "r"(21846));
+    return a - 3 * thirds;
+}
+
+static inline uint32_t lanes_sum(lanes a) {
+    return (a & 0xFFFF) + (a >> 16);
+}
+
+#endif
