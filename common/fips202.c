@@ -5,10 +5,6 @@
 
 #include "keccakf1600.h"
 
-/* The suffix that separates the domains, with the first bit of the padding. */
-#define SHAKE_SUFFIX 0x1F
-#define SHA3_SUFFIX 0x06
-
 static void clear(uint64_t *state) {
     memset(state, 0, KECCAK_LANES * sizeof *state);
 }

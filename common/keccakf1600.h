@@ -9,6 +9,10 @@
 
 #define KECCAK_LANES 25
 
+/* The suffix that separates the domains, with the first bit of the padding. */
+#define SHAKE_SUFFIX 0x1F
+#define SHA3_SUFFIX 0x06
+
 #define KeccakF1600_StatePermute SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute)
 #define KeccakF1600_StateXORBytes SYMMETRIC_NAMESPACE(KeccakF1600_StateXORBytes)
 #define KeccakF1600_StateExtractBytes SYMMETRIC_NAMESPACE(KeccakF1600_StateExtractBytes)

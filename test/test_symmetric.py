@@ -145,3 +145,35 @@ def test_only_the_bitsliced_aes_has_addresses_free_of_the_key(load):
 
 def test_the_aes_table_is_in_sram(load):
     assert load("m4").image.symbols["anyring_m4_aes_table"] >> 29 == 1
+
+
+QUEUE = """
+#include "fips202.h"
+#include "keccak_queue.h"
+/* More jobs than lanes, of unequal lengths, awaited out of order. */
+void six_jobs(uint8_t *out, const uint8_t *in, size_t length);
+void six_jobs(uint8_t *out, const uint8_t *in, size_t length) {
+    keccak_queue queue;
+    keccak_queue_init(&queue);
+    for (size_t i = 0; i < 6; i++) {
+        size_t rate = i % 2 ? SHAKE256_RATE : SHAKE128_RATE;
+        keccak_queue_add(&queue, out + 500 * i, 500 - 83 * i, in, length + 70 * i, rate,
+                         SHAKE_SUFFIX);
+    }
+    for (size_t i = 0; i < 6; i++) {
+        keccak_queue_wait(&queue, out + 500 * (5 * i % 6));
+    }
+}
+"""
+
+
+def test_hashes_side_by_side(load):
+    library, data = load("avx2", sources={"queue.c": QUEUE}), noise(800)
+    for length in range(2 * RATES["shake128"]):
+        out = bytearray(3000)
+        library.call("six_jobs", out, data, length, offset=1)
+        for i in range(6):
+            expected = digest(
+                ("shake128", "shake256")[i % 2], data[: length + 70 * i], 500 - 83 * i
+            )
+            assert out[500 * i : 500 * i + 500] == expected + bytes(83 * i), (length, i)

@@ -103,3 +103,50 @@ def sliced_tables(scheme: Lac) -> str:
         ),
     ]
     return c_header("bch_tables.h", lines)
+
+
+def vector_tables(scheme: Lac) -> str:
+    """What the AVX2 back end needs. A 16-bit lane holds a field element in its top bits."""
+    code = Code(scheme)
+    message_bits, words = 8 * scheme.message_bytes, -(-code.parity_bits // 64)
+    lanes = -(-(2 * code.errors - 1) // 16) * 16
+
+    def limbs(value: int, count: int) -> list[int]:
+        return [value >> 64 * i & (1 << 64) - 1 for i in range(count)]
+
+    def powers(step: int) -> list[int]:
+        exponents = range(2 * code.errors - 1, 0, -1)
+        elements = [code.alpha(step * j) << 16 - code.field_bits for j in exponents]
+        return elements + [0] * (lanes - len(elements))
+
+    reciprocal, _ = divide(1 << message_bits + code.parity_bits, code.generator)
+    points = [code.alpha(-code.position(i // 8, i % 8)) for i in range(message_bits)]
+    lines = [
+        "#include <stdint.h>",
+        "",
+        f"#define FIELD_BITS {code.field_bits}",
+        f"#define PARITY_BITS {code.parity_bits}",
+        f"#define PARITY_LIMBS {words}",
+        f"#define SYNDROME_LANES {lanes}",
+        *c_table(
+            "x^(message bits + PARITY_BITS) over the generator, without its top term.",
+            f"uint64_t generator_reciprocal[{message_bits // 64}]",
+            [limbs(reciprocal, message_bits // 64)],
+        ),
+        *c_table(
+            "The generator, without its top term, moved up to end where the last limb does.",
+            "uint64_t generator[PARITY_LIMBS]",
+            [limbs(code.generator << 64 * words - code.parity_bits, words)],
+        ),
+        *c_table(
+            "Lane l of row i has alpha^(i (2 t - 1 - l)).",
+            "uint16_t syndrome_powers[PARITY_BITS][SYNDROME_LANES]",
+            map(powers, range(code.parity_bits)),
+        ),
+        *c_table(
+            "Bitsliced: lane i has alpha^-p, where bit i of the message stands at x^p.",
+            "uint64_t root_points[FIELD_BITS][4]",
+            (limbs(plane, 4) for plane in code.sliced(points)),
+        ),
+    ]
+    return c_header("bch_tables.h", lines)

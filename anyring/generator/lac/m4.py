@@ -14,7 +14,7 @@ from anyring.generator.bounds import INT16, INT32, Interval, require
 from anyring.generator.check import Proof, check
 from anyring.generator.header import kernel_header
 from anyring.generator.ir import S8, S32, U8, Builder, Kind, Pointer, Value, operation
-from anyring.generator.lac import bch
+from anyring.generator.lac import bch, worst_product
 from anyring.generator.m4.printer import assembly
 from anyring.generator.ntt import Ntt, Sink, Source
 from anyring.generator.transform import Shape, Transform
@@ -42,11 +42,6 @@ def canonical(a: Interval, reciprocal: Interval, bias: int, modulus: Interval) -
     excess = Interval.exactly(bias) * modulus - a * shortfall
     require(excess <= Interval.unsigned(32), "the reciprocal is too coarse")
     return Interval(0, modulus.value - 1)
-
-
-def worst_product(scheme: Lac) -> int:
-    """A corrupt secret key can only lower the weight."""
-    return 2 * scheme.half_weight * U8.range.high
 
 
 def transform(scheme: Lac) -> Transform:

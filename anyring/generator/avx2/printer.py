@@ -1,0 +1,96 @@
+"""Writes checked kernels as C with intrinsics."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from textwrap import wrap
+
+from anyring.generator.avx2.operations import VECTOR, WIDENED_S8, WIDENED_U8, Intrinsic
+from anyring.generator.check import Proof
+from anyring.generator.header import NOTICE, prototype
+from anyring.generator.ir import S32, Compute, Constant, Load, Loop, Mark, Step, Store, Value
+
+_LOADS = {
+    VECTOR: "_mm256_loadu_si256((const __m256i *)({}))",
+    WIDENED_U8: "_mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)({})))",
+    WIDENED_S8: "_mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i *)({})))",
+    S32: "_mm256_set1_epi32(*({}))",
+}
+_STORES = {
+    VECTOR: "_mm256_storeu_si256((__m256i *)({0}), {1});",
+    WIDENED_U8: "_mm_storeu_si128((__m128i *)({0}), _mm_packus_epi16("
+    "_mm256_castsi256_si128({1}), _mm256_extracti128_si256({1}, 1)));",
+}
+
+
+class _Function:
+    def __init__(self) -> None:
+        self._names: dict[Value, str] = {}
+        self._count = 0
+
+    def _fresh(self) -> str:
+        self._count += 1
+        return f"v{self._count}"
+
+    def _define(self, value: Value, expression: str) -> str:
+        self._names[value] = self._fresh()
+        return f"const __m256i {self._names[value]} = {expression};"
+
+    def lines(self, steps: Sequence[Step], loops: Sequence[Loop] = ()) -> Iterator[str]:
+        for step in steps:
+            if isinstance(step, Constant):
+                yield self._define(step.result, f"_mm256_set1_epi32({step.word})")
+            elif isinstance(step, Load):
+                yield self._define(step.result, _LOADS[step.kind].format(_address(step, loops)))
+            elif isinstance(step, Store):
+                yield _STORES[step.kind].format(_address(step, loops), self._names[step.value])
+            elif isinstance(step, Compute):
+                yield from self._compute(step)
+            elif isinstance(step, Mark):
+                yield f"/* end of {step.label} */"
+            else:
+                index = "ijk"[len(loops)]
+                yield from [f"/* {step.label} */"] * bool(step.label) + ["#pragma GCC unroll 1"]
+                yield f"for (size_t {index} = 0; {index} < {step.count}; {index}++) {{"
+                yield from (f"    {line}" for line in self.lines(step.body, [*loops, step]))
+                yield "}"
+
+    def _compute(self, step: Compute) -> Iterator[str]:
+        operation = step.operation
+        assert isinstance(operation, Intrinsic)
+        operands = (str(x) if isinstance(x, int) else self._names[x] for x in step.operands)
+        names = dict(zip(operation.parameters, operands, strict=True))
+        for line in operation.lines:
+            target, expression = line.split(" = ")
+            expression = re.sub(r"\b(?=\w+\()", "_mm256_", expression).format(**names)
+            names[target.strip("{}")] = name = self._fresh()
+            yield f"const __m256i {name} = {expression};"
+        self._names.update(zip(step.results, (names[r] for r in operation.results), strict=True))
+
+
+def _address(step: Load | Store, loops: Sequence[Loop]) -> str:
+    buffer = step.pointer.buffer
+    terms = [buffer.name] + [str(step.offset // buffer.kind.size)] * bool(step.offset)
+    for index, loop in zip("ijk", loops, strict=False):
+        if stride := loop.strides.get(step.pointer):
+            terms.append(f"{stride // buffer.kind.size} * {index}")
+    return " + ".join(terms)
+
+
+def source(title: str, proofs: Sequence[Proof], header: str = "kernels.h") -> str:
+    """Only a Proof can be printed, so no unchecked kernel is ever emitted."""
+    lines = [f"/* {title}", f" * {NOTICE} */", f'#include "{header}"', ""]
+    lines += ["#include <immintrin.h>", "#include <stddef.h>"]
+    for kernel in (proof.kernel for proof in proofs):
+        body = []
+        for table in kernel.tables:
+            words = wrap(", ".join(map(str, table.words or ())), 96)
+            lines += ["", f"static const int32_t {table.name}_data[] ALIGNED = {{"]
+            lines += [*(f"    {row}" for row in words), "};"]
+            body += [f"const int32_t *{table.name} = opaque({table.name}_data);"]
+        body += [f"{b.kind.c_type} {b.name}[{b.count}] ALIGNED;" for b in kernel.scratch]
+        body += _Function().lines(kernel.body)
+        lines += ["", prototype(kernel) + " {", *(f"    {line}" for line in body), "}"]
+    lines.insert(lines.index("#include <stddef.h>") + 1, '\n#include "vector.h"')
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,118 @@
+#include "keccak_queue.h"
+
+#include <string.h>
+
+#define keccak_permute_four SYMMETRIC_NAMESPACE(keccak_permute_four)
+void keccak_permute_four(uint64_t states[KECCAK_LANES][KECCAK_JOBS]);
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* Keeps a loop to one lane at a time. A wider access would wait for the narrow stores before it. */
+INLINE uint64_t scalar(uint64_t lane) {
+    __asm__("" : "+r"(lane));
+    return lane;
+}
+
+/* What a job does before a permutation. Its lanes lie `stride` apart. */
+INLINE void absorb_block(keccak_job *job, uint64_t *lanes, size_t stride) {
+    if (job->suffix == 0) {
+        return;
+    }
+    const uint8_t *in = job->in;
+    size_t taken = job->in_left < job->rate ? job->in_left : job->rate;
+    uint64_t lane;
+    for (size_t i = 0; i < taken / 8; i++) {
+        memcpy(&lane, in + 8 * i, 8);
+        lanes[stride * i] ^= scalar(lane);
+    }
+    if (taken < job->rate) {
+        lane = job->suffix;
+        for (size_t i = taken; i % 8 != 0; i--) {
+            lane = lane << 8 | in[i - 1];
+        }
+        lanes[stride * (taken / 8)] ^= lane;
+        lanes[stride * (job->rate / 8 - 1)] ^= UINT64_C(1) << 63;
+        job->suffix = 0;
+    }
+    job->in += taken;
+    job->in_left -= taken;
+}
+
+/* What it does after one. */
+INLINE void squeeze_block(keccak_job *job, const uint64_t *lanes, size_t stride) {
+    if (job->suffix != 0 || job->out_left == 0) {
+        return;
+    }
+    uint8_t *out = job->out;
+    size_t given = job->out_left < job->rate ? job->out_left : job->rate;
+    for (size_t i = 0; i < given / 8; i++) {
+        uint64_t lane = scalar(lanes[stride * i]);
+        memcpy(out + 8 * i, &lane, 8);
+    }
+    for (size_t i = given / 8 * 8; i < given; i++) {
+        out[i] = (uint8_t)(lanes[stride * (i / 8)] >> 8 * (i % 8));
+    }
+    job->out += given;
+    job->out_left -= given;
+}
+
+static void finish_alone(keccak_queue *queue, size_t index) {
+    uint64_t state[KECCAK_LANES];
+
+    for (size_t i = 0; i < KECCAK_LANES; i++) {
+        state[i] = scalar(queue->states[i][index]);
+    }
+    while (queue->jobs[index].out_left > 0) {
+        absorb_block(&queue->jobs[index], state, 1);
+        KeccakF1600_StatePermute(state);
+        squeeze_block(&queue->jobs[index], state, 1);
+    }
+}
+
+static void finish(keccak_queue *queue, size_t index) {
+    uint64_t *lanes = (uint64_t *)queue->states;
+
+    while (queue->jobs[index].out_left > 0) {
+        size_t unfinished = 0;
+        for (size_t i = 0; i < KECCAK_JOBS; i++) {
+            unfinished += queue->jobs[i].out_left > 0;
+        }
+        if (unfinished == 1) {
+            finish_alone(queue, index);
+            return;
+        }
+        for (size_t i = 0; i < KECCAK_JOBS; i++) {
+            absorb_block(&queue->jobs[i], lanes + i, KECCAK_JOBS);
+        }
+        keccak_permute_four(queue->states);
+        for (size_t i = 0; i < KECCAK_JOBS; i++) {
+            squeeze_block(&queue->jobs[i], lanes + i, KECCAK_JOBS);
+        }
+    }
+}
+
+void keccak_queue_init(keccak_queue *queue) {
+    memset(queue, 0, sizeof *queue);
+}
+
+void keccak_queue_add(keccak_queue *queue, uint8_t *out, size_t outlen, const uint8_t *in,
+                      size_t inlen, size_t rate, uint8_t suffix) {
+    size_t index = 0;
+    while (index < KECCAK_JOBS - 1 && queue->jobs[index].out_left > 0) {
+        index++;
+    }
+    PROFILED(finish(queue, index));
+    for (size_t i = 0; i < KECCAK_LANES; i++) {
+        queue->states[i][index] = 0;
+    }
+    queue->jobs[index] = (keccak_job){out, in, NULL, inlen, outlen, rate, suffix};
+    queue->jobs[index].out = out;
+}
+
+void keccak_queue_wait(keccak_queue *queue, const uint8_t *out) {
+    for (size_t i = 0; i < KECCAK_JOBS; i++) {
+        if (queue->jobs[i].name == out) {
+            PROFILED(finish(queue, i));
+        }
+    }
+}

@@ -1,0 +1,42 @@
+/* Up to four SHA-3 or SHAKE computations that share their permutations. Only `avx2` has this.
+ *
+ * Adding a job does no work. Waiting for one advances all, four-way while two or more are
+ * unfinished. A job's input and output must stay in place until it has been waited for. */
+#ifndef KECCAK_QUEUE_H
+#define KECCAK_QUEUE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "keccakf1600.h"
+
+#define KECCAK_JOBS 4
+
+typedef struct {
+    const uint8_t *name; /* the start of the output */
+    const uint8_t *in;
+    uint8_t *out;
+    size_t in_left, out_left; /* the job is over when no output is left */
+    size_t rate;
+    uint8_t suffix; /* zero once the input is padded */
+} keccak_job;
+
+typedef struct {
+    uint64_t states[KECCAK_LANES][KECCAK_JOBS] __attribute__((aligned(32)));
+    keccak_job jobs[KECCAK_JOBS];
+} keccak_queue;
+
+#define keccak_queue_init SYMMETRIC_NAMESPACE(keccak_queue_init)
+void keccak_queue_init(keccak_queue *queue);
+
+/* `rate` is one of fips202.h's, and `suffix` is SHAKE_SUFFIX or SHA3_SUFFIX. If the queue is full,
+ * its last job is finished first. */
+#define keccak_queue_add SYMMETRIC_NAMESPACE(keccak_queue_add)
+void keccak_queue_add(keccak_queue *queue, uint8_t *out, size_t outlen, const uint8_t *in,
+                      size_t inlen, size_t rate, uint8_t suffix);
+
+/* Returns once the job that was given this `out` is over. */
+#define keccak_queue_wait SYMMETRIC_NAMESPACE(keccak_queue_wait)
+void keccak_queue_wait(keccak_queue *queue, const uint8_t *out);
+
+#endif

@@ -1,0 +1,1 @@
+../../../src/lac/avx2/layout.h
