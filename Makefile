@@ -2,6 +2,7 @@
 # make test         the test suite
 # make verify       constant time, bounds, worst cases and memory, on every implementation
 # make benchmark    modelled cycles, stack and flash, beside the records
+# make install      libanyring, under PREFIX
 # make generate     rewrite crypto_kem/ and the generated kernels
 # make lint         the linters and the type checker
 # make clean        remove all that was built
@@ -12,7 +13,8 @@ BUILD_DIR ?= build
 PYTHON ?= python3
 export BUILD_DIR
 
-TEST_TOOLS := gcc clang arm-none-eabi-gcc qemu-system-arm valgrind pkg-config
+TEST_TOOLS := gcc clang arm-none-eabi-gcc qemu-system-arm valgrind pkg-config \
+    aarch64-linux-gnu-gcc qemu-aarch64 llvm-mca
 
 # These set up the Python environment and any missing tool first.
 RUN := $(PYTHON) -m anyring.bootstrap
@@ -23,6 +25,7 @@ PYTEST := $(PYTHON) -m anyring.tools $(TEST_TOOLS) && $(DEVELOP) -m pytest -n au
 include mupq/mk/settings.mk
 include mupq/mk/archives.mk
 include mupq/mk/programs.mk
+include mupq/mk/library.mk
 
 .PHONY: test verify benchmark generate lint clean
 

@@ -15,6 +15,7 @@ COMMANDS = {
     "testvectors": "compare each implementation's output with the portable code's",
     "benchmark": "measure cycles, stack and flash",
     "convert": "print the latest benchmark results as CSV or Markdown",
+    "export": "write implementations into pqm4, SUPERCOP or any other project",
     "build": "build every program",
 }
 

@@ -11,6 +11,7 @@ import fcntl
 import importlib.util
 import os
 import re
+import shlex
 import subprocess
 import sys
 from importlib import metadata
@@ -21,9 +22,15 @@ from anyring import tools
 from anyring.errors import Failure
 
 ROOT = Path(__file__).resolve().parent.parent
-REQUIREMENTS = [ROOT / "requirements.txt"]
-DEVELOPER_REQUIREMENTS = [*REQUIREMENTS, ROOT / "requirements-dev.txt"]
 OLDEST_PYTHON = (3, 10)
+
+
+def requirements(develop: bool) -> list[str]:
+    """From pyproject.toml. Python 3.10 has no TOML reader."""
+    names = "dependencies|develop" if develop else "dependencies"
+    text = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
+    lists = re.findall(rf"^(?:{names}) = \[$(.*?)^\]", text, re.MULTILINE | re.DOTALL)
+    return re.findall(r'^ +"(.+?)"', "".join(lists), re.MULTILINE)
 
 
 def _numbers(version: str) -> list[int]:
@@ -40,21 +47,20 @@ def _is_installed(requirement: str) -> bool:
     return version >= _numbers(oldest) and all(version < _numbers(limit) for limit in beyond)
 
 
-def _create(environment: Path, files: list[Path]) -> None:
+def _create(environment: Path, wanted: list[str]) -> None:
     print(f"Installing the Python dependencies into {environment}", file=sys.stderr)
     if not (environment / "bin/pip").exists():
         if not importlib.util.find_spec("ensurepip"):
             tools.install(["python3-venv"])
         subprocess.run([sys.executable, "-m", "venv", str(environment)], check=True)
     pip = [str(environment / "bin/python"), "-m", "pip", "--disable-pip-version-check"]
-    subprocess.run([*pip, "install", "-q", *(f"-r{file}" for file in files)], check=True)
+    subprocess.run([*pip, "install", "-q", *wanted], check=True)
 
 
-def interpreter(files: list[Path]) -> str:
-    """A Python that has everything in these requirements files."""
+def interpreter(wanted: list[str]) -> str:
+    """A Python that meets these requirements."""
     if sys.version_info < OLDEST_PYTHON:
         raise Failure("anyring needs Python {}.{} or later".format(*OLDEST_PYTHON))
-    wanted = {line for file in files for line in file.read_text().split()}
     if all(_is_installed(line) for line in wanted):
         return sys.executable
     home = ROOT if os.access(ROOT, os.W_OK) else ROOT / os.environ.get("BUILD_DIR", "build")
@@ -64,18 +70,18 @@ def interpreter(files: list[Path]) -> str:
     with (environment / "installed.txt").open("a+") as record:
         fcntl.flock(record, fcntl.LOCK_EX)
         record.seek(0)
-        if not (python.exists() and wanted <= set(record.read().split())):
-            _create(environment, files)
-            record.write("".join(f"{line}\n" for line in sorted(wanted)))
+        if not (python.exists() and set(wanted) <= set(record.read().split())):
+            _create(environment, wanted)
+            record.write("".join(f"{line}\n" for line in wanted))
     return str(python)
 
 
-def run(arguments: list[str], files: list[Path] = REQUIREMENTS) -> NoReturn:
+def run(arguments: list[str], develop: bool = False) -> NoReturn:
     """Replaces this process with `python ARGUMENTS...`."""
     try:
-        python = interpreter(files)
+        python = interpreter(requirements(develop))
     except subprocess.CalledProcessError as error:
-        sys.exit(f"set-up failed. To try again by hand, run:\n{' '.join(error.cmd)}")
+        sys.exit(f"set-up failed. To try again by hand, run:\n{shlex.join(error.cmd)}")
     except (Failure, OSError) as error:
         sys.exit(str(error))
     search_path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
@@ -89,5 +95,5 @@ def script(command: str) -> NoReturn:
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--develop"]:
-        run(sys.argv[2:], DEVELOPER_REQUIREMENTS)
+        run(sys.argv[2:], develop=True)
     run(sys.argv[1:])

@@ -3,17 +3,49 @@
 from __future__ import annotations
 
 import fcntl
+import hashlib
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
+PACKAGED_SOURCES = PACKAGE / "sources"
 
 
+def is_checkout() -> bool:
+    return not PACKAGED_SOURCES.exists()
+
+
+@cache
 def root() -> Path:
-    """The folder with the Makefile."""
-    return PACKAGE.parent
+    """The folder with the Makefile: the checkout, or an installed package's copy in the cache."""
+    if is_checkout():
+        return PACKAGE.parent
+    digest = hashlib.sha256()
+    for path in sorted(PACKAGE.rglob("*")):
+        if path.is_file() and path.suffix != ".pyc":
+            digest.update(str(path.relative_to(PACKAGE)).encode() + path.read_bytes())
+    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    folder = caches.resolve() / "anyring" / digest.hexdigest()[:16]
+    with locked(folder):
+        if not (folder / ".complete").exists():
+            _unpack(folder)
+            (folder / ".complete").touch()
+    return folder
+
+
+def _unpack(folder: Path) -> None:
+    from anyring import tree  # the generator is slow to load, and needed only this once
+
+    print(f"First use: generating the implementations in {folder}", file=sys.stderr)
+    for source in filter(Path.is_file, PACKAGED_SOURCES.rglob("*")):
+        copy = folder / source.relative_to(PACKAGED_SOURCES)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(source.read_bytes())
+    tree.write(tree.generated_files(folder), folder)
 
 
 def build_dir() -> Path:

@@ -1,6 +1,6 @@
 # One archive for each implementation, and libsymcrypto.a.
 
-# EXTRA_PATHS are other people's directories, each ending in <scheme>/<implementation>.
+# EXTRA_PATHS are other people's directories, each ending in <tag>/<scheme>/<implementation>.
 own_paths := $(sort $(foreach b,$(BACKENDS),$(wildcard crypto_kem/*/$b)))
 PATHS := $(or $(patsubst %/,%,$(IMPLEMENTATION_PATH)),$(own_paths) $(EXTRA_PATHS))
 unknown_paths := $(filter-out $(own_paths) $(EXTRA_PATHS),$(PATHS))
@@ -10,7 +10,7 @@ endif
 
 is_own = $(filter $(own_paths),$1)
 scheme_of = $(notdir $(patsubst %/,%,$(dir $1)))
-name_of = $(if $(is_own),crypto_kem,extra)_$(scheme_of)_$(notdir $1)
+name_of = $(if $(is_own),crypto_kem,extra_$(notdir $(abspath $1/../..)))_$(scheme_of)_$(notdir $1)
 archive_of = $(OBJ)/lib$(name_of).a
 backend_of = $(if $(is_own),$(notdir $1),$(EXTRA_BACKEND))
 sources_in = $(sort $(wildcard $1/*.c $1/*.S $1/*.s))
@@ -30,13 +30,19 @@ $1/$(notdir $(source)).o: $(source) $1/sources.settings $(OUT)/compiler.settings
 -include $(wildcard $1/*.d)
 endef
 
+# An old list of dependencies may name a source that has since moved.
+%.c: ;
+%.S: ;
+%.s: ;
+
 $(OBJ)/%.a:
 	@echo "  AR  $@"
 	$(Q)rm -f $@ && $(ARCHIVER) qcs $@ $^
 
+objects_of = $(call objects_in,$(OBJ)/$(name_of),$(sources_in))
 define implementation_archive
 $(call compile_into,$(OBJ)/$(name_of),$(sources_in),$(flags_of))
-$(archive_of): $(call objects_in,$(OBJ)/$(name_of),$(sources_in))
+$(archive_of): $(objects_of)
 endef
 $(foreach path,$(PATHS),$(eval $(call implementation_archive,$(path))))
 
@@ -49,7 +55,7 @@ common_sources = $(call sources_in,common) $(call sources_in,common/$1) \
 define symmetric_archives
 $(call compile_into,$(OBJ)/common/$1,$2,$3)
 $(call compile_into,$(OBJ)/common-profiled/$1,$2,$3 -DPROFILE_HASHING)
-$(OBJ)/libsymcrypto.a: $(call objects_in,$(OBJ)/common/$1,$2)
+symmetric_objects += $(call objects_in,$(OBJ)/common/$1,$2)
 $(OBJ)/libsymcrypto-profiled.a: $(call objects_in,$(OBJ)/common-profiled/$1,$2)
 endef
 own_symmetric = $(call symmetric_archives,$1,$(common_sources),$(backend_flags) $(STRICT))
@@ -59,6 +65,7 @@ $(eval $(call symmetric_archives,other,$(call sources_in,$(COMMON_DIR)),-I$(COMM
 else
 $(foreach backend,$(BACKENDS),$(eval $(call own_symmetric,$(backend))))
 endif
+$(OBJ)/libsymcrypto.a: $(symmetric_objects)
 
 .PHONY: archives
 archives: $(foreach path,$(PATHS),$(call archive_of,$(path))) $(OBJ)/libsymcrypto.a

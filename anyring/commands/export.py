@@ -1,0 +1,54 @@
+"""export.py"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+import tempfile
+from itertools import groupby
+from pathlib import Path
+
+from anyring.commands.options import positive
+from anyring.errors import Failure
+from anyring.runners import implementations
+from anyring.runners.export import plain, pqm4, supercop
+from anyring.runners.export.transaction import MANIFEST, Transaction
+
+HOSTS = {"pqm4": pqm4, "supercop": supercop, "plain": plain}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("host", choices=HOSTS)
+    add("directory", type=Path, metavar="DIR")
+    add("schemes", nargs="*", metavar="SCHEME", help="default: all; for plain, one SCHEME/IMPL")
+    add("--force", action="store_true", help="replace files that no export wrote")
+    add("--check", action="store_true", help="first run the host's own tests, in a scratch copy")
+    add("--timeout", type=positive, default=1200, metavar="SECONDS",
+        help="for each of the host's scripts; default: 1200")  # fmt: skip
+
+
+def run(options: argparse.Namespace) -> None:
+    host, target = HOSTS[options.host], options.directory
+    selected = implementations.select(options.schemes)
+    chosen = [each for each in selected if each.name in host.BACKENDS]
+    for each in set(selected) - set(chosen):
+        if str(each) in options.schemes:
+            raise Failure(f"{options.host} takes {' and '.join(host.BACKENDS)}, and not {each}")
+    files = host.files(chosen)
+    transaction = Transaction(target, files, options.force)
+    if host.LANDMARKS and not any((target / name).exists() for name in (*host.LANDMARKS, MANIFEST)):
+        if target.exists() and any(target.iterdir()) and not options.force:
+            raise Failure(f"{target} is not a {options.host} tree; --force writes there anyway")
+        print(f"note: {target} holds no {options.host} tree", file=sys.stderr)
+    if options.check:
+        with tempfile.TemporaryDirectory(prefix="anyring-") as folder:
+            scratch = Path(folder)
+            host.prepare(target, scratch)
+            Transaction(scratch, files, force=True).commit()
+            for _, group in groupby(chosen, lambda each: each.scheme):
+                host.check(scratch, list(group), options.timeout)
+    transaction.commit()
+    print(
+        f"Exported {len(chosen)} implementation(s) to {target}: {transaction.changed} files changed"
+    )

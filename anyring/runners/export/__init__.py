@@ -1,0 +1,1 @@
+"""Writes implementations into other trees, and tries them there."""

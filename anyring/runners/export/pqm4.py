@@ -1,0 +1,76 @@
+"""pqm4: `ref` and `m4`, on that tree's own hashing and AES."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from anyring import tools
+from anyring.errors import Failure
+from anyring.runners.export import sources, trial
+from anyring.runners.export.sources import Files
+from anyring.runners.implementations import Implementation
+
+BACKENDS = ("ref", "m4")
+LANDMARKS = ("crypto_kem", "mupq")
+SCRIPTS = ("test", "testvectors")
+# Left out of a trial: history, build output, and what mps2-an386 does not need.
+CLUTTER = (".git", "obj", "obj-host", "elf", "bin", "bin-host", "libopencm3", "__pycache__")
+
+
+def files(implementations: Sequence[Implementation]) -> Files:
+    return {
+        path: text
+        for each in implementations
+        for path, text in sources.inside(f"crypto_kem/{each}", sources.scheme_files(each)).items()
+    }
+
+
+def prepare(tree: Path, scratch: Path) -> None:
+    """Copies the tree, without any of its schemes."""
+    for needed in ("Makefile", "test.py", "testvectors.py", "mupq/mupq.py"):
+        if not (tree / needed).exists():
+            raise Failure(
+                f"--check needs a pqm4 checkout with its submodules: {tree} lacks {needed}"
+            )
+    tools.require("make", "gcc", tools.CROSS_COMPILER, "qemu-system-arm")
+
+    def ignored(folder: str, names: list[str]) -> list[str]:
+        holds_schemes = Path(folder).name in ("crypto_kem", "crypto_sign")
+        return [n for n in names if n in CLUTTER or (holds_schemes and Path(folder, n).is_dir())]
+
+    shutil.copytree(tree, scratch, symlinks=True, ignore=ignored, dirs_exist_ok=True)
+
+
+def check(scratch: Path, implementations: Sequence[Implementation], seconds: float) -> None:
+    scheme = implementations[0].scheme
+    if "ref" not in (each.name for each in implementations):
+        raise Failure(f"pqm4 compares with {scheme}/ref, so --check needs that one too")
+    # After a failed build its scripts would hang, and hide the compiler's message.
+    for each in implementations:
+        settings = ["PLATFORM=mps2-an386", f"IMPLEMENTATION_PATH=crypto_kem/{each}"]
+        status, output = trial.run(
+            ["make", *settings, f"bin/{each.stem}_test.bin"], scratch, seconds
+        )
+        if status:
+            raise trial.failure(f"pqm4 cannot build {each}", output)
+    for script in SCRIPTS:
+        command = [sys.executable, f"{script}.py", "-p", "mps2-an386", scheme]
+        status, output = trial.run(command, scratch, seconds)
+        for each in implementations:
+            if status or not _passed(each, script, output):
+                raise trial.failure(f"pqm4's {script}.py did not pass {each}", output)
+        print(f"ok      {scheme}: pqm4's {script}.py, on mps2-an386", flush=True)
+
+
+def _passed(implementation: Implementation, script: str, output: str) -> bool:
+    if re.search(r"FAILED|Failed!|Traceback", output):
+        return False
+    if f"{implementation.scheme} - {implementation.name} SUCCESSFUL" in output:
+        return True
+    # Round3 names only the binary that it runs. Its testvectors.py speaks only by failing.
+    ran = rf"Running QEMU: .*{re.escape(implementation.stem)}_{script}\.\w+\n"
+    return bool(re.search(ran + r".*\bSuccess\b" * (script == "test"), output))

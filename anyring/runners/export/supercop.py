@@ -1,0 +1,88 @@
+"""SUPERCOP: `ref` and `avx2`, each with its own hashing, as <primitive>/anyring/<back end>."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from anyring import tools
+from anyring.errors import Failure
+from anyring.runners import checks
+from anyring.runners.export import sources, trial
+from anyring.runners.export.sources import Files
+from anyring.runners.implementations import Implementation
+from anyring.schemes import SCHEMES
+
+BACKENDS = ("ref", "avx2")
+LANDMARKS = ("crypto_kem", "do-part")
+NAMESPACE = "#define SYMMETRIC_NAMESPACE(name) CRYPTO_NAMESPACE(name)\n"
+CHECKSUMS = ("checksumsmall", "checksumbig")
+# What must be built before any KEM can be: the tools, and the source of randomness.
+SET_UP = (["init"], ["crypto_stream", "chacha20"], ["crypto_rng", "chacha20"])
+
+
+def primitive(scheme: str) -> str:
+    """SUPERCOP's "saber" is that of round 1, and its "lac128" an older LAC."""
+    return SCHEMES[scheme].identifier + "2" * (SCHEMES[scheme].family == "saber")
+
+
+def folder(implementation: Implementation) -> str:
+    return f"crypto_kem/{primitive(implementation.scheme)}/anyring/{implementation.name}"
+
+
+def files(implementations: Sequence[Implementation]) -> Files:
+    found: Files = {}
+    for each in implementations:
+        own = sources.with_hashing(each, NAMESPACE)
+        # It pastes api.h into a header of its own, so that may hold only the sizes.
+        sizes = (line for line in own["api.h"].splitlines(keepends=True) if "BYTES " in line)
+        own |= {"api.h": "".join(sizes), "implementors": "The anyring contributors\n"}
+        own |= {"goal-constbranch": "", "goal-constindex": ""}
+        own |= {"architectures": "amd64\n"} if each.name == "avx2" else {}
+        found |= sources.inside(folder(each), own)
+        # These equal the tree's own where it has them, so those are left untouched.
+        sums = {name: checks.digest(each.scheme, name) + "\n" for name in CHECKSUMS}
+        found |= sources.inside(f"crypto_kem/{primitive(each.scheme)}", sums)
+    return found
+
+
+def prepare(tree: Path, scratch: Path) -> None:
+    """Links to the tree, but for its KEMs and its results, which do-part would overwrite."""
+    if not (tree / "do-part").exists():
+        raise Failure(f"--check needs a SUPERCOP tree: {tree} lacks do-part")
+    tools.require("gcc")
+    for path in tree.resolve().iterdir():
+        if path.name not in ("bench", "crypto_kem"):
+            (scratch / path.name).symlink_to(path)
+    (scratch / "crypto_kem").mkdir()
+    for path in tree.glob("crypto_kem/*.c"):
+        shutil.copy(path, scratch / "crypto_kem")
+    if any(tree.glob("bench/*/lib/*/knownrandombytes.o")):
+        skipped = shutil.ignore_patterns("work", "data*", "log")
+        shutil.copytree(tree / "bench", scratch / "bench", ignore=skipped)
+
+
+def check(scratch: Path, implementations: Sequence[Implementation], seconds: float) -> None:
+    if not (scratch / "bench").exists():
+        print("Setting up SUPERCOP in a scratch folder, which takes some minutes", flush=True)
+        for arguments in SET_UP:
+            trial.run(["./do-part", *arguments], scratch, seconds)
+    name = primitive(implementations[0].scheme)
+    _, output = trial.run(["./do-part", "crypto_kem", name], scratch, seconds)
+    lines = [
+        line for data in scratch.glob("bench/*/data") for line in data.read_text().splitlines()
+    ]
+    for each in implementations:
+        if each.obstacle:
+            print(f"skipped {each}: {each.obstacle}")
+            continue
+        # It announces each compiler on its output, and records each success in its data.
+        tried = output.count(f" {folder(each)} constbranchindex ")
+        ours = [line.split() for line in lines if f" {folder(each)} " in line]
+        passed = sum(words[6] == "try" and words[8] == "ok" for words in ours)
+        faults = [words for words in ours if words[6] in ("namespace", "timecop_fail")]
+        if faults or not 0 < passed == tried:
+            said = "\n".join(" ".join(words[6:]) for words in faults or ours) or output
+            raise trial.failure(f"SUPERCOP passed {each} in {passed} of {tried} builds", said)
+        print(f"ok      {each}: SUPERCOP's checksums, in {passed} builds", flush=True)
