@@ -13,13 +13,17 @@ import sys
 from anyring.errors import Failure
 
 CROSS_COMPILER = "arm-none-eabi-gcc"
+AARCH64_COMPILER = "aarch64-linux-gnu-gcc"
 PACKAGES = {
+    AARCH64_COMPILER: ["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross"],
     CROSS_COMPILER: ["gcc-arm-none-eabi", "libnewlib-arm-none-eabi"],
     "cc": ["gcc", "libc6-dev"],
     "gcc": ["gcc", "libc6-dev"],
     "clang": ["clang"],
+    "llvm-mca": ["llvm"],
     "make": ["make"],
     "pkg-config": ["pkg-config"],
+    "qemu-aarch64": ["qemu-user"],
     "qemu-system-arm": ["qemu-system-arm"],
     "valgrind": ["valgrind"],
 }
@@ -30,7 +34,7 @@ OPTIONAL_PACKAGES = {"cargo": "cargo", "openocd": "openocd", "st-flash": "stlink
 def is_present(tool: str) -> bool:
     if not shutil.which(tool):
         return False
-    if tool != CROSS_COMPILER:
+    if tool not in (CROSS_COMPILER, AARCH64_COMPILER):
         return True
     # Debian packages the C library apart. The compiler prints a full path only if it has one.
     query = subprocess.run([tool, "-print-file-name=libc.a"], capture_output=True, check=False)

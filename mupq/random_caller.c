@@ -2,7 +2,7 @@
 #include "randombytes.h"
 
 #ifdef __ARM_ARCH_7EM__
-/* The simulator fills the buffer and sets r0 when the core gets here. */
+/* The simulator stands in for it. Being naked, it is never inlined or specialised. */
 __attribute__((naked, used)) int randombytes(uint8_t *out __attribute__((unused)),
                                              size_t length __attribute__((unused))) {
     __asm__("bx lr");

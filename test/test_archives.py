@@ -15,6 +15,7 @@ M4 = ["-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"]
 COMPILERS = {
     "ref": ["gcc", "-pedantic"],
     "avx2": ["gcc", "-march=haswell", "-maes"],
+    "neon": [tools.AARCH64_COMPILER, "-march=armv8-a"],
     "m4": [tools.CROSS_COMPILER, *M4],
 }
 WARNINGS = ["-std=c99", "-O1", "-Wall", "-Wextra", "-Wshadow", "-Warray-parameter=2", "-Werror"]

@@ -20,6 +20,11 @@ M4_BUILDS = [
     only_in_full(Build(lto=True), id="lto"),
     only_in_full(Build(opt="size", lto=True), id="Os-lto"),
 ]
+AARCH64_BUILDS = [
+    pytest.param(Build("aarch64"), id="O3"),
+    only_in_full(Build("aarch64", opt="size"), id="Os"),
+    only_in_full(Build("aarch64", flags=("-O2",)), id="O2"),
+]
 HOST_BUILDS = [
     (pytest.param if (compiler, level) in (("gcc", "-O3"), ("clang", "-Os")) else only_in_full)(
         host.valgrind_build(compiler, level), id=compiler + level
@@ -38,7 +43,7 @@ def simulated(target, build):
 
 @pytest.fixture
 def calls(load_kem, target, pytestconfig):
-    counts = {"m4": (4, 24), "ref": (2, 4)}[find(target).name]
+    counts = (2, 4) if target.endswith("ref") else (4, 24)
     return secrets.calls(load_kem(f"{scheme_of(target)}/ref"), counts[pytestconfig.option.full])
 
 
@@ -57,6 +62,16 @@ def test_the_build_for_cached_sram_indexes_nothing(target, calls):
     kem = simulated(target, Build(flags=("-DANYRING_CACHED_SRAM",)))
     traces.exempt(kem, "m4", cached_sram=True)
     traces.check(kem, calls)
+
+
+@pytest.mark.verify("AArch64 traces")
+@pytest.mark.parametrize("build", AARCH64_BUILDS)
+@targets("neon", slow=True)
+def test_secrets_change_no_trace_on_aarch64(target, build, calls):
+    kem = simulated(target, build)
+    traces.exempt(kem, "neon")
+    traces.check(kem, calls)
+    host.divisions(find(target), build)
 
 
 @pytest.mark.verify("Valgrind")
@@ -91,8 +106,8 @@ RAM_TABLE = "static volatile uint8_t table[256]; sink = table[sk[0]];"
 DIVISION = "sink = 1000 / (sk[0] | 1u);"
 
 
-def check_toy_traces(folder, fault, **exemptions):
-    kem = Kem(library.load(toy.write(folder, fault), Build()), toy.SCHEME)
+def check_toy_traces(folder, fault, platform="sim", **exemptions):
+    kem = Kem(library.load(toy.write(folder, fault), Build(platform)), toy.SCHEME)
     kem.library.caller.exempt(**exemptions)
     traces.check(kem, secrets.calls(kem, 4))
 
@@ -107,9 +122,10 @@ def check_toy_traces(folder, fault, **exemptions):
         (DIVISION, "an operand of a division"),
     ],
 )
-def test_traces_name_the_function_and_line_of_a_leak(tmp_path, fault, finding):
+@pytest.mark.parametrize("platform", ["sim", "aarch64"])
+def test_traces_name_the_function_and_line_of_a_leak(tmp_path, fault, finding, platform):
     with pytest.raises(Failure, match=rf"dec: {finding} in planted \(kem.c:{toy.FAULT_LINE}\)"):
-        check_toy_traces(tmp_path, fault)
+        check_toy_traces(tmp_path, fault, platform)
 
 
 def test_traces_catch_an_early_exit_from_a_comparison(tmp_path):

@@ -76,7 +76,7 @@ def test_edge_cases_at_odd_addresses_between_canaries(load_kem, target):
 
 @targets()
 def test_every_alignment(load_kem, target):
-    for offset in range(4 if target.endswith("m4") else 32):
+    for offset in range(32 if target.endswith(("ref", "avx2")) else 4):
         kem, coins = load_kem(target, offset=offset), random.Random(1).randbytes
         pk, sk, ct, ss = exchange(scheme_of(target))
         assert kem.keypair(coins) == (pk, sk)

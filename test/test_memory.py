@@ -39,13 +39,13 @@ def test_the_host_stack_neither_matters_nor_keeps_secrets(target, build, calls):
 
 
 @pytest.mark.verify("stack")
-@targets("m4", slow=True)
-def test_the_m4_stack_does_not_matter(load_kem, target, calls):
+@targets("m4", "neon", slow=True)
+def test_the_simulated_stack_does_not_matter(load_kem, target, calls):
     memory.simulated_stack(load_kem(target, checked=False), calls)
 
 
 @pytest.mark.verify("calling convention")
-@targets("m4")
+@targets("m4", "neon")
 def test_assembly_keeps_the_convention_and_its_results(load_kem, target, calls):
     """The checked core overwrites scratch registers, and faults below the stack pointer."""
     for call in (calls["keypair"][0], calls["enc"][0], calls["dec"][0], calls["dec"][-4]):
@@ -132,3 +132,17 @@ def test_a_value_kept_in_a_scratch_register_is_lost_across_a_call(load, keep, fe
     }
     assert load("m4", sources=sources, checked=False).call("routine", 7).value == 7
     assert load("m4", sources=sources).call("routine", 7).value != 7
+
+
+@pytest.mark.parametrize(
+    ("body", "finding"),
+    [
+        ("mov x29, x0; ret", "routine does not preserve x29"),
+        ("movi v9.16b, #0; ret", "routine does not preserve d9"),
+        ("str x0, [sp, #-16]; ret", "below the stack pointer .* in routine"),
+    ],
+)
+def test_the_aarch64_core_catches_a_broken_convention(load, body, finding):
+    source = f".global routine\n.type routine, %function\nroutine:\n{body}\n"
+    with pytest.raises(Failure, match=finding):
+        load("neon", sources={"routine.S": source}).call("routine")

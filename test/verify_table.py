@@ -37,4 +37,4 @@ def label(item):
     if mark := item.get_closest_marker("verify"):
         parameters = item.callspec.params if hasattr(item, "callspec") else {}
         row = parameters.get("target") or mark.kwargs.get("row", "shared code")
-        item.user_properties.append(("verify", (row, mark.args[0])))
+        item.user_properties.append(("verify", (str(row), mark.args[0])))

@@ -62,7 +62,7 @@ def _files(options: argparse.Namespace) -> Files:
     standard = not (build.variant or options.extra) and build.platform == "sim"
     if options.output:
         files = Files.inside(options.output)
-    elif standard and os.access(Files.headline().page.parent, os.W_OK):
+    elif standard and workspace.is_checkout() and os.access(Files.headline().page.parent, os.W_OK):
         files = Files.headline()
     else:
         files = Files.inside(workspace.build_dir() / "results" / build.folder.name)

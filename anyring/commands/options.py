@@ -10,6 +10,7 @@ from anyring import tools
 from anyring.errors import Failure
 from anyring.runners import implementations
 from anyring.runners.build import Build
+from anyring.runners.library import home_platform
 from anyring.runners.platforms import PLATFORMS, Target
 
 
@@ -46,13 +47,13 @@ def build_of(options: argparse.Namespace) -> Build:
     )
 
 
-def targets(options: argparse.Namespace, *, prefer_native: bool = False) -> list[Target]:
-    """With `prefer_native`, the host stands in for `sim` wherever our code runs there."""
+def targets(options: argparse.Namespace, *, at_home: bool = False) -> list[Target]:
+    """With `at_home`, the default platform gives way to the quickest for each back end."""
     found = []
     for each in implementations.select(options.schemes, options.exclude, options.extra):
         target = Target(each, build_of(options), options.uart, options.timeout)
-        if prefer_native and options.platform == "sim" and each.is_own and each.runs_on("host"):
-            target = target.on("host")
+        if at_home and options.platform == "sim" and each.is_own:
+            target = target.on(home_platform(each.name))
         if each.runs_on(target.build.platform) and each.obstacle:
             print(f"skipped {each}: {each.obstacle}", file=sys.stderr)
         elif each.runs_on(target.build.platform):

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    chosen = targets(options, prefer_native=True)
+    chosen = targets(options, at_home=True)
     suite: dict[str, Callable[[Target], None]] = {
         "functional tests": checks.functional,
         "100 known answers": checks.known_answers,

@@ -53,8 +53,12 @@ class Build:
 
     @property
     def compiler_name(self) -> str:
-        host_compiler = self.compiler or (os.environ.get("CC") or "cc").split()[0]
-        return host_compiler if self.platform == "host" else tools.CROSS_COMPILER
+        if self.platform == "host":
+            return self.compiler or (os.environ.get("CC") or "cc").split()[0]
+        return tools.AARCH64_COMPILER if self.platform == "aarch64" else tools.CROSS_COMPILER
+
+    def binutil(self, name: str) -> str:
+        return name if self.platform == "host" else self.compiler_name.removesuffix("gcc") + name
 
     @property
     def tools(self) -> list[str]:
@@ -99,8 +103,7 @@ class Build:
             variables |= _variables_for(implementation)
         command = ["make", "-s", f"-j{os.cpu_count()}", *map("=".join, variables.items())]
         command += [make_path(each) if isinstance(each, Path) else each for each in targets]
-        # A make above this process must not pass its own settings down.
-        environment = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MAKELEVEL")}
+        environment = environment_for_make()
         with workspace.locked(self.folder):
             done = subprocess.run(
                 command, cwd=workspace.root(), env=environment, capture_output=True, check=False
@@ -109,11 +112,17 @@ class Build:
             raise Failure(f"the build failed:\n{done.stderr.decode(errors='replace').strip()}")
 
 
+def environment_for_make() -> dict[str, str]:
+    """A make above this process must not pass its own settings down."""
+    inherited = ("MAKEFLAGS", "MAKELEVEL", "PLATFORM", "IMPLEMENTATION_PATH")
+    return {name: value for name, value in os.environ.items() if name not in inherited}
+
+
 def make_path(path: Path) -> str:
     """The path as the Makefile spells it."""
     root = workspace.root()
     text = str(path.relative_to(root) if path.is_relative_to(root) else path)
-    if re.search(r"[\s:%#$;'\"()]", text):
+    if re.search(r"[\s:%#$;'\"()&|<>*?`=,]", text):
         raise Failure(f'make cannot handle the path "{text}"; choose a plainer one')
     return text
 
@@ -126,7 +135,7 @@ def _variables_for(implementation: Implementation) -> dict[str, str]:
     if implementation.is_own:
         return {"IMPLEMENTATION_PATH": make_path(implementation.directory)}
     # A link gives the directory a path that make can handle, wherever it lies.
-    folder = workspace.build_dir() / "staged" / _digest(implementation.directory)
+    folder = workspace.build_dir() / "staged" / implementation.tag
     link = folder / implementation.scheme / implementation.name
     with workspace.locked(link.parent):
         if not link.is_symlink():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import hashlib
 import platform
 import re
 from collections.abc import Sequence
@@ -14,7 +15,8 @@ from anyring import workspace
 from anyring.errors import Failure
 from anyring.schemes import SCHEMES
 
-BACKENDS = ("ref", "m4", "avx2")
+BACKENDS = ("ref", "m4", "avx2", "neon")
+HOST_BACKEND = "neon" if platform.machine() == "aarch64" else "avx2"
 AVX2_FEATURES = {"avx2", "bmi2", "aes", "pclmulqdq"}
 
 
@@ -36,11 +38,17 @@ class Implementation:
     @property
     def stem(self) -> str:
         """What the names of its archive and its programs start with."""
-        return f"{'crypto_kem' if self.is_own else 'extra'}_{self.scheme}_{self.name}"
+        origin = "crypto_kem" if self.is_own else f"extra_{self.tag}"
+        return f"{origin}_{self.scheme}_{self.name}"
+
+    @property
+    def tag(self) -> str:
+        """Tells it from another directory of the same name."""
+        return hashlib.sha256(bytes(self.directory)).hexdigest()[:8]
 
     def runs_on(self, platform_name: str) -> bool:
-        foreign = "m4" if platform_name == "host" else "avx2"
-        return not self.is_own or self.name != foreign
+        tuned = {"host": HOST_BACKEND, "aarch64": "neon"}.get(platform_name, "m4")
+        return not self.is_own or self.name in ("ref", tuned)
 
     @property
     def obstacle(self) -> str:
@@ -88,7 +96,7 @@ def select(
 ) -> list[Implementation]:
     """Those that the names (scheme or scheme/implementation) pick, and all the extras."""
     others = list(dict.fromkeys(extra(directory) for directory in extras))
-    if len({each.stem for each in others}) < len(others):
+    if len(set(map(str, others))) < len(others):
         raise Failure("two --extra directories end in the same <scheme>/<implementation>")
     everything = [*own(), *others]
     schemes = list(dict.fromkeys(each.scheme for each in everything))

@@ -147,8 +147,8 @@ def load(
 ) -> Library:
     """Links an implementation (or none), libsymcrypto and further source files, given as text.
 
-    Without a build, `m4` goes to the simulated core and the rest to the host. With `roots`, only
-    what those symbols need is kept.
+    Without a build, `m4` and `neon` go to a simulated core and the rest to the host. With
+    `roots`, only what those symbols need is kept.
     """
     if implementation and implementation.is_own:
         backend = implementation.name
@@ -180,4 +180,4 @@ def load(
 
 def home_platform(backend: str) -> str:
     """Where a back end runs most quickly."""
-    return "sim" if backend == "m4" else "host"
+    return {"m4": "sim", "neon": "aarch64"}.get(backend, "host")

@@ -36,6 +36,7 @@ class Platform:
     unit: str  # of hal_get_time
     flasher: str = ""  # only physical boards have one
     image_format: str = "elf"
+    emulator: str = ""
 
 
 PLATFORMS = {
@@ -49,7 +50,8 @@ PLATFORMS = {
         "openocd -f hal/nucleo-l4r5zi/openocd.cfg -c 'program {image} verify reset exit'",
         "hex",
     ),
-    "mps2-an386": Platform("ticks"),
+    "mps2-an386": Platform("ticks", emulator=QEMU),
+    "aarch64": Platform("modelled cycles", emulator="qemu-aarch64 -cpu cortex-a72 {image}"),
 }
 
 
@@ -77,7 +79,7 @@ class Target:
 
     @property
     def tools(self) -> list[str]:
-        launcher = QEMU if self.build.platform == "mps2-an386" else self.platform.flasher
+        launcher = self.platform.emulator or self.platform.flasher
         return [*self.build.tools, *launcher.split()[:1]]
 
     def on(self, platform: str) -> Target:
@@ -100,7 +102,9 @@ class Target:
         elif self.platform.flasher:
             output = Output(self._flash_and_read(make_path(image), requests))
         else:
-            output = Output(self._spawn(_command(QEMU, make_path(image)), requests))
+            output = Output(
+                self._spawn(_command(self.platform.emulator, make_path(image)), requests)
+            )
         if errors := [line for line in output.lines if line.startswith("ERROR")]:
             raise Failure(f'the {program} program printed "{errors[0]}"')
         return output

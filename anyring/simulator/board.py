@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from anyring.simulator.core import FLASH, RAM, RAM_BYTES, Core
+from anyring.simulator.core import Core
+from anyring.simulator.cortex_m4 import FLASH, RAM, RAM_BYTES
 from anyring.simulator.image import Image
 from anyring.simulator.peripherals import REGIONS, Misuse, Peripherals
 

@@ -7,14 +7,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from anyring.simulator import convention
-from anyring.simulator.core import READ_WRITE, Core, Fault, Step
+from anyring.simulator.architecture import READ_EXECUTE, READ_WRITE
+from anyring.simulator.core import Core, Fault, Step
 from anyring.simulator.image import Image
 from anyring.simulator.probe import NO_WINDOW
 
 STACK, STACK_BYTES = 0x6000_0000, 256 << 10
 STACK_TOP = STACK + STACK_BYTES - 256  # further arguments lie above it
 BUFFERS, BUFFER_BYTES = 0x6100_0000, 4 << 20
-RETURN = 0x080F_FFF0
+RETURN = 0x6200_0000
 PAINT = 0xA5
 
 # Returns that many bytes, or None if the source has failed.
@@ -26,7 +27,7 @@ class Result:
     """What a call returned. Only the simulated core fills in the rest."""
 
     value: int  # as a C int
-    profile: Counter[str] = field(default_factory=Counter)  # modelled cycles by function
+    profile: Counter[str] = field(default_factory=Counter)  # the cost of each function
     leftover: bytes = b""  # the stack, from the deepest byte written
     deepest_sp: int = 0  # bytes below the caller's stack pointer
     trace: tuple[int, ...] = ()  # running hashes of the branches, addresses and divisions
@@ -34,7 +35,7 @@ class Result:
 
     @property
     def cycles(self) -> int:
-        """Modelled, and without randombytes."""
+        """Without randombytes: modelled cycles on the Cortex-M4, but instructions on AArch64."""
         return sum(self.profile.values())
 
     @property
@@ -54,9 +55,11 @@ class Caller:
         self.core.engine.mem_map(BUFFERS, BUFFER_BYTES, READ_WRITE)
         for address, data in image.running.items():
             self.core.engine.mem_write(address, data)
-        for function in image.functions:
-            if function.name == "randombytes":
-                self.core.watch(function, self._serve_randombytes)
+        self.core.engine.mem_map(RETURN, 1 << 12, READ_EXECUTE)
+        self.core.replace("randombytes", self._serve_randombytes)
+        for slot, resolver in image.resolvers.items():
+            chosen = self.call(resolver, [0, 0], bytearray()).value
+            self.core.engine.mem_write(slot, chosen.to_bytes(8, "little"))
         if checked:
             convention.enforce(self.core)
 
@@ -76,11 +79,12 @@ class Caller:
         core.engine.mem_write(BUFFERS, bytes(memory))
         core.engine.mem_write(STACK, paint * STACK_BYTES)
         convention.fill_registers(core)
-        for index, value in enumerate(arguments[:4]):
-            core.write(f"r{index}", value)
-        stacked = b"".join((value % 2**32).to_bytes(4, "little") for value in arguments[4:])
-        core.engine.mem_write(STACK_TOP, stacked)
-        core.write("lr", RETURN | 1)
+        registers, size = core.architecture.arguments, core.architecture.word_bytes
+        for register, value in zip(registers, arguments, strict=False):
+            core.write(register, value)
+        words = ((value % 256**size).to_bytes(size, "little") for value in arguments)
+        core.engine.mem_write(STACK_TOP, b"".join(words)[size * len(registers) :])
+        core.write("lr", RETURN | core.architecture.mode_bit)
         core.checkpoints, core.steps = [], []
         probe.tracing, probe.trace_hash, probe.trace_steps = self._checked, 0, 0
         probe.window = NO_WINDOW if self.window is None else self.window
@@ -93,7 +97,7 @@ class Caller:
         del profile["randombytes"]
         memory[:] = core.engine.mem_read(BUFFERS, len(memory))
         return Result(
-            value=(core.read("r0") + 2**31) % 2**32 - 2**31,
+            value=(core.read(registers[0]) + 2**31) % 2**32 - 2**31,
             profile=profile,
             leftover=bytes(core.engine.mem_read(STACK, STACK_TOP - STACK)).lstrip(paint),
             deepest_sp=STACK_TOP - probe.lowest_sp,
@@ -101,11 +105,12 @@ class Caller:
             steps=tuple(core.steps),
         )
 
-    def _serve_randombytes(self) -> None:
-        data = self._randombytes(self.core.read("r1"))
-        if data is not None:
-            self.core.engine.mem_write(self.core.read("r0"), data)
-        self.core.write("r0", -1 if data is None else 0)
+    def _serve_randombytes(self, address: int, length: int) -> int:
+        data = self._randombytes(length)
+        if data is None:
+            return -1
+        self.core.engine.mem_write(address, data)
+        return 0
 
     def _pause_trace(self) -> Callable[[], None]:
         was_tracing, self.core.probe.tracing = self.core.probe.tracing, False

@@ -9,46 +9,43 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from anyring.simulator.core import Core, Fault, register_number
+from anyring.simulator.core import Core, Fault
 from anyring.simulator.image import Function
 
-SAVED = [*(f"r{i}" for i in range(4, 12)), *(f"s{i}" for i in range(16, 32)), "sp"]
-SCRATCH = ["r2", "r3", "r12", *(f"s{i}" for i in range(16))]  # r0 and r1 may hold a result
-_SAVED_NUMBERS = [register_number(name) for name in SAVED]
 
-
-def _junk(names: list[str]) -> list[tuple[int, int]]:
-    return [(register_number(name), 0xDEAD_0000 + register_number(name)) for name in names]
-
-
-_SCRATCH_JUNK, _ALL_JUNK = _junk(SCRATCH), _junk(["r0", "r1", *SCRATCH, *SAVED[:-1]])
+def _junk(core: Core, names: list[str]) -> list[tuple[int, int]]:
+    numbers = map(core.architecture.register_number, names)
+    return [(number, 0xDEAD_0000 + number) for number in numbers]
 
 
 def fill_registers(core: Core) -> None:
     """Gives each register a value of its own, the same before every call."""
-    core.engine.reg_write_batch(_ALL_JUNK)
+    kinds = core.architecture
+    core.engine.reg_write_batch(_junk(core, [*kinds.arguments[:2], *kinds.scratch, *kinds.saved]))
 
 
 def enforce(core: Core) -> None:
-    image = core.image
-    lines = image.source_lines([function.start for function in image.functions])
-    assembly = [
-        function
-        for function, line in zip(image.functions, lines, strict=True)
-        if line.partition(":")[0].lower().endswith(".s") and not _is_in_c_library(function)
-    ]
-    names = {function.name for function in assembly}
+    image, saved = core.image, [*core.architecture.saved, "sp"]
+    numbers = [core.architecture.register_number(name) for name in saved]
+    scratch_junk = _junk(core, core.architecture.scratch)
+    ours = [function for function in image.functions if not _is_in_c_library(function)]
+    lines = image.source_lines([function.start for function in ours])
+    assembly = {
+        function.name
+        for function, line in zip(ours, lines, strict=True)
+        if line.partition(":")[0].lower().endswith(".s")
+    }
 
     def enter(function: Function) -> Callable[[], None] | None:
-        if function.name not in names and image.function_at(core.read("lr") - 2) not in names:
+        if not {function.name, image.function_at(core.read("lr") - 2)} & assembly:
             return None  # between two C functions, the compiler may know better
-        return partial(leave, function, core.engine.reg_read_batch(_SAVED_NUMBERS))
+        return partial(leave, function, core.engine.reg_read_batch(numbers))
 
     def leave(function: Function, before: tuple[int, ...]) -> None:
-        after = core.engine.reg_read_batch(_SAVED_NUMBERS)
-        if changed := [name for name, a, b in zip(SAVED, before, after, strict=True) if a != b]:
+        after = core.engine.reg_read_batch(numbers)
+        if changed := [name for name, a, b in zip(saved, before, after, strict=True) if a != b]:
             raise Fault(f"{function.name} does not preserve {', '.join(changed)}")
-        core.engine.reg_write_batch(_SCRATCH_JUNK)
+        core.engine.reg_write_batch(scratch_junk)
 
     for function in image.functions if assembly else ():
         if function.is_global and not function.name.startswith("__"):

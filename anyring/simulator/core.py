@@ -1,26 +1,26 @@
-"""A Cortex-M4 on Unicorn, with the cycle count and the checks that Unicorn lacks."""
+"""A processor on Unicorn, with the cycle count and the checks that Unicorn lacks."""
 
 from __future__ import annotations
 
 import ctypes
+import mmap
+import struct
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import unicorn
-from unicorn import arm_const
 
 from anyring.errors import Failure
-from anyring.simulator import instructions, timing
+from anyring.simulator.aarch64 import AArch64
+from anyring.simulator.cortex_m4 import CortexM4
 from anyring.simulator.image import Function, Image
 from anyring.simulator.probe import NO_WINDOW, STEP_KINDS, Event, Flag, Notify, Probe, Site
 
-FLASH, FLASH_BYTES = 0x0800_0000, 1 << 20
-RAM, RAM_BYTES = 0x2000_0000, 128 << 10
-READ_WRITE = unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE
 # Blocks that may run without progress. The slowest operation here, at -O0, runs a fifth as many.
 FUEL = 300_000_000
+PATH_BLOCKS = 20_000_000
 FAULTS = {
     Event.NO_FUEL: "endless loop",
     Event.OVERFLOW: "stack overflow",
@@ -47,20 +47,13 @@ class Step:
     value: int
 
 
-def register_number(name: str) -> int:
-    return int(getattr(arm_const, f"UC_ARM_REG_{name.upper()}"))
-
-
 class Core:
     """`timed` counts cycles. `checked` follows each access, for alignment and for traces."""
 
     def __init__(self, image: Image, *, timed: bool, checked: bool) -> None:
         self.image, self._timed, self._checked = image, timed, checked
-        self.engine: Any = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
-        self.engine.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_M4)
-        self.engine.ctl_set_tcg_buffer_size(64 << 20)  # the default reserves 1 GB
-        self.engine.mem_map(FLASH, FLASH_BYTES, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
-        self.engine.mem_map(RAM, RAM_BYTES, READ_WRITE)
+        self.architecture = AArch64() if image.is_aarch64 else CortexM4()
+        self.engine = self.architecture.engine(image)
         for address, data in image.stored.items():
             self.engine.mem_write(address, data)
         self.engine.hook_add(unicorn.UC_HOOK_MEM_INVALID, self._bad_access)
@@ -71,7 +64,7 @@ class Core:
             sites=ctypes.cast(self._sites, ctypes.POINTER(Site)),
             code_start=image.code.start,
             code_bytes=len(image.code),
-            sp_number=register_number("sp"),
+            sp_number=self.architecture.register_number("sp"),
             decoding=timed or checked,
             window=NO_WINDOW,
         )
@@ -84,19 +77,43 @@ class Core:
         self._error: BaseException | None = None
 
     def read(self, register: str) -> int:
-        return int(self.engine.reg_read(register_number(register)))
+        return int(self.engine.reg_read(self.architecture.register_number(register)))
 
     def write(self, register: str, value: int) -> None:
-        self.engine.reg_write(register_number(register), value & 0xFFFF_FFFF)
+        self.engine.reg_write(
+            self.architecture.register_number(register), value % 256**self.architecture.word_bytes
+        )
 
     def watch(self, function: Function, watcher: Watcher) -> None:
         self._watchers[function.start].append(watcher)
         self._site(function.start).breakpoint = 1
 
+    def replace(self, name: str, stand_in: Callable[..., int | None]) -> None:
+        """The function of this name, if there is one, only calls Python with two arguments."""
+        registers = self.architecture.arguments[:2]
+
+        def call() -> None:
+            self.write(registers[0], stand_in(*map(self.read, registers)) or 0)
+
+        if (address := self.image.symbols.get(name)) is not None:
+            self.engine.mem_write(address & ~1, self.architecture.return_instruction)
+            self.watch(Function(address & ~1, 0, name, True), call)
+
     def allow_indexing(self, function: Function) -> None:
         """Traces leave out which address in RAM this function uses."""
         for address in range(function.start, function.end, 2):
             self._site(address).flags |= Flag.INDEXES_RAM
+
+    def take_path(self) -> list[tuple[int, int]]:
+        """The start and size of each block run since the last call. The first starts the record."""
+        if not self.probe.path:
+            self._path = mmap.mmap(-1, 8 * PATH_BLOCKS)  # only what is touched takes memory
+            self.probe.path = ctypes.addressof(ctypes.c_char.from_buffer(self._path))
+            self.probe.path_room = PATH_BLOCKS
+        length, self.probe.path_length = self.probe.path_length, 0
+        if length == PATH_BLOCKS:
+            raise Fault(f"more than {PATH_BLOCKS:,} blocks ran, which is too many to model")
+        return list(struct.iter_unpack("II", self._path[: 8 * length]))
 
     def refuel(self) -> None:
         self.probe.fuel = FUEL
@@ -109,7 +126,7 @@ class Core:
         self._returns.clear()
         self.refuel()
         try:
-            self.engine.emu_start(start | 1, until)
+            self.engine.emu_start(start | self.architecture.mode_bit, until)
         except unicorn.UcError as error:
             undefined = error.errno == unicorn.UC_ERR_INSN_INVALID
             self.fail("undefined instruction" if undefined else "processor fault")
@@ -182,7 +199,7 @@ class Core:
             self._site(address).breakpoint = 0
 
     def _decode(self, start: int, size: int) -> None:
-        block = instructions.decode(bytes(self.engine.mem_read(start, size)), start)
+        block = self.architecture.decode(bytes(self.engine.mem_read(start, size)), start)
         if sum(each.size for each in block) != size:
             self.fail("undefined instruction")
             return
@@ -191,23 +208,20 @@ class Core:
         self._blocks.add(start)
         if self._timed:
             try:
-                site.cycles = timing.block_cycles(block)
+                site.cycles, site.landing, site.leaving = self.architecture.costs(block)
             except ValueError as error:
                 self.fail(str(error))
-            site.landing = timing.landing_cycles(block[0])
-            site.leaving = timing.leaving_cycles(block[-1])
         for instruction in block if self._checked else ():
             self._describe(instruction, self._site(instruction.address))
 
-    @staticmethod
-    def _describe(instruction: Any, site: Site) -> None:
-        if access := instructions.access_of(instruction):
+    def _describe(self, instruction: Any, site: Site) -> None:
+        if access := self.architecture.access_of(instruction):
             site.flags |= Flag.ACCESSES
             site.flags |= Flag.NEEDS_ALIGNMENT if access.needs_alignment else 0
             site.flags |= Flag.MOVES_STACK if access.moves_stack else 0
-            site.first = register_number(access.base) if access.base else 0
-            site.second = register_number(access.index) if access.index else 0
+            site.first = self.architecture.register_number(access.base) if access.base else 0
+            site.second = self.architecture.register_number(access.index) if access.index else 0
             site.shift, site.offset = access.shift, access.offset
-        elif operands := instructions.division_operands(instruction):
+        elif operands := self.architecture.division_operands(instruction):
             site.flags |= Flag.DIVIDES
-            site.first, site.second = map(register_number, operands)
+            site.first, site.second = map(self.architecture.register_number, operands)

@@ -1,4 +1,4 @@
-"""A linked Cortex-M4 program: its bytes, its symbols and its source lines."""
+"""A linked program: its bytes, its symbols and its source lines."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from pathlib import Path
 
-from elftools.elf.constants import SH_FLAGS
+from elftools.elf.constants import P_FLAGS, SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
 
@@ -24,6 +24,18 @@ class Image:
         self.path = path
         with path.open("rb") as stream:
             elf = ELFFile(stream)
+            self.is_aarch64: bool = elf["e_machine"] == "EM_AARCH64"
+            self.spans = [
+                (
+                    range(s["p_vaddr"], s["p_vaddr"] + s["p_memsz"]),
+                    bool(s["p_flags"] & P_FLAGS.PF_W),
+                )
+                for s in elf.iter_segments("PT_LOAD")
+            ]
+            # The C library picks its memcpy at start-up: a slot, and the function that fills it.
+            table = elf.get_section_by_name(".rela.plt")
+            choices = table.iter_relocations() if table else ()
+            self.resolvers: dict[int, int] = {r["r_offset"]: r["r_addend"] for r in choices}
             segments = [s for s in elf.iter_segments("PT_LOAD") if s["p_filesz"]]
             self.stored: dict[int, bytes] = {s["p_paddr"]: s.data() for s in segments}
             self.running: dict[int, bytes] = {s["p_vaddr"]: s.data() for s in segments}
@@ -31,8 +43,8 @@ class Image:
             writable = [s for s in sections if s["sh_flags"] & SH_FLAGS.SHF_WRITE]
             self.flash: int = sum(s["sh_size"] for s in sections if s["sh_type"] != "SHT_NOBITS")
             self.static_ram: int = sum(s["sh_size"] for s in writable)
-            text = elf.get_section_by_name(".text")
-            self.code = range(text["sh_addr"], text["sh_addr"] + text["sh_size"])
+            text = [s for s in sections if s["sh_flags"] & SH_FLAGS.SHF_EXECINSTR]
+            self.code = range(text[0]["sh_addr"], text[-1]["sh_addr"] + text[-1]["sh_size"])
             symbols = [s for s in elf.get_section_by_name(".symtab").iter_symbols() if s.name]
         self.symbols: dict[str, int] = {s.name: s["st_value"] for s in symbols}
         # Other people's assembly may leave its entry points without a type.
@@ -65,7 +77,8 @@ class Image:
 
     def source_lines(self, addresses: list[int]) -> list[str]:
         """file:line for each address, or "" where it is not known."""
-        command = ["arm-none-eabi-addr2line", "-se", str(self.path), *map(hex, addresses)]
+        prefix = "aarch64-linux-gnu" if self.is_aarch64 else "arm-none-eabi"
+        command = [f"{prefix}-addr2line", "-se", str(self.path), *map(hex, addresses)]
         lines = subprocess.run(command, capture_output=True, text=True, check=False).stdout
         found = ["" if "?" in line else line.split()[0] for line in lines.splitlines()]
         return found or [""] * len(addresses)

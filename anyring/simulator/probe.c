@@ -24,6 +24,8 @@ struct probe {
     int (*read_register)(void *engine, int number, void *value);
     void (*notify)(int event, uint32_t value, int step);
     struct site *sites;
+    uint32_t (*path)[2]; /* if there is room, the start and size of each block that ran */
+    uint64_t path_length, path_room;
     uint64_t cycles, trace_hash, trace_steps;
     uint64_t window; /* each step after this many checkpoints is reported */
     int64_t fuel;    /* blocks left to run */
@@ -33,11 +35,11 @@ struct probe {
 };
 
 static uint32_t read_register(void *engine, const struct probe *probe, int number) {
-    uint32_t value = 0;
+    uint64_t value = 0; /* every address lies below 4 GiB, even on a 64-bit core */
     if (number) {
         probe->read_register(engine, number, &value);
     }
-    return value;
+    return (uint32_t)value;
 }
 
 static uint32_t checked_sp(void *engine, struct probe *probe) {
@@ -92,6 +94,10 @@ void probe_block(void *engine, uint64_t address, uint32_t bytes, struct probe *p
     }
     probe->cycles += site->cycles;
     site->spent += refill + site->cycles;
+    if (probe->path_length < probe->path_room) {
+        probe->path[probe->path_length][0] = (uint32_t)address;
+        probe->path[probe->path_length++][1] = bytes;
+    }
     probe->block_end = (uint32_t)address + bytes;
     probe->leaving = site->leaving;
     trace(probe, STEP_BLOCK, 0);

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 
 from capstone import CsInsn, arm
 
-from anyring.simulator.instructions import LOADS, STORES, transferred_words
-
 # Beyond the one cycle that every instruction takes.
 LOAD = 1
 LOAD_AFTER_LOAD = -1
@@ -25,6 +23,12 @@ TAKEN_BRANCH = 2
 INDIRECT_BRANCH = 1
 SPLIT_TARGET = 1
 
+LOADS = {arm.ARM_INS_LDR, arm.ARM_INS_LDRB, arm.ARM_INS_LDRH, arm.ARM_INS_LDRSB,
+         arm.ARM_INS_LDRSH, arm.ARM_INS_VLDR}  # fmt: skip
+STORES = {arm.ARM_INS_STR, arm.ARM_INS_STRB, arm.ARM_INS_STRH, arm.ARM_INS_VSTR}
+PAIRS = {arm.ARM_INS_LDRD, arm.ARM_INS_STRD}
+STACK_MULTIPLES = ("push", "pop", "vpush", "vpop")
+BASED_MULTIPLES = ("ldm", "stm", "vldm", "vstm")
 DIRECT_BRANCHES = {arm.ARM_INS_B, arm.ARM_INS_BL, arm.ARM_INS_CBZ, arm.ARM_INS_CBNZ}
 UNPRICED = re.compile(r"(ldr|str)(ex|s?[bh]?t)|v(div|sqrt|n?ml|fn?m)")
 
@@ -43,6 +47,16 @@ def leaving_cycles(last: CsInsn) -> int:
 def landing_cycles(first: CsInsn) -> int:
     """The further cost of a branch that is taken to this instruction."""
     return SPLIT_TARGET if first.size == 4 and first.address % 4 else 0
+
+
+def transferred_words(this: CsInsn) -> int:
+    """How many words a multi-word load or store moves, and 0 for any other instruction."""
+    if this.id in PAIRS:
+        return 2
+    if not this.mnemonic.startswith(STACK_MULTIPLES + BASED_MULTIPLES):
+        return 0
+    moved = this.operands[this.mnemonic.startswith(BASED_MULTIPLES) :]
+    return sum(2 if this.reg_name(operand.reg).startswith("d") else 1 for operand in moved)
 
 
 def _extra_cycles(this: CsInsn, previous: CsInsn | None) -> int:

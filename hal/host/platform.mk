@@ -2,7 +2,9 @@ COMPILER := $(CC)
 ARCHIVER := $(AR)
 toolchain_found = $(shell command -v $(firstword $(COMPILER)))
 
-BACKENDS := ref $(if $(filter x86_64,$(shell uname -m)),avx2)
+backend_x86_64 := avx2
+backend_aarch64 := neon
+BACKENDS := ref $(backend_$(shell uname -m))
 PLATFORM_FLAGS := -fPIC -Wa,--noexecstack $(CPPFLAGS) $(CFLAGS)
 EXTRA_BACKEND := ref
 EXTRA_PATH_FLAGS = $(if $(findstring avx,$(notdir $1)),$(flags_avx2))

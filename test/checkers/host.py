@@ -38,7 +38,7 @@ def divisions(implementation, build):
     """There may be none at all, so that nobody has to judge which operands are public."""
     archives = [build.archive(implementation), build.symmetric_archive]
     build.make(archives, implementation)
-    objdump = "objdump" if build.platform == "host" else "arm-none-eabi-objdump"
+    objdump = build.binutil("objdump")
     function = ""
     for line in subprocess.check_output([objdump, "-dr", *archives], text=True).splitlines():
         if label := re.fullmatch(r"[0-9a-f]+ <(.*)>:", line):

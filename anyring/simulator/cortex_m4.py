@@ -1,0 +1,70 @@
+"""The Cortex-M4, with the STM32F407's memory."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import capstone
+import unicorn
+from capstone import CsInsn, arm
+from unicorn import arm_const
+
+from anyring.simulator import timing
+from anyring.simulator.architecture import READ_EXECUTE, READ_WRITE, Access, Architecture
+from anyring.simulator.image import Image
+
+FLASH, FLASH_BYTES = 0x0800_0000, 1 << 20
+RAM, RAM_BYTES = 0x2000_0000, 128 << 10
+
+
+class CortexM4(Architecture):
+    word_bytes, mode_bit, return_instruction = 4, 1, bytes.fromhex("7047")
+    arguments = ["r0", "r1", "r2", "r3"]
+    saved = [*(f"r{i}" for i in range(4, 12)), *(f"s{i}" for i in range(16, 32))]
+    scratch = ["r2", "r3", "r12", *(f"s{i}" for i in range(16))]
+
+    def engine(self, image: Image) -> Any:
+        engine = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
+        engine.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_M4)
+        engine.ctl_set_tcg_buffer_size(64 << 20)  # the default reserves 1 GB
+        engine.mem_map(FLASH, FLASH_BYTES, READ_EXECUTE)
+        engine.mem_map(RAM, RAM_BYTES, READ_WRITE)
+        return engine
+
+    def register_number(self, name: str) -> int:
+        return int(getattr(arm_const, f"UC_ARM_REG_{name.upper()}"))
+
+    def decode(self, code: bytes, start: int) -> list[CsInsn]:
+        mode = capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS
+        decoder = capstone.Cs(capstone.CS_ARCH_ARM, mode)
+        decoder.detail = True
+        return list(decoder.disasm(code, start))
+
+    def costs(self, block: Sequence[CsInsn]) -> tuple[int, int, int]:
+        """In modelled cycles."""
+        cycles = timing.block_cycles(block)
+        return cycles, timing.landing_cycles(block[0]), timing.leaving_cycles(block[-1])
+
+    def access_of(self, this: CsInsn) -> Access | None:
+        if this.mnemonic.startswith(timing.STACK_MULTIPLES):
+            return Access("sp", needs_alignment=True, moves_stack=True)
+        if this.mnemonic.startswith(timing.BASED_MULTIPLES):
+            base = this.reg_name(this.operands[0].reg)
+            offset = -4 * timing.transferred_words(this) if "mdb" in this.mnemonic else 0
+            return Access(base, None, 0, offset, True, base == "sp" and this.writeback)
+        operands = this.operands if "[" in this.op_str else ()
+        operand = next((each for each in operands if each.type == arm.ARM_OP_MEM), None)
+        if operand is None:
+            return None
+        base, index = (this.reg_name(number) for number in (operand.mem.base, operand.mem.index))
+        if base == "pc" and not index:
+            return None  # a literal, whose address is fixed
+        return Access(
+            None if base == "pc" else base,
+            index,
+            operand.shift.value,
+            0 if "]," in this.op_str else operand.mem.disp,
+            needs_alignment=this.id in timing.PAIRS or this.mnemonic.startswith("v"),
+            moves_stack=base == "sp" and this.writeback,
+        )

@@ -1,0 +1,11 @@
+# Armv8.0-A Linux. The programs are static, so that QEMU and Unicorn need no libraries to run them.
+include hal/host/platform.mk
+
+CROSS_PREFIX ?= aarch64-linux-gnu-
+COMPILER := $(CROSS_PREFIX)gcc
+ARCHIVER := $(CROSS_PREFIX)gcc-ar
+
+BACKENDS := ref neon
+PLATFORM_FLAGS := -march=armv8-a -mtune=cortex-a72 -fPIE -Wa,--noexecstack
+LINK_FLAGS := -static
+IMAGE_FLAGS := -static -Wl,--defsym,main=0
