@@ -20,5 +20,10 @@ void time_scheme_kernels(void) {
     TIME("NTT", ntt_bytes(work, ct));
     TIME("base multiplication", ntt_multiply(work, operand.expanded));
     TIME("inverse NTT", ntt_inverse_add(ct, work, noise.coefficients));
+#elif defined(BACKEND_avx2)
+    static int16_t work[2 * LAC_N] ALIGNED;
+    TIME("NTT", ntt_bytes(work, ct));
+    TIME("base multiplication", ntt_multiply(work, work, operand.expanded));
+    TIME("inverse NTT", ntt_inverse_add(ct, work, noise.coefficients));
 #endif
 }

@@ -39,13 +39,46 @@ static void time_multiplication(void) {
     TIME("matrix-vector product", matrix_vector_product());
     TIME("inner product", inner_product()); /* with the secret already transformed */
 }
+#elif defined(BACKEND_avx2)
+static poly plain;
+static int16_t row[SABER_RANK * 2 * SABER_N] ALIGNED;
+static secret_vector secret;
+
+static void inner_product(void) {
+    for (size_t i = 0; i < SABER_RANK; i++) {
+        ntt_forward(row + i * 2 * SABER_N, plain.coefficients);
+    }
+    ntt_multiply(row, row, secret.expanded);
+    ntt_inverse(plain.coefficients, row);
+}
+
+static void matrix_vector_product(void) {
+    for (size_t i = 0; i < SABER_RANK; i++) {
+        ntt_forward(row, plain.coefficients);
+        ntt_expand(secret.expanded + i * EXPANDED_LANES, row);
+    }
+    for (size_t i = 0; i < SABER_RANK; i++) {
+        inner_product();
+    }
+}
+
+static void time_multiplication(void) {
+    TIME("NTT", ntt_forward(row, plain.coefficients));
+    TIME("inverse NTT", ntt_inverse(plain.coefficients, row));
+    TIME("base multiplication of a row", ntt_multiply(row, row, secret.expanded));
+    TIME("matrix-vector product", matrix_vector_product());
+    TIME("inner product", inner_product());
+}
 #endif
 
 void time_scheme_kernels(void) {
-#ifdef BACKEND_m4
+    static hash_queue queue;
+
+#if defined(BACKEND_m4) || defined(BACKEND_avx2)
     time_multiplication();
 #endif
     TIME("CPA key generation", (void)pke_keypair(pk, sk));
-    TIME("CPA encryption", pke_encrypt(ct, message, coins, pk));
+    TIME("CPA encryption", queue_init(&queue, pk + PK_MATRIX_SEED);
+         pke_encrypt(ct, message, coins, pk, &queue));
     TIME("CPA decryption", pke_decrypt(message, ct, sk));
 }

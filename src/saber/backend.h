@@ -4,10 +4,13 @@
 
 #include <stdint.h>
 
-#include "layout.h" /* the back end's secret_vector, and its stack use */
+#include "layout.h" /* the back end's secret_vector and hash_queue, and its stack use */
 #include "namespace.h"
 #include "output.h"
 #include "sizes.h"
+
+/* A hash_queue lets a back end run hashes side by side. queue_init names the matrix's seed, and
+ * queue_sha3_256 and queue_sha3_512 ask for a digest, which is there after queue_wait. */
 
 /* Samples s, and writes it and round(transpose(A) s), both packed. */
 #define make_key_vectors NAMESPACE(make_key_vectors)
@@ -15,7 +18,7 @@ void make_key_vectors(uint8_t *b, uint8_t *s, const uint8_t *matrix_seed,
                       const uint8_t *secret_seed);
 
 #define secret_sample NAMESPACE(secret_sample)
-void secret_sample(secret_vector *s, const uint8_t *seed);
+void secret_sample(secret_vector *s, hash_queue *queue, const uint8_t *seed);
 
 /* Any bytes are safe. Back ends agree only if each coefficient is one that sampling can give. */
 #define secret_unpack NAMESPACE(secret_unpack)
@@ -23,7 +26,7 @@ void secret_unpack(secret_vector *s, const uint8_t *packed);
 
 /* Puts round(A s), the first part of a ciphertext. */
 #define matrix_product NAMESPACE(matrix_product)
-void matrix_product(ciphertext_output *out, const uint8_t *matrix_seed, const secret_vector *s);
+void matrix_product(ciphertext_output *out, hash_queue *queue, const secret_vector *s);
 
 /* Puts the top SABER_T_BITS of <b, s> + ROUNDING - (p / 2) message, the second part. */
 #define hide_message NAMESPACE(hide_message)

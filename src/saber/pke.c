@@ -1,6 +1,5 @@
 #include "pke.h"
 
-#include "backend.h"
 #include "fips202.h"
 #include "kem.h"
 
@@ -17,24 +16,25 @@ int pke_keypair(uint8_t *pk, uint8_t *sk) {
 }
 
 static CT_NOINLINE void encrypt_to(ciphertext_output *out, const uint8_t *message,
-                                   const uint8_t *coins, const uint8_t *pk) {
+                                   const uint8_t *coins, const uint8_t *pk, hash_queue *queue) {
     secret_vector s;
 
-    secret_sample(&s, coins);
-    matrix_product(out, pk + PK_MATRIX_SEED, &s);
+    secret_sample(&s, queue, coins);
+    matrix_product(out, queue, &s);
     hide_message(out, pk, &s, message);
 }
 
-void pke_encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *coins, const uint8_t *pk) {
+void pke_encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *coins, const uint8_t *pk,
+                 hash_queue *queue) {
     ciphertext_output out = {NULL, NULL, 0};
     out.written = ct;
-    encrypt_to(&out, message, coins, pk);
+    encrypt_to(&out, message, coins, pk, queue);
 }
 
 uint32_t pke_encrypt_differs(const uint8_t *ct, const uint8_t *message, const uint8_t *coins,
-                             const uint8_t *pk) {
+                             const uint8_t *pk, hash_queue *queue) {
     ciphertext_output out = {NULL, ct, 0};
-    encrypt_to(&out, message, coins, pk);
+    encrypt_to(&out, message, coins, pk, queue);
     return out.difference;
 }
 

@@ -47,10 +47,11 @@ static poly *times_secret(poly row[ROW_POLYS], shake128incctx *xof, const uint8_
     return &row[1];
 }
 
-CT_NOINLINE void secret_sample(secret_vector *s, const uint8_t *seed) {
+CT_NOINLINE void secret_sample(secret_vector *s, hash_queue *queue, const uint8_t *seed) {
     shake128incctx xof;
     poly entry;
 
+    (void)queue;
     xof_start(&xof, seed);
     for (size_t i = 0; i < SABER_RANK; i++) {
         next_secret_entry(&entry, &xof);
@@ -99,12 +100,11 @@ void make_key_vectors(uint8_t *b, uint8_t *s, const uint8_t *matrix_seed,
     }
 }
 
-CT_NOINLINE void matrix_product(ciphertext_output *out, const uint8_t *matrix_seed,
-                                const secret_vector *s) {
+CT_NOINLINE void matrix_product(ciphertext_output *out, hash_queue *queue, const secret_vector *s) {
     shake128incctx xof;
     poly row[ROW_POLYS];
 
-    xof_start(&xof, matrix_seed);
+    xof_start(&xof, queue->matrix_seed);
     for (size_t i = 0; i < SABER_RANK; i++) {
         poly *product = times_secret(row, &xof, NULL, s);
         pack_rounded(product->output.bytes, product->output.coefficients);

@@ -5,6 +5,7 @@
 
 #include "kernels.h"
 #include "params.h"
+#include "queue_immediate.h"
 
 /* Room for one polynomial, in each of its forms in turn. */
 typedef union {

@@ -61,9 +61,10 @@ static uint16_t binomial(uint32_t bits) {
     return (uint16_t)difference;
 }
 
-void secret_sample(secret_vector *s, const uint8_t *seed) {
+void secret_sample(secret_vector *s, hash_queue *queue, const uint8_t *seed) {
     shake128incctx xof;
 
+    (void)queue;
     xof_start(&xof, seed);
     for (size_t i = 0; i < SABER_RANK; i++) {
         poly *entry = &s->entries[i];
@@ -88,7 +89,7 @@ void make_key_vectors(uint8_t *b, uint8_t *s, const uint8_t *matrix_seed,
     poly sums[SABER_RANK] = {{{0}}}, entry;
     shake128incctx xof;
 
-    secret_sample(&secret, secret_seed);
+    secret_sample(&secret, NULL, secret_seed);
     xof_start(&xof, matrix_seed);
     for (size_t row = 0; row < SABER_RANK; row++) {
         for (size_t column = 0; column < SABER_RANK; column++) {
@@ -105,10 +106,10 @@ void make_key_vectors(uint8_t *b, uint8_t *s, const uint8_t *matrix_seed,
     }
 }
 
-void matrix_product(ciphertext_output *out, const uint8_t *matrix_seed, const secret_vector *s) {
+void matrix_product(ciphertext_output *out, hash_queue *queue, const secret_vector *s) {
     shake128incctx xof;
 
-    xof_start(&xof, matrix_seed);
+    xof_start(&xof, queue->matrix_seed);
     for (size_t row = 0; row < SABER_RANK; row++) {
         poly sum = {{0}}, entry;
         uint8_t packed[POLY_BYTES(SABER_P_BITS)];

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "params.h"
+#include "queue_immediate.h"
 
 /* Coefficients modulo 2^16, which q and p divide. */
 typedef struct {

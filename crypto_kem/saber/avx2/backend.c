@@ -1,0 +1,1 @@
+../../../src/saber/avx2/backend.c
