@@ -10,7 +10,7 @@ from anyring import tools
 from anyring.runners.implementations import own
 
 C_FOLDERS = ("src", "common", "hal", "mupq", "lib", "benchmarks", "anyring", "test")
-INCLUDES = ["-std=c99", "-Icommon", "-Ihal", "-Imupq", "-DMUPQ_ITERATIONS=1"]
+INCLUDES = ["-std=c99", "-Icommon", "-Ihal", "-Imupq", "-Ilib", "-DMUPQ_ITERATIONS=1"]
 INCLUDES += ["-DENTRIES=entry_one", "-DENTRY_ADDRESSES=&entry_one"]  # for lib/anyring.c
 BOARDS = {"cortex-m4", "stm32", "stm32f4discovery", "nucleo-l4r5zi", "mps2-an386"}
 
@@ -35,7 +35,7 @@ def backend_flags(backend):
 def tidy_commands(files):
     """Each file is checked once, as part of the first implementation that can hold it."""
     implementations = sorted(own(), key=lambda each: each.name != "ref")
-    for file in (each for each in files if each.suffix == ".c"):
+    for file in (each for each in files if each.suffix == ".c" and "peers" not in each.parts):
         homes = [
             i for i in implementations if (i.directory / file.name).resolve() == file.resolve()
         ]

@@ -1,8 +1,9 @@
 /* Times the kernels that the files of benchmarks/kernels/ name. */
 #include "timing.h"
 
-/* For a family that names none. */
+/* For implementations that name none. */
 __attribute__((weak)) void time_scheme_kernels(void) {}
+__attribute__((weak)) void time_symmetric_kernels(void) {}
 
 int main(void) {
     report_begin(CLOCK_BENCHMARK);

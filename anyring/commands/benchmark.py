@@ -5,20 +5,22 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
-from anyring import workspace
+from anyring import tools, workspace
 from anyring.commands.options import add_shared, build_of, targets
 from anyring.errors import Failure
-from anyring.runners import table
-from anyring.runners.benchmark import measure, report, session
+from anyring.runners import checks, table
+from anyring.runners.benchmark import measure, peers, report, session
 from anyring.runners.benchmark.results import Results
 from anyring.runners.benchmark.session import Files
+from anyring.runners.jobs import Job, run_checks
 from anyring.runners.platforms import Target
 
 # Each switch, and the measurements that it turns off.
 SWITCHES = {
-    "nospeed": ("speed", "kernels"),
+    "nospeed": ("speed", "kernels", "multipliers"),
     "nohashing": ("hashing",),
     "nostack": ("stack",),
     "nosize": ("size",),
@@ -30,15 +32,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for switch, names in SWITCHES.items():
         parser.add_argument(f"--{switch}", action="store_true", help=f"skip {', '.join(names)}")
     parser.add_argument("--profile", action="store_true", help="only print cycles by function")
+    parser.add_argument("--peers", action="store_true", help="add PQClean's code; needs cargo")
     parser.add_argument("--output", type=Path, metavar="DIR", help="write the results here")
 
 
 def run(options: argparse.Namespace) -> None:
-    if options.profile and options.platform != "sim":
-        raise Failure("--profile needs the simulated board: leave out --platform")
+    if options.profile and options.platform not in ("sim", "aarch64"):
+        raise Failure("--profile needs a simulated core: the platform must be sim or aarch64")
     chosen = targets(options)
+    tools.require(*["llvm-mca"] * (chosen[0].build.platform == "aarch64"))
+    rivals = peers.peers_of(chosen) if options.peers else []
     if options.profile:
-        for target in chosen:
+        for target in chosen + rivals:
             _print_profile(target)
         return
     names = [name for s, group in SWITCHES.items() if not getattr(options, s) for name in group]
@@ -47,13 +52,25 @@ def run(options: argparse.Namespace) -> None:
     chosen[0].require_port()
     results = Results.empty(build_of(options))
     files = _files(options)
+    _interoperate(chosen, rivals)
     try:
-        session.measure(chosen, names, results)
+        session.measure(chosen + rivals, names, results)
     finally:
         if results.entries:
             print(report.page(results))
             files.update(results)
             print(f"Wrote {files.csv} and {files.page}", file=sys.stderr)
+
+
+def _interoperate(chosen: list[Target], rivals: list[Target]) -> None:
+    jobs = [
+        Job(str(ours), f"interoperates with {peer}", partial(checks.interoperate, ours, peer))
+        for peer in rivals
+        for ours in chosen
+        if ours.implementation.scheme == peer.implementation.scheme
+    ]
+    if jobs:
+        run_checks(jobs)
 
 
 def _files(options: argparse.Namespace) -> Files:
@@ -77,5 +94,5 @@ def _print_profile(target: Target) -> None:
     for operation, cycles in measure.profile(target).items():
         total = sum(cycles.values())
         rows = [(name, spent, f"{spent / total:.1%}") for name, spent in cycles.most_common()]
-        print(f"## {target}, {operation}: {total:,} modelled cycles, with randombytes\n")
+        print(f"## {target}, {operation}: {total:,} modelled cycles\n")
         print(table.markdown(["function", "modelled cycles", "share"], rows), end="\n\n")

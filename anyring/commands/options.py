@@ -42,8 +42,13 @@ def add_shared(parser: argparse.ArgumentParser, *, foreign: bool = False) -> Non
 
 def build_of(options: argparse.Namespace) -> Build:
     common = options.common.resolve() if options.common else None
+    native = options.platform == "aarch64" and implementations.HOST_BACKEND == "neon"
     return Build(
-        options.platform, options.opt, options.lto, common=common, iterations=options.iterations
+        "host" if native else options.platform,
+        options.opt,
+        options.lto,
+        common=common,
+        iterations=options.iterations,
     )
 
 

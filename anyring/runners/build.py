@@ -57,6 +57,10 @@ class Build:
             return self.compiler or (os.environ.get("CC") or "cc").split()[0]
         return tools.AARCH64_COMPILER if self.platform == "aarch64" else tools.CROSS_COMPILER
 
+    @property
+    def is_cortex_m4(self) -> bool:
+        return self.compiler_name == tools.CROSS_COMPILER
+
     def binutil(self, name: str) -> str:
         return name if self.platform == "host" else self.compiler_name.removesuffix("gcc") + name
 
@@ -142,10 +146,15 @@ def _variables_for(implementation: Implementation) -> dict[str, str]:
             link.symlink_to(implementation.directory)
     # PQClean puts a prefix before every name in api.h.
     api = (link / "api.h").read_text(errors="replace")
-    names = re.findall(r"\b(\w+_)(CRYPTO_\w*BYTES|crypto_kem_(?:keypair|enc|dec))\b", api)
-    flags = {f"-D{name}={prefix}{name}" for prefix, name in names if prefix.startswith("PQCLEAN")}
+    names = re.findall(r"\b(PQCLEAN_\w+?_)(CRYPTO_\w*BYTES|crypto_(?:kem|sign)\w*)\b", api)
+    flags = " ".join(sorted({f"-D{name}={prefix}{name}" for prefix, name in names}))
     path = make_path(link)
-    return {"IMPLEMENTATION_PATH": path, "EXTRA_PATHS": path, "API_FLAGS": " ".join(sorted(flags))}
+    return {
+        "IMPLEMENTATION_PATH": path,
+        "EXTRA_PATHS": path,
+        "EXTRA_PRIMITIVE": implementation.primitive,
+        "API_FLAGS": flags,
+    }
 
 
 def _stage_common(tree: Path) -> Path:
@@ -160,6 +169,8 @@ def _stage_common(tree: Path) -> Path:
         for path in sorted(folder.glob("*.*"))
         if FOREIGN_SOURCES.fullmatch(path.name) or FOREIGN_HEADERS.fullmatch(path.name)
     }
+    if (two_way := tree / "keccak2x").is_dir():  # PQClean's, included by that path
+        files |= {two_way.name: two_way} | {path.name: path for path in two_way.glob("*.c")}
     if "fips202.c" not in files:
         raise Failure(f"{tree} has no fips202.c; give a pqm4 checkout with its mupq submodule")
     if "keccakf1600.S" in files:

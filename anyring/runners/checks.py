@@ -131,3 +131,17 @@ def _from_hex(line: str) -> bytes:
         return bytes.fromhex(line)
     except ValueError:
         raise Failure(f"expected hexadecimal, but the program printed {line[:60]!r}") from None
+
+
+def interoperate(target: Target, peer: Target) -> None:
+    """Each side makes keys that the other encapsulates to, and then recovers the other's secret."""
+    seeds = nist.official_seeds(20)
+    for owner, sender in ((target, peer), (peer, target)):
+        keys = [r.values for r in answer(owner, [Record(0, {"seed": seed}) for seed in seeds[:10]])]
+        requests = zip(seeds[10:], keys, strict=True)
+        sent = answer(sender, [Record(0, {"seed": seed, "pk": k["pk"]}) for seed, k in requests])
+        received = [
+            Record(count, {"sk": key["sk"], "ct": each.values["ct"], "ss": each.values["ss"]})
+            for count, (key, each) in enumerate(zip(keys, sent, strict=True))
+        ]
+        replay(owner, received, f"what {sender} sent")

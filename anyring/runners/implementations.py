@@ -36,9 +36,16 @@ class Implementation:
         return f"{self.name}-extra" if not self.is_own and self.name in BACKENDS else self.name
 
     @property
+    def primitive(self) -> str:
+        if self.is_own:
+            return self.directory.parent.parent.name
+        is_kem = "CIPHERTEXTBYTES" in (self.directory / "api.h").read_text(errors="replace")
+        return "crypto_kem" if is_kem else "crypto_sign"
+
+    @property
     def stem(self) -> str:
         """What the names of its archive and its programs start with."""
-        origin = "crypto_kem" if self.is_own else f"extra_{self.tag}"
+        origin = self.primitive if self.is_own else f"extra_{self.tag}"
         return f"{origin}_{self.scheme}_{self.name}"
 
     @property
@@ -67,8 +74,12 @@ def missing_avx2_features() -> list[str]:
 
 def own() -> list[Implementation]:
     """In the order of the table of parameter sets."""
-    folder = workspace.root() / "crypto_kem"
-    candidates = (Implementation(s, b, folder / s / b) for s in SCHEMES for b in BACKENDS)
+    candidates = (
+        Implementation(scheme, backend, workspace.root() / primitive / scheme / backend)
+        for scheme in SCHEMES
+        for primitive in ("crypto_kem", "crypto_sign")
+        for backend in BACKENDS
+    )
     return [each for each in candidates if (each.directory / "api.h").exists()]
 
 

@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import serial
 
@@ -21,6 +22,7 @@ from anyring.runners.implementations import Implementation
 from anyring.runners.serial_line import Closed, converse
 from anyring.simulator.board import Board, Interval
 from anyring.simulator.peripherals import BAUD
+from anyring.simulator.process import Process
 
 TIMED_PROGRAMS = ("speed", "hashing", "kernels")
 # With -icount the timer follows the count of instructions, and not the host's clock.
@@ -88,15 +90,24 @@ class Target:
         common = None if moved else self.build.common
         return replace(self, build=replace(self.build, platform=platform, common=common))
 
-    def run(self, program: str, requests: Sequence[bytes] = ()) -> Output:
-        """Builds it and runs it. A line that starts with ERROR is a failure."""
+    def run(self, program: str, requests: Sequence[bytes] = (), profiled: bool = False) -> Output:
+        return self.execute(self.image(program), program, requests, profiled)
+
+    def image(self, program: str) -> Path:
         tools.require(*self.tools)
-        image = self.build.program(self.implementation, program, self.platform.image_format)
+        return self.build.program(self.implementation, program, self.platform.image_format)
+
+    def execute(
+        self, image: Path, program: str, requests: Sequence[bytes] = (), profiled: bool = False
+    ) -> Output:
+        """A line that starts with ERROR is a failure."""
+        timed = program in TIMED_PROGRAMS
         if self.build.platform == "sim":
-            board = Board(
-                image, requests, timed=program in TIMED_PROGRAMS, checked=program == "test"
-            )
+            board = Board(image, requests, timed=timed, checked=program == "test")
             output = Output(board.run()[1:-1], board.intervals)
+        elif self.build.platform == "aarch64" and timed:
+            process = Process(image, modelled=program != "hashing", profiled=profiled)
+            output = Output(process.run()[1:-1], process.intervals)
         elif self.build.platform == "host":
             output = Output(self._spawn([str(image)], requests))
         elif self.platform.flasher:

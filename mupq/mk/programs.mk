@@ -11,11 +11,11 @@ random_kernels := $(BENCHMARK_RANDOM)
 random_exercise := its-own
 symmetric_hashing := -profiled
 
-# benchmarks/kernels/<family>.c serves the schemes whose name contains <family>.
-kernel_files := $(wildcard benchmarks/kernels/*.c)
-family_kernels = $(foreach file,$(kernel_files),\
+# benchmarks/kernels/<family>.c serves our schemes whose name contains <family>, and
+# benchmarks/kernels/peers/<family>.c serves PQClean's.
+kernel_files = $(wildcard benchmarks/kernels/$(if $(is_own),,peers/)*.c)
+sources_kernels = $(filter %/symmetric.c,$(kernel_files)) $(foreach file,$(kernel_files),\
     $(if $(findstring $(basename $(notdir $(file))),$(scheme_of)),$(file)))
-sources_kernels = benchmarks/kernels/symmetric.c $(family_kernels)
 
 # The HAL stays out of link-time optimisation, so that its functions keep their names.
 hal_sources := $(sort $(HAL_SOURCES) $(RANDOM) $(BENCHMARK_RANDOM) mupq/report.c)

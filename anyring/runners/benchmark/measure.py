@@ -6,88 +6,106 @@ import re
 import statistics
 import subprocess
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from anyring.errors import Failure
 from anyring.runners import library
+from anyring.runners.benchmark.multipliers import multipliers
 from anyring.runners.platforms import Output, Target
 
-OPERATIONS = {"keypair": "keypair", "enc": "encaps", "dec": "decaps"}  # and their labels
+# For each kind of scheme, the operations and the labels that the programs give them.
+OPERATIONS = {
+    "crypto_kem": {"keypair": "keypair", "enc": "encaps", "dec": "decaps"},
+    "crypto_sign": {"keypair": "keypair", "sign": "sign", "verify": "verify"},
+}
 Entry = dict[str, Any]
+Samples = dict[str, list[int]]
 
 
-def numbers(output: Output) -> dict[str, list[int]]:
-    """The values that follow each label."""
+def summarise(samples: Mapping[str, Sequence[int]]) -> dict[str, dict[str, int]]:
+    def summary(runs: list[int]) -> dict[str, int]:
+        ranks = (runs[(len(runs) - 1) * quarter // 4] for quarter in range(5))
+        quartiles = dict(zip(("min", "q1", "median", "q3", "max"), ranks, strict=True))
+        return {"runs": len(runs), "mean": sum(runs) // len(runs), **quartiles}
+
+    return {name: summary(sorted(runs)) for name, runs in samples.items()}
+
+
+def numbers(output: Output, suffix: str = "cycles") -> Samples:
+    """The values that follow each label "<name> <suffix>:", by name."""
     found = defaultdict(list)
     for label, value in zip(output.lines, [*output.lines[1:], ""], strict=False):
-        if label.endswith(":"):
+        if label.endswith(f" {suffix}:"):
             if not value.isdecimal():
                 raise Failure(f'expected a number after "{label}", but got {value[:40]!r}')
-            found[label[:-1]].append(int(value))
+            found[label.removesuffix(f" {suffix}:")].append(int(value))
     return found
 
 
-def _by_operation(output: Output, suffix: str, count: int) -> dict[str, list[int]]:
-    values = {name: numbers(output)[f"{label} {suffix}"] for name, label in OPERATIONS.items()}
-    for name, label in OPERATIONS.items():
-        if len(values[name]) != count:
-            raise Failure(f'"{label} {suffix}:" came {len(values[name])} times, not {count}')
-    return values
+def by_operation(target: Target, output: Output, suffix: str = "cycles") -> Samples:
+    found = numbers(output, suffix)
+    count = 1 if suffix == "stack usage" else target.build.iterations
+    labels = OPERATIONS[target.implementation.primitive]
+    for label in labels.values():
+        if len(found[label]) != count:
+            raise Failure(f'"{label} {suffix}:" came {len(found[label])} times, not {count}')
+    return {name: found[label] for name, label in labels.items()}
 
 
 def speed(target: Target) -> Entry:
     output = target.run("speed")
-    totals = _by_operation(output, "cycles", target.build.iterations)
-    if target.platform.flasher:
-        model = speed(target.on("sim"))
-        return {"speed": totals, "modelled": model["speed"], "random": model["random"]}
-    if not output.intervals:
-        return {"speed": totals}
+    totals = by_operation(target, output)
     # The program reads the counter before and after each operation.
-    spent = [interval.random_cycles for interval in output.intervals[1::2]]
-    random = {name: spent[index::3] for index, name in enumerate(OPERATIONS)}
-    own = {n: [a - b for a, b in zip(totals[n], random[n], strict=True)] for n in OPERATIONS}
-    return {"speed": own, "random": random}
+    timed = {name: output.intervals[1::2][index::3] for index, name in enumerate(totals)}
+    parts = {"speed": totals}
+    if target.build.platform == "sim":
+        random = {name: [each.random_cycles for each in timed[name]] for name in totals}
+        own = {n: [a - b for a, b in zip(totals[n], random[n], strict=True)] for n in totals}
+        parts = {"speed": own, "random": random}
+    elif target.build.platform == "aarch64":
+        parts["instructions"] = {n: [sum(i.profile.values()) for i in timed[n]] for n in totals}
+    elif target.platform.flasher:
+        model = target.on("sim")
+        parts["modelled"] = by_operation(model, model.run("speed"))
+    return {part: summarise(samples) for part, samples in parts.items()}
 
 
 def profile(target: Target) -> dict[str, Counter[str]]:
-    intervals = target.run("speed").intervals[1::2]
-    return {name: interval.profile for name, interval in zip(OPERATIONS, intervals, strict=False)}
+    intervals = target.run("speed", profiled=True).intervals[1::2]
+    names = OPERATIONS[target.implementation.primitive]
+    return {name: interval.profile for name, interval in zip(names, intervals, strict=False)}
 
 
 def hashing(target: Target) -> Entry:
-    output, count = target.run("hashing"), target.build.iterations
-    totals, parts = (_by_operation(output, label, count) for label in ("cycles", "hash cycles"))
+    output = target.run("hashing")
+    totals, parts = (by_operation(target, output, label) for label in ("cycles", "hash cycles"))
     shares = {
         name: statistics.mean(a / max(b, 1) for a, b in zip(parts[name], totals[name], strict=True))
-        for name in OPERATIONS
+        for name in totals
     }
     return {"hashing": {name: round(100 * share, 1) for name, share in shares.items()}}
 
 
 def stack(target: Target) -> Entry:
-    usage = _by_operation(target.run("stack"), "stack usage", 1)
+    usage = by_operation(target, target.run("stack"), "stack usage")
     return {"stack": {name: values[0] for name, values in usage.items()}}
 
 
 def kernels(target: Target) -> Entry:
-    found = numbers(target.run("kernels"))
-    return {"kernels": {label.removesuffix(" cycles"): values for label, values in found.items()}}
+    return {"kernels": summarise(numbers(target.run("kernels")))}
 
 
 def size(target: Target) -> Entry:
     """pqm4's sizes of the archive, and on a Cortex-M4 all that the three operations link in."""
-    archive = target.build.archive(target.implementation)
-    target.build.make([archive], target.implementation)
-    prefix = "" if target.build.platform == "host" else "arm-none-eabi-"
-    totals = _output_of(f"{prefix}size", "-t", str(archive)).splitlines()[-1].split()
+    build, archive = target.build, str(target.build.archive(target.implementation))
+    build.make([build.archive(target.implementation)], target.implementation)
+    totals = _output_of(build.binutil("size"), "-t", archive).splitlines()[-1].split()
     entry: Entry = {"size": dict(zip(("text", "data", "bss"), map(int, totals[:3]), strict=True))}
-    if prefix:
-        symbols = _output_of(f"{prefix}nm", "-g", "--defined-only", str(archive))
-        roots = re.findall(r"\w*crypto_kem_(?:keypair|enc|dec)$", symbols, re.MULTILINE)
-        build = target.on("sim").build
-        linked = library.load(target.implementation, build, roots=roots, checked=False)
+    if build.is_cortex_m4:
+        symbols = _output_of(build.binutil("nm"), "-g", "--defined-only", archive)
+        roots = re.findall(r"\w*crypto_(?:kem_(?:keypair|enc|dec)|sign\w*)$", symbols, re.MULTILINE)
+        linked = library.load(target.implementation, target.on("sim").build, roots=roots)
         assert isinstance(linked, library.Simulated)
         entry |= {"flash": linked.image.flash, "static_ram": linked.image.static_ram}
     return entry
@@ -101,5 +119,5 @@ def _output_of(*command: str) -> str:
 
 
 MEASUREMENTS: dict[str, Callable[[Target], Entry]] = {
-    measurement.__name__: measurement for measurement in (speed, kernels, hashing, stack, size)
+    each.__name__: each for each in (speed, kernels, multipliers, hashing, stack, size)
 }

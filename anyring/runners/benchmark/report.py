@@ -3,108 +3,166 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import groupby
-from statistics import median_low
 
 from anyring.runners import table
 from anyring.runners.benchmark.measure import OPERATIONS, Entry
-from anyring.runners.benchmark.results import Results, best_known, records
+from anyring.runners.benchmark.results import Results, medians, scheme_of
 from anyring.schemes import SCHEMES
 
 METHODS = {
     "sim": "Cycles are **modelled**: the firmware ran on the simulated board, and no physical "
     "board was involved. They exclude `randombytes`, which is listed apart. The model errs by "
     "about 1.2%, so a lead of under 3% is not a lead.",
-    "host": "Ticks are those of the time-stamp counter. The contenders took turns on one core, "
+    "host": "Ticks are those of the time-stamp counter, or nanoseconds where there is none. Each "
+    "figure is a median, with its quartiles in brackets. The contenders took turns on one core, "
     "with the same cheap `randombytes`. Only ratios within one run mean anything.",
     "mps2-an386": "Ticks are QEMU's. They follow the number of instructions, and say nothing of "
     "the time that a chip would take. This board has no RNG, so its keys come from a fixed stream.",
+    "aarch64": "Cycles are **modelled** by `llvm-mca` for the Cortex-A72, over the instructions "
+    "that an emulator ran, and no Arm host was involved. The model has no caches and misses no "
+    "branch. `randombytes` is free, and the share of hashing is one of instructions.",
 }
 BOARD_METHOD = "Cycles were measured on the attached board, and include `randombytes`."
-RECORDS_NOTE = (
+M4_NOTE = (
     '"Best known" is the fastest public code for each operation, rebuilt with GCC 12.2 at `-O3` '
     "on the Keccak of today's pqm4, and modelled by the same rules. Published figures come from "
     "their authors' STM32F407, with `randombytes` and the slower Keccak of their day. Stack is the "
     "deepest of the three operations. Flash is all that they link in, hashing included."
 )
+AARCH64_NOTE = (
+    "The column `paper` is what Becker et al. measured on a Cortex-A72, for Saber and for round-3 "
+    "Kyber and Dilithium. It does not compare with modelled cycles."
+)
+KINDS = {"crypto_kem": "Key encapsulation", "crypto_sign": "Signatures"}
 Row = list[object]
 
 
-def medians(entry: Entry, part: str = "speed") -> list[int | None]:
-    return [median_low(entry[part][name]) if part in entry else None for name in OPERATIONS]
+@dataclass(frozen=True)
+class Section:
+    """Columns that stay empty are left out, and so is a section with no figures."""
+
+    title: str
+    headers: list[str]
+    rows: list[Row]
+    labels: int = 1
+    note: str = ""
+
+    def blocks(self) -> list[str]:
+        used = [i for i in range(len(self.headers)) if any(row[i] is not None for row in self.rows)]
+        if len(used) <= self.labels:
+            return []
+        rows = [[row[i] for i in used] for row in self.rows]
+        grid = table.markdown([self.headers[i] for i in used], rows, self.labels)
+        return [f"## {self.title}", grid, *[self.note] * bool(self.note)]
 
 
 def page(results: Results, chart: str = "") -> str:
     """`chart` is the path of an image to show."""
     setup = "; ".join(f"{name}: `{value}`" for name, value in results.setup.items())
+    sections = [
+        *(_overview(results, primitive) for primitive in OPERATIONS),
+        _model_errors(results),
+        *_kernels(results),
+        _multipliers(results),
+        *(_details(results, primitive) for primitive in OPERATIONS),
+    ]
     blocks = [
         f"# Results on `{results.platform}`",
-        f"{METHODS.get(results.platform, BOARD_METHOD)}",
+        METHODS.get(results.platform, BOARD_METHOD),
         f"Written by `benchmarks.py -p {results.platform}`; {setup}.",
-        *[f"![Our time as a share of the best known]({chart})"] * bool(chart),
+        *[f"![Our time as a share of the yardstick's]({chart})"] * bool(chart),
+        *(block for section in sections for block in section.blocks()),
     ]
-    for title, headers, rows, labels, note in _sections(results):
-        if rows:
-            blocks += [f"## {title}", table.markdown(headers, rows, labels), *[note] * bool(note)]
     return "\n\n".join(blocks) + "\n"
 
 
-def _sections(results: Results) -> Iterator[tuple[str, list[str], list[Row], int, str]]:
-    unit, names = results.unit, list(OPERATIONS)
-    compared = "cycles" in unit
-    headers = ["scheme", "code", *names, "stack", "flash", *["of best known"] * compared]
-    rows = [row[: len(headers)] for row in _overview(results, compared)]
-    yield f"Speed in {unit}, and memory in bytes", headers, rows, 2, RECORDS_NOTE * compared
+def _time(results: Results, summary: dict[str, int] | None) -> object:
+    if summary and results.platform == "host":
+        return "{median:,} [{q1:,}, {q3:,}]".format(**summary)
+    return summary and summary["median"]
+
+
+def _trio(values: list[int]) -> str | None:
+    return " / ".join(f"{value:,}" for value in values) or None
+
+
+def _overview(results: Results, primitive: str) -> Section:
+    names, rows = list(OPERATIONS[primitive]), []
+    for scheme, group in groupby(results.rows(primitive=primitive), lambda row: scheme_of(row[0])):
+        records = results.records(scheme)
+        apart = records.pop() if records and results.platform == "aarch64" else None
+        for name, entry in group:
+            row: Row = [*name.split("/")]
+            row += (_time(results, entry.get("speed", {}).get(operation)) for operation in names)
+            row += [max(entry.get("stack", {}).values(), default=None), entry.get("flash")]
+            row += [*_ratios(results, name, entry), _trio(medians(entry, "instructions"))]
+            rows.append([*row, _trio(apart.cycles) if apart and name.endswith("/neon") else None])
+        for record in records:
+            source = f"*{record.source}, {record.method}*"
+            rows.append(["", source, *record.cycles, record.stack, record.flash, *[None] * 4])
+    headers = ["scheme", "code", *names, "stack", "flash", "ratio", "to", "instructions", "paper"]
+    note = AARCH64_NOTE if results.platform == "aarch64" else M4_NOTE * results.has_m4_cycles
+    title = f"{KINDS[primitive]}: speed in {results.unit}, memory in bytes"
+    return Section(title, headers, rows, 2, note)
+
+
+def _ratios(results: Results, name: str, entry: Entry) -> Row:
+    yardstick = results.yardstick(name)
+    if not (yardstick and "speed" in entry):
+        return [None, None]
+    pairs = zip(medians(entry), yardstick.cycles, strict=True)
+    return [" / ".join(f"{ours / theirs:.2f}" for ours, theirs in pairs), yardstick.source]
+
+
+def _model_errors(results: Results) -> Section:
+    rows: list[Row] = [
+        [name, operation, measured, modelled, f"{modelled / max(measured, 1) - 1:+.1%}"]
+        for name, entry in results.rows("modelled")
+        for operation, measured, modelled in zip(
+            entry["speed"], medians(entry), medians(entry, "modelled"), strict=True
+        )
+    ]
     headers = ["code", "operation", "measured", "modelled", "error of the model"]
     note = "Both include `randombytes`. The model is always that of the STM32F407."
-    yield "Measured beside modelled cycles", headers, list(_model_errors(results)), 2, note
-    for family, headers, rows in _kernels(results):
-        yield f"Kernels of {family}, in {unit}", headers, rows, 1, ""
-    headers = ["code", *(f"{what} {n}" for what in ("stack", "hashing %") for n in names)]
-    headers += ["randombytes keypair", "randombytes enc", "static RAM"]
-    yield "Details", headers, list(_details(results)), 1, ""
+    return Section("Measured beside modelled cycles", headers, rows, 2, note)
 
 
-def _scheme_of(row: tuple[str, Entry]) -> str:
-    return row[0].partition("/")[0]
-
-
-def _overview(results: Results, compared: bool) -> Iterator[Row]:
-    for scheme, rows in groupby(results.rows(), _scheme_of):
-        best = best_known(scheme)
-        for name, entry in rows:
-            times, stack = medians(entry), max(entry.get("stack", {}).values(), default=None)
-            pairs = zip(times, best.cycles.values(), strict=True) if best else ()
-            shares = " / ".join(f"{ours / theirs:.2f}" for ours, theirs in pairs if ours)
-            yield [*name.split("/"), *times, stack, entry.get("flash"), shares]
-        for record in records(scheme) if compared else ():
-            source = f"*{record.source}, {record.method}*"
-            yield ["", source, *record.cycles.values(), record.stack, record.flash, ""]
-
-
-def _model_errors(results: Results) -> Iterator[Row]:
-    for name, entry in results.rows("modelled"):
-        for operation in OPERATIONS:
-            measured = median_low(entry["speed"][operation])
-            modelled = sum(median_low(entry[part][operation]) for part in ("modelled", "random"))
-            yield [name, operation, measured, modelled, f"{modelled / max(measured, 1) - 1:+.1%}"]
-
-
-def _kernels(results: Results) -> Iterator[tuple[str, list[str], list[Row]]]:
-    for family, group in groupby(results.rows("kernels"), lambda r: SCHEMES[_scheme_of(r)].family):
-        columns = {name: entry["kernels"] for name, entry in group}
+def _kernels(results: Results) -> Iterator[Section]:
+    rows = results.rows("kernels")
+    for family, group in groupby(rows, lambda row: SCHEMES[scheme_of(row[0])].family):
+        columns = {name: entry["kernels"] for name, entry in group if entry["kernels"]}
         kernels = dict.fromkeys(kernel for column in columns.values() for kernel in column)
-        rows: list[Row] = [
-            [kernel, *(median_low(c[kernel]) if kernel in c else None for c in columns.values())]
+        grid: list[Row] = [
+            [kernel, *(_time(results, column.get(kernel)) for column in columns.values())]
             for kernel in kernels
         ]
-        yield FAMILY_NAMES[family], ["kernel", *columns], rows
+        yield Section(f"Kernels of `{family}`, in {results.unit}", ["kernel", *columns], grid)
 
 
-FAMILY_NAMES = {"saber": "Saber", "ntru": "NTRU", "lac": "LAC"}
+def _multipliers(results: Results) -> Section:
+    entries = {scheme_of(name): entry["multipliers"] for name, entry in results.rows("multipliers")}
+    methods = list(next(iter(entries.values()), ()))
+    rows: list[Row] = [
+        [scheme, label, *(costs[method][cost] for method in methods)]
+        for scheme, costs in entries.items()
+        for cost, label in {"cycles": results.unit, "stack": "stack", "flash": "flash"}.items()
+    ]
+    note = "One product of a big and a ternary polynomial, alone, with nothing shared or fused."
+    return Section("NTRU's multipliers", ["ring", "cost", *methods], rows, 2, note)
 
 
-def _details(results: Results) -> Iterator[Row]:
-    for name, entry in results.rows():
-        parts = (entry.get(part, {}).get(n) for part in ("stack", "hashing") for n in OPERATIONS)
-        yield [name, *parts, *medians(entry, "random")[:2], entry.get("static_ram")]
+def _details(results: Results, primitive: str) -> Section:
+    rows: list[Row] = [
+        [
+            name,
+            _trio(list(entry.get("stack", {}).values())),
+            " / ".join(f"{share:.1f}" for share in entry.get("hashing", {}).values()) or None,
+            _trio(medians(entry, "random")),
+            entry.get("static_ram"),
+        ]
+        for name, entry in results.rows(primitive=primitive)
+    ]
+    headers = ["code", "stack", "% hashing", f"{results.unit} in randombytes", "static RAM"]
+    return Section(f"{KINDS[primitive]}: {' / '.join(OPERATIONS[primitive])}", headers, rows)

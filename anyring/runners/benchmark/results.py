@@ -13,12 +13,33 @@ from typing import Any
 
 from anyring import workspace
 from anyring.errors import Failure
-from anyring.runners.benchmark.measure import OPERATIONS, Entry
+from anyring.runners.benchmark import peers
+from anyring.runners.benchmark.measure import Entry
 from anyring.runners.build import Build
+from anyring.runners.implementations import Implementation
 from anyring.runners.platforms import PLATFORMS
 from anyring.schemes import SCHEMES
 
 FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Record:
+    """Someone else's figures for the three operations."""
+
+    source: str
+    cycles: list[int]
+    method: str = ""  # "published", from real hardware, or "modelled" by our rules
+    stack: int | None = None
+    flash: int | None = None
+
+
+def scheme_of(name: str) -> str:
+    return name.partition("/")[0]
+
+
+def medians(entry: Entry, part: str = "speed") -> list[int]:
+    return [summary["median"] for summary in entry.get(part, {}).values()]
 
 
 @dataclass
@@ -39,6 +60,11 @@ class Results:
         if build.platform == "host":
             model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
             setup["CPU"] = model[1] if model else platform.machine()
+        if build.platform == "aarch64":
+            version = subprocess.check_output(["llvm-mca", "--version"], text=True)
+            setup["model"] = next(
+                line for line in version.splitlines() if "version" in line
+            ).strip()
         return cls(build.platform, setup)
 
     @classmethod
@@ -56,15 +82,44 @@ class Results:
     def unit(self) -> str:
         return PLATFORMS[self.platform].unit
 
-    def rows(self, having: str = "") -> list[tuple[str, Entry]]:
-        """In the order of the table of parameter sets."""
+    @property
+    def has_m4_cycles(self) -> bool:
+        return self.platform == "sim" or bool(PLATFORMS[self.platform].flasher)
 
-        def order(name: str) -> tuple[int, str]:
-            scheme = name.partition("/")[0]
-            return (list(SCHEMES).index(scheme) if scheme in SCHEMES else len(SCHEMES), name)
+    def rows(self, having: str = "primitive", primitive: str = "") -> list[tuple[str, Entry]]:
+        """The entries that have this part, in the order of the table of parameter sets."""
+        places = {scheme: place for place, scheme in enumerate(SCHEMES)}
+        names = sorted(self.entries, key=lambda n: (places.get(scheme_of(n), len(places)), n))
+        rows = ((name, self.entries[name]) for name in names)
+        return [(n, e) for n, e in rows if having in e and primitive in ("", e["primitive"])]
 
-        names = sorted(self.entries, key=order)
-        return [(n, self.entries[n]) for n in names if not having or having in self.entries[n]]
+    def add(self, implementation: Implementation, parts: Entry) -> None:
+        entry = self.entries.setdefault(str(implementation), {})
+        entry.update(primitive=implementation.primitive, **parts)
+
+    def records(self, scheme: str) -> list[Record]:
+        processor = "m4" if self.has_m4_cycles else "a72" * (self.platform == "aarch64")
+        with (workspace.root() / "benchmarks/records.csv").open(newline="") as stream:
+            rows = [row[2:] for row in csv.reader(stream) if row[:2] == [processor, scheme]]
+        return [
+            Record(source, [int(n) for n in figures[:3]], method, *map(_optional, figures[3:]))
+            for source, method, *figures in rows
+        ]
+
+    def yardstick(self, name: str) -> Record | None:
+        """What an entry is compared with: the best known, or a peer in this run, or else `ref`."""
+        scheme, _, backend = name.partition("/")
+        if self.has_m4_cycles:
+            return next((each for each in self.records(scheme) if each.method == "modelled"), None)
+        rivals = [f"{peers.rival_scheme(scheme, backend)}/{peers.NAME}", f"{scheme}/ref"]
+        for rival in rivals if backend not in ("ref", peers.NAME) else ():
+            if times := medians(self.entries.get(rival, {})):
+                return Record(rival, times)
+        return None
+
+
+def _optional(figure: str) -> int | None:
+    return int(figure) if figure else None
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -79,37 +134,6 @@ def read_json(path: Path) -> dict[str, Any]:
 
 def write_json(path: Path, value: dict[str, Any]) -> None:
     text = json.dumps({"format": FORMAT, **value}, indent=1)
-    # One line for each innermost list or object of numbers.
-    flat = re.compile(r'\[[\d\s,.]*\]|\{(\s*"[^"\n]*": ([\d.]+|\[[\d ,.]*\]),?)*\s*\}')
-    for _ in range(2):
-        text = flat.sub(lambda match: re.sub(r"\n *", " ", match[0]), text)
+    # One line for each innermost object.
+    text = re.sub(r"\{[^{}]*\}", lambda match: re.sub(r"\n *", " ", match[0]), text)
     workspace.write_atomically(path, text + "\n")
-
-
-@dataclass(frozen=True)
-class Record:
-    """Someone else's Cortex-M4 figures, published from a board or modelled by our rules."""
-
-    source: str
-    method: str
-    cycles: dict[str, int]
-    stack: int | None
-    flash: int | None
-
-
-def records(scheme: str) -> list[Record]:
-    with (workspace.root() / "benchmarks/records.csv").open(newline="") as stream:
-        return [
-            Record(
-                row["source"],
-                row["method"],
-                {name: int(row[name]) for name in OPERATIONS},
-                *(int(row[name]) if row[name] else None for name in ("stack", "flash")),
-            )
-            for row in csv.DictReader(stream)
-            if row["scheme"] == scheme
-        ]
-
-
-def best_known(scheme: str) -> Record | None:
-    return next((record for record in records(scheme) if record.method == "modelled"), None)

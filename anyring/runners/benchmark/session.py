@@ -5,15 +5,16 @@ from __future__ import annotations
 import hashlib
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from anyring import workspace
 from anyring.errors import Failure
-from anyring.runners.benchmark import chart, pqm4_layout, report
+from anyring.runners.benchmark import chart, interleave, peers, pqm4_layout, report
 from anyring.runners.benchmark.measure import MEASUREMENTS, Entry
+from anyring.runners.benchmark.multipliers import has_multipliers
 from anyring.runners.benchmark.results import Results, read_json, write_json
 from anyring.runners.build import Build
 from anyring.runners.jobs import Job, outcomes
@@ -77,12 +78,12 @@ class Journal:
         self._entries: dict[str, Entry] = read_json(self._path) if self._path.exists() else {}
 
     @staticmethod
-    def key(target: Target, measurement: str) -> str:
+    def code_of(target: Target) -> str:
         build = target.build
         archives = [build.archive(target.implementation), build.symmetric_archive]
         build.make(archives, target.implementation)
         code = hashlib.sha256(b"".join(archive.read_bytes() for archive in archives)).hexdigest()
-        return f"{target} {measurement} {build.iterations} {target.uart} {code}"
+        return f"{build.iterations} {target.uart} {code}"
 
     def get(self, key: str) -> Entry | None:
         return self._entries.get(key)
@@ -97,33 +98,40 @@ class Journal:
 
 def measure(targets: Sequence[Target], names: Sequence[str], results: Results) -> None:
     """Adds to `results` as it goes, so that they hold all that was done if this is cut short."""
+    plan = [(target, name) for target in targets for name in names if _applies(name, target)]
+    if results.platform == "host":
+        for target, entry in interleave.measure([p for p in plan if p[1] in interleave.PROGRAMS]):
+            results.add(target.implementation, entry)
+        plan = [pair for pair in plan if pair[1] not in interleave.PROGRAMS]
     journal, failures = Journal(targets[0].build), 0
-    keys: dict[Job[Entry], str] = {}
-    for target, name in _plan(targets, names):
-        job = Job(str(target), name, partial(MEASUREMENTS[name], target))
-        key = Journal.key(target, name)
+    codes = {target: Journal.code_of(target) for target in targets}
+    jobs: dict[Job[Entry], tuple[Target, str]] = {}
+    for target, name in plan:
+        key = f"{target} {name} {codes[target]}"
         if (kept := journal.get(key)) is None:
-            keys[job] = key
+            jobs[Job(str(target), name, partial(MEASUREMENTS[name], target))] = target, key
         else:
-            results.entries.setdefault(job.subject, {}).update(kept)
+            results.add(target.implementation, kept)
             print(f"resumed  {target}: {name} was kept from an unfinished run", file=sys.stderr)
     parallel = not targets[0].platform.flasher and results.platform != "host"
-    for job, outcome in outcomes(list(keys), parallel):
+    for job, outcome in outcomes(list(jobs), parallel):
+        target, key = jobs[job]
         if isinstance(outcome, Failure):
             failures += 1
-            print(f"FAILED   {job.subject}: {outcome}  [{job.title}]", file=sys.stderr)
+            print(f"FAILED   {target}: {outcome}  [{job.title}]", file=sys.stderr)
         else:
-            journal.add(keys[job], outcome)
-            results.entries.setdefault(job.subject, {}).update(outcome)
-            print(f"measured {job.subject}: {job.title}", file=sys.stderr)
+            journal.add(key, outcome)
+            results.add(target.implementation, outcome)
+            print(f"measured {target}: {job.title}", file=sys.stderr)
     if failures:
-        raise Failure(f"{failures} of {len(keys)} measurements failed")
+        raise Failure(f"{failures} of {len(jobs)} measurements failed")
     journal.close()
 
 
-def _plan(targets: Sequence[Target], names: Sequence[str]) -> Iterator[tuple[Target, str]]:
-    for target in targets:
-        for name in names:
-            # The kernel programs call our own internal functions.
-            if name != "kernels" or (target.implementation.is_own and not target.build.common):
-                yield target, name
+def _applies(measurement: str, target: Target) -> bool:
+    is_peer = target.implementation.name == peers.NAME
+    if measurement == "kernels":  # these call an implementation's inner functions
+        return is_peer or (target.implementation.is_own and not target.build.common)
+    if measurement == "multipliers":
+        return has_multipliers(target)
+    return measurement != "hashing" or not is_peer  # PQClean's hashing does not time itself

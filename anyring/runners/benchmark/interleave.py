@@ -1,0 +1,49 @@
+"""Timing on the host, whose speed drifts: the contenders take short turns on one core."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from anyring.runners.benchmark.measure import Entry, Samples, by_operation, numbers, summarise
+from anyring.runners.platforms import Target
+
+PROGRAMS = ("speed", "kernels")
+TURNS = 30
+RUNS_IN_A_TURN = 20  # at the least, after one that warms the caches
+
+
+def measure(plan: Sequence[tuple[Target, str]]) -> Iterator[tuple[Target, Entry]]:
+    """`plan` pairs each target with one of PROGRAMS."""
+    contenders = []
+    for target, program in plan:
+        iterations = 1 + max(target.build.iterations, RUNS_IN_A_TURN)
+        longer = replace(target, build=replace(target.build, iterations=iterations))
+        samples: Samples = defaultdict(list)
+        contenders.append((longer, program, longer.image(program), samples))
+        print(f"built    {target}: {program}", file=sys.stderr)
+    with _one_core():
+        for turn in range(1, TURNS + 1):
+            for target, program, image, samples in contenders:
+                output = target.execute(image, program)
+                found = by_operation(target, output) if program == "speed" else numbers(output)
+                for name, runs in found.items():
+                    samples[name] += runs[1:]
+            if turn % 10 == 0:
+                print(f"timed    {turn} of {TURNS} turns", file=sys.stderr)
+    for target, program, _, samples in contenders:
+        yield target, {program: summarise(samples)}
+
+
+@contextmanager
+def _one_core() -> Iterator[None]:
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(allowed)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)

@@ -1,0 +1,32 @@
+"""Runs the top-level scripts as a user would."""
+
+import os
+import subprocess
+import sys
+
+from anyring import workspace
+
+
+def command(script, *arguments):
+    return [sys.executable, str(workspace.root() / script), *map(str, arguments)]
+
+
+def run(script, *arguments, succeeds=True, **environment):
+    """All that it printed, which is never a traceback."""
+    done = subprocess.run(
+        command(script, *arguments),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=600,
+        env=os.environ | environment,
+    )
+    assert "Traceback" not in done.stdout
+    assert (done.returncode == 0) == succeeds, done.stdout
+    return done.stdout
+
+
+def executable(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    path.chmod(0o755)

@@ -1,0 +1,134 @@
+"""The Makefile, the set-up, the C library and the wheel."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from scripts import executable
+
+from anyring import bootstrap, tools, workspace
+from anyring.errors import Failure
+from anyring.runners.build import environment_for_make
+from anyring.runners.implementations import own
+from anyring.schemes import SCHEMES
+
+ROOT = workspace.root()
+
+
+def output_of(*command, cwd=None, succeeds=True, **environment):
+    done = subprocess.run(
+        [str(word) for word in command],
+        cwd=cwd,
+        env=environment_for_make() | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    assert (done.returncode == 0) == succeeds, done.stdout
+    return done.stdout
+
+
+def test_make_rebuilds_exactly_what_a_change_affects(tmp_path):
+    tree = tmp_path / "a tree"
+    for name in ("common", "hal", "mupq", "src", "crypto_kem/saber"):
+        shutil.copytree(ROOT / name, tree / name, symlinks=True)
+    shutil.copy(ROOT / "Makefile", tree)
+    stem = "crypto_kem_saber_m4_test"
+
+    def make(*arguments):
+        goals = [f"elf/{stem}.elf", f"bin/{stem}.bin", "IMPLEMENTATION_PATH=crypto_kem/saber/m4"]
+        printed = output_of("make", "-j4", *goals, *arguments, cwd=tree, BUILD_DIR="build")
+        return "  LD  " in printed, (tree / f"bin/{stem}.bin").read_bytes()
+
+    _, first = make("PLATFORM=stm32f4discovery")
+    assert make("PLATFORM=stm32f4discovery") == (False, first)
+    assert make("PLATFORM=nucleo-l4r5zi")[1] != first
+    assert make("PLATFORM=stm32f4discovery") == (False, first)
+    assert make("PLATFORM=stm32f4discovery", "OPT=size")[1] != first
+    stray = tree / "crypto_kem/saber/m4/stray.c"
+    stray.write_text("int stray(void) { return 0; }\n")
+    assert make("PLATFORM=stm32f4discovery") == (True, first)
+    stray.unlink()
+    make("PLATFORM=stm32f4discovery")
+    archive = tree / "build/stm32f4discovery/obj/libcrypto_kem_saber_m4.a"
+    assert "stray" not in output_of("ar", "t", archive)
+    assert 'no platform "x"' in output_of("make", "PLATFORM=x", cwd=tree, succeeds=False)
+
+
+def test_a_missing_tool_is_installed_or_its_command_is_printed(tmp_path, monkeypatch):
+    path = os.environ["PATH"]
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    by_hand = "sudo apt-get install -y gcc-arm-none-eabi libnewlib-arm-none-eabi"
+    with pytest.raises(Failure, match=by_hand):
+        tools.require(tools.CROSS_COMPILER)
+    script = f'#!/bin/sh\n[ "$1" = update ] || PATH="{path}" cp "$0" "{tmp_path}/$3"\n'
+    executable(tmp_path / "apt-get", script)
+    tools.require("valgrind")
+    assert (tmp_path / "valgrind").exists()
+
+
+def test_the_environment_is_made_only_when_needed_and_only_once(tmp_path, monkeypatch):
+    assert bootstrap.interpreter(bootstrap.requirements(develop=False)) == sys.executable
+    assert {"pytest>=8", "rich>=13"} <= set(bootstrap.requirements(develop=True))
+    created = []
+
+    def create(environment, wanted):
+        created.append(wanted)
+        executable(environment / "bin/python", "")
+
+    monkeypatch.setattr(bootstrap, "ROOT", tmp_path)
+    monkeypatch.setattr(bootstrap, "_create", create)
+    for wanted in (["rich>=999"], ["rich>=999"], ["rich>=1,<2"]):
+        assert bootstrap.interpreter(wanted) == str(tmp_path / ".venv/bin/python")
+    assert created == [["rich>=999"], ["rich>=1,<2"]]
+
+
+def test_the_library(tmp_path):
+    output_of("make", "-j2", "install", "PREFIX=/opt/ring", f"DESTDIR={tmp_path}", cwd=ROOT)
+    folder = tmp_path / "opt/ring/lib"
+    found = {"PKG_CONFIG_PATH": f"{folder}/pkgconfig", "PKG_CONFIG_SYSROOT_DIR": str(tmp_path)}
+    flags = output_of("pkg-config", "--cflags", "--libs", "anyring", **found).split()
+
+    def run(source, *more):
+        warnings = ["-std=c99", "-Wall", "-Wextra", "-Werror"]
+        output_of("cc", *warnings, source, *flags, *more, "-o", tmp_path / "program")
+        return output_of(tmp_path / "program", LD_LIBRARY_PATH=str(folder))
+
+    example = tmp_path / "example.c"
+    example.write_text(re.search(r"```c\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1])
+    assert "agree" in run(example)
+    assert "agree" in run(example, "-static")
+
+    def fastest(scheme):
+        here = [i for i in own() if i.scheme == scheme and i.runs_on("host") and not i.obstacle]
+        return str(here[-1])
+
+    assert set(run(ROOT / "test/library_user.c", "-pthread").split()) == set(map(fastest, SCHEMES))
+    for name, options in (("libanyring.a", "-g"), ("libanyring.so", "-D")):
+        symbols = output_of("nm", options, "--defined-only", folder / name)
+        assert not re.findall(r" [TDBR] (?!anyring_).*", symbols)
+    assert re.search(r"GNU_STACK.* RW ", output_of("readelf", "-lW", folder / "libanyring.so"))
+
+
+def test_the_wheel_works_anywhere_with_no_checkout(tmp_path):
+    output_of(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
+    [wheel] = tmp_path.glob("*.whl")
+    assert not [name for name in zipfile.ZipFile(wheel).namelist() if "/crypto_kem/saber" in name]
+    site, work = tmp_path / "site", tmp_path / "work"
+    output_of(sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "-t", site, wheel)
+    work.mkdir()
+    environment = {"PYTHONPATH": str(site), "XDG_CACHE_HOME": str(tmp_path), "BUILD_DIR": "build"}
+
+    def anyring(*arguments):
+        return output_of(site / "bin/anyring", *arguments, cwd=work, **environment)
+
+    assert "First use" in anyring("export", "plain", "out", "saber/m4")
+    assert (work / "out/kernels.S").read_text().count("\n") > 100
+    assert "all 3 passed" in anyring("test", "lightsaber/ref")
+    assert "best known" in anyring("benchmark", "lightsaber/m4", "--nohashing", "--nostack")
+    assert [path.name for path in work.iterdir()] == ["out"]
