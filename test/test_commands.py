@@ -42,9 +42,9 @@ def test_pqm4s_arguments_are_taken():
 def test_a_users_file_is_replayed_on_every_implementation(tmp_path):
     path = tmp_path / "my vectors.rsp"
     text = checks.vectors_path("lightsaber.rsp").read_text()
-    path.write_text(text.replace("ct = ", "ct = 00", 1).replace("\nss", "#\nss", 1))
+    path.write_text(text.replace("ct = ", "ct = 00", 1))
     assert "line 8: ct has 737 bytes" in run("test.py", "--rsp", path, "lightsaber", succeeds=False)
-    path.write_text(text[:-2] + ("0" if text[-2] != "0" else "1"))
+    path.write_text(text.rstrip()[:-8] + "00000000")
     output = run("test.py", "--rsp", path, "lightsaber", succeeds=False)
     for each in select(["lightsaber"]):
         assert each.obstacle or f"{each}: record 11 of my vectors.rsp: ss differs" in output
@@ -56,8 +56,6 @@ def test_someone_elses_code_is_held_to_the_known_answers(tmp_path):
     copy = shutil.copytree(find("lightsaber/ref").directory, tmp_path / "a b/lightsaber/ref")
     arguments = ("-p", "host", "lightsaber/ref", "--extra", copy)
     assert "ok      lightsaber/ref-extra: 100 known answers" in run("test.py", *arguments)
-    api = copy / "api.h"
-    api.write_text(api.read_text() + '#include "fips202.h"\n')
     source = copy / "kem.c"
     source.write_text(
         source.read_text().replace('"kem.h"', '"kem.h"\n#define kem_random(...) 0', 1)

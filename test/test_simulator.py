@@ -94,7 +94,7 @@ def test_the_stack_meter_on_a_frame_of_known_size(tmp_path, platform):
         ("sink = REGISTER(0x30000000);", "fault: read of 0x30000000"),
         ("REGISTER(0x08000100) = 0;", "fault: write to 0x08000100"),
         ("__builtin_trap();", "(undefined instruction|processor fault)"),
-        ("volatile uint8_t big[114000]; big[0] = 1; sink = big[0];", "stack overflow"),
+        ("volatile uint8_t big[114600]; big[0] = 1; sink = big[0];", "stack overflow"),
         ("volatile uint8_t big[900000]; big[0] = 1; sink = big[0];", "stack overflow"),
         ("for (;;) sink++;", "endless loop"),
         ("while (REGISTER(0x40023800)) {}", "endless loop"),
@@ -112,7 +112,7 @@ def test_a_misbehaving_program_is_stopped_and_named(tmp_path, monkeypatch, fault
      "vldr s0, [r0]", "vstm r0, {s0, s1}"],
 )  # fmt: skip
 def test_an_unaligned_multi_word_access_is_caught(tmp_path, transfer):
-    routine = f"ldr r0, =0x20010002; ldr r1, [r0]; {transfer}; bx lr"
+    routine = f"add r0, sp, #10; ldr r1, [r0]; {transfer}; bx lr"
     with pytest.raises(Failure, match="unaligned multi-word access at 0x200.* in routine"):
         checks.functional(Target(toy.write(tmp_path, "routine();", routine=routine)))
 
@@ -146,7 +146,7 @@ def test_the_clocks_are_pqm4s(tmp_path, program, megahertz):
 
 
 def test_benchmarks_stay_in_the_first_sram_bank():
-    image = Image(Target(find("saber/m4"), Build("stm32f4discovery")).image("speed"))
+    image = Image(Build("stm32f4discovery").program(find("saber/m4"), "speed"))
     assert RAM < image.symbols["stack_limit"] < image.symbols["stack_top"] == RAM + 112 * 1024
     assert image.stored == Image(Target(find("saber/m4")).image("speed")).stored
 

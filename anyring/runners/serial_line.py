@@ -43,7 +43,7 @@ def converse(source: int, sink: int, requests: Iterable[bytes], timeout: float) 
         *lines, unread = (unread + chunk).split(b"\n")
         for line in (each.decode(errors="replace").strip() for each in lines):
             if START_MARKER.search(line):
-                body, answered, starts = [], 0, starts + 1
+                body, unsent, answered, starts = [], b"", 0, starts + 1
                 if starts > MAX_RESTARTS + 1:
                     raise Failure("the board keeps restarting")
             elif body is None:
@@ -54,7 +54,7 @@ def converse(source: int, sink: int, requests: Iterable[bytes], timeout: float) 
                 body.append(line)
                 answered += line == "+"
             if (line == "+" or not body) and answered < len(requests):
-                unsent = requests[answered]
+                unsent += requests[answered]
             deadline = time.monotonic() + timeout
     if body is None:
         heard = f"{noise} bytes of noise" if noise else "silence"
