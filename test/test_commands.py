@@ -33,7 +33,19 @@ def test_selection():
 
 
 def test_pqm4s_arguments_are_taken():
-    arguments = "-p host -o size -l --no-aio -u /dev/null -i 2 lightsaber/ref".split()
+    arguments = [
+        "-p",
+        "host",
+        "-o",
+        "size",
+        "-l",
+        "--no-aio",
+        "-u",
+        "/dev/null",
+        "-i",
+        "2",
+        "lightsaber/ref",
+    ]
     assert "lightsaber/ref: 100 known answers, on host" in run("test.py", *arguments)
     assert "lightsaber/ref: test vectors" in run("testvectors.py", *arguments)
     assert "lightsaber/ref: built for host" in run("build_everything.py", *arguments)
