@@ -63,7 +63,7 @@ class _Memory:
     def _check_address(self, offset: int, size: int) -> None:
         if offset < 0 or offset + size > len(self.bytes):
             raise BoundError(f"byte {offset} is outside {self._buffer.name}")
-        if offset % size:
+        if offset % (size if size <= 4 else self._buffer.kind.size):  # vectors need no alignment
             raise BoundError(f"unaligned access at byte {offset} of {self._buffer.name}")
 
     def store(self, offset: int, kind: Kind, bound: Bound) -> None:

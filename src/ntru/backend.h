@@ -27,6 +27,12 @@ void prepare_any(factor *out, const poly *b);
 #define multiply_any NAMESPACE(multiply_any)
 void multiply_any(poly *out, const poly *a, const factor *b);
 
+/* Only the low nine bits need be right. A back end that gains nothing by that gives an alias. */
+#ifndef multiply_9_bits
+#define multiply_9_bits NAMESPACE(multiply_9_bits)
+void multiply_9_bits(poly *out, const poly *a, const factor *b);
+#endif
+
 /* From trits to a result in [0, 8192) that is right modulo 3. `out` may be an operand. */
 #define multiply_modulo_3 NAMESPACE(multiply_modulo_3)
 void multiply_modulo_3(poly *out, const poly *a, const poly *b);

@@ -25,7 +25,7 @@ static void invert_modulo_q(poly *v, poly *a, poly *term, factor *prepared) {
     poly_add_scaled(v, v, term, 2);
 
     prepare_any(prepared, a); /* to 4 bits */
-    multiply_any(term, v, prepared);
+    multiply_9_bits(term, v, prepared);
     error_over(term, 2);
     multiply_modulo_4(term, term, v);
     poly_add_scaled(v, v, term, MINUS(4));
@@ -34,9 +34,9 @@ static void invert_modulo_q(poly *v, poly *a, poly *term, factor *prepared) {
     multiply_any(error, v, prepared);
     error_over(error, 4);
     prepare_any(prepared, error);
-    multiply_any(term, v, prepared);
+    multiply_9_bits(term, v, prepared);
     poly_add_scaled(v, v, term, MINUS(16));
-    multiply_any(term, term, prepared);
+    multiply_9_bits(term, term, prepared);
     poly_add_scaled(v, v, term, 16 * 16);
 #if NTRU_Q_BITS > 12
     multiply_modulo_4(term, term, error); /* to 14 bits */

@@ -1,4 +1,4 @@
-/* Steps on ternary polynomials that run along the coefficients, one after another. */
+/* Steps on ternary polynomials that mix neighbouring coefficients. Each back end has its own. */
 #ifndef TRITS_H
 #define TRITS_H
 

@@ -26,6 +26,7 @@ LANES = 16
 HALFWORD = 1 << 16
 
 VECTOR = Kind("int16_t", 2 * LANES, INT16)
+REPEATED_HALF = Kind("int16_t", LANES, INT16)  # eight lanes, twice
 WIDENED_U8 = Kind("uint8_t", LANES, U8.range)  # a byte for each lane
 WIDENED_S8 = Kind("int8_t", LANES, S8.range)
 

@@ -6,21 +6,28 @@ import re
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
-from anyring.generator.avx2.operations import VECTOR, WIDENED_S8, WIDENED_U8, Intrinsic
+from anyring.generator.avx2.operations import (
+    REPEATED_HALF,
+    VECTOR,
+    WIDENED_S8,
+    WIDENED_U8,
+    Intrinsic,
+)
 from anyring.generator.check import Proof
 from anyring.generator.header import NOTICE, prototype
 from anyring.generator.ir import S32, Compute, Constant, Load, Loop, Mark, Step, Store, Value
 
+_INDICES = "ijklmn"
 _LOADS = {
-    VECTOR: "_mm256_loadu_si256((const __m256i *)({}))",
-    WIDENED_U8: "_mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)({})))",
-    WIDENED_S8: "_mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i *)({})))",
-    S32: "_mm256_set1_epi32(*({}))",
+    REPEATED_HALF: "_mm256_broadcastsi128_si256(load_half({}))",
+    VECTOR: "load({})",
+    WIDENED_U8: "_mm256_cvtepu8_epi16(load_half({}))",
+    WIDENED_S8: "_mm256_cvtepi8_epi16(load_half({}))",
+    S32: "splat_word({})",
 }
 _STORES = {
-    VECTOR: "_mm256_storeu_si256((__m256i *)({0}), {1});",
-    WIDENED_U8: "_mm_storeu_si128((__m128i *)({0}), _mm_packus_epi16("
-    "_mm256_castsi256_si128({1}), _mm256_extracti128_si256({1}, 1)));",
+    VECTOR: "store({0}, {1});",
+    WIDENED_U8: "store_half({0}, _mm_packus_epi16(low_half({1}), high_half({1})));",
 }
 
 
@@ -35,7 +42,7 @@ class _Function:
 
     def _define(self, value: Value, expression: str) -> str:
         self._names[value] = self._fresh()
-        return f"const __m256i {self._names[value]} = {expression};"
+        return f"const vector {self._names[value]} = {expression};"
 
     def lines(self, steps: Sequence[Step], loops: Sequence[Loop] = ()) -> Iterator[str]:
         for step in steps:
@@ -50,8 +57,8 @@ class _Function:
             elif isinstance(step, Mark):
                 yield f"/* end of {step.label} */"
             else:
-                index = "ijk"[len(loops)]
-                yield from [f"/* {step.label} */"] * bool(step.label) + ["#pragma GCC unroll 1"]
+                index = _INDICES[len(loops)]
+                yield from [f"/* {step.label} */"] * bool(step.label) + ["ROLLED"]
                 yield f"for (size_t {index} = 0; {index} < {step.count}; {index}++) {{"
                 yield from (f"    {line}" for line in self.lines(step.body, [*loops, step]))
                 yield "}"
@@ -63,16 +70,16 @@ class _Function:
         names = dict(zip(operation.parameters, operands, strict=True))
         for line in operation.lines:
             target, expression = line.split(" = ")
-            expression = re.sub(r"\b(?=\w+\()", "_mm256_", expression).format(**names)
+            expression = re.sub(r"\b(?=\w+_\w+\()", "_mm256_", expression).format(**names)
             names[target.strip("{}")] = name = self._fresh()
-            yield f"const __m256i {name} = {expression};"
+            yield f"const vector {name} = {expression};"
         self._names.update(zip(step.results, (names[r] for r in operation.results), strict=True))
 
 
 def _address(step: Load | Store, loops: Sequence[Loop]) -> str:
     buffer = step.pointer.buffer
     terms = [buffer.name] + [str(step.offset // buffer.kind.size)] * bool(step.offset)
-    for index, loop in zip("ijk", loops, strict=False):
+    for index, loop in zip(_INDICES, loops, strict=False):
         if stride := loop.strides.get(step.pointer):
             terms.append(f"{stride // buffer.kind.size} * {index}")
     return " + ".join(terms)
@@ -81,7 +88,7 @@ def _address(step: Load | Store, loops: Sequence[Loop]) -> str:
 def source(title: str, proofs: Sequence[Proof], header: str = "kernels.h") -> str:
     """Only a Proof can be printed, so no unchecked kernel is ever emitted."""
     lines = [f"/* {title}", f" * {NOTICE} */", f'#include "{header}"', ""]
-    lines += ["#include <immintrin.h>", "#include <stddef.h>"]
+    lines += ['#include "vector.h"']
     for kernel in (proof.kernel for proof in proofs):
         body = []
         for table in kernel.tables:
@@ -92,5 +99,4 @@ def source(title: str, proofs: Sequence[Proof], header: str = "kernels.h") -> st
         body += [f"{b.kind.c_type} {b.name}[{b.count}] ALIGNED;" for b in kernel.scratch]
         body += _Function().lines(kernel.body)
         lines += ["", prototype(kernel) + " {", *(f"    {line}" for line in body), "}"]
-    lines.insert(lines.index("#include <stddef.h>") + 1, '\n#include "vector.h"')
     return "\n".join(lines) + "\n"

@@ -1,1 +1,1 @@
-../../../src/ntru/trits.c
+../../../src/ntru/ref/trits.c

@@ -1,1 +1,1 @@
-../../../src/ntru/trits.c
+../../../src/ntru/m4/trits.c

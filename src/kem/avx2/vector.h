@@ -5,14 +5,13 @@
 #include <immintrin.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
+
+#include "hints.h"
 
 #define LANES ((size_t)16) /* of 16 bits */
+#define WORDS ((size_t)8)  /* of 32 bits */
 #define VECTOR_SIZE ((size_t)32)
-
-#define ALIGNED __attribute__((aligned(32))) /* for speed alone: no load or store needs it */
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 32")
-#define ROLLED _Pragma("GCC unroll 1")
 
 typedef __m256i vector;
 
@@ -52,6 +51,16 @@ INLINE vector splat16(int lane) {
     return _mm256_set1_epi16((short)lane);
 }
 
+INLINE vector splat32(int32_t word) {
+    return _mm256_set1_epi32(word);
+}
+
+INLINE vector splat_word(const void *in) {
+    int32_t word;
+    memcpy(&word, in, sizeof word);
+    return splat32(word);
+}
+
 INLINE vector lane_numbers(void) {
     return _mm256_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
 }
@@ -76,10 +85,10 @@ INLINE vector narrow_unsigned(vector first, vector second) {
     return _mm256_permute4x64_epi64(_mm256_packus_epi16(first, second), 0xD8);
 }
 
-/* Hides a table's contents, which the compiler would otherwise build from immediates. */
-INLINE const void *opaque(const void *table) {
-    __asm__("" : "+r"(table));
-    return table;
+/* Makes the compiler compute v here. It would reorder a long sum until the terms no longer fit. */
+INLINE vector settled(vector v) {
+    __asm__ volatile("" : "+x"(v));
+    return v;
 }
 
 #endif

@@ -12,7 +12,7 @@
 
 /* Writes how many were accepted before each draw, modulo 256. This chain is the sampler's limit. */
 INLINE uint32_t rank_draws(uint8_t *ranks, const uint16_t *draws, size_t count, uint32_t done) {
-    _Pragma("GCC unroll 64") for (size_t i = 0; i < count; i++) {
+    UNROLLED for (size_t i = 0; i < count; i++) {
         ranks[i] = (uint8_t)done;
         __asm__("cmpw %w0, %1\n\tsbbl $-1, %0" : "+r"(done) : "m"(draws[i]) : "cc");
     }

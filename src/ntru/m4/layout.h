@@ -9,6 +9,8 @@ typedef union {
     int32_t transformed[PREPARED_WORDS];
 } factor;
 
+#define multiply_9_bits multiply_any
+
 #define SORT_ROOM STORED
 
 /* The Toeplitz product's scratch outweighs every other step's. */

@@ -8,6 +8,8 @@ typedef struct {
     uint16_t doubled[2 * NTRU_N];
 } factor;
 
+#define multiply_9_bits multiply_any
+
 #define SORT_ROOM STORED
 
 /* Sampling's coins and keys outweigh a product's factor and sums. */

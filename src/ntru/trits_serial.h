@@ -1,3 +1,7 @@
+/* The steps of trits.h, one coefficient after another. A back end's trits.c may be just this. */
+#ifndef TRITS_SERIAL_H
+#define TRITS_SERIAL_H
+
 #include "trits.h"
 
 #include "ct.h"
@@ -83,5 +87,7 @@ void trits_correlate(poly *a) {
 void trits_lift(poly *m) {
     poly_trits_to_signed(m);
 }
+
+#endif
 
 #endif

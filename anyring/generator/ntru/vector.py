@@ -1,0 +1,31 @@
+"""The products that toeplitz_vector.h needs, for any instruction set with vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from anyring.generator.avx2.toeplitz import Target, Toeplitz
+from anyring.generator.bounds import require
+from anyring.generator.check import Proof
+from anyring.generator.header import kernel_header
+from anyring.schemes import Ntru
+
+Plans = Sequence[Sequence[Sequence[int]]]  # modulo q, 3 and 512
+
+
+def toeplitz_proofs(scheme: Ntru, target: Target, plans: Plans) -> list[Proof]:
+    """Modulo 3 the product is the exact one of signed trits, which lies within ±n."""
+    precisions = {"q": scheme.q_bits, "3": scheme.n.bit_length() + 1, "512": 9}
+    products = [Toeplitz(target, passes) for passes in plans]
+    require(all(each.plan.length >= scheme.n for each in products), "a plan is too short")
+    pairs = zip(products, precisions.items(), strict=True)
+    return [each.product(f"toeplitz_modulo_{name}", bits) for each, (name, bits) in pairs]
+
+
+def toeplitz_header(proofs: Sequence[Proof]) -> str:
+    kernels = [proof.kernel for proof in proofs]
+    macros = {
+        "TOEPLITZ_LENGTH": max(kernel.arguments[0].buffer.count for kernel in kernels),
+        "TOEPLITZ_STACK_BYTES": max(sum(2 * b.count for b in k.scratch) for k in kernels),
+    }
+    return kernel_header("kernels.h", proofs, macros)

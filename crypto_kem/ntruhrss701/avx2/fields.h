@@ -1,0 +1,1 @@
+../../../src/kem/avx2/fields.h

@@ -1,0 +1,23 @@
+/* Hints to GCC and Clang, for the back ends with vectors. */
+#ifndef HINTS_H
+#define HINTS_H
+
+#define ALIGNED __attribute__((aligned(64))) /* a cache line, for speed alone */
+#define INLINE static inline __attribute__((always_inline))
+
+/* Before a loop. Unrolling lets an array that it indexes live in registers. */
+#define ROLLED _Pragma("GCC unroll 1")
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED _Pragma("GCC unroll 64")
+#endif
+
+/* Hides a table's contents, which the compiler would otherwise build from immediates. */
+INLINE const void *opaque(const void *table) {
+    __asm__("" : "+r"(table));
+    return table;
+}
+
+#endif
