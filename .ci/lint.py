@@ -42,9 +42,17 @@ def tidy_commands(files):
         homes += [i for i in implementations if file.stem in i.scheme and "kernels" in file.parts]
         backend = "m4" if BOARDS & set(file.parts) else "ref"
         backend = next((name for name in ("m4", "avx2", "neon") if name in file.parts), backend)
+        homes += [i for i in implementations if i.primitive in file.parts]
+        if "crypto_sign" in file.parts and not homes:
+            continue
         home = homes[0] if homes else implementations[0]
         path = home.directory / file.name if file.parts[0] == "src" else file
-        flags = [*INCLUDES, f"-I{home.directory}", *backend_flags(backend)]
+        flags = [
+            *INCLUDES,
+            f"-I{home.directory}",
+            f"-Imupq/{home.primitive}",
+            *backend_flags(backend),
+        ]
         yield tool("clang-tidy", "--quiet", path, "--", *flags)
 
 

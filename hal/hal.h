@@ -1,4 +1,4 @@
-/* What a program may ask of its platform. All but hal_receive_byte are pqm4's. */
+/* What a program may ask of its platform. All but the two on bytes are pqm4's. */
 #ifndef HAL_H
 #define HAL_H
 
@@ -12,6 +12,8 @@ void hal_setup(enum clock_mode mode);
 
 /* Sends the text and a line feed. */
 void hal_send_str(const char *text);
+
+void hal_send_byte(uint8_t byte);
 
 /* Waits for one byte. Returns -1 if none can come any more. */
 int hal_receive_byte(void);

@@ -1,49 +1,67 @@
 /* Finds implementations. The build lists their names in ENTRIES, and the same with "&" in
  * ENTRY_ADDRESSES. Within a scheme, `ref` comes last. */
-#include "anyring.h"
+#include "entry.h"
 
 #include <string.h>
 
-extern const anyring_kem ENTRIES;
-static const anyring_kem *const entries[] = {ENTRY_ADDRESSES, NULL};
+extern const struct entry ENTRIES;
+static const struct entry *const entries[] = {ENTRY_ADDRESSES, NULL};
 
-static int is(const anyring_kem *kem, const char *implementation) {
-    return strcmp(kem->implementation, implementation) == 0;
+static int is(const struct entry *entry, const char *implementation) {
+    return strcmp(entry->implementation, implementation) == 0;
 }
 
-static int runs_here(const anyring_kem *kem) {
+static int runs_here(const struct entry *entry) {
 #ifdef __x86_64__
-    if (is(kem, "avx2")) {
+    if (is(entry, "avx2")) {
         __builtin_cpu_init(); /* in case a constructor is the caller */
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
                __builtin_cpu_supports("aes") && __builtin_cpu_supports("pclmul");
     }
 #endif
-    return is(kem, "ref");
+    return !is(entry, "avx2"); /* every AArch64 core has Neon */
 }
 
-static int answers_to(const anyring_kem *kem, const char *name) {
-    size_t length = strlen(kem->name);
-    if (strncmp(name, kem->name, length) != 0) {
+static int answers_to(const struct entry *entry, const char *name) {
+    size_t length = strlen(entry->name);
+    if (strncmp(name, entry->name, length) != 0) {
         return 0;
     }
-    return name[length] == '\0' || (name[length] == '/' && is(kem, name + length + 1));
+    return name[length] == '\0' || (name[length] == '/' && is(entry, name + length + 1));
 }
 
-const anyring_kem *anyring_kem_find(const char *name) {
-    for (const anyring_kem *const *entry = entries; name && *entry; entry++) {
+static const struct entry *find(const char *name) {
+    static const struct entry none;
+    for (const struct entry *const *entry = entries; name && *entry; entry++) {
         if (answers_to(*entry, name) && runs_here(*entry)) {
             return *entry;
         }
     }
-    return NULL;
+    return &none;
 }
 
-const anyring_kem *anyring_kem_at(size_t index) {
-    for (const anyring_kem *const *entry = entries; *entry; entry++) {
-        if (is(*entry, "ref") && index-- == 0) {
-            return anyring_kem_find((*entry)->name);
+/* Every scheme has one `ref`, so those are what is counted. */
+static const char *name_at(size_t index, int signs) {
+    for (const struct entry *const *entry = entries; *entry; entry++) {
+        if (is(*entry, "ref") && ((*entry)->signature != NULL) == signs && index-- == 0) {
+            return (*entry)->name;
         }
     }
     return NULL;
+}
+
+const anyring_kem *anyring_kem_find(const char *name) {
+    return find(name)->kem;
+}
+
+const anyring_signature *anyring_signature_find(const char *name) {
+    return find(name)->signature;
+}
+
+const anyring_kem *anyring_kem_at(size_t index) {
+    return anyring_kem_find(name_at(index, 0));
+}
+
+const anyring_signature *anyring_signature_at(size_t index) {
+    return anyring_signature_find(name_at(index, 1));
 }

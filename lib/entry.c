@@ -1,19 +1,24 @@
 /* Describes one implementation. It is compiled once for each. */
-#include "anyring.h"
+#include "entry.h"
 #include "api.h"
 #include "namespace.h"
 
 #define QUOTE(word) #word
 #define NAME_OF(macro) QUOTE(macro)
+#define NAMES CRYPTO_ALGNAME, NAME_OF(ANYRING_BACKEND)
+#define KEY_SIZES CRYPTO_PUBLICKEYBYTES, CRYPTO_SECRETKEYBYTES
 
-const anyring_kem NAMESPACE(library_entry) = {
-    .name = CRYPTO_ALGNAME,
-    .implementation = NAME_OF(ANYRING_BACKEND),
-    .public_key_bytes = CRYPTO_PUBLICKEYBYTES,
-    .secret_key_bytes = CRYPTO_SECRETKEYBYTES,
-    .ciphertext_bytes = CRYPTO_CIPHERTEXTBYTES,
-    .shared_secret_bytes = CRYPTO_BYTES,
-    .keypair = crypto_kem_keypair,
-    .encapsulate = crypto_kem_enc,
-    .decapsulate = crypto_kem_dec,
-};
+#ifdef CRYPTO_CIPHERTEXTBYTES
+static const anyring_kem kem = {NAMES,         KEY_SIZES,          CRYPTO_CIPHERTEXTBYTES,
+                                CRYPTO_BYTES,  crypto_kem_keypair, crypto_kem_enc,
+                                crypto_kem_dec};
+const struct entry NAMESPACE(library_entry) = {NAMES, &kem, NULL};
+#else
+static const anyring_signature signature = {NAMES,
+                                            KEY_SIZES,
+                                            CRYPTO_BYTES,
+                                            crypto_sign_keypair,
+                                            crypto_sign_signature_ctx,
+                                            crypto_sign_verify_ctx};
+const struct entry NAMESPACE(library_entry) = {NAMES, NULL, &signature};
+#endif

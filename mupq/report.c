@@ -27,12 +27,11 @@ void report_keys(int failed, const uint8_t *sent, const uint8_t *received, size_
     hal_send_str(failed || memcmp(sent, received, length) != 0 ? "ERROR KEYS\n" : "OK KEYS\n");
 }
 
-void report_hex(char *line, const uint8_t *bytes, size_t length) {
+void report_hex(const uint8_t *bytes, size_t length) {
     static const char digits[] = "0123456789abcdef";
     for (size_t i = 0; i < length; i++) {
-        line[2 * i] = digits[bytes[i] >> 4];
-        line[2 * i + 1] = digits[bytes[i] & 15];
+        hal_send_byte((uint8_t)digits[bytes[i] >> 4]);
+        hal_send_byte((uint8_t)digits[bytes[i] & 15]);
     }
-    line[2 * length] = '\0';
-    hal_send_str(line);
+    hal_send_str("");
 }

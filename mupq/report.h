@@ -4,6 +4,8 @@
 
 #include "hal.h"
 
+#define ALIGNED __attribute__((aligned(8))) /* other people's code may ask it of its buffers */
+
 void report_begin(enum clock_mode mode);
 
 /* Returns main's exit status. */
@@ -15,7 +17,7 @@ void report_number(const char *label, uint64_t value);
 /* "OK KEYS" or "ERROR KEYS", and an empty line. */
 void report_keys(int failed, const uint8_t *sent, const uint8_t *received, size_t length);
 
-/* One line of lower-case hexadecimal, in `line`, which has room for 2 * length + 1 characters. */
-void report_hex(char *line, const uint8_t *bytes, size_t length);
+/* One line of lower-case hexadecimal. */
+void report_hex(const uint8_t *bytes, size_t length);
 
 #endif

@@ -1,10 +1,12 @@
+from functools import partial
+
 import pytest
 import verify_table
+from checkers import secrets, signer
 from hypothesis import settings
 
 from anyring.runners import implementations, library
 from anyring.runners.build import Build
-from anyring.runners.kem import Kem
 from anyring.schemes import SCHEMES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=20, database=None)
@@ -56,9 +58,16 @@ def load():
 
 @pytest.fixture(scope="session")
 def load_kem(load):
-    """load_kem("saber/m4") has keypair, enc and dec, with the signatures of the models."""
+    """load_kem("saber/m4") has keypair, enc and dec, as the models do. Its `last` is the Result."""
 
     def load_kem(target, *, offset=0, **options):
-        return Kem(load(target, **options), SCHEMES[target.partition("/")[0]], offset)
+        return signer.wrap(load(target, **options), SCHEMES[target.partition("/")[0]], offset)
 
     return load_kem
+
+
+@pytest.fixture
+def make_calls(load_kem, target):
+    """make_calls(count) gives calls of the target's scheme that differ only in their secrets."""
+    portable = load_kem(f"{target.partition('/')[0]}/ref")
+    return partial(signer.calls if isinstance(portable, signer.Signer) else secrets.calls, portable)

@@ -37,9 +37,30 @@ static void exchange(const anyring_kem *fastest) {
     printf("%s/%s\n", fastest->name, fastest->implementation);
 }
 
+/* The portable code verifies what the fastest code signs. */
+static void sign(const anyring_signature *fastest) {
+    char name[64];
+    (void)snprintf(name, sizeof name, "%s/ref", fastest->name);
+    const anyring_signature *portable = anyring_signature_find(name);
+    require(portable && !anyring_kem_find(name));
+
+    const uint8_t text[] = "a message, and its context";
+    uint8_t pk[ROOM], sk[ROOM], signature[ROOM];
+    size_t length = 0;
+    require(fastest->keypair(pk, sk) == 0);
+    require(fastest->sign(signature, &length, text, 9, text + 9, 17, sk) == 0);
+    require(length == fastest->signature_bytes);
+    require(portable->verify(signature, length, text, 9, text + 9, 17, pk) == 0);
+    require(portable->verify(signature, length, text, 9, NULL, 0, pk) != 0);
+    printf("%s/%s\n", fastest->name, fastest->implementation);
+}
+
 static void *use_everything(void *unused) {
     for (size_t i = 0; anyring_kem_at(i); i++) {
         exchange(anyring_kem_at(i));
+    }
+    for (size_t i = 0; anyring_signature_at(i); i++) {
+        sign(anyring_signature_at(i));
     }
     return unused;
 }

@@ -5,18 +5,19 @@ import pytest
 from anyring.runners.implementations import own
 
 # Slow checks run on these alone, unless pytest is given --full.
-SAMPLE = ("saber", "ntruhps2048509", "lac-128-v3a")
+SAMPLE = ("saber", "ntruhps2048509", "lac-128-v3a", "ml-kem-512", "ml-dsa-44")
+EVERY_PRIMITIVE = ("crypto_kem", "crypto_sign")
 
 
 def only_in_full(*values, **options):
     return pytest.param(*values, marks=pytest.mark.full, **options)
 
 
-def targets(*backends, slow=False):
+def targets(*backends, slow=False, primitives=("crypto_kem",)):
     """Gives the test a `target`, such as "saber/m4", for each implementation of these back ends."""
     parameters = []
     for each in own():
-        if not backends or each.name in backends:
+        if each.primitive in primitives and (not backends or each.name in backends):
             marks = [pytest.mark.full] * (slow and each.scheme not in SAMPLE)
             marks += [pytest.mark.skip(each.obstacle)] * bool(each.obstacle)
             parameters.append(pytest.param(str(each), marks=marks))

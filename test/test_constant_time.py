@@ -2,8 +2,8 @@
 
 import pytest
 import toy
-from checkers import host, secrets, traces
-from matrix import only_in_full, scheme_of, targets
+from checkers import host, secrets, signer, traces
+from matrix import EVERY_PRIMITIVE, only_in_full, targets
 
 from anyring import workspace
 from anyring.errors import Failure
@@ -37,19 +37,20 @@ HOST_BUILDS = [
 def simulated(target, build):
     each = find(target)
     scheme = SCHEMES[each.scheme]
-    roots = [f"{scheme.symbol_prefix(each.name)}crypto_kem_{name}" for name in OPERATIONS]
-    return Kem(library.load(each, build, roots=roots), scheme, offset=1)
+    names = [f"crypto_kem_{name}" for name in OPERATIONS] + ["crypto_sign_keypair", "crypto_sign"]
+    roots = [scheme.symbol_prefix(each.name) + name for name in names]
+    return signer.wrap(library.load(each, build, roots=roots), scheme, offset=1)
 
 
 @pytest.fixture
-def calls(load_kem, target, pytestconfig):
+def calls(make_calls, target, pytestconfig):
     counts = (2, 4) if target.endswith("ref") else (4, 24)
-    return secrets.calls(load_kem(f"{scheme_of(target)}/ref"), counts[pytestconfig.option.full])
+    return make_calls(counts[pytestconfig.option.full])
 
 
 @pytest.mark.verify("M4 traces")
 @pytest.mark.parametrize("build", M4_BUILDS)
-@targets("m4", "ref", slow=True)
+@targets("m4", "ref", slow=True, primitives=EVERY_PRIMITIVE)
 def test_secrets_change_no_trace_and_leave_no_remains(target, build, calls):
     kem = simulated(target, build)
     traces.exempt(kem, find(target).name)
@@ -66,7 +67,7 @@ def test_the_build_for_cached_sram_indexes_nothing(target, calls):
 
 @pytest.mark.verify("AArch64 traces")
 @pytest.mark.parametrize("build", AARCH64_BUILDS)
-@targets("neon", slow=True)
+@targets("neon", slow=True, primitives=EVERY_PRIMITIVE)
 def test_secrets_change_no_trace_on_aarch64(target, build, calls):
     kem = simulated(target, build)
     traces.exempt(kem, "neon")
@@ -76,31 +77,36 @@ def test_secrets_change_no_trace_on_aarch64(target, build, calls):
 
 @pytest.mark.verify("Valgrind")
 @pytest.mark.parametrize("build", HOST_BUILDS)
-@targets("ref", "avx2", slow=True)
+@targets("ref", "avx2", slow=True, primitives=EVERY_PRIMITIVE)
 def test_valgrind_sees_no_use_of_a_secret(target, build):
     host.valgrind(find(target), build)
 
 
 @pytest.mark.verify("no division")
 @pytest.mark.parametrize("build", HOST_BUILDS)
-@targets("ref", "avx2", slow=True)
+@targets("ref", "avx2", slow=True, primitives=EVERY_PRIMITIVE)
 def test_no_division_on_the_host(target, build):
     host.divisions(find(target), build)
 
 
 @pytest.mark.verify("no division")
 @pytest.mark.parametrize("build", M4_BUILDS[:3])
-@targets("ref", "m4", slow=True)
+@targets("ref", "m4", slow=True, primitives=EVERY_PRIMITIVE)
 def test_no_division_on_the_m4(target, build):
     host.divisions(find(target), build)
 
 
 def test_the_security_page_lists_every_exemption():
     page = (workspace.root() / "docs/security.md").read_text()
-    assert [n for n in traces.PUBLIC_SAMPLING + traces.SRAM_INDEXING if f"`{n}`" not in page] == []
+    assert [
+        n
+        for n in traces.PUBLIC_SAMPLING + traces.DECISIONS + traces.SRAM_INDEXING
+        if f"`{n}`" not in page
+    ] == []
 
 
-BRANCH = 'if (sk[0] & 1) __asm__ volatile("nop; nop; nop; nop; nop; nop");'
+NOPS = '__asm__ volatile("nop; nop; nop; nop; nop; nop");'
+BRANCH = f"if (sk[0] & 1) {NOPS}"
 FLASH_TABLE = "static const uint8_t table[256] = {1, 2}; sink = table[sk[0]];"
 RAM_TABLE = "static volatile uint8_t table[256]; sink = table[sk[0]];"
 DIVISION = "sink = 1000 / (sk[0] | 1u);"
@@ -139,6 +145,20 @@ def test_an_exemption_covers_no_more_than_it_says(tmp_path):
     for fault, exemption in ((BRANCH, "planted"), (FLASH_TABLE, "planted"), (RAM_TABLE, "draw")):
         with pytest.raises(Failure, match="differs"):
             check_toy_traces(tmp_path, fault, indexing=[exemption])
+
+
+def test_a_declassified_verdict_excuses_no_other_difference(tmp_path):
+    def check(folder, fault):
+        implementation = toy.write(folder, f"sink = sk[0] & 1; if (decide()) {{ {fault} }}")
+        source = implementation.directory / "kem.c"
+        decide = "__attribute__((noipa)) int decide(void) { return sink; }"
+        source.write_text(source.read_text().replace("void routine(void);", decide))
+        kem = Kem(library.load(implementation, Build("aarch64")), toy.SCHEME)
+        traces.check(kem, secrets.calls(kem, 8), decisions=["decide"])
+
+    check(tmp_path / "sound", NOPS)
+    with pytest.raises(Failure, match="a branch in planted"):
+        check(tmp_path, f"if (sk[1] & 1) {NOPS}")
 
 
 def test_traces_catch_a_secret_left_on_the_stack(tmp_path):

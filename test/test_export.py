@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from checkers import supercop as checksums
-from matrix import scheme_of, targets
+from matrix import EVERY_PRIMITIVE, scheme_of, targets
 from scripts import executable, run
 
 from anyring import workspace
@@ -169,7 +169,7 @@ def test_a_plain_export_passes_the_known_answers(tmp_path, target):
     assert "100 known answers" in run("export.py", "plain", tmp_path / "new", target, "--check")
 
 
-@targets(slow=True)
+@targets(slow=True, primitives=EVERY_PRIMITIVE)
 def test_a_plain_export_builds_as_its_readme_says(tmp_path, target):
     run("export.py", "plain", tmp_path, target)
     command = (tmp_path / "README.md").read_text().split("\n\n")[2].replace("-O3", "-O1")

@@ -1,26 +1,19 @@
-"""Every implementation gives the right bytes, however it is called."""
+"""Every KEM gives the right bytes, however it is called."""
 
 import random
 from functools import cache
 
 import pytest
-from checkers.secrets import flipped
+from checkers.secrets import checks_keys, flipped
 from hypothesis import given
 from hypothesis import strategies as st
 from matrix import scheme_of, targets
 from models import model_of
 
+from anyring.errors import Failure
 from anyring.runners import checks, rsp
-from anyring.runners.build import Build
-from anyring.runners.implementations import find
-from anyring.runners.library import home_platform
 from anyring.runners.nist import Drbg
-from anyring.runners.platforms import Target
 from anyring.schemes import SCHEMES
-
-
-def at_home(target):
-    return Target(find(target), Build(home_platform(find(target).name)))
 
 
 @cache
@@ -42,30 +35,9 @@ def replay(kem, scheme):
             assert kem.dec(values["ct"], values["sk"]) == values["ss"], record.count
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", [s for s in SCHEMES if hasattr(SCHEMES[s], "ciphertext_bytes")])
 def test_the_models_give_the_stored_vectors(scheme):
     replay(model_of(scheme), scheme)
-
-
-@pytest.mark.verify("known answers")
-@targets()
-def test_all_100_known_answers(target):
-    checks.known_answers(at_home(target))
-
-
-@targets(slow=True)
-def test_the_functional_program(target):
-    checks.functional(at_home(target))
-
-
-@targets()
-def test_pqm4s_test_vectors(target):
-    checks.testvectors(at_home(target))
-
-
-@targets("ref", "m4", slow=True)
-def test_a_second_emulator_agrees(target):
-    checks.edge_cases(Target(find(target), Build("mps2-an386")))
 
 
 @pytest.mark.verify("known answers")
@@ -112,6 +84,15 @@ def test_the_shared_secret_may_overwrite_an_input(load, target, victim):
         assert shared == expected + before[len(expected) :]
 
 
+def encapsulate(kem, pk, seed):
+    try:
+        return kem.enc(pk, Drbg(seed))
+    except (Failure, ValueError) as refusal:
+        if isinstance(refusal, Failure) and not (checks_keys(kem.scheme) and kem.last.value):
+            raise
+        return "refused"
+
+
 def hostile_bytes(length):
     """Noise, or a short pattern over and over, which is what drives sums to their extremes."""
     extreme = st.lists(st.sampled_from(b"\x00\x01\x7f\x80\xfa\xfb\xff"), min_size=1, max_size=13)
@@ -130,7 +111,7 @@ def test_arbitrary_public_keys_and_ciphertexts(load_kem, target):
 
     @given(hostile_bytes(len(pk)), hostile_bytes(len(ct)), st.binary(min_size=48, max_size=48))
     def agree(pk, ct, seed):
-        assert kem.enc(pk, Drbg(seed)) == oracle.enc(pk, Drbg(seed))
+        assert encapsulate(kem, pk, seed) == encapsulate(oracle, pk, seed)
         assert kem.dec(ct, sk) == oracle.dec(ct, sk)
 
     agree()

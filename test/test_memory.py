@@ -3,7 +3,7 @@
 import pytest
 import toy
 from checkers import host, memory, secrets
-from matrix import only_in_full, scheme_of, targets
+from matrix import EVERY_PRIMITIVE, only_in_full, scheme_of, targets
 
 from anyring.errors import Failure
 from anyring.runners import library
@@ -14,12 +14,12 @@ from anyring.schemes import SCHEMES
 
 
 @pytest.fixture
-def calls(load_kem, target):
-    return secrets.calls(load_kem(f"{scheme_of(target)}/ref"), 2)
+def calls(make_calls):
+    return make_calls(2)
 
 
 @pytest.mark.verify("sanitizers")
-@targets("ref", "avx2", slow=True)
+@targets("ref", "avx2", slow=True, primitives=EVERY_PRIMITIVE)
 def test_sanitizers_are_clean(target):
     host.sanitizers(find(target))
 
@@ -39,21 +39,21 @@ def test_the_host_stack_neither_matters_nor_keeps_secrets(target, build, calls):
 
 
 @pytest.mark.verify("stack")
-@targets("m4", "neon", slow=True)
+@targets("m4", "neon", slow=True, primitives=EVERY_PRIMITIVE)
 def test_the_simulated_stack_does_not_matter(load_kem, target, calls):
     memory.simulated_stack(load_kem(target, checked=False), calls)
 
 
 @pytest.mark.verify("calling convention")
-@targets("m4", "neon")
+@targets("m4", "neon", primitives=EVERY_PRIMITIVE)
 def test_assembly_keeps_the_convention_and_its_results(load_kem, target, calls):
     """The checked core overwrites scratch registers, and faults below the stack pointer."""
-    for call in (calls["keypair"][0], calls["enc"][0], calls["dec"][0], calls["dec"][-4]):
+    for call in (group[0] for group in calls.values()):
         assert call.run(load_kem(target)) == call.run(load_kem(f"{scheme_of(target)}/ref"))
 
 
 @pytest.mark.verify("failing RNG")
-@targets()
+@targets(primitives=EVERY_PRIMITIVE)
 def test_a_failing_random_source_fails_the_operation(load_kem, target):
     memory.failing_randomness(load_kem(target))
 

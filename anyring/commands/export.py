@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> None:
     chosen = [each for each in selected if each.name in host.BACKENDS]
     for each in set(selected) - set(chosen):
         if str(each) in options.schemes:
-            raise Failure(f"{options.host} takes {' and '.join(host.BACKENDS)}, and not {each}")
+            raise Failure(f"{options.host} takes {' and '.join(host.BACKENDS)}, not {each}")
     files = host.files(chosen)
     transaction = Transaction(target, files, options.force)
     if host.LANDMARKS and not any((target / name).exists() for name in (*host.LANDMARKS, MANIFEST)):

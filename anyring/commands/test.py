@@ -33,7 +33,7 @@ def run(options: argparse.Namespace) -> None:
         scheme, *others = {target.implementation.scheme for target in chosen}
         if others:
             raise Failure("--rsp needs exactly one scheme, as in: --rsp FILE saber")
-        records = rsp.read(options.rsp, SCHEMES.get(scheme))
+        records = rsp.read(options.rsp, SCHEMES.get(scheme), chosen[0].implementation.primitive)
         replay = partial(checks.replay, records=records, source=options.rsp.name)
         suite = {f"{len(records)} records": replay}
     chosen[0].require_port()

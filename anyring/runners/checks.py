@@ -16,8 +16,18 @@ from anyring.runners.rsp import Record
 from anyring.schemes import SCHEMES
 
 VERDICTS = 30
-DECAPSULATED = "ss from decapsulation"
-REPLIES = {"keypair": ("pk", "sk"), "enc": ("ct", "ss"), "dec": (DECAPSULATED,)}
+# What each request is answered with. A name's first word is the field that it must equal.
+REPLIES = {
+    "keypair": ("pk", "sk"),
+    "enc": ("ct", "ss"),
+    "dec": ("ss from decapsulation",),
+    "sign": ("sm",),
+    "open": ("msg from opening",),
+}
+TEST_VECTORS = {
+    "crypto_kem": ("pk", "sk", "ct", "ss", "ss") * 2,
+    "crypto_sign": ("pk", "sk", "sm") * 12,
+}
 
 
 def vectors_path(name: str) -> Path:
@@ -34,13 +44,21 @@ def functional(target: Target) -> None:
         raise Failure(f"the test program passed {passed} checks, not {VERDICTS}")
 
 
+def official_inputs(primitive: str) -> list[Record]:
+    if primitive == "crypto_sign":
+        inputs = [{"seed": seed, "msg": message} for seed, message in nist.official_messages()]
+    else:
+        inputs = [{"seed": seed} for seed in nist.official_seeds()]
+    return [Record(count, values) for count, values in enumerate(inputs)]
+
+
 def known_answers(target: Target) -> None:
     """All 100 records of NIST's file, by their digest."""
-    seeds = [Record(count, {"seed": seed}) for count, seed in enumerate(nist.official_seeds())]
+    seeds = official_inputs(target.implementation.primitive)
     expected = digest(target.implementation.scheme, "nist")
     answers = answer(target, seeds)
     if _digest_of(answers) == expected:
-        _compare(answers, answers, "NIST's file")  # that leaves decapsulation to be checked
+        _compare(answers, answers, "NIST's file")  # that leaves the third operation to be checked
         return
     # If the portable code has the right digest, it shows which record is wrong.
     portable = answer(reference(target), seeds)
@@ -54,14 +72,15 @@ def replay(target: Target, records: Sequence[Record], source: str) -> None:
 
 
 def edge_cases(target: Target) -> None:
-    path = vectors_path(f"{target.implementation.scheme}.rsp")
-    replay(target, rsp.read(path, SCHEMES[target.implementation.scheme]), path.name)
+    each = target.implementation
+    path = vectors_path(f"{each.scheme}.rsp")
+    replay(target, rsp.read(path, SCHEMES[each.scheme], each.primitive), path.name)
 
 
 def testvectors(target: Target) -> None:
     """The output of pqm4's program of that name is the portable code's, and the models'."""
     got, expected = (each.run("testvectors").lines for each in (target, reference(target)))
-    names = ("pk", "sk", "ct", "ss", DECAPSULATED) * 2
+    names = TEST_VECTORS[target.implementation.primitive]
     if len(got) != len(names):
         raise Failure(f"the testvectors program printed {len(got)} lines, not {len(names)}")
     for name, ours, theirs in zip(names, got, expected, strict=True):
@@ -86,15 +105,18 @@ def answer(target: Target, records: Sequence[Record]) -> list[Record]:
         for step in plan
     ]
     lines = target.run("kat", [request.encode() for request in (*requests, "end\n")]).lines
-    replies = [line for line in lines if line != "+"]
-    fields = [[name for step in plan for name in REPLIES.get(step, ())] for plan in plans]
-    if len(replies) != sum(map(len, fields)):
-        raise Failure(f"the kat program gave {len(replies)} replies, not {sum(map(len, fields))}")
-    values = map(_from_hex, replies)
-    return [
-        Record(record.count, record.values | {name: next(values) for name in names})
-        for record, names in zip(records, fields, strict=True)
-    ]
+    replies = iter("\n".join(["", *lines, ""]).split("\n+"))
+    answers = []
+    for record, plan in zip(records, plans, strict=True):
+        values = dict(record.values)
+        for step in plan:
+            reply, names = next(replies, "").split("\n")[1:], REPLIES.get(step, ())
+            if "refused" in reply or len(reply) != len(names):
+                problem = "was refused" if "refused" in reply else "got a garbled reply"
+                raise Failure(f'record {record.count}: the request "{step}" {problem}')
+            values.update(zip(names, map(_from_hex, reply), strict=True))
+        answers.append(Record(record.count, values))
+    return answers
 
 
 def difference(got: bytes, expected: bytes) -> str:
@@ -107,6 +129,10 @@ def difference(got: bytes, expected: bytes) -> str:
 
 
 def _plan(values: dict[str, bytes]) -> tuple[str, ...]:
+    if "msg" in values:
+        return (
+            ("seed", "msg", "keypair", "sign", "open") if "seed" in values else ("pk", "sm", "open")
+        )
     if "seed" not in values:
         return ("sk", "ct", "dec")
     if "pk" in values and "sk" not in values:
@@ -117,8 +143,9 @@ def _plan(values: dict[str, bytes]) -> tuple[str, ...]:
 def _compare(answers: Sequence[Record], records: Sequence[Record], source: str) -> None:
     for got, record in zip(answers, records, strict=True):
         for name, value in got.values.items():
-            if problem := difference(value, record.values["ss" if name == DECAPSULATED else name]):
-                field, note = ("ss", ", in decapsulation") if name == DECAPSULATED else (name, "")
+            field, _, source_of_it = name.partition(" ")
+            if problem := difference(value, record.values[field]):
+                note = f", {source_of_it}" if source_of_it else ""
                 raise Failure(f"record {record.count} of {source}: {field} {problem}{note}")
 
 
@@ -134,9 +161,16 @@ def _from_hex(line: str) -> bytes:
 
 
 def interoperate(target: Target, peer: Target) -> None:
-    """Each side makes keys that the other encapsulates to, and then recovers the other's secret."""
+    """Each side recovers the other's secrets, or opens the other's signed messages."""
     seeds = nist.official_seeds(20)
     for owner, sender in ((target, peer), (peer, target)):
+        if target.implementation.primitive == "crypto_sign":
+            signed = answer(sender, official_inputs("crypto_sign")[:10])
+            public = [
+                Record(r.count, {n: r.values[n] for n in ("pk", "msg", "sm")}) for r in signed
+            ]
+            replay(owner, public, f"what {sender} signed")
+            continue
         keys = [r.values for r in answer(owner, [Record(0, {"seed": seed}) for seed in seeds[:10]])]
         requests = zip(seeds[10:], keys, strict=True)
         sent = answer(sender, [Record(0, {"seed": seed, "pk": k["pk"]}) for seed, k in requests])

@@ -29,3 +29,9 @@ def official_seeds(count: int = 100) -> list[bytes]:
     """The seeds of the first records of every NIST KEM file."""
     source = Drbg(bytes(range(SEED_BYTES)))
     return [source(SEED_BYTES) for _ in range(count)]
+
+
+def official_messages() -> list[tuple[bytes, bytes]]:
+    """The seed and the message of each record of every NIST signature file."""
+    source = Drbg(bytes(range(SEED_BYTES)))
+    return [(source(SEED_BYTES), source(33 * (count + 1))) for count in range(100)]

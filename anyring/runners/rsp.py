@@ -11,28 +11,47 @@ from anyring.errors import Failure
 from anyring.runners.nist import SEED_BYTES
 from anyring.schemes import Scheme
 
-FIELDS = ("seed", "pk", "sk", "ct", "ss")
+FIELDS = {
+    "crypto_kem": ("seed", "pk", "sk", "ct", "ss"),
+    "crypto_sign": ("seed", "msg", "pk", "sk", "sm"),
+}
+SIZES = {
+    "pk": "public_key_bytes",
+    "sk": "secret_key_bytes",
+    "ct": "ciphertext_bytes",
+    "ss": "shared_secret_bytes",
+}
+LENGTH_FIELDS = {"msg": "mlen", "sm": "smlen"}  # these repeat what the digits say
+MESSAGE_ROOM = 4096  # bytes, in the kat program
 
 
 @dataclass
 class Record:
-    """With no seed it tests decapsulation alone, and with no sk encapsulation alone."""
+    """Which fields it has says what it tests: docs/runners.md lists the cases."""
 
     count: int
     values: dict[str, bytes] = field(default_factory=dict)
     line: int = 0
 
-    @property
-    def missing(self) -> list[str]:
-        needed = ("pk", "ct", "ss") if "seed" in self.values else ("sk", "ct", "ss")
+    def missing(self, primitive: str) -> list[str]:
+        seeded = "seed" in self.values
+        if primitive == "crypto_sign":
+            needed = ("msg", "pk", "sm", *["sk"] * seeded)
+        else:
+            needed = ("pk" if seeded else "sk", "ct", "ss")
         return [name for name in needed if name not in self.values]
 
     def __str__(self) -> str:
-        lines = (f"{name} = {self.values[name].hex().upper()}\n" for name in FIELDS)
-        return f"count = {self.count}\n{''.join(lines)}\n"
+        """As NIST's program writes it."""
+        lines = [f"count = {self.count}"]
+        for name in FIELDS["crypto_sign" if "sm" in self.values else "crypto_kem"]:
+            value = self.values[name]
+            lines += [f"{LENGTH_FIELDS[name]} = {len(value)}"] if name in LENGTH_FIELDS else []
+            lines.append(f"{name} = {value.hex().upper()}")
+        return "\n".join(lines) + "\n\n"
 
 
-def read(path: Path, scheme: Scheme | None = None) -> list[Record]:
+def read(path: Path, scheme: Scheme | None = None, primitive: str = "crypto_kem") -> list[Record]:
     """With a scheme, the lengths of the fields are checked too."""
     records: list[Record] = []
     for number, line in enumerate(re.split(r"\r*\n|\r", _text_of(path)), 1):
@@ -40,12 +59,12 @@ def read(path: Path, scheme: Scheme | None = None) -> list[Record]:
         content = line.replace("\ufeff", "").partition("#")[0].strip()
         try:
             if content:
-                _add_line(records, content, number, scheme)
+                _add_line(records, content, number, scheme, FIELDS[primitive])
         except ValueError as error:
             raise Failure(f"{path}, line {number}: {error}") from None
     for record in records:
-        if record.missing:
-            lacks = f"record {record.count} has no {' and no '.join(record.missing)}"
+        if missing := record.missing(primitive):
+            lacks = f"record {record.count} has no {' and no '.join(missing)}"
             raise Failure(f"{path}, line {record.line}: {lacks}")
     if not records:
         raise Failure(f"{path}, line 1: the file holds no records")
@@ -61,7 +80,9 @@ def _text_of(path: Path) -> str:
     return data.decode("utf-16" if wide else "utf-8", errors="replace")
 
 
-def _add_line(records: list[Record], line: str, number: int, scheme: Scheme | None) -> None:
+def _add_line(
+    records: list[Record], line: str, number: int, scheme: Scheme | None, fields: tuple[str, ...]
+) -> None:
     name, separator, value = (part.strip() for part in line.lower().partition("="))
     if not separator:
         raise ValueError(f'expected "name = value", found {line[:40]!r}')
@@ -69,8 +90,10 @@ def _add_line(records: list[Record], line: str, number: int, scheme: Scheme | No
         if not re.fullmatch(r"[0-9]{1,18}", value):
             raise ValueError(f"count is {value[:40]!r}, which is not a number")
         records.append(Record(int(value), line=number))
-    elif name not in FIELDS:
-        raise ValueError(f"unknown field {name[:40]!r}; a record has count, {', '.join(FIELDS)}")
+    elif name in LENGTH_FIELDS.values() and "sm" in fields:
+        return
+    elif name not in fields:
+        raise ValueError(f"unknown field {name[:40]!r}; a record has count, {', '.join(fields)}")
     elif not records:
         raise ValueError(f'{name} comes before any "count = " line')
     elif name in records[-1].values:
@@ -80,23 +103,17 @@ def _add_line(records: list[Record], line: str, number: int, scheme: Scheme | No
 
 
 def _bytes_of(name: str, digits: str, scheme: Scheme | None) -> bytes:
-    if not digits:
+    if not digits and name != "msg":
         raise ValueError(f"{name} is empty; is this a .req file, which holds no answers?")
     if stray := re.search(r"[^0-9a-f]", digits):
         raise ValueError(f"digit {stray.start() + 1} of {name}, {stray[0]!r}, is not hexadecimal")
     if len(digits) % 2:
         raise ValueError(f"{name} has an odd number of hexadecimal digits")
     length = len(digits) // 2
-    if scheme and length != (expected := lengths(scheme)[name]):
+    if name == "msg" and length > MESSAGE_ROOM:
+        raise ValueError(f"msg has {length} bytes, and at most {MESSAGE_ROOM} can be replayed")
+    if scheme and name in SIZES and length != (expected := getattr(scheme, SIZES[name])):
         raise ValueError(f"{name} has {length} bytes, but {scheme.name} needs {expected}")
+    if name == "seed" and length != SEED_BYTES:
+        raise ValueError(f"seed has {length} bytes, not {SEED_BYTES}")
     return bytes.fromhex(digits)
-
-
-def lengths(scheme: Scheme) -> dict[str, int]:
-    return {
-        "seed": SEED_BYTES,
-        "pk": scheme.public_key_bytes,
-        "sk": scheme.secret_key_bytes,
-        "ct": scheme.ciphertext_bytes,
-        "ss": scheme.shared_secret_bytes,
-    }

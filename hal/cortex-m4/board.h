@@ -1,4 +1,4 @@
-/* What a Cortex-M4 board supplies, besides hal_setup and hal_receive_byte. */
+/* What a Cortex-M4 board supplies, besides hal_setup, hal_send_byte and hal_receive_byte. */
 #ifndef BOARD_H
 #define BOARD_H
 
@@ -7,8 +7,6 @@
 #define REGISTER(address) (*(volatile uint32_t *)(address))
 #define BIT(n) (UINT32_C(1) << (n))
 #define BAUD 38400
-
-void board_send_byte(uint8_t byte);
 
 /* A counter that runs upwards and wraps at 2^32. */
 uint32_t board_counter(void);

@@ -11,9 +11,9 @@ static inline __attribute__((always_inline)) uintptr_t stack_pointer(void) {
 
 void hal_send_str(const char *text) {
     for (; *text; text++) {
-        board_send_byte((uint8_t)*text);
+        hal_send_byte((uint8_t)*text);
     }
-    board_send_byte('\n');
+    hal_send_byte('\n');
 }
 
 /* The counter is read once, so it cannot wrap between two halves of a reading. */

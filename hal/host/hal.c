@@ -18,6 +18,10 @@ void hal_send_str(const char *text) {
     (void)puts(text);
 }
 
+void hal_send_byte(uint8_t byte) {
+    (void)putchar(byte);
+}
+
 int hal_receive_byte(void) {
     return getchar();
 }

@@ -22,7 +22,7 @@ void hal_setup(enum clock_mode mode) {
     TIMER_CTRL = 1;
 }
 
-void board_send_byte(uint8_t byte) {
+void hal_send_byte(uint8_t byte) {
     while (UART_STATE & BIT(STATE_BUSY)) {
     }
     UART_DATA = byte;

@@ -67,7 +67,7 @@ void hal_setup(enum clock_mode mode) {
     stm32_start_cycle_counter();
 }
 
-void board_send_byte(uint8_t byte) {
+void hal_send_byte(uint8_t byte) {
     wait_for(&LPUART_ISR, BIT(ISR_READY));
     LPUART_TDR = byte;
 }

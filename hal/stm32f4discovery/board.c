@@ -58,7 +58,7 @@ void hal_setup(enum clock_mode mode) {
     stm32_start_cycle_counter();
 }
 
-void board_send_byte(uint8_t byte) {
+void hal_send_byte(uint8_t byte) {
     wait_for(&USART_SR, BIT(SR_READY));
     USART_DR = byte;
 }

@@ -1,7 +1,7 @@
 # One archive for each implementation, and libsymcrypto.a.
 
 # EXTRA_PATHS are other people's directories, each ending in <tag>/<scheme>/<implementation>.
-own_paths := $(sort $(foreach b,$(BACKENDS),$(wildcard crypto_kem/*/$b)))
+own_paths := $(sort $(foreach b,$(BACKENDS),$(wildcard crypto_kem/*/$b crypto_sign/*/$b)))
 PATHS := $(or $(patsubst %/,%,$(IMPLEMENTATION_PATH)),$(own_paths) $(EXTRA_PATHS))
 unknown_paths := $(filter-out $(own_paths) $(EXTRA_PATHS),$(PATHS))
 ifneq ($(unknown_paths),)
@@ -10,7 +10,8 @@ endif
 
 is_own = $(filter $(own_paths),$1)
 scheme_of = $(notdir $(patsubst %/,%,$(dir $1)))
-name_of = $(if $(is_own),crypto_kem,extra_$(notdir $(abspath $1/../..)))_$(scheme_of)_$(notdir $1)
+primitive_of = $(if $(is_own),$(firstword $(subst /, ,$1)),$(EXTRA_PRIMITIVE))
+name_of = $(if $(is_own),$(primitive_of),extra_$(notdir $(abspath $1/../..)))_$(scheme_of)_$(notdir $1)
 archive_of = $(OBJ)/lib$(name_of).a
 backend_of = $(if $(is_own),$(notdir $1),$(EXTRA_BACKEND))
 sources_in = $(sort $(wildcard $1/*.c $1/*.S $1/*.s))

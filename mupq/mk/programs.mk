@@ -9,6 +9,8 @@ random_speed := $(BENCHMARK_RANDOM)
 random_hashing := $(BENCHMARK_RANDOM)
 random_kernels := $(BENCHMARK_RANDOM)
 random_exercise := its-own
+sources_kat := mupq/requests.c
+sources_exercise := mupq/hostile.c
 symmetric_hashing := -profiled
 
 # benchmarks/kernels/<family>.c serves our schemes whose name contains <family>, and
@@ -25,16 +27,18 @@ hal_objects = $(call objects_in,$(OBJ)/hal,$(HAL_SOURCES) mupq/report.c $(filter
 $(OUT)/iterations.settings: FORCE
 	$(call remember,$(MUPQ_ITERATIONS))
 
-program_headers := $(wildcard mupq/*.h hal/*.h common/*.h benchmarks/kernels/*.h)
+program_headers := $(wildcard mupq/*.h mupq/*/*.h hal/*.h common/*.h benchmarks/kernels/*.h)
 
 # $(call program,path,program,source of randomness)
 define program
-$(OUT)/elf/$(name_of)_$2.elf: mupq/$2.c $(sources_$2) $(filter mupq/%,$3) $(call hal_objects,$3) \
+$(OUT)/elf/$(name_of)_$2.elf: $(wildcard mupq/$2.c mupq/$(primitive_of)/$2.c) $(sources_$2) \
+        $(filter mupq/%,$3) $(call hal_objects,$3) \
         $(archive_of) $(OBJ)/libsymcrypto$(symmetric_$2).a $(OUT)/iterations.settings \
         $(LINKER_SCRIPTS) $(program_headers) $(wildcard $1/*.h)
 	@echo "  LD  $$@"
 	@mkdir -p $$(@D)
-	$(Q)$(COMPILE) $(flags_of) -Imupq -DBACKEND_$(backend_of) -DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS) \
+	$(Q)$(COMPILE) $(flags_of) -Imupq -Imupq/$(primitive_of) -DBACKEND_$(backend_of) \
+	    -DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS) \
 	    -o $$@ $$(filter %.c %.o,$$^) $$(filter %.a,$$^) -Wl,--gc-sections $(LINK_FLAGS)
 endef
 $(foreach path,$(PATHS),$(foreach name,$(PROGRAMS) kernels exercise,\

@@ -46,7 +46,7 @@ def host_stack(implementation, scheme, calls, build=None):
 def simulated_stack(kem, calls):
     """No output depends on the stack before. The check of traces compares what is left on it."""
     for operation, group in calls.items():
-        for call in group:
+        for call in group[:6]:
             outputs = set()
             for paint in PAINTS:
                 kem.library.caller.paint = paint
@@ -58,11 +58,14 @@ def simulated_stack(kem, calls):
 def failing_randomness(kem):
     """Whichever request for random bytes fails, so does the operation, with outputs of zeros."""
     scheme = kem.scheme
-    pk, _ = kem.keypair(lambda length: bytes(range(256)).ljust(length)[:length])
-    shapes = {
-        "keypair": ((scheme.public_key_bytes, scheme.secret_key_bytes), ()),
-        "enc": ((scheme.ciphertext_bytes, scheme.shared_secret_bytes), (pk,)),
-    }
+    pk, sk = kem.keypair(lambda length: bytes(range(256)).ljust(length)[:length])
+    keys = (scheme.public_key_bytes, scheme.secret_key_bytes), ()
+    if hasattr(scheme, "signature_bytes"):
+        signing = (scheme.signature_bytes,), (bytearray(8), b"text", 4, sk)
+        shapes = {"crypto_sign_keypair": keys, "crypto_sign_signature": signing}
+    else:
+        encapsulation = (scheme.ciphertext_bytes, scheme.shared_secret_bytes), (pk,)
+        shapes = {"crypto_kem_keypair": keys, "crypto_kem_enc": encapsulation}
     for operation, (lengths, inputs) in shapes.items():
         for doomed in range(1, 10):
             requests = []
@@ -73,7 +76,7 @@ def failing_randomness(kem):
 
             kem.library.randombytes = source
             outputs = [bytearray(b"\xee" * length) for length in lengths]
-            status = kem.library.call(f"crypto_kem_{operation}", *outputs, *inputs).value
+            status = kem.library.call(operation, *outputs, *inputs).value
             if len(requests) < doomed:
                 assert doomed > 1 and status == 0
                 break

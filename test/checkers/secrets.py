@@ -30,6 +30,10 @@ def flipped(data, index, bit=0):
     return bytes(changed)
 
 
+def checks_keys(scheme):
+    return getattr(scheme, "name", "").startswith("ml-kem")
+
+
 def calls(kem, count):
     """By operation. `kem` makes the keys and ciphertexts, so the quickest one will do."""
     coins = {f"secret {seed}": seed for seed in range(count)}
@@ -37,6 +41,9 @@ def calls(kem, count):
     keys = [Call(title, seed).run(kem) for title, seed in coins.items()]
     cts = [Call("", seed, pk).run(kem)[0] for seed, (pk, _) in enumerate(keys)]
     (pk, sk), ct, arbitrary = keys[0], cts[0], random.Random(0).randbytes
+    # ML-KEM refuses a key whose public part does not match its hash, and may say so.
+    kept = sk[sk.index(pk) :] if checks_keys(kem.scheme) else b""
+    free = len(sk) - len(kept)
     decapsulations = {
         **{f"valid, key {i}": (cts[i], keys[i][1]) for i in range(count)},
         **{f"wrong key {i}": (ct, keys[i][1]) for i in range(1, count)},
@@ -44,9 +51,9 @@ def calls(kem, count):
         "middle byte altered": (flipped(ct, len(ct) // 2, 7), sk),
         "last byte altered": (flipped(ct, -1, 7), sk),
         "arbitrary ciphertext": (arbitrary(len(ct)), sk),
-        "arbitrary secret key": (ct, arbitrary(len(sk))),
-        "secret key of zeros": (ct, bytes(len(sk))),
-        "secret key of ones": (ct, b"\xff" * len(sk)),
+        "arbitrary secret key": (ct, arbitrary(free) + kept),
+        "secret key of zeros": (ct, bytes(free) + kept),
+        "secret key of ones": (ct, b"\xff" * free + kept),
     }
     return {
         "keypair": [Call(title, seed) for title, seed in (coins | extremes).items()],

@@ -6,6 +6,7 @@ from anyring.errors import Failure
 
 # The only exemptions. docs/security.md gives the reasons.
 PUBLIC_SAMPLING = ("sample_uniform",)
+DECISIONS = ()
 SRAM_INDEXING = (
     "aes_expand_key",
     "aes_encrypt_counters",
@@ -18,16 +19,25 @@ SRAM_INDEXING = (
 
 
 def exempt(kem, backend, cached_sram=False):
-    if kem.scheme.family == "lac":
-        indexing = SRAM_INDEXING if backend == "m4" and not cached_sram else ()
-        kem.library.caller.exempt(public=PUBLIC_SAMPLING, indexing=indexing)
+    indexes = kem.scheme.family == "lac" and backend == "m4" and not cached_sram
+    kem.library.caller.exempt(public=PUBLIC_SAMPLING, indexing=SRAM_INDEXING if indexes else ())
 
 
-def check(kem, calls):
-    for operation, (first, *others) in calls.items():
-        expected = _result(kem, first)
-        for call in others:
+def check(kem, calls, decisions=DECISIONS):
+    """Calls are compared if the functions in `decisions` gave them the same verdicts."""
+    verdicts, core = [], kem.library.caller.core
+
+    def note_verdict():
+        verdicts.append(core.read(core.architecture.arguments[0]) % 2**32 != 0)
+
+    for function in (each for name in decisions for each in core.image.named(name)):
+        core.watch(function, lambda: note_verdict)
+    for operation, group in calls.items():
+        seen = {}
+        for call in group:
+            verdicts.clear()
             result = _result(kem, call)
+            first, expected = seen.setdefault(tuple(verdicts), (call, result))
             between = f'between "{first.title}" and "{call.title}"'
             if result.trace != expected.trace:
                 window = _first_difference(result.trace, expected.trace)
@@ -35,6 +45,8 @@ def check(kem, calls):
             if result.leftover != expected.leftover:
                 problem = describe_remains(result.leftover, expected.leftover)
                 raise Failure(f"{operation}: {problem} {between}")
+        if len(seen) == len(group):
+            raise Failure(f"{operation}: no two calls had the same verdicts, so none was compared")
 
 
 def describe_remains(one, other):

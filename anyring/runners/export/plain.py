@@ -21,6 +21,7 @@ LANDMARKS = ()
 COMMANDS = {
     "ref": "cc -O3 -c *.c",
     "avx2": "cc -O3 -march=haswell -maes -c *.{suffixes}",
+    "neon": "aarch64-linux-gnu-gcc -O3 -march=armv8-a -c *.{suffixes}",
     "m4": "arm-none-eabi-gcc -O3 -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 \\\n"
     "        -ffunction-sections -fdata-sections -c *.{suffixes}",
 }
@@ -45,7 +46,7 @@ Compile every source file in this folder. No definition or include path is neede
 
     {command}
 
-`api.h` gives the sizes, and declares `crypto_kem_keypair`, `crypto_kem_enc` and `crypto_kem_dec`.
+`api.h` gives the sizes, and declares the `{implementation.primitive}` functions.
 Each returns 0 on success. Byte arrays may have any alignment, and only the stack is used.
 
 Supply this function from a cryptographic random source. It returns 0 on success:

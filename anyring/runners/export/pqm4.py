@@ -25,7 +25,9 @@ def files(implementations: Sequence[Implementation]) -> Files:
     return {
         path: text
         for each in implementations
-        for path, text in sources.inside(f"crypto_kem/{each}", sources.scheme_files(each)).items()
+        for path, text in sources.inside(
+            f"{each.primitive}/{each}", sources.scheme_files(each)
+        ).items()
     }
 
 
@@ -51,7 +53,7 @@ def check(scratch: Path, implementations: Sequence[Implementation], seconds: flo
         raise Failure(f"pqm4 compares with {scheme}/ref, so --check needs that one too")
     # After a failed build its scripts would hang, and hide the compiler's message.
     for each in implementations:
-        settings = ["PLATFORM=mps2-an386", f"IMPLEMENTATION_PATH=crypto_kem/{each}"]
+        settings = ["PLATFORM=mps2-an386", f"IMPLEMENTATION_PATH={each.primitive}/{each}"]
         status, output = trial.run(
             ["make", *settings, f"bin/{each.stem}_test.bin"], scratch, seconds
         )

@@ -1,4 +1,4 @@
-"""SUPERCOP: `ref` and `avx2`, each with its own hashing, as <primitive>/anyring/<back end>."""
+"""SUPERCOP: `ref`, `avx2` and `neon`, each with its own hashing, under <primitive>/anyring/."""
 
 from __future__ import annotations
 
@@ -14,7 +14,8 @@ from anyring.runners.export.sources import Files
 from anyring.runners.implementations import Implementation
 from anyring.schemes import SCHEMES
 
-BACKENDS = ("ref", "avx2")
+BACKENDS = ("ref", "avx2", "neon")
+ARCHITECTURES = {"avx2": "amd64\n", "neon": "aarch64\n"}
 LANDMARKS = ("crypto_kem", "do-part")
 NAMESPACE = "#define SYMMETRIC_NAMESPACE(name) CRYPTO_NAMESPACE(name)\n"
 CHECKSUMS = ("checksumsmall", "checksumbig")
@@ -28,7 +29,8 @@ def primitive(scheme: str) -> str:
 
 
 def folder(implementation: Implementation) -> str:
-    return f"crypto_kem/{primitive(implementation.scheme)}/anyring/{implementation.name}"
+    name = primitive(implementation.scheme)
+    return f"{implementation.primitive}/{name}/anyring/{implementation.name}"
 
 
 def files(implementations: Sequence[Implementation]) -> Files:
@@ -39,25 +41,26 @@ def files(implementations: Sequence[Implementation]) -> Files:
         sizes = (line for line in own["api.h"].splitlines(keepends=True) if "BYTES " in line)
         own |= {"api.h": "".join(sizes), "implementors": "The anyring contributors\n"}
         own |= {"goal-constbranch": "", "goal-constindex": ""}
-        own |= {"architectures": "amd64\n"} if each.name == "avx2" else {}
+        own |= {"architectures": ARCHITECTURES[each.name]} if each.name != "ref" else {}
         found |= sources.inside(folder(each), own)
         # These equal the tree's own where it has them, so those are left untouched.
         sums = {name: checks.digest(each.scheme, name) + "\n" for name in CHECKSUMS}
-        found |= sources.inside(f"crypto_kem/{primitive(each.scheme)}", sums)
+        found |= sources.inside(f"{each.primitive}/{primitive(each.scheme)}", sums)
     return found
 
 
 def prepare(tree: Path, scratch: Path) -> None:
-    """Links to the tree, but for its KEMs and its results, which do-part would overwrite."""
+    """Links to the tree, but for its schemes and its results, which do-part would overwrite."""
     if not (tree / "do-part").exists():
         raise Failure(f"--check needs a SUPERCOP tree: {tree} lacks do-part")
     tools.require("gcc")
     for path in tree.resolve().iterdir():
-        if path.name not in ("bench", "crypto_kem"):
+        if path.name in ("crypto_kem", "crypto_sign"):
+            (scratch / path.name).mkdir()
+            for source in path.glob("*.c"):
+                shutil.copy(source, scratch / path.name)
+        elif path.name != "bench":
             (scratch / path.name).symlink_to(path)
-    (scratch / "crypto_kem").mkdir()
-    for path in tree.glob("crypto_kem/*.c"):
-        shutil.copy(path, scratch / "crypto_kem")
     if any(tree.glob("bench/*/lib/*/knownrandombytes.o")):
         skipped = shutil.ignore_patterns("work", "data*", "log")
         shutil.copytree(tree / "bench", scratch / "bench", ignore=skipped)
@@ -69,13 +72,13 @@ def check(scratch: Path, implementations: Sequence[Implementation], seconds: flo
         for arguments in SET_UP:
             trial.run(["./do-part", *arguments], scratch, seconds)
     name = primitive(implementations[0].scheme)
-    _, output = trial.run(["./do-part", "crypto_kem", name], scratch, seconds)
+    _, output = trial.run(["./do-part", implementations[0].primitive, name], scratch, seconds)
     lines = [
         line for data in scratch.glob("bench/*/data") for line in data.read_text().splitlines()
     ]
     for each in implementations:
-        if each.obstacle:
-            print(f"skipped {each}: {each.obstacle}")
+        if each.obstacle or not each.runs_on("host"):
+            print(f"skipped {each}: {each.obstacle or 'it is for another kind of CPU'}")
             continue
         # It announces each compiler on its output, and records each success in its data.
         tried = output.count(f" {folder(each)} constbranchindex ")

@@ -7,13 +7,13 @@ int main(void) {
     report_begin(CLOCK_FAST);
     for (int i = 0; i < 2; i++) {
         int failed = crypto_kem_keypair(pk, sk);
-        send_hex(pk, sizeof pk);
-        send_hex(sk, sizeof sk);
+        report_hex(pk, sizeof pk);
+        report_hex(sk, sizeof sk);
         failed |= crypto_kem_enc(ct, sent, pk);
-        send_hex(ct, sizeof ct);
-        send_hex(sent, sizeof sent);
+        report_hex(ct, sizeof ct);
+        report_hex(sent, sizeof sent);
         failed |= crypto_kem_dec(received, ct, sk);
-        send_hex(received, sizeof received);
+        report_hex(received, sizeof received);
         if (failed || memcmp(sent, received, sizeof sent) != 0) {
             hal_send_str("ERROR");
         }

@@ -1,20 +1,10 @@
 /* Functional tests: valid exchanges, then a random secret key, then a random ciphertext. */
 #include "api.h"
+#include "guarded.h"
 #include "randombytes.h"
 #include "report.h"
 
-#include <string.h>
-
 #define ROUNDS 10
-#define CANARY UINT64_C(0xEFCDAB8967452301)
-
-/* The second canary is an array, so that no padding comes before it. */
-#define GUARDED(name, length)                                                                      \
-    static struct {                                                                                \
-        uint64_t before;                                                                           \
-        uint8_t bytes[length], after[8];                                                           \
-    }(name) = {CANARY, {0}, "canary!"}
-#define INTACT(name) ((name).before == CANARY && memcmp((name).after, "canary!", 8) == 0)
 
 GUARDED(pk, CRYPTO_PUBLICKEYBYTES);
 GUARDED(sk, CRYPTO_SECRETKEYBYTES);

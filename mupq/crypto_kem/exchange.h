@@ -5,11 +5,6 @@
 #include "api.h"
 #include "report.h"
 
-#define ALIGNED __attribute__((aligned(8)))
-#define LARGER(a, b) ((a) > (b) ? (a) : (b))
-#define LONGEST_BYTES                                                                              \
-    LARGER(LARGER(CRYPTO_PUBLICKEYBYTES, CRYPTO_SECRETKEYBYTES), CRYPTO_CIPHERTEXTBYTES)
-
 static uint8_t pk[CRYPTO_PUBLICKEYBYTES] ALIGNED, sk[CRYPTO_SECRETKEYBYTES] ALIGNED;
 static uint8_t ct[CRYPTO_CIPHERTEXTBYTES] ALIGNED;
 static uint8_t sent[CRYPTO_BYTES] ALIGNED, received[CRYPTO_BYTES] ALIGNED;
@@ -23,10 +18,5 @@ static uint8_t sent[CRYPTO_BYTES] ALIGNED, received[CRYPTO_BYTES] ALIGNED;
         STEP("decaps", failed |= crypto_kem_dec(received, ct, sk));                                \
         report_keys(failed, sent, received, CRYPTO_BYTES);                                         \
     } while (0)
-
-static inline void send_hex(const uint8_t *bytes, size_t length) {
-    static char line[2 * LONGEST_BYTES + 1];
-    report_hex(line, bytes, length);
-}
 
 #endif

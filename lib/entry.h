@@ -1,0 +1,13 @@
+#ifndef ENTRY_H
+#define ENTRY_H
+
+#include "anyring.h"
+
+/* One implementation. Exactly one of its two descriptions is there. */
+struct entry {
+    const char *name, *implementation;
+    const anyring_kem *kem;
+    const anyring_signature *signature;
+};
+
+#endif

@@ -1,0 +1,48 @@
+#include "api.h"
+#include "hostile.h"
+
+static uint8_t *pk, *sk, *ct, *sent, *received;
+
+static int encapsulate(void) {
+    int failed = crypto_kem_enc(ct, sent, pk);
+    crypto_declassify(ct, CRYPTO_CIPHERTEXTBYTES);
+    crypto_declassify(sent, CRYPTO_BYTES);
+    return failed;
+}
+
+static int decapsulate(void) {
+    classify(sk, CRYPTO_SECRETKEYBYTES);
+    int failed = crypto_kem_dec(received, ct, sk);
+    crypto_declassify(received, CRYPTO_BYTES);
+    return failed;
+}
+
+void exercise(void) {
+    pk = allocate(CRYPTO_PUBLICKEYBYTES);
+    sk = allocate(CRYPTO_SECRETKEYBYTES);
+    ct = allocate(CRYPTO_CIPHERTEXTBYTES);
+    sent = allocate(CRYPTO_BYTES);
+    received = allocate(CRYPTO_BYTES);
+
+    int failed = crypto_kem_keypair(pk, sk);
+    crypto_declassify(pk, CRYPTO_PUBLICKEYBYTES);
+    failed |= encapsulate();
+    failed |= decapsulate();
+    report_keys(failed, sent, received, CRYPTO_BYTES);
+
+    ct[CRYPTO_CIPHERTEXTBYTES - 1] ^= 0x80;
+    (void)decapsulate();
+    for (int filling = 0; filling < FILLINGS; filling++) {
+        fill(pk, CRYPTO_PUBLICKEYBYTES, filling);
+        (void)encapsulate();
+        fill(ct, CRYPTO_CIPHERTEXTBYTES, filling);
+        (void)decapsulate();
+    }
+    /* The start alone first, for schemes that check the public key further on. */
+    for (size_t part = 4; part > 0; part /= 4) {
+        for (int filling = 0; filling < FILLINGS; filling++) {
+            fill(sk, CRYPTO_SECRETKEYBYTES / part, filling);
+            (void)decapsulate();
+        }
+    }
+}
