@@ -17,6 +17,10 @@ COMMANDS = {
     "convert": "print the latest benchmark results as CSV or Markdown",
     "export": "write implementations into pqm4, SUPERCOP or any other project",
     "build": "build every program",
+    "generate": "write a bound-checked multiplier for any ring",
+    "plan": "rank the ways to multiply in a ring",
+    "bounds": "print the bounds report of the schemes' kernels",
+    "lazy": "compare naive, constant-time and lazy NTTs in portable C",
 }
 
 

@@ -30,7 +30,7 @@ class Arithmetic:
     def __init__(self, code: Builder, modulus: int) -> None:
         self.code, self.modulus, self.is_small = code, modulus, modulus < self.SMALL
         reciprocal = (op.WORD + modulus // 2) // modulus
-        code.reducer = Reducer(op.barrett_reduce, (reciprocal, modulus))
+        code.reducer = self.reducer = Reducer(op.barrett_reduce, (reciprocal, modulus))
 
     def _word(self, factor: Factor, words: Sequence[int]) -> Value:
         return (

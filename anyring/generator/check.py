@@ -98,11 +98,6 @@ class _Memory:
         return [self.load(at, kind) if self.bytes[at] else None for at in starts]
 
 
-class _Reducible(Exception):
-    def __init__(self, steps: list[Step], step: Compute, operand: Value) -> None:
-        self.steps, self.step, self.operand = steps, step, operand
-
-
 class _Checker:
     def __init__(self, kernel: Kernel, narrower: Mapping[str, Contents]) -> None:
         self._kernel, self._may_reduce = kernel, not narrower
@@ -110,25 +105,24 @@ class _Checker:
         self._memory = {b: _Memory(b, narrower.get(b.name, b.holds)) for b in buffers}
         self._bounds: dict[Value, Bound] = {}
         self._moved: Counter[Pointer] = Counter()
+        self._last_pass: dict[Step, tuple[Sequence[Bound | int], Bound | tuple[Bound, ...]]] = {}
         self._proof = Proof(kernel)
         self._reductions = 0  # executed since the last mark
 
     def prove(self) -> Proof:
-        body, position = self._kernel.body, 0
-        while position < len(body):
-            step = body[position]
-            saved = {m: m.bytes[:] for m in self._memory.values() if isinstance(step, Loop)}
+        """Each outermost step is run until it passes whole with no new reduction."""
+        for outermost in self._kernel.body[:]:
+            self._outermost, self._changed = outermost, False
+            is_loop = isinstance(self._outermost, Loop)
+            saved = {memory: memory.bytes[:] for memory in self._memory.values() if is_loop}
             stages, reductions = dict(self._proof.stages), Counter(self._proof.reductions)
-            try:
-                self._run(body, position, position + 1)
-                position += 1
-            except _Reducible as cure:
-                self._insert_reduction(cure, position)
+            self._run(self._kernel.body, [self._outermost])
+            while is_loop and self._changed:
                 for memory, contents in saved.items():
-                    memory.bytes = contents
-                self._proof.stages, self._proof.reductions = stages, reductions
-                self._moved.clear()
-                self._reductions = 0
+                    memory.bytes = contents[:]
+                self._proof.stages, self._proof.reductions = dict(stages), Counter(reductions)
+                self._reductions, self._changed, self._last_pass = 0, False, {}
+                self._run(self._kernel.body, [self._outermost])
         if self._reductions:
             self._proof.reductions["the end"] += self._reductions
         for pointer in self._kernel.arguments:
@@ -136,30 +130,39 @@ class _Checker:
                 self._proof.outputs[pointer.buffer.name] = self._memory[pointer.buffer].contents()
         return self._proof
 
-    def _run(self, steps: list[Step], start: int = 0, stop: int | None = None) -> None:
-        bounds, moved = self._bounds, self._moved
-        for step in steps[start:stop]:
+    def _run(self, body: list[Step], steps: Sequence[Step]) -> None:
+        moved = self._moved
+        for step in steps:
             if isinstance(step, Compute):
-                self._compute(steps, step)
-            elif isinstance(step, Load):
-                memory = self._memory[step.pointer.buffer]
-                bounds[step.result] = memory.load(step.offset + moved[step.pointer], step.kind)
-            elif isinstance(step, Store):
-                memory = self._memory[step.pointer.buffer]
-                memory.store(step.offset + moved[step.pointer], step.kind, bounds[step.value])
+                self._compute(body, step)
+            elif isinstance(step, Load | Store):
+                self._access(step, step.offset + moved[step.pointer])
             elif isinstance(step, Constant):
-                bounds[step.result] = Interval.exactly(step.word)
+                self._bounds[step.result] = Interval.exactly(step.word)
             elif isinstance(step, Mark):
                 self._record(step)
             else:
                 for _ in range(step.count):
-                    self._run(step.body)
+                    self._run(step.body, step.body[:])
                     moved.update(step.strides)
                 moved.subtract({p: stride * step.count for p, stride in step.strides.items()})
 
+    def _access(self, step: Load | Store, offset: int) -> None:
+        memory, kind = self._memory[step.pointer.buffer], step.kind
+        if isinstance(step, Store):
+            for lane in range(step.lanes):
+                memory.store(offset + lane * kind.size, kind, self._bounds[step.value])
+        elif step.lanes == 1:
+            self._bounds[step.result] = memory.load(offset, kind)
+        else:
+            offsets = range(offset, offset + step.lanes * kind.size, kind.size)
+            self._bounds[step.result] = hull(memory.load(each, kind) for each in offsets)
+
     def _record(self, mark: Mark) -> None:
-        if mark.values:
-            bound = hull(self._bounds[value] for value in mark.values)
+        values = [self._bounds[value] for value in mark.values]
+        if values and values != self._last_pass.get(mark, [None])[0]:
+            bound = hull(values)
+            self._last_pass[mark] = values, bound
             self._proof.stages[mark.label] = self._proof.stages.get(mark.label, bound) | bound
         if self._reductions:
             self._proof.reductions[mark.label] += self._reductions
@@ -168,11 +171,16 @@ class _Checker:
     def _compute(self, steps: list[Step], step: Compute) -> None:
         bounds = self._bounds
         operands = [x if isinstance(x, int) else bounds[x] for x in step.operands]
+        earlier, results = self._last_pass.get(step, (None, ()))
         try:
-            results = step.operation.rule(*operands)
+            if operands != earlier:  # most passes of a loop see the bounds of the one before
+                results = step.operation.rule(*operands)
+                self._last_pass[step] = operands, results
         except BoundError as error:
             if isinstance(error, Overflow) and (operand := self._worth_reducing(step)):
-                raise _Reducible(steps, step, operand) from None
+                self._compute(steps, self._insert_reduction(steps, step, operand))
+                self._compute(steps, step)
+                return
             raise type(error)(f"{step.operation.name}: {error}") from None
         if isinstance(results, tuple):
             bounds.update(zip(step.results, results, strict=True))
@@ -199,26 +207,30 @@ class _Checker:
         shrinks = isinstance(reduced, Interval) and reduced.magnitude < data[largest].magnitude
         return largest if shrinks else None
 
-    def _insert_reduction(self, cure: _Reducible, position: int) -> None:
-        reducer, body = cure.step.reducer, self._kernel.body
+    def _insert_reduction(self, steps: list[Step], step: Compute, operand: Value) -> Compute:
+        reducer, body = step.reducer, self._kernel.body
         assert reducer is not None
-        known: dict[int, Value] = {}
-        for step in reversed(body[:position]):
-            if not isinstance(step, Constant):
+        position, known = body.index(self._outermost), dict[int, Value]()
+        for earlier in reversed(body[:position]):
+            if not isinstance(earlier, Constant):
                 break
-            known[step.word] = step.result
+            known[earlier.word] = earlier.result
         for word in reducer.constants:
             if word not in known:
                 known[word] = Value()
+                self._bounds[known[word]] = Interval.exactly(word)
                 body.insert(position, Constant(known[word], word))
-        reduced, at = Value(), cure.steps.index(cure.step)
-        for step in walk(cure.steps[at:]):
-            if isinstance(step, Compute):
-                step.operands = tuple(reduced if x is cure.operand else x for x in step.operands)
-            elif isinstance(step, Store) and step.value is cure.operand:
-                step.value = reduced
-        operands = (cure.operand, *(known[word] for word in reducer.constants))
-        cure.steps.insert(at, Compute(reducer.operation, (reduced,), operands, reducer))
+        reduced, at = Value(), steps.index(step)
+        for later in walk(steps[at:]):
+            if isinstance(later, Compute):
+                later.operands = tuple(reduced if x is operand else x for x in later.operands)
+            elif isinstance(later, Store) and later.value is operand:
+                later.value = reduced
+        operands = (operand, *(known[word] for word in reducer.constants))
+        reduction = Compute(reducer.operation, (reduced,), operands, reducer)
+        steps.insert(at, reduction)
+        self._changed = True
+        return reduction
 
 
 def _prove(kernel: Kernel, narrower: Mapping[str, Contents]) -> Proof:

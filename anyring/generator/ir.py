@@ -125,6 +125,7 @@ class Load:
     offset: int  # in bytes
     kind: Kind
     parked: bool = False  # a hint: it will wait outside the core registers
+    lanes: int = 1  # consecutive elements, which then go through the same operations
 
 
 @dataclass(eq=False)
@@ -133,6 +134,7 @@ class Store:
     pointer: Pointer
     offset: int
     kind: Kind
+    lanes: int = 1
 
 
 @dataclass(eq=False)
@@ -199,8 +201,10 @@ def _with_loads(body: list[Step], loads: list[Load]) -> list[Step]:
 class Builder:
     """Appends steps to a kernel. Indices and strides count elements of the pointer's buffer."""
 
-    def __init__(self, name: str, about: str) -> None:
-        self.kernel = Kernel(name, about)
+    def __init__(self, name: str, about: str, width: int = 1) -> None:
+        """`width` is how many 32-bit lanes the target's vectors have."""
+        self.kernel, self.width = Kernel(name, about), width
+        self._lanes = 1
         self.reducer: Reducer | None = None
         self._open: list[Loop] = []
         self._constants: dict[int, Value] = {}
@@ -247,7 +251,9 @@ class Builder:
         self, pointer: Pointer, index: int, kind: Kind | None = None, reuse: bool = False
     ) -> Value:
         """With a kind, reads that type from the address of the element."""
-        load = Load(Value(), pointer, pointer.offset(index), kind or pointer.buffer.kind)
+        load = Load(
+            Value(), pointer, pointer.offset(index), kind or pointer.buffer.kind, lanes=self._lanes
+        )
         if reuse and (earlier := self._earlier(load)):
             return earlier
         self._append(load)
@@ -255,19 +261,24 @@ class Builder:
 
     def _earlier(self, load: Load) -> Value | None:
         """The result of the same load, if nothing since can have changed it."""
-        same = (load.pointer, load.offset, load.kind)
+        same = (load.pointer, load.offset, load.kind, load.lanes)
         for step in reversed(self._open[-1].body if self._open else self.kernel.body):
             if isinstance(step, Loop):
                 break
             if isinstance(step, Store) and step.pointer.buffer is load.pointer.buffer:
                 break
-            if isinstance(step, Load) and (step.pointer, step.offset, step.kind) == same:
+            if (
+                isinstance(step, Load)
+                and (step.pointer, step.offset, step.kind, step.lanes) == same
+            ):
                 return step.result
         return None
 
     def store(self, pointer: Pointer, index: int, value: Value, kind: Kind | None = None) -> None:
         pointer.buffer.written = True
-        self._append(Store(value, pointer, pointer.offset(index), kind or pointer.buffer.kind))
+        self._append(
+            Store(value, pointer, pointer.offset(index), kind or pointer.buffer.kind, self._lanes)
+        )
 
     def compute_all(self, operation: Operation, *operands: Operand) -> tuple[Value, ...]:
         results = tuple(Value(operation.wide) for _ in operation.results)
@@ -318,8 +329,25 @@ class Builder:
             yield from indices[:unroll]
         yield from indices[passes * unroll :]
 
+    @contextmanager
+    def lanes(self, count: int) -> Iterator[None]:
+        """Each access in here is of this many elements."""
+        usual, self._lanes = self._lanes, count
+        yield
+        self._lanes = usual
+
+    def each_vector(
+        self, indices: range, strides: Mapping[Pointer, int], unroll: int = 1, label: str = ""
+    ) -> Iterator[int]:
+        """Like `each`, for independent steps on consecutive elements: vectors, then the rest."""
+        width = self.width
+        whole = len(indices) - len(indices) % width
+        with self.lanes(width):
+            yield from self.each(indices[:whole:width], scaled(strides, width), unroll, label)
+        yield from self.each(indices[whole:], strides)
+
     def fill_zeros(self, pointer: Pointer, indices: range) -> None:
-        for index in self.each(indices, {pointer: 1}, unroll=16):
+        for index in self.each_vector(indices, {pointer: 1}, unroll=16):
             self.store(pointer, index, self.constant(0))
 
 

@@ -13,9 +13,9 @@ from anyring.generator.toom import Splitting
 Plan = Transforms | Splitting
 
 
-def lower(name: str, product: Product, plan: Plan) -> Kernel:
+def lower(name: str, product: Product, plan: Plan, width: int = 1) -> Kernel:
     """name(out, a, b), not yet checked. `out` may be `a` or `b`."""
-    code, n = Builder(name, f"out = a b in {product}. {plan}."), product.ring.n
+    code, n = Builder(name, f"out = a b in {product}. {plan}.", width), product.ring.n
     out = code.argument("out", product.kind, n)
     a = code.argument("a", product.kind, product.terms * n, product.centred)
     b = code.argument("b", product.kind, product.terms * n, product.second_operand)

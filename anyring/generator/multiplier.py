@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from math import prod
 
 from anyring.generator import operations as op
 from anyring.generator.arithmetic import Factor
+from anyring.generator.bounds import require
 from anyring.generator.ir import S32, Builder, Pointer, Value, runs
 from anyring.generator.ntt import Ntt, Sink, array_source
 from anyring.generator.product import Product
@@ -32,6 +33,9 @@ class Multiplier:
 
     def __init__(self, code: Builder, product: Product, plan: Transforms) -> None:
         self.code, self.product, self.plan, self.shape = code, product, plan, plan.shape
+        require(
+            product.ring.middle <= 1 or not plan.shape.good, "Good's trick cannot fold this ring"
+        )
         self._ntts = (Ntt(code, Transform(plan.shape, prime)) for prime in plan.primes)
         self._digits = [code.scratch(f"digits{k}", S32, product.ring.n) for k in plan.primes[1:]]
 
@@ -90,26 +94,27 @@ class Multiplier:
         def scatter(index: int) -> None:
             code.store(work, self.shape.position(index), code.load(operand, index))
 
-        self._sweep(range(n), {work: 0}, {operand: 1}, scatter)
+        self._sweep(range(n), [(work, 0)], {operand: 1}, scatter)
         ntt.forward(work)
 
     def _sweep(
         self,
         indices: range,
-        shifts: Mapping[Pointer, int],
+        shifts: Sequence[tuple[Pointer, int]],
         strides: Mapping[Pointer, int],
         body: Callable[[int], None],
     ) -> None:
         """Run `body` on each index, where these pointers are used at position(index + shift)."""
         shape = self.shape
-        pitch, unroll = (shape.degree, shape.degree) if shape.good else (1, 8)
+        pitch, unroll = (
+            (shape.degree, shape.degree) if shape.good else (1, max(1, shape.unroll // 4))
+        )
         wraps = range(0, shape.length, shape.leaves) if shape.good else ()
-        cuts = [wrap - shift for wrap in wraps for shift in shifts.values()]
+        cuts = [wrap - shift for wrap in wraps for _, shift in shifts]
+        strides = {pointer: pitch for pointer, _ in shifts} | dict(strides)
         for run in runs(indices.stop, indices.start, *cuts):
             if run.start >= indices.start:
-                for index in self.code.each(
-                    run, dict.fromkeys(shifts, pitch) | dict(strides), unroll
-                ):
+                for index in self.code.each_vector(run, strides, unroll):
                     body(index)
 
     def _fold(self, work: Pointer, sink: Sink) -> None:
@@ -137,7 +142,7 @@ class Multiplier:
             code.mark("folding", total)
             sink.write(index, total)
 
-        shifts = {low: 0, middle: gap, high: n}
+        shifts = [(low, 0), (middle, gap), (high, n)]
         for run in runs(n, ring.middle, top - n, top - gap):
             self._sweep(run, shifts, sink.strides, fold)
 
@@ -163,6 +168,7 @@ class Multiplier:
             else:
                 digits.append(residue)
                 result = reduce_digits(code, digits, primes, product.worst, product.modulus)
+                code.reducer = ntt.arithmetic.reducer
             code.mark("result", result)
             code.store(out, at, result)
 

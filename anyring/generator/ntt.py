@@ -115,7 +115,7 @@ class Ntt:
     ) -> Iterator[Value]:
         """Take one block through the pass's layers, depth first, which frees registers early."""
         if not layers:
-            yield from filter(None, values)
+            yield values[0] or self.code.constant(0)
             return
         radix, children = self.shape.radices[layer], self.plan.exponents[layer + 1]
         size = len(values) // radix
@@ -206,9 +206,9 @@ class Ntt:
     def _each(
         self, columns: range, strides: Mapping[Pointer, int], width: int, label: str
     ) -> Iterator[int]:
-        if len(columns) * width <= 2 * self.shape.unroll:
-            return iter(columns)
-        return self.code.each(columns, strides, max(1, self.shape.unroll // width), label)
+        whole = 0 < len(columns) * width <= 2 * self.shape.unroll
+        unroll = len(columns) if whole else max(1, self.shape.unroll // width)
+        return self.code.each_vector(columns, strides, unroll, label)
 
     # Products of the factors
 
@@ -266,15 +266,20 @@ class Ntt:
         for leaf, zeta in self._each_factor(dict.fromkeys((out, a, b), degree)):
             start = leaf * degree
             diagonals, middle = (copy, 0) if copy else (b, start)
-            for k in range(degree):
-                twisted = k and not self.shape.good
-                value = code.load(b, start + k) if twisted or copy else None
-                if value and twisted:
-                    code.store(diagonals, middle + k - degree, self.arithmetic.scale(value, zeta))
-                if value and copy:
-                    code.store(copy, k, value)
-            for k, row in enumerate(self._rows(a, diagonals, [(start, middle)], addend, start)):
-                code.store(out, start + shift + k, row)
+            # A vector twists b₀ too, which nothing reads.
+            with code.lanes(code.width):
+                for k in range(0, degree, code.width):
+                    twisted = (k or code.width > 1) and not self.shape.good
+                    value = code.load(b, start + k) if twisted or copy else None
+                    if value and twisted:
+                        code.store(
+                            diagonals, middle + k - degree, self.arithmetic.scale(value, zeta)
+                        )
+                    if value and copy:
+                        code.store(copy, k, value)
+                rows = self._rows(a, diagonals, [(start, middle)], addend, start)
+                for k, row in zip(range(0, degree, code.width), rows, strict=True):
+                    code.store(out, start + shift + k, row)
         return out.fork(shift)
 
     def _each_factor(self, strides: Mapping[Pointer, int]) -> Iterator[tuple[int, Factor]]:
@@ -295,9 +300,11 @@ class Ntt:
     ) -> Iterator[Value]:
         """One factor's product. `starts` holds the indices of a₀ and b₀ for each term."""
         code, degree = self.code, self.shape.degree
-        tiles = -(-degree // (4 if degree % 3 else 3))
+        all_rows = range(0, degree, code.width)
+        count = len(all_rows)
+        tiles = -(-count // (4 if count % 3 else 3))
         for tile in range(tiles):
-            rows = range(tile * degree // tiles, (tile + 1) * degree // tiles)
+            rows = all_rows[tile * count // tiles : (tile + 1) * count // tiles]
             totals: dict[int, Value] = {}
             for a_start, b_start in starts:
                 self._add_tile(totals, rows, a, a_start, b, b_start)
@@ -314,6 +321,7 @@ class Ntt:
         """Add to some rows of the matrix-vector product, one diagonal after another."""
         degree, load = self.shape.degree, cache(self.code.load)
         for diagonal, row in sorted((row - k, -row) for row in rows for k in range(degree)):
-            x = load(a, a0 - row - diagonal)
+            with self.code.lanes(1):
+                x = load(a, a0 - row - diagonal)
             y = load(b, b0 + (diagonal % degree if self.shape.good else diagonal))
             totals[-row] = self.arithmetic.accumulate(totals.get(-row), x, y)

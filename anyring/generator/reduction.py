@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from math import prod
+from typing import Any
 
 from anyring.generator import operations as op
-from anyring.generator.bounds import INT32, Interval, centre, centred, require
+from anyring.generator.bounds import INT32, Interval, centre, centred, hull, require
 from anyring.generator.ir import Builder, Operation, Value, operation
 
 
@@ -21,71 +22,61 @@ def keep_low_bits(a: Interval, bits: int) -> Interval:
     return Interval.signed(bits)
 
 
-def _variadic(
-    rule: Callable[..., Interval], names: Sequence[str], m4: Sequence[str], results: str = "out"
-) -> Operation:
-    return Operation(rule, tuple(m4), tuple(names), (results,), wide=False)
+@cache
+def lift_digits(count: int) -> Operation:
+    """Like `lift`, for d₀ + p₀ d₁ + p₀ p₁ d₂ + …. The primes follow the digits."""
 
-
-def _lift_digits(primes: Sequence[int], worst: int) -> Operation:
-    def lift_digits(*digits: Interval) -> Interval:
-        """Congruent integers are equal if they differ by less than the product of the primes."""
-        whole = prod(primes)
-        require(2 * worst < whole, f"the primes {primes} are too small for products of ±{worst}")
+    def lift_digits(modulus: int, worst: int, *operands: Any) -> Interval:
+        digits, primes = operands[:count], operands[count:]
+        require(modulus == prod(primes) > 2 * worst, f"{primes} are too small for ±{worst}")
         value = sum(digit.magnitude * prod(primes[:k]) for k, digit in enumerate(digits))
-        require(value + worst < whole, "the digits do not determine the integer")
-        return digits[0]
+        require(value + worst < modulus, "the digits do not determine the integer")
+        return hull(digits[:1])
 
-    return _variadic(lift_digits, [f"d{k}" for k in range(len(primes))], (), "d0")
+    names = (f"{letter}{k}" for letter in "dp" for k in range(count))
+    return Operation(lift_digits, (), ("modulus", "worst", *names), ("d0",), wide=False)
 
 
 @cache
-def rough_remainder(count: int, modulus: int) -> Operation:
-    """Σ digit × weight, less about the nearest multiple of the modulus, as 64 bits.
+def remainder(count: int) -> Operation:
+    """Σ digit × weight, centred modulo any unsigned word.
 
-    Each weight comes with its fraction, weight 2^32 / modulus. The modulus comes negated and in
-    two halves, since it may not fit in a signed word.
+    Each weight comes with its fraction, weight 2^32 / modulus, and these give the quotient to
+    within one. The remainder is formed in 64 bits, and corrected once in each direction. `half`
+    and `rest` are the modulus negated, in two parts that each fit in a signed word.
     """
-    names = [f"{name}{k}" for k in range(count) for name in ("d", "weight", "fraction")]
+    terms = range(count)
     lines = [
         "mov {unused}, #0x80000000",
         "mov {quotient}, #0",
-        "smull {out_lo}, {out_hi}, {d0}, {weight0}",
-    ]
-    lines += [f"smlal {{out_lo}}, {{out_hi}}, {{d{k}}}, {{weight{k}}}" for k in range(1, count)]
-    lines += [f"smlal {{unused}}, {{quotient}}, {{d{k}}}, {{fraction{k}}}" for k in range(count)]
-    lines += [
-        f"smlal {{out_lo}}, {{out_hi}}, {{quotient}}, {{{half}}}" for half in ("half", "rest")
+        *(f"smlal {{unused}}, {{quotient}}, {{d{k}}}, {{fraction{k}}}" for k in terms),
+        "smull {low}, {high}, {quotient}, {half}",
+        "smlal {low}, {high}, {quotient}, {rest}",
+        *(f"smlal {{low}}, {{high}}, {{d{k}}}, {{weight{k}}}" for k in terms),
+        "subs {shifted}, {low}, {half}",
+        "sbc {below}, {high}, {half}, asr #31",
+        "add {negated}, {half}, {rest}",
+        "adds {shifted}, {shifted}, {negated}",
+        "sbc {within}, {below}, #0",
+        "and {step}, {negated}, {below}, asr #31",
+        "sub {out}, {low}, {step}",
+        "bic {step}, {negated}, {within}, asr #31",
+        "add {out}, {out}, {step}",
     ]
 
-    def rough_remainder(*operands: Interval) -> Interval:
-        *terms, half, rest = operands
-        require(half.value + rest.value == -modulus, "wrong modulus")
-        digits, error = terms[::3], 0
+    def remainder(half: Interval, rest: Interval, *operands: Interval) -> Interval:
+        modulus, digits = -half.value - rest.value, operands[::3]
+        require(half.value == -(modulus // 2) and 2 < modulus < op.WORD, "wrong modulus")
         Interval.around_zero(sum(digit.magnitude for digit in digits)).within(INT32)
-        for digit, weight, fraction in zip(digits, terms[1::3], terms[2::3], strict=True):
-            error += digit.magnitude * abs(weight.value * op.WORD - fraction.value * modulus)
-        return Interval.around_zero((error + (modulus << 31)) >> 32)
+        error = sum(
+            digit.magnitude * abs(weight.value * op.WORD - fraction.value * modulus)
+            for digit, weight, fraction in zip(digits, operands[1::3], operands[2::3], strict=True)
+        )
+        require(error < modulus << 32, "the quotient may be off by more than one")
+        return centred(modulus)
 
-    return Operation(rough_remainder, tuple(lines), (*names, "half", "rest"), ("out",), wide=True)
-
-
-@operation(
-    "adds {low}, {value_lo}, {half}",
-    "adc {sign}, {value_hi}, #0",
-    "and {step}, {modulus}, {sign}",
-    "add {out}, {value_lo}, {step}",
-    "subs {low}, {low}, {modulus}",
-    "sbc {sign}, {sign}, #0",
-    "bic {step}, {modulus}, {sign}, asr #31",
-    "sub {out}, {out}, {step}",
-)
-def correct_once(value: Interval, half: Interval, modulus: Interval) -> Interval:
-    """Add or subtract the modulus, an unsigned word, if the 64-bit value is out of range."""
-    unsigned = modulus.value % op.WORD
-    require(half.value == unsigned // 2, "not half the modulus")
-    value.within(Interval.around_zero(unsigned))
-    return centred(unsigned)
+    names = (f"{name}{k}" for k in terms for name in ("d", "weight", "fraction"))
+    return Operation(remainder, tuple(lines), ("half", "rest", *names), ("out",), wide=False)
 
 
 @operation("mul {term}, {digit}, {weight}", "add {out}, {total}, {term}")
@@ -100,7 +91,8 @@ def reduce_digits(
     if len(digits) == 1:
         total = code.compute(op.lift, digits[0], primes[0], worst)
     else:
-        total = code.compute(_lift_digits(primes, worst), *digits)
+        total = code.compute(lift_digits(len(digits)), prod(primes), worst, *digits, *primes)
+    code.reducer = None  # from here on these are integers, not residues
     weights = [centre(prod(primes[:k]), modulus) for k in range(len(digits))]
 
     if modulus & (modulus - 1) == 0:
@@ -123,5 +115,4 @@ def reduce_digits(
         fraction = min((weight * op.WORD + modulus // 2) // modulus, INT32.high)
         operands += [digit, code.constant(weight), code.constant(fraction)]
     halves = code.constant(-(modulus // 2)), code.constant(modulus // 2 - modulus)
-    rough = code.compute(rough_remainder(len(digits), modulus), *operands, *halves)
-    return code.compute(correct_once, rough, code.constant(modulus // 2), code.constant(modulus))
+    return code.compute(remainder(len(digits)), *halves, *operands)

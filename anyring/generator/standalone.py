@@ -1,17 +1,61 @@
-"""A multiplier as files that need nothing else: a header and one source."""
+"""A multiplier as files that need nothing else."""
 
 from __future__ import annotations
 
+import re
+from importlib.resources import files
+
+from anyring.generator.c.primitives import DIALECTS
+from anyring.generator.c.printer import c_source
 from anyring.generator.check import Proof
-from anyring.generator.header import c_header, comment, contract, prototype
+from anyring.generator.header import NOTICE, c_header, comment, contract, prototype
 from anyring.generator.m4.listing import Listing
 from anyring.generator.m4.printer import assembly
+from anyring.generator.product import Product
+from anyring.generator.report import bounds_report
+
+STAMP = "Written by `anyring generate`, which may replace this file."
+_TITLE = "A polynomial multiplier with checked bounds."
 
 
-def standalone_files(proof: Proof) -> dict[str, str]:
-    name, title = proof.kernel.name, "A polynomial multiplier with checked bounds."
-    declaration = [comment(contract(proof)), prototype(proof.kernel) + ";"]
+def kernel_files(proof: Proof, target: str) -> dict[str, str]:
+    """The header and the source."""
+    name, header = proof.kernel.name, f"{proof.kernel.name}.h"
+    notes = (
+        "\nOperands of several products lie one after another. `out` may be `a` or `b`."
+        f"\nIt leaves {proof.kernel.scratch_bytes} bytes of scratch on the stack, unwiped."
+    )
+    declaration = [comment(contract(proof) + notes), prototype(proof.kernel) + ";"]
+    texts = {header: c_header(header, ["#include <stdint.h>", "", *declaration], "ANYRING_KERNEL_")}
+    if target == "m4":
+        texts[f"{name}.S"] = assembly(_TITLE, [proof], Listing(_TITLE, header=None))
+    else:
+        texts[f"{name}.c"] = c_source(_TITLE, header, [proof], DIALECTS[target])
+    return {file: text.replace(NOTICE, STAMP) for file, text in texts.items()}
+
+
+def supporting_files(proof: Proof, product: Product) -> dict[str, str]:
+    """The self-test and the bounds report."""
+    name, ring = proof.kernel.name, product.ring
+    macros = {
+        "KERNEL": name,
+        "COEFFICIENT": product.kind.c_type,
+        "MODULUS": f"UINT64_C({product.modulus})",
+        "DEGREE": ring.n,
+        "SIGN": f"({ring.sign})",
+        "MIDDLE": ring.middle,
+        "MIDDLE_SIGN": f"({ring.middle_sign})",
+        "TERMS": product.terms,
+        "WEIGHT": product.weight or ring.n,
+    }
+    for prefix, bound in (("BIG", product.centred), ("SMALL", product.second_operand)):
+        macros[f"{prefix}_LEAST"] = f"(-INT64_C({-bound.low}))"
+        macros[f"{prefix}_GREATEST"] = f"INT64_C({bound.high})"
+    header, source = (files(__package__).joinpath(f"self_test.{x}").read_text() for x in "hc")
+    for macro, value in macros.items():
+        header = re.sub(rf"(?m)^(#define {macro}) .*", rf"\1 {value}", header)
     return {
-        f"{name}.h": c_header(f"{name}.h", ["#include <stdint.h>", "", *declaration]),
-        f"{name}.S": assembly(title, [proof], Listing(title, header=None)),
+        "test/self_test.h": f"{comment(STAMP)}\n{header}",
+        "test/self_test.c": f"{comment(STAMP)}\n{source}",
+        "bounds.md": bounds_report(f"Bounds of {name}", [proof], STAMP),
     }

@@ -74,7 +74,7 @@ class Shape:
         return exponent
 
     def __str__(self) -> str:
-        layers = " | ".join("·".join(map(str, layers)) for layers in self.passes)
+        layers = "".join(f"({'·'.join(map(str, layers))})" for layers in self.passes)
         ring = f"x^{self.length} {'+' if self.negacyclic else '-'} 1"
         return f"{ring} by {layers} to degree {self.degree}" + ", Good's trick" * self.good
 

@@ -1,4 +1,5 @@
-"""Register allocation. A value that does not fit waits in a floating-point register.
+"""Register allocation. A value that does not fit waits in a floating-point register,
+or failing that at the bottom of the frame.
 
 Within a run, the value whose next use is farthest away leaves first (Belady's rule). For an
 innermost loop, several choices of which outer values stay in core registers are priced.
@@ -13,11 +14,14 @@ from copy import copy
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from anyring.generator.bounds import BoundError
 from anyring.generator.m4.instructions import Access, Instruction, Item, Register, Repeat
 from anyring.generator.m4.schedule import cycles, schedule
 
 CORE = (*(f"r{number}" for number in range(13)), "lr")
 FLOATING = tuple(f"s{number}" for number in range(32))
+SPILL_WORDS = 64
+_HOMES = (*FLOATING, *(f"[sp, #{4 * slot}]" for slot in range(SPILL_WORDS)))
 _OUTER_LOOP_RESIDENTS = 6
 
 
@@ -44,6 +48,7 @@ class _State:
 
 
 def allocate(items: Sequence[Item], arguments: Sequence[Register]) -> list[Line]:
+    """If the result names the last floating-point register, it may use the spill words too."""
     state = _State(dict(zip(arguments, CORE[:4], strict=False)))
     block = _Block(_scheduled(items, len(CORE) - len(arguments)), state, (), {})
     block.run()
@@ -119,16 +124,18 @@ class _Block:
     def _home(self, register: Register) -> str:
         homes = self.state.homes
         if register not in homes:
-            free = [name for name in FLOATING if name not in homes.values()]
-            if not free:
-                raise ValueError("more values are alive than there are registers")
-            homes[register] = free[0]
+            taken = set(homes.values())
+            free = next((name for name in _HOMES if name not in taken), None)
+            if free is None:
+                raise BoundError("too many values are alive at once")
+            homes[register] = free
         return homes[register]
 
     def _evict(self, register: Register) -> None:
         name = self.state.core.pop(register)
         if register not in self.state.saved:
-            self.lines.append(f"vmov {self._home(register)}, {name}")
+            home = self._home(register)
+            self.lines.append(f"vmov {home}, {name}" if home in FLOATING else f"str {name}, {home}")
             self.state.saved.add(register)
 
     def _place(self, register: Register, keep: Sequence[Register]) -> str:
@@ -144,8 +151,11 @@ class _Block:
 
     def _fetch(self, register: Register, keep: Sequence[Register]) -> None:
         if register not in self.state.core:
-            name = self._place(register, keep)
-            self.lines.append(f"vmov {name}, {self.state.homes[register]}")
+            self._restore(register, self._place(register, keep))
+
+    def _restore(self, register: Register, name: str) -> None:
+        home = self.state.homes[register]
+        self.lines.append(f"{'vmov' if home in FLOATING else 'ldr'} {name}, {home}")
 
     def _instruction(self, instruction: Instruction) -> None:
         state = self.state
@@ -154,7 +164,8 @@ class _Block:
         names = {register: state.core[register] for register in instruction.reads}
         self._release_dead([r for r in instruction.reads if r not in instruction.writes])
         text = instruction.text
-        if isinstance(instruction, Access) and instruction.parked:
+        parked = isinstance(instruction, Access) and instruction.parked
+        if parked and self._home(instruction.writes[0]) in FLOATING:
             (register,) = instruction.writes
             text, names[register] = "v" + text, self._home(register)
             state.saved.add(register)
@@ -174,7 +185,7 @@ class _Block:
         for register, name in places.items():
             if register not in core:
                 core[register] = name
-                self.lines.append(f"vmov {name}, {self.state.homes[register]}")
+                self._restore(register, name)
 
     def _loop(self, repeat: Repeat) -> None:
         inputs = _inputs(repeat)

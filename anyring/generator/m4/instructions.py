@@ -103,16 +103,16 @@ def offset_steps(distance: int) -> list[tuple[str, int]]:
 
 
 class Selection:
-    """The instructions of a kernel. Scratch buffers lie at the stack pointer, in order."""
+    """The instructions of a kernel. Scratch buffers lie in order, above any spilled values."""
 
-    def __init__(self, kernel: Kernel) -> None:
+    def __init__(self, kernel: Kernel, spill_bytes: int = 0) -> None:
         self._registers: dict[tuple[Value | Pointer, str], Register] = {}
         self._positions: dict[Pointer, int] = dict.fromkeys(kernel.arguments, 0)
         self._homes = {pointer.buffer: pointer for pointer in kernel.arguments}
         self._frame: dict[Buffer, int] = {}
         self._uses = Counter(x for step in walk(kernel.body) for x in _operands(step))
         self._open: list[Loop] = []
-        self.frame_bytes = 0
+        self.frame_bytes = spill_bytes
         for buffer in kernel.scratch:
             self._frame[buffer] = self.frame_bytes
             self.frame_bytes += buffer.padded_bytes

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from anyring.generator.check import Proof
 from anyring.generator.header import contract
 from anyring.generator.ir import Kernel
-from anyring.generator.m4.allocate import CORE, Line, Looped, allocate
+from anyring.generator.m4.allocate import CORE, FLOATING, SPILL_WORDS, Line, Looped, allocate
 from anyring.generator.m4.instructions import Selection, offset_steps
 from anyring.generator.m4.listing import Listing
 from anyring.generator.m4.schedule import cycles
@@ -42,9 +42,12 @@ def _flatten(lines: Sequence[Line]) -> Iterator[str]:
 
 
 def _function(listing: Listing, proof: Proof) -> None:
-    selection = Selection(proof.kernel)
-    lines = allocate(selection.items, selection.arguments)
-    used = set(re.findall(r"\b(?:[rs]\d+|lr)\b", " ".join(_flatten(lines))))
+    for spill_bytes in (0, 4 * SPILL_WORDS):
+        selection = Selection(proof.kernel, spill_bytes)
+        lines = allocate(selection.items, selection.arguments)
+        used = set(re.findall(r"\b(?:[rs]\d+|lr)\b", " ".join(_flatten(lines))))
+        if FLOATING[-1] not in used:
+            break
     core = "".join(f"{name}, " for name in CORE[4:12] if name in used) or "r4, "
     top = max((number for number in range(16, 32) if f"s{number}" in used), default=0)
     floating = [f"{{s16-s{top | 1}}}"] * bool(top)

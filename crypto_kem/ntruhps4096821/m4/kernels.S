@@ -2794,7 +2794,7 @@ small_prepare_table1:
     .size small_prepare_table1, . - small_prepare_table1
 
 // out = a b in x^821 - 1 modulo 4096, big x small (at most 1), weight 820. NTT of x^1664 - 1 by
-// 2x2x2 | 2x2 | 2x2 to degree 13, modulo 3686401.
+// (2x2x2)(2x2)(2x2) to degree 13, modulo 3686401.
 //   out[821]: out [-2048, 2047]
 //   a[821]: in [-2048, 2047]
 //   prepared[1664]: in +-9217921
@@ -4284,69 +4284,37 @@ NAMESPACE(small_multiply):
     addw r3, r3, #104
     mov.w r4, sp
     addw r4, r4, #3388
-    movw r5, #102
+    movw r5, #205
     vmov r6, s0
-    // 102 times
+    // 205 times
 .L39:
-    ldr r7, [r3], #32
-    ldr r8, [r4], #32
-    ldr r9, [r3, #-28]
-    ldr r10, [r4, #-28]
-    ldr r11, [r3, #-24]
-    ldr r12, [r4, #-24]
-    ldr lr, [r3, #-20]
+    ldr r7, [r3], #16
+    ldr r8, [r4], #16
+    ldr r9, [r3, #-12]
+    ldr r10, [r4, #-12]
+    ldr r11, [r3, #-8]
+    ldr r12, [r4, #-8]
+    ldr lr, [r3, #-4]
     add.w r7, r7, r8
     mul r8, r7, r0
     smmlar r8, r7, r1, r8
     smmulr r7, r8, r2
     sbfx r7, r7, #0, #12
-    strh r7, [r6], #16
+    strh r7, [r6], #8
     add.w r7, r9, r10
     mul r8, r7, r0
     smmlar r8, r7, r1, r8
     smmulr r7, r8, r2
     sbfx r7, r7, #0, #12
-    strh r7, [r6, #-14]
-    add.w r7, r11, r12
-    mul r8, r7, r0
-    smmlar r8, r7, r1, r8
-    smmulr r7, r8, r2
-    sbfx r7, r7, #0, #12
-    ldr r8, [r4, #-20]
-    ldr r9, [r3, #-16]
-    ldr r10, [r4, #-16]
-    ldr r11, [r3, #-12]
-    ldr r12, [r4, #-12]
-    strh r7, [r6, #-12]
-    add.w r7, lr, r8
-    mul r8, r7, r0
-    smmlar r8, r7, r1, r8
-    smmulr r7, r8, r2
-    sbfx r7, r7, #0, #12
-    strh r7, [r6, #-10]
-    add.w r7, r9, r10
-    mul r8, r7, r0
-    smmlar r8, r7, r1, r8
-    smmulr r7, r8, r2
-    sbfx r7, r7, #0, #12
-    strh r7, [r6, #-8]
-    add.w r7, r11, r12
-    mul r8, r7, r0
-    smmlar r8, r7, r1, r8
-    smmulr r7, r8, r2
-    sbfx r7, r7, #0, #12
-    ldr r8, [r3, #-8]
-    ldr r9, [r4, #-8]
-    ldr r10, [r3, #-4]
-    ldr r11, [r4, #-4]
     strh r7, [r6, #-6]
-    add.w r7, r8, r9
+    add.w r7, r11, r12
     mul r8, r7, r0
     smmlar r8, r7, r1, r8
     smmulr r7, r8, r2
     sbfx r7, r7, #0, #12
+    ldr r8, [r4, #-4]
     strh r7, [r6, #-4]
-    add.w r7, r10, r11
+    add.w r7, lr, r8
     mul r8, r7, r0
     smmlar r8, r7, r1, r8
     smmulr r7, r8, r2
@@ -4355,49 +4323,17 @@ NAMESPACE(small_multiply):
     subs.w r5, r5, #1
     bne.w .L39
     ldr.w r0, [r3, #0]
-    ldr.w r1, [r4, #0]
-    ldr.w r2, [r3, #4]
-    ldr.w r5, [r4, #4]
-    ldr.w r7, [r3, #8]
-    ldr.w r8, [r4, #8]
-    ldr.w r9, [r3, #12]
-    ldr.w r4, [r4, #12]
-    add.w r0, r0, r1
     movw r1, #4833
     movt r1, #6699
-    movw r10, #35227
-    movt r10, #33701
-    movw r11, #16385
-    movt r11, #56
-    mul r12, r0, r1
-    smmlar r12, r0, r10, r12
-    smmulr r0, r12, r11
+    movw r2, #35227
+    movt r2, #33701
+    movw r3, #16385
+    movt r3, #56
+    mul r1, r0, r1
+    smmlar r1, r0, r2, r1
+    smmulr r0, r1, r3
     sbfx r0, r0, #0, #12
     strh.w r0, [r6, #0]
-    add.w r0, r2, r5
-    mul r2, r0, r1
-    smmlar r2, r0, r10, r2
-    smmulr r0, r2, r11
-    sbfx r0, r0, #0, #12
-    strh.w r0, [r6, #2]
-    add.w r0, r7, r8
-    mul r2, r0, r1
-    smmlar r2, r0, r10, r2
-    smmulr r0, r2, r11
-    sbfx r0, r0, #0, #12
-    strh.w r0, [r6, #4]
-    add.w r0, r9, r4
-    mul r2, r0, r1
-    smmlar r2, r0, r10, r2
-    smmulr r0, r2, r11
-    sbfx r0, r0, #0, #12
-    ldr.w r2, [r3, #16]
-    strh.w r0, [r6, #6]
-    mul r0, r2, r1
-    smmlar r0, r2, r10, r0
-    smmulr r0, r0, r11
-    sbfx r0, r0, #0, #12
-    strh.w r0, [r6, #8]
     add.w sp, sp, #4096
     addw sp, sp, #2720
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}

@@ -31,7 +31,7 @@ void any_multiply(int16_t *out, const int16_t *a, const int16_t *prepared);
 void small_prepare(int32_t *prepared, const int16_t *b);
 
 /* out = a b in x^821 - 1 modulo 4096, big x small (at most 1), weight 820. NTT of x^1664 - 1 by
- * 2x2x2 | 2x2 | 2x2 to degree 13, modulo 3686401.
+ * (2x2x2)(2x2)(2x2) to degree 13, modulo 3686401.
  *   out[821]: out [-2048, 2047]
  *   a[821]: in [-2048, 2047]
  *   prepared[1664]: in +-9217921 */

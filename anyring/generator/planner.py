@@ -1,0 +1,248 @@
+"""Searches the ways to compute a product, and ranks them by cost.
+
+A formula gives each candidate a rough cost. The best few are then lowered, and priced from their
+own operations: in estimated cycles for the Cortex-M4, and in operations executed for C.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations_with_replacement, islice
+from math import gcd, prod
+
+from sympy import integer_nthroot, isprime
+
+from anyring.generator.arithmetic import Arithmetic
+from anyring.generator.bounds import BoundError
+from anyring.generator.c.primitives import DIALECTS
+from anyring.generator.check import Proof, check
+from anyring.generator.ir import Compute, Kernel, Load, Loop, Step, Store
+from anyring.generator.kernels import Plan, lower
+from anyring.generator.m4.printer import estimated_cycles
+from anyring.generator.multiplier import Transforms
+from anyring.generator.product import Product
+from anyring.generator.toom import LANE_BITS, Splitting
+from anyring.generator.transform import Shape, grouped, primes, primes_with_short_root
+
+_EASY_PRIME_BITS = 26  # up to here, hardly any reduction is needed
+_MOST_PRIME_BITS = 29
+_MOST_OWN_PRIME_BITS = 30
+_MOST_PRIMES = 4
+_FINALISTS = 4
+
+
+@dataclass(frozen=True)
+class Candidate:
+    plan: Plan
+    rough_cost: int
+    cost: int | None = None  # of a finalist
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The candidates, best first, and the checked kernel of the first."""
+
+    candidates: list[Candidate]
+    proof: Proof
+    reason: str
+
+
+def width_of(target: str) -> int:
+    return DIALECTS[target].lanes if target in DIALECTS else 1
+
+
+def choose(name: str, product: Product, target: str) -> Choice:
+    width = width_of(target)
+    own = list(_own_transforms(product, width))
+    others = [
+        *_lifted_transforms(product, width),
+        *(_splittings(product) if target == "m4" else ()),
+    ]
+    ranked = [_ranked(name, product, target, own, _FINALISTS)]
+    ranked.append(_ranked(name, product, target, others, 1 if own else _FINALISTS))
+    candidates = [*ranked[0], *ranked[1]]
+    for index, candidate in enumerate(candidates):
+        try:
+            proof = check(lower(name, product, candidate.plan, width))
+        except BoundError:
+            continue
+        reason = _reason(candidates[index:], is_own=index < len(own))
+        return Choice(candidates[index:], proof, reason)
+    raise BoundError(f"no plan for {product} passes the check")
+
+
+def _ranked(
+    name: str, product: Product, target: str, candidates: list[Candidate], finalists: int
+) -> list[Candidate]:
+    """The best few are priced, and so is the best of each method."""
+    candidates = sorted(candidates, key=lambda candidate: candidate.rough_cost)
+    leaders = {method(candidate.plan): candidate for candidate in reversed(candidates)}
+    price = estimated_cycles if target == "m4" else _operations
+    priced, rest = [], []
+    for index, each in enumerate(candidates):
+        size = len(each.plan.primes) if isinstance(each.plan, Transforms) else 1  # takes time
+        is_close = 2 * each.rough_cost < 3 * candidates[0].rough_cost
+        if is_close and (index * size < finalists or each in leaders.values()):
+            kernel = lower(name, product, each.plan, width_of(target))
+            priced.append(replace(each, cost=price(kernel)))
+        else:
+            rest.append(each)
+    return sorted(priced, key=lambda candidate: candidate.cost or 0) + rest
+
+
+def method(plan: Plan) -> str:
+    if isinstance(plan, Transforms):
+        return "NTT"
+    return "Toeplitz" if plan.toeplitz else "Toom-Cook"
+
+
+def _reason(candidates: Sequence[Candidate], is_own: bool) -> str:
+    winner, *losers = candidates
+    sentences = ["The modulus has the roots for the ring's own NTT, which is preferred."] * is_own
+    rivals = {"The next candidate": losers[0]} if losers else {}
+    for each in losers:
+        if method(each.plan) != method(winner.plan):
+            rivals.setdefault(f"The best by {method(each.plan)}", each)
+    for label, rival in rivals.items():
+        ratio = rival.cost / winner.cost if rival.cost and winner.cost else None
+        ratio = ratio or rival.rough_cost / winner.rough_cost
+        sentences.append(f"{label} costs {ratio:.2f} times as much.")
+    return " ".join(sentences)
+
+
+def _operations(kernel: Kernel) -> int:
+    def count(steps: Sequence[Step]) -> int:
+        total = sum(step.count * (count(step.body) + 1) for step in steps if isinstance(step, Loop))
+        total += sum(len(step.operation.m4) for step in steps if isinstance(step, Compute))
+        return total + sum(isinstance(step, Load | Store) for step in steps)
+
+    return count(kernel.body)
+
+
+# Transforms
+
+
+def _radices(width: int, length: int) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Each way to split at least this length: the radices, and the degree that is left."""
+    for threes in range(3):
+        for twos in range(length.bit_length() + 1):
+            leaves = 2**twos * 3**threes
+            degree = -(-length // (leaves * width)) * width
+            if leaves > 1 and degree <= max(16, 4 * width) and leaves * degree < 2 * length:
+                yield (2,) * twos + (3,) * threes, degree
+
+
+def _shapes(
+    product: Product, width: int, padded: bool, small: bool
+) -> Iterator[tuple[Shape, float]]:
+    """Each with its rough cost for one prime."""
+    ring = product.ring
+    if ring.middle_sign and not padded:
+        return
+    for radices, degree in _radices(width, 2 * ring.n - 1 if padded else ring.n):
+        length, negacyclic = prod(radices) * degree, ring.sign < 0 and not padded
+        if padded or length == ring.n:
+            suits_good = degree in (3, 5) and gcd(degree, prod(radices)) == 1 and not negacyclic
+            for good in (False, True)[: 1 + (suits_good and ring.middle <= 1)]:
+                forward, sizes = _passes(
+                    radices, degree, small, not negacyclic, padded and not good
+                )
+                # The inverse starts at the factors, where its twiddles are mostly 1.
+                inverse, inverse_sizes = _passes(radices[::-1], None, small, True, False)
+                base = 9.5 + 1.93 * degree - 5 * good if degree > 1 else 6.7
+                each = product.terms * (2 * forward + base + 5 * good) + inverse + 4 * negacyclic
+                passes = grouped(radices, sizes)
+                unroll = 32 if width == 1 else 4
+                shape = Shape(length, negacyclic, passes, good, inverse_sizes[::-1], unroll)
+                yield shape, (each * length + 8 * ring.n * padded) / width
+
+
+@cache
+def _passes(
+    radices: tuple[int, ...], degree: int | None, small: bool, ones: bool, padded: bool
+) -> tuple[float, tuple[int, ...]]:
+    """The cheapest grouping of layers: its cycles for each coefficient, and its sizes.
+
+    With `ones`, many of the first pass's twiddles are 1. With `padded`, half its input is zero.
+    """
+    options = []
+    for size in range(1, min(3, len(radices)) + 1):
+        layers, rest = radices[:size], radices[size:]
+        if (span := prod(layers)) > 9:
+            continue
+        butterflies = sum(4 if radix == 3 else 1.5 if small else 2 for radix in layers)
+        spills = max(0, span - 4) * (0.15 if small or ones else 0.45)
+        twiddles = 2 / (prod(rest) * degree) if degree else 0
+        savings = ones * (2 - 2 / span) * (0.5 if small else 1) + 1.5 * padded
+        later, sizes = _passes(rest, degree, small, False, False) if rest else (0, ())
+        options.append((2.3 + butterflies + spills + twiddles - savings + later, (size, *sizes)))
+    return min(options)
+
+
+def _own_transforms(product: Product, width: int) -> Iterator[Candidate]:
+    q = product.modulus
+    if q > 2 and q.bit_length() <= _MOST_OWN_PRIME_BITS and isprime(q):
+        for shape, cost in _shapes(product, width, padded=False, small=q < Arithmetic.SMALL):
+            if q % shape.root_order == 1:
+                yield Candidate(Transforms(shape, (q,)), round(cost))
+
+
+def _lifted_transforms(product: Product, width: int) -> Iterator[Candidate]:
+    """Also the modulus itself as the prime of a padded transform, if it has the roots."""
+    q = product.modulus
+    for padded in (False, True):
+        for shape, cost in _shapes(product, width, padded, small=False):
+            if (
+                padded
+                and q.bit_length() <= _EASY_PRIME_BITS
+                and q % shape.root_order == 1
+                and isprime(q)
+            ):
+                yield Candidate(Transforms(shape, (q,)), round(cost))
+            for moduli in _prime_sets(shape, product.worst):
+                hard_bits = max(0, moduli[-1].bit_length() - _EASY_PRIME_BITS)
+                extra = 3 * hard_bits * shape.length + 4 * len(moduli) * product.ring.n
+                compact = replace(shape, unroll=min(shape.unroll, 32 // len(moduli)))
+                yield Candidate(
+                    Transforms(compact, moduli), round(len(moduli) * (cost + extra / width))
+                )
+
+
+def _prime_sets(shape: Shape, worst: int) -> Iterator[tuple[int, ...]]:
+    """The fewest primes that hold the product, and one more if that makes them easy."""
+    for count in range(1, _MOST_PRIMES + 1):
+        # Digits that are not quite centred need two more bits.
+        least = max(int(integer_nthroot((2 if count == 1 else 8) * worst, count)[0]) + 1, 1 << 16)
+        moduli = tuple(islice(primes(shape, least), count))
+        if count == 1 and least.bit_length() <= _EASY_PRIME_BITS - 2 and shape.root_order % 4 == 0:
+            short = next(primes_with_short_root(shape, least))
+            moduli = (short,) if short.bit_length() <= _EASY_PRIME_BITS - 2 else moduli
+        if moduli[-1].bit_length() <= _MOST_PRIME_BITS:
+            yield moduli
+        if moduli[-1].bit_length() <= _EASY_PRIME_BITS:
+            return
+
+
+# Toeplitz and Toom-Cook
+
+_LEAVES = range(4, 34, 2)
+_LEVEL_COSTS = {2: 14, 3: 32, 4: 100}  # cycles for each coefficient of one block
+
+
+def _splittings(product: Product) -> Iterator[Candidate]:
+    bits, n = product.modulus_bits, product.ring.n
+    if bits is None or bits > LANE_BITS or product.ring.middle_sign or product.terms > 1:
+        return
+    for levels in range(2, 6):
+        for ways in combinations_with_replacement((4, 3, 2), levels):
+            leaf = -(-n // (2 * prod(ways))) * 2
+            plan = Splitting(ways, leaf, toeplitz=True)
+            if leaf in _LEAVES and ways[-1] < 4 and plan.loss <= LANE_BITS - bits:
+                cost = plan.leaves * (0.78 * leaf + 2.5) * leaf + 4 * n
+                for depth, way in enumerate(ways):
+                    calls = prod(2 * earlier - 1 for earlier in ways[:depth])
+                    cost += calls * _LEVEL_COSTS[way] * plan.length // prod(ways[: depth + 1])
+                yield Candidate(plan, round(cost))
+                yield Candidate(replace(plan, toeplitz=False), round(1.1 * cost))

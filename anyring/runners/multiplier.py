@@ -1,0 +1,147 @@
+"""Builds a generated multiplier, compares it with big integers, and times it."""
+
+from __future__ import annotations
+
+import random
+import statistics
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
+from platform import machine
+
+from anyring.errors import Failure
+from anyring.generator.bounds import Interval, centre
+from anyring.generator.check import Proof
+from anyring.generator.product import Product
+from anyring.runners import implementations, library
+from anyring.runners.build import Build
+
+BOARD_RAM_BYTES = 112 << 10  # of the simulated STM32F4
+_SAVED_REGISTER_BYTES = 360  # at most, with spilled ones
+_HOST_RUNS = 101
+
+Operands = tuple[list[int], list[int]]
+
+# Times a statement on the host, in ticks of the time-stamp counter or else in nanoseconds.
+HOST_CLOCK = """\
+#define _POSIX_C_SOURCE 200809L
+#include <stdint.h>
+#include <time.h>
+static uint64_t anyring_now(void) {
+#ifdef __x86_64__
+    __builtin_ia32_lfence();
+    return __builtin_ia32_rdtsc();
+#else
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+#endif
+}
+"""
+
+
+def exact_product(product: Product, a: Sequence[int], b: Sequence[int]) -> list[int]:
+    """By one multiplication of big integers for each term (Kronecker substitution)."""
+    ring, q, n = product.ring, product.modulus, product.ring.n
+    size = (product.terms * n * q * q).bit_length() // 8 + 1
+
+    def packed(values: Sequence[int]) -> int:
+        return int.from_bytes(b"".join((x % q).to_bytes(size, "little") for x in values), "little")
+
+    total = sum(packed(a[k : k + n]) * packed(b[k : k + n]) for k in range(0, len(a), n))
+    data = total.to_bytes(2 * n * size, "little")
+    sums = [int.from_bytes(data[k : k + size], "little") for k in range(0, len(data), size)]
+    for k in reversed(range(n)):
+        sums[k] += ring.sign * sums[n + k]
+        sums[k + ring.middle] += ring.middle_sign * sums[n + k]
+    return [centre(x, q) for x in sums[:n]]
+
+
+def operands(product: Product, seed: int = 0) -> Iterator[Operands]:
+    """Constant and mixed extremes, then random operands."""
+    source, n = random.Random(seed), product.ring.n
+
+    def draw(style: str, bound: Interval, weight: int) -> list[int]:
+        values = []
+        for _ in range(product.terms):
+            for is_set in source.sample([True] * weight + [False] * (n - weight), n):
+                ends = {"low": [bound.low], "high": [bound.high], "ends": [bound.low, bound.high]}
+                values.append(
+                    is_set * source.choice(ends.get(style, range(bound.low, bound.high + 1)))
+                )
+        return values
+
+    for first, second in (("low",) * 2, ("low", "high"), ("ends",) * 2, ("any",) * 2, ("any",) * 2):
+        yield (
+            draw(first, product.centred, n),
+            draw(second, product.second_operand, product.weight or n),
+        )
+
+
+def load(target: str, sources: Mapping[str, str], platform: str | None = None) -> library.Library:
+    backend = "ref" if target == "c" else target
+    build = Build(platform or library.home_platform(backend))
+    return library.load(None, build, backend=backend, sources=sources)
+
+
+def compare(code: library.Library, name: str, product: Product, seed: int = 0) -> int:
+    """Raises Failure at the first wrong coefficient. Returns the modelled cycles, if any."""
+    letter, cycles = "h" if product.kind.size == 2 else "i", 0
+    for a, b in operands(product, seed):
+        out = array(letter, [0] * product.ring.n)
+        cycles = code.call(name, out, array(letter, a).tobytes(), array(letter, b).tobytes()).cycles
+        for index, (got, expected) in enumerate(
+            zip(out, exact_product(product, a, b), strict=True)
+        ):
+            if got != expected:
+                raise Failure(f"{name}: coefficient {index} is {got}, and should be {expected}")
+    return cycles
+
+
+def ram_bytes(proof: Proof) -> int:
+    arguments = sum(pointer.buffer.padded_bytes for pointer in proof.kernel.arguments)
+    return proof.kernel.scratch_bytes + _SAVED_REGISTER_BYTES + arguments
+
+
+def check(product: Product, proof: Proof, target: str, sources: Mapping[str, str]) -> Iterator[str]:
+    """Says what it finds, a line at a time."""
+    name, needed = proof.kernel.name, ram_bytes(proof)
+    if target == "m4" and needed > BOARD_RAM_BYTES:
+        raise Failure(
+            f"cannot check it: with its operands it needs {needed:,} bytes of RAM, and the "
+            f"simulated board has {BOARD_RAM_BYTES:,}"
+        )
+    if target == "avx2" and (missing := implementations.missing_avx2_features()):
+        raise Failure(f"cannot check it: this CPU lacks {', '.join(missing)}")
+    on_host = target in ("c", "avx2")
+    timer = {"anyring_timer.c": _timer(name, product)} if on_host else {}
+    code = load(target, {**sources, **timer})
+    cycles = compare(code, name, product)
+    yield "It agrees with big integers, on extreme and on random operands."
+    if on_host:
+        size = product.terms * product.ring.n * product.kind.size
+        runs = [code.call("anyring_time", bytearray(size)).value for _ in range(_HOST_RUNS)]
+        median = statistics.median_low(runs)
+        yield f"{median:,} {host_unit()} on this host, the median of {_HOST_RUNS} runs"
+    if target == "c" and needed <= BOARD_RAM_BYTES:
+        cycles = compare(load(target, sources, "sim"), name, product)
+    if target == "neon":
+        yield f"{cycles:,} instructions on an emulated AArch64 core"
+    elif cycles:
+        yield f"{cycles:,} cycles, modelled for the Cortex-M4"
+    yield f"{proof.kernel.scratch_bytes:,} bytes of scratch on the stack"
+
+
+def host_unit() -> str:
+    return "time-stamp cycles" if machine() == "x86_64" else "nanoseconds"
+
+
+def _timer(name: str, product: Product) -> str:
+    return f"""{HOST_CLOCK}#include "{name}.h"
+int anyring_time({product.kind.c_type} *zeros);
+int anyring_time({product.kind.c_type} *zeros) {{
+    {name}(zeros, zeros, zeros);
+    uint64_t anyring_start = anyring_now();
+    {name}(zeros, zeros, zeros);
+    return (int)(anyring_now() - anyring_start);
+}}
+"""
