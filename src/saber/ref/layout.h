@@ -19,6 +19,6 @@ typedef struct {
 #define BACKEND_KEYPAIR_BYTES (2 * sizeof(secret_vector) + 3 * sizeof(poly))
 #define BACKEND_ENCAPSULATE_BYTES (sizeof(secret_vector) + 4 * sizeof(poly))
 #define BACKEND_DECAPSULATE_BYTES BACKEND_ENCAPSULATE_BYTES
-#define BACKEND_M4_FRAME_BYTES 1536
+#define BACKEND_M4_FRAME_BYTES 2048
 
 #endif
