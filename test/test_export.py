@@ -161,7 +161,7 @@ def test_supercop_directories_follow_its_conventions_and_give_its_checksum(tmp_p
 )
 @targets("ref", "avx2")
 def test_supercops_checksums(load_kem, target, name):
-    assert checksums.checksum(load_kem(target), name) == checks.digest(scheme_of(target), name)
+    assert checksums.checksum(load_kem(target), name) == checks.digests(scheme_of(target))[name]
 
 
 @pytest.mark.parametrize("target", ["lightsaber/ref", "lac-128-v3a/m4"])

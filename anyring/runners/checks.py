@@ -34,8 +34,8 @@ def vectors_path(name: str) -> Path:
     return workspace.root() / "test/vectors" / name
 
 
-def digest(scheme: str, kind: str) -> str:
-    return str(json.loads(vectors_path("digests.json").read_text())[scheme][kind])
+def digests(scheme: str) -> dict[str, str]:
+    return dict(json.loads(vectors_path("digests.json").read_text())[scheme])
 
 
 def functional(target: Target) -> None:
@@ -55,7 +55,7 @@ def official_inputs(primitive: str) -> list[Record]:
 def known_answers(target: Target) -> None:
     """All 100 records of NIST's file, by their digest."""
     seeds = official_inputs(target.implementation.primitive)
-    expected = digest(target.implementation.scheme, "nist")
+    expected = digests(target.implementation.scheme)["nist"]
     answers = answer(target, seeds)
     if _digest_of(answers) == expected:
         _compare(answers, answers, "NIST's file")  # that leaves the third operation to be checked
@@ -87,7 +87,7 @@ def testvectors(target: Target) -> None:
         if problem := difference(_from_hex(ours), _from_hex(theirs)):
             raise Failure(f"{name} {problem}")
     printed = hashlib.sha256("".join(f"{line}\n" for line in got).encode()).hexdigest()
-    if printed != (stored := digest(target.implementation.scheme, "testvectors")):
+    if printed != (stored := digests(target.implementation.scheme)["testvectors"]):
         raise Failure(f"the test vectors have the SHA-256 {printed}, not {stored}")
 
 

@@ -44,7 +44,7 @@ def files(implementations: Sequence[Implementation]) -> Files:
         own |= {"architectures": ARCHITECTURES[each.name]} if each.name != "ref" else {}
         found |= sources.inside(folder(each), own)
         # These equal the tree's own where it has them, so those are left untouched.
-        sums = {name: checks.digest(each.scheme, name) + "\n" for name in CHECKSUMS}
+        sums = {n: f"{v}\n" for n, v in checks.digests(each.scheme).items() if n in CHECKSUMS}
         found |= sources.inside(f"{each.primitive}/{primitive(each.scheme)}", sums)
     return found
 
