@@ -17,7 +17,7 @@ from anyring.runners.implementations import Implementation
 # What a pqm4 checkout has of hashing and AES. Later folders win.
 FOREIGN_FOLDERS = ("mupq/common", "common")
 FOREIGN_SOURCES = re.compile(
-    r"(fips202|sp800-185|keccak|sha2|crypto_hashblocks|aes(?!test)).*\.[cS]"
+    r"(?!.*test)(fips202|sp800-185|keccak|sha2|crypto_hashblocks|aes).*\.[cSs]"
 )
 FOREIGN_HEADERS = re.compile(r"(?!hal|randombytes).*\.(h|i|inc)")
 

@@ -14,6 +14,6 @@ EXTRA_PATH_FLAGS := -DMUPQ -DPQM4
 
 HAL_SOURCES := hal/cortex-m4/startup.c hal/cortex-m4/hal.c $(BOARD_SOURCES)
 BENCHMARK_RANDOM := $(RANDOM)
-LINKER_SCRIPTS := hal/$(BOARD)/memory.ld hal/cortex-m4/sections.ld
+LINKER_SCRIPTS := hal/$(BOARD)/memory.ld hal/cortex-m4/sections.ld mupq/compat/names.ld
 LINK_FLAGS := -nostartfiles $(addprefix -T,$(LINKER_SCRIPTS))
 IMAGE_FLAGS := $(LINK_FLAGS) -Wl,-e,randombytes
