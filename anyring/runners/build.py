@@ -170,7 +170,7 @@ def _stage_common(tree: Path) -> Path:
         if FOREIGN_SOURCES.fullmatch(path.name) or FOREIGN_HEADERS.fullmatch(path.name)
     }
     if (two_way := tree / "keccak2x").is_dir():  # PQClean's, included by that path
-        files |= {two_way.name: two_way} | {path.name: path for path in two_way.glob("*.c")}
+        files |= {two_way.name: two_way} | {path.name: path for path in two_way.glob("*.[ch]")}
     if "fips202.c" not in files:
         raise Failure(f"{tree} has no fips202.c; give a pqm4 checkout with its mupq submodule")
     if "keccakf1600.S" in files:

@@ -28,6 +28,7 @@ class Process:
             "hal_send_str": self._send,
             "hal_get_time": self._read_clock,
             "malloc": self._allocate,  # PQClean keeps its hashing contexts on the heap
+            "calloc": self._allocate_zeros,  # the compiler makes this of malloc and memset
             "free": lambda *_: None,
         }
         for name, stand_in in stand_ins.items():
@@ -64,3 +65,8 @@ class Process:
             raise Fault(f"malloc({size}) is too large for the simulated heap")
         self._allocated = size if self._allocated + size > BUFFER_BYTES else self._allocated + size
         return BUFFERS + self._allocated - size
+
+    def _allocate_zeros(self, count: int, size: int) -> int:
+        address = self._allocate(count * size, 0)
+        self._core.engine.mem_write(address, bytes(count * size))
+        return address

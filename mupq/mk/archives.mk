@@ -17,7 +17,7 @@ backend_of = $(if $(is_own),$(notdir $1),$(EXTRA_BACKEND))
 sources_in = $(sort $(wildcard $1/*.c $1/*.S $1/*.s))
 backend_flags = $(addprefix -I,$(COMMON_DIR)) -Icommon -Ihal -DANYRING_BACKEND=$1 $(flags_$1)
 flags_of = -I$1 $(call backend_flags,$(backend_of)) \
-    $(if $(is_own),$(STRICT),-std=gnu99 -Imupq/compat $(EXTRA_PATH_FLAGS) $(API_FLAGS))
+    $(if $(is_own),$(STRICT),-std=gnu99 -Imupq/compat $(EXTRA_PATH_FLAGS))
 
 # $(call compile_into,folder,sources,flags) defines the rules for these sources' objects.
 objects_in = $(patsubst %,$1/%.o,$(notdir $2))

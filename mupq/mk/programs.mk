@@ -38,7 +38,7 @@ $(OUT)/elf/$(name_of)_$2.elf: $(wildcard mupq/$2.c mupq/$(primitive_of)/$2.c) $(
 	@echo "  LD  $$@"
 	@mkdir -p $$(@D)
 	$(Q)$(COMPILE) $(flags_of) -Imupq -Imupq/$(primitive_of) -DBACKEND_$(backend_of) \
-	    -DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS) \
+	    -DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS) $(API_FLAGS) \
 	    -o $$@ $$(filter %.c %.o,$$^) $$(filter %.a,$$^) -Wl,--gc-sections $(LINK_FLAGS)
 endef
 $(foreach path,$(PATHS),$(foreach name,$(PROGRAMS) kernels exercise,\
