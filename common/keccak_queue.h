@@ -1,6 +1,6 @@
-/* Up to four SHA-3 or SHAKE computations that share their permutations. Only `avx2` has this.
+/* SHA-3 or SHAKE computations that share their permutations. For `avx2` and `neon`.
  *
- * Adding a job does no work. Waiting for one advances all, four-way while two or more are
+ * Adding a job does no work. Waiting for one advances all, side by side while two or more are
  * unfinished. A job's input and output must stay in place until it has been waited for. */
 #ifndef KECCAK_QUEUE_H
 #define KECCAK_QUEUE_H
@@ -10,7 +10,11 @@
 
 #include "keccakf1600.h"
 
+#if defined(__aarch64__)
+#define KECCAK_JOBS 2
+#else
 #define KECCAK_JOBS 4
+#endif
 
 typedef struct {
     const uint8_t *name; /* the start of the output */
@@ -25,6 +29,9 @@ typedef struct {
     uint64_t states[KECCAK_LANES][KECCAK_JOBS] __attribute__((aligned(32)));
     keccak_job jobs[KECCAK_JOBS];
 } keccak_queue;
+
+#define keccak_permute_side_by_side SYMMETRIC_NAMESPACE(keccak_permute_side_by_side)
+void keccak_permute_side_by_side(uint64_t states[KECCAK_LANES][KECCAK_JOBS]);
 
 #define keccak_queue_init SYMMETRIC_NAMESPACE(keccak_queue_init)
 void keccak_queue_init(keccak_queue *queue);

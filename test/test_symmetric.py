@@ -167,9 +167,10 @@ void six_jobs(uint8_t *out, const uint8_t *in, size_t length) {
 """
 
 
-def test_hashes_side_by_side(load):
-    library, data = load("avx2", sources={"queue.c": QUEUE}), noise(800)
-    for length in range(2 * RATES["shake128"]):
+@pytest.mark.parametrize("backend", ["avx2", "neon"])
+def test_hashes_side_by_side(load, backend):
+    library, data = load(backend, sources={"queue.c": QUEUE}), noise(800)
+    for length in range(0, 2 * RATES["shake128"], 1 if backend == "avx2" else 13):
         out = bytearray(3000)
         library.call("six_jobs", out, data, length, offset=1)
         for i in range(6):

@@ -20,8 +20,9 @@ void time_scheme_kernels(void) {
     TIME("NTT", ntt_bytes(work, ct));
     TIME("base multiplication", ntt_multiply(work, operand.expanded));
     TIME("inverse NTT", ntt_inverse_add(ct, work, noise.coefficients));
-#elif defined(BACKEND_avx2)
-    static int16_t work[2 * LAC_N] ALIGNED;
+#elif !defined(BACKEND_ref)
+    static vector lanes[4 * LAC_N / VECTOR_SIZE];
+    void *work = lanes;
     TIME("NTT", ntt_bytes(work, ct));
     TIME("base multiplication", ntt_multiply(work, work, operand.expanded));
     TIME("inverse NTT", ntt_inverse_add(ct, work, noise.coefficients));

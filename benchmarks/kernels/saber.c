@@ -39,14 +39,14 @@ static void time_multiplication(void) {
     TIME("matrix-vector product", matrix_vector_product());
     TIME("inner product", inner_product()); /* with the secret already transformed */
 }
-#elif defined(BACKEND_avx2)
+#elif !defined(BACKEND_ref)
 static poly plain;
-static int16_t row[SABER_RANK * 2 * SABER_N] ALIGNED;
+static residue row[SABER_RANK * TRANSFORMED_SIZE] ALIGNED;
 static secret_vector secret;
 
 static void inner_product(void) {
     for (size_t i = 0; i < SABER_RANK; i++) {
-        ntt_forward(row + i * 2 * SABER_N, plain.coefficients);
+        ntt_forward(row + i * TRANSFORMED_SIZE, plain.coefficients);
     }
     ntt_multiply(row, row, secret.expanded);
     ntt_inverse(plain.coefficients, row);
@@ -55,7 +55,7 @@ static void inner_product(void) {
 static void matrix_vector_product(void) {
     for (size_t i = 0; i < SABER_RANK; i++) {
         ntt_forward(row, plain.coefficients);
-        ntt_expand(secret.expanded + i * EXPANDED_LANES, row);
+        ntt_expand(secret.expanded + i * EXPANDED_SIZE, row);
     }
     for (size_t i = 0; i < SABER_RANK; i++) {
         inner_product();
@@ -74,7 +74,7 @@ static void time_multiplication(void) {
 void time_scheme_kernels(void) {
     static hash_queue queue;
 
-#if defined(BACKEND_m4) || defined(BACKEND_avx2)
+#if !defined(BACKEND_ref)
     time_multiplication();
 #endif
     TIME("CPA key generation", (void)pke_keypair(pk, sk));

@@ -6,10 +6,10 @@
     .intel_syntax noprefix
 
 // (uint64_t state[25])
-    .section .text.KeccakF1600_StatePermute, "ax", @progbits
+    .section .text.KeccakF1600_StatePermute, "ax", %progbits
     .balign 64
     .global SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute)
-    .type SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute), @function
+    .type SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute), %function
 SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     push rbx
     push rbp
@@ -391,11 +391,11 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     .size SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute), . - SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute)
 
 // (uint64_t states[25][4])
-    .section .text.keccak_permute_four, "ax", @progbits
+    .section .text.keccak_permute_side_by_side, "ax", %progbits
     .balign 64
-    .global SYMMETRIC_NAMESPACE(keccak_permute_four)
-    .type SYMMETRIC_NAMESPACE(keccak_permute_four), @function
-SYMMETRIC_NAMESPACE(keccak_permute_four):
+    .global SYMMETRIC_NAMESPACE(keccak_permute_side_by_side)
+    .type SYMMETRIC_NAMESPACE(keccak_permute_side_by_side), %function
+SYMMETRIC_NAMESPACE(keccak_permute_side_by_side):
     push rbp
     mov rbp, rsp
     sub rsp, 800
@@ -854,10 +854,10 @@ SYMMETRIC_NAMESPACE(keccak_permute_four):
     leave
     vzeroupper
     ret
-    .size SYMMETRIC_NAMESPACE(keccak_permute_four), . - SYMMETRIC_NAMESPACE(keccak_permute_four)
+    .size SYMMETRIC_NAMESPACE(keccak_permute_side_by_side), . - SYMMETRIC_NAMESPACE(keccak_permute_side_by_side)
 
 // The round constants end on a multiple of 256, which ends the loops.
-    .section .rodata.keccak, "a", @progbits
+    .section .rodata.keccak, "a", %progbits
     .balign 256
 .Lrotate8:
     .byte 7, 0, 1, 2, 3, 4, 5, 6, 15, 8, 9, 10, 11, 12, 13, 14, 7, 0, 1, 2, 3, 4, 5, 6, 15, 8, 9, 10, 11, 12, 13, 14
@@ -889,4 +889,4 @@ SYMMETRIC_NAMESPACE(keccak_permute_four):
     .quad 0x0000000080000001
     .quad 0x8000000080008008
 
-    .section .note.GNU-stack, "", @progbits
+    .section .note.GNU-stack, "", %progbits

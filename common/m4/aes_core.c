@@ -1,6 +1,8 @@
 /* AES-256 by a table that secrets index. That is safe only where SRAM has no cache. */
 #ifdef ANYRING_CACHED_SRAM
-#include "../ref/aes_core.c"
+#include <stdint.h>
+typedef uint32_t slice;
+#include "aes_sliced.h"
 #else
 
 #include "aes_core.h"

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from textwrap import wrap
+from typing import NamedTuple
 
 from anyring.generator.avx2.operations import (
     REPEATED_HALF,
@@ -15,9 +16,19 @@ from anyring.generator.avx2.operations import (
 )
 from anyring.generator.check import Proof
 from anyring.generator.header import NOTICE, prototype
-from anyring.generator.ir import S32, Compute, Constant, Load, Loop, Mark, Step, Store, Value
+from anyring.generator.ir import S32, Compute, Constant, Kind, Load, Loop, Mark, Step, Store, Value
 
 _INDICES = "ijklmn"
+
+
+class Dialect(NamedTuple):
+    """How an instruction set's vectors are read and written, and how its intrinsics begin."""
+
+    loads: Mapping[Kind, str]
+    stores: Mapping[Kind, str]
+    prefix: str
+
+
 _LOADS = {
     REPEATED_HALF: "_mm256_broadcastsi128_si256(load_half({}))",
     VECTOR: "load({})",
@@ -29,10 +40,12 @@ _STORES = {
     VECTOR: "store({0}, {1});",
     WIDENED_U8: "store_half({0}, _mm_packus_epi16(low_half({1}), high_half({1})));",
 }
+AVX2 = Dialect(_LOADS, _STORES, "_mm256_")
 
 
 class _Function:
-    def __init__(self) -> None:
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
         self._names: dict[Value, str] = {}
         self._count = 0
 
@@ -47,11 +60,15 @@ class _Function:
     def lines(self, steps: Sequence[Step], loops: Sequence[Loop] = ()) -> Iterator[str]:
         for step in steps:
             if isinstance(step, Constant):
-                yield self._define(step.result, f"_mm256_set1_epi32({step.word})")
+                yield self._define(step.result, f"splat32({step.word})")
             elif isinstance(step, Load):
-                yield self._define(step.result, _LOADS[step.kind].format(_address(step, loops)))
+                yield self._define(
+                    step.result, self._dialect.loads[step.kind].format(_address(step, loops))
+                )
             elif isinstance(step, Store):
-                yield _STORES[step.kind].format(_address(step, loops), self._names[step.value])
+                yield self._dialect.stores[step.kind].format(
+                    _address(step, loops), self._names[step.value]
+                )
             elif isinstance(step, Compute):
                 yield from self._compute(step)
             elif isinstance(step, Mark):
@@ -70,7 +87,9 @@ class _Function:
         names = dict(zip(operation.parameters, operands, strict=True))
         for line in operation.lines:
             target, expression = line.split(" = ")
-            expression = re.sub(r"\b(?=\w+_\w+\()", "_mm256_", expression).format(**names)
+            expression = re.sub(r"\b(?=\w+_\w+\()", self._dialect.prefix, expression).format(
+                **names
+            )
             names[target.strip("{}")] = name = self._fresh()
             yield f"const vector {name} = {expression};"
         self._names.update(zip(step.results, (names[r] for r in operation.results), strict=True))
@@ -85,9 +104,9 @@ def _address(step: Load | Store, loops: Sequence[Loop]) -> str:
     return " + ".join(terms)
 
 
-def source(title: str, proofs: Sequence[Proof], header: str = "kernels.h") -> str:
+def source(title: str, proofs: Sequence[Proof], dialect: Dialect = AVX2) -> str:
     """Only a Proof can be printed, so no unchecked kernel is ever emitted."""
-    lines = [f"/* {title}", f" * {NOTICE} */", f'#include "{header}"', ""]
+    lines = [f"/* {title}", f" * {NOTICE} */", '#include "kernels.h"', ""]
     lines += ['#include "vector.h"']
     for kernel in (proof.kernel for proof in proofs):
         body = []
@@ -97,6 +116,6 @@ def source(title: str, proofs: Sequence[Proof], header: str = "kernels.h") -> st
             lines += [*(f"    {row}" for row in words), "};"]
             body += [f"const int32_t *{table.name} = opaque({table.name}_data);"]
         body += [f"{b.kind.c_type} {b.name}[{b.count}] ALIGNED;" for b in kernel.scratch]
-        body += _Function().lines(kernel.body)
+        body += _Function(dialect).lines(kernel.body)
         lines += ["", prototype(kernel) + " {", *(f"    {line}" for line in body), "}"]
     return "\n".join(lines) + "\n"

@@ -12,19 +12,25 @@ from functools import cache, partial
 from math import prod
 
 from anyring.generator.avx2.constants import splat_word
+from anyring.generator.avx2.operations import intrinsic
 from anyring.generator.bounds import INT16
 from anyring.generator.check import Proof, check
 from anyring.generator.ir import S16, Builder, Kind, Operation, Pointer, Value
 from anyring.generator.network import Network
 from anyring.generator.toom import LANE_BITS, Split, Splitting
 
+LEAF = 16
 Lazy = Callable[[], Value]  # so that each value is computed, and stored, as late as can be
 Finish = Callable[[Value, int], Value]  # of a value and the number of its block
 
 
+def wrapping(line: str) -> Operation:
+    return intrinsic("{out} = " + line)(lambda a, b: INT16)
+
+
 @dataclass(frozen=True)
 class Target:
-    """What an instruction set supplies. `leaf` multiplies one vector by a matrix and a scale."""
+    """What an instruction set supplies. `leaf` multiplies LEAF lanes by a matrix and a scale."""
 
     vector: Kind
     add: Operation
@@ -45,9 +51,7 @@ def _blocks(values: Sequence[Lazy], count: int) -> list[Sequence[Lazy]]:
 class Toeplitz:
     def __init__(self, target: Target, passes: Sequence[Sequence[int]]) -> None:
         self.target = target
-        self.plan = Splitting(
-            tuple(ways for levels in passes for ways in levels), target.lanes, True
-        )
+        self.plan = Splitting(tuple(ways for levels in passes for ways in levels), LEAF, True)
         self.passes = [Splitting(tuple(levels), 1, True) for levels in passes]
 
     def _mapped(self, code: Builder, network: Network, values: Sequence[Lazy]) -> list[Lazy]:

@@ -6,33 +6,17 @@ from functools import cache
 
 from anyring.generator.avx2.operations import LANES, REPEATED_HALF, VECTOR, intrinsic, permute_pairs
 from anyring.generator.avx2.printer import source
-from anyring.generator.avx2.toeplitz import Target
-from anyring.generator.bounds import INT16, Bound, Interval
+from anyring.generator.avx2.toeplitz import Target, wrapping
+from anyring.generator.bounds import Bound, Interval
 from anyring.generator.check import Proof
-from anyring.generator.ir import Builder, Operation, Pointer, Value
-from anyring.generator.ntru.vector import Plans, toeplitz_header, toeplitz_proofs
+from anyring.generator.ir import Builder, Pointer, Value
+from anyring.generator.ntru.vector import toeplitz_header, toeplitz_proofs
 from anyring.schemes import Ntru
 
-# For each product, the splits of each pass, down to one vector: the fastest of those that were
-# timed. A product that needs fewer bits can afford more of the wide splits.
-_768 = ((4,), (2,), (3, 2))
-_864 = ((3,), (3,), (3, 2))
-PLANS: dict[int, Plans] = {
-    509: (((4,), (2, 2, 2)), ((4,), (2, 2, 2)), ((4,), (4, 2))),
-    677: (_768, _768, ((4,), (4,), (3,))),
-    701: (_864, _768, ((4,), (4,), (3,))),
-    821: (_864, _864, _864),
-}
-
-
-def _wrapping(line: str) -> Operation:
-    return intrinsic("{out} = " + line)(lambda a, b: INT16)
-
-
-_pair_products = _wrapping("madd_epi16({a}, {b})")
-_multiply = _wrapping("mullo_epi16({a}, {b})")
-_add_wide = _wrapping("settled(add_epi32({a}, {b}))")
-_interleave_low_halves = _wrapping("blend_epi16({a}, slli_epi32({b}, 16), 0xAA)")
+_pair_products = wrapping("madd_epi16({a}, {b})")
+_multiply = wrapping("mullo_epi16({a}, {b})")
+_add_wide = wrapping("settled(add_epi32({a}, {b}))")
+_interleave_low_halves = wrapping("blend_epi16({a}, slli_epi32({b}, 16), 0xAA)")
 
 
 @intrinsic("{out} = srai_epi16({a}, {bits})")
@@ -55,8 +39,8 @@ def _leaf(code: Builder, poly: Pointer, diagonals: Pointer, scale: Value) -> Non
 
 TARGET = Target(
     VECTOR,
-    _wrapping("add_epi16({a}, {b})"),
-    _wrapping("sub_epi16({a}, {b})"),
+    wrapping("add_epi16({a}, {b})"),
+    wrapping("sub_epi16({a}, {b})"),
     shift_right,
     _leaf,
 )
@@ -72,4 +56,4 @@ def files(scheme: Ntru) -> dict[str, str]:
 
 @cache
 def all_proofs(scheme: Ntru) -> list[Proof]:
-    return toeplitz_proofs(scheme, TARGET, PLANS[scheme.n])
+    return toeplitz_proofs(scheme, TARGET)

@@ -13,10 +13,22 @@ from anyring.schemes import Ntru
 Plans = Sequence[Sequence[Sequence[int]]]  # modulo q, 3 and 512
 
 
-def toeplitz_proofs(scheme: Ntru, target: Target, plans: Plans) -> list[Proof]:
+# For each product, the splits of each pass, down to 16 lanes: the fastest of those that were
+# timed with AVX2. A product that needs fewer bits can afford more of the wide splits.
+_768 = ((4,), (2,), (3, 2))
+_864 = ((3,), (3,), (3, 2))
+PLANS: dict[int, Plans] = {
+    509: (((4,), (2, 2, 2)), ((4,), (2, 2, 2)), ((4,), (4, 2))),
+    677: (_768, _768, ((4,), (4,), (3,))),
+    701: (_864, _768, ((4,), (4,), (3,))),
+    821: (_864, _864, _864),
+}
+
+
+def toeplitz_proofs(scheme: Ntru, target: Target) -> list[Proof]:
     """Modulo 3 the product is the exact one of signed trits, which lies within ±n."""
     precisions = {"q": scheme.q_bits, "3": scheme.n.bit_length() + 1, "512": 9}
-    products = [Toeplitz(target, passes) for passes in plans]
+    products = [Toeplitz(target, passes) for passes in PLANS[scheme.n]]
     require(all(each.plan.length >= scheme.n for each in products), "a plan is too short")
     pairs = zip(products, precisions.items(), strict=True)
     return [each.product(f"toeplitz_modulo_{name}", bits) for each, (name, bits) in pairs]

@@ -24,7 +24,7 @@ def files(scheme: Saber) -> dict[str, str]:
     proofs = all_proofs(scheme)
     return {
         "kernels.c": source(product.title(scheme.name, PLANS), proofs),
-        "kernels.h": kernel_header("kernels.h", proofs, {"EXPANDED_LANES": 4 * scheme.n}),
+        "kernels.h": kernel_header("kernels.h", proofs, {}),
     }
 
 

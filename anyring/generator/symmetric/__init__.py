@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from anyring.generator.symmetric import aes, keccak, keccak_lanes, keccak_x86, sha256
+from anyring.generator.symmetric import aes, keccak, keccak_arm64, keccak_lanes, keccak_x86, sha256
 
 
 def files() -> dict[str, str]:
@@ -13,4 +13,5 @@ def files() -> dict[str, str]:
         "common/m4/aes_table.S": aes.listing().text(),
         "common/m4/sha2_core.S": sha256.listing().text(),
         "common/avx2/keccak_permute.S": keccak_x86.text(),
+        "common/neon/keccak_permute.S": keccak_arm64.text(),
     }

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from anyring.generator.header import NOTICE
-from anyring.generator.symmetric.keccak_round import RHO, ROUND_CONSTANTS
+from anyring.generator.symmetric.keccak_file import assembly_file, function
+from anyring.generator.symmetric.keccak_round import RHO
 
 FIVE = range(5)
 SAVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
@@ -101,35 +101,12 @@ def _vector() -> Iterator[str]:
     yield from ("add rax, 16", "test al, al", "jne .Lvector", "leave", "vzeroupper")
 
 
-def _function(name: str, contract: str, body: Iterator[str]) -> list[str]:
-    symbol = f"SYMMETRIC_NAMESPACE({name})"
-    head = ["", f"// {contract}", f'.section .text.{name}, "ax", @progbits', ".balign 64"]
-    head += [f".global {symbol}", f".type {symbol}, @function", f"{symbol}:"]
-    return [*head, *body, "ret", f".size {symbol}, . - {symbol}"]
-
-
 def text() -> str:
-    lines = [
-        "// Keccak-f[1600] on one state, and on four.",
-        f"// {NOTICE}",
-        "",
-        '#include "symmetric.h"',
-        "",
-        ".intel_syntax noprefix",
-        *_function("KeccakF1600_StatePermute", "(uint64_t state[25])", _scalar()),
-        *_function("keccak_permute_four", "(uint64_t states[25][4])", _vector()),
-        "",
-        "// The round constants end on a multiple of 256, which ends the loops.",
-        '.section .rodata.keccak, "a", @progbits',
-        ".balign 256",
-    ]
+    code = [".intel_syntax noprefix"]
+    code += function("KeccakF1600_StatePermute", "(uint64_t state[25])", _scalar())
+    code += function("keccak_permute_side_by_side", "(uint64_t states[25][4])", _vector())
+    patterns = []
     for amount in (8, 56):
         sources = (i % 16 // 8 * 8 + (i - amount // 8) % 8 for i in range(32))
-        lines += [f".Lrotate{amount}:", ".byte " + ", ".join(map(str, sources))]
-    lines += [".Lconstants:", *(f".quad {constant:#018x}" for constant in ROUND_CONSTANTS)]
-    lines += ["", '.section .note.GNU-stack, "", @progbits']
-    flush = ("//", "#")
-    return "".join(
-        f"{line}\n" if not line or line.startswith(flush) or line.endswith(":") else f"    {line}\n"
-        for line in lines
-    )
+        patterns += [f".Lrotate{amount}:", ".byte " + ", ".join(map(str, sources))]
+    return assembly_file("Keccak-f[1600] on one state, and on four.", code, patterns)

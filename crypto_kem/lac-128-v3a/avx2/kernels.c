@@ -152,7 +152,7 @@ static const int32_t ntt_short_vectors_data[] ALIGNED = {
 void ntt_short(int16_t *out, const int8_t *in) {
     const int32_t *ntt_short_words = opaque(ntt_short_words_data);
     const int32_t *ntt_short_vectors = opaque(ntt_short_vectors_data);
-    const vector v1 = _mm256_set1_epi32(50397953);
+    const vector v1 = splat32(50397953);
     /* layers 1 to 2 modulo 769 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -191,7 +191,7 @@ void ntt_short(int16_t *out, const int8_t *in) {
         store(out + 256 + 16 * i, v28);
         store(out + 384 + 16 * i, v29);
     }
-    const vector v30 = _mm256_set1_epi32(50397953);
+    const vector v30 = splat32(50397953);
     /* layers 3 to 7 modulo 769 */
     ROLLED
     for (size_t i = 0; i < 4; i++) {
@@ -353,7 +353,7 @@ void ntt_short(int16_t *out, const int8_t *in) {
         store(out + 96 + 128 * i, v173);
         store(out + 112 + 128 * i, v174);
     }
-    const vector v175 = _mm256_set1_epi32(218172673);
+    const vector v175 = splat32(218172673);
     /* layers 1 to 2 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -392,7 +392,7 @@ void ntt_short(int16_t *out, const int8_t *in) {
         store(out + 768 + 16 * i, v202);
         store(out + 896 + 16 * i, v203);
     }
-    const vector v204 = _mm256_set1_epi32(218172673);
+    const vector v204 = splat32(218172673);
     /* layers 3 to 7 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 4; i++) {
@@ -704,7 +704,7 @@ static const int32_t ntt_bytes_vectors_data[] ALIGNED = {
 void ntt_bytes(int16_t *out, const uint8_t *in) {
     const int32_t *ntt_bytes_words = opaque(ntt_bytes_words_data);
     const int32_t *ntt_bytes_vectors = opaque(ntt_bytes_vectors_data);
-    const vector v1 = _mm256_set1_epi32(50397953);
+    const vector v1 = splat32(50397953);
     /* layers 1 to 2 modulo 769 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -743,7 +743,7 @@ void ntt_bytes(int16_t *out, const uint8_t *in) {
         store(out + 256 + 16 * i, v28);
         store(out + 384 + 16 * i, v29);
     }
-    const vector v30 = _mm256_set1_epi32(50397953);
+    const vector v30 = splat32(50397953);
     /* layers 3 to 7 modulo 769 */
     ROLLED
     for (size_t i = 0; i < 4; i++) {
@@ -905,7 +905,7 @@ void ntt_bytes(int16_t *out, const uint8_t *in) {
         store(out + 96 + 128 * i, v173);
         store(out + 112 + 128 * i, v174);
     }
-    const vector v175 = _mm256_set1_epi32(218172673);
+    const vector v175 = splat32(218172673);
     /* layers 1 to 2 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -944,7 +944,7 @@ void ntt_bytes(int16_t *out, const uint8_t *in) {
         store(out + 768 + 16 * i, v202);
         store(out + 896 + 16 * i, v203);
     }
-    const vector v204 = _mm256_set1_epi32(218172673);
+    const vector v204 = splat32(218172673);
     /* layers 3 to 7 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 4; i++) {
@@ -1246,7 +1246,7 @@ static const int32_t ntt_expand_vectors_data[] ALIGNED = {
 void ntt_expand(int16_t *expanded, const int16_t *poly) {
     const int32_t *ntt_expand_words = opaque(ntt_expand_words_data);
     const int32_t *ntt_expand_vectors = opaque(ntt_expand_vectors_data);
-    const vector v1 = _mm256_set1_epi32(50397953);
+    const vector v1 = splat32(50397953);
     /* modulo 769 */
     ROLLED
     for (size_t i = 0; i < 32; i++) {
@@ -1275,7 +1275,7 @@ void ntt_expand(int16_t *expanded, const int16_t *poly) {
         const vector v21 = _mm256_shuffle_epi8(v19, v20);
         store(expanded + 48 + 64 * i, v21);
     }
-    const vector v22 = _mm256_set1_epi32(218172673);
+    const vector v22 = splat32(218172673);
     /* modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 32; i++) {
@@ -1307,8 +1307,8 @@ void ntt_expand(int16_t *expanded, const int16_t *poly) {
 }
 
 void ntt_multiply(int16_t *sum, const int16_t *polys, const int16_t *operands) {
-    const vector v1 = _mm256_set1_epi32(-50201343);
-    const vector v2 = _mm256_set1_epi32(50397953);
+    const vector v1 = splat32(-50201343);
+    const vector v2 = splat32(50397953);
     /* modulo 769 */
     ROLLED
     for (size_t i = 0; i < 32; i++) {
@@ -1329,8 +1329,8 @@ void ntt_multiply(int16_t *sum, const int16_t *polys, const int16_t *operands) {
         /* end of products modulo 769 */
         store(sum + 16 * i, v16);
     }
-    const vector v17 = _mm256_set1_epi32(-217976063);
-    const vector v18 = _mm256_set1_epi32(218172673);
+    const vector v17 = splat32(-217976063);
+    const vector v18 = splat32(218172673);
     /* modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 32; i++) {
@@ -1502,7 +1502,7 @@ static const int32_t ntt_inverse_add_words_data[] ALIGNED = {
 void ntt_inverse_add(uint8_t *out, int16_t *product, const int8_t *e) {
     const int32_t *ntt_inverse_add_vectors = opaque(ntt_inverse_add_vectors_data);
     const int32_t *ntt_inverse_add_words = opaque(ntt_inverse_add_words_data);
-    const vector v1 = _mm256_set1_epi32(50397953);
+    const vector v1 = splat32(50397953);
     /* inverse layers 7 to 3 modulo 769 */
     ROLLED
     for (size_t i = 0; i < 4; i++) {
@@ -1664,8 +1664,8 @@ void ntt_inverse_add(uint8_t *out, int16_t *product, const int8_t *e) {
         store(product + 96 + 128 * i, v139);
         store(product + 112 + 128 * i, v145);
     }
-    const vector v146 = _mm256_set1_epi32(50397953);
-    const vector v147 = _mm256_set1_epi32(2818091);
+    const vector v146 = splat32(50397953);
+    const vector v147 = splat32(2818091);
     /* inverse layers 2 to 1 modulo 769 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -1705,8 +1705,8 @@ void ntt_inverse_add(uint8_t *out, int16_t *product, const int8_t *e) {
         store(product + 256 + 16 * i, v170);
         store(product + 384 + 16 * i, v176);
     }
-    const vector v177 = _mm256_set1_epi32(218172673);
-    const vector v178 = _mm256_set1_epi32(655370);
+    const vector v177 = splat32(218172673);
+    const vector v178 = splat32(655370);
     /* inverse layers 7 to 3 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 4; i++) {
@@ -1871,12 +1871,12 @@ void ntt_inverse_add(uint8_t *out, int16_t *product, const int8_t *e) {
         store(product + 608 + 128 * i, v319);
         store(product + 624 + 128 * i, v325);
     }
-    const vector v326 = _mm256_set1_epi32(218172673);
-    const vector v327 = _mm256_set1_epi32(1048592);
-    const vector v328 = _mm256_set1_epi32(1095123270);
-    const vector v329 = _mm256_set1_epi32(33554944);
-    const vector v330 = _mm256_set1_epi32(16449787);
-    const vector v331 = _mm256_set1_epi32(655370);
+    const vector v326 = splat32(218172673);
+    const vector v327 = splat32(1048592);
+    const vector v328 = splat32(1095123270);
+    const vector v329 = splat32(33554944);
+    const vector v330 = splat32(16449787);
+    const vector v331 = splat32(655370);
     /* inverse layers 2 to 1 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {

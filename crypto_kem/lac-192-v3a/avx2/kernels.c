@@ -168,7 +168,7 @@ static const int32_t ntt_short_vectors_data[] ALIGNED = {
 void ntt_short(int16_t *out, const int8_t *in) {
     const int32_t *ntt_short_words = opaque(ntt_short_words_data);
     const int32_t *ntt_short_vectors = opaque(ntt_short_vectors_data);
-    const vector v1 = _mm256_set1_epi32(50397953);
+    const vector v1 = splat32(50397953);
     /* layers 1 to 3 modulo 769 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -264,7 +264,7 @@ void ntt_short(int16_t *out, const int8_t *in) {
         store(out + 768 + 16 * i, v80);
         store(out + 896 + 16 * i, v81);
     }
-    const vector v82 = _mm256_set1_epi32(50397953);
+    const vector v82 = splat32(50397953);
     /* layers 4 to 7 modulo 769 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -393,7 +393,7 @@ void ntt_short(int16_t *out, const int8_t *in) {
         store(out + 96 + 128 * i, v193);
         store(out + 112 + 128 * i, v194);
     }
-    const vector v195 = _mm256_set1_epi32(218172673);
+    const vector v195 = splat32(218172673);
     /* layers 1 to 3 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -489,7 +489,7 @@ void ntt_short(int16_t *out, const int8_t *in) {
         store(out + 1792 + 16 * i, v274);
         store(out + 1920 + 16 * i, v275);
     }
-    const vector v276 = _mm256_set1_epi32(218172673);
+    const vector v276 = splat32(218172673);
     /* layers 4 to 7 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -784,7 +784,7 @@ static const int32_t ntt_bytes_vectors_data[] ALIGNED = {
 void ntt_bytes(int16_t *out, const uint8_t *in) {
     const int32_t *ntt_bytes_words = opaque(ntt_bytes_words_data);
     const int32_t *ntt_bytes_vectors = opaque(ntt_bytes_vectors_data);
-    const vector v1 = _mm256_set1_epi32(50397953);
+    const vector v1 = splat32(50397953);
     /* layers 1 to 3 modulo 769 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -880,7 +880,7 @@ void ntt_bytes(int16_t *out, const uint8_t *in) {
         store(out + 768 + 16 * i, v80);
         store(out + 896 + 16 * i, v81);
     }
-    const vector v82 = _mm256_set1_epi32(50397953);
+    const vector v82 = splat32(50397953);
     /* layers 4 to 7 modulo 769 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -1009,7 +1009,7 @@ void ntt_bytes(int16_t *out, const uint8_t *in) {
         store(out + 96 + 128 * i, v193);
         store(out + 112 + 128 * i, v194);
     }
-    const vector v195 = _mm256_set1_epi32(218172673);
+    const vector v195 = splat32(218172673);
     /* layers 1 to 3 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -1105,7 +1105,7 @@ void ntt_bytes(int16_t *out, const uint8_t *in) {
         store(out + 1792 + 16 * i, v274);
         store(out + 1920 + 16 * i, v275);
     }
-    const vector v276 = _mm256_set1_epi32(218172673);
+    const vector v276 = splat32(218172673);
     /* layers 4 to 7 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -1502,7 +1502,7 @@ static const int32_t ntt_expand_vectors_data[] ALIGNED = {
 void ntt_expand(int16_t *expanded, const int16_t *poly) {
     const int32_t *ntt_expand_words = opaque(ntt_expand_words_data);
     const int32_t *ntt_expand_vectors = opaque(ntt_expand_vectors_data);
-    const vector v1 = _mm256_set1_epi32(50397953);
+    const vector v1 = splat32(50397953);
     /* modulo 769 */
     ROLLED
     for (size_t i = 0; i < 64; i++) {
@@ -1547,7 +1547,7 @@ void ntt_expand(int16_t *expanded, const int16_t *poly) {
         const vector v33 = _mm256_shuffle_epi8(v31, v32);
         store(expanded + 112 + 128 * i, v33);
     }
-    const vector v34 = _mm256_set1_epi32(218172673);
+    const vector v34 = splat32(218172673);
     /* modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 64; i++) {
@@ -1595,8 +1595,8 @@ void ntt_expand(int16_t *expanded, const int16_t *poly) {
 }
 
 void ntt_multiply(int16_t *sum, const int16_t *polys, const int16_t *operands) {
-    const vector v1 = _mm256_set1_epi32(-50201343);
-    const vector v2 = _mm256_set1_epi32(50397953);
+    const vector v1 = splat32(-50201343);
+    const vector v2 = splat32(50397953);
     /* modulo 769 */
     ROLLED
     for (size_t i = 0; i < 64; i++) {
@@ -1627,8 +1627,8 @@ void ntt_multiply(int16_t *sum, const int16_t *polys, const int16_t *operands) {
         /* end of products modulo 769 */
         store(sum + 16 * i, v26);
     }
-    const vector v27 = _mm256_set1_epi32(-217976063);
-    const vector v28 = _mm256_set1_epi32(218172673);
+    const vector v27 = splat32(-217976063);
+    const vector v28 = splat32(218172673);
     /* modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 64; i++) {
@@ -1826,7 +1826,7 @@ static const int32_t ntt_inverse_add_words_data[] ALIGNED = {
 void ntt_inverse_add(uint8_t *out, int16_t *product, const int8_t *e) {
     const int32_t *ntt_inverse_add_vectors = opaque(ntt_inverse_add_vectors_data);
     const int32_t *ntt_inverse_add_words = opaque(ntt_inverse_add_words_data);
-    const vector v1 = _mm256_set1_epi32(50397953);
+    const vector v1 = splat32(50397953);
     /* inverse layers 7 to 4 modulo 769 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -1955,8 +1955,8 @@ void ntt_inverse_add(uint8_t *out, int16_t *product, const int8_t *e) {
         store(product + 96 + 128 * i, v107);
         store(product + 112 + 128 * i, v113);
     }
-    const vector v114 = _mm256_set1_epi32(50397953);
-    const vector v115 = _mm256_set1_epi32(2818091);
+    const vector v114 = splat32(50397953);
+    const vector v115 = splat32(2818091);
     /* inverse layers 3 to 1 modulo 769 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -2055,8 +2055,8 @@ void ntt_inverse_add(uint8_t *out, int16_t *product, const int8_t *e) {
         store(product + 768 + 16 * i, v192);
         store(product + 896 + 16 * i, v198);
     }
-    const vector v199 = _mm256_set1_epi32(218172673);
-    const vector v200 = _mm256_set1_epi32(655370);
+    const vector v199 = splat32(218172673);
+    const vector v200 = splat32(655370);
     /* inverse layers 7 to 4 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -2188,12 +2188,12 @@ void ntt_inverse_add(uint8_t *out, int16_t *product, const int8_t *e) {
         store(product + 1120 + 128 * i, v309);
         store(product + 1136 + 128 * i, v315);
     }
-    const vector v316 = _mm256_set1_epi32(218172673);
-    const vector v317 = _mm256_set1_epi32(1048592);
-    const vector v318 = _mm256_set1_epi32(1095123270);
-    const vector v319 = _mm256_set1_epi32(33554944);
-    const vector v320 = _mm256_set1_epi32(16449787);
-    const vector v321 = _mm256_set1_epi32(655370);
+    const vector v316 = splat32(218172673);
+    const vector v317 = splat32(1048592);
+    const vector v318 = splat32(1095123270);
+    const vector v319 = splat32(33554944);
+    const vector v320 = splat32(16449787);
+    const vector v321 = splat32(655370);
     /* inverse layers 3 to 1 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {

@@ -117,7 +117,7 @@ static const int32_t ntt_forward_vectors_data[] ALIGNED = {
 void ntt_forward(int16_t *out, const int16_t *in) {
     const int32_t *ntt_forward_words = opaque(ntt_forward_words_data);
     const int32_t *ntt_forward_vectors = opaque(ntt_forward_vectors_data);
-    const vector v1 = _mm256_set1_epi32(218172673);
+    const vector v1 = splat32(218172673);
     /* layers 1 to 1 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -133,7 +133,7 @@ void ntt_forward(int16_t *out, const int16_t *in) {
         store(out + 16 * i, v8);
         store(out + 128 + 16 * i, v9);
     }
-    const vector v10 = _mm256_set1_epi32(218172673);
+    const vector v10 = splat32(218172673);
     /* layers 2 to 7 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 2; i++) {
@@ -328,7 +328,7 @@ void ntt_forward(int16_t *out, const int16_t *in) {
         store(out + 96 + 128 * i, v185);
         store(out + 112 + 128 * i, v186);
     }
-    const vector v187 = _mm256_set1_epi32(503389697);
+    const vector v187 = splat32(503389697);
     /* layers 1 to 1 modulo 7681 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -344,8 +344,8 @@ void ntt_forward(int16_t *out, const int16_t *in) {
         store(out + 256 + 16 * i, v194);
         store(out + 384 + 16 * i, v195);
     }
-    const vector v196 = _mm256_set1_epi32(503389697);
-    const vector v197 = _mm256_set1_epi32(262148);
+    const vector v196 = splat32(503389697);
+    const vector v197 = splat32(262148);
     /* layers 2 to 7 modulo 7681 */
     ROLLED
     for (size_t i = 0; i < 2; i++) {
@@ -620,7 +620,7 @@ static const int32_t ntt_expand_vectors_data[] ALIGNED = {
 void ntt_expand(int16_t *expanded, const int16_t *poly) {
     const int32_t *ntt_expand_words = opaque(ntt_expand_words_data);
     const int32_t *ntt_expand_vectors = opaque(ntt_expand_vectors_data);
-    const vector v1 = _mm256_set1_epi32(218172673);
+    const vector v1 = splat32(218172673);
     /* modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 16; i++) {
@@ -639,7 +639,7 @@ void ntt_expand(int16_t *expanded, const int16_t *poly) {
         const vector v13 = _mm256_shuffle_epi8(v6, v12);
         store(expanded + 16 + 32 * i, v13);
     }
-    const vector v14 = _mm256_set1_epi32(503389697);
+    const vector v14 = splat32(503389697);
     /* modulo 7681 */
     ROLLED
     for (size_t i = 0; i < 16; i++) {
@@ -661,8 +661,8 @@ void ntt_expand(int16_t *expanded, const int16_t *poly) {
 }
 
 void ntt_multiply(int16_t *sum, const int16_t *polys, const int16_t *operands) {
-    const vector v1 = _mm256_set1_epi32(-217976063);
-    const vector v2 = _mm256_set1_epi32(218172673);
+    const vector v1 = splat32(-217976063);
+    const vector v2 = splat32(218172673);
     /* modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 16; i++) {
@@ -682,8 +682,8 @@ void ntt_multiply(int16_t *sum, const int16_t *polys, const int16_t *operands) {
         /* end of products modulo 3329 */
         store(sum + 16 * i, v15);
     }
-    const vector v16 = _mm256_set1_epi32(-503193087);
-    const vector v17 = _mm256_set1_epi32(503389697);
+    const vector v16 = splat32(-503193087);
+    const vector v17 = splat32(503389697);
     /* modulo 7681 */
     ROLLED
     for (size_t i = 0; i < 16; i++) {
@@ -818,8 +818,8 @@ static const int32_t ntt_inverse_words_data[] ALIGNED = {
 void ntt_inverse(int16_t *out, int16_t *sum) {
     const int32_t *ntt_inverse_vectors = opaque(ntt_inverse_vectors_data);
     const int32_t *ntt_inverse_words = opaque(ntt_inverse_words_data);
-    const vector v1 = _mm256_set1_epi32(218172673);
-    const vector v2 = _mm256_set1_epi32(655370);
+    const vector v1 = splat32(218172673);
+    const vector v2 = splat32(655370);
     /* inverse layers 7 to 2 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 2; i++) {
@@ -1022,8 +1022,8 @@ void ntt_inverse(int16_t *out, int16_t *sum) {
         store(sum + 96 + 128 * i, v180);
         store(sum + 112 + 128 * i, v186);
     }
-    const vector v187 = _mm256_set1_epi32(218172673);
-    const vector v188 = _mm256_set1_epi32(655370);
+    const vector v187 = splat32(218172673);
+    const vector v188 = splat32(655370);
     /* inverse layers 1 to 1 modulo 3329 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {
@@ -1040,8 +1040,8 @@ void ntt_inverse(int16_t *out, int16_t *sum) {
         store(sum + 16 * i, v192);
         store(sum + 128 + 16 * i, v197);
     }
-    const vector v198 = _mm256_set1_epi32(503389697);
-    const vector v199 = _mm256_set1_epi32(262148);
+    const vector v198 = splat32(503389697);
+    const vector v199 = splat32(262148);
     /* inverse layers 7 to 2 modulo 7681 */
     ROLLED
     for (size_t i = 0; i < 2; i++) {
@@ -1248,11 +1248,11 @@ void ntt_inverse(int16_t *out, int16_t *sum) {
         store(sum + 352 + 128 * i, v381);
         store(sum + 368 + 128 * i, v387);
     }
-    const vector v388 = _mm256_set1_epi32(503389697);
-    const vector v389 = _mm256_set1_epi32(1145193538);
-    const vector v390 = _mm256_set1_epi32(1048592);
-    const vector v391 = _mm256_set1_epi32(218172673);
-    const vector v392 = _mm256_set1_epi32(262148);
+    const vector v388 = splat32(503389697);
+    const vector v389 = splat32(1145193538);
+    const vector v390 = splat32(1048592);
+    const vector v391 = splat32(218172673);
+    const vector v392 = splat32(262148);
     /* inverse layers 1 to 1 modulo 7681 */
     ROLLED
     for (size_t i = 0; i < 8; i++) {

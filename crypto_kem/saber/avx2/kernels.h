@@ -7,7 +7,6 @@
 #include "namespace.h"
 
 /* Arrays of anything but bytes start on a word boundary. */
-#define EXPANDED_LANES 1024
 
 /* Transforms a polynomial modulo both primes.
  *   out[512]: out [-17073, 17072]

@@ -55,12 +55,6 @@ INLINE vector splat32(int32_t word) {
     return _mm256_set1_epi32(word);
 }
 
-INLINE vector splat_word(const void *in) {
-    int32_t word;
-    memcpy(&word, in, sizeof word);
-    return splat32(word);
-}
-
 INLINE vector lane_numbers(void) {
     return _mm256_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
 }
@@ -70,6 +64,11 @@ INLINE vector lane_numbers(void) {
 INLINE vector blend(vector clear, vector set, vector mask) {
     __asm__("vpblendvb %2, %1, %0, %0" : "+x"(clear) : "x"(set), "x"(mask));
     return clear;
+}
+
+/* Within each half. An index with its top bit set gives zero. */
+INLINE vector shuffle_bytes(vector v, vector indices) {
+    return _mm256_shuffle_epi8(v, indices);
 }
 
 /* Byte i is all ones if bit i is set, else zero. */
@@ -90,5 +89,7 @@ INLINE vector settled(vector v) {
     __asm__ volatile("" : "+x"(v));
     return v;
 }
+
+#include "vector_common.h"
 
 #endif

@@ -1,134 +1,23 @@
-/* The shuffle on vectors, with no address that depends on a secret. */
-#include <string.h>
+/* AVX2's part of the shuffle. */
+#include "shuffle_vector.h"
 
-#include "backend.h"
+#define MAP_VECTORS (LAC_N / 256) /* in a bitmap of all positions */
 
-#define CHUNK_VECTORS ((size_t)4)
-#define CHUNK (CHUNK_VECTORS * LANES) /* draws that are compacted together */
-#define CHUNKS ((BATCH_DRAWS + CHUNK - 1) / CHUNK)
-#define GROUP_VECTORS ((size_t)8)
-#define GROUP (GROUP_VECTORS * LANES) /* cards that are traced together */
-#define MAP_VECTORS (LAC_N / 256)     /* in a bitmap of all positions */
-
-/* Writes how many were accepted before each draw, modulo 256. This chain is the sampler's limit. */
-INLINE uint32_t rank_draws(uint8_t *ranks, const uint16_t *draws, size_t count, uint32_t done) {
-    UNROLLED for (size_t i = 0; i < count; i++) {
-        ranks[i] = (uint8_t)done;
-        __asm__("cmpw %w0, %1\n\tsbbl $-1, %0" : "+r"(done) : "m"(draws[i]) : "cc");
-    }
+INLINE uint32_t count_draw(uint32_t done, const uint16_t *draw) {
+    __asm__("cmpw %w0, %1\n\tsbbl $-1, %0" : "+r"(done) : "m"(*draw) : "cc");
     return done;
 }
 
-/* Compaction doubles the size of blocks in which each accepted draw stands at its rank modulo that
- * size. Two halves of 2^bit lanes merge by exchanging some lanes, and the rank at the start of the
- * second half says which (Sasy, Johnson and Goldberg, CCS 2022). Returns the lanes that stay. */
-INLINE vector staying(vector middle_ranks, int first_lane, int bit) {
-    vector lanes = _mm256_add_epi16(lane_numbers(), splat16(first_lane)) & splat16((1 << bit) - 1);
-    vector offsets = _mm256_sub_epi8(_mm256_mullo_epi16(lanes, splat16(0x101)), middle_ranks);
-    return _mm256_slli_epi16(offsets, 7 - bit);
+INLINE vector load_ranks(const uint8_t *ranks) {
+    return _mm256_broadcastsi128_si256(load_half(ranks));
 }
 
-INLINE vector compact_vector(vector draws, const uint8_t *ranks) {
-    const vector all_ranks = _mm256_broadcastsi128_si256(load_half(ranks));
-
-    UNROLLED for (int bit = 0; bit < 4; bit++) {
-        vector middles = (lane_numbers() & splat16(-(2 << bit))) | splat16(1 << bit);
-        vector ranks_there =
-            _mm256_shuffle_epi8(all_ranks, _mm256_mullo_epi16(middles, splat16(0x101)));
-        vector partners = _mm256_mullo_epi16(lane_numbers() ^ splat16(1 << bit), splat16(0x202));
-        vector swapped = bit < 3 ? _mm256_shuffle_epi8(draws, partners | splat16(0x100))
-                                 : _mm256_permute4x64_epi64(draws, 0x4E);
-        draws = blend(swapped, draws, staying(ranks_there, 0, bit));
-    }
-    return draws;
+INLINE vector difference_has_bit(vector a, vector b, int bit) {
+    return shift_left16(_mm256_sub_epi8(a, b), 7 - bit);
 }
 
-/* Overwrites the accepted draws from number `done` on. Those beyond the chunk's own are rubbish. */
-INLINE void append_chunk(uint16_t *accepted, uint32_t done, const uint16_t *draws,
-                         const uint8_t *ranks) {
-    vector chunk[CHUNK_VECTORS];
-
-    UNROLLED for (size_t i = 0; i < CHUNK_VECTORS; i++) {
-        chunk[i] = compact_vector(load(draws + LANES * i), ranks + LANES * i);
-    }
-    UNROLLED for (size_t half = 1, bit = 4; half < CHUNK_VECTORS; half *= 2, bit++) {
-        UNROLLED for (size_t i = 0; i < CHUNK_VECTORS; i++) {
-            if (!(i & half)) {
-                vector middle = splat8(ranks[LANES * (i - i % half + half)]);
-                vector stays = staying(middle, (int)(LANES * i), (int)bit), first = chunk[i];
-                chunk[i] = blend(chunk[i + half], first, stays);
-                chunk[i + half] = blend(first, chunk[i + half], stays);
-            }
-        }
-    }
-    vector ahead = _mm256_sub_epi16(splat16((int)done), lane_numbers());
-    UNROLLED for (size_t i = 0; i < WEIGHT / LANES; i++) {
-        vector earlier = _mm256_cmpgt_epi16(ahead, splat16((int)(LANES * i)));
-        store(accepted + LANES * i,
-              blend(chunk[i % CHUNK_VECTORS], load(accepted + LANES * i), earlier));
-    }
-}
-
-uint32_t accept_draws(uint16_t *draws, uint32_t done) {
-    uint16_t batch[CHUNKS * CHUNK] ALIGNED;
-    uint8_t ranks[CHUNKS * CHUNK] ALIGNED;
-    uint32_t start = done;
-
-    /* The padding is zeros, and only the very first draw of all is accepted as zero. */
-    UNROLLED for (size_t i = 0; i < CHUNKS * CHUNK; i += LANES) {
-        vector real = _mm256_cmpgt_epi16(splat16((int)BATCH_DRAWS - (int)i), lane_numbers());
-        vector raw = load(draws + WEIGHT + (i < BATCH_DRAWS ? i : 0));
-        store(batch + i, raw & real & splat16(LAC_N - 1));
-    }
-    /* Ranking stays a chunk ahead, so that the processor can do the two at once. */
-    done = rank_draws(ranks, batch, CHUNK, done);
-    ROLLED for (size_t i = 0; i < CHUNKS * CHUNK; i += CHUNK) {
-        uint32_t next_start = done;
-        if (i + CHUNK < CHUNKS * CHUNK) {
-            done = rank_draws(ranks + i + CHUNK, batch + i + CHUNK, CHUNK, done);
-        }
-        append_chunk(draws, start, batch + i, ranks + i);
-        start = next_start;
-    }
-    return done;
-}
-
-/* Step j swapped slot j with slot `draw`, so a card that is there now was at j before. */
-INLINE vector undo_swap(vector slots, vector draw, vector j) {
-    return blend(slots, j, _mm256_cmpeq_epi16(slots, draw));
-}
-
-/* Card i came from slot d_i, which each earlier step may have changed. */
-void positions_from_draws(uint8_t *positions, const uint16_t *draws) {
-    ROLLED for (size_t start = 0; start < WEIGHT; start += GROUP) {
-        vector slots[GROUP_VECTORS], step = splat16((int)(start + GROUP));
-
-        UNROLLED for (size_t later = 0; later < GROUP_VECTORS; later++) {
-            const size_t own = GROUP_VECTORS - 1 - later, first = start + LANES * own;
-            const vector cards = _mm256_add_epi16(lane_numbers(), splat16((int)first));
-            slots[own] = load(draws + first);
-            ROLLED for (size_t j = LANES; j > 0; j--) {
-                vector draw = splat16(draws[first + j - 1]);
-                vector too_early = _mm256_cmpgt_epi16(step, cards);
-                step = _mm256_sub_epi16(step, splat16(1));
-                slots[own] = undo_swap(slots[own], draw | too_early, step);
-                UNROLLED for (size_t v = 0; v < GROUP_VECTORS; v++) {
-                    if (v > own) {
-                        slots[v] = undo_swap(slots[v], draw, step);
-                    }
-                }
-            }
-        }
-        ROLLED for (size_t j = start; j > 0; j--) {
-            step = _mm256_sub_epi16(step, splat16(1));
-            UNROLLED for (size_t v = 0; v < GROUP_VECTORS; v++) {
-                slots[v] = undo_swap(slots[v], splat16(draws[j - 1]), step);
-            }
-        }
-        UNROLLED for (size_t v = 0; v < GROUP_VECTORS; v++) {
-            store(positions + 2 * (start + LANES * v), slots[v]);
-        }
-    }
+INLINE vector exchange_halves(vector v) {
+    return _mm256_permute4x64_epi64(v, 0x4E);
 }
 
 /* Sets a bit for each of LAC_HALF_WEIGHT positions. Word w of vector m covers 256 m + 32 w on. */
@@ -165,11 +54,4 @@ void short_from_positions(short_poly *out, const uint8_t *positions) {
         vector plus = bits_to_bytes(maps[0][i]) & splat8(1);
         store(out->coefficients + VECTOR_SIZE * i, plus | bits_to_bytes(maps[1][i]));
     }
-}
-
-void short_from_draws(short_poly *out, const uint16_t *draws) {
-    uint8_t positions[SK_PK] ALIGNED;
-
-    positions_from_draws(positions, draws);
-    short_from_positions(out, positions);
 }

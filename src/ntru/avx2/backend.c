@@ -2,34 +2,8 @@
 #include "backend.h"
 
 #include "divsteps_vector.h"
-#include "fields.h"
+#include "pack_vector.h"
 #include "toeplitz_vector.h"
-
-#define VECTORS (PADDED / LANES)
-#define PADDED_BYTES (PADDED * NTRU_Q_BITS / 8)
-
-void pack_modulo_q(uint8_t *out, const poly *a) {
-    uint8_t bytes[PADDED_BYTES + FIELDS_SLACK];
-
-    for (size_t i = 0; i < VECTORS; i++) {
-        vector stored = _mm256_cmpgt_epi16(splat16((int)(STORED - LANES * i)), lane_numbers());
-        fields_write(bytes + 2 * i * NTRU_Q_BITS, a->vectors[i] & stored & splat16(NTRU_Q - 1),
-                     NTRU_Q_BITS);
-    }
-    memcpy(out, bytes, POLY_BYTES);
-}
-
-void unpack_modulo_q(poly *out, const uint8_t *in) {
-    const size_t whole = 2 * (VECTORS - 1) * NTRU_Q_BITS;
-    uint8_t last[2 * NTRU_Q_BITS] = {0};
-
-    memcpy(last, in + whole, POLY_BYTES - whole);
-    for (size_t i = 0; i < VECTORS; i++) {
-        vector fields = fields_read(i + 1 < VECTORS ? in + 2 * i * NTRU_Q_BITS : last, NTRU_Q_BITS);
-        out->vectors[i] = _mm256_srai_epi16(fields, 16 - NTRU_Q_BITS);
-    }
-    poly_clear_from(out, STORED);
-}
 
 #if !NTRU_HRSS
 #include "sort_vector.h"

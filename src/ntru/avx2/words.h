@@ -12,10 +12,6 @@ INLINE vector words_negative(vector v) {
     return _mm256_srai_epi32(v, 31);
 }
 
-INLINE int32_t first_word(vector v) {
-    return _mm_cvtsi128_si32(low_half(v));
-}
-
 INLINE vector first_word_only(int32_t word) {
     return _mm256_setr_epi32(word, 0, 0, 0, 0, 0, 0, 0);
 }

@@ -1,9 +1,11 @@
+/* Everything round the permutations, for a 64-bit machine whose state is its bytes. The
+ * keccakf1600.c of such a back end includes this. */
+#ifndef KECCAK_LITTLE_ENDIAN_H
+#define KECCAK_LITTLE_ENDIAN_H
+
 #include "keccak_queue.h"
 
 #include <string.h>
-
-#define keccak_permute_four SYMMETRIC_NAMESPACE(keccak_permute_four)
-void keccak_permute_four(uint64_t states[KECCAK_LANES][KECCAK_JOBS]);
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -11,6 +13,26 @@ void keccak_permute_four(uint64_t states[KECCAK_LANES][KECCAK_JOBS]);
 INLINE uint64_t scalar(uint64_t lane) {
     __asm__("" : "+r"(lane));
     return lane;
+}
+
+void KeccakF1600_StateXORBytes(uint64_t *state, const uint8_t *in, unsigned int offset,
+                               unsigned int length) {
+    uint8_t *bytes = (uint8_t *)state + offset;
+    for (; length >= 8; length -= 8, bytes += 8, in += 8) {
+        uint64_t lane, addend;
+        memcpy(&lane, bytes, 8);
+        memcpy(&addend, in, 8);
+        lane = scalar(lane ^ addend);
+        memcpy(bytes, &lane, 8);
+    }
+    for (; length > 0; length--) {
+        *bytes++ ^= *in++;
+    }
+}
+
+void KeccakF1600_StateExtractBytes(const uint64_t *state, uint8_t *out, unsigned int offset,
+                                   unsigned int length) {
+    memcpy(out, (const uint8_t *)state + offset, length);
 }
 
 /* What a job does before a permutation. Its lanes lie `stride` apart. */
@@ -84,7 +106,7 @@ static void finish(keccak_queue *queue, size_t index) {
         for (size_t i = 0; i < KECCAK_JOBS; i++) {
             absorb_block(&queue->jobs[i], lanes + i, KECCAK_JOBS);
         }
-        keccak_permute_four(queue->states);
+        keccak_permute_side_by_side(queue->states);
         for (size_t i = 0; i < KECCAK_JOBS; i++) {
             squeeze_block(&queue->jobs[i], lanes + i, KECCAK_JOBS);
         }
@@ -116,3 +138,5 @@ void keccak_queue_wait(keccak_queue *queue, const uint8_t *out) {
         }
     }
 }
+
+#endif

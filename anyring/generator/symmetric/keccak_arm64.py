@@ -1,0 +1,127 @@
+"""Keccak-f[1600] for Armv8.0-A: one state in general registers, and two side by side with Neon.
+
+The loop is one round, and each lane has its register. Pi is one cycle of 24 lanes: the first steps
+aside, and each other takes the register that the one before has left. The scalar form rotates with
+shifted operands, which the Cortex-A72 runs on a third pipe beside the two for plain logic.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from anyring.generator.symmetric.keccak_file import assembly_file, function
+from anyring.generator.symmetric.keccak_round import RHO
+
+FIVE = range(5)
+LANES = [(x, y) for y in FIVE for x in FIVE]
+CYCLE = list(RHO)[1:]  # pi moves each of these lanes to the next
+
+
+class _Scalar:
+    """Lane CYCLE[-1] steps aside to the stack. The frame also holds the two pointers."""
+
+    registers = [f"x{number}" for number in (*range(1, 18), *range(19, 31), 0)]  # not x18
+    saved = [f"x{number}" for number in range(19, 31)]
+    entry, exit = ["stp x1, x0, [sp]"], ["ldr x0, [sp, #8]"]
+
+    def transfer(self, name: str, register: str, index: int) -> str:
+        return f"{name} {register}, [x0, #{8 * index}]"
+
+    def logic(self, name: str, out: str, a: str, b: str) -> list[str]:
+        return [f"{name} {out}, {a}, {b}"]
+
+    def effect(self, out: str, left: str, right: str) -> list[str]:
+        return [f"eor {out}, {left}, {right}, ror #63"]
+
+    def rotate(self, out: str, lane: str, amount: int) -> list[str]:
+        return [f"orr {out}, xzr, {lane}, ror #{64 - amount}"]
+
+    def step_aside(self, lane: str) -> list[str]:
+        return [f"str {lane}, [sp, #16]"]
+
+    def come_back(self, spare: str) -> tuple[list[str], str]:
+        return [f"ldr {spare}, [sp, #16]"], spare
+
+    def constant(self, out: str) -> list[str]:
+        advance = [f"ldr {out}, [sp]", f"add {out}, {out}, #8", f"str {out}, [sp]"]
+        return [*advance, f"tst {out}, #255", f"ldur {out}, [{out}, #-8]"]
+
+
+class _Vector(_Scalar):
+    """v30 is where the lane steps aside, and v31 is a temporary."""
+
+    registers = [f"v{number}" for number in range(30)]
+    saved = [f"d{number}" for number in range(8, 16)]
+    entry, exit = [], []
+
+    def transfer(self, name: str, register: str, index: int) -> str:
+        return f"{name} q{register[1:]}, [x0, #{16 * index}]"
+
+    def logic(self, name: str, out: str, a: str, b: str) -> list[str]:
+        return [f"{name} {out}.16b, {a}.16b, {b}.16b"]
+
+    def effect(self, out: str, left: str, right: str) -> list[str]:
+        return self.rotate("v31", right, 1) + self.logic("eor", out, left, "v31")
+
+    def rotate(self, out: str, lane: str, amount: int) -> list[str]:
+        return [f"shl {out}.2d, {lane}.2d, #{amount}", f"sri {out}.2d, {lane}.2d, #{64 - amount}"]
+
+    def step_aside(self, lane: str) -> list[str]:
+        return [f"mov v30.16b, {lane}.16b"]
+
+    def come_back(self, spare: str) -> tuple[list[str], str]:
+        return [], "v30"
+
+    def constant(self, out: str) -> list[str]:
+        return [f"ld1r {{{out}.2d}}, [x1], #8", "tst x1, #255"]
+
+
+def _round(form: _Scalar) -> Iterator[str]:
+    home, spare = dict(zip(LANES, form.registers, strict=False)), form.registers[len(LANES) :]
+    for y, x in ((y, x) for y in range(1, 5) for x in FIVE):
+        yield from form.logic("eor", spare[x], spare[x] if y > 1 else home[x, 0], home[x, y])
+
+    # Each effect replaces a parity that has had both its uses. The first borrows a lane's register.
+    aside = home[CYCLE[-1]]
+    yield from form.step_aside(aside)
+    effect = {1: aside, 3: spare[2], 0: spare[4], 2: spare[1], 4: spare[3]}
+    for x, register in effect.items():
+        yield from form.effect(register, spare[x - 1], spare[(x + 1) % 5])
+
+    # Chi's input for a lane waits in that lane's register, but for one: `aside` is still in use.
+    inputs = home | {CYCLE[-1]: spare[0]}
+    for lane, target in reversed(list(zip(CYCLE, CYCLE[1:], strict=False))):
+        yield from form.logic("eor", home[lane], home[lane], effect[lane[0]])
+        yield from form.rotate(inputs[target], home[lane], RHO[lane])
+    yield from form.logic("eor", home[0, 0], home[0, 0], effect[0])
+    fetch, lane_aside = form.come_back(effect[0])
+    yield from fetch + form.logic("eor", lane_aside, lane_aside, effect[CYCLE[-1][0]])
+    yield from form.rotate(home[CYCLE[0]], lane_aside, RHO[CYCLE[-1]])
+
+    for y in FIVE:
+        row, masks = [inputs[x, y] for x in FIVE], spare[1:]
+        for x in range(4):
+            yield from form.logic("bic", masks[x], row[x - 3], row[x - 4])
+        yield from form.logic("eor", home[2, y], row[2], masks[2])
+        yield from form.logic("bic", masks[2], row[1], row[0])
+        for x in (0, 1, 3, 4):
+            yield from form.logic("eor", home[x, y], row[x], masks[2 if x == 4 else x])
+    yield from form.constant(spare[0]) + form.logic("eor", home[0, 0], home[0, 0], spare[0])
+
+
+def _body(form: _Scalar) -> Iterator[str]:
+    saved, lanes = form.saved, list(enumerate(form.registers[: len(LANES)]))
+    frame = 32 + 8 * len(saved)
+    pairs = [f"{saved[i]}, {saved[i + 1]}, [sp, #{32 + 8 * i}]" for i in range(0, len(saved), 2)]
+    yield from (f"sub sp, sp, #{frame}", *(f"stp {pair}" for pair in pairs))
+    yield from ("adrp x1, .Lconstants", "add x1, x1, :lo12:.Lconstants", *form.entry)
+    yield from (form.transfer("ldr", register, index) for index, register in lanes)
+    yield from ("1:", *_round(form), "b.ne 1b", *form.exit)
+    yield from (form.transfer("str", register, index) for index, register in lanes)
+    yield from (*(f"ldp {pair}" for pair in pairs), f"add sp, sp, #{frame}")
+
+
+def text() -> str:
+    code = function("KeccakF1600_StatePermute", "(uint64_t state[25])", _body(_Scalar()))
+    code += function("keccak_permute_side_by_side", "(uint64_t states[25][2])", _body(_Vector()))
+    return assembly_file("Keccak-f[1600] on one state, and on two.", code, [".zero 64"])

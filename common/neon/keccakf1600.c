@@ -1,0 +1,2 @@
+/* The permutations are generated assembly. */
+#include "keccak_little_endian.h"

@@ -1,0 +1,1 @@
+../../../src/saber/layout_vector.h

@@ -1,0 +1,1 @@
+../../../src/saber/backend.h

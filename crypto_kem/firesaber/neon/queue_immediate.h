@@ -1,0 +1,1 @@
+../../../src/saber/queue_immediate.h

@@ -1,0 +1,1 @@
+../../../src/lac/shuffle_vector.h

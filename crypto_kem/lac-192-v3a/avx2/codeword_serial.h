@@ -1,0 +1,1 @@
+../../../src/lac/codeword_serial.h

@@ -1,0 +1,1 @@
+../../../src/lac/bch_sliced.h

@@ -1,0 +1,1 @@
+../../../src/lac/sizes.h

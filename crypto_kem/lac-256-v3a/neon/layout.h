@@ -1,0 +1,1 @@
+../../../src/lac/neon/layout.h

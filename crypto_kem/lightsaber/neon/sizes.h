@@ -1,0 +1,1 @@
+../../../src/saber/sizes.h

@@ -1,0 +1,1 @@
+../../../src/ntru/pack_vector.h

@@ -1,0 +1,1 @@
+../../../src/ntru/sort_vector.h

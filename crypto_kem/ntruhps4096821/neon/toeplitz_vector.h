@@ -1,0 +1,1 @@
+../../../src/ntru/toeplitz_vector.h

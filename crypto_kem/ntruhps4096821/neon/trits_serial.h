@@ -1,0 +1,1 @@
+../../../src/ntru/trits_serial.h

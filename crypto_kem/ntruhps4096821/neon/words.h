@@ -1,0 +1,1 @@
+../../../src/ntru/neon/words.h

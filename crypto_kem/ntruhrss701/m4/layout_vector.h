@@ -1,0 +1,1 @@
+../../../src/ntru/layout_vector.h

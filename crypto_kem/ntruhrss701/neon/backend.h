@@ -1,0 +1,1 @@
+../../../src/ntru/backend.h

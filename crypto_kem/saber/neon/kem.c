@@ -1,0 +1,1 @@
+../../../src/saber/kem.c

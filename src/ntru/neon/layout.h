@@ -1,0 +1,1 @@
+#include "layout_vector.h"

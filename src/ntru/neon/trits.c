@@ -1,0 +1,1 @@
+#include "trits_serial.h"
