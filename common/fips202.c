@@ -55,6 +55,10 @@ static void absorb_once(uint64_t *state, unsigned int rate, uint8_t suffix, cons
     pad(state, rate, absorb(state, rate, 0, in, length), suffix);
 }
 
+/* Inlined by link-time optimisation, its state would deepen the stack beyond what is wiped. */
+#ifdef __GNUC__
+__attribute__((noinline))
+#endif
 static void hash(uint8_t *out, size_t outlen, const uint8_t *in, size_t inlen, unsigned int rate,
                  uint8_t suffix) {
     uint64_t state[KECCAK_LANES];

@@ -1,6 +1,6 @@
 /* What the hash functions and AES share: their namespace, and the hook that times them. */
-#ifndef SYMMETRIC_H
-#define SYMMETRIC_H
+#ifndef ANYRING_SYMMETRIC_H
+#define ANYRING_SYMMETRIC_H
 
 #ifndef ANYRING_BACKEND
 #define ANYRING_BACKEND ref

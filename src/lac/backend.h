@@ -31,26 +31,27 @@ CT_NOINLINE void short_from_draws(short_poly *out, const uint16_t *draws);
 
 /* Readies s, of weight at most WEIGHT, for any number of products. */
 #define prepare_operand NAMESPACE(prepare_operand)
-void prepare_operand(short_operand *out, const short_poly *s);
+CT_NOINLINE void prepare_operand(short_operand *out, const short_poly *s);
 
 /* out = a s + e, in [0, q). The bytes of a may have any value, and `out` may be `a`. */
 #define multiply_add NAMESPACE(multiply_add)
-void multiply_add(uint8_t *out, const uint8_t *a, const short_operand *s, const short_poly *e);
+CT_NOINLINE void multiply_add(uint8_t *out, const uint8_t *a, const short_operand *s,
+                              const short_poly *e);
 
 /* Writes c2, from b r + e + the codeword's bits. Overwrites e. */
 #define hide_codeword NAMESPACE(hide_codeword)
-void hide_codeword(uint8_t *c2, const uint8_t *b, const short_operand *r, short_poly *e,
-                   const uint8_t *codeword);
+CT_NOINLINE void hide_codeword(uint8_t *c2, const uint8_t *b, const short_operand *r, short_poly *e,
+                               const uint8_t *codeword);
 
 /* A bit is 1 if its two coefficients of c2 - c1 s are, together, within ONE_BIT of ONE_BIT. */
 #define recover_codeword NAMESPACE(recover_codeword)
-void recover_codeword(uint8_t *codeword, const uint8_t *ct, const short_operand *s);
+CT_NOINLINE void recover_codeword(uint8_t *codeword, const uint8_t *ct, const short_operand *s);
 
 #define bch_parity NAMESPACE(bch_parity)
-void bch_parity(uint8_t *parity, const uint8_t *message);
+CT_NOINLINE void bch_parity(uint8_t *parity, const uint8_t *message);
 
 /* Writes the message of the nearest codeword if it is near enough, and otherwise some message. */
 #define bch_decode NAMESPACE(bch_decode)
-void bch_decode(uint8_t *message, const uint8_t *codeword);
+CT_NOINLINE void bch_decode(uint8_t *message, const uint8_t *codeword);
 
 #endif

@@ -3,11 +3,12 @@
 #define SAMPLE_H
 
 #include "backend.h"
+#include "ct.h"
 
 #define SPLIT_SEEDS 3
 
 #define split_seed NAMESPACE(split_seed)
-void split_seed(uint8_t seeds[SPLIT_SEEDS][SEED_BYTES], const uint8_t *seed);
+CT_NOINLINE void split_seed(uint8_t seeds[SPLIT_SEEDS][SEED_BYTES], const uint8_t *seed);
 
 /* n bytes below q. Its time depends on the seed, which must be public. */
 #define sample_uniform NAMESPACE(sample_uniform)

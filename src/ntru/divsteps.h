@@ -31,10 +31,10 @@ typedef struct {
 
 /* Each returns the new delta. */
 #define divsteps_2 NAMESPACE(divsteps_2)
-uint32_t divsteps_2(const divstep_batch *batch, uint32_t delta);
+CT_NOINLINE uint32_t divsteps_2(const divstep_batch *batch, uint32_t delta);
 
 #define divsteps_3 NAMESPACE(divsteps_3)
-uint32_t divsteps_3(const divstep_batch *batch, uint32_t delta);
+CT_NOINLINE uint32_t divsteps_3(const divstep_batch *batch, uint32_t delta);
 
 /* One plane modulo 2, and two modulo 3. */
 static inline void divsteps_load(uint32_t *fg, const poly *a, size_t planes) {

@@ -21,12 +21,12 @@ void pack_modulo_q(uint8_t *out, const poly *a) {
 
 void unpack_modulo_q(poly *out, const uint8_t *in) {
     const size_t whole = (VECTORS - 1) * FIELDS_BYTES(NTRU_Q_BITS);
-    uint8_t last[FIELDS_BYTES(NTRU_Q_BITS)] = {0};
+    uint8_t last[VECTOR_SIZE] = {0};
 
     memcpy(last, in + whole, POLY_BYTES - whole);
     for (size_t i = 0; i < VECTORS; i++) {
         vector fields =
-            fields_read(i + 1 < VECTORS ? in + i * FIELDS_BYTES(NTRU_Q_BITS) : last, NTRU_Q_BITS);
+            i + 1 < VECTORS ? fields_read(in, i, NTRU_Q_BITS) : fields_read(last, 0, NTRU_Q_BITS);
         out->vectors[i] = shift_signed16(fields, 16 - NTRU_Q_BITS);
     }
     poly_clear_from(out, STORED);

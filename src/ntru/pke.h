@@ -9,7 +9,7 @@
 
 /* Writes pk, and sk up to its rejection key. Returns non-zero if the random source fails. */
 #define pke_keypair NAMESPACE(pke_keypair)
-int pke_keypair(uint8_t *pk, uint8_t *sk);
+CT_NOINLINE int pke_keypair(uint8_t *pk, uint8_t *sk);
 
 /* Draws a plaintext and encrypts it. Returns non-zero if the random source fails. */
 #define pke_encrypt_random NAMESPACE(pke_encrypt_random)

@@ -8,6 +8,7 @@
 
 #include <stdint.h>
 
+#include "ct.h"
 #include "lanes.h"
 #include "namespace.h"
 #include "sizes.h"
@@ -29,33 +30,33 @@ static inline void poly_clear_from(poly *a, size_t first) {
 
 /* out = a + scale b. Here and below, the output may be an input. */
 #define poly_add_scaled NAMESPACE(poly_add_scaled)
-void poly_add_scaled(poly *out, const poly *a, const poly *b, uint16_t scale);
+CT_NOINLINE void poly_add_scaled(poly *out, const poly *a, const poly *b, uint16_t scale);
 
 /* a = centred scale a */
 #define poly_scale NAMESPACE(poly_scale)
-void poly_scale(poly *a, uint16_t scale);
+CT_NOINLINE void poly_scale(poly *a, uint16_t scale);
 
 /* The representative modulo Phi whose top coefficient is zero, divided by 2^shift. */
 #define poly_reduce_phi NAMESPACE(poly_reduce_phi)
-void poly_reduce_phi(poly *a, unsigned shift);
+CT_NOINLINE void poly_reduce_phi(poly *a, unsigned shift);
 
 /* The trits of a modulo (3, Phi). Each coefficient must be centred, or within [0, 8192). */
 #define poly_reduce_3_phi NAMESPACE(poly_reduce_3_phi)
-void poly_reduce_3_phi(poly *a);
+CT_NOINLINE void poly_reduce_3_phi(poly *a);
 
 /* Reads n - 1 bytes modulo 3, and up to LANE_COUNT more to no effect. */
 #define poly_trits_from_bytes NAMESPACE(poly_trits_from_bytes)
-void poly_trits_from_bytes(poly *out, const uint8_t *bytes);
+CT_NOINLINE void poly_trits_from_bytes(poly *out, const uint8_t *bytes);
 
 /* Between trits and -1, 0, 1. The second returns non-zero if a is none of those modulo q. */
 #define poly_trits_to_signed NAMESPACE(poly_trits_to_signed)
-void poly_trits_to_signed(poly *a);
+CT_NOINLINE void poly_trits_to_signed(poly *a);
 
 #define poly_signed_to_trits NAMESPACE(poly_signed_to_trits)
-uint32_t poly_signed_to_trits(poly *a);
+CT_NOINLINE uint32_t poly_signed_to_trits(poly *a);
 
 /* The sum of the first n - 1 coefficients, each masked, modulo 2^16. Clears the top one. */
 #define poly_masked_sum NAMESPACE(poly_masked_sum)
-uint16_t poly_masked_sum(poly *a, uint16_t mask);
+CT_NOINLINE uint16_t poly_masked_sum(poly *a, uint16_t mask);
 
 #endif

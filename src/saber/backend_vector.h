@@ -13,7 +13,7 @@ typedef uint8_t padded_bytes[POLY_BYTES(SABER_Q_BITS) + FIELDS_SLACK];
 
 INLINE void unpack_centred(poly *out, const uint8_t *packed, int bits) {
     for (size_t i = 0; i < VECTORS; i++) {
-        vector fields = fields_read(packed + i * FIELDS_BYTES(bits), bits);
+        vector fields = fields_read(packed, i, bits);
         store(out->coefficients + LANES * i, shift_signed16(fields, 16 - bits));
     }
 }
@@ -32,7 +32,7 @@ static void unpack_binomial(poly *out, const uint8_t *packed) {
     const int half = SABER_MU / 2;
 
     for (size_t i = 0; i < VECTORS; i++) {
-        vector fields = fields_read(packed + i * FIELDS_BYTES(SABER_MU), SABER_MU);
+        vector fields = fields_read(packed, i, SABER_MU);
         vector counts = splat16(0);
         UNROLLED for (int bit = 16 - SABER_MU; bit < 16 - half; bit++) {
             vector ones = shift_right16(fields, bit) & splat16(1 << half | 1);
@@ -107,7 +107,7 @@ INLINE void inner_product_minus(poly *out, const uint8_t *packed, const secret_v
     memcpy(bytes, subtrahend, POLY_BYTES((size_t)bits));
     times_secret(out, packed, 1, SABER_P_BITS, s);
     for (size_t i = 0; i < VECTORS; i++) {
-        vector fields = shift_right16(fields_read(bytes + i * FIELDS_BYTES(bits), bits), 16 - bits);
+        vector fields = shift_right16(fields_read(bytes, i, bits), 16 - bits);
         int16_t *lanes = out->coefficients + LANES * i;
         store(lanes, subtract16(load(lanes), shift_left16(fields, SABER_P_BITS - bits)));
     }

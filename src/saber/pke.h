@@ -9,17 +9,18 @@
 
 /* Writes pk, and the first SK_PK bytes of sk. Returns non-zero if the random source fails. */
 #define pke_keypair NAMESPACE(pke_keypair)
-int pke_keypair(uint8_t *pk, uint8_t *sk);
+CT_NOINLINE int pke_keypair(uint8_t *pk, uint8_t *sk);
 
 /* `queue` has been given pk's matrix seed. */
 #define pke_encrypt NAMESPACE(pke_encrypt)
-void pke_encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *coins, const uint8_t *pk,
-                 hash_queue *queue);
+CT_NOINLINE void pke_encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *coins,
+                             const uint8_t *pk, hash_queue *queue);
 
 /* Returns zero if pke_encrypt would write ct, and otherwise any other value. */
 #define pke_encrypt_differs NAMESPACE(pke_encrypt_differs)
-uint32_t pke_encrypt_differs(const uint8_t *ct, const uint8_t *message, const uint8_t *coins,
-                             const uint8_t *pk, hash_queue *queue);
+CT_NOINLINE uint32_t pke_encrypt_differs(const uint8_t *ct, const uint8_t *message,
+                                         const uint8_t *coins, const uint8_t *pk,
+                                         hash_queue *queue);
 
 /* Kept out of line, so that its frame and re-encryption's never add up. */
 #define pke_decrypt NAMESPACE(pke_decrypt)

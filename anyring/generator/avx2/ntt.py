@@ -234,7 +234,7 @@ class TwoPrimes:
             low = code.load(work, index, VECTOR)
             high = second.times(difference, [[pow(first.q, -1, second.q)] * LANES])
             high = centred(code, self.constants, high, second.q) if centre_digit else high
-            high = code.compute(op.lift_digit, low, high, first.q, second.q, worst)
+            high = code.compute(op.lift_digit, low, high, first.q, first.q * second.q, worst)
             code.mark("high digit", high)
             sink(index, low, high)
             code.reducer = reducer

@@ -145,9 +145,8 @@ def montgomery_narrow(even: Interval, odd: Interval, inverse: Bound, modulus: Bo
 
 
 @intrinsic("{out} = {high}")
-def lift_digit(low: Interval, high: Interval, first: int, second: int, worst: int) -> Interval:
-    """low + first high is the integer within ±worst, if it is so modulo first second."""
-    modulus = first * second
+def lift_digit(low: Interval, high: Interval, first: int, modulus: int, worst: int) -> Interval:
+    """low + first high is the integer within ±worst, if it is so modulo both primes."""
     require(2 * worst < modulus, f"the modulus {modulus} is too small for products of ±{worst}")
     (low + high * Interval.exactly(first)).within(Interval.around_zero(modulus - worst - 1))
     return Interval.around_zero(min(high.magnitude, (worst + low.magnitude) // first))

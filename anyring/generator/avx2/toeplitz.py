@@ -113,7 +113,7 @@ class Toeplitz:
         scales = code.table([splat_word(scale) for scale in plan.scales(bits)])
 
         def centred(value: Value, _: int) -> Value:
-            return code.compute(self.target.shift_right, value, LANE_BITS - bits)
+            return code.compute(self.target.shift_right, value, LANE_BITS - bits, bits)
 
         def descend(poly: Pointer, matrix: Pointer, depth: int) -> None:
             if depth == len(self.passes):

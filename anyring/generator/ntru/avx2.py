@@ -19,9 +19,9 @@ _add_wide = wrapping("settled(add_epi32({a}, {b}))")
 _interleave_low_halves = wrapping("blend_epi16({a}, slli_epi32({b}, 16), 0xAA)")
 
 
-@intrinsic("{out} = srai_epi16({a}, {bits})")
-def shift_right(a: Bound, bits: int) -> Interval:
-    return Interval.signed(16 - bits)
+@intrinsic("{out} = srai_epi16({a}, {shift})")
+def shift_right(a: Bound, shift: int, bits: int) -> Interval:
+    return Interval.signed(16 - shift).within(Interval.signed(bits))
 
 
 def _leaf(code: Builder, poly: Pointer, diagonals: Pointer, scale: Value) -> None:

@@ -31,9 +31,9 @@ def add_term(total: Bound, column: Bound, a: Bound, lane: int) -> Interval:
     return INT16
 
 
-@intrinsic("{out} = shift_signed16({a}, {bits})")
-def shift_right(a: Bound, bits: int) -> Interval:
-    return Interval.signed(16 - bits)
+@intrinsic("{out} = shift_signed16({a}, {shift})")
+def shift_right(a: Bound, shift: int, bits: int) -> Interval:
+    return Interval.signed(16 - shift).within(Interval.signed(bits))
 
 
 def _leaf(code: Builder, poly: Pointer, diagonals: Pointer, scale: Value) -> None:

@@ -5,8 +5,9 @@
 #include "field_patterns.h"
 #include "vector.h"
 
-/* Each field at the top of its lane, with other bits below it. */
-INLINE vector fields_read(const uint8_t *in, int width) {
+/* Vector `index` of the string. Each field is at the top of its lane, with other bits below it. */
+INLINE vector fields_read(const uint8_t *string, size_t index, int width) {
+    const uint8_t *in = string + index * FIELDS_BYTES(width);
     const int skipped = width < 8 ? 0 : 16 - width; /* the second load ends with the fields */
     const vector factors = _mm256_setr_epi16(EIGHT(SHIFT_FACTOR, 0), EIGHT(SHIFT_FACTOR, 0));
     const vector top = _mm256_setr_epi16(EIGHT(TOP_BYTES, 0), EIGHT(TOP_BYTES, skipped));

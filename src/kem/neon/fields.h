@@ -5,24 +5,26 @@
 #include "field_patterns.h"
 #include "vector.h"
 
-/* The second load ends with the fields, so bytes from the eighth on stand further along. */
-#define MOVED(byte) ((byte) >= 8 && (byte) != NO_BYTE ? (byte) + 16 - width : (byte))
-#define MOVED_TOP(i, unused) (short)(MOVED(BYTE(i, 0, 0)) << 8 | MOVED(BYTE(i, 1, 0)))
-#define MOVED_THIRD(i, unused) (short)(NO_BYTE << 8 | MOVED(BYTE(i, 2, 0)))
 #define SHIFT(i, offset) (short)(SPARE(i) + (offset))
+#define LOW_THIRD_BYTE(i, skipped) (short)(NO_BYTE << 8 | BYTE(i, 2, skipped))
 
-/* Each field at the top of its lane, with other bits below it. */
-INLINE vector fields_read(const uint8_t *in, int width) {
-    const int16x8_t top = {EIGHT(MOVED_TOP, 0)}, third = {EIGHT(MOVED_THIRD, 0)};
+/* The load starts `skipped` bytes before the fields. */
+INLINE vector read_after(const uint8_t *in, int skipped, int width) {
+    const int16x8_t top = {EIGHT(TOP_BYTES, skipped)}, third = {EIGHT(LOW_THIRD_BYTE, skipped)};
     const int16x8_t up = {EIGHT(SHIFT, 0)}, down = {EIGHT(SHIFT, -8)};
-    const vector bytes =
-        (vector)vcombine_u8(vld1_u8(in), vld1_u8(in + (width > 8 ? width - 8 : 0)));
+    const vector bytes = load(in - skipped);
 
     uint16x8_t fields = vshlq_u16((uint16x8_t)shuffle_bytes(bytes, (vector)top), up);
     if (width == 11 || width > 12) { /* some field lies in three bytes */
         fields |= vshlq_u16((uint16x8_t)shuffle_bytes(bytes, (vector)third), down);
     }
     return (vector)fields;
+}
+
+/* Vector `index` of the string. Each field is at the top of its lane, with other bits below it. */
+INLINE vector fields_read(const uint8_t *string, size_t index, int width) {
+    const uint8_t *in = string + index * FIELDS_BYTES(width);
+    return index == 0 || width < 8 ? read_after(in, 0, width) : read_after(in, 16 - width, width);
 }
 
 /* Needs each lane below 2^width, and width <= 14. */
