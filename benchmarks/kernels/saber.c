@@ -41,7 +41,7 @@ static void time_multiplication(void) {
 }
 #elif !defined(BACKEND_ref)
 static poly plain;
-static residue row[SABER_RANK * TRANSFORMED_SIZE] ALIGNED;
+static residue row[SABER_RANK * TRANSFORMED_SIZE] LINE_ALIGNED;
 static secret_vector secret;
 
 static void inner_product(void) {

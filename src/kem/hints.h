@@ -2,7 +2,7 @@
 #ifndef HINTS_H
 #define HINTS_H
 
-#define ALIGNED __attribute__((aligned(64))) /* a cache line, for speed alone */
+#define LINE_ALIGNED __attribute__((aligned(64))) /* for speed alone */
 #define INLINE static inline __attribute__((always_inline))
 
 /* Before a loop. Unrolling lets an array that it indexes live in registers. */

@@ -81,8 +81,8 @@ INLINE void append_chunk(uint16_t *accepted, uint32_t done, const uint16_t *draw
 }
 
 uint32_t accept_draws(uint16_t *draws, uint32_t done) {
-    uint16_t batch[CHUNKS * CHUNK] ALIGNED;
-    uint8_t ranks[CHUNKS * CHUNK] ALIGNED;
+    uint16_t batch[CHUNKS * CHUNK] LINE_ALIGNED;
+    uint8_t ranks[CHUNKS * CHUNK] LINE_ALIGNED;
     uint32_t start = done;
 
     /* The padding is zeros, and only the very first draw of all is accepted as zero. */
@@ -143,7 +143,7 @@ void positions_from_draws(uint8_t *positions, const uint16_t *draws) {
 }
 
 void short_from_draws(short_poly *out, const uint16_t *draws) {
-    uint8_t positions[SK_PK] ALIGNED;
+    uint8_t positions[SK_PK] LINE_ALIGNED;
 
     positions_from_draws(positions, draws);
     short_from_positions(out, positions);

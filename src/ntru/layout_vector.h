@@ -6,7 +6,7 @@
 #include "poly.h"
 
 typedef struct {
-    int16_t diagonals[2 * TOEPLITZ_LENGTH] ALIGNED;
+    int16_t diagonals[2 * TOEPLITZ_LENGTH] LINE_ALIGNED;
 } factor;
 
 #define SORT_ROOM ((size_t)(NTRU_N <= 512 ? 512 : 1024))

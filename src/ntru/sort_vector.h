@@ -88,7 +88,7 @@ static CT_NOINLINE void finish_merge(int32_t *keys) {
 }
 
 void sort_keys(int32_t *keys) {
-    int32_t columns[SORT_ROOM] ALIGNED;
+    int32_t columns[SORT_ROOM] LINE_ALIGNED;
 
     memcpy(columns, keys, STORED * sizeof *keys);
     for (size_t i = STORED; i < SORT_ROOM; i++) {

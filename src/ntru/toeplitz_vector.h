@@ -18,7 +18,7 @@ void prepare_any(factor *out, const poly *b) {
 
 static void multiply(poly *out, const poly *a, const factor *b,
                      void (*kernel)(int16_t *, const int16_t *)) {
-    int16_t work[TOEPLITZ_LENGTH] ALIGNED;
+    int16_t work[TOEPLITZ_LENGTH] LINE_ALIGNED;
 
     memset(work + NTRU_N, 0, sizeof work - 2 * (size_t)NTRU_N);
     store(work + NTRU_N - LANES, reverse_lanes(load(a->centred)));

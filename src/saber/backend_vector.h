@@ -44,7 +44,7 @@ static void unpack_binomial(poly *out, const uint8_t *packed) {
 }
 
 static void prepare_entry(secret_vector *s, size_t index, const poly *entry) {
-    residue transformed[TRANSFORMED_SIZE] ALIGNED;
+    residue transformed[TRANSFORMED_SIZE] LINE_ALIGNED;
 
     ntt_forward(transformed, entry->coefficients);
     ntt_expand(s->expanded + index * EXPANDED_SIZE, transformed);
@@ -53,7 +53,7 @@ static void prepare_entry(secret_vector *s, size_t index, const poly *entry) {
 /* The inner product of s and the packed polynomials that lie `stride` of them apart. */
 INLINE void times_secret(poly *out, const uint8_t *packed, size_t stride, int bits,
                          const secret_vector *s) {
-    residue row[SABER_RANK * TRANSFORMED_SIZE] ALIGNED;
+    residue row[SABER_RANK * TRANSFORMED_SIZE] LINE_ALIGNED;
 
     ROLLED for (size_t i = 0; i < SABER_RANK; i++) {
         unpack_centred(out, packed + i * stride * POLY_BYTES((size_t)bits), bits);

@@ -12,11 +12,11 @@
 #define EXPANDED_SIZE (2 * TRANSFORMED_SIZE)
 
 typedef struct {
-    int16_t coefficients[SABER_N] ALIGNED;
+    int16_t coefficients[SABER_N] LINE_ALIGNED;
 } poly;
 
 typedef struct {
-    residue expanded[SABER_RANK * EXPANDED_SIZE] ALIGNED;
+    residue expanded[SABER_RANK * EXPANDED_SIZE] LINE_ALIGNED;
 } secret_vector;
 
 /* The matrix is the longest job, so every other hash runs beside it. */

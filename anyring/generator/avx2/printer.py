@@ -112,10 +112,10 @@ def source(title: str, proofs: Sequence[Proof], dialect: Dialect = AVX2) -> str:
         body = []
         for table in kernel.tables:
             words = wrap(", ".join(map(str, table.words or ())), 96)
-            lines += ["", f"static const int32_t {table.name}_data[] ALIGNED = {{"]
+            lines += ["", f"static const int32_t {table.name}_data[] LINE_ALIGNED = {{"]
             lines += [*(f"    {row}" for row in words), "};"]
             body += [f"const int32_t *{table.name} = opaque({table.name}_data);"]
-        body += [f"{b.kind.c_type} {b.name}[{b.count}] ALIGNED;" for b in kernel.scratch]
+        body += [f"{b.kind.c_type} {b.name}[{b.count}] LINE_ALIGNED;" for b in kernel.scratch]
         body += _Function(dialect).lines(kernel.body)
         lines += ["", prototype(kernel) + " {", *(f"    {line}" for line in body), "}"]
     return "\n".join(lines) + "\n"

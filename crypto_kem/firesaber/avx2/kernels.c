@@ -4,7 +4,7 @@
 
 #include "vector.h"
 
-static const int32_t ntt_forward_words_data[] ALIGNED = {
+static const int32_t ntt_forward_words_data[] LINE_ALIGNED = {
     -49611510, 2064284426, 23527783, 99419629, -966277529, -51512083, -93128078, 13238474,
     812789874, -1094009142, 97846741, -18743583, 886387925, -1847488031, -11862198, 96601538,
     1028275530, 734145474, 103351849, -96142780, -248909527, -2042329532, 11206827, -78709938,
@@ -15,7 +15,7 @@ static const int32_t ntt_forward_words_data[] ALIGNED = {
     -151914767, 7929977, -1192118031, -763768199
 };
 
-static const int32_t ntt_forward_vectors_data[] ALIGNED = {
+static const int32_t ntt_forward_vectors_data[] LINE_ALIGNED = {
     8519810, 8519810, 8519810, 8519810, -104924738, -104924738, -104924738, -104924738, -26870171,
     -26870171, -26870171, -26870171, -100992518, -100992518, -100992518, -100992518, 1719821954,
     1719821954, 1719821954, 1719821954, 1404982206, 1404982206, 1404982206, 1404982206, -580526747,
@@ -546,11 +546,11 @@ void ntt_forward(int16_t *out, const int16_t *in) {
     }
 }
 
-static const int32_t ntt_expand_words_data[] ALIGNED = {
+static const int32_t ntt_expand_words_data[] LINE_ALIGNED = {
     94438817, -660481887, 250613488, -286200080
 };
 
-static const int32_t ntt_expand_vectors_data[] ALIGNED = {
+static const int32_t ntt_expand_vectors_data[] LINE_ALIGNED = {
     -1507352, -87164211, -101385740, -62849984, -99878389, -24707450, -10223773, -70583350, 1572888,
     87229747, 101451276, 62915520, 99943925, 24772986, 10289309, 70648886, -55378766, -74908792,
     -85329175, -35979814, 22282580, 108529272, -89916765, 18612508, 55444302, 74974328, 85394711,
@@ -725,7 +725,7 @@ void ntt_multiply(int16_t *sum, const int16_t *polys, const int16_t *operands) {
     }
 }
 
-static const int32_t ntt_inverse_vectors_data[] ALIGNED = {
+static const int32_t ntt_inverse_vectors_data[] LINE_ALIGNED = {
     71894089, -39453275, 53543729, 39977570, 25166208, 84215045, -95946169, -86574378, -38404683,
     11600049, -27591078, 15401195, -108267125, -30081484, -103089702, -19005731, 1330204489,
     -1666868059, -2043574735, 140642402, -2122284672, -1006255099, 1598512967, 483794134,
@@ -824,7 +824,7 @@ static const int32_t ntt_inverse_vectors_data[] ALIGNED = {
     -1268140951
 };
 
-static const int32_t ntt_inverse_words_data[] ALIGNED = {
+static const int32_t ntt_inverse_words_data[] LINE_ALIGNED = {
     63046594, 40764014, 700590530, 1819176046, 78775474, -11141291, -88933710, -1370116523,
     96208316, -103286313, 2042395068, 248975063, -96536002, 11927734, -734079938, -1028209994,
     18809119, -97781205, 1847553567, -886322389, -13172938, 93193614, 1094074678, -812724338,

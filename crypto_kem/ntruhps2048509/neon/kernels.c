@@ -4,7 +4,7 @@
 
 #include "vector.h"
 
-static const int32_t toeplitz_modulo_q_table0_data[] ALIGNED = {
+static const int32_t toeplitz_modulo_q_table0_data[] LINE_ALIGNED = {
     524296, -458760, -458760, -458760, 524296, 524296, -458760, 524296, 524296, -458760, 524296,
     524296, 524296, -458760, -458760, 524296, -458760, -458760, -458760, 524296, 524296, 524296,
     -458760, -458760, 524296, -458760, -458760, -983056, 1048592, 1048592, 1048592, -983056,
@@ -32,10 +32,10 @@ static const int32_t toeplitz_modulo_q_table0_data[] ALIGNED = {
 
 void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
     const int32_t *toeplitz_modulo_q_table0 = opaque(toeplitz_modulo_q_table0_data);
-    int16_t parts0[896] ALIGNED;
-    int16_t matrices0[1792] ALIGNED;
-    int16_t parts1[432] ALIGNED;
-    int16_t matrices1[864] ALIGNED;
+    int16_t parts0[896] LINE_ALIGNED;
+    int16_t matrices0[1792] LINE_ALIGNED;
+    int16_t parts1[432] LINE_ALIGNED;
+    int16_t matrices1[864] LINE_ALIGNED;
     ROLLED
     for (size_t i = 0; i < 16; i++) {
         const vector v1 = load(diagonals + 640 + 8 * i);
@@ -528,7 +528,7 @@ void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
     }
 }
 
-static const int32_t toeplitz_modulo_3_table0_data[] ALIGNED = {
+static const int32_t toeplitz_modulo_3_table0_data[] LINE_ALIGNED = {
     1048592, -983056, -983056, -983056, 1048592, 1048592, -983056, 1048592, 1048592, -983056,
     1048592, 1048592, 1048592, -983056, -983056, 1048592, -983056, -983056, -983056, 1048592,
     1048592, 1048592, -983056, -983056, 1048592, -983056, -983056, -2031648, 2097184, 2097184,
@@ -557,10 +557,10 @@ static const int32_t toeplitz_modulo_3_table0_data[] ALIGNED = {
 
 void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
     const int32_t *toeplitz_modulo_3_table0 = opaque(toeplitz_modulo_3_table0_data);
-    int16_t parts0[896] ALIGNED;
-    int16_t matrices0[1792] ALIGNED;
-    int16_t parts1[432] ALIGNED;
-    int16_t matrices1[864] ALIGNED;
+    int16_t parts0[896] LINE_ALIGNED;
+    int16_t matrices0[1792] LINE_ALIGNED;
+    int16_t parts1[432] LINE_ALIGNED;
+    int16_t matrices1[864] LINE_ALIGNED;
     ROLLED
     for (size_t i = 0; i < 16; i++) {
         const vector v1 = load(diagonals + 640 + 8 * i);
@@ -1053,7 +1053,7 @@ void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
     }
 }
 
-static const int32_t toeplitz_modulo_512_table0_data[] ALIGNED = {
+static const int32_t toeplitz_modulo_512_table0_data[] LINE_ALIGNED = {
     -458760, 524296, 524296, 1048592, -983056, -983056, 1431328080, -1431262544, -1431262544,
     -477043824, 477109360, 477109360, 954480868, -954415332, -954415332, 1145324612, -1145259076,
     -1145259076, -95356336, 95421872, 95421872, 1048592, -983056, -983056, -2031648, 2097184,
@@ -1077,10 +1077,10 @@ static const int32_t toeplitz_modulo_512_table0_data[] ALIGNED = {
 
 void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
     const int32_t *toeplitz_modulo_512_table0 = opaque(toeplitz_modulo_512_table0_data);
-    int16_t parts0[896] ALIGNED;
-    int16_t matrices0[1792] ALIGNED;
-    int16_t parts1[336] ALIGNED;
-    int16_t matrices1[672] ALIGNED;
+    int16_t parts0[896] LINE_ALIGNED;
+    int16_t matrices0[1792] LINE_ALIGNED;
+    int16_t parts1[336] LINE_ALIGNED;
+    int16_t matrices1[672] LINE_ALIGNED;
     ROLLED
     for (size_t i = 0; i < 16; i++) {
         const vector v1 = load(diagonals + 640 + 8 * i);

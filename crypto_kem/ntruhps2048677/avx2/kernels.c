@@ -4,7 +4,7 @@
 
 #include "vector.h"
 
-static const int32_t toeplitz_modulo_q_table0_data[] ALIGNED = {
+static const int32_t toeplitz_modulo_q_table0_data[] LINE_ALIGNED = {
     -196612, 262148, 262148, -458760, 524296, 524296, 262148, -196612, -196612, -1431524692,
     1431590228, 1431590228, 1431590228, -1431524692, -1431524692, 262148, -196612, -196612, 524296,
     -458760, -458760, -196612, 262148, 262148, 1431590228, -1431524692, -1431524692, -1431524692,
@@ -49,12 +49,12 @@ static const int32_t toeplitz_modulo_q_table0_data[] ALIGNED = {
 
 void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
     const int32_t *toeplitz_modulo_q_table0 = opaque(toeplitz_modulo_q_table0_data);
-    int16_t parts0[1344] ALIGNED;
-    int16_t matrices0[2688] ALIGNED;
-    int16_t parts1[288] ALIGNED;
-    int16_t matrices1[576] ALIGNED;
-    int16_t parts2[240] ALIGNED;
-    int16_t matrices2[480] ALIGNED;
+    int16_t parts0[1344] LINE_ALIGNED;
+    int16_t matrices0[2688] LINE_ALIGNED;
+    int16_t parts1[288] LINE_ALIGNED;
+    int16_t matrices1[576] LINE_ALIGNED;
+    int16_t parts2[240] LINE_ALIGNED;
+    int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
     for (size_t i = 0; i < 12; i++) {
         const vector v1 = load(diagonals + 960 + 16 * i);
@@ -515,7 +515,7 @@ void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
     }
 }
 
-static const int32_t toeplitz_modulo_3_table0_data[] ALIGNED = {
+static const int32_t toeplitz_modulo_3_table0_data[] LINE_ALIGNED = {
     -196612, 262148, 262148, -458760, 524296, 524296, 262148, -196612, -196612, -1431524692,
     1431590228, 1431590228, 1431590228, -1431524692, -1431524692, 262148, -196612, -196612, 524296,
     -458760, -458760, -196612, 262148, 262148, 1431590228, -1431524692, -1431524692, -1431524692,
@@ -560,12 +560,12 @@ static const int32_t toeplitz_modulo_3_table0_data[] ALIGNED = {
 
 void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
     const int32_t *toeplitz_modulo_3_table0 = opaque(toeplitz_modulo_3_table0_data);
-    int16_t parts0[1344] ALIGNED;
-    int16_t matrices0[2688] ALIGNED;
-    int16_t parts1[288] ALIGNED;
-    int16_t matrices1[576] ALIGNED;
-    int16_t parts2[240] ALIGNED;
-    int16_t matrices2[480] ALIGNED;
+    int16_t parts0[1344] LINE_ALIGNED;
+    int16_t matrices0[2688] LINE_ALIGNED;
+    int16_t parts1[288] LINE_ALIGNED;
+    int16_t matrices1[576] LINE_ALIGNED;
+    int16_t parts2[240] LINE_ALIGNED;
+    int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
     for (size_t i = 0; i < 12; i++) {
         const vector v1 = load(diagonals + 960 + 16 * i);
@@ -1026,7 +1026,7 @@ void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
     }
 }
 
-static const int32_t toeplitz_modulo_512_table0_data[] ALIGNED = {
+static const int32_t toeplitz_modulo_512_table0_data[] LINE_ALIGNED = {
     262148, 524296, -196612, 1431590228, -1431524692, -458760, -983056, 524296, 1431852376,
     -1431786840, 1431852376, -1431262544, -1431786840, -1908896200, 1908961736, -1908896200,
     477109360, 1908961736, -795291496, 795357032, -477174898, -954415332, 477240434, -1272531930,
@@ -1063,12 +1063,12 @@ static const int32_t toeplitz_modulo_512_table0_data[] ALIGNED = {
 
 void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
     const int32_t *toeplitz_modulo_512_table0 = opaque(toeplitz_modulo_512_table0_data);
-    int16_t parts0[1344] ALIGNED;
-    int16_t matrices0[2688] ALIGNED;
-    int16_t parts1[336] ALIGNED;
-    int16_t matrices1[672] ALIGNED;
-    int16_t parts2[80] ALIGNED;
-    int16_t matrices2[160] ALIGNED;
+    int16_t parts0[1344] LINE_ALIGNED;
+    int16_t matrices0[2688] LINE_ALIGNED;
+    int16_t parts1[336] LINE_ALIGNED;
+    int16_t matrices1[672] LINE_ALIGNED;
+    int16_t parts2[80] LINE_ALIGNED;
+    int16_t matrices2[160] LINE_ALIGNED;
     ROLLED
     for (size_t i = 0; i < 12; i++) {
         const vector v1 = load(diagonals + 960 + 16 * i);

@@ -4,7 +4,7 @@
 
 #include "vector.h"
 
-static const int32_t toeplitz_modulo_q_table0_data[] ALIGNED = {
+static const int32_t toeplitz_modulo_q_table0_data[] LINE_ALIGNED = {
     -65538, 131074, 131074, -196612, 262148, 262148, 131074, -65538, -65538, 1431721302,
     -1431655766, -1431655766, -1431655766, 1431721302, 1431721302, -196612, 262148, 262148, -458760,
     524296, 524296, 262148, -196612, -196612, -1431524692, 1431590228, 1431590228, 1431590228,
@@ -56,12 +56,12 @@ static const int32_t toeplitz_modulo_q_table0_data[] ALIGNED = {
 
 void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
     const int32_t *toeplitz_modulo_q_table0 = opaque(toeplitz_modulo_q_table0_data);
-    int16_t parts0[1440] ALIGNED;
-    int16_t matrices0[2880] ALIGNED;
-    int16_t parts1[480] ALIGNED;
-    int16_t matrices1[960] ALIGNED;
-    int16_t parts2[240] ALIGNED;
-    int16_t matrices2[480] ALIGNED;
+    int16_t parts0[1440] LINE_ALIGNED;
+    int16_t matrices0[2880] LINE_ALIGNED;
+    int16_t parts1[480] LINE_ALIGNED;
+    int16_t matrices1[960] LINE_ALIGNED;
+    int16_t parts2[240] LINE_ALIGNED;
+    int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
     for (size_t i = 0; i < 36; i++) {
         const vector v1 = load(diagonals + 864 + 8 * i);
@@ -491,7 +491,7 @@ void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
     }
 }
 
-static const int32_t toeplitz_modulo_3_table0_data[] ALIGNED = {
+static const int32_t toeplitz_modulo_3_table0_data[] LINE_ALIGNED = {
     -196612, 262148, 262148, -458760, 524296, 524296, 262148, -196612, -196612, -1431524692,
     1431590228, 1431590228, 1431590228, -1431524692, -1431524692, -458760, 524296, 524296, -983056,
     1048592, 1048592, 524296, -458760, -458760, 1431852376, -1431786840, -1431786840, -1431786840,
@@ -544,12 +544,12 @@ static const int32_t toeplitz_modulo_3_table0_data[] ALIGNED = {
 
 void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
     const int32_t *toeplitz_modulo_3_table0 = opaque(toeplitz_modulo_3_table0_data);
-    int16_t parts0[1440] ALIGNED;
-    int16_t matrices0[2880] ALIGNED;
-    int16_t parts1[480] ALIGNED;
-    int16_t matrices1[960] ALIGNED;
-    int16_t parts2[240] ALIGNED;
-    int16_t matrices2[480] ALIGNED;
+    int16_t parts0[1440] LINE_ALIGNED;
+    int16_t matrices0[2880] LINE_ALIGNED;
+    int16_t parts1[480] LINE_ALIGNED;
+    int16_t matrices1[960] LINE_ALIGNED;
+    int16_t parts2[240] LINE_ALIGNED;
+    int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
     for (size_t i = 0; i < 36; i++) {
         const vector v1 = load(diagonals + 864 + 8 * i);
@@ -979,7 +979,7 @@ void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
     }
 }
 
-static const int32_t toeplitz_modulo_512_table0_data[] ALIGNED = {
+static const int32_t toeplitz_modulo_512_table0_data[] LINE_ALIGNED = {
     -983056, 1048592, 1048592, -2031648, 2097184, 2097184, 1048592, -983056, -983056, -1431262544,
     1431328080, 1431328080, 1431328080, -1431262544, -1431262544, -2031648, 2097184, 2097184,
     -4128832, 4194368, 4194368, 2097184, -2031648, -2031648, 1432376672, -1432311136, -1432311136,
@@ -1031,12 +1031,12 @@ static const int32_t toeplitz_modulo_512_table0_data[] ALIGNED = {
 
 void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
     const int32_t *toeplitz_modulo_512_table0 = opaque(toeplitz_modulo_512_table0_data);
-    int16_t parts0[1440] ALIGNED;
-    int16_t matrices0[2880] ALIGNED;
-    int16_t parts1[480] ALIGNED;
-    int16_t matrices1[960] ALIGNED;
-    int16_t parts2[240] ALIGNED;
-    int16_t matrices2[480] ALIGNED;
+    int16_t parts0[1440] LINE_ALIGNED;
+    int16_t matrices0[2880] LINE_ALIGNED;
+    int16_t parts1[480] LINE_ALIGNED;
+    int16_t matrices1[960] LINE_ALIGNED;
+    int16_t parts2[240] LINE_ALIGNED;
+    int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
     for (size_t i = 0; i < 36; i++) {
         const vector v1 = load(diagonals + 864 + 8 * i);

@@ -6,7 +6,7 @@
 #define CODE_WORDS ((CODE_BITS + 31) / 32)
 
 void prepare_operand(short_operand *out, const short_poly *s) {
-    int16_t work[2 * LAC_N] ALIGNED;
+    int16_t work[2 * LAC_N] LINE_ALIGNED;
 
     ntt_short(work, s->coefficients);
     ntt_expand(out->expanded, work);
@@ -14,7 +14,7 @@ void prepare_operand(short_operand *out, const short_poly *s) {
 
 CT_NOINLINE void multiply_add(uint8_t *out, const uint8_t *a, const short_operand *s,
                               const short_poly *e) {
-    int16_t work[2 * LAC_N] ALIGNED;
+    int16_t work[2 * LAC_N] LINE_ALIGNED;
 
     ntt_bytes(work, a);
     ntt_multiply(work, work, s->expanded);

@@ -23,7 +23,7 @@ INLINE vector exchange_halves(vector v) {
 /* Sets a bit for each of LAC_HALF_WEIGHT positions. Word w of vector m covers 256 m + 32 w on. */
 INLINE void mark_positions(uint32_t *map, const uint8_t *positions) {
     const vector word_numbers = _mm256_setr_epi32(0, 32, 64, 96, 128, 160, 192, 224);
-    uint32_t words[LAC_HALF_WEIGHT] ALIGNED, bits[MAP_VECTORS][LAC_HALF_WEIGHT] ALIGNED;
+    uint32_t words[LAC_HALF_WEIGHT] LINE_ALIGNED, bits[MAP_VECTORS][LAC_HALF_WEIGHT] LINE_ALIGNED;
     vector marks[MAP_VECTORS] = {{0}};
 
     for (size_t i = 0; i < LAC_HALF_WEIGHT; i += 8) {
@@ -45,7 +45,7 @@ INLINE void mark_positions(uint32_t *map, const uint8_t *positions) {
 }
 
 void short_from_positions(short_poly *out, const uint8_t *positions) {
-    uint32_t maps[2][LAC_N / 32] ALIGNED;
+    uint32_t maps[2][LAC_N / 32] LINE_ALIGNED;
 
     ROLLED for (size_t sign = 0; sign < 2; sign++) {
         mark_positions(maps[sign], positions + sign * WEIGHT);

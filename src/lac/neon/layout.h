@@ -6,11 +6,11 @@
 #include "vector.h"
 
 typedef struct {
-    int8_t coefficients[LAC_N] ALIGNED;
+    int8_t coefficients[LAC_N] LINE_ALIGNED;
 } short_poly;
 
 typedef struct {
-    int32_t expanded[2 * LAC_N] ALIGNED;
+    int32_t expanded[2 * LAC_N] LINE_ALIGNED;
 } short_operand;
 
 /* The operand and the noise, then the sampler's draws and their moves, which outweigh a product. */

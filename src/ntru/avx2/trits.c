@@ -21,7 +21,7 @@ INLINE vector four_bytes(const uint16_t *trits, size_t first) {
 }
 
 void trits_pack(uint8_t *out, const poly *a) {
-    uint16_t trits[(5 * GROUPS + 1) * LANES] ALIGNED;
+    uint16_t trits[(5 * GROUPS + 1) * LANES] LINE_ALIGNED;
     uint8_t bytes[GROUPS * LANES];
 
     memcpy(trits, a, sizeof *a);
