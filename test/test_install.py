@@ -1,6 +1,7 @@
 """The Makefile, the set-up, the C library and the wheel."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -109,6 +110,10 @@ def test_the_library(tmp_path):
         return str(here[-1])
 
     assert set(run(ROOT / "test/library_user.c", "-pthread").split()) == set(map(fastest, SCHEMES))
+    if platform.machine() == "x86_64":
+        for cpu, backend in (("Nehalem", "ref"), ("Haswell", "avx2")):
+            command = ["qemu-x86_64", "-cpu", cpu, "-E", f"LD_LIBRARY_PATH={folder}", "program"]
+            assert f"\nsaber/{backend}\n" in output_of(*command, cwd=tmp_path)
     for name, options in (("libanyring.a", "-g"), ("libanyring.so", "-D")):
         symbols = output_of("nm", options, "--defined-only", folder / name)
         assert not re.findall(r" [TDBR] (?!anyring_).*", symbols)
