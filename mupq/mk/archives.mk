@@ -9,9 +9,11 @@ $(error $(unknown_paths) is not an implementation that runs on $(PLATFORM))
 endif
 
 is_own = $(filter $(own_paths),$1)
-scheme_of = $(notdir $(patsubst %/,%,$(dir $1)))
+parent_of = $(patsubst %/,%,$(dir $1))
+scheme_of = $(notdir $(parent_of))
+tag_of = $(notdir $(call parent_of,$(parent_of)))
 primitive_of = $(if $(is_own),$(firstword $(subst /, ,$1)),$(EXTRA_PRIMITIVE))
-name_of = $(if $(is_own),$(primitive_of),extra_$(notdir $(abspath $1/../..)))_$(scheme_of)_$(notdir $1)
+name_of = $(if $(is_own),$(primitive_of),extra_$(tag_of))_$(scheme_of)_$(notdir $1)
 archive_of = $(OBJ)/lib$(name_of).a
 backend_of = $(if $(is_own),$(notdir $1),$(EXTRA_BACKEND))
 sources_in = $(sort $(wildcard $1/*.c $1/*.S $1/*.s))
