@@ -9,9 +9,11 @@ from typing import ClassVar
 
 @dataclass(frozen=True)
 class Scheme(ABC):
-    """One parameter set of a KEM."""
+    """One parameter set."""
 
     family: ClassVar[str]
+    primitive: ClassVar[str] = "crypto_kem"
+    shared_folders: ClassVar[tuple[str, ...]] = ()  # of src/, with other families
     name: str
 
     @property
@@ -153,6 +155,114 @@ class Lac(Scheme):
         return self.message_bytes
 
 
+@dataclass(frozen=True)
+class ModuleLattice(Scheme):
+    """A scheme over Z[x]/(q, x^256 + 1), whose standard fixes the NTT."""
+
+    shared_folders = ("fips",)
+    n: ClassVar[int] = 256
+    q: ClassVar[int]
+    root: ClassVar[int]  # of unity, of order 2^(layers + 1)
+    layers: ClassVar[int]
+    coefficient_bits: ClassVar[int]
+
+    @property
+    def ring_macros(self) -> dict[str, int]:
+        radix = 1 << self.coefficient_bits
+        return {
+            "ML_N": self.n,
+            "ML_Q": self.q,
+            "ML_LAYERS": self.layers,
+            "ML_COEFFICIENT_BITS": self.coefficient_bits,
+            "ML_Q_INVERSE": pow(self.q, -1, radix),
+            "ML_RADIX": radix % self.q,
+            "ML_RADIX_SQUARED": radix * radix % self.q,
+        }
+
+
+@dataclass(frozen=True)
+class MlKem(ModuleLattice):
+    """FIPS 203."""
+
+    family = "ml-kem"
+    q, root, layers, coefficient_bits = 3329, 17, 7, 16
+
+    k: int
+    eta1: int
+    du: int
+    dv: int
+
+    @property
+    def macros(self) -> dict[str, int]:
+        own = {
+            "ML_K": self.k,
+            "ML_ETA1": self.eta1,
+            "ML_ETA2": 2,
+            "ML_DU": self.du,
+            "ML_DV": self.dv,
+        }
+        return self.ring_macros | own
+
+    @property
+    def public_key_bytes(self) -> int:
+        return 384 * self.k + 32
+
+    @property
+    def secret_key_bytes(self) -> int:
+        return 768 * self.k + 96
+
+    @property
+    def ciphertext_bytes(self) -> int:
+        return 32 * (self.du * self.k + self.dv)
+
+
+@dataclass(frozen=True)
+class MlDsa(ModuleLattice):
+    """FIPS 204."""
+
+    family, primitive = "ml-dsa", "crypto_sign"
+    q, root, layers, coefficient_bits = 8380417, 1753, 8, 32
+
+    k: int
+    columns: int  # the standard's l
+    eta: int
+    tau: int
+    gamma1_bits: int
+    high_values: int  # (q - 1) / (2 gamma2)
+    omega: int
+    challenge_bytes: int
+
+    @property
+    def macros(self) -> dict[str, int]:
+        return self.ring_macros | {
+            "ML_K": self.k,
+            "ML_L": self.columns,
+            "ML_ETA": self.eta,
+            "ML_TAU": self.tau,
+            "ML_GAMMA1_BITS": self.gamma1_bits,
+            "ML_HIGH_VALUES": self.high_values,
+            "ML_OMEGA": self.omega,
+            "ML_CHALLENGE_BYTES": self.challenge_bytes,
+        }
+
+    @property
+    def public_key_bytes(self) -> int:
+        return 32 + 320 * self.k
+
+    @property
+    def secret_key_bytes(self) -> int:
+        return 128 + 32 * (2 * self.eta).bit_length() * (self.k + self.columns) + 416 * self.k
+
+    @property
+    def signature_bytes(self) -> int:
+        response = 32 * (self.gamma1_bits + 1) * self.columns
+        return self.challenge_bytes + response + self.omega + self.k
+
+    @property
+    def ciphertext_bytes(self) -> int:
+        raise AttributeError(f"{self.name} is a signature scheme, and has no ciphertext")
+
+
 SCHEMES: dict[str, Scheme] = {
     scheme.name: scheme
     for scheme in (
@@ -166,5 +276,11 @@ SCHEMES: dict[str, Scheme] = {
         Lac("lac-128-v3a", 512, 128, 590, 16, 8, 0x11D, 8),
         Lac("lac-192-v3a", 1024, 128, 495, 32, 9, 0x211, 8),
         Lac("lac-256-v3a", 1024, 192, 815, 32, 23, 0x211, 20),
+        MlKem("ml-kem-512", k=2, eta1=3, du=10, dv=4),
+        MlKem("ml-kem-768", k=3, eta1=2, du=10, dv=4),
+        MlKem("ml-kem-1024", k=4, eta1=2, du=11, dv=5),
+        MlDsa("ml-dsa-44", 4, 4, 2, 39, 17, 44, 80, 32),
+        MlDsa("ml-dsa-65", 6, 5, 4, 49, 19, 16, 55, 48),
+        MlDsa("ml-dsa-87", 8, 7, 2, 60, 19, 16, 75, 64),
     )
 }

@@ -1,4 +1,4 @@
-"""Writes everything that is generated: crypto_kem/, and the tuned cores of common/.
+"""Writes everything that is generated: crypto_kem/, crypto_sign/ and the tuned cores of common/.
 
 An implementation exists for each folder src/<family>/<implementation>/. Its directory is flat:
 headers from the table, kernels from the generator, and relative links into src/.
@@ -14,14 +14,32 @@ from pathlib import Path, PurePosixPath
 
 from anyring.generator import kernel_generator, symmetric
 from anyring.generator.header import c_header, defines
-from anyring.schemes import SCHEMES, Scheme
+from anyring.schemes import SCHEMES, MlDsa, Scheme
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED_FOLDERS = ("ct", "kem")  # of src/, linked into every family
+_KEYS = "uint8_t *pk, uint8_t *sk"
+_MESSAGE, _CONTEXT = "const uint8_t *m, size_t mlen", "const uint8_t *ctx, size_t ctxlen"
+_SIGNING = {
+    "crypto_sign": (f"uint8_t *sm, size_t *smlen, {_MESSAGE}", "sk"),
+    "crypto_sign_open": ("uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen", "pk"),
+    "crypto_sign_signature": (f"uint8_t *sig, size_t *siglen, {_MESSAGE}", "sk"),
+    "crypto_sign_verify": (f"const uint8_t *sig, size_t siglen, {_MESSAGE}", "pk"),
+}
 OPERATIONS = {
-    "crypto_kem_keypair": "uint8_t *pk, uint8_t *sk",
-    "crypto_kem_enc": "uint8_t *ct, uint8_t *ss, const uint8_t *pk",
-    "crypto_kem_dec": "uint8_t *ss, const uint8_t *ct, const uint8_t *sk",
+    "crypto_kem": {
+        "crypto_kem_keypair": _KEYS,
+        "crypto_kem_enc": "uint8_t *ct, uint8_t *ss, const uint8_t *pk",
+        "crypto_kem_dec": "uint8_t *ss, const uint8_t *ct, const uint8_t *sk",
+    },
+    "crypto_sign": {
+        "crypto_sign_keypair": _KEYS,
+        **{
+            name + suffix: f"{parameters}, {context}const uint8_t *{key}"
+            for name, (parameters, key) in _SIGNING.items()
+            for suffix, context in (("", ""), ("_ctx", f"{_CONTEXT}, "))
+        },
+    },
 }
 
 
@@ -45,7 +63,7 @@ def implementations(scheme: Scheme, root: Path = ROOT) -> list[str]:
 def implementation_files(scheme: Scheme, name: str, root: Path = ROOT) -> dict[str, Entry]:
     """The contents of crypto_kem/<scheme>/<name>/, by file name."""
     entries: list[tuple[str, Entry]] = [*_headers(scheme, name).items()]
-    for folder in (*SHARED_FOLDERS, scheme.family):
+    for folder in (*SHARED_FOLDERS, scheme.primitive, *scheme.shared_folders, scheme.family):
         for path in sorted([*root.glob(f"src/{folder}/*.*"), *root.glob(f"src/{folder}/{name}/*")]):
             entries.append((path.name, Link(path.relative_to(root).as_posix())))
     if generator := kernel_generator(scheme, name):
@@ -63,7 +81,7 @@ def generated_files(root: Path = ROOT) -> dict[str, Entry]:
     for scheme in SCHEMES.values():
         for name in implementations(scheme, root):
             for file, entry in implementation_files(scheme, name, root).items():
-                files[f"crypto_kem/{scheme.name}/{name}/{file}"] = entry
+                files[f"{scheme.primitive}/{scheme.name}/{name}/{file}"] = entry
     return files
 
 
@@ -71,12 +89,17 @@ def _headers(scheme: Scheme, implementation: str) -> dict[str, str]:
     sizes = {
         "CRYPTO_PUBLICKEYBYTES": scheme.public_key_bytes,
         "CRYPTO_SECRETKEYBYTES": scheme.secret_key_bytes,
-        "CRYPTO_CIPHERTEXTBYTES": scheme.ciphertext_bytes,
-        "CRYPTO_BYTES": scheme.shared_secret_bytes,
     }
+    includes = ["#include <stdint.h>"]
+    if isinstance(scheme, MlDsa):
+        sizes["CRYPTO_BYTES"] = scheme.signature_bytes
+        includes.insert(0, "#include <stddef.h>")
+    else:
+        sizes["CRYPTO_CIPHERTEXTBYTES"] = scheme.ciphertext_bytes
+        sizes["CRYPTO_BYTES"] = scheme.shared_secret_bytes
     prefix = scheme.symbol_prefix(implementation)
-    api = ["#include <stdint.h>", "", f'#define CRYPTO_ALGNAME "{scheme.name}"', *defines(sizes)]
-    for function, parameters in OPERATIONS.items():
+    api = [*includes, "", f'#define CRYPTO_ALGNAME "{scheme.name}"', *defines(sizes)]
+    for function, parameters in OPERATIONS[scheme.primitive].items():
         api += ["", f"#define {function} {prefix}{function}", f"int {function}({parameters});"]
     namespace = [
         "#ifdef CRYPTO_NAMESPACE /* SUPERCOP supplies its own prefix */",
@@ -90,7 +113,7 @@ def _headers(scheme: Scheme, implementation: str) -> dict[str, str]:
 
 
 def differences(files: dict[str, Entry], root: Path) -> Iterator[str]:
-    """The paths that are missing or stale, or that lie in crypto_kem/ and should not."""
+    """The paths that are missing or stale, or that lie in an implementation and should not."""
     for name, entry in files.items():
         path = root / name
         if isinstance(entry, Link):
@@ -100,7 +123,7 @@ def differences(files: dict[str, Entry], root: Path) -> Iterator[str]:
             yield name
     for scheme in SCHEMES.values():
         for implementation in implementations(scheme, root):
-            for path in sorted(root.glob(f"crypto_kem/{scheme.name}/{implementation}/*")):
+            for path in sorted(root.glob(f"{scheme.primitive}/{scheme.name}/{implementation}/*")):
                 if (name := path.relative_to(root).as_posix()) not in files:
                     yield name
 

@@ -8,6 +8,11 @@
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
+#if defined(__aarch64__) && !defined(__clang__)
+#define BY_FOURS _Pragma("GCC unroll 4")
+#else
+#define BY_FOURS
+#endif
 
 /* Keeps a loop to one lane at a time. A wider access would wait for the narrow stores before it. */
 INLINE uint64_t scalar(uint64_t lane) {
@@ -18,7 +23,7 @@ INLINE uint64_t scalar(uint64_t lane) {
 void KeccakF1600_StateXORBytes(uint64_t *state, const uint8_t *in, unsigned int offset,
                                unsigned int length) {
     uint8_t *bytes = (uint8_t *)state + offset;
-    for (; length >= 8; length -= 8, bytes += 8, in += 8) {
+    BY_FOURS for (; length >= 8; length -= 8, bytes += 8, in += 8) {
         uint64_t lane, addend;
         memcpy(&lane, bytes, 8);
         memcpy(&addend, in, 8);
@@ -43,7 +48,7 @@ INLINE void absorb_block(keccak_job *job, uint64_t *lanes, size_t stride) {
     const uint8_t *in = job->in;
     size_t taken = job->in_left < job->rate ? job->in_left : job->rate;
     uint64_t lane;
-    for (size_t i = 0; i < taken / 8; i++) {
+    BY_FOURS for (size_t i = 0; i < taken / 8; i++) {
         memcpy(&lane, in + 8 * i, 8);
         lanes[stride * i] ^= scalar(lane);
     }
@@ -67,7 +72,7 @@ INLINE void squeeze_block(keccak_job *job, const uint64_t *lanes, size_t stride)
     }
     uint8_t *out = job->out;
     size_t given = job->out_left < job->rate ? job->out_left : job->rate;
-    for (size_t i = 0; i < given / 8; i++) {
+    BY_FOURS for (size_t i = 0; i < given / 8; i++) {
         uint64_t lane = scalar(lanes[stride * i]);
         memcpy(out + 8 * i, &lane, 8);
     }
@@ -124,7 +129,7 @@ void keccak_queue_add(keccak_queue *queue, uint8_t *out, size_t outlen, const ui
         index++;
     }
     PROFILED(finish(queue, index));
-    for (size_t i = 0; i < KECCAK_LANES; i++) {
+    BY_FOURS for (size_t i = 0; i < KECCAK_LANES; i++) {
         queue->states[i][index] = 0;
     }
     queue->jobs[index] = (keccak_job){out, in, NULL, inlen, outlen, rate, suffix};

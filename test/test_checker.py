@@ -1,7 +1,7 @@
 """The checker refuses each kind of planted fault, and reduces only where it must."""
 
 import pytest
-from matrix import scheme_of, targets
+from matrix import EVERY_PRIMITIVE, scheme_of, targets
 
 from anyring import tree
 from anyring.generator import operations as op
@@ -16,7 +16,7 @@ from anyring.generator.product import Product, Ring
 from anyring.generator.report import implementation_report
 from anyring.generator.toom import Split, Splitting
 from anyring.generator.transform import Shape, primes
-from anyring.schemes import SCHEMES
+from anyring.schemes import SCHEMES, ModuleLattice
 
 Q = 8380417
 verify = pytest.mark.verify("bounds", row="generator")
@@ -123,11 +123,13 @@ def test_a_byte_that_may_carry_is_refused(monkeypatch):
 
 
 @pytest.mark.verify("bounds")
-@targets("m4", "avx2", "neon", slow=True)
+@targets("m4", "avx2", "neon", slow=True, primitives=EVERY_PRIMITIVE)
 def test_the_report_gives_stages_and_a_margin(target):
-    report = implementation_report(SCHEMES[scheme_of(target)], target.partition("/")[2])
-    lifts = "bits of headroom" in report and "times the least" in report
-    assert lifts or "exact division" in report
+    scheme = SCHEMES[scheme_of(target)]
+    report = implementation_report(scheme, target.partition("/")[2])
+    lifts = not isinstance(scheme, ModuleLattice)
+    is_transform = "bits of headroom" in report and ("times the least" in report) == lifts
+    assert is_transform or "exact division" in report
 
 
 @verify

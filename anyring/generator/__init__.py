@@ -14,6 +14,6 @@ def kernel_generator(scheme: Scheme, implementation: str) -> ModuleType | None:
 
     It has `files(scheme)`, by name, and `all_proofs(scheme)` if any of them is a kernel.
     """
-    family = f"{__name__}.{scheme.family}"
+    family = f"{__name__}.{scheme.family.replace('-', '_')}"
     name = f"{family}.{implementation}"
     return import_module(name) if find_spec(family) and find_spec(name) else None

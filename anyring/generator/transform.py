@@ -85,6 +85,7 @@ class Transform:
 
     shape: Shape
     modulus: int
+    root: int | None = None  # of order shape.root_order, where a standard fixes it
 
     def __post_init__(self) -> None:
         order = self.shape.root_order
@@ -94,7 +95,9 @@ class Transform:
     @cached_property
     def _powers(self) -> list[int]:
         order = self.shape.root_order
-        root = pow(int(primitive_root(self.modulus)), (self.modulus - 1) // order, self.modulus)
+        root = self.root or pow(
+            int(primitive_root(self.modulus)), (self.modulus - 1) // order, self.modulus
+        )
         return [centre(pow(root, k, self.modulus), self.modulus) for k in range(order)]
 
     def power(self, exponent: int) -> int:

@@ -8,7 +8,7 @@
 #include "ct.h"
 #include "namespace.h"
 
-/* The first two return non-zero if the random source fails. */
+/* Each returns non-zero if the random source fails, or if the scheme refuses the key. */
 #define kem_keypair NAMESPACE(kem_keypair)
 CT_NOINLINE int kem_keypair(uint8_t *pk, uint8_t *sk);
 
@@ -17,7 +17,7 @@ CT_NOINLINE int kem_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
 
 /* Writes ss last, since it may lie on top of ct or sk. */
 #define kem_decapsulate NAMESPACE(kem_decapsulate)
-CT_NOINLINE void kem_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+CT_NOINLINE int kem_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
 
 /* The only caller of randombytes, whose type differs between hosts. Returns 0 on success. */
 #define kem_random NAMESPACE(kem_random)

@@ -62,9 +62,10 @@ static CT_NOINLINE void confirm(uint8_t *ss, const uint8_t *message, const uint8
     memcpy(ss, key, LAC_MESSAGE_BYTES);
 }
 
-void kem_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
+int kem_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     uint8_t message[LAC_MESSAGE_BYTES];
 
     pke_decrypt(message, ct, sk);
     confirm(ss, message, ct, sk);
+    return 0;
 }

@@ -29,7 +29,7 @@ static CT_NOINLINE void rejection_secret(uint8_t *out, const uint8_t *ct, const 
     sha3_256_inc_finalize(out, &hash);
 }
 
-void kem_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
+int kem_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     uint8_t plaintext[PLAINTEXT_BYTES], secret[KEY_BYTES], rejection[KEY_BYTES];
 
     uint32_t invalid = pke_decrypt(plaintext, ct, sk);
@@ -37,4 +37,5 @@ void kem_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     rejection_secret(rejection, ct, sk);
     ct_copy_if(secret, rejection, KEY_BYTES, invalid);
     memcpy(ss, secret, KEY_BYTES);
+    return 0;
 }

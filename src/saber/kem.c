@@ -57,7 +57,7 @@ int kem_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     return 0;
 }
 
-void kem_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
+int kem_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     uint8_t ct_hash[SEED_BYTES];
     hash_input input;
     derived_secrets derived;
@@ -73,4 +73,5 @@ void kem_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     ct_copy_if(derived.key, sk + SK_REJECTION_KEY, SEED_BYTES, forged);
     queue_wait(&queue, ct_hash);
     bind_to_ciphertext(ss, &derived, ct_hash);
+    return 0;
 }

@@ -5,8 +5,15 @@ from itertools import zip_longest
 from anyring.errors import Failure
 
 # The only exemptions. docs/security.md gives the reasons.
-PUBLIC_SAMPLING = ("sample_uniform",)
-DECISIONS = ()
+PUBLIC_SAMPLING = (
+    "sample_uniform",
+    "sample_matrix_row",
+    "sample_matrix",
+    "sample_secrets",
+    "sample_challenge",
+    "pack_hints",
+)
+DECISIONS = ("exceeds", "too_many_hints")
 SRAM_INDEXING = (
     "aes_expand_key",
     "aes_encrypt_counters",

@@ -2,6 +2,7 @@
 
 from anyring.schemes import SCHEMES
 
+from .fips import MlDsa, MlKem
 from .lac import Lac
 from .ntru import Ntru
 from .saber import Saber
@@ -9,4 +10,5 @@ from .saber import Saber
 
 def model_of(scheme):
     """The model of the parameter set with this name."""
-    return {"saber": Saber, "ntru": Ntru, "lac": Lac}[SCHEMES[scheme].family](scheme)
+    models = {"saber": Saber, "ntru": Ntru, "lac": Lac, "ml-kem": MlKem, "ml-dsa": MlDsa}
+    return models[SCHEMES[scheme].family](scheme)

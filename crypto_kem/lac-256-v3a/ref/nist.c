@@ -1,1 +1,1 @@
-../../../src/kem/nist.c
+../../../src/crypto_kem/nist.c

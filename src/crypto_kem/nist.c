@@ -7,25 +7,8 @@
 
 #include "api.h"
 #include "backend.h"
+#include "frames.h"
 #include "kem.h"
-#include "randombytes.h"
-
-/* backend.h gives the bytes of each operation's buffers. This adds the frames round them: saved
- * registers, spills and the hashing's own. The Cortex-M4 figure is checked on the binary. */
-#if defined(__ARM_ARCH_7EM__) && defined(__OPTIMIZE__)
-#define FRAME_BYTES BACKEND_M4_FRAME_BYTES
-#else
-#define FRAME_BYTES 4096
-#endif
-
-int kem_random(uint8_t *out, size_t length) {
-#if defined(SUPERCOP)
-    randombytes(out, length);
-    return 0;
-#else
-    return randombytes(out, length);
-#endif
-}
 
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     int failed = 0;
@@ -50,7 +33,11 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
 }
 
 int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
-    CT_BELOW_WIPE_FRAME(kem_decapsulate(ss, ct, sk));
+    int failed = 0;
+    CT_BELOW_WIPE_FRAME(failed = kem_decapsulate(ss, ct, sk));
     ct_wipe_stack(BACKEND_DECAPSULATE_BYTES + FRAME_BYTES);
-    return 0;
+    if (failed) {
+        memset(ss, 0, CRYPTO_BYTES);
+    }
+    return failed;
 }

@@ -1,0 +1,1 @@
+"""What ML-KEM and ML-DSA share: the transform that their standards fix."""

@@ -1,0 +1,1 @@
+"""ML-DSA's generated files."""

@@ -1,0 +1,1 @@
+"""ML-KEM's generated files."""

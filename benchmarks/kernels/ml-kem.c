@@ -1,0 +1,27 @@
+/* ML-KEM's kernels. No time depends on the data. */
+#include "backend.h"
+#include "timing.h"
+
+static poly row[ML_K], sum;
+static prepared_vector prepared;
+
+static void inner_product(void) {
+    ntt_inner_product(sum.at, (const coefficient *)row, (const coefficient *)&prepared);
+    ntt_inverse(sum.at);
+}
+
+static void matrix_vector_product(void) {
+    for (size_t i = 0; i < ML_K; i++) {
+        ntt_forward(row[i].at);
+        ntt_prepare(prepared.at[i], row[i].at);
+    }
+    for (size_t i = 0; i < ML_K; i++) {
+        inner_product();
+    }
+}
+
+void time_scheme_kernels(void) {
+    TIME("NTT", ntt_forward(sum.at));
+    TIME("inverse NTT", ntt_inverse(sum.at));
+    TIME("matrix-vector product", matrix_vector_product());
+}

@@ -1,0 +1,1 @@
+../../../src/kem/ref/bits.h

@@ -1,0 +1,1 @@
+../../../src/kem/vector_common.h

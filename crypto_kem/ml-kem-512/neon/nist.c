@@ -1,0 +1,1 @@
+../../../src/crypto_kem/nist.c

@@ -1,0 +1,1 @@
+../../../src/kem/field_patterns.h

@@ -1,0 +1,1 @@
+../../../src/ml-kem/neon/layout.h

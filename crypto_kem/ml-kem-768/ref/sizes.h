@@ -1,0 +1,1 @@
+../../../src/ml-kem/sizes.h

@@ -1,0 +1,1 @@
+../../../src/fips/ref/packing.h

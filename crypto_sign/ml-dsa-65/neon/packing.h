@@ -1,0 +1,1 @@
+../../../src/fips/neon/packing.h

@@ -1,0 +1,1 @@
+../../../src/ml-dsa/ref/layout.h

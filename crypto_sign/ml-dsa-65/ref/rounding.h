@@ -1,0 +1,1 @@
+../../../src/ml-dsa/rounding.h

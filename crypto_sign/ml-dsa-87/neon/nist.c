@@ -1,0 +1,1 @@
+../../../src/crypto_sign/nist.c

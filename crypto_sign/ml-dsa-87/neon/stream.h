@@ -1,0 +1,1 @@
+../../../src/fips/stream.h

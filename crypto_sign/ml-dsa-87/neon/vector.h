@@ -1,0 +1,1 @@
+../../../src/kem/neon/vector.h

@@ -1,0 +1,1 @@
+../../../src/kem/hints.h

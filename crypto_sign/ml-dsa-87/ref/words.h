@@ -1,0 +1,1 @@
+../../../src/fips/words.h

@@ -1,0 +1,54 @@
+/* Z[x]/(q, x^256 + 1), for ML-KEM and ML-DSA. R is 2^ML_COEFFICIENT_BITS. */
+#ifndef RING_H
+#define RING_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "ct.h"
+#include "namespace.h"
+#include "params.h"
+
+#if ML_COEFFICIENT_BITS == 16
+typedef int16_t coefficient;
+typedef int32_t wide;
+#else
+typedef int32_t coefficient;
+typedef int64_t wide;
+#endif
+
+typedef struct {
+    coefficient at[ML_N];
+} poly;
+
+#define SEED_BYTES ((size_t)32)
+#define POLY_BYTES(bits) ((size_t)ML_N / 8 * (bits))
+
+/* Before a short loop. Several passes at once hide the latency of vector instructions. */
+#if defined(__aarch64__) && defined(__GNUC__) && !defined(__clang__)
+#define INTERLEAVED _Pragma("GCC unroll 8")
+#else
+#define INTERLEAVED
+#endif
+#define EACH_COEFFICIENT(i) INTERLEAVED for (size_t i = 0; (i) < ML_N; (i)++)
+
+/* Returns x / R mod q, of magnitude at most |x| / R + q / 2. */
+static inline coefficient montgomery_reduce(wide x) {
+    coefficient multiple = (coefficient)((uint32_t)x * ML_Q_INVERSE);
+    return (coefficient)((x - (wide)multiple * ML_Q) >> ML_COEFFICIENT_BITS);
+}
+
+/* From (-q, q) to [0, q). */
+static inline coefficient make_positive(coefficient x) {
+    return (coefficient)(x + (ML_Q & (x >> (ML_COEFFICIENT_BITS - 1))));
+}
+
+/* The standard's NTT, in place. From magnitudes of at most q to at most 7 q. */
+#define ntt_forward NAMESPACE(ntt_forward)
+CT_NOINLINE void ntt_forward(coefficient *a);
+
+/* From an inner product, which lacks a factor R, to the true one, of magnitude below 3 q / 4. */
+#define ntt_inverse NAMESPACE(ntt_inverse)
+CT_NOINLINE void ntt_inverse(coefficient *a);
+
+#endif
