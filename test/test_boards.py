@@ -45,7 +45,7 @@ class Bench:
                 elf = workspace.root() / image.replace("/bin/", "/elf/")
                 self.behaviour(self, elf.with_suffix(".elf"))
 
-    def _requests(self):
+    def requests(self):
         while select.select([self.master], [], [], 30)[0]:
             yield os.read(self.master, 4096)
 
@@ -56,7 +56,7 @@ class Bench:
         def listener(line):
             self.send(f"{line}\n".encode())
 
-        Board(firmware, self._requests(), listener, timed=True).run()
+        Board(firmware, self.requests(), listener, timed=True).run()
 
     def arguments(self, platform="stm32f4discovery"):
         return ["-p", platform, "-u", os.ttyname(self.slave)]
@@ -88,6 +88,7 @@ def the_toy(tmp_path):
 def test_noise_and_a_false_start_are_ignored(bench):
     def noisy(bench, firmware):
         bench.send(b"\xff\x00#\nERROR stale\n====\nDONE\n\xfe\x80")
+        next(bench.requests())  # a reset loses what the board had received
         bench.run_firmware(firmware)
 
     bench.behaviour = noisy
