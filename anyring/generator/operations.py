@@ -27,11 +27,6 @@ def subtract(a: Interval, b: Interval) -> Interval:
     return (a - b).within(INT32)
 
 
-@operation("rsb {out}, {a}, #0")
-def negate(a: Interval) -> Interval:
-    return (Interval.exactly(0) - a).within(INT32)
-
-
 @operation("mul {out}, {a}, {b}")
 def multiply(a: Interval, b: Interval) -> Interval:
     return (a * b).within(INT32)

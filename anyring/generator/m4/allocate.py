@@ -91,7 +91,7 @@ class _Block:
     ) -> None:
         self.lines: list[Line] = []
         self.state = state
-        self._items, self._outliving, self._residents = items, outliving, residents
+        self._items, self._residents = items, residents
         self._now = -1
         self._uses: dict[Register, list[int]] = defaultdict(list)
         for index, item in enumerate(items):

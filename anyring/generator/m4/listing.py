@@ -43,11 +43,6 @@ class Listing:
         self._split_run = 0
         self._labels = 0
 
-    @property
-    def off_boundary(self) -> bool:
-        """Whether the next instruction starts in the middle of a word."""
-        return self._off_boundary
-
     def symbol(self, name: str) -> str:
         return f"{self._macro}({name})" if self._macro else name
 

@@ -32,7 +32,6 @@ shift_left = _binary("lsl {out}, {a}, #{b}", ANY_WORD)
 shift_right = _binary("lsr {out}, {a}, #{b}", ANY_WORD)
 clear_bits = _binary("bic {out}, {a}, #{b}", ANY_WORD)
 or_left = _shifted("orr {out}, {a}, {b}, lsl #{shift}")
-or_right = _shifted("orr {out}, {a}, {b}, lsr #{shift}")
 add_pairs = _binary("uadd16 {out}, {a}, {b}", ANY_PAIR)
 subtract_pairs = _binary("usub16 {out}, {a}, {b}", ANY_PAIR)
 join_halves = _shifted("pkhbt {out}, {a}, {b}, lsl #{shift}")  # a's lower, shifted b's upper
