@@ -1,5 +1,5 @@
 /* Inversion modulo (2 or 3, Phi) by bitsliced divsteps (Bernstein and Yang), for a back end with
- * vectors. One of its files includes this, and so defines the two inversions.
+ * vectors. One of its files includes this, and so defines the inversion modulo 3.
  *
  * The steps are those of divsteps.h, but a polynomial is laid out for cheap shifts. Coefficient i,
  * from the leading one, is in vector i mod DEPTH, then counts through the words, and only then
@@ -135,10 +135,6 @@ INLINE void invert(poly *out, const poly *a, size_t planes) {
     }
     memcpy(out->coefficients, low, 2 * STORED);
     poly_clear_from(out, STORED);
-}
-
-void invert_modulo_2(poly *out, const poly *a) {
-    invert(out, a, 1);
 }
 
 void invert_modulo_3(poly *out, const poly *a) {

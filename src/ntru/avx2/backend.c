@@ -2,6 +2,7 @@
 #include "backend.h"
 
 #include "divsteps_vector.h"
+#include "invert_carryless.h"
 #include "pack_vector.h"
 #include "toeplitz_vector.h"
 
@@ -20,3 +21,12 @@ void read_sort_keys(int32_t *keys, const uint8_t *in) {
     }
 }
 #endif
+
+/* Two vectors hold 512 coefficients. Beyond that, carry-less multiplication measures faster. */
+void invert_modulo_2(poly *out, const poly *a) {
+    if (DEPTH > 2) {
+        invert_carryless(out, a);
+    } else {
+        invert(out, a, 1);
+    }
+}

@@ -19,3 +19,7 @@ void read_sort_keys(int32_t *keys, const uint8_t *in) {
     }
 }
 #endif
+
+void invert_modulo_2(poly *out, const poly *a) {
+    invert(out, a, 1);
+}

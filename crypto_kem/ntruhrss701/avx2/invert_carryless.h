@@ -1,0 +1,1 @@
+../../../src/ntru/avx2/invert_carryless.h
