@@ -109,11 +109,15 @@ static void finish(keccak_queue *queue, size_t index) {
             return;
         }
         for (size_t i = 0; i < KECCAK_JOBS; i++) {
-            absorb_block(&queue->jobs[i], lanes + i, KECCAK_JOBS);
+            absorb_block(&queue->jobs[i], lanes + i, KECCAK_COLUMNS);
         }
-        keccak_permute_side_by_side(queue->states);
+        if (unfinished == 2 && queue->jobs[0].out_left > 0 && queue->jobs[1].out_left > 0) {
+            keccak_permute_two(queue->states);
+        } else {
+            keccak_permute_side_by_side(queue->states);
+        }
         for (size_t i = 0; i < KECCAK_JOBS; i++) {
-            squeeze_block(&queue->jobs[i], lanes + i, KECCAK_JOBS);
+            squeeze_block(&queue->jobs[i], lanes + i, KECCAK_COLUMNS);
         }
     }
 }

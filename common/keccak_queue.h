@@ -11,10 +11,11 @@
 #include "keccakf1600.h"
 
 #if defined(__aarch64__)
-#define KECCAK_JOBS 2
+#define KECCAK_JOBS 3
 #else
 #define KECCAK_JOBS 4
 #endif
+#define KECCAK_COLUMNS 4 /* room for states */
 
 typedef struct {
     const uint8_t *name; /* the start of the output */
@@ -26,12 +27,20 @@ typedef struct {
 } keccak_job;
 
 typedef struct {
-    uint64_t states[KECCAK_LANES][KECCAK_JOBS] __attribute__((aligned(32)));
+    uint64_t states[KECCAK_LANES][KECCAK_COLUMNS] __attribute__((aligned(32)));
     keccak_job jobs[KECCAK_JOBS];
 } keccak_queue;
 
 #define keccak_permute_side_by_side SYMMETRIC_NAMESPACE(keccak_permute_side_by_side)
-void keccak_permute_side_by_side(uint64_t states[KECCAK_LANES][KECCAK_JOBS]);
+void keccak_permute_side_by_side(uint64_t states[KECCAK_LANES][KECCAK_COLUMNS]);
+
+#if defined(__aarch64__)
+/* The first two states only. */
+#define keccak_permute_two SYMMETRIC_NAMESPACE(keccak_permute_two)
+void keccak_permute_two(uint64_t states[KECCAK_LANES][KECCAK_COLUMNS]);
+#else
+#define keccak_permute_two keccak_permute_side_by_side
+#endif
 
 #define keccak_queue_init SYMMETRIC_NAMESPACE(keccak_queue_init)
 void keccak_queue_init(keccak_queue *queue);

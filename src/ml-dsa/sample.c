@@ -3,7 +3,7 @@
 #include "encoding.h"
 #include "stream.h"
 
-#define AT_ONCE 2 /* streams */
+#define AT_ONCE 3 /* streams */
 
 /* A seed, then a 16-bit number. */
 static void numbered(uint8_t *input, const uint8_t *seed, size_t length, size_t number) {

@@ -1,13 +1,14 @@
-"""Keccak-f[1600] for Armv8.0-A: one state in general registers, and two side by side with Neon.
+"""Keccak-f[1600] for Armv8.0-A: one state in general registers, two with Neon, or all three at once.
 
 The loop is one round, and each lane has its register. Pi is one cycle of 24 lanes: the first steps
 aside, and each other takes the register that the one before has left. The scalar form rotates with
-shifted operands, which the Cortex-A72 runs on a third pipe beside the two for plain logic.
+shifted operands, which the Cortex-A72 runs on a third pipe beside the two for plain logic. The two forms
+share no register and no pipe, so three states interleave them (Becker and Kannwischer's hybrid).
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from anyring.generator.symmetric.keccak_file import assembly_file, function
 from anyring.generator.symmetric.keccak_round import RHO
@@ -23,9 +24,10 @@ class _Scalar:
     registers = [f"x{number}" for number in (*range(1, 18), *range(19, 31), 0)]  # not x18
     saved = [f"x{number}" for number in range(19, 31)]
     entry, exit = ["stp x1, x0, [sp]"], ["ldr x0, [sp, #8]"]
+    stride, start = 8, 0  # bytes from one lane to the next, and to the first
 
     def transfer(self, name: str, register: str, index: int) -> str:
-        return f"{name} {register}, [x0, #{8 * index}]"
+        return f"{name} {register}, [x0, #{self.stride * index + self.start}]"
 
     def logic(self, name: str, out: str, a: str, b: str) -> list[str]:
         return [f"{name} {out}, {a}, {b}"]
@@ -53,9 +55,10 @@ class _Vector(_Scalar):
     registers = [f"v{number}" for number in range(30)]
     saved = [f"d{number}" for number in range(8, 16)]
     entry, exit = [], []
+    stride = 32
 
     def transfer(self, name: str, register: str, index: int) -> str:
-        return f"{name} q{register[1:]}, [x0, #{16 * index}]"
+        return f"{name} q{register[1:]}, [x0, #{self.stride * index}]"
 
     def logic(self, name: str, out: str, a: str, b: str) -> list[str]:
         return [f"{name} {out}.16b, {a}.16b, {b}.16b"]
@@ -74,6 +77,17 @@ class _Vector(_Scalar):
 
     def constant(self, out: str) -> list[str]:
         return [f"ld1r {{{out}.2d}}, [x1], #8", "tst x1, #255"]
+
+
+class _ThirdState(_Scalar):
+    stride, start = 32, 16
+
+
+class _VectorBesideScalar(_Vector):
+    """Its constant is the scalar form's, whose round has just ended."""
+
+    def constant(self, out: str) -> list[str]:
+        return [f"dup {out}.2d, {_Scalar.registers[len(LANES)]}"]
 
 
 def _round(form: _Scalar) -> Iterator[str]:
@@ -109,19 +123,30 @@ def _round(form: _Scalar) -> Iterator[str]:
     yield from form.constant(spare[0]) + form.logic("eor", home[0, 0], home[0, 0], spare[0])
 
 
-def _body(form: _Scalar) -> Iterator[str]:
-    saved, lanes = form.saved, list(enumerate(form.registers[: len(LANES)]))
+def _interleaved(forms: Sequence[_Scalar]) -> list[str]:
+    """Each round is spread evenly. The later form's constant and iota come last of all."""
+    rounds = [list(_round(form)) for form in forms]
+    tail = [line for lines in rounds[1:] for line in (lines.pop(-2), lines.pop())]
+    timed = [(index / len(lines), line) for lines in rounds for index, line in enumerate(lines)]
+    return [line for _, line in sorted(timed, key=lambda each: each[0])] + tail
+
+
+def _body(*forms: _Scalar) -> Iterator[str]:
+    saved = [register for form in forms for register in form.saved]
+    lanes = [(form, form.registers[index], index) for form in forms for index in range(len(LANES))]
     frame = 32 + 8 * len(saved)
     pairs = [f"{saved[i]}, {saved[i + 1]}, [sp, #{32 + 8 * i}]" for i in range(0, len(saved), 2)]
     yield from (f"sub sp, sp, #{frame}", *(f"stp {pair}" for pair in pairs))
-    yield from ("adrp x1, .Lconstants", "add x1, x1, :lo12:.Lconstants", *form.entry)
-    yield from (form.transfer("ldr", register, index) for index, register in lanes)
-    yield from ("1:", *_round(form), "b.ne 1b", *form.exit)
-    yield from (form.transfer("str", register, index) for index, register in lanes)
+    yield from ("adrp x1, .Lconstants", "add x1, x1, :lo12:.Lconstants", *forms[0].entry)
+    yield from (form.transfer("ldr", register, index) for form, register, index in lanes)
+    yield from ("1:", *_interleaved(forms), "b.ne 1b", *forms[0].exit)
+    yield from (form.transfer("str", register, index) for form, register, index in lanes)
     yield from (*(f"ldp {pair}" for pair in pairs), f"add sp, sp, #{frame}")
 
 
 def text() -> str:
     code = function("KeccakF1600_StatePermute", "(uint64_t state[25])", _body(_Scalar()))
-    code += function("keccak_permute_side_by_side", "(uint64_t states[25][2])", _body(_Vector()))
-    return assembly_file("Keccak-f[1600] on one state, and on two.", code, [".zero 64"])
+    code += function("keccak_permute_two", "(uint64_t states[25][4])", _body(_Vector()))
+    hybrid = _body(_ThirdState(), _VectorBesideScalar())
+    code += function("keccak_permute_side_by_side", "(uint64_t states[25][4]): three", hybrid)
+    return assembly_file("Keccak-f[1600] on one state, on two, and on three.", code, [".zero 64"])

@@ -1,4 +1,4 @@
-/* The queue of ref/queue.h, on the two-way Keccak. */
+/* The queue of ref/queue.h, on the side-by-side Keccak. */
 #ifndef QUEUE_H
 #define QUEUE_H
 
