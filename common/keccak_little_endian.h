@@ -96,6 +96,16 @@ static void finish_alone(keccak_queue *queue, size_t index) {
     }
 }
 
+INLINE void permute_unfinished(keccak_queue *queue) {
+#if defined(__aarch64__)
+    if (queue->jobs[2].out_left == 0) {
+        keccak_permute_two(queue->states);
+        return;
+    }
+#endif
+    keccak_permute_side_by_side(queue->states);
+}
+
 static void finish(keccak_queue *queue, size_t index) {
     uint64_t *lanes = (uint64_t *)queue->states;
 
@@ -111,11 +121,7 @@ static void finish(keccak_queue *queue, size_t index) {
         for (size_t i = 0; i < KECCAK_JOBS; i++) {
             absorb_block(&queue->jobs[i], lanes + i, KECCAK_COLUMNS);
         }
-        if (unfinished == 2 && queue->jobs[0].out_left > 0 && queue->jobs[1].out_left > 0) {
-            keccak_permute_two(queue->states);
-        } else {
-            keccak_permute_side_by_side(queue->states);
-        }
+        permute_unfinished(queue);
         for (size_t i = 0; i < KECCAK_JOBS; i++) {
             squeeze_block(&queue->jobs[i], lanes + i, KECCAK_COLUMNS);
         }

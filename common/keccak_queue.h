@@ -38,8 +38,6 @@ void keccak_permute_side_by_side(uint64_t states[KECCAK_LANES][KECCAK_COLUMNS]);
 /* The first two states only. */
 #define keccak_permute_two SYMMETRIC_NAMESPACE(keccak_permute_two)
 void keccak_permute_two(uint64_t states[KECCAK_LANES][KECCAK_COLUMNS]);
-#else
-#define keccak_permute_two keccak_permute_side_by_side
 #endif
 
 #define keccak_queue_init SYMMETRIC_NAMESPACE(keccak_queue_init)

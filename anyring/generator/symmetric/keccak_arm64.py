@@ -1,9 +1,9 @@
-"""Keccak-f[1600] for Armv8.0-A: one state in general registers, two with Neon, or all three at once.
+"""Keccak-f[1600] for Armv8.0-A: one state in general registers, two with Neon, or all three.
 
 The loop is one round, and each lane has its register. Pi is one cycle of 24 lanes: the first steps
 aside, and each other takes the register that the one before has left. The scalar form rotates with
-shifted operands, which the Cortex-A72 runs on a third pipe beside the two for plain logic. The two forms
-share no register and no pipe, so three states interleave them (Becker and Kannwischer's hybrid).
+shifted operands, which the Cortex-A72 runs on a third pipe beside the two for plain logic.
+The forms share no register, so three states interleave them (Becker and Kannwischer's hybrid).
 """
 
 from __future__ import annotations
