@@ -25,7 +25,7 @@ flags_of = -I$1 $(call backend_flags,$(backend_of)) \
 objects_in = $(patsubst %,$1/%.o,$(notdir $2))
 define compile_into
 $1/sources.settings: FORCE
-	$$(call remember,$(realpath $2) $3)
+	$$(call remember,$(subst $(comma),;,$(realpath $2) $3))
 $(foreach source,$2,
 $1/$(notdir $(source)).o: $(source) $1/sources.settings $(OUT)/compiler.settings
 	$(Q)$(COMPILE) $3 -MMD -MP -c -o $$@ $$<

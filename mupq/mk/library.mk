@@ -17,7 +17,6 @@ library install:
 
 else
 
-comma := ,
 with_commas = $(subst $() ,$(comma),$(strip $1))
 entries := $(foreach p,$(PATHS),anyring_$(subst -,,$(call scheme_of,$p))_$(notdir $p)_library_entry)
 entry_flags := '-DENTRIES=$(call with_commas,$(entries))' \

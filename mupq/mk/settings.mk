@@ -24,6 +24,7 @@ endif
 # The runners give each set of flags a VARIANT, so that it keeps its own objects.
 OUT := $(BUILD_DIR)/$(PLATFORM)$(VARIANT)
 OBJ := $(OUT)/obj
+comma := ,
 Q := $(if $(V),,@)
 
 include hal/$(PLATFORM)/platform.mk
