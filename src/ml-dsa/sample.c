@@ -28,8 +28,8 @@ void sample_matrix(poly *entries, size_t first_row, size_t rows, const uint8_t *
                    hash_queue *queue) {
     uint8_t inputs[AT_ONCE][SEED_BYTES + 2], bytes[AT_ONCE][5 * SHAKE128_RATE];
 
-    for (size_t i = 0, row = first_row, column = 0; i < rows * ML_L + AT_ONCE; i++) {
-        size_t slot = i % AT_ONCE;
+    for (size_t i = 0, row = first_row, column = 0, slot = 0; i < rows * ML_L + AT_ONCE; i++) {
+        slot = slot + 1 < AT_ONCE ? slot + 1 : 0;
         if (i >= AT_ONCE) {
             queue_wait(queue, bytes[slot]);
             sample_shake128(&entries[i - AT_ONCE], accept_below_q, bytes[slot], sizeof bytes[slot],
