@@ -40,6 +40,8 @@ def check(kem, calls, decisions=DECISIONS):
     for function in (each for name in decisions for each in core.image.named(name)):
         core.watch(function, lambda: note_verdict)
     for operation, group in calls.items():
+        # The first time that Unicorn meets a very long block, it may cut it in another place.
+        _result(kem, group[0])
         seen = {}
         for call in group:
             verdicts.clear()
