@@ -11,13 +11,14 @@ from anyring.generator.ir import S32, Buffer, Builder, Loop, Pointer, Value
 WORDS = LANES // 2
 
 
-def _words(lanes: Sequence[int]) -> list[int]:
+def halfword_pairs(lanes: Sequence[int]) -> list[int]:
+    """16-bit lanes, two to a signed word."""
     pairs = zip(lanes[::2], lanes[1::2], strict=True)
     return [centre(low % (1 << 16) + (high << 16), 1 << 32) for low, high in pairs]
 
 
 def splat_word(lane: int) -> int:
-    return _words([lane, lane])[0]
+    return halfword_pairs([lane, lane])[0]
 
 
 class Constants:
@@ -37,7 +38,7 @@ class Constants:
 
     def load(self, passes: Sequence[Sequence[int]], loop: Loop | None = None) -> Value:
         """A vector with these lanes in each pass of the loop."""
-        rows = [_words(lanes) for lanes in passes]
+        rows = [halfword_pairs(lanes) for lanes in passes]
         if all(row == rows[0] for row in rows):
             rows, loop = rows[:1], None
         broadcast = all(len(set(row)) == 1 for row in rows)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from anyring.generator.avx2.constants import halfword_pairs
 from anyring.generator.avx2.operations import Intrinsic, intrinsic, known
 from anyring.generator.avx2.printer import source
 from anyring.generator.bounds import (
@@ -26,7 +27,7 @@ from anyring.generator.check import Proof, check
 from anyring.generator.fips.ref import transform
 from anyring.generator.header import kernel_header
 from anyring.generator.ir import S16, S32, Builder, Kind, Loop, Pointer, Reducer, Value
-from anyring.generator.neon.operations import NEON, VECTOR
+from anyring.generator.neon.operations import NEON, VECTOR, any_lane
 from anyring.schemes import ModuleLattice
 
 _REGISTERS = 16  # vectors of data in one pass of a loop
@@ -159,8 +160,7 @@ class Vectors:
     def _words(self, lanes: Sequence[int]) -> list[int]:
         if self.bits == 32:
             return [centre(lane, 1 << 32) for lane in lanes]
-        pairs = zip(lanes[::2], lanes[1::2], strict=True)
-        return [centre(low % (1 << 16) + (high << 16), 1 << 32) for low, high in pairs]
+        return halfword_pairs(lanes)
 
     def _companion(self, factor: int) -> int:
         return ((factor << self.bits) + self.q) // (2 * self.q)
@@ -169,7 +169,7 @@ class Vectors:
         return self.code.constant(self._words([lane] * self.lanes)[0])
 
     def load(self, array: Pointer, index: int) -> Value:
-        return self.code.compute(_as_one_bound, self.code.load(array, index, VECTOR))
+        return self.code.compute(any_lane, self.code.load(array, index, VECTOR))
 
     def store(self, array: Pointer, index: int, value: Value, limit: int | None = None) -> None:
         bounded = self.code.compute(at_most, value, limit) if limit else value
@@ -220,11 +220,6 @@ class Vectors:
                 for start, value in zip(starts, values, strict=True):
                     self.store(a, start, value, limit if index else None)
         return check(self.code.kernel)
-
-
-@intrinsic("{out} = {a}")
-def _as_one_bound(a: Bound) -> Interval:
-    return hull([a])
 
 
 @dataclass
