@@ -1,5 +1,7 @@
 """The checker refuses each kind of planted fault, and reduces only where it must."""
 
+import re
+
 import pytest
 from matrix import EVERY_PRIMITIVE, scheme_of, targets
 
@@ -130,6 +132,12 @@ def test_the_report_gives_stages_and_a_margin(target):
     lifts = not isinstance(scheme, ModuleLattice)
     is_transform = "bits of headroom" in report and ("times the least" in report) == lifts
     assert is_transform or "exact division" in report
+
+
+@pytest.mark.parametrize("backend, name", [("neon", "ml-kem-768"), ("avx2", "saber")])
+def test_headroom_is_counted_in_the_lanes_own_width(backend, name):
+    rows = re.findall(r"±(\d+) \| +([\d.]+) \|", implementation_report(SCHEMES[name], backend))
+    assert rows and all(int(b) * 2 ** float(h) == pytest.approx(2**15, 0.01) for b, h in rows)
 
 
 @verify
