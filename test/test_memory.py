@@ -33,7 +33,7 @@ def test_sanitizers_are_clean(target):
         only_in_full(Build("host", compiler="clang"), id="clang"),
     ],
 )
-@targets("ref", "avx2")
+@targets("ref", "avx2", primitives=EVERY_PRIMITIVE)
 def test_the_host_stack_neither_matters_nor_keeps_secrets(target, build, calls):
     memory.host_stack(find(target), SCHEMES[scheme_of(target)], calls, build)
 

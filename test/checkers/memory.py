@@ -5,11 +5,11 @@ from pathlib import Path
 from anyring.errors import Failure
 from anyring.runners import library
 from anyring.runners.build import Build
-from anyring.runners.kem import OPERATIONS
 
 from .traces import describe_remains
 
 STACK_BYTES, COIN_BYTES = 256 * 1024, 8192  # as in own_stack.c
+OUTPUT_BYTES = 8192  # room for any ciphertext and shared secret, or any signature
 PAINTS = (0x00, 0xFF, 0xA5)
 
 
@@ -18,19 +18,21 @@ def host_stack(implementation, scheme, calls, build=None):
     source = Path(__file__).with_name("own_stack.c")
     sources = {source.name: source.read_text()}
     loaded = library.load(implementation, build or Build("host"), sources=sources)
+    if "sign" in calls:
+        calls = calls | {"detached sign": calls["sign"]}
+    operations = list(calls)
 
     def run(operation, call, paint):
         buffers = bytearray().join(
             [
                 call.pk.ljust(scheme.public_key_bytes),
                 call.sk.ljust(scheme.secret_key_bytes),
-                call.ct.ljust(scheme.ciphertext_bytes),
-                bytes(scheme.shared_secret_bytes),
                 call.randombytes(COIN_BYTES),
+                call.ct.ljust(OUTPUT_BYTES),
             ]
         )
         stack = bytearray([paint]) * STACK_BYTES
-        loaded.call("run_on_stack", OPERATIONS.index(operation), buffers, stack)
+        loaded.call("run_on_stack", operations.index(operation), buffers, stack)
         return buffers, stack
 
     for operation, (first, *others) in calls.items():
