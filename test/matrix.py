@@ -1,5 +1,7 @@
 """Parametrises a test over what is in crypto_kem/."""
 
+import re
+
 import pytest
 
 from anyring.runners.implementations import own
@@ -13,10 +15,13 @@ def only_in_full(*values, **options):
     return pytest.param(*values, marks=pytest.mark.full, **options)
 
 
-def targets(*backends, slow=False, primitives=("crypto_kem",)):
-    """Gives the test a `target`, such as "saber/m4", for each implementation of these back ends."""
+def targets(*backends, slow=False, primitives=("crypto_kem",), only=""):
+    """Gives the test a `target`, such as "saber/m4", for each implementation of these back ends.
+
+    `only` is a pattern that the scheme's name must hold.
+    """
     parameters = []
-    for each in own():
+    for each in (each for each in own() if re.search(only, each.scheme)):
         if each.primitive in primitives and (not backends or each.name in backends):
             marks = [pytest.mark.full] * (slow and each.scheme not in SAMPLE)
             marks += [pytest.mark.skip(each.obstacle)] * bool(each.obstacle)

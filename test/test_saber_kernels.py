@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from matrix import scheme_of, targets
 from models import saber as model
 
 from anyring.generator.bounds import BoundError
@@ -10,7 +11,11 @@ from anyring.generator.transform import Transform, primes_with_short_root
 from anyring.schemes import SCHEMES
 
 N = 256
-SETS = list(model.PARAMETERS)
+every_target = targets("m4", only="saber")
+
+
+def worst_case(test):
+    return pytest.mark.verify("worst cases")(every_target(test))
 
 
 class Kernels:
@@ -50,12 +55,13 @@ class Kernels:
         return expected
 
 
-@pytest.fixture(params=SETS)
-def kernels(request, load):
-    return Kernels(load(f"{request.param}/m4", checked=False), request.param)
+@pytest.fixture
+def kernels(load, target):
+    return Kernels(load(target, checked=False), scheme_of(target))
 
 
 @pytest.mark.parametrize("kernel", ["ntt_multiply", "ntt_multiply_row"])
+@every_target
 def test_random_products(kernels, kernel):
     random, shape, top = np.random.default_rng(1), (kernels.scheme.rank, N), kernels.scheme.mu // 2
     for _ in range(5):
@@ -64,6 +70,7 @@ def test_random_products(kernels, kernel):
 
 
 @pytest.mark.parametrize("sign", [1, -1])
+@worst_case
 def test_the_worst_product_in_every_position(kernels, sign):
     scheme = kernels.scheme
     big = np.full((scheme.rank, N), -4096)
@@ -74,6 +81,7 @@ def test_the_worst_product_in_every_position(kernels, sign):
         assert product[position] == sign * m4.worst_product(scheme)
 
 
+@worst_case
 def test_operands_of_extremes(kernels):
     """The first layer is exact, so every mix of extremes takes it to its bound."""
     random, shape, top = np.random.default_rng(2), (kernels.scheme.rank, N), kernels.scheme.mu // 2
@@ -83,6 +91,7 @@ def test_operands_of_extremes(kernels):
         )
 
 
+@every_target
 def test_the_forward_transform_evaluates_at_the_planned_roots(kernels):
     plan, poly = kernels.plan, np.random.default_rng(3).integers(-4096, 4096, N)
     result = kernels.forward("unpack_matrix", poly).reshape(-1, 4)
@@ -91,6 +100,7 @@ def test_the_forward_transform_evaluates_at_the_planned_roots(kernels):
         assert not ((m4.LANE_SCALE * powers @ poly.reshape(-1, 4) - residue) % plan.modulus).any()
 
 
+@worst_case
 def test_the_inverse_takes_sums_across_its_whole_input_range(kernels):
     """A constant vector is the worst case for layers that only add."""
     modulus = kernels.plan.modulus
@@ -102,6 +112,7 @@ def test_the_inverse_takes_sums_across_its_whole_input_range(kernels):
             assert (out == np.array([constant] * 4 + [0] * (N - 4)).astype(np.int16)).all()
 
 
+@worst_case
 def test_sampling_gives_every_bit_pattern_its_binomial(kernels):
     mu = kernels.scheme.mu
     for start in range(0, 1 << mu, N):
@@ -112,6 +123,7 @@ def test_sampling_gives_every_bit_pattern_its_binomial(kernels):
         assert (folded.T.ravel() == bits[:, : mu // 2].sum(1) - bits[:, mu // 2 :].sum(1)).all()
 
 
+@worst_case
 def test_rounding_over_its_whole_range(kernels):
     for poly in np.arange(-(1 << 13), 1 << 13).reshape(-1, N):
         packed = kernels.run("pack_rounded", np.zeros(320, np.uint8), poly.astype(np.int16))

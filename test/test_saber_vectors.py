@@ -14,7 +14,7 @@ from anyring.generator.transform import Transform
 from anyring.schemes import SCHEMES
 
 N = 256
-TARGETS = [each for each in targets("avx2", "neon").args[1] if "saber" in each.values[0]]
+every_target = targets("avx2", "neon", only="saber")
 
 
 def checked_product(library, target, big, small):
@@ -38,7 +38,7 @@ def checked_product(library, target, big, small):
     return expected
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@every_target
 @pytest.mark.verify("worst cases")
 def test_random_and_extreme_operands(load, target):
     scheme, random = SCHEMES[scheme_of(target)], np.random.default_rng(1)
@@ -49,7 +49,7 @@ def test_random_and_extreme_operands(load, target):
             checked_product(load(target), target, big, small)
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@every_target
 @pytest.mark.verify("worst cases")
 def test_the_worst_product(load, target):
     scheme = SCHEMES[scheme_of(target)]

@@ -1,0 +1,215 @@
+"""Finds operands that push each layer of a kernel to its extreme, and tries them on the binary.
+
+A copy of the kernel also logs the values of each layer, and a search climbs on one of them. Each
+layer is linear modulo its prime, so big integers predict it from the answers to unit vectors. An
+overflow anywhere before it would break that.
+"""
+
+import copy
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from anyring.errors import Failure
+from anyring.generator.avx2 import operations as avx2
+from anyring.generator.avx2.printer import AVX2, source
+from anyring.generator.bounds import Lanes
+from anyring.generator.check import Proof
+from anyring.generator.header import kernel_header
+from anyring.generator.ir import Buffer, Compute, Constant, Loop, Mark, Pointer, Store, walk
+from anyring.generator.m4.printer import assembly
+from anyring.generator.neon import operations as neon
+
+LINEAR_STAGE = re.compile(r"(inverse )?layer |products")
+CORNERS, TRIALS = 40, 1500
+VECTORS = {"avx2": (avx2.VECTOR, AVX2), "neon": (neon.VECTOR, neon.NEON)}
+
+
+def stages(proof):
+    return [label for label in proof.stages if LINEAR_STAGE.match(label)]
+
+
+class Observed:
+    """`load(sources)` links further files with the implementation that holds the real kernel."""
+
+    def __init__(self, proof, backend, load):
+        self.proof, self.buffers = proof, [p.buffer for p in proof.kernel.arguments]
+        self.starts = np.cumsum([0] + [buffer.padded_bytes for buffer in self.buffers]).tolist()
+        self.kind = max((buffer.kind for buffer in self.buffers), key=lambda kind: kind.size)
+        arguments = map(_inputs, self.buffers, self.starts)
+        self.linear, *others = (each for each in arguments if len(each))
+        self.inputs = np.concatenate([self.linear, *others])
+        kernel, labels = _logging(proof.kernel, self.kind, VECTORS.get(backend, [self.kind])[0])
+        self.labels = np.array(labels)
+        self.moduli = np.array([*map(cache(lambda x: _modulus(proof.kernel, x)), labels)])
+        self.library = load(self._sources(Proof(kernel), backend))
+        self._responses = {}
+
+    def _sources(self, proof, backend):
+        casts = "".join(f"(void *)(memory + {start}), " for start in self.starts[:-1])
+        proof.outputs = self.proof.outputs | {"log": [self.kind.range]}
+        lines = [
+            f"typedef {self.kind.c_type} log_word;",
+            f"#define CALL_OBSERVED(memory, log) observed({casts}log)",
+        ]
+        files = {
+            "climb.c": Path(__file__).with_name("climb.c").read_text(),
+            "observed.h": kernel_header(
+                "observed.h", [proof], {"MEMORY_BYTES": self.starts[-1]}, lines
+            ),
+        }
+        if backend == "m4":
+            return files | {"observed.S": assembly("A copy that logs.", [proof])}
+        text = source("A copy that logs.", [proof], VECTORS[backend][1])
+        return files | {"observed.c": text.replace("kernels.h", "observed.h")}
+
+    def pack(self, values):
+        memory = np.zeros(self.starts[-1], np.uint8)
+        for byte in range(4):
+            has = self.inputs[:, 1] > byte
+            memory[self.inputs[has, 0] + byte] = values[has] >> 8 * byte & 255
+        return memory
+
+    def unpack(self, memory):
+        return np.array(
+            [
+                int.from_bytes(memory[at : at + size], "little", signed=low < 0)
+                for at, size, low, _ in self.inputs.tolist()
+            ]
+        )
+
+    def _empty_log(self):
+        return np.zeros(len(self.labels), f"i{self.kind.size}")
+
+    def run(self, values):
+        """The log, and the arguments afterwards."""
+        memory, log = self.pack(values), self._empty_log()
+        self.library.call("run", memory, log)
+        return log.astype(np.int64), memory
+
+    def responses(self, values):
+        """The log with the first operand zero, and what each of its elements adds to that."""
+        rest = values[len(self.linear) :]
+        if rest.tobytes() not in self._responses:
+            units = np.eye(len(self.linear) + 1, len(self.linear), -1, np.int64)
+            logs = np.array([self.run(np.append(unit, rest))[0] for unit in units])
+            self._responses[rest.tobytes()] = logs[0], (logs[1:] - logs[0]) % self.moduli
+        return self._responses[rest.tobytes()]
+
+    def extreme(self, label, sign, trials):
+        """Climbs on the value that varies most, from the best of some corners."""
+        random, (low, high) = np.random.default_rng(0), self.inputs[:, 2:].T.astype(np.int64)
+        corners = [low, high, *np.where(random.random((CORNERS, len(low))) < 0.5, low, high)]
+        places = np.flatnonzero(self.labels == label)
+        heights = np.array([sign * self.run(corner)[0][places] for corner in corners])
+        place = heights.std(axis=0).argmax()
+        corner = heights[:, place].argmax()
+        values, watched = corners[corner], places[place]
+        everything = np.arange(len(values))
+        felt = self._felt(values, watched, everything, random) or everything
+        memory = np.tile(self.pack(values), 2)
+        self.library.call(
+            "climb", memory, self._empty_log(), self.inputs[felt], len(felt), watched, sign, trials
+        )
+        return self.unpack(memory.tobytes())
+
+    def _felt(self, values, watched, suspects, random):
+        """By halving. It stops at runs of eight, which costs the search little."""
+        changed, (low, high) = np.tile(values, (3, 1)), self.inputs[suspects, 2:].T
+        changed[1:, suspects] = random.integers(low, high, (2, len(low)), endpoint=True)
+        if len({self.run(each)[0][watched] for each in changed}) == 1:
+            return []
+        if len(suspects) <= 8:
+            return [*suspects]
+        halves = np.array_split(suspects, 2)
+        return [x for half in halves for x in self._felt(values, watched, half, random)]
+
+    def compare_with_integers(self, values, log):
+        base, matrix = self.responses(values)
+        terms = values[: len(self.linear), None] % self.moduli * matrix % self.moduli
+        if len(wrong := np.flatnonzero((base + terms.sum(0) - log) % self.moduli)):
+            label = self.labels[wrong[0]]
+            raise Failure(f"{self.proof.kernel.name}: {label} differs from integer arithmetic")
+
+    def confirm(self, values):
+        """Returns the log, if it is right, keeps its bounds, and is that of the real kernel."""
+        name, (log, after) = self.proof.kernel.name, self.run(values)
+        self.compare_with_integers(values, log)
+        for label in stages(self.proof):
+            found, bound = log[self.labels == label], self.proof.stages[label]
+            if found.min() < bound.low or found.max() > bound.high:
+                raise Failure(f"{name}: {label} reaches {abs(found).max()}, beyond {bound}")
+        arguments = np.split(self.pack(values), self.starts[1:-1])
+        self.library.call(name, *arguments)
+        if (np.concatenate(arguments) != after).any():
+            raise Failure(f"{name} differs from the copy that logs its layers")
+        return log
+
+
+def check(proof, backend, load):
+    """By stage: the share of its proved bound that was reached."""
+    observed, reached = Observed(proof, backend, load), {}
+    for label in stages(proof):
+        logs = [observed.confirm(observed.extreme(label, sign, TRIALS)) for sign in (1, -1)]
+        height = max(abs(log[observed.labels == label]).max() for log in logs)
+        reached[label] = height / proof.stages[label].magnitude
+    return reached
+
+
+def _inputs(buffer, start):
+    """Rows of climb.c's `struct input`."""
+    holds = buffer.holds if isinstance(buffer.holds, Sequence) else [buffer.holds] * buffer.count
+    rows = []
+    for index, bound in enumerate(holds):
+        lanes = bound.lanes if isinstance(bound, Lanes) else [bound] * (bound is not None)
+        for number, lane in enumerate(lanes):
+            size = buffer.kind.size // len(lanes)
+            rows.append(
+                (start + index * buffer.kind.size + number * size, size, lane.low, lane.high)
+            )
+    return np.array(rows, np.int32)
+
+
+def _logging(original, element, register):
+    """The copy, and the stage of each element of its log."""
+    kernel, labels = copy.deepcopy(original), []
+    log = Pointer(Buffer("log", element, 0, written=True))
+
+    def instrument(steps):
+        for step in steps:
+            yield step
+            start = len(labels)
+            if isinstance(step, Loop):
+                step.body = [*instrument(step.body)]
+                if one_pass := labels[start:]:
+                    step.strides[log] = len(one_pass) * element.size
+                    labels.extend(one_pass * (step.count - 1))
+            elif isinstance(step, Mark) and LINEAR_STAGE.match(step.label):
+                for value in step.values:
+                    yield Store(value, log, len(labels) * element.size, register)
+                    labels.extend([step.label] * (register.size // element.size))
+
+    kernel.name, kernel.body = "observed", [*instrument(kernel.body)]
+    kernel.arguments.append(log)
+    log.buffer.count = len(labels)
+    for number, table in enumerate(kernel.tables):
+        table.name = f"observed_table{number}"
+    return kernel, labels
+
+
+def _modulus(kernel, label):
+    """The label names it if there are two. Otherwise it is the first that an operation takes."""
+    if named := re.search(r"modulo (\d+)", label):
+        return int(named[1])
+    words = {step.result: step.word for step in walk(kernel.body) if isinstance(step, Constant)}
+    word = next(
+        words[operand]
+        for step in walk(kernel.body)
+        if isinstance(step, Compute)
+        for name, operand in zip(step.operation.parameters, step.operands, strict=True)
+        if name in ("modulus", "q")
+    )
+    return word >> 16 if word >> 16 == word & 0xFFFF else word
