@@ -1,9 +1,13 @@
-/* Changes one input at a time, and keeps each change that takes a logged value no lower.
- * observed.h, which layers.py writes, says how to call the kernel on one block of memory. */
+/* Changes one input at a time, and keeps each change that takes a logged value no lower. */
 #include <stdint.h>
 #include <string.h>
 
-#include "observed.h"
+/* layers.py puts these first, with `run`, which calls the kernel on one block of memory. */
+#ifndef MEMORY_BYTES
+#define MEMORY_BYTES 1024
+typedef int16_t log_word;
+#endif
+void run(uint8_t *memory, log_word *log);
 
 struct input {
     int32_t offset, size, low, high;
@@ -21,10 +25,6 @@ static int32_t draw(const struct input *input, uint64_t *state) {
         return choice ? input->high : input->low;
     }
     return (int32_t)(input->low + (int64_t)(next(state) * span >> 32));
-}
-
-void run(uint8_t *memory, log_word *log) {
-    CALL_OBSERVED(memory, log);
 }
 
 /* Steps are judged modulo the word, so that the search climbs on through an overflow. */

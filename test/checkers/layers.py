@@ -51,12 +51,11 @@ class Observed:
     def _sources(self, proof, backend):
         casts = "".join(f"(void *)(memory + {start}), " for start in self.starts[:-1])
         proof.outputs = self.proof.outputs | {"log": [self.kind.range]}
-        lines = [
-            f"typedef {self.kind.c_type} log_word;",
-            f"#define CALL_OBSERVED(memory, log) observed({casts}log)",
-        ]
+        lines = [f"typedef {self.kind.c_type} log_word;"]
+        climb = Path(__file__).with_name("climb.c").read_text()
+        run = f"void run(uint8_t *memory, log_word *log) {{ observed({casts}log); }}"
         files = {
-            "climb.c": Path(__file__).with_name("climb.c").read_text(),
+            "climb.c": f'#include "observed.h"\n{run}\n{climb}',
             "observed.h": kernel_header(
                 "observed.h", [proof], {"MEMORY_BYTES": self.starts[-1]}, lines
             ),
