@@ -24,6 +24,8 @@ AARCH64_BUILDS = [
     pytest.param(Build("aarch64"), id="O3"),
     only_in_full(Build("aarch64", opt="size"), id="Os"),
     only_in_full(Build("aarch64", flags=("-O2",)), id="O2"),
+    only_in_full(Build("aarch64", compiler="clang"), id="clang-O3"),
+    only_in_full(Build("aarch64", opt="size", compiler="clang"), id="clang-Os"),
 ]
 HOST_BUILDS = [
     (pytest.param if (compiler, level) in (("gcc", "-O3"), ("clang", "-Os")) else only_in_full)(

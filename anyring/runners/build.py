@@ -30,7 +30,7 @@ class Build:
     opt: str = "speed"
     lto: bool = False
     flags: tuple[str, ...] = ()
-    compiler: str = ""  # for the host, if not make's own choice
+    compiler: str = ""  # for the host and aarch64, if not make's own choice
     common: Path | None = None  # another tree, whose hashing and AES replace ours
     iterations: int = 1
 

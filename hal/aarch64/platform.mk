@@ -2,7 +2,9 @@
 include hal/host/platform.mk
 
 CROSS_PREFIX ?= aarch64-linux-gnu-
-COMPILER := $(CROSS_PREFIX)gcc
+# CC=clang on the command line chooses Clang, with GCC's linker and libraries.
+clang := $(if $(filter command,$(origin CC)),$(filter clang%,$(CC)))
+COMPILER := $(if $(clang),$(clang) --target=$(CROSS_PREFIX:-=),$(CROSS_PREFIX)gcc)
 ARCHIVER := $(CROSS_PREFIX)gcc-ar
 
 BACKENDS := ref neon
