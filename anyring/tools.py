@@ -6,6 +6,7 @@ This runs before the Python environment exists, so it uses only the standard lib
 from __future__ import annotations
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -57,6 +58,9 @@ def require(*tools: str) -> None:
 
 
 def install(packages: list[str]) -> None:
+    if platform.system() == "Darwin":
+        advice = "`xcode-select --install` gives a compiler and make, for the platform `host`"
+        raise Failure(f"cannot install {', '.join(packages)} on macOS. {advice}")
     commands = [["apt-get", "update"], ["apt-get", "install", "-y", *packages]]
     by_hand = " && ".join(" ".join(["sudo", *command]) for command in commands)
     failure = Failure(f"cannot install {', '.join(packages)}. On Debian or Ubuntu, run:\n{by_hand}")

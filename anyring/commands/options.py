@@ -8,7 +8,7 @@ from pathlib import Path
 
 from anyring import tools
 from anyring.errors import Failure
-from anyring.runners import implementations
+from anyring.runners import host, implementations
 from anyring.runners.build import Build
 from anyring.runners.library import home_platform
 from anyring.runners.platforms import PLATFORMS, Target
@@ -42,9 +42,8 @@ def add_shared(parser: argparse.ArgumentParser, *, foreign: bool = False) -> Non
 
 def build_of(options: argparse.Namespace) -> Build:
     common = options.common.resolve() if options.common else None
-    native = options.platform == "aarch64" and implementations.HOST_BACKEND == "neon"
     return Build(
-        "host" if native else options.platform,
+        host.native(options.platform),
         options.opt,
         options.lto,
         common=common,
@@ -58,7 +57,7 @@ def targets(options: argparse.Namespace, *, at_home: bool = False) -> list[Targe
     for each in implementations.select(options.schemes, options.exclude, options.extra):
         target = Target(each, build_of(options), options.uart, options.timeout)
         if at_home and options.platform == "sim" and each.is_own:
-            target = target.on(home_platform(each.name))
+            target = target.on(host.native(home_platform(each.name)))
         if each.runs_on(target.build.platform) and each.obstacle:
             print(f"skipped {each}: {each.obstacle}", file=sys.stderr)
         elif each.runs_on(target.build.platform):

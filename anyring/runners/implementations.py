@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import difflib
 import hashlib
-import platform
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,10 +12,11 @@ from pathlib import Path
 
 from anyring import workspace
 from anyring.errors import Failure
+from anyring.runners import host
 from anyring.schemes import SCHEMES
 
 BACKENDS = ("ref", "m4", "avx2", "neon")
-HOST_BACKEND = "neon" if platform.machine() == "aarch64" else "avx2"
+HOST_BACKEND = "neon" if host.IS_ARM else "avx2"
 AVX2_FEATURES = {"avx2", "bmi2", "aes", "pclmulqdq"}
 
 
@@ -67,9 +67,7 @@ class Implementation:
 
 @cache
 def missing_avx2_features() -> list[str]:
-    info = Path("/proc/cpuinfo")
-    found = info.read_text().split() if platform.machine() == "x86_64" and info.exists() else []
-    return sorted(AVX2_FEATURES - set(found))
+    return sorted(AVX2_FEATURES - host.x86_features())
 
 
 def own() -> list[Implementation]:

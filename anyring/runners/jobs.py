@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import multiprocessing
-import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -16,6 +15,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from anyring.errors import Failure
+from anyring.runners import host
 from anyring.runners.platforms import Unreachable
 
 T = TypeVar("T")
@@ -70,7 +70,7 @@ def _in_turn(jobs: Sequence[Job[T]]) -> Iterator[tuple[Job[T], T | Failure]]:
 def _in_parallel(jobs: Sequence[Job[T]]) -> Iterator[tuple[Job[T], T | Failure]]:
     # Forking is unsafe here, because the progress bar has a thread.
     context = multiprocessing.get_context("spawn")
-    cores = len(os.sched_getaffinity(0))
+    cores = host.core_count()
     pool = ProcessPoolExecutor(cores, context, signal.signal, (signal.SIGINT, signal.SIG_DFL))
     try:
         futures = {pool.submit(job.attempt): job for job in jobs}

@@ -12,7 +12,7 @@ from anyring.errors import Failure
 from anyring.generator.bounds import Interval, centre
 from anyring.generator.check import Proof
 from anyring.generator.product import Product
-from anyring.runners import implementations, library
+from anyring.runners import host, implementations, library
 from anyring.runners.build import Build
 
 BOARD_RAM_BYTES = 112 << 10  # of the simulated STM32F4
@@ -21,22 +21,7 @@ _HOST_RUNS = 101
 
 Operands = tuple[list[int], list[int]]
 
-# Times a statement on the host, in ticks of the time-stamp counter or else in nanoseconds.
-HOST_CLOCK = """\
-#define _POSIX_C_SOURCE 200809L
-#include <stdint.h>
-#include <time.h>
-static uint64_t anyring_now(void) {
-#ifdef __x86_64__
-    __builtin_ia32_lfence();
-    return __builtin_ia32_rdtsc();
-#else
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-#endif
-}
-"""
+HOST_CLOCK = '#define _DEFAULT_SOURCE\n#include "host/clock.h"\n'
 
 
 def exact_product(product: Product, a: Sequence[int], b: Sequence[int]) -> list[int]:
@@ -112,9 +97,9 @@ def check(product: Product, proof: Proof, target: str, sources: Mapping[str, str
         )
     if target == "avx2" and (missing := implementations.missing_avx2_features()):
         raise Failure(f"cannot check it: this CPU lacks {', '.join(missing)}")
-    on_host = target in ("c", "avx2")
+    on_host = target in ("c", "avx2") or (target == "neon" and host.IS_ARM)
     timer = {"anyring_timer.c": _timer(name, product)} if on_host else {}
-    code = load(target, {**sources, **timer})
+    code = load(target, {**sources, **timer}, "host" if on_host else None)
     cycles = compare(code, name, product)
     yield "It agrees with big integers, on extreme and on random operands."
     if on_host:
@@ -124,7 +109,7 @@ def check(product: Product, proof: Proof, target: str, sources: Mapping[str, str
         yield f"{median:,} {host_unit()} on this host, the median of {_HOST_RUNS} runs"
     if target == "c" and needed <= BOARD_RAM_BYTES:
         cycles = compare(load(target, sources, "sim"), name, product)
-    if target == "neon":
+    if target == "neon" and not on_host:
         yield f"{cycles:,} instructions on an emulated AArch64 core"
     elif cycles:
         yield f"{cycles:,} cycles, modelled for the Cortex-M4"

@@ -3,14 +3,21 @@
 
 #include "symmetric.h"
 
+#define JOINED(prefix, name) prefix##name
+#define PREFIXED(prefix, name) JOINED(prefix, name)
+#define SYMBOL(name) PREFIXED(__USER_LABEL_PREFIX__, SYMMETRIC_NAMESPACE(name))
     .intel_syntax noprefix
 
 // (uint64_t state[25])
+#ifdef __APPLE__
+    .text
+#else
     .section .text.KeccakF1600_StatePermute, "ax", %progbits
+    .type SYMBOL(KeccakF1600_StatePermute), %function
+#endif
     .balign 64
-    .global SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute)
-    .type SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute), %function
-SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
+    .global SYMBOL(KeccakF1600_StatePermute)
+SYMBOL(KeccakF1600_StatePermute):
     push rbx
     push rbp
     push r12
@@ -388,14 +395,20 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     pop rbp
     pop rbx
     ret
-    .size SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute), . - SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute)
+#ifndef __APPLE__
+    .size SYMBOL(KeccakF1600_StatePermute), . - SYMBOL(KeccakF1600_StatePermute)
+#endif
 
 // (uint64_t states[25][4])
+#ifdef __APPLE__
+    .text
+#else
     .section .text.keccak_permute_side_by_side, "ax", %progbits
+    .type SYMBOL(keccak_permute_side_by_side), %function
+#endif
     .balign 64
-    .global SYMMETRIC_NAMESPACE(keccak_permute_side_by_side)
-    .type SYMMETRIC_NAMESPACE(keccak_permute_side_by_side), %function
-SYMMETRIC_NAMESPACE(keccak_permute_side_by_side):
+    .global SYMBOL(keccak_permute_side_by_side)
+SYMBOL(keccak_permute_side_by_side):
     push rbp
     mov rbp, rsp
     sub rsp, 800
@@ -854,10 +867,17 @@ SYMMETRIC_NAMESPACE(keccak_permute_side_by_side):
     leave
     vzeroupper
     ret
-    .size SYMMETRIC_NAMESPACE(keccak_permute_side_by_side), . - SYMMETRIC_NAMESPACE(keccak_permute_side_by_side)
+#ifndef __APPLE__
+    .size SYMBOL(keccak_permute_side_by_side), . - SYMBOL(keccak_permute_side_by_side)
+#endif
 
 // The round constants end on a multiple of 256, which ends the loops.
+#ifdef __APPLE__
+    .const
+#else
+    .section .note.GNU-stack, "", %progbits
     .section .rodata.keccak, "a", %progbits
+#endif
     .balign 256
 .Lrotate8:
     .byte 7, 0, 1, 2, 3, 4, 5, 6, 15, 8, 9, 10, 11, 12, 13, 14, 7, 0, 1, 2, 3, 4, 5, 6, 15, 8, 9, 10, 11, 12, 13, 14
@@ -888,5 +908,3 @@ SYMMETRIC_NAMESPACE(keccak_permute_side_by_side):
     .quad 0x8000000000008080
     .quad 0x0000000080000001
     .quad 0x8000000080008008
-
-    .section .note.GNU-stack, "", %progbits

@@ -3,13 +3,20 @@
 
 #include "symmetric.h"
 
+#define JOINED(prefix, name) prefix##name
+#define PREFIXED(prefix, name) JOINED(prefix, name)
+#define SYMBOL(name) PREFIXED(__USER_LABEL_PREFIX__, SYMMETRIC_NAMESPACE(name))
 
 // (uint64_t state[25])
+#ifdef __APPLE__
+    .text
+#else
     .section .text.KeccakF1600_StatePermute, "ax", %progbits
+    .type SYMBOL(KeccakF1600_StatePermute), %function
+#endif
     .balign 64
-    .global SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute)
-    .type SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute), %function
-SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
+    .global SYMBOL(KeccakF1600_StatePermute)
+SYMBOL(KeccakF1600_StatePermute):
     sub sp, sp, #128
     stp x19, x20, [sp, #32]
     stp x21, x22, [sp, #48]
@@ -17,8 +24,13 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     stp x25, x26, [sp, #80]
     stp x27, x28, [sp, #96]
     stp x29, x30, [sp, #112]
+#ifdef __APPLE__
+    adrp x1, .Lconstants@PAGE
+    add x1, x1, .Lconstants@PAGEOFF
+#else
     adrp x1, .Lconstants
     add x1, x1, :lo12:.Lconstants
+#endif
     stp x1, x0, [sp]
     ldr x1, [x0, #0]
     ldr x2, [x0, #8]
@@ -213,21 +225,32 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     ldp x29, x30, [sp, #112]
     add sp, sp, #128
     ret
-    .size SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute), . - SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute)
+#ifndef __APPLE__
+    .size SYMBOL(KeccakF1600_StatePermute), . - SYMBOL(KeccakF1600_StatePermute)
+#endif
 
 // (uint64_t states[25][4])
+#ifdef __APPLE__
+    .text
+#else
     .section .text.keccak_permute_two, "ax", %progbits
+    .type SYMBOL(keccak_permute_two), %function
+#endif
     .balign 64
-    .global SYMMETRIC_NAMESPACE(keccak_permute_two)
-    .type SYMMETRIC_NAMESPACE(keccak_permute_two), %function
-SYMMETRIC_NAMESPACE(keccak_permute_two):
+    .global SYMBOL(keccak_permute_two)
+SYMBOL(keccak_permute_two):
     sub sp, sp, #96
     stp d8, d9, [sp, #32]
     stp d10, d11, [sp, #48]
     stp d12, d13, [sp, #64]
     stp d14, d15, [sp, #80]
+#ifdef __APPLE__
+    adrp x1, .Lconstants@PAGE
+    add x1, x1, .Lconstants@PAGEOFF
+#else
     adrp x1, .Lconstants
     add x1, x1, :lo12:.Lconstants
+#endif
     ldr q0, [x0, #0]
     ldr q1, [x0, #32]
     ldr q2, [x0, #64]
@@ -448,14 +471,20 @@ SYMMETRIC_NAMESPACE(keccak_permute_two):
     ldp d14, d15, [sp, #80]
     add sp, sp, #96
     ret
-    .size SYMMETRIC_NAMESPACE(keccak_permute_two), . - SYMMETRIC_NAMESPACE(keccak_permute_two)
+#ifndef __APPLE__
+    .size SYMBOL(keccak_permute_two), . - SYMBOL(keccak_permute_two)
+#endif
 
 // (uint64_t states[25][4]): three
+#ifdef __APPLE__
+    .text
+#else
     .section .text.keccak_permute_side_by_side, "ax", %progbits
+    .type SYMBOL(keccak_permute_side_by_side), %function
+#endif
     .balign 64
-    .global SYMMETRIC_NAMESPACE(keccak_permute_side_by_side)
-    .type SYMMETRIC_NAMESPACE(keccak_permute_side_by_side), %function
-SYMMETRIC_NAMESPACE(keccak_permute_side_by_side):
+    .global SYMBOL(keccak_permute_side_by_side)
+SYMBOL(keccak_permute_side_by_side):
     sub sp, sp, #192
     stp x19, x20, [sp, #32]
     stp x21, x22, [sp, #48]
@@ -467,8 +496,13 @@ SYMMETRIC_NAMESPACE(keccak_permute_side_by_side):
     stp d10, d11, [sp, #144]
     stp d12, d13, [sp, #160]
     stp d14, d15, [sp, #176]
+#ifdef __APPLE__
+    adrp x1, .Lconstants@PAGE
+    add x1, x1, .Lconstants@PAGEOFF
+#else
     adrp x1, .Lconstants
     add x1, x1, :lo12:.Lconstants
+#endif
     stp x1, x0, [sp]
     ldr x1, [x0, #16]
     ldr x2, [x0, #48]
@@ -878,10 +912,17 @@ SYMMETRIC_NAMESPACE(keccak_permute_side_by_side):
     ldp d14, d15, [sp, #176]
     add sp, sp, #192
     ret
-    .size SYMMETRIC_NAMESPACE(keccak_permute_side_by_side), . - SYMMETRIC_NAMESPACE(keccak_permute_side_by_side)
+#ifndef __APPLE__
+    .size SYMBOL(keccak_permute_side_by_side), . - SYMBOL(keccak_permute_side_by_side)
+#endif
 
 // The round constants end on a multiple of 256, which ends the loops.
+#ifdef __APPLE__
+    .const
+#else
+    .section .note.GNU-stack, "", %progbits
     .section .rodata.keccak, "a", %progbits
+#endif
     .balign 256
     .zero 64
 .Lconstants:
@@ -909,5 +950,3 @@ SYMMETRIC_NAMESPACE(keccak_permute_side_by_side):
     .quad 0x8000000000008080
     .quad 0x0000000080000001
     .quad 0x8000000080008008
-
-    .section .note.GNU-stack, "", %progbits

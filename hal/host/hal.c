@@ -1,9 +1,10 @@
 /* The HAL of an ordinary process: standard input and output stand for the serial line. */
-#define _POSIX_C_SOURCE 200809L
+#define _DEFAULT_SOURCE
 #include "hal.h"
 
 #include <stdio.h>
-#include <time.h>
+
+#include "clock.h"
 
 #define STACK_BYTES ((size_t)1 << 20) /* how much is painted */
 
@@ -27,14 +28,7 @@ int hal_receive_byte(void) {
 }
 
 uint64_t hal_get_time(void) {
-#ifdef __x86_64__
-    __builtin_ia32_lfence();
-    return __builtin_ia32_rdtsc();
-#else
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-#endif
+    return anyring_now();
 }
 
 size_t hal_get_stack_size(void) {

@@ -1,11 +1,15 @@
 COMPILER := $(CC)
 ARCHIVER := $(AR)
-toolchain_found = $(shell command -v $(firstword $(COMPILER)))
+toolchain_found = $(shell command -v $(firstword $(COMPILER)) 2>/dev/null)
+
+# Set these two, with CC and AR, to build for another kind of host.
+HOST_SYSTEM ?= $(shell uname -s)
+HOST_MACHINE ?= $(shell uname -m)
 
 backend_x86_64 := avx2
 backend_aarch64 := neon
-BACKENDS := ref $(backend_$(shell uname -m))
-PLATFORM_FLAGS := -fPIC -Wa,--noexecstack $(CPPFLAGS) $(CFLAGS)
+backend_arm64 := neon
+BACKENDS := ref $(backend_$(HOST_MACHINE))
 EXTRA_BACKEND := ref
 EXTRA_PATH_FLAGS = $(if $(findstring avx,$(notdir $1)),$(flags_avx2))
 
@@ -13,4 +17,14 @@ HAL_SOURCES := hal/host/hal.c
 RANDOM := hal/host/random_system.c
 BENCHMARK_RANDOM := hal/random_fixed.c
 LINK_FLAGS := $(LDFLAGS)
+
+ifeq ($(PLATFORM) $(HOST_SYSTEM),host Darwin)
+include hal/host/macos.mk
+else
+PLATFORM_FLAGS := -fPIC -Wa,--noexecstack $(CPPFLAGS) $(CFLAGS)
 IMAGE_FLAGS := -shared -Wl,-Bsymbolic,-z,defs $(LDFLAGS)
+SONAME := libanyring.so.0
+LINKED_NAME := libanyring.so
+EXPORTS := lib/exports.map
+SHARED_FLAGS := -shared -Wl,-soname,$(SONAME),--version-script,$(EXPORTS) -Wl,-z,defs
+endif

@@ -2,6 +2,7 @@
 #define _DEFAULT_SOURCE
 #include "randombytes.h"
 
+#include <sys/random.h> /* getentropy is here on macOS */
 #include <unistd.h>
 
 #define MAX_REQUEST 256 /* getentropy's limit */

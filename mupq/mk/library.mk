@@ -4,7 +4,6 @@ PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 VERSION = $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
-SONAME := libanyring.so.0
 
 .PHONY: library install
 ifneq ($(PLATFORM)$(VARIANT),host+library)
@@ -31,10 +30,12 @@ library_objects := $(call objects_in,$(OBJ)/library,lib/anyring.c $(RANDOM)) $(s
 
 $(OBJ)/libanyring.a: $(library_objects)
 
-$(OBJ)/$(SONAME): $(library_objects) lib/exports.map
+$(OBJ)/shared.settings: FORCE
+	$(call remember,$(SHARED_FLAGS))
+
+$(OBJ)/$(SONAME): $(library_objects) $(EXPORTS) $(OBJ)/shared.settings
 	@echo "  LD  $@"
-	$(Q)$(COMPILE) -shared -Wl,-soname,$(SONAME),--version-script,lib/exports.map \
-	    -Wl,--gc-sections,-z,defs -o $@ $(library_objects) $(LINK_FLAGS)
+	$(Q)$(COMPILE) $(SHARED_FLAGS) $(DROP_UNUSED) -o $@ $(library_objects) $(LINK_FLAGS)
 
 library: $(OBJ)/libanyring.a $(OBJ)/$(SONAME)
 
@@ -43,10 +44,10 @@ install: library
 	install -m 644 lib/anyring.h "$(DESTDIR)$(INCLUDEDIR)"
 	install -m 644 $(OBJ)/libanyring.a "$(DESTDIR)$(LIBDIR)"
 	install -m 755 $(OBJ)/$(SONAME) "$(DESTDIR)$(LIBDIR)"
-	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libanyring.so"
+	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/$(LINKED_NAME)"
 	@printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(subst $(PREFIX)/,$${prefix}/,$(LIBDIR))' \
 	    'includedir=$(subst $(PREFIX)/,$${prefix}/,$(INCLUDEDIR))' '' 'Name: anyring' \
-	    'Description: The Saber, NTRU and LAC key-encapsulation mechanisms' 'Version: $(VERSION)' \
+	    'Description: Saber, NTRU, LAC, ML-KEM and ML-DSA' 'Version: $(VERSION)' \
 	    'Cflags: "-I$${includedir}"' 'Libs: "-L$${libdir}" -lanyring' >$(OBJ)/anyring.pc
 	install -m 644 $(OBJ)/anyring.pc "$(DESTDIR)$(LIBDIR)/pkgconfig"
 

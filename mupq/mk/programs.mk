@@ -39,7 +39,7 @@ $(OUT)/elf/$(name_of)_$2.elf: $(wildcard mupq/$2.c mupq/$(primitive_of)/$2.c) $(
 	@mkdir -p $$(@D)
 	$(Q)$(COMPILE) $(flags_of) -Imupq -Imupq/$(primitive_of) -DBACKEND_$(backend_of) \
 	    -DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS) $(API_FLAGS) \
-	    -o $$@ $$(filter %.c %.o,$$^) $$(filter %.a,$$^) -Wl,--gc-sections $(LINK_FLAGS)
+	    -o $$@ $$(filter %.c %.o,$$^) $$(filter %.a,$$^) $(DROP_UNUSED) $(LINK_FLAGS)
 endef
 $(foreach path,$(PATHS),$(foreach name,$(PROGRAMS) kernels exercise,\
     $(eval $(call program,$(path),$(name),$(or $(random_$(name)),$(RANDOM))))))
@@ -55,7 +55,7 @@ $(OUT)/bin/%.hex: $(OUT)/elf/%.elf
 # pqm4's elf/ and bin/ are links to those of the platform last built, if the sources are writable.
 .PHONY: all programs links
 links:
-	@if [ -w . ]; then ln -sfnT $(OUT)/elf elf $(if $(OBJCOPY),&& ln -sfnT $(OUT)/bin bin); fi
+	@if [ -w . ]; then $(foreach x,elf $(if $(OBJCOPY),bin),rm -f $x && ln -s $(OUT)/$x $x &&) :; fi
 
 elf/%.elf: $(OUT)/elf/%.elf links ;
 bin/%.bin: $(OUT)/bin/%.bin links ;
@@ -70,11 +70,10 @@ all: programs links
 # IMPLEMENTATION_PATH if there is one, and libsymcrypto.a. IMAGE_ROOTS keeps only what they need.
 ifdef IMAGE
 image_archives := $(if $(IMPLEMENTATION_PATH),$(call archive_of,$(PATHS))) $(OBJ)/libsymcrypto.a
-whole_archives := -Wl,--whole-archive $(image_archives) -Wl,--no-whole-archive
-needed_parts := -Wl,--gc-sections $(IMAGE_ROOTS:%=-u %) $(image_archives)
+needed_parts := $(DROP_UNUSED) $(IMAGE_ROOTS:%=-u $(SYMBOL_PREFIX)%) $(image_archives)
 $(IMAGE): $(image_archives) FORCE
 	$(Q)$(COMPILE) $(IMAGE_FLAGS) -o $@ mupq/random_caller.c $(IMAGE_SOURCES) \
 	    $(if $(IMPLEMENTATION_PATH),$(call flags_of,$(PATHS)),\
 	        $(call backend_flags,$(IMAGE_BACKEND)) $(STRICT)) \
-	    $(if $(IMAGE_ROOTS),$(needed_parts),$(whole_archives))
+	    $(if $(IMAGE_ROOTS),$(needed_parts),$(call whole_archives,$(image_archives)))
 endif

@@ -27,6 +27,11 @@ OBJ := $(OUT)/obj
 comma := ,
 Q := $(if $(V),,@)
 
+# The GNU linker's spellings, unless the platform has others.
+DROP_UNUSED := -Wl,--gc-sections
+SYMBOL_PREFIX :=
+whole_archives = -Wl,--whole-archive $1 -Wl,--no-whole-archive
+
 include hal/$(PLATFORM)/platform.mk
 
 COMPILE := $(COMPILER) $(optimise_$(OPT)) -g -ffunction-sections -fdata-sections -fno-common \
@@ -36,9 +41,11 @@ STRICT := -std=c99 -Wall -Wextra -Wshadow -Werror
 flags_avx2 := -march=haswell -maes
 
 # $(call remember,text) rewrites the target only if it holds other text. What depends on such a
-# file is rebuilt exactly when its flags or its list of sources change.
+# file is rebuilt exactly when its flags or its list of sources change. The shell reads
+# and writes it, because the make of macOS, 3.81, has no $(file).
 differs = $(subst x$(strip $1),,x$(strip $2))$(subst x$(strip $2),,x$(strip $1))
-remember = $(if $(call differs,$(file <$@),$1),$(shell mkdir -p $(@D))$(file >$@,$(strip $1)))
+remember = $(if $(call differs,$(shell cat $@ 2>/dev/null),$1),\
+    $(shell mkdir -p $(@D) && printf '%s\n' '$(subst ','\'',$(strip $1))' >$@))
 
 $(OUT)/compiler.settings: FORCE | toolchain
 	$(call remember,$(COMPILE) $(STRICT) $(LINK_FLAGS) $(shell $(COMPILER) --version))

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from anyring.generator.symmetric.keccak_file import assembly_file, function
+from anyring.generator.symmetric.keccak_file import assembly_file, by_format, function
 from anyring.generator.symmetric.keccak_round import RHO
 
 FIVE = range(5)
@@ -137,7 +137,11 @@ def _body(*forms: _Scalar) -> Iterator[str]:
     frame = 32 + 8 * len(saved)
     pairs = [f"{saved[i]}, {saved[i + 1]}, [sp, #{32 + 8 * i}]" for i in range(0, len(saved), 2)]
     yield from (f"sub sp, sp, #{frame}", *(f"stp {pair}" for pair in pairs))
-    yield from ("adrp x1, .Lconstants", "add x1, x1, :lo12:.Lconstants", *forms[0].entry)
+    yield from by_format(
+        ("adrp x1, .Lconstants", "add x1, x1, :lo12:.Lconstants"),
+        ("adrp x1, .Lconstants@PAGE", "add x1, x1, .Lconstants@PAGEOFF"),
+    )
+    yield from forms[0].entry
     yield from (form.transfer("ldr", register, index) for form, register, index in lanes)
     yield from ("1:", *_interleaved(forms), "b.ne 1b", *forms[0].exit)
     yield from (form.transfer("str", register, index) for form, register, index in lanes)

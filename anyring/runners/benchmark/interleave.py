@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 
+from anyring.runners import host
 from anyring.runners.benchmark.measure import Entry, Samples, by_operation, numbers, summarise
 from anyring.runners.platforms import Target
 
@@ -26,7 +25,7 @@ def measure(plan: Sequence[tuple[Target, str]]) -> Iterator[tuple[Target, Entry]
         samples: Samples = defaultdict(list)
         contenders.append((longer, program, longer.image(program), samples))
         print(f"built    {target}: {program}", file=sys.stderr)
-    with _one_core():
+    with host.one_core():
         for turn in range(1, TURNS + 1):
             for target, program, image, samples in contenders:
                 output = target.execute(image, program)
@@ -37,13 +36,3 @@ def measure(plan: Sequence[tuple[Target, str]]) -> Iterator[tuple[Target, Entry]
                 print(f"timed    {turn} of {TURNS} turns", file=sys.stderr)
     for target, program, _, samples in contenders:
         yield target, {program: summarise(samples)}
-
-
-@contextmanager
-def _one_core() -> Iterator[None]:
-    allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(allowed)})
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, allowed)

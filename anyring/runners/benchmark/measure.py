@@ -100,8 +100,11 @@ def size(target: Target) -> Entry:
     """pqm4's sizes of the archive, and on a Cortex-M4 all that the three operations link in."""
     build, archive = target.build, str(target.build.archive(target.implementation))
     build.make([build.archive(target.implementation)], target.implementation)
-    totals = _output_of(build.binutil("size"), "-t", archive).splitlines()[-1].split()
-    entry: Entry = {"size": dict(zip(("text", "data", "bss"), map(int, totals[:3]), strict=True))}
+    # Apple's `size` has no totals. It counts bss as data, and its third column is zero.
+    table = _output_of(build.binutil("size"), archive)
+    rows = re.findall(r"^\s*(\d+)\s+(\d+)\s+(\d+)", table, re.MULTILINE)
+    totals = (sum(map(int, column)) for column in zip(*rows, strict=True))
+    entry: Entry = {"size": dict(zip(("text", "data", "bss"), totals, strict=True))}
     if build.is_cortex_m4:
         symbols = _output_of(build.binutil("nm"), "-g", "--defined-only", archive)
         roots = re.findall(r"\w*crypto_(?:kem_(?:keypair|enc|dec)|sign\w*)$", symbols, re.MULTILINE)

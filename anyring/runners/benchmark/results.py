@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import json
-import platform
 import re
 import subprocess
 from dataclasses import asdict, dataclass, field
@@ -13,6 +12,7 @@ from typing import Any
 
 from anyring import workspace
 from anyring.errors import Failure
+from anyring.runners import host
 from anyring.runners.benchmark import peers
 from anyring.runners.benchmark.measure import Entry
 from anyring.runners.build import Build
@@ -58,8 +58,7 @@ class Results:
             "hashing and AES": "another tree's (--common)" if build.common else "anyring's",
         }
         if build.platform == "host":
-            model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-            setup["CPU"] = model[1] if model else platform.machine()
+            setup["CPU"] = host.cpu_name()
         if build.platform == "aarch64":
             version = subprocess.check_output(["llvm-mca", "--version"], text=True)
             setup["model"] = next(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from anyring import workspace
 from anyring.errors import Failure
-from anyring.runners import checks
+from anyring.runners import checks, host
 from anyring.runners.build import Build
 from anyring.runners.export import sources
 from anyring.runners.export.sources import Files
@@ -85,7 +85,7 @@ def check(scratch: Path, implementations: Sequence[Implementation], seconds: flo
     if each.obstacle:
         raise Failure(f"cannot check {each}: {each.obstacle}")
     copy = replace(each, directory=scratch, is_own=False)
-    target = Target(copy, Build(home_platform(each.name)), timeout=seconds)
+    target = Target(copy, Build(host.native(home_platform(each.name))), timeout=seconds)
     checks.functional(target)
     checks.known_answers(target)
     print(f"ok      {each}: functional tests and 100 known answers, on {target.build.platform}")
