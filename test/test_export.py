@@ -4,17 +4,17 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from checkers import signer
 from checkers import supercop as checksums
 from matrix import EVERY_PRIMITIVE, scheme_of, targets
 from scripts import executable, run
 
-from anyring import workspace
+from anyring import tools, workspace
 from anyring.errors import Failure
 from anyring.runners import checks, library
 from anyring.runners.export import supercop, transaction
 from anyring.runners.export.transaction import Transaction
 from anyring.runners.implementations import find
-from anyring.runners.kem import Kem
 from anyring.schemes import SCHEMES
 
 
@@ -120,17 +120,24 @@ def test_a_supercop_check_reads_its_data(tmp_path, verdict, passes):
     assert not (tmp_path / "bench").exists()
 
 
+SUPERCOP_NAMES = {
+    "crypto_kem": {f"crypto_kem_{name}": name for name in ("keypair", "enc", "dec")},
+    "crypto_sign": {
+        "crypto_sign_keypair": "keypair",
+        "crypto_sign": "sign",
+        "crypto_sign_open": "open",
+    },
+}
 SUPERCOP_HEADERS = {
-    "crypto_kem.h": "".join(
-        f"#define crypto_kem_{name} CRYPTO_NAMESPACE({name})\n"
-        for name in ("keypair", "enc", "dec")
-    ),
+    f"{primitive}.h": "".join(f"#define {a} CRYPTO_NAMESPACE({b})\n" for a, b in names.items())
+    for primitive, names in SUPERCOP_NAMES.items()
+} | {
     "randombytes.h": "void randombytes(unsigned char *, unsigned long long);\n",
     "crypto_declassify.h": "#define crypto_declassify(pointer, length) ((void)(pointer))\n",
 }
 
 
-@targets("ref", "avx2", slow=True)
+@targets("ref", "avx2", "neon", slow=True, primitives=EVERY_PRIMITIVE)
 def test_supercop_directories_follow_its_conventions_and_give_its_checksum(tmp_path, target):
     implementation = find(target)
     Transaction(tmp_path, supercop.files([implementation]) | SUPERCOP_HEADERS, False).commit()
@@ -139,19 +146,23 @@ def test_supercop_directories_follow_its_conventions_and_give_its_checksum(tmp_p
     assert all(line.split()[2].isdigit() for line in (folder / "api.h").read_text().splitlines())
     flags = ["-O1", "-fPIC", "-Wall", "-Werror", "-DSUPERCOP", "-DCRYPTO_NAMESPACE(n)=theirs_##n"]
     flags += ["-march=haswell", "-maes"] * target.endswith("avx2") + [f"-I{tmp_path}"]
-    subprocess.run(["gcc", *flags, "-c", *folder.glob("*.[cS]")], cwd=folder, check=True)
+    compiler = tools.AARCH64_COMPILER if target.endswith("neon") else "gcc"
+    subprocess.run([compiler, *flags, "-c", *folder.glob("*.[cS]")], cwd=folder, check=True)
     objects = list(folder.glob("*.o"))
     symbols = subprocess.check_output(["nm", "-gj", "--defined-only", *objects], text=True).split()
     assert [name for name in symbols if not name.startswith("theirs_")] == []
 
-    aliases = [
-        f"-Wl,--defsym,crypto_kem_{name}=theirs_{name}" for name in ("keypair", "enc", "dec")
-    ]
-    source, path = workspace.root() / "mupq/random_caller.c", tmp_path / "kem.so"
-    linking = ["gcc", "-shared", "-fPIC", f"-I{workspace.root()}/common", *aliases, "-o", path]
+    names = SUPERCOP_NAMES[implementation.primitive]
+    aliases = [f"-Wl,--defsym,{ours}=theirs_{theirs}" for ours, theirs in names.items()]
+    source, path = workspace.root() / "mupq/random_caller.c", tmp_path / "image"
+    kind = ["-shared", "-fPIC"] if compiler == "gcc" else ["-static", "-Wl,--defsym,main=0"]
+    linking = [compiler, *kind, f"-I{workspace.root()}/common", *aliases, "-o", path]
     subprocess.run([*linking, source, *objects], check=True)
-    kem = Kem(library.Native(path, [""]), SCHEMES[scheme_of(target)], offset=1)
-    assert checksums.checksum(kem, "checksumsmall") + "\n" == (
+    loaded = (
+        library.Native(path, [""]) if compiler == "gcc" else library.Simulated(path, [""], False)
+    )
+    scheme = signer.wrap(loaded, SCHEMES[scheme_of(target)], offset=1)
+    assert checksums.checksum(scheme, "checksumsmall") + "\n" == (
         (folder.parent.parent / "checksumsmall").read_text()
     )
 
@@ -159,7 +170,7 @@ def test_supercop_directories_follow_its_conventions_and_give_its_checksum(tmp_p
 @pytest.mark.parametrize(
     "name", ["checksumsmall", pytest.param("checksumbig", marks=pytest.mark.full)]
 )
-@targets("ref", "avx2")
+@targets("ref", "avx2", primitives=EVERY_PRIMITIVE)
 def test_supercops_checksums(load_kem, target, name):
     assert checksums.checksum(load_kem(target), name) == checks.digests(scheme_of(target))[name]
 

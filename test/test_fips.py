@@ -81,6 +81,7 @@ def test_ml_kems_reductions_on_every_coefficient(load, target):
 
 
 @family("ml-kem")
+@pytest.mark.verify("known answers")
 def test_each_side_decapsulates_what_the_other_sends(load_kem, target):
     """So many keys include matrix entries that need a fourth block of SHAKE128."""
     ours, theirs = load_kem(target, checked=False), model_of(scheme_of(target))
@@ -112,6 +113,7 @@ def test_ml_kems_key_checks(load, target):
 
 
 @family("ml-kem")
+@pytest.mark.verify("hostile input")
 def test_a_stored_coefficient_of_q_or_more_is_taken_modulo_q(load_kem, target):
     scheme = SCHEMES[scheme_of(target)]
     pk = b"\xff" * scheme.public_key_bytes
@@ -148,6 +150,7 @@ def dsa(load, target):
 
 
 @family("ml-dsa")
+@pytest.mark.verify("known answers")
 def test_signatures_are_the_other_sides_and_each_verifies_them(dsa):
     @settings(max_examples=4)
     @given(st.binary(max_size=300), st.binary(max_size=255), st.integers(0, 99))
@@ -163,6 +166,7 @@ def test_signatures_are_the_other_sides_and_each_verifies_them(dsa):
 
 
 @family("ml-dsa")
+@pytest.mark.verify("hostile input")
 def test_a_context_has_at_most_255_bytes(dsa):
     assert dsa.verify(dsa.pk, b"", dsa.sign(dsa.sk, b"", bytes(255), coins(1)), bytes(255))
     assert dsa.sign(dsa.sk, b"", bytes(256), coins(1)) is None
@@ -197,6 +201,7 @@ def test_malformed_signatures_and_keys(dsa):
 
 
 @family("ml-dsa", slow=True)
+@pytest.mark.verify("hostile input")
 def test_a_response_out_of_range_is_refused(dsa):
     bound = (1 << dsa.scheme.gamma1_bits) - dsa.scheme.tau * dsa.scheme.eta
     for value, verdict in ((bound - 1, 0), (1 - bound, 0), (bound, 1), (-bound, 1)):
@@ -206,6 +211,7 @@ def test_a_response_out_of_range_is_refused(dsa):
 
 
 @family("ml-dsa")
+@pytest.mark.verify("worst cases")
 def test_decompose_at_every_boundary(dsa):
     q, step = dsa.scheme.q, (dsa.scheme.q - 1) // dsa.scheme.high_values
     edges = np.arange(0, q, step // 2)[:, None] + np.arange(-2, 3)

@@ -19,9 +19,9 @@ class Signer:
         self._run("crypto_sign_keypair", randombytes, pk, sk)
         return bytes(pk), bytes(sk)
 
-    def sign(self, sk, randombytes):
-        signed, length = bytearray(self.scheme.signature_bytes + len(MESSAGE)), np.zeros(1, "u8")
-        self._run("crypto_sign", randombytes, signed, length, MESSAGE, len(MESSAGE), sk)
+    def sign(self, sk, randombytes, message=MESSAGE):
+        signed, length = bytearray(self.scheme.signature_bytes + len(message)), np.zeros(1, "u8")
+        self._run("crypto_sign", randombytes, signed, length, message, len(message), sk)
         return bytes(signed)
 
     def _run(self, name, randombytes, *arguments):

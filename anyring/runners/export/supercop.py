@@ -67,9 +67,6 @@ def prepare(tree: Path, scratch: Path) -> None:
 
 
 def check(scratch: Path, implementations: Sequence[Implementation], seconds: float) -> None:
-    if not checks.digests(implementations[0].scheme).keys() >= set(CHECKSUMS):
-        print(f"skipped {implementations[0].scheme}: there are no checksums to compare it with")
-        return
     if not (scratch / "bench").exists():
         print("Setting up SUPERCOP in a scratch folder, which takes some minutes", flush=True)
         for arguments in SET_UP:
