@@ -95,7 +95,8 @@ class Observed:
         if rest.tobytes() not in self._responses:
             units = np.eye(len(self.linear) + 1, len(self.linear), -1, np.int64)
             logs = np.array([self.run(np.append(unit, rest))[0] for unit in units])
-            self._responses[rest.tobytes()] = logs[0], (logs[1:] - logs[0]) % self.moduli
+            # Only the last is kept: one can take over 100 MB.
+            self._responses = {rest.tobytes(): (logs[0], (logs[1:] - logs[0]) % self.moduli)}
         return self._responses[rest.tobytes()]
 
     def extreme(self, label, sign, trials):
