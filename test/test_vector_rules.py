@@ -6,9 +6,13 @@ import pytest
 from anyring.generator.avx2 import operations as avx2
 from anyring.generator.avx2.constants import splat_word
 from anyring.generator.bounds import INT16, INT32, BoundError, Interval, centre
+from anyring.generator.check import check
+from anyring.generator.fips.neon import Vectors
 from anyring.generator.lac import m4
 from anyring.generator.neon import operations as neon
 from anyring.generator.neon.ntt import reciprocal
+from anyring.generator.neon.schedule import scheduled
+from anyring.schemes import SCHEMES
 
 LANE = np.arange(-(1 << 15), 1 << 15)
 MODULI = [251, 769, 3329, 7681]
@@ -74,3 +78,13 @@ def test_the_canonical_residue_of_every_product():
     assert m4.canonical.rule(Interval.around_zero(limit), *constants) == Interval(0, 250)
     with pytest.raises(BoundError, match="too coarse"):
         m4.canonical.rule(Interval.around_zero(1 << 25), *constants)
+
+
+def test_a_loop_that_reads_what_it_wrote_is_not_reordered():
+    vectors = Vectors(SCHEMES["ml-kem-512"], "twice", "Copies in place, twice.")
+    a = vectors.code.argument("a", vectors.kind, 16, Interval.around_zero(1))
+    with vectors.code.loop(2, {a: 8}):
+        for _ in range(2):
+            vectors.store(a, 0, vectors.load(a, 0))
+    with pytest.raises(BoundError, match="cannot be reordered"):
+        scheduled(check(vectors.code.kernel))

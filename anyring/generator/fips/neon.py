@@ -28,6 +28,7 @@ from anyring.generator.fips.ref import transform
 from anyring.generator.header import kernel_header
 from anyring.generator.ir import S16, S32, Builder, Kind, Loop, Pointer, Reducer, Value
 from anyring.generator.neon.operations import NEON, VECTOR, any_lane
+from anyring.generator.neon.schedule import scheduled
 from anyring.schemes import ModuleLattice
 
 _REGISTERS = 16  # vectors of data in one pass of a loop
@@ -267,21 +268,27 @@ class _Pass:
             self._shuffle("zip", 32)
 
     def inverse(self, layers: range) -> None:
-        """The last layer also multiplies by 2^bits / 2^layers."""
+        """Also multiplies by 2^bits / 2^layers. That rides on the first twiddle that a whole
+        vector meets, so only the very first vector needs a product of its own."""
         vectors, code, values = self.vectors, self.vectors.code, self.values
         if layers[0]:
             self._shuffle("uzp", 32)
+        scale = pow(2, vectors.bits - vectors.scheme.layers, vectors.q)
         for layer in reversed(layers):
-            scale = 1 if layer else pow(2, vectors.bits - vectors.scheme.layers, vectors.q)
+            distance = vectors.n >> layer + 1
             for low, high, roots in self._pairs(layer):
                 total = code.compute(vectors.op.add, values[low], values[high])
                 difference = code.compute(vectors.op.subtract, values[low], values[high])
-                factors = [[scale * vectors.plan.power(-e) for e in row] for row in roots]
-                values[high] = self.times(difference, factors)
-                values[low] = (
-                    total if layer else self.times(total, [[scale] * vectors.lanes] * len(roots))
-                )
-            if (vectors.n >> layer + 1) < vectors.lanes:
+                places = (self.starts[low] + shift for shift in self.shifts)
+                owed = [scale if distance >= vectors.lanes > p % distance else 1 for p in places]
+                factors = [
+                    [factor * vectors.plan.power(-e) for e in row]
+                    for factor, row in zip(owed, roots, strict=True)
+                ]
+                values[low], values[high] = total, self.times(difference, factors)
+                if not layer and scale in owed:
+                    values[low] = self.times(total, [[factor] * vectors.lanes for factor in owed])
+            if distance < vectors.lanes:
                 # Make room for the next sums now, before large and small lanes are mixed.
                 room = (1 << vectors.bits - 2) - 1
                 values[:] = [code.compute(at_most, value, room) for value in values]
@@ -304,6 +311,6 @@ def inverse(scheme: ModuleLattice, products: Interval) -> Proof:
 def files(scheme: ModuleLattice, proofs: Sequence[Proof]) -> dict[str, str]:
     title = f"{scheme.name}: {transform(scheme).shape}.".replace("·", "x")
     return {
-        "kernels.c": source(title, proofs, NEON),
+        "kernels.c": source(title, [*map(scheduled, proofs)], NEON),
         "kernels.h": kernel_header("kernels.h", proofs, {}),
     }

@@ -152,443 +152,435 @@ void ntt_forward(int32_t *a) {
     const vector v1 = splat32(8380417);
     ROLLED
     for (size_t i = 0; i < 4; i++) {
-        const vector v2 = load(a + 4 * i);
-        const vector v3 = v2;
-        const vector v4 = load(a + 16 + 4 * i);
-        const vector v5 = v4;
-        const vector v6 = load(a + 32 + 4 * i);
-        const vector v7 = v6;
-        const vector v8 = load(a + 48 + 4 * i);
-        const vector v9 = v8;
-        const vector v10 = load(a + 64 + 4 * i);
-        const vector v11 = v10;
-        const vector v12 = load(a + 80 + 4 * i);
-        const vector v13 = v12;
-        const vector v14 = load(a + 96 + 4 * i);
-        const vector v15 = v14;
-        const vector v16 = load(a + 112 + 4 * i);
-        const vector v17 = v16;
-        const vector v18 = load(a + 128 + 4 * i);
-        const vector v19 = v18;
-        const vector v20 = load(a + 144 + 4 * i);
-        const vector v21 = v20;
-        const vector v22 = load(a + 160 + 4 * i);
-        const vector v23 = v22;
-        const vector v24 = load(a + 176 + 4 * i);
-        const vector v25 = v24;
-        const vector v26 = load(a + 192 + 4 * i);
-        const vector v27 = v26;
-        const vector v28 = load(a + 208 + 4 * i);
-        const vector v29 = v28;
-        const vector v30 = load(a + 224 + 4 * i);
-        const vector v31 = v30;
-        const vector v32 = load(a + 240 + 4 * i);
-        const vector v33 = v32;
-        const vector v34 = load(ntt_forward_table0 + 56 * i);
-        const vector v35 = load(ntt_forward_table0 + 4 + 56 * i);
-        const vector v36 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v19, (int32x4_t)v34), vqrdmulhq_s32((int32x4_t)v19, (int32x4_t)v35), (int32x4_t)v1);
-        const vector v37 = (vector)vsubq_s32((int32x4_t)v3, (int32x4_t)v36);
-        const vector v38 = (vector)vaddq_s32((int32x4_t)v3, (int32x4_t)v36);
-        const vector v39 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v21, (int32x4_t)v34), vqrdmulhq_s32((int32x4_t)v21, (int32x4_t)v35), (int32x4_t)v1);
-        const vector v40 = (vector)vsubq_s32((int32x4_t)v5, (int32x4_t)v39);
-        const vector v41 = (vector)vaddq_s32((int32x4_t)v5, (int32x4_t)v39);
-        const vector v42 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v23, (int32x4_t)v34), vqrdmulhq_s32((int32x4_t)v23, (int32x4_t)v35), (int32x4_t)v1);
-        const vector v43 = (vector)vsubq_s32((int32x4_t)v7, (int32x4_t)v42);
-        const vector v44 = (vector)vaddq_s32((int32x4_t)v7, (int32x4_t)v42);
-        const vector v45 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v25, (int32x4_t)v34), vqrdmulhq_s32((int32x4_t)v25, (int32x4_t)v35), (int32x4_t)v1);
-        const vector v46 = (vector)vsubq_s32((int32x4_t)v9, (int32x4_t)v45);
-        const vector v47 = (vector)vaddq_s32((int32x4_t)v9, (int32x4_t)v45);
-        const vector v48 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v27, (int32x4_t)v34), vqrdmulhq_s32((int32x4_t)v27, (int32x4_t)v35), (int32x4_t)v1);
-        const vector v49 = (vector)vsubq_s32((int32x4_t)v11, (int32x4_t)v48);
-        const vector v50 = (vector)vaddq_s32((int32x4_t)v11, (int32x4_t)v48);
-        const vector v51 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v29, (int32x4_t)v34), vqrdmulhq_s32((int32x4_t)v29, (int32x4_t)v35), (int32x4_t)v1);
-        const vector v52 = (vector)vsubq_s32((int32x4_t)v13, (int32x4_t)v51);
-        const vector v53 = (vector)vaddq_s32((int32x4_t)v13, (int32x4_t)v51);
-        const vector v54 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v31, (int32x4_t)v34), vqrdmulhq_s32((int32x4_t)v31, (int32x4_t)v35), (int32x4_t)v1);
-        const vector v55 = (vector)vsubq_s32((int32x4_t)v15, (int32x4_t)v54);
-        const vector v56 = (vector)vaddq_s32((int32x4_t)v15, (int32x4_t)v54);
-        const vector v57 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v33, (int32x4_t)v34), vqrdmulhq_s32((int32x4_t)v33, (int32x4_t)v35), (int32x4_t)v1);
-        const vector v58 = (vector)vsubq_s32((int32x4_t)v17, (int32x4_t)v57);
-        const vector v59 = (vector)vaddq_s32((int32x4_t)v17, (int32x4_t)v57);
-        /* end of layer 1 */
-        const vector v60 = load(ntt_forward_table0 + 8 + 56 * i);
-        const vector v61 = load(ntt_forward_table0 + 12 + 56 * i);
-        const vector v62 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v50, (int32x4_t)v60), vqrdmulhq_s32((int32x4_t)v50, (int32x4_t)v61), (int32x4_t)v1);
-        const vector v63 = (vector)vsubq_s32((int32x4_t)v38, (int32x4_t)v62);
-        const vector v64 = (vector)vaddq_s32((int32x4_t)v38, (int32x4_t)v62);
-        const vector v65 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v53, (int32x4_t)v60), vqrdmulhq_s32((int32x4_t)v53, (int32x4_t)v61), (int32x4_t)v1);
-        const vector v66 = (vector)vsubq_s32((int32x4_t)v41, (int32x4_t)v65);
-        const vector v67 = (vector)vaddq_s32((int32x4_t)v41, (int32x4_t)v65);
-        const vector v68 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v56, (int32x4_t)v60), vqrdmulhq_s32((int32x4_t)v56, (int32x4_t)v61), (int32x4_t)v1);
-        const vector v69 = (vector)vsubq_s32((int32x4_t)v44, (int32x4_t)v68);
-        const vector v70 = (vector)vaddq_s32((int32x4_t)v44, (int32x4_t)v68);
-        const vector v71 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v59, (int32x4_t)v60), vqrdmulhq_s32((int32x4_t)v59, (int32x4_t)v61), (int32x4_t)v1);
-        const vector v72 = (vector)vsubq_s32((int32x4_t)v47, (int32x4_t)v71);
-        const vector v73 = (vector)vaddq_s32((int32x4_t)v47, (int32x4_t)v71);
-        const vector v74 = load(ntt_forward_table0 + 16 + 56 * i);
-        const vector v75 = load(ntt_forward_table0 + 20 + 56 * i);
-        const vector v76 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v49, (int32x4_t)v74), vqrdmulhq_s32((int32x4_t)v49, (int32x4_t)v75), (int32x4_t)v1);
-        const vector v77 = (vector)vsubq_s32((int32x4_t)v37, (int32x4_t)v76);
-        const vector v78 = (vector)vaddq_s32((int32x4_t)v37, (int32x4_t)v76);
-        const vector v79 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v52, (int32x4_t)v74), vqrdmulhq_s32((int32x4_t)v52, (int32x4_t)v75), (int32x4_t)v1);
-        const vector v80 = (vector)vsubq_s32((int32x4_t)v40, (int32x4_t)v79);
-        const vector v81 = (vector)vaddq_s32((int32x4_t)v40, (int32x4_t)v79);
-        const vector v82 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v55, (int32x4_t)v74), vqrdmulhq_s32((int32x4_t)v55, (int32x4_t)v75), (int32x4_t)v1);
-        const vector v83 = (vector)vsubq_s32((int32x4_t)v43, (int32x4_t)v82);
-        const vector v84 = (vector)vaddq_s32((int32x4_t)v43, (int32x4_t)v82);
-        const vector v85 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v58, (int32x4_t)v74), vqrdmulhq_s32((int32x4_t)v58, (int32x4_t)v75), (int32x4_t)v1);
-        const vector v86 = (vector)vsubq_s32((int32x4_t)v46, (int32x4_t)v85);
-        const vector v87 = (vector)vaddq_s32((int32x4_t)v46, (int32x4_t)v85);
-        /* end of layer 2 */
-        const vector v88 = load(ntt_forward_table0 + 24 + 56 * i);
-        const vector v89 = load(ntt_forward_table0 + 28 + 56 * i);
-        const vector v90 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v70, (int32x4_t)v88), vqrdmulhq_s32((int32x4_t)v70, (int32x4_t)v89), (int32x4_t)v1);
-        const vector v91 = (vector)vsubq_s32((int32x4_t)v64, (int32x4_t)v90);
-        const vector v92 = (vector)vaddq_s32((int32x4_t)v64, (int32x4_t)v90);
-        const vector v93 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v73, (int32x4_t)v88), vqrdmulhq_s32((int32x4_t)v73, (int32x4_t)v89), (int32x4_t)v1);
-        const vector v94 = (vector)vsubq_s32((int32x4_t)v67, (int32x4_t)v93);
-        const vector v95 = (vector)vaddq_s32((int32x4_t)v67, (int32x4_t)v93);
-        const vector v96 = load(ntt_forward_table0 + 32 + 56 * i);
-        const vector v97 = load(ntt_forward_table0 + 36 + 56 * i);
-        const vector v98 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v69, (int32x4_t)v96), vqrdmulhq_s32((int32x4_t)v69, (int32x4_t)v97), (int32x4_t)v1);
-        const vector v99 = (vector)vsubq_s32((int32x4_t)v63, (int32x4_t)v98);
-        const vector v100 = (vector)vaddq_s32((int32x4_t)v63, (int32x4_t)v98);
-        const vector v101 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v72, (int32x4_t)v96), vqrdmulhq_s32((int32x4_t)v72, (int32x4_t)v97), (int32x4_t)v1);
-        const vector v102 = (vector)vsubq_s32((int32x4_t)v66, (int32x4_t)v101);
-        const vector v103 = (vector)vaddq_s32((int32x4_t)v66, (int32x4_t)v101);
-        const vector v104 = load(ntt_forward_table0 + 40 + 56 * i);
-        const vector v105 = load(ntt_forward_table0 + 44 + 56 * i);
-        const vector v106 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v84, (int32x4_t)v104), vqrdmulhq_s32((int32x4_t)v84, (int32x4_t)v105), (int32x4_t)v1);
-        const vector v107 = (vector)vsubq_s32((int32x4_t)v78, (int32x4_t)v106);
-        const vector v108 = (vector)vaddq_s32((int32x4_t)v78, (int32x4_t)v106);
-        const vector v109 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v87, (int32x4_t)v104), vqrdmulhq_s32((int32x4_t)v87, (int32x4_t)v105), (int32x4_t)v1);
-        const vector v110 = (vector)vsubq_s32((int32x4_t)v81, (int32x4_t)v109);
-        const vector v111 = (vector)vaddq_s32((int32x4_t)v81, (int32x4_t)v109);
-        const vector v112 = load(ntt_forward_table0 + 48 + 56 * i);
-        const vector v113 = load(ntt_forward_table0 + 52 + 56 * i);
-        const vector v114 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v83, (int32x4_t)v112), vqrdmulhq_s32((int32x4_t)v83, (int32x4_t)v113), (int32x4_t)v1);
-        const vector v115 = (vector)vsubq_s32((int32x4_t)v77, (int32x4_t)v114);
-        const vector v116 = (vector)vaddq_s32((int32x4_t)v77, (int32x4_t)v114);
-        const vector v117 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v86, (int32x4_t)v112), vqrdmulhq_s32((int32x4_t)v86, (int32x4_t)v113), (int32x4_t)v1);
-        const vector v118 = (vector)vsubq_s32((int32x4_t)v80, (int32x4_t)v117);
-        const vector v119 = (vector)vaddq_s32((int32x4_t)v80, (int32x4_t)v117);
-        /* end of layer 3 */
-        store(a + 4 * i, v92);
-        store(a + 16 + 4 * i, v95);
-        store(a + 32 + 4 * i, v91);
-        store(a + 48 + 4 * i, v94);
-        store(a + 64 + 4 * i, v100);
-        store(a + 80 + 4 * i, v103);
-        store(a + 96 + 4 * i, v99);
-        store(a + 112 + 4 * i, v102);
-        store(a + 128 + 4 * i, v108);
-        store(a + 144 + 4 * i, v111);
-        store(a + 160 + 4 * i, v107);
-        store(a + 176 + 4 * i, v110);
-        store(a + 192 + 4 * i, v116);
+        const vector v2 = load(a + 128 + 4 * i);
+        const vector v3 = load(a + 144 + 4 * i);
+        const vector v4 = load(a + 4 * i);
+        const vector v5 = v2;
+        const vector v6 = load(a + 160 + 4 * i);
+        const vector v7 = load(ntt_forward_table0 + 56 * i);
+        const vector v8 = load(ntt_forward_table0 + 4 + 56 * i);
+        const vector v9 = load(a + 16 + 4 * i);
+        const vector v10 = v3;
+        const vector v11 = load(a + 176 + 4 * i);
+        const vector v12 = v4;
+        const vector v13 = load(a + 32 + 4 * i);
+        const vector v14 = v6;
+        const vector v15 = load(a + 192 + 4 * i);
+        const vector v16 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v5, (int32x4_t)v7), vqrdmulhq_s32((int32x4_t)v5, (int32x4_t)v8), (int32x4_t)v1);
+        const vector v17 = v9;
+        const vector v18 = load(a + 48 + 4 * i);
+        const vector v19 = v11;
+        const vector v20 = load(a + 208 + 4 * i);
+        const vector v21 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v10, (int32x4_t)v7), vqrdmulhq_s32((int32x4_t)v10, (int32x4_t)v8), (int32x4_t)v1);
+        const vector v22 = v13;
+        const vector v23 = load(a + 64 + 4 * i);
+        const vector v24 = (vector)vsubq_s32((int32x4_t)v12, (int32x4_t)v16);
+        const vector v25 = (vector)vaddq_s32((int32x4_t)v12, (int32x4_t)v16);
+        const vector v26 = v15;
+        const vector v27 = load(a + 224 + 4 * i);
+        const vector v28 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v14, (int32x4_t)v7), vqrdmulhq_s32((int32x4_t)v14, (int32x4_t)v8), (int32x4_t)v1);
+        const vector v29 = v18;
+        const vector v30 = load(a + 80 + 4 * i);
+        const vector v31 = (vector)vsubq_s32((int32x4_t)v17, (int32x4_t)v21);
+        const vector v32 = (vector)vaddq_s32((int32x4_t)v17, (int32x4_t)v21);
+        const vector v33 = v20;
+        const vector v34 = load(a + 240 + 4 * i);
+        const vector v35 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v19, (int32x4_t)v7), vqrdmulhq_s32((int32x4_t)v19, (int32x4_t)v8), (int32x4_t)v1);
+        const vector v36 = v23;
+        const vector v37 = load(a + 96 + 4 * i);
+        const vector v38 = (vector)vsubq_s32((int32x4_t)v22, (int32x4_t)v28);
+        const vector v39 = (vector)vaddq_s32((int32x4_t)v22, (int32x4_t)v28);
+        const vector v40 = v27;
+        const vector v41 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v26, (int32x4_t)v7), vqrdmulhq_s32((int32x4_t)v26, (int32x4_t)v8), (int32x4_t)v1);
+        const vector v42 = v30;
+        const vector v43 = load(a + 112 + 4 * i);
+        const vector v44 = (vector)vsubq_s32((int32x4_t)v29, (int32x4_t)v35);
+        const vector v45 = (vector)vaddq_s32((int32x4_t)v29, (int32x4_t)v35);
+        const vector v46 = v34;
+        const vector v47 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v33, (int32x4_t)v7), vqrdmulhq_s32((int32x4_t)v33, (int32x4_t)v8), (int32x4_t)v1);
+        const vector v48 = v37;
+        const vector v49 = (vector)vsubq_s32((int32x4_t)v36, (int32x4_t)v41);
+        const vector v50 = (vector)vaddq_s32((int32x4_t)v36, (int32x4_t)v41);
+        const vector v51 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v40, (int32x4_t)v7), vqrdmulhq_s32((int32x4_t)v40, (int32x4_t)v8), (int32x4_t)v1);
+        const vector v52 = load(ntt_forward_table0 + 8 + 56 * i);
+        const vector v53 = load(ntt_forward_table0 + 12 + 56 * i);
+        const vector v54 = v43;
+        const vector v55 = (vector)vsubq_s32((int32x4_t)v42, (int32x4_t)v47);
+        const vector v56 = (vector)vaddq_s32((int32x4_t)v42, (int32x4_t)v47);
+        const vector v57 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v46, (int32x4_t)v7), vqrdmulhq_s32((int32x4_t)v46, (int32x4_t)v8), (int32x4_t)v1);
+        const vector v58 = (vector)vsubq_s32((int32x4_t)v48, (int32x4_t)v51);
+        const vector v59 = (vector)vaddq_s32((int32x4_t)v48, (int32x4_t)v51);
+        const vector v60 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v50, (int32x4_t)v52), vqrdmulhq_s32((int32x4_t)v50, (int32x4_t)v53), (int32x4_t)v1);
+        const vector v61 = (vector)vsubq_s32((int32x4_t)v54, (int32x4_t)v57);
+        const vector v62 = (vector)vaddq_s32((int32x4_t)v54, (int32x4_t)v57);
+        const vector v63 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v56, (int32x4_t)v52), vqrdmulhq_s32((int32x4_t)v56, (int32x4_t)v53), (int32x4_t)v1);
+        const vector v64 = (vector)vsubq_s32((int32x4_t)v25, (int32x4_t)v60);
+        const vector v65 = (vector)vaddq_s32((int32x4_t)v25, (int32x4_t)v60);
+        const vector v66 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v59, (int32x4_t)v52), vqrdmulhq_s32((int32x4_t)v59, (int32x4_t)v53), (int32x4_t)v1);
+        const vector v67 = load(ntt_forward_table0 + 16 + 56 * i);
+        const vector v68 = load(ntt_forward_table0 + 20 + 56 * i);
+        const vector v69 = (vector)vsubq_s32((int32x4_t)v32, (int32x4_t)v63);
+        const vector v70 = (vector)vaddq_s32((int32x4_t)v32, (int32x4_t)v63);
+        const vector v71 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v62, (int32x4_t)v52), vqrdmulhq_s32((int32x4_t)v62, (int32x4_t)v53), (int32x4_t)v1);
+        const vector v72 = (vector)vsubq_s32((int32x4_t)v39, (int32x4_t)v66);
+        const vector v73 = (vector)vaddq_s32((int32x4_t)v39, (int32x4_t)v66);
+        const vector v74 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v49, (int32x4_t)v67), vqrdmulhq_s32((int32x4_t)v49, (int32x4_t)v68), (int32x4_t)v1);
+        const vector v75 = (vector)vsubq_s32((int32x4_t)v45, (int32x4_t)v71);
+        const vector v76 = (vector)vaddq_s32((int32x4_t)v45, (int32x4_t)v71);
+        const vector v77 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v55, (int32x4_t)v67), vqrdmulhq_s32((int32x4_t)v55, (int32x4_t)v68), (int32x4_t)v1);
+        const vector v78 = (vector)vsubq_s32((int32x4_t)v24, (int32x4_t)v74);
+        const vector v79 = (vector)vaddq_s32((int32x4_t)v24, (int32x4_t)v74);
+        const vector v80 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v58, (int32x4_t)v67), vqrdmulhq_s32((int32x4_t)v58, (int32x4_t)v68), (int32x4_t)v1);
+        const vector v81 = load(ntt_forward_table0 + 24 + 56 * i);
+        const vector v82 = load(ntt_forward_table0 + 28 + 56 * i);
+        const vector v83 = (vector)vsubq_s32((int32x4_t)v31, (int32x4_t)v77);
+        const vector v84 = (vector)vaddq_s32((int32x4_t)v31, (int32x4_t)v77);
+        const vector v85 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v61, (int32x4_t)v67), vqrdmulhq_s32((int32x4_t)v61, (int32x4_t)v68), (int32x4_t)v1);
+        const vector v86 = (vector)vsubq_s32((int32x4_t)v38, (int32x4_t)v80);
+        const vector v87 = (vector)vaddq_s32((int32x4_t)v38, (int32x4_t)v80);
+        const vector v88 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v73, (int32x4_t)v81), vqrdmulhq_s32((int32x4_t)v73, (int32x4_t)v82), (int32x4_t)v1);
+        const vector v89 = load(ntt_forward_table0 + 32 + 56 * i);
+        const vector v90 = load(ntt_forward_table0 + 36 + 56 * i);
+        const vector v91 = (vector)vsubq_s32((int32x4_t)v44, (int32x4_t)v85);
+        const vector v92 = (vector)vaddq_s32((int32x4_t)v44, (int32x4_t)v85);
+        const vector v93 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v76, (int32x4_t)v81), vqrdmulhq_s32((int32x4_t)v76, (int32x4_t)v82), (int32x4_t)v1);
+        const vector v94 = (vector)vsubq_s32((int32x4_t)v65, (int32x4_t)v88);
+        const vector v95 = (vector)vaddq_s32((int32x4_t)v65, (int32x4_t)v88);
+        store(a + 4 * i, v95);
+        store(a + 32 + 4 * i, v94);
+        const vector v96 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v72, (int32x4_t)v89), vqrdmulhq_s32((int32x4_t)v72, (int32x4_t)v90), (int32x4_t)v1);
+        const vector v97 = load(ntt_forward_table0 + 40 + 56 * i);
+        const vector v98 = load(ntt_forward_table0 + 44 + 56 * i);
+        const vector v99 = (vector)vsubq_s32((int32x4_t)v70, (int32x4_t)v93);
+        const vector v100 = (vector)vaddq_s32((int32x4_t)v70, (int32x4_t)v93);
+        store(a + 16 + 4 * i, v100);
+        store(a + 48 + 4 * i, v99);
+        const vector v101 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v75, (int32x4_t)v89), vqrdmulhq_s32((int32x4_t)v75, (int32x4_t)v90), (int32x4_t)v1);
+        const vector v102 = (vector)vsubq_s32((int32x4_t)v64, (int32x4_t)v96);
+        const vector v103 = (vector)vaddq_s32((int32x4_t)v64, (int32x4_t)v96);
+        store(a + 64 + 4 * i, v103);
+        store(a + 96 + 4 * i, v102);
+        const vector v104 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v87, (int32x4_t)v97), vqrdmulhq_s32((int32x4_t)v87, (int32x4_t)v98), (int32x4_t)v1);
+        const vector v105 = load(ntt_forward_table0 + 48 + 56 * i);
+        const vector v106 = load(ntt_forward_table0 + 52 + 56 * i);
+        const vector v107 = (vector)vsubq_s32((int32x4_t)v69, (int32x4_t)v101);
+        const vector v108 = (vector)vaddq_s32((int32x4_t)v69, (int32x4_t)v101);
+        store(a + 80 + 4 * i, v108);
+        store(a + 112 + 4 * i, v107);
+        const vector v109 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v92, (int32x4_t)v97), vqrdmulhq_s32((int32x4_t)v92, (int32x4_t)v98), (int32x4_t)v1);
+        const vector v110 = (vector)vsubq_s32((int32x4_t)v79, (int32x4_t)v104);
+        const vector v111 = (vector)vaddq_s32((int32x4_t)v79, (int32x4_t)v104);
+        store(a + 128 + 4 * i, v111);
+        store(a + 160 + 4 * i, v110);
+        const vector v112 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v86, (int32x4_t)v105), vqrdmulhq_s32((int32x4_t)v86, (int32x4_t)v106), (int32x4_t)v1);
+        const vector v113 = (vector)vsubq_s32((int32x4_t)v84, (int32x4_t)v109);
+        const vector v114 = (vector)vaddq_s32((int32x4_t)v84, (int32x4_t)v109);
+        store(a + 144 + 4 * i, v114);
+        store(a + 176 + 4 * i, v113);
+        const vector v115 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v91, (int32x4_t)v105), vqrdmulhq_s32((int32x4_t)v91, (int32x4_t)v106), (int32x4_t)v1);
+        const vector v116 = (vector)vsubq_s32((int32x4_t)v78, (int32x4_t)v112);
+        const vector v117 = (vector)vaddq_s32((int32x4_t)v78, (int32x4_t)v112);
+        store(a + 192 + 4 * i, v117);
+        store(a + 224 + 4 * i, v116);
+        const vector v118 = (vector)vsubq_s32((int32x4_t)v83, (int32x4_t)v115);
+        const vector v119 = (vector)vaddq_s32((int32x4_t)v83, (int32x4_t)v115);
         store(a + 208 + 4 * i, v119);
-        store(a + 224 + 4 * i, v115);
         store(a + 240 + 4 * i, v118);
     }
     const vector v120 = splat32(8380417);
     ROLLED
     for (size_t i = 0; i < 4; i++) {
-        const vector v121 = load(a + 64 * i);
-        const vector v122 = v121;
-        const vector v123 = load(a + 4 + 64 * i);
-        const vector v124 = v123;
-        const vector v125 = load(a + 8 + 64 * i);
-        const vector v126 = v125;
-        const vector v127 = load(a + 12 + 64 * i);
-        const vector v128 = v127;
-        const vector v129 = load(a + 16 + 64 * i);
-        const vector v130 = v129;
-        const vector v131 = load(a + 20 + 64 * i);
-        const vector v132 = v131;
-        const vector v133 = load(a + 24 + 64 * i);
-        const vector v134 = v133;
-        const vector v135 = load(a + 28 + 64 * i);
-        const vector v136 = v135;
-        const vector v137 = load(a + 32 + 64 * i);
-        const vector v138 = v137;
-        const vector v139 = load(a + 36 + 64 * i);
-        const vector v140 = v139;
-        const vector v141 = load(a + 40 + 64 * i);
-        const vector v142 = v141;
-        const vector v143 = load(a + 44 + 64 * i);
-        const vector v144 = v143;
-        const vector v145 = load(a + 48 + 64 * i);
-        const vector v146 = v145;
-        const vector v147 = load(a + 52 + 64 * i);
-        const vector v148 = v147;
-        const vector v149 = load(a + 56 + 64 * i);
-        const vector v150 = v149;
-        const vector v151 = load(a + 60 + 64 * i);
-        const vector v152 = v151;
-        const vector v153 = load(ntt_forward_table1 + 240 * i);
-        const vector v154 = load(ntt_forward_table1 + 4 + 240 * i);
-        const vector v155 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v130, (int32x4_t)v153), vqrdmulhq_s32((int32x4_t)v130, (int32x4_t)v154), (int32x4_t)v120);
-        const vector v156 = (vector)vsubq_s32((int32x4_t)v122, (int32x4_t)v155);
-        const vector v157 = (vector)vaddq_s32((int32x4_t)v122, (int32x4_t)v155);
-        const vector v158 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v132, (int32x4_t)v153), vqrdmulhq_s32((int32x4_t)v132, (int32x4_t)v154), (int32x4_t)v120);
-        const vector v159 = (vector)vsubq_s32((int32x4_t)v124, (int32x4_t)v158);
-        const vector v160 = (vector)vaddq_s32((int32x4_t)v124, (int32x4_t)v158);
-        const vector v161 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v134, (int32x4_t)v153), vqrdmulhq_s32((int32x4_t)v134, (int32x4_t)v154), (int32x4_t)v120);
-        const vector v162 = (vector)vsubq_s32((int32x4_t)v126, (int32x4_t)v161);
-        const vector v163 = (vector)vaddq_s32((int32x4_t)v126, (int32x4_t)v161);
-        const vector v164 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v136, (int32x4_t)v153), vqrdmulhq_s32((int32x4_t)v136, (int32x4_t)v154), (int32x4_t)v120);
-        const vector v165 = (vector)vsubq_s32((int32x4_t)v128, (int32x4_t)v164);
-        const vector v166 = (vector)vaddq_s32((int32x4_t)v128, (int32x4_t)v164);
-        const vector v167 = load(ntt_forward_table1 + 8 + 240 * i);
-        const vector v168 = load(ntt_forward_table1 + 12 + 240 * i);
-        const vector v169 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v146, (int32x4_t)v167), vqrdmulhq_s32((int32x4_t)v146, (int32x4_t)v168), (int32x4_t)v120);
-        const vector v170 = (vector)vsubq_s32((int32x4_t)v138, (int32x4_t)v169);
-        const vector v171 = (vector)vaddq_s32((int32x4_t)v138, (int32x4_t)v169);
-        const vector v172 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v148, (int32x4_t)v167), vqrdmulhq_s32((int32x4_t)v148, (int32x4_t)v168), (int32x4_t)v120);
-        const vector v173 = (vector)vsubq_s32((int32x4_t)v140, (int32x4_t)v172);
-        const vector v174 = (vector)vaddq_s32((int32x4_t)v140, (int32x4_t)v172);
-        const vector v175 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v150, (int32x4_t)v167), vqrdmulhq_s32((int32x4_t)v150, (int32x4_t)v168), (int32x4_t)v120);
-        const vector v176 = (vector)vsubq_s32((int32x4_t)v142, (int32x4_t)v175);
-        const vector v177 = (vector)vaddq_s32((int32x4_t)v142, (int32x4_t)v175);
-        const vector v178 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v152, (int32x4_t)v167), vqrdmulhq_s32((int32x4_t)v152, (int32x4_t)v168), (int32x4_t)v120);
-        const vector v179 = (vector)vsubq_s32((int32x4_t)v144, (int32x4_t)v178);
-        const vector v180 = (vector)vaddq_s32((int32x4_t)v144, (int32x4_t)v178);
-        /* end of layer 4 */
-        const vector v181 = load(ntt_forward_table1 + 16 + 240 * i);
-        const vector v182 = load(ntt_forward_table1 + 20 + 240 * i);
-        const vector v183 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v163, (int32x4_t)v181), vqrdmulhq_s32((int32x4_t)v163, (int32x4_t)v182), (int32x4_t)v120);
-        const vector v184 = (vector)vsubq_s32((int32x4_t)v157, (int32x4_t)v183);
-        const vector v185 = (vector)vaddq_s32((int32x4_t)v157, (int32x4_t)v183);
-        const vector v186 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v166, (int32x4_t)v181), vqrdmulhq_s32((int32x4_t)v166, (int32x4_t)v182), (int32x4_t)v120);
-        const vector v187 = (vector)vsubq_s32((int32x4_t)v160, (int32x4_t)v186);
-        const vector v188 = (vector)vaddq_s32((int32x4_t)v160, (int32x4_t)v186);
-        const vector v189 = load(ntt_forward_table1 + 24 + 240 * i);
-        const vector v190 = load(ntt_forward_table1 + 28 + 240 * i);
-        const vector v191 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v162, (int32x4_t)v189), vqrdmulhq_s32((int32x4_t)v162, (int32x4_t)v190), (int32x4_t)v120);
-        const vector v192 = (vector)vsubq_s32((int32x4_t)v156, (int32x4_t)v191);
-        const vector v193 = (vector)vaddq_s32((int32x4_t)v156, (int32x4_t)v191);
-        const vector v194 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v165, (int32x4_t)v189), vqrdmulhq_s32((int32x4_t)v165, (int32x4_t)v190), (int32x4_t)v120);
-        const vector v195 = (vector)vsubq_s32((int32x4_t)v159, (int32x4_t)v194);
-        const vector v196 = (vector)vaddq_s32((int32x4_t)v159, (int32x4_t)v194);
-        const vector v197 = load(ntt_forward_table1 + 32 + 240 * i);
-        const vector v198 = load(ntt_forward_table1 + 36 + 240 * i);
-        const vector v199 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v177, (int32x4_t)v197), vqrdmulhq_s32((int32x4_t)v177, (int32x4_t)v198), (int32x4_t)v120);
-        const vector v200 = (vector)vsubq_s32((int32x4_t)v171, (int32x4_t)v199);
-        const vector v201 = (vector)vaddq_s32((int32x4_t)v171, (int32x4_t)v199);
-        const vector v202 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v180, (int32x4_t)v197), vqrdmulhq_s32((int32x4_t)v180, (int32x4_t)v198), (int32x4_t)v120);
-        const vector v203 = (vector)vsubq_s32((int32x4_t)v174, (int32x4_t)v202);
-        const vector v204 = (vector)vaddq_s32((int32x4_t)v174, (int32x4_t)v202);
-        const vector v205 = load(ntt_forward_table1 + 40 + 240 * i);
-        const vector v206 = load(ntt_forward_table1 + 44 + 240 * i);
-        const vector v207 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v176, (int32x4_t)v205), vqrdmulhq_s32((int32x4_t)v176, (int32x4_t)v206), (int32x4_t)v120);
-        const vector v208 = (vector)vsubq_s32((int32x4_t)v170, (int32x4_t)v207);
-        const vector v209 = (vector)vaddq_s32((int32x4_t)v170, (int32x4_t)v207);
-        const vector v210 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v179, (int32x4_t)v205), vqrdmulhq_s32((int32x4_t)v179, (int32x4_t)v206), (int32x4_t)v120);
-        const vector v211 = (vector)vsubq_s32((int32x4_t)v173, (int32x4_t)v210);
-        const vector v212 = (vector)vaddq_s32((int32x4_t)v173, (int32x4_t)v210);
-        /* end of layer 5 */
-        const vector v213 = load(ntt_forward_table1 + 48 + 240 * i);
-        const vector v214 = load(ntt_forward_table1 + 52 + 240 * i);
-        const vector v215 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v188, (int32x4_t)v213), vqrdmulhq_s32((int32x4_t)v188, (int32x4_t)v214), (int32x4_t)v120);
-        const vector v216 = (vector)vsubq_s32((int32x4_t)v185, (int32x4_t)v215);
-        const vector v217 = (vector)vaddq_s32((int32x4_t)v185, (int32x4_t)v215);
-        const vector v218 = load(ntt_forward_table1 + 56 + 240 * i);
-        const vector v219 = load(ntt_forward_table1 + 60 + 240 * i);
-        const vector v220 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v187, (int32x4_t)v218), vqrdmulhq_s32((int32x4_t)v187, (int32x4_t)v219), (int32x4_t)v120);
-        const vector v221 = (vector)vsubq_s32((int32x4_t)v184, (int32x4_t)v220);
-        const vector v222 = (vector)vaddq_s32((int32x4_t)v184, (int32x4_t)v220);
-        const vector v223 = load(ntt_forward_table1 + 64 + 240 * i);
-        const vector v224 = load(ntt_forward_table1 + 68 + 240 * i);
-        const vector v225 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v196, (int32x4_t)v223), vqrdmulhq_s32((int32x4_t)v196, (int32x4_t)v224), (int32x4_t)v120);
-        const vector v226 = (vector)vsubq_s32((int32x4_t)v193, (int32x4_t)v225);
-        const vector v227 = (vector)vaddq_s32((int32x4_t)v193, (int32x4_t)v225);
-        const vector v228 = load(ntt_forward_table1 + 72 + 240 * i);
-        const vector v229 = load(ntt_forward_table1 + 76 + 240 * i);
-        const vector v230 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v195, (int32x4_t)v228), vqrdmulhq_s32((int32x4_t)v195, (int32x4_t)v229), (int32x4_t)v120);
-        const vector v231 = (vector)vsubq_s32((int32x4_t)v192, (int32x4_t)v230);
-        const vector v232 = (vector)vaddq_s32((int32x4_t)v192, (int32x4_t)v230);
-        const vector v233 = load(ntt_forward_table1 + 80 + 240 * i);
-        const vector v234 = load(ntt_forward_table1 + 84 + 240 * i);
-        const vector v235 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v204, (int32x4_t)v233), vqrdmulhq_s32((int32x4_t)v204, (int32x4_t)v234), (int32x4_t)v120);
-        const vector v236 = (vector)vsubq_s32((int32x4_t)v201, (int32x4_t)v235);
-        const vector v237 = (vector)vaddq_s32((int32x4_t)v201, (int32x4_t)v235);
-        const vector v238 = load(ntt_forward_table1 + 88 + 240 * i);
-        const vector v239 = load(ntt_forward_table1 + 92 + 240 * i);
-        const vector v240 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v203, (int32x4_t)v238), vqrdmulhq_s32((int32x4_t)v203, (int32x4_t)v239), (int32x4_t)v120);
-        const vector v241 = (vector)vsubq_s32((int32x4_t)v200, (int32x4_t)v240);
-        const vector v242 = (vector)vaddq_s32((int32x4_t)v200, (int32x4_t)v240);
-        const vector v243 = load(ntt_forward_table1 + 96 + 240 * i);
-        const vector v244 = load(ntt_forward_table1 + 100 + 240 * i);
-        const vector v245 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v212, (int32x4_t)v243), vqrdmulhq_s32((int32x4_t)v212, (int32x4_t)v244), (int32x4_t)v120);
-        const vector v246 = (vector)vsubq_s32((int32x4_t)v209, (int32x4_t)v245);
-        const vector v247 = (vector)vaddq_s32((int32x4_t)v209, (int32x4_t)v245);
-        const vector v248 = load(ntt_forward_table1 + 104 + 240 * i);
-        const vector v249 = load(ntt_forward_table1 + 108 + 240 * i);
-        const vector v250 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v211, (int32x4_t)v248), vqrdmulhq_s32((int32x4_t)v211, (int32x4_t)v249), (int32x4_t)v120);
-        const vector v251 = (vector)vsubq_s32((int32x4_t)v208, (int32x4_t)v250);
-        const vector v252 = (vector)vaddq_s32((int32x4_t)v208, (int32x4_t)v250);
-        /* end of layer 6 */
-        const vector v253 = (vector)vtrn1q_s64((int64x2_t)v217, (int64x2_t)v216);
-        const vector v254 = (vector)vtrn2q_s64((int64x2_t)v217, (int64x2_t)v216);
-        const vector v255 = (vector)vtrn1q_s64((int64x2_t)v222, (int64x2_t)v221);
-        const vector v256 = (vector)vtrn2q_s64((int64x2_t)v222, (int64x2_t)v221);
-        const vector v257 = (vector)vtrn1q_s64((int64x2_t)v227, (int64x2_t)v226);
-        const vector v258 = (vector)vtrn2q_s64((int64x2_t)v227, (int64x2_t)v226);
-        const vector v259 = (vector)vtrn1q_s64((int64x2_t)v232, (int64x2_t)v231);
-        const vector v260 = (vector)vtrn2q_s64((int64x2_t)v232, (int64x2_t)v231);
-        const vector v261 = (vector)vtrn1q_s64((int64x2_t)v237, (int64x2_t)v236);
-        const vector v262 = (vector)vtrn2q_s64((int64x2_t)v237, (int64x2_t)v236);
-        const vector v263 = (vector)vtrn1q_s64((int64x2_t)v242, (int64x2_t)v241);
-        const vector v264 = (vector)vtrn2q_s64((int64x2_t)v242, (int64x2_t)v241);
-        const vector v265 = (vector)vtrn1q_s64((int64x2_t)v247, (int64x2_t)v246);
-        const vector v266 = (vector)vtrn2q_s64((int64x2_t)v247, (int64x2_t)v246);
-        const vector v267 = (vector)vtrn1q_s64((int64x2_t)v252, (int64x2_t)v251);
-        const vector v268 = (vector)vtrn2q_s64((int64x2_t)v252, (int64x2_t)v251);
-        const vector v269 = load(ntt_forward_table1 + 112 + 240 * i);
-        const vector v270 = load(ntt_forward_table1 + 116 + 240 * i);
-        const vector v271 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v254, (int32x4_t)v269), vqrdmulhq_s32((int32x4_t)v254, (int32x4_t)v270), (int32x4_t)v120);
-        const vector v272 = (vector)vsubq_s32((int32x4_t)v253, (int32x4_t)v271);
-        const vector v273 = (vector)vaddq_s32((int32x4_t)v253, (int32x4_t)v271);
-        const vector v274 = load(ntt_forward_table1 + 120 + 240 * i);
-        const vector v275 = load(ntt_forward_table1 + 124 + 240 * i);
-        const vector v276 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v256, (int32x4_t)v274), vqrdmulhq_s32((int32x4_t)v256, (int32x4_t)v275), (int32x4_t)v120);
-        const vector v277 = (vector)vsubq_s32((int32x4_t)v255, (int32x4_t)v276);
-        const vector v278 = (vector)vaddq_s32((int32x4_t)v255, (int32x4_t)v276);
-        const vector v279 = load(ntt_forward_table1 + 128 + 240 * i);
-        const vector v280 = load(ntt_forward_table1 + 132 + 240 * i);
-        const vector v281 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v258, (int32x4_t)v279), vqrdmulhq_s32((int32x4_t)v258, (int32x4_t)v280), (int32x4_t)v120);
-        const vector v282 = (vector)vsubq_s32((int32x4_t)v257, (int32x4_t)v281);
-        const vector v283 = (vector)vaddq_s32((int32x4_t)v257, (int32x4_t)v281);
-        const vector v284 = load(ntt_forward_table1 + 136 + 240 * i);
-        const vector v285 = load(ntt_forward_table1 + 140 + 240 * i);
-        const vector v286 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v260, (int32x4_t)v284), vqrdmulhq_s32((int32x4_t)v260, (int32x4_t)v285), (int32x4_t)v120);
-        const vector v287 = (vector)vsubq_s32((int32x4_t)v259, (int32x4_t)v286);
-        const vector v288 = (vector)vaddq_s32((int32x4_t)v259, (int32x4_t)v286);
-        const vector v289 = load(ntt_forward_table1 + 144 + 240 * i);
-        const vector v290 = load(ntt_forward_table1 + 148 + 240 * i);
-        const vector v291 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v262, (int32x4_t)v289), vqrdmulhq_s32((int32x4_t)v262, (int32x4_t)v290), (int32x4_t)v120);
-        const vector v292 = (vector)vsubq_s32((int32x4_t)v261, (int32x4_t)v291);
-        const vector v293 = (vector)vaddq_s32((int32x4_t)v261, (int32x4_t)v291);
-        const vector v294 = load(ntt_forward_table1 + 152 + 240 * i);
-        const vector v295 = load(ntt_forward_table1 + 156 + 240 * i);
-        const vector v296 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v264, (int32x4_t)v294), vqrdmulhq_s32((int32x4_t)v264, (int32x4_t)v295), (int32x4_t)v120);
-        const vector v297 = (vector)vsubq_s32((int32x4_t)v263, (int32x4_t)v296);
-        const vector v298 = (vector)vaddq_s32((int32x4_t)v263, (int32x4_t)v296);
-        const vector v299 = load(ntt_forward_table1 + 160 + 240 * i);
-        const vector v300 = load(ntt_forward_table1 + 164 + 240 * i);
-        const vector v301 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v266, (int32x4_t)v299), vqrdmulhq_s32((int32x4_t)v266, (int32x4_t)v300), (int32x4_t)v120);
-        const vector v302 = (vector)vsubq_s32((int32x4_t)v265, (int32x4_t)v301);
-        const vector v303 = (vector)vaddq_s32((int32x4_t)v265, (int32x4_t)v301);
-        const vector v304 = load(ntt_forward_table1 + 168 + 240 * i);
-        const vector v305 = load(ntt_forward_table1 + 172 + 240 * i);
-        const vector v306 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v268, (int32x4_t)v304), vqrdmulhq_s32((int32x4_t)v268, (int32x4_t)v305), (int32x4_t)v120);
-        const vector v307 = (vector)vsubq_s32((int32x4_t)v267, (int32x4_t)v306);
-        const vector v308 = (vector)vaddq_s32((int32x4_t)v267, (int32x4_t)v306);
-        /* end of layer 7 */
-        const vector v309 = (vector)vtrn1q_s32((int32x4_t)v273, (int32x4_t)v272);
-        const vector v310 = (vector)vtrn2q_s32((int32x4_t)v273, (int32x4_t)v272);
-        const vector v311 = (vector)vtrn1q_s32((int32x4_t)v278, (int32x4_t)v277);
-        const vector v312 = (vector)vtrn2q_s32((int32x4_t)v278, (int32x4_t)v277);
-        const vector v313 = (vector)vtrn1q_s32((int32x4_t)v283, (int32x4_t)v282);
-        const vector v314 = (vector)vtrn2q_s32((int32x4_t)v283, (int32x4_t)v282);
-        const vector v315 = (vector)vtrn1q_s32((int32x4_t)v288, (int32x4_t)v287);
-        const vector v316 = (vector)vtrn2q_s32((int32x4_t)v288, (int32x4_t)v287);
-        const vector v317 = (vector)vtrn1q_s32((int32x4_t)v293, (int32x4_t)v292);
-        const vector v318 = (vector)vtrn2q_s32((int32x4_t)v293, (int32x4_t)v292);
-        const vector v319 = (vector)vtrn1q_s32((int32x4_t)v298, (int32x4_t)v297);
-        const vector v320 = (vector)vtrn2q_s32((int32x4_t)v298, (int32x4_t)v297);
-        const vector v321 = (vector)vtrn1q_s32((int32x4_t)v303, (int32x4_t)v302);
-        const vector v322 = (vector)vtrn2q_s32((int32x4_t)v303, (int32x4_t)v302);
-        const vector v323 = (vector)vtrn1q_s32((int32x4_t)v308, (int32x4_t)v307);
-        const vector v324 = (vector)vtrn2q_s32((int32x4_t)v308, (int32x4_t)v307);
-        const vector v325 = load(ntt_forward_table1 + 176 + 240 * i);
-        const vector v326 = load(ntt_forward_table1 + 180 + 240 * i);
-        const vector v327 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v310, (int32x4_t)v325), vqrdmulhq_s32((int32x4_t)v310, (int32x4_t)v326), (int32x4_t)v120);
-        const vector v328 = (vector)vsubq_s32((int32x4_t)v309, (int32x4_t)v327);
-        const vector v329 = (vector)vaddq_s32((int32x4_t)v309, (int32x4_t)v327);
-        const vector v330 = load(ntt_forward_table1 + 184 + 240 * i);
-        const vector v331 = load(ntt_forward_table1 + 188 + 240 * i);
-        const vector v332 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v312, (int32x4_t)v330), vqrdmulhq_s32((int32x4_t)v312, (int32x4_t)v331), (int32x4_t)v120);
-        const vector v333 = (vector)vsubq_s32((int32x4_t)v311, (int32x4_t)v332);
-        const vector v334 = (vector)vaddq_s32((int32x4_t)v311, (int32x4_t)v332);
-        const vector v335 = load(ntt_forward_table1 + 192 + 240 * i);
-        const vector v336 = load(ntt_forward_table1 + 196 + 240 * i);
-        const vector v337 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v314, (int32x4_t)v335), vqrdmulhq_s32((int32x4_t)v314, (int32x4_t)v336), (int32x4_t)v120);
-        const vector v338 = (vector)vsubq_s32((int32x4_t)v313, (int32x4_t)v337);
-        const vector v339 = (vector)vaddq_s32((int32x4_t)v313, (int32x4_t)v337);
-        const vector v340 = load(ntt_forward_table1 + 200 + 240 * i);
-        const vector v341 = load(ntt_forward_table1 + 204 + 240 * i);
-        const vector v342 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v316, (int32x4_t)v340), vqrdmulhq_s32((int32x4_t)v316, (int32x4_t)v341), (int32x4_t)v120);
-        const vector v343 = (vector)vsubq_s32((int32x4_t)v315, (int32x4_t)v342);
-        const vector v344 = (vector)vaddq_s32((int32x4_t)v315, (int32x4_t)v342);
-        const vector v345 = load(ntt_forward_table1 + 208 + 240 * i);
-        const vector v346 = load(ntt_forward_table1 + 212 + 240 * i);
-        const vector v347 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v318, (int32x4_t)v345), vqrdmulhq_s32((int32x4_t)v318, (int32x4_t)v346), (int32x4_t)v120);
-        const vector v348 = (vector)vsubq_s32((int32x4_t)v317, (int32x4_t)v347);
-        const vector v349 = (vector)vaddq_s32((int32x4_t)v317, (int32x4_t)v347);
-        const vector v350 = load(ntt_forward_table1 + 216 + 240 * i);
-        const vector v351 = load(ntt_forward_table1 + 220 + 240 * i);
-        const vector v352 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v320, (int32x4_t)v350), vqrdmulhq_s32((int32x4_t)v320, (int32x4_t)v351), (int32x4_t)v120);
-        const vector v353 = (vector)vsubq_s32((int32x4_t)v319, (int32x4_t)v352);
-        const vector v354 = (vector)vaddq_s32((int32x4_t)v319, (int32x4_t)v352);
-        const vector v355 = load(ntt_forward_table1 + 224 + 240 * i);
-        const vector v356 = load(ntt_forward_table1 + 228 + 240 * i);
-        const vector v357 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v322, (int32x4_t)v355), vqrdmulhq_s32((int32x4_t)v322, (int32x4_t)v356), (int32x4_t)v120);
-        const vector v358 = (vector)vsubq_s32((int32x4_t)v321, (int32x4_t)v357);
-        const vector v359 = (vector)vaddq_s32((int32x4_t)v321, (int32x4_t)v357);
-        const vector v360 = load(ntt_forward_table1 + 232 + 240 * i);
-        const vector v361 = load(ntt_forward_table1 + 236 + 240 * i);
-        const vector v362 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v324, (int32x4_t)v360), vqrdmulhq_s32((int32x4_t)v324, (int32x4_t)v361), (int32x4_t)v120);
-        const vector v363 = (vector)vsubq_s32((int32x4_t)v323, (int32x4_t)v362);
-        const vector v364 = (vector)vaddq_s32((int32x4_t)v323, (int32x4_t)v362);
-        /* end of layer 8 */
-        const vector v365 = (vector)vzip1q_s32((int32x4_t)v329, (int32x4_t)v328);
-        const vector v366 = (vector)vzip2q_s32((int32x4_t)v329, (int32x4_t)v328);
-        const vector v367 = (vector)vzip1q_s32((int32x4_t)v334, (int32x4_t)v333);
-        const vector v368 = (vector)vzip2q_s32((int32x4_t)v334, (int32x4_t)v333);
-        const vector v369 = (vector)vzip1q_s32((int32x4_t)v339, (int32x4_t)v338);
-        const vector v370 = (vector)vzip2q_s32((int32x4_t)v339, (int32x4_t)v338);
-        const vector v371 = (vector)vzip1q_s32((int32x4_t)v344, (int32x4_t)v343);
-        const vector v372 = (vector)vzip2q_s32((int32x4_t)v344, (int32x4_t)v343);
-        const vector v373 = (vector)vzip1q_s32((int32x4_t)v349, (int32x4_t)v348);
-        const vector v374 = (vector)vzip2q_s32((int32x4_t)v349, (int32x4_t)v348);
-        const vector v375 = (vector)vzip1q_s32((int32x4_t)v354, (int32x4_t)v353);
-        const vector v376 = (vector)vzip2q_s32((int32x4_t)v354, (int32x4_t)v353);
-        const vector v377 = (vector)vzip1q_s32((int32x4_t)v359, (int32x4_t)v358);
-        const vector v378 = (vector)vzip2q_s32((int32x4_t)v359, (int32x4_t)v358);
-        const vector v379 = (vector)vzip1q_s32((int32x4_t)v364, (int32x4_t)v363);
-        const vector v380 = (vector)vzip2q_s32((int32x4_t)v364, (int32x4_t)v363);
-        const vector v381 = v365;
-        store(a + 64 * i, v381);
-        const vector v382 = v366;
-        store(a + 4 + 64 * i, v382);
-        const vector v383 = v367;
-        store(a + 8 + 64 * i, v383);
-        const vector v384 = v368;
-        store(a + 12 + 64 * i, v384);
-        const vector v385 = v369;
-        store(a + 16 + 64 * i, v385);
-        const vector v386 = v370;
-        store(a + 20 + 64 * i, v386);
-        const vector v387 = v371;
-        store(a + 24 + 64 * i, v387);
-        const vector v388 = v372;
-        store(a + 28 + 64 * i, v388);
-        const vector v389 = v373;
-        store(a + 32 + 64 * i, v389);
-        const vector v390 = v374;
-        store(a + 36 + 64 * i, v390);
-        const vector v391 = v375;
-        store(a + 40 + 64 * i, v391);
-        const vector v392 = v376;
-        store(a + 44 + 64 * i, v392);
-        const vector v393 = v377;
-        store(a + 48 + 64 * i, v393);
-        const vector v394 = v378;
-        store(a + 52 + 64 * i, v394);
-        const vector v395 = v379;
+        const vector v121 = load(a + 16 + 64 * i);
+        const vector v122 = load(a + 20 + 64 * i);
+        const vector v123 = load(a + 64 * i);
+        const vector v124 = v121;
+        const vector v125 = load(a + 24 + 64 * i);
+        const vector v126 = load(ntt_forward_table1 + 240 * i);
+        const vector v127 = load(ntt_forward_table1 + 4 + 240 * i);
+        const vector v128 = load(a + 4 + 64 * i);
+        const vector v129 = v122;
+        const vector v130 = load(a + 28 + 64 * i);
+        const vector v131 = v123;
+        const vector v132 = load(a + 8 + 64 * i);
+        const vector v133 = v125;
+        const vector v134 = load(a + 48 + 64 * i);
+        const vector v135 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v124, (int32x4_t)v126), vqrdmulhq_s32((int32x4_t)v124, (int32x4_t)v127), (int32x4_t)v120);
+        const vector v136 = v128;
+        const vector v137 = load(a + 12 + 64 * i);
+        const vector v138 = v130;
+        const vector v139 = load(a + 52 + 64 * i);
+        const vector v140 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v129, (int32x4_t)v126), vqrdmulhq_s32((int32x4_t)v129, (int32x4_t)v127), (int32x4_t)v120);
+        const vector v141 = v132;
+        const vector v142 = load(a + 32 + 64 * i);
+        const vector v143 = (vector)vsubq_s32((int32x4_t)v131, (int32x4_t)v135);
+        const vector v144 = (vector)vaddq_s32((int32x4_t)v131, (int32x4_t)v135);
+        const vector v145 = v134;
+        const vector v146 = load(a + 56 + 64 * i);
+        const vector v147 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v133, (int32x4_t)v126), vqrdmulhq_s32((int32x4_t)v133, (int32x4_t)v127), (int32x4_t)v120);
+        const vector v148 = load(ntt_forward_table1 + 8 + 240 * i);
+        const vector v149 = load(ntt_forward_table1 + 12 + 240 * i);
+        const vector v150 = v137;
+        const vector v151 = load(a + 36 + 64 * i);
+        const vector v152 = (vector)vsubq_s32((int32x4_t)v136, (int32x4_t)v140);
+        const vector v153 = (vector)vaddq_s32((int32x4_t)v136, (int32x4_t)v140);
+        const vector v154 = v139;
+        const vector v155 = load(a + 60 + 64 * i);
+        const vector v156 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v138, (int32x4_t)v126), vqrdmulhq_s32((int32x4_t)v138, (int32x4_t)v127), (int32x4_t)v120);
+        const vector v157 = v142;
+        const vector v158 = load(a + 40 + 64 * i);
+        const vector v159 = (vector)vsubq_s32((int32x4_t)v141, (int32x4_t)v147);
+        const vector v160 = (vector)vaddq_s32((int32x4_t)v141, (int32x4_t)v147);
+        const vector v161 = v146;
+        const vector v162 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v145, (int32x4_t)v148), vqrdmulhq_s32((int32x4_t)v145, (int32x4_t)v149), (int32x4_t)v120);
+        const vector v163 = v151;
+        const vector v164 = load(a + 44 + 64 * i);
+        const vector v165 = (vector)vsubq_s32((int32x4_t)v150, (int32x4_t)v156);
+        const vector v166 = (vector)vaddq_s32((int32x4_t)v150, (int32x4_t)v156);
+        const vector v167 = v155;
+        const vector v168 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v154, (int32x4_t)v148), vqrdmulhq_s32((int32x4_t)v154, (int32x4_t)v149), (int32x4_t)v120);
+        const vector v169 = v158;
+        const vector v170 = (vector)vsubq_s32((int32x4_t)v157, (int32x4_t)v162);
+        const vector v171 = (vector)vaddq_s32((int32x4_t)v157, (int32x4_t)v162);
+        const vector v172 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v161, (int32x4_t)v148), vqrdmulhq_s32((int32x4_t)v161, (int32x4_t)v149), (int32x4_t)v120);
+        const vector v173 = load(ntt_forward_table1 + 16 + 240 * i);
+        const vector v174 = load(ntt_forward_table1 + 20 + 240 * i);
+        const vector v175 = v164;
+        const vector v176 = (vector)vsubq_s32((int32x4_t)v163, (int32x4_t)v168);
+        const vector v177 = (vector)vaddq_s32((int32x4_t)v163, (int32x4_t)v168);
+        const vector v178 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v167, (int32x4_t)v148), vqrdmulhq_s32((int32x4_t)v167, (int32x4_t)v149), (int32x4_t)v120);
+        const vector v179 = (vector)vsubq_s32((int32x4_t)v169, (int32x4_t)v172);
+        const vector v180 = (vector)vaddq_s32((int32x4_t)v169, (int32x4_t)v172);
+        const vector v181 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v160, (int32x4_t)v173), vqrdmulhq_s32((int32x4_t)v160, (int32x4_t)v174), (int32x4_t)v120);
+        const vector v182 = load(ntt_forward_table1 + 24 + 240 * i);
+        const vector v183 = load(ntt_forward_table1 + 28 + 240 * i);
+        const vector v184 = (vector)vsubq_s32((int32x4_t)v175, (int32x4_t)v178);
+        const vector v185 = (vector)vaddq_s32((int32x4_t)v175, (int32x4_t)v178);
+        const vector v186 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v166, (int32x4_t)v173), vqrdmulhq_s32((int32x4_t)v166, (int32x4_t)v174), (int32x4_t)v120);
+        const vector v187 = (vector)vsubq_s32((int32x4_t)v144, (int32x4_t)v181);
+        const vector v188 = (vector)vaddq_s32((int32x4_t)v144, (int32x4_t)v181);
+        const vector v189 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v159, (int32x4_t)v182), vqrdmulhq_s32((int32x4_t)v159, (int32x4_t)v183), (int32x4_t)v120);
+        const vector v190 = load(ntt_forward_table1 + 32 + 240 * i);
+        const vector v191 = load(ntt_forward_table1 + 36 + 240 * i);
+        const vector v192 = (vector)vsubq_s32((int32x4_t)v153, (int32x4_t)v186);
+        const vector v193 = (vector)vaddq_s32((int32x4_t)v153, (int32x4_t)v186);
+        const vector v194 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v165, (int32x4_t)v182), vqrdmulhq_s32((int32x4_t)v165, (int32x4_t)v183), (int32x4_t)v120);
+        const vector v195 = (vector)vsubq_s32((int32x4_t)v143, (int32x4_t)v189);
+        const vector v196 = (vector)vaddq_s32((int32x4_t)v143, (int32x4_t)v189);
+        const vector v197 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v180, (int32x4_t)v190), vqrdmulhq_s32((int32x4_t)v180, (int32x4_t)v191), (int32x4_t)v120);
+        const vector v198 = load(ntt_forward_table1 + 40 + 240 * i);
+        const vector v199 = load(ntt_forward_table1 + 44 + 240 * i);
+        const vector v200 = (vector)vsubq_s32((int32x4_t)v152, (int32x4_t)v194);
+        const vector v201 = (vector)vaddq_s32((int32x4_t)v152, (int32x4_t)v194);
+        const vector v202 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v185, (int32x4_t)v190), vqrdmulhq_s32((int32x4_t)v185, (int32x4_t)v191), (int32x4_t)v120);
+        const vector v203 = (vector)vsubq_s32((int32x4_t)v171, (int32x4_t)v197);
+        const vector v204 = (vector)vaddq_s32((int32x4_t)v171, (int32x4_t)v197);
+        const vector v205 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v179, (int32x4_t)v198), vqrdmulhq_s32((int32x4_t)v179, (int32x4_t)v199), (int32x4_t)v120);
+        const vector v206 = load(ntt_forward_table1 + 48 + 240 * i);
+        const vector v207 = load(ntt_forward_table1 + 52 + 240 * i);
+        const vector v208 = (vector)vsubq_s32((int32x4_t)v177, (int32x4_t)v202);
+        const vector v209 = (vector)vaddq_s32((int32x4_t)v177, (int32x4_t)v202);
+        const vector v210 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v184, (int32x4_t)v198), vqrdmulhq_s32((int32x4_t)v184, (int32x4_t)v199), (int32x4_t)v120);
+        const vector v211 = load(ntt_forward_table1 + 56 + 240 * i);
+        const vector v212 = load(ntt_forward_table1 + 60 + 240 * i);
+        const vector v213 = (vector)vsubq_s32((int32x4_t)v170, (int32x4_t)v205);
+        const vector v214 = (vector)vaddq_s32((int32x4_t)v170, (int32x4_t)v205);
+        const vector v215 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v193, (int32x4_t)v206), vqrdmulhq_s32((int32x4_t)v193, (int32x4_t)v207), (int32x4_t)v120);
+        const vector v216 = load(ntt_forward_table1 + 64 + 240 * i);
+        const vector v217 = load(ntt_forward_table1 + 68 + 240 * i);
+        const vector v218 = (vector)vsubq_s32((int32x4_t)v176, (int32x4_t)v210);
+        const vector v219 = (vector)vaddq_s32((int32x4_t)v176, (int32x4_t)v210);
+        const vector v220 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v192, (int32x4_t)v211), vqrdmulhq_s32((int32x4_t)v192, (int32x4_t)v212), (int32x4_t)v120);
+        const vector v221 = load(ntt_forward_table1 + 72 + 240 * i);
+        const vector v222 = load(ntt_forward_table1 + 76 + 240 * i);
+        const vector v223 = (vector)vsubq_s32((int32x4_t)v188, (int32x4_t)v215);
+        const vector v224 = (vector)vaddq_s32((int32x4_t)v188, (int32x4_t)v215);
+        const vector v225 = (vector)vtrn1q_s64((int64x2_t)v224, (int64x2_t)v223);
+        const vector v226 = (vector)vtrn2q_s64((int64x2_t)v224, (int64x2_t)v223);
+        const vector v227 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v201, (int32x4_t)v216), vqrdmulhq_s32((int32x4_t)v201, (int32x4_t)v217), (int32x4_t)v120);
+        const vector v228 = load(ntt_forward_table1 + 80 + 240 * i);
+        const vector v229 = load(ntt_forward_table1 + 84 + 240 * i);
+        const vector v230 = (vector)vsubq_s32((int32x4_t)v187, (int32x4_t)v220);
+        const vector v231 = (vector)vaddq_s32((int32x4_t)v187, (int32x4_t)v220);
+        const vector v232 = (vector)vtrn1q_s64((int64x2_t)v231, (int64x2_t)v230);
+        const vector v233 = (vector)vtrn2q_s64((int64x2_t)v231, (int64x2_t)v230);
+        const vector v234 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v200, (int32x4_t)v221), vqrdmulhq_s32((int32x4_t)v200, (int32x4_t)v222), (int32x4_t)v120);
+        const vector v235 = load(ntt_forward_table1 + 88 + 240 * i);
+        const vector v236 = load(ntt_forward_table1 + 92 + 240 * i);
+        const vector v237 = (vector)vsubq_s32((int32x4_t)v196, (int32x4_t)v227);
+        const vector v238 = (vector)vaddq_s32((int32x4_t)v196, (int32x4_t)v227);
+        const vector v239 = (vector)vtrn1q_s64((int64x2_t)v238, (int64x2_t)v237);
+        const vector v240 = (vector)vtrn2q_s64((int64x2_t)v238, (int64x2_t)v237);
+        const vector v241 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v209, (int32x4_t)v228), vqrdmulhq_s32((int32x4_t)v209, (int32x4_t)v229), (int32x4_t)v120);
+        const vector v242 = load(ntt_forward_table1 + 96 + 240 * i);
+        const vector v243 = load(ntt_forward_table1 + 100 + 240 * i);
+        const vector v244 = (vector)vsubq_s32((int32x4_t)v195, (int32x4_t)v234);
+        const vector v245 = (vector)vaddq_s32((int32x4_t)v195, (int32x4_t)v234);
+        const vector v246 = (vector)vtrn1q_s64((int64x2_t)v245, (int64x2_t)v244);
+        const vector v247 = (vector)vtrn2q_s64((int64x2_t)v245, (int64x2_t)v244);
+        const vector v248 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v208, (int32x4_t)v235), vqrdmulhq_s32((int32x4_t)v208, (int32x4_t)v236), (int32x4_t)v120);
+        const vector v249 = load(ntt_forward_table1 + 104 + 240 * i);
+        const vector v250 = load(ntt_forward_table1 + 108 + 240 * i);
+        const vector v251 = (vector)vsubq_s32((int32x4_t)v204, (int32x4_t)v241);
+        const vector v252 = (vector)vaddq_s32((int32x4_t)v204, (int32x4_t)v241);
+        const vector v253 = (vector)vtrn1q_s64((int64x2_t)v252, (int64x2_t)v251);
+        const vector v254 = (vector)vtrn2q_s64((int64x2_t)v252, (int64x2_t)v251);
+        const vector v255 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v219, (int32x4_t)v242), vqrdmulhq_s32((int32x4_t)v219, (int32x4_t)v243), (int32x4_t)v120);
+        const vector v256 = load(ntt_forward_table1 + 112 + 240 * i);
+        const vector v257 = load(ntt_forward_table1 + 116 + 240 * i);
+        const vector v258 = (vector)vsubq_s32((int32x4_t)v203, (int32x4_t)v248);
+        const vector v259 = (vector)vaddq_s32((int32x4_t)v203, (int32x4_t)v248);
+        const vector v260 = (vector)vtrn1q_s64((int64x2_t)v259, (int64x2_t)v258);
+        const vector v261 = (vector)vtrn2q_s64((int64x2_t)v259, (int64x2_t)v258);
+        const vector v262 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v218, (int32x4_t)v249), vqrdmulhq_s32((int32x4_t)v218, (int32x4_t)v250), (int32x4_t)v120);
+        const vector v263 = load(ntt_forward_table1 + 120 + 240 * i);
+        const vector v264 = load(ntt_forward_table1 + 124 + 240 * i);
+        const vector v265 = (vector)vsubq_s32((int32x4_t)v214, (int32x4_t)v255);
+        const vector v266 = (vector)vaddq_s32((int32x4_t)v214, (int32x4_t)v255);
+        const vector v267 = (vector)vtrn1q_s64((int64x2_t)v266, (int64x2_t)v265);
+        const vector v268 = (vector)vtrn2q_s64((int64x2_t)v266, (int64x2_t)v265);
+        const vector v269 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v226, (int32x4_t)v256), vqrdmulhq_s32((int32x4_t)v226, (int32x4_t)v257), (int32x4_t)v120);
+        const vector v270 = load(ntt_forward_table1 + 128 + 240 * i);
+        const vector v271 = load(ntt_forward_table1 + 132 + 240 * i);
+        const vector v272 = (vector)vsubq_s32((int32x4_t)v213, (int32x4_t)v262);
+        const vector v273 = (vector)vaddq_s32((int32x4_t)v213, (int32x4_t)v262);
+        const vector v274 = (vector)vtrn1q_s64((int64x2_t)v273, (int64x2_t)v272);
+        const vector v275 = (vector)vtrn2q_s64((int64x2_t)v273, (int64x2_t)v272);
+        const vector v276 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v233, (int32x4_t)v263), vqrdmulhq_s32((int32x4_t)v233, (int32x4_t)v264), (int32x4_t)v120);
+        const vector v277 = load(ntt_forward_table1 + 136 + 240 * i);
+        const vector v278 = load(ntt_forward_table1 + 140 + 240 * i);
+        const vector v279 = (vector)vsubq_s32((int32x4_t)v225, (int32x4_t)v269);
+        const vector v280 = (vector)vaddq_s32((int32x4_t)v225, (int32x4_t)v269);
+        const vector v281 = (vector)vtrn1q_s32((int32x4_t)v280, (int32x4_t)v279);
+        const vector v282 = (vector)vtrn2q_s32((int32x4_t)v280, (int32x4_t)v279);
+        const vector v283 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v240, (int32x4_t)v270), vqrdmulhq_s32((int32x4_t)v240, (int32x4_t)v271), (int32x4_t)v120);
+        const vector v284 = load(ntt_forward_table1 + 144 + 240 * i);
+        const vector v285 = load(ntt_forward_table1 + 148 + 240 * i);
+        const vector v286 = (vector)vsubq_s32((int32x4_t)v232, (int32x4_t)v276);
+        const vector v287 = (vector)vaddq_s32((int32x4_t)v232, (int32x4_t)v276);
+        const vector v288 = (vector)vtrn1q_s32((int32x4_t)v287, (int32x4_t)v286);
+        const vector v289 = (vector)vtrn2q_s32((int32x4_t)v287, (int32x4_t)v286);
+        const vector v290 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v247, (int32x4_t)v277), vqrdmulhq_s32((int32x4_t)v247, (int32x4_t)v278), (int32x4_t)v120);
+        const vector v291 = load(ntt_forward_table1 + 152 + 240 * i);
+        const vector v292 = load(ntt_forward_table1 + 156 + 240 * i);
+        const vector v293 = (vector)vsubq_s32((int32x4_t)v239, (int32x4_t)v283);
+        const vector v294 = (vector)vaddq_s32((int32x4_t)v239, (int32x4_t)v283);
+        const vector v295 = (vector)vtrn1q_s32((int32x4_t)v294, (int32x4_t)v293);
+        const vector v296 = (vector)vtrn2q_s32((int32x4_t)v294, (int32x4_t)v293);
+        const vector v297 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v254, (int32x4_t)v284), vqrdmulhq_s32((int32x4_t)v254, (int32x4_t)v285), (int32x4_t)v120);
+        const vector v298 = load(ntt_forward_table1 + 160 + 240 * i);
+        const vector v299 = load(ntt_forward_table1 + 164 + 240 * i);
+        const vector v300 = (vector)vsubq_s32((int32x4_t)v246, (int32x4_t)v290);
+        const vector v301 = (vector)vaddq_s32((int32x4_t)v246, (int32x4_t)v290);
+        const vector v302 = (vector)vtrn1q_s32((int32x4_t)v301, (int32x4_t)v300);
+        const vector v303 = (vector)vtrn2q_s32((int32x4_t)v301, (int32x4_t)v300);
+        const vector v304 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v261, (int32x4_t)v291), vqrdmulhq_s32((int32x4_t)v261, (int32x4_t)v292), (int32x4_t)v120);
+        const vector v305 = load(ntt_forward_table1 + 168 + 240 * i);
+        const vector v306 = load(ntt_forward_table1 + 172 + 240 * i);
+        const vector v307 = (vector)vsubq_s32((int32x4_t)v253, (int32x4_t)v297);
+        const vector v308 = (vector)vaddq_s32((int32x4_t)v253, (int32x4_t)v297);
+        const vector v309 = (vector)vtrn1q_s32((int32x4_t)v308, (int32x4_t)v307);
+        const vector v310 = (vector)vtrn2q_s32((int32x4_t)v308, (int32x4_t)v307);
+        const vector v311 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v268, (int32x4_t)v298), vqrdmulhq_s32((int32x4_t)v268, (int32x4_t)v299), (int32x4_t)v120);
+        const vector v312 = load(ntt_forward_table1 + 176 + 240 * i);
+        const vector v313 = load(ntt_forward_table1 + 180 + 240 * i);
+        const vector v314 = (vector)vsubq_s32((int32x4_t)v260, (int32x4_t)v304);
+        const vector v315 = (vector)vaddq_s32((int32x4_t)v260, (int32x4_t)v304);
+        const vector v316 = (vector)vtrn1q_s32((int32x4_t)v315, (int32x4_t)v314);
+        const vector v317 = (vector)vtrn2q_s32((int32x4_t)v315, (int32x4_t)v314);
+        const vector v318 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v275, (int32x4_t)v305), vqrdmulhq_s32((int32x4_t)v275, (int32x4_t)v306), (int32x4_t)v120);
+        const vector v319 = load(ntt_forward_table1 + 184 + 240 * i);
+        const vector v320 = load(ntt_forward_table1 + 188 + 240 * i);
+        const vector v321 = (vector)vsubq_s32((int32x4_t)v267, (int32x4_t)v311);
+        const vector v322 = (vector)vaddq_s32((int32x4_t)v267, (int32x4_t)v311);
+        const vector v323 = (vector)vtrn1q_s32((int32x4_t)v322, (int32x4_t)v321);
+        const vector v324 = (vector)vtrn2q_s32((int32x4_t)v322, (int32x4_t)v321);
+        const vector v325 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v282, (int32x4_t)v312), vqrdmulhq_s32((int32x4_t)v282, (int32x4_t)v313), (int32x4_t)v120);
+        const vector v326 = load(ntt_forward_table1 + 192 + 240 * i);
+        const vector v327 = load(ntt_forward_table1 + 196 + 240 * i);
+        const vector v328 = (vector)vsubq_s32((int32x4_t)v274, (int32x4_t)v318);
+        const vector v329 = (vector)vaddq_s32((int32x4_t)v274, (int32x4_t)v318);
+        const vector v330 = (vector)vtrn1q_s32((int32x4_t)v329, (int32x4_t)v328);
+        const vector v331 = (vector)vtrn2q_s32((int32x4_t)v329, (int32x4_t)v328);
+        const vector v332 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v289, (int32x4_t)v319), vqrdmulhq_s32((int32x4_t)v289, (int32x4_t)v320), (int32x4_t)v120);
+        const vector v333 = load(ntt_forward_table1 + 200 + 240 * i);
+        const vector v334 = load(ntt_forward_table1 + 204 + 240 * i);
+        const vector v335 = (vector)vsubq_s32((int32x4_t)v281, (int32x4_t)v325);
+        const vector v336 = (vector)vaddq_s32((int32x4_t)v281, (int32x4_t)v325);
+        const vector v337 = (vector)vzip1q_s32((int32x4_t)v336, (int32x4_t)v335);
+        const vector v338 = (vector)vzip2q_s32((int32x4_t)v336, (int32x4_t)v335);
+        const vector v339 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v296, (int32x4_t)v326), vqrdmulhq_s32((int32x4_t)v296, (int32x4_t)v327), (int32x4_t)v120);
+        const vector v340 = load(ntt_forward_table1 + 208 + 240 * i);
+        const vector v341 = load(ntt_forward_table1 + 212 + 240 * i);
+        const vector v342 = v337;
+        const vector v343 = v338;
+        store(a + 64 * i, v342);
+        store(a + 4 + 64 * i, v343);
+        const vector v344 = (vector)vsubq_s32((int32x4_t)v288, (int32x4_t)v332);
+        const vector v345 = (vector)vaddq_s32((int32x4_t)v288, (int32x4_t)v332);
+        const vector v346 = (vector)vzip1q_s32((int32x4_t)v345, (int32x4_t)v344);
+        const vector v347 = (vector)vzip2q_s32((int32x4_t)v345, (int32x4_t)v344);
+        const vector v348 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v303, (int32x4_t)v333), vqrdmulhq_s32((int32x4_t)v303, (int32x4_t)v334), (int32x4_t)v120);
+        const vector v349 = load(ntt_forward_table1 + 216 + 240 * i);
+        const vector v350 = load(ntt_forward_table1 + 220 + 240 * i);
+        const vector v351 = v346;
+        const vector v352 = v347;
+        store(a + 8 + 64 * i, v351);
+        store(a + 12 + 64 * i, v352);
+        const vector v353 = (vector)vsubq_s32((int32x4_t)v295, (int32x4_t)v339);
+        const vector v354 = (vector)vaddq_s32((int32x4_t)v295, (int32x4_t)v339);
+        const vector v355 = (vector)vzip1q_s32((int32x4_t)v354, (int32x4_t)v353);
+        const vector v356 = (vector)vzip2q_s32((int32x4_t)v354, (int32x4_t)v353);
+        const vector v357 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v310, (int32x4_t)v340), vqrdmulhq_s32((int32x4_t)v310, (int32x4_t)v341), (int32x4_t)v120);
+        const vector v358 = load(ntt_forward_table1 + 224 + 240 * i);
+        const vector v359 = load(ntt_forward_table1 + 228 + 240 * i);
+        const vector v360 = v355;
+        const vector v361 = v356;
+        store(a + 16 + 64 * i, v360);
+        store(a + 20 + 64 * i, v361);
+        const vector v362 = (vector)vsubq_s32((int32x4_t)v302, (int32x4_t)v348);
+        const vector v363 = (vector)vaddq_s32((int32x4_t)v302, (int32x4_t)v348);
+        const vector v364 = (vector)vzip1q_s32((int32x4_t)v363, (int32x4_t)v362);
+        const vector v365 = (vector)vzip2q_s32((int32x4_t)v363, (int32x4_t)v362);
+        const vector v366 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v317, (int32x4_t)v349), vqrdmulhq_s32((int32x4_t)v317, (int32x4_t)v350), (int32x4_t)v120);
+        const vector v367 = load(ntt_forward_table1 + 232 + 240 * i);
+        const vector v368 = load(ntt_forward_table1 + 236 + 240 * i);
+        const vector v369 = v364;
+        const vector v370 = v365;
+        store(a + 24 + 64 * i, v369);
+        store(a + 28 + 64 * i, v370);
+        const vector v371 = (vector)vsubq_s32((int32x4_t)v309, (int32x4_t)v357);
+        const vector v372 = (vector)vaddq_s32((int32x4_t)v309, (int32x4_t)v357);
+        const vector v373 = (vector)vzip1q_s32((int32x4_t)v372, (int32x4_t)v371);
+        const vector v374 = (vector)vzip2q_s32((int32x4_t)v372, (int32x4_t)v371);
+        const vector v375 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v324, (int32x4_t)v358), vqrdmulhq_s32((int32x4_t)v324, (int32x4_t)v359), (int32x4_t)v120);
+        const vector v376 = v373;
+        const vector v377 = v374;
+        store(a + 32 + 64 * i, v376);
+        store(a + 36 + 64 * i, v377);
+        const vector v378 = (vector)vsubq_s32((int32x4_t)v316, (int32x4_t)v366);
+        const vector v379 = (vector)vaddq_s32((int32x4_t)v316, (int32x4_t)v366);
+        const vector v380 = (vector)vzip1q_s32((int32x4_t)v379, (int32x4_t)v378);
+        const vector v381 = (vector)vzip2q_s32((int32x4_t)v379, (int32x4_t)v378);
+        const vector v382 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v331, (int32x4_t)v367), vqrdmulhq_s32((int32x4_t)v331, (int32x4_t)v368), (int32x4_t)v120);
+        const vector v383 = v380;
+        const vector v384 = v381;
+        store(a + 40 + 64 * i, v383);
+        store(a + 44 + 64 * i, v384);
+        const vector v385 = (vector)vsubq_s32((int32x4_t)v323, (int32x4_t)v375);
+        const vector v386 = (vector)vaddq_s32((int32x4_t)v323, (int32x4_t)v375);
+        const vector v387 = (vector)vzip1q_s32((int32x4_t)v386, (int32x4_t)v385);
+        const vector v388 = (vector)vzip2q_s32((int32x4_t)v386, (int32x4_t)v385);
+        const vector v389 = v387;
+        const vector v390 = v388;
+        store(a + 48 + 64 * i, v389);
+        store(a + 52 + 64 * i, v390);
+        const vector v391 = (vector)vsubq_s32((int32x4_t)v330, (int32x4_t)v382);
+        const vector v392 = (vector)vaddq_s32((int32x4_t)v330, (int32x4_t)v382);
+        const vector v393 = (vector)vzip1q_s32((int32x4_t)v392, (int32x4_t)v391);
+        const vector v394 = (vector)vzip2q_s32((int32x4_t)v392, (int32x4_t)v391);
+        const vector v395 = v393;
+        const vector v396 = v394;
         store(a + 56 + 64 * i, v395);
-        const vector v396 = v380;
         store(a + 60 + 64 * i, v396);
     }
 }
@@ -599,53 +591,52 @@ void ntt_product(int32_t *out, const int32_t *a, const int32_t *b) {
     ROLLED
     for (size_t i = 0; i < 16; i++) {
         const vector v3 = load(a + 16 * i);
-        const vector v4 = v3;
-        const vector v5 = load(b + 16 * i);
-        const vector v6 = v5;
-        const vector v7 = (vector)vmull_s32(vget_low_s32((int32x4_t)v4), vget_low_s32((int32x4_t)v6));
-        const vector v8 = (vector)vmull_high_s32((int32x4_t)v4, (int32x4_t)v6);
-        const vector v9 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v7, (int32x4_t)v8), (int32x4_t)v1);
-        const vector v10 = (vector)vmlal_s32((int64x2_t)v7, vget_low_s32((int32x4_t)v9), vget_low_s32((int32x4_t)v2));
-        const vector v11 = (vector)vmlal_high_s32((int64x2_t)v8, (int32x4_t)v9, (int32x4_t)v2);
-        const vector v12 = (vector)vuzp2q_s32((int32x4_t)v10, (int32x4_t)v11);
-        const vector v13 = load(a + 4 + 16 * i);
-        const vector v14 = v13;
-        const vector v15 = load(b + 4 + 16 * i);
-        const vector v16 = v15;
-        const vector v17 = (vector)vmull_s32(vget_low_s32((int32x4_t)v14), vget_low_s32((int32x4_t)v16));
-        const vector v18 = (vector)vmull_high_s32((int32x4_t)v14, (int32x4_t)v16);
-        const vector v19 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v17, (int32x4_t)v18), (int32x4_t)v1);
-        const vector v20 = (vector)vmlal_s32((int64x2_t)v17, vget_low_s32((int32x4_t)v19), vget_low_s32((int32x4_t)v2));
-        const vector v21 = (vector)vmlal_high_s32((int64x2_t)v18, (int32x4_t)v19, (int32x4_t)v2);
-        const vector v22 = (vector)vuzp2q_s32((int32x4_t)v20, (int32x4_t)v21);
-        const vector v23 = load(a + 8 + 16 * i);
-        const vector v24 = v23;
-        const vector v25 = load(b + 8 + 16 * i);
-        const vector v26 = v25;
-        const vector v27 = (vector)vmull_s32(vget_low_s32((int32x4_t)v24), vget_low_s32((int32x4_t)v26));
-        const vector v28 = (vector)vmull_high_s32((int32x4_t)v24, (int32x4_t)v26);
-        const vector v29 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v27, (int32x4_t)v28), (int32x4_t)v1);
-        const vector v30 = (vector)vmlal_s32((int64x2_t)v27, vget_low_s32((int32x4_t)v29), vget_low_s32((int32x4_t)v2));
-        const vector v31 = (vector)vmlal_high_s32((int64x2_t)v28, (int32x4_t)v29, (int32x4_t)v2);
-        const vector v32 = (vector)vuzp2q_s32((int32x4_t)v30, (int32x4_t)v31);
-        const vector v33 = load(a + 12 + 16 * i);
-        const vector v34 = v33;
-        const vector v35 = load(b + 12 + 16 * i);
-        const vector v36 = v35;
-        const vector v37 = (vector)vmull_s32(vget_low_s32((int32x4_t)v34), vget_low_s32((int32x4_t)v36));
-        const vector v38 = (vector)vmull_high_s32((int32x4_t)v34, (int32x4_t)v36);
-        const vector v39 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v37, (int32x4_t)v38), (int32x4_t)v1);
-        const vector v40 = (vector)vmlal_s32((int64x2_t)v37, vget_low_s32((int32x4_t)v39), vget_low_s32((int32x4_t)v2));
-        const vector v41 = (vector)vmlal_high_s32((int64x2_t)v38, (int32x4_t)v39, (int32x4_t)v2);
-        const vector v42 = (vector)vuzp2q_s32((int32x4_t)v40, (int32x4_t)v41);
-        /* end of products */
-        const vector v43 = v12;
-        store(out + 16 * i, v43);
-        const vector v44 = v22;
-        store(out + 4 + 16 * i, v44);
-        const vector v45 = v32;
-        store(out + 8 + 16 * i, v45);
-        const vector v46 = v42;
+        const vector v4 = load(b + 16 * i);
+        const vector v5 = v3;
+        const vector v6 = v4;
+        const vector v7 = load(a + 4 + 16 * i);
+        const vector v8 = load(b + 4 + 16 * i);
+        const vector v9 = (vector)vmull_s32(vget_low_s32((int32x4_t)v5), vget_low_s32((int32x4_t)v6));
+        const vector v10 = (vector)vmull_high_s32((int32x4_t)v5, (int32x4_t)v6);
+        const vector v11 = v7;
+        const vector v12 = v8;
+        const vector v13 = load(a + 8 + 16 * i);
+        const vector v14 = load(b + 8 + 16 * i);
+        const vector v15 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v9, (int32x4_t)v10), (int32x4_t)v1);
+        const vector v16 = (vector)vmlal_s32((int64x2_t)v9, vget_low_s32((int32x4_t)v15), vget_low_s32((int32x4_t)v2));
+        const vector v17 = (vector)vmlal_high_s32((int64x2_t)v10, (int32x4_t)v15, (int32x4_t)v2);
+        const vector v18 = (vector)vuzp2q_s32((int32x4_t)v16, (int32x4_t)v17);
+        const vector v19 = (vector)vmull_s32(vget_low_s32((int32x4_t)v11), vget_low_s32((int32x4_t)v12));
+        const vector v20 = (vector)vmull_high_s32((int32x4_t)v11, (int32x4_t)v12);
+        const vector v21 = v13;
+        const vector v22 = v14;
+        const vector v23 = load(a + 12 + 16 * i);
+        const vector v24 = load(b + 12 + 16 * i);
+        const vector v25 = v18;
+        store(out + 16 * i, v25);
+        const vector v26 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v19, (int32x4_t)v20), (int32x4_t)v1);
+        const vector v27 = (vector)vmlal_s32((int64x2_t)v19, vget_low_s32((int32x4_t)v26), vget_low_s32((int32x4_t)v2));
+        const vector v28 = (vector)vmlal_high_s32((int64x2_t)v20, (int32x4_t)v26, (int32x4_t)v2);
+        const vector v29 = (vector)vuzp2q_s32((int32x4_t)v27, (int32x4_t)v28);
+        const vector v30 = (vector)vmull_s32(vget_low_s32((int32x4_t)v21), vget_low_s32((int32x4_t)v22));
+        const vector v31 = (vector)vmull_high_s32((int32x4_t)v21, (int32x4_t)v22);
+        const vector v32 = v23;
+        const vector v33 = v24;
+        const vector v34 = v29;
+        store(out + 4 + 16 * i, v34);
+        const vector v35 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v30, (int32x4_t)v31), (int32x4_t)v1);
+        const vector v36 = (vector)vmlal_s32((int64x2_t)v30, vget_low_s32((int32x4_t)v35), vget_low_s32((int32x4_t)v2));
+        const vector v37 = (vector)vmlal_high_s32((int64x2_t)v31, (int32x4_t)v35, (int32x4_t)v2);
+        const vector v38 = (vector)vuzp2q_s32((int32x4_t)v36, (int32x4_t)v37);
+        const vector v39 = (vector)vmull_s32(vget_low_s32((int32x4_t)v32), vget_low_s32((int32x4_t)v33));
+        const vector v40 = (vector)vmull_high_s32((int32x4_t)v32, (int32x4_t)v33);
+        const vector v41 = v38;
+        store(out + 8 + 16 * i, v41);
+        const vector v42 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v39, (int32x4_t)v40), (int32x4_t)v1);
+        const vector v43 = (vector)vmlal_s32((int64x2_t)v39, vget_low_s32((int32x4_t)v42), vget_low_s32((int32x4_t)v2));
+        const vector v44 = (vector)vmlal_high_s32((int64x2_t)v40, (int32x4_t)v42, (int32x4_t)v2);
+        const vector v45 = (vector)vuzp2q_s32((int32x4_t)v43, (int32x4_t)v44);
+        const vector v46 = v45;
         store(out + 12 + 16 * i, v46);
     }
 }
@@ -656,125 +647,124 @@ void ntt_inner_product(int32_t *out, const int32_t *a, const int32_t *b) {
     ROLLED
     for (size_t i = 0; i < 16; i++) {
         const vector v3 = load(a + 16 * i);
-        const vector v4 = v3;
-        const vector v5 = load(b + 16 * i);
-        const vector v6 = v5;
-        const vector v7 = load(a + 256 + 16 * i);
-        const vector v8 = v7;
-        const vector v9 = load(b + 256 + 16 * i);
-        const vector v10 = v9;
-        const vector v11 = load(a + 512 + 16 * i);
-        const vector v12 = v11;
-        const vector v13 = load(b + 512 + 16 * i);
-        const vector v14 = v13;
-        const vector v15 = load(a + 768 + 16 * i);
-        const vector v16 = v15;
-        const vector v17 = load(b + 768 + 16 * i);
-        const vector v18 = v17;
-        const vector v19 = (vector)vmull_s32(vget_low_s32((int32x4_t)v4), vget_low_s32((int32x4_t)v6));
-        const vector v20 = (vector)vmull_high_s32((int32x4_t)v4, (int32x4_t)v6);
-        const vector v21 = (vector)vmlal_s32((int64x2_t)v19, vget_low_s32((int32x4_t)v8), vget_low_s32((int32x4_t)v10));
-        const vector v22 = (vector)vmlal_high_s32((int64x2_t)v20, (int32x4_t)v8, (int32x4_t)v10);
-        const vector v23 = (vector)vmlal_s32((int64x2_t)v21, vget_low_s32((int32x4_t)v12), vget_low_s32((int32x4_t)v14));
-        const vector v24 = (vector)vmlal_high_s32((int64x2_t)v22, (int32x4_t)v12, (int32x4_t)v14);
-        const vector v25 = (vector)vmlal_s32((int64x2_t)v23, vget_low_s32((int32x4_t)v16), vget_low_s32((int32x4_t)v18));
-        const vector v26 = (vector)vmlal_high_s32((int64x2_t)v24, (int32x4_t)v16, (int32x4_t)v18);
-        const vector v27 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v25, (int32x4_t)v26), (int32x4_t)v1);
-        const vector v28 = (vector)vmlal_s32((int64x2_t)v25, vget_low_s32((int32x4_t)v27), vget_low_s32((int32x4_t)v2));
-        const vector v29 = (vector)vmlal_high_s32((int64x2_t)v26, (int32x4_t)v27, (int32x4_t)v2);
-        const vector v30 = (vector)vuzp2q_s32((int32x4_t)v28, (int32x4_t)v29);
-        const vector v31 = load(a + 4 + 16 * i);
-        const vector v32 = v31;
-        const vector v33 = load(b + 4 + 16 * i);
-        const vector v34 = v33;
-        const vector v35 = load(a + 260 + 16 * i);
-        const vector v36 = v35;
-        const vector v37 = load(b + 260 + 16 * i);
-        const vector v38 = v37;
-        const vector v39 = load(a + 516 + 16 * i);
-        const vector v40 = v39;
-        const vector v41 = load(b + 516 + 16 * i);
-        const vector v42 = v41;
-        const vector v43 = load(a + 772 + 16 * i);
-        const vector v44 = v43;
-        const vector v45 = load(b + 772 + 16 * i);
-        const vector v46 = v45;
-        const vector v47 = (vector)vmull_s32(vget_low_s32((int32x4_t)v32), vget_low_s32((int32x4_t)v34));
-        const vector v48 = (vector)vmull_high_s32((int32x4_t)v32, (int32x4_t)v34);
-        const vector v49 = (vector)vmlal_s32((int64x2_t)v47, vget_low_s32((int32x4_t)v36), vget_low_s32((int32x4_t)v38));
-        const vector v50 = (vector)vmlal_high_s32((int64x2_t)v48, (int32x4_t)v36, (int32x4_t)v38);
-        const vector v51 = (vector)vmlal_s32((int64x2_t)v49, vget_low_s32((int32x4_t)v40), vget_low_s32((int32x4_t)v42));
-        const vector v52 = (vector)vmlal_high_s32((int64x2_t)v50, (int32x4_t)v40, (int32x4_t)v42);
-        const vector v53 = (vector)vmlal_s32((int64x2_t)v51, vget_low_s32((int32x4_t)v44), vget_low_s32((int32x4_t)v46));
-        const vector v54 = (vector)vmlal_high_s32((int64x2_t)v52, (int32x4_t)v44, (int32x4_t)v46);
-        const vector v55 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v53, (int32x4_t)v54), (int32x4_t)v1);
-        const vector v56 = (vector)vmlal_s32((int64x2_t)v53, vget_low_s32((int32x4_t)v55), vget_low_s32((int32x4_t)v2));
-        const vector v57 = (vector)vmlal_high_s32((int64x2_t)v54, (int32x4_t)v55, (int32x4_t)v2);
-        const vector v58 = (vector)vuzp2q_s32((int32x4_t)v56, (int32x4_t)v57);
-        const vector v59 = load(a + 8 + 16 * i);
-        const vector v60 = v59;
-        const vector v61 = load(b + 8 + 16 * i);
-        const vector v62 = v61;
-        const vector v63 = load(a + 264 + 16 * i);
-        const vector v64 = v63;
-        const vector v65 = load(b + 264 + 16 * i);
-        const vector v66 = v65;
-        const vector v67 = load(a + 520 + 16 * i);
-        const vector v68 = v67;
-        const vector v69 = load(b + 520 + 16 * i);
-        const vector v70 = v69;
-        const vector v71 = load(a + 776 + 16 * i);
-        const vector v72 = v71;
-        const vector v73 = load(b + 776 + 16 * i);
-        const vector v74 = v73;
-        const vector v75 = (vector)vmull_s32(vget_low_s32((int32x4_t)v60), vget_low_s32((int32x4_t)v62));
-        const vector v76 = (vector)vmull_high_s32((int32x4_t)v60, (int32x4_t)v62);
-        const vector v77 = (vector)vmlal_s32((int64x2_t)v75, vget_low_s32((int32x4_t)v64), vget_low_s32((int32x4_t)v66));
-        const vector v78 = (vector)vmlal_high_s32((int64x2_t)v76, (int32x4_t)v64, (int32x4_t)v66);
-        const vector v79 = (vector)vmlal_s32((int64x2_t)v77, vget_low_s32((int32x4_t)v68), vget_low_s32((int32x4_t)v70));
-        const vector v80 = (vector)vmlal_high_s32((int64x2_t)v78, (int32x4_t)v68, (int32x4_t)v70);
-        const vector v81 = (vector)vmlal_s32((int64x2_t)v79, vget_low_s32((int32x4_t)v72), vget_low_s32((int32x4_t)v74));
-        const vector v82 = (vector)vmlal_high_s32((int64x2_t)v80, (int32x4_t)v72, (int32x4_t)v74);
-        const vector v83 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v81, (int32x4_t)v82), (int32x4_t)v1);
-        const vector v84 = (vector)vmlal_s32((int64x2_t)v81, vget_low_s32((int32x4_t)v83), vget_low_s32((int32x4_t)v2));
-        const vector v85 = (vector)vmlal_high_s32((int64x2_t)v82, (int32x4_t)v83, (int32x4_t)v2);
-        const vector v86 = (vector)vuzp2q_s32((int32x4_t)v84, (int32x4_t)v85);
-        const vector v87 = load(a + 12 + 16 * i);
-        const vector v88 = v87;
-        const vector v89 = load(b + 12 + 16 * i);
-        const vector v90 = v89;
-        const vector v91 = load(a + 268 + 16 * i);
-        const vector v92 = v91;
-        const vector v93 = load(b + 268 + 16 * i);
-        const vector v94 = v93;
-        const vector v95 = load(a + 524 + 16 * i);
-        const vector v96 = v95;
-        const vector v97 = load(b + 524 + 16 * i);
-        const vector v98 = v97;
+        const vector v4 = load(b + 16 * i);
+        const vector v5 = load(a + 256 + 16 * i);
+        const vector v6 = load(b + 256 + 16 * i);
+        const vector v7 = v3;
+        const vector v8 = v4;
+        const vector v9 = load(a + 512 + 16 * i);
+        const vector v10 = load(b + 512 + 16 * i);
+        const vector v11 = v5;
+        const vector v12 = v6;
+        const vector v13 = load(a + 768 + 16 * i);
+        const vector v14 = load(b + 768 + 16 * i);
+        const vector v15 = v9;
+        const vector v16 = v10;
+        const vector v17 = (vector)vmull_s32(vget_low_s32((int32x4_t)v7), vget_low_s32((int32x4_t)v8));
+        const vector v18 = (vector)vmull_high_s32((int32x4_t)v7, (int32x4_t)v8);
+        const vector v19 = v13;
+        const vector v20 = v14;
+        const vector v21 = (vector)vmlal_s32((int64x2_t)v17, vget_low_s32((int32x4_t)v11), vget_low_s32((int32x4_t)v12));
+        const vector v22 = (vector)vmlal_high_s32((int64x2_t)v18, (int32x4_t)v11, (int32x4_t)v12);
+        const vector v23 = load(a + 4 + 16 * i);
+        const vector v24 = load(b + 4 + 16 * i);
+        const vector v25 = (vector)vmlal_s32((int64x2_t)v21, vget_low_s32((int32x4_t)v15), vget_low_s32((int32x4_t)v16));
+        const vector v26 = (vector)vmlal_high_s32((int64x2_t)v22, (int32x4_t)v15, (int32x4_t)v16);
+        const vector v27 = load(a + 260 + 16 * i);
+        const vector v28 = load(b + 260 + 16 * i);
+        const vector v29 = (vector)vmlal_s32((int64x2_t)v25, vget_low_s32((int32x4_t)v19), vget_low_s32((int32x4_t)v20));
+        const vector v30 = (vector)vmlal_high_s32((int64x2_t)v26, (int32x4_t)v19, (int32x4_t)v20);
+        const vector v31 = v23;
+        const vector v32 = v24;
+        const vector v33 = load(a + 516 + 16 * i);
+        const vector v34 = load(b + 516 + 16 * i);
+        const vector v35 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v29, (int32x4_t)v30), (int32x4_t)v1);
+        const vector v36 = (vector)vmlal_s32((int64x2_t)v29, vget_low_s32((int32x4_t)v35), vget_low_s32((int32x4_t)v2));
+        const vector v37 = (vector)vmlal_high_s32((int64x2_t)v30, (int32x4_t)v35, (int32x4_t)v2);
+        const vector v38 = (vector)vuzp2q_s32((int32x4_t)v36, (int32x4_t)v37);
+        const vector v39 = v27;
+        const vector v40 = v28;
+        const vector v41 = load(a + 772 + 16 * i);
+        const vector v42 = load(b + 772 + 16 * i);
+        const vector v43 = v33;
+        const vector v44 = v34;
+        const vector v45 = (vector)vmull_s32(vget_low_s32((int32x4_t)v31), vget_low_s32((int32x4_t)v32));
+        const vector v46 = (vector)vmull_high_s32((int32x4_t)v31, (int32x4_t)v32);
+        const vector v47 = v38;
+        store(out + 16 * i, v47);
+        const vector v48 = v41;
+        const vector v49 = v42;
+        const vector v50 = (vector)vmlal_s32((int64x2_t)v45, vget_low_s32((int32x4_t)v39), vget_low_s32((int32x4_t)v40));
+        const vector v51 = (vector)vmlal_high_s32((int64x2_t)v46, (int32x4_t)v39, (int32x4_t)v40);
+        const vector v52 = load(a + 8 + 16 * i);
+        const vector v53 = load(b + 8 + 16 * i);
+        const vector v54 = (vector)vmlal_s32((int64x2_t)v50, vget_low_s32((int32x4_t)v43), vget_low_s32((int32x4_t)v44));
+        const vector v55 = (vector)vmlal_high_s32((int64x2_t)v51, (int32x4_t)v43, (int32x4_t)v44);
+        const vector v56 = load(a + 264 + 16 * i);
+        const vector v57 = load(b + 264 + 16 * i);
+        const vector v58 = (vector)vmlal_s32((int64x2_t)v54, vget_low_s32((int32x4_t)v48), vget_low_s32((int32x4_t)v49));
+        const vector v59 = (vector)vmlal_high_s32((int64x2_t)v55, (int32x4_t)v48, (int32x4_t)v49);
+        const vector v60 = v52;
+        const vector v61 = v53;
+        const vector v62 = load(a + 520 + 16 * i);
+        const vector v63 = load(b + 520 + 16 * i);
+        const vector v64 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v58, (int32x4_t)v59), (int32x4_t)v1);
+        const vector v65 = (vector)vmlal_s32((int64x2_t)v58, vget_low_s32((int32x4_t)v64), vget_low_s32((int32x4_t)v2));
+        const vector v66 = (vector)vmlal_high_s32((int64x2_t)v59, (int32x4_t)v64, (int32x4_t)v2);
+        const vector v67 = (vector)vuzp2q_s32((int32x4_t)v65, (int32x4_t)v66);
+        const vector v68 = v56;
+        const vector v69 = v57;
+        const vector v70 = load(a + 776 + 16 * i);
+        const vector v71 = load(b + 776 + 16 * i);
+        const vector v72 = v62;
+        const vector v73 = v63;
+        const vector v74 = (vector)vmull_s32(vget_low_s32((int32x4_t)v60), vget_low_s32((int32x4_t)v61));
+        const vector v75 = (vector)vmull_high_s32((int32x4_t)v60, (int32x4_t)v61);
+        const vector v76 = v67;
+        store(out + 4 + 16 * i, v76);
+        const vector v77 = v70;
+        const vector v78 = v71;
+        const vector v79 = (vector)vmlal_s32((int64x2_t)v74, vget_low_s32((int32x4_t)v68), vget_low_s32((int32x4_t)v69));
+        const vector v80 = (vector)vmlal_high_s32((int64x2_t)v75, (int32x4_t)v68, (int32x4_t)v69);
+        const vector v81 = load(a + 12 + 16 * i);
+        const vector v82 = load(b + 12 + 16 * i);
+        const vector v83 = (vector)vmlal_s32((int64x2_t)v79, vget_low_s32((int32x4_t)v72), vget_low_s32((int32x4_t)v73));
+        const vector v84 = (vector)vmlal_high_s32((int64x2_t)v80, (int32x4_t)v72, (int32x4_t)v73);
+        const vector v85 = load(a + 268 + 16 * i);
+        const vector v86 = load(b + 268 + 16 * i);
+        const vector v87 = (vector)vmlal_s32((int64x2_t)v83, vget_low_s32((int32x4_t)v77), vget_low_s32((int32x4_t)v78));
+        const vector v88 = (vector)vmlal_high_s32((int64x2_t)v84, (int32x4_t)v77, (int32x4_t)v78);
+        const vector v89 = v81;
+        const vector v90 = v82;
+        const vector v91 = load(a + 524 + 16 * i);
+        const vector v92 = load(b + 524 + 16 * i);
+        const vector v93 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v87, (int32x4_t)v88), (int32x4_t)v1);
+        const vector v94 = (vector)vmlal_s32((int64x2_t)v87, vget_low_s32((int32x4_t)v93), vget_low_s32((int32x4_t)v2));
+        const vector v95 = (vector)vmlal_high_s32((int64x2_t)v88, (int32x4_t)v93, (int32x4_t)v2);
+        const vector v96 = (vector)vuzp2q_s32((int32x4_t)v94, (int32x4_t)v95);
+        const vector v97 = v85;
+        const vector v98 = v86;
         const vector v99 = load(a + 780 + 16 * i);
-        const vector v100 = v99;
-        const vector v101 = load(b + 780 + 16 * i);
-        const vector v102 = v101;
-        const vector v103 = (vector)vmull_s32(vget_low_s32((int32x4_t)v88), vget_low_s32((int32x4_t)v90));
-        const vector v104 = (vector)vmull_high_s32((int32x4_t)v88, (int32x4_t)v90);
-        const vector v105 = (vector)vmlal_s32((int64x2_t)v103, vget_low_s32((int32x4_t)v92), vget_low_s32((int32x4_t)v94));
-        const vector v106 = (vector)vmlal_high_s32((int64x2_t)v104, (int32x4_t)v92, (int32x4_t)v94);
-        const vector v107 = (vector)vmlal_s32((int64x2_t)v105, vget_low_s32((int32x4_t)v96), vget_low_s32((int32x4_t)v98));
-        const vector v108 = (vector)vmlal_high_s32((int64x2_t)v106, (int32x4_t)v96, (int32x4_t)v98);
-        const vector v109 = (vector)vmlal_s32((int64x2_t)v107, vget_low_s32((int32x4_t)v100), vget_low_s32((int32x4_t)v102));
-        const vector v110 = (vector)vmlal_high_s32((int64x2_t)v108, (int32x4_t)v100, (int32x4_t)v102);
-        const vector v111 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v109, (int32x4_t)v110), (int32x4_t)v1);
-        const vector v112 = (vector)vmlal_s32((int64x2_t)v109, vget_low_s32((int32x4_t)v111), vget_low_s32((int32x4_t)v2));
-        const vector v113 = (vector)vmlal_high_s32((int64x2_t)v110, (int32x4_t)v111, (int32x4_t)v2);
-        const vector v114 = (vector)vuzp2q_s32((int32x4_t)v112, (int32x4_t)v113);
-        /* end of products */
-        const vector v115 = v30;
-        store(out + 16 * i, v115);
-        const vector v116 = v58;
-        store(out + 4 + 16 * i, v116);
-        const vector v117 = v86;
-        store(out + 8 + 16 * i, v117);
-        const vector v118 = v114;
+        const vector v100 = load(b + 780 + 16 * i);
+        const vector v101 = v91;
+        const vector v102 = v92;
+        const vector v103 = (vector)vmull_s32(vget_low_s32((int32x4_t)v89), vget_low_s32((int32x4_t)v90));
+        const vector v104 = (vector)vmull_high_s32((int32x4_t)v89, (int32x4_t)v90);
+        const vector v105 = v96;
+        store(out + 8 + 16 * i, v105);
+        const vector v106 = v99;
+        const vector v107 = v100;
+        const vector v108 = (vector)vmlal_s32((int64x2_t)v103, vget_low_s32((int32x4_t)v97), vget_low_s32((int32x4_t)v98));
+        const vector v109 = (vector)vmlal_high_s32((int64x2_t)v104, (int32x4_t)v97, (int32x4_t)v98);
+        const vector v110 = (vector)vmlal_s32((int64x2_t)v108, vget_low_s32((int32x4_t)v101), vget_low_s32((int32x4_t)v102));
+        const vector v111 = (vector)vmlal_high_s32((int64x2_t)v109, (int32x4_t)v101, (int32x4_t)v102);
+        const vector v112 = (vector)vmlal_s32((int64x2_t)v110, vget_low_s32((int32x4_t)v106), vget_low_s32((int32x4_t)v107));
+        const vector v113 = (vector)vmlal_high_s32((int64x2_t)v111, (int32x4_t)v106, (int32x4_t)v107);
+        const vector v114 = (vector)vmulq_s32(vuzp1q_s32((int32x4_t)v112, (int32x4_t)v113), (int32x4_t)v1);
+        const vector v115 = (vector)vmlal_s32((int64x2_t)v112, vget_low_s32((int32x4_t)v114), vget_low_s32((int32x4_t)v2));
+        const vector v116 = (vector)vmlal_high_s32((int64x2_t)v113, (int32x4_t)v114, (int32x4_t)v2);
+        const vector v117 = (vector)vuzp2q_s32((int32x4_t)v115, (int32x4_t)v116);
+        const vector v118 = v117;
         store(out + 12 + 16 * i, v118);
     }
 }
@@ -794,46 +784,56 @@ static const int32_t ntt_inverse_table0_data[] LINE_ALIGNED = {
     117660617, 117660617, 167401858, 167401858, -2312838, -2312838, 3467665, 3467665, -592665232,
     -592665232, 888589898, 888589898, 2778788, 2778788, -2683270, -2683270, 712065019, 712065019,
     -687588511, -687588511, 2775755, 2775755, -1356448, -1356448, 711287812, 711287812, -347590090,
-    -347590090, -1858416, -1858416, -1858416, -1858416, -476219497, -476219497, -476219497,
-    -476219497, -3345963, -3345963, -3345963, -3345963, -857403734, -857403734, -857403734,
-    -857403734, -1853806, -1853806, -1853806, -1853806, -475038184, -475038184, -475038184,
-    -475038184, -2917338, -2917338, -2917338, -2917338, -747568486, -747568486, -747568486,
-    -747568486, -3870317, -3870317, -3870317, -3870317, -991769559, -991769559, -991769559,
-    -991769559, -556856, -556856, -556856, -556856, -142694469, -142694469, -142694469, -142694469,
-    -3192354, -3192354, -3192354, -3192354, -818041395, -818041395, -818041395, -818041395, 2897314,
-    2897314, 2897314, 2897314, 742437332, 742437332, 742437332, 742437332, -2283733, -2283733,
-    -2283733, -2283733, -585207070, -585207070, -585207070, -585207070, -2815639, -2815639,
-    -2815639, -2815639, -721508096, -721508096, -721508096, -721508096, 3585098, 3585098, 3585098,
-    3585098, 918682129, 918682129, 918682129, 918682129, 642628, 642628, 642628, 642628, 164673562,
-    164673562, 164673562, 164673562, 1221177, 1221177, 1221177, 1221177, 312926867, 312926867,
-    312926867, 312926867, -557458, -557458, -557458, -557458, -142848732, -142848732, -142848732,
-    -142848732, 3369273, -1163598, -2028038, -1665318, 863376927, -298172236, -519685171,
-    -426738094, -1723229, 1615530, -2569011, -3980599, -441577800, 413979908, -658309618,
-    -1020029345, 4022750, -749577, -4148469, 2612853, 1030830548, -192079267, -1063046068,
-    669544140, -3009748, -2647994, 338420, 3033742, -771248568, -678549029, 86720197, 777397036,
-    1834526, 724804, 1187885, -507927, 470097680, 185731180, 304395785, -130156402, 1393159,
-    -2491325, -1994046, 1476985, 356997292, -638402564, -510974714, 378477722, 2743411, -527981,
-    1179613, -586241, 702999655, -135295244, 302276083, -150224382, 2033807, 2374402, -2105286,
-    1623354, 521163479, 608441020, -539479988, 415984810, -3374250, -3374250, -2925816, -2925816,
-    -864652284, -864652284, -749740976, -749740976, 1226661, 1226661, -3901472, -3901472, 314332144,
-    314332144, -999753034, -999753034, -621164, -621164, -3035980, -3035980, -159173408, -159173408,
-    -777970524, -777970524, -2461387, -2461387, 1317678, 1317678, -630730945, -630730945, 337655269,
-    337655269, 2362063, 2362063, 1300016, 1300016, 605279149, 605279149, 333129378, 333129378,
-    4182915, 4182915, -3482206, -3482206, 1071872863, 1071872863, -892316032, -892316032, 2254727,
-    2254727, 2391089, 2391089, 577774276, 577774276, 612717067, 612717067, -1787943, -1787943,
-    2579253, 2579253, -458160776, -458160776, 660934133, 660934133, 3950053, 3950053, 3950053,
-    3950053, 1012201926, 1012201926, 1012201926, 1012201926, 1716988, 1716988, 1716988, 1716988,
-    439978542, 439978542, 439978542, 439978542, 1935799, 1935799, 1935799, 1935799, 496048908,
-    496048908, 496048908, 496048908, -3756790, -3756790, -3756790, -3756790, -962678241, -962678241,
-    -962678241, -962678241, 3574466, 3574466, 3574466, 3574466, 915957677, 915957677, 915957677,
-    915957677, 817536, 817536, 817536, 817536, 209493775, 209493775, 209493775, 209493775, -1759347,
-    -1759347, -1759347, -1759347, -450833045, -450833045, -450833045, -450833045, -3415069,
-    -3415069, -3415069, -3415069, -875112161, -875112161, -875112161, -875112161, -1460718,
-    -1460718, -1460718, -1460718, -374309300, -374309300, -374309300, -374309300, -2453983,
-    -2453983, -2453983, -2453983, -628833668, -628833668, -628833668, -628833668, -1714295,
-    -1714295, -1714295, -1714295, -439288460, -439288460, -439288460, -439288460, 3227876, 3227876,
-    3227876, 3227876, 827143915, 827143915, 827143915, 827143915, 1005239, 1005239, 1005239,
-    1005239, 257592709, 257592709, 257592709, 257592709, -3764867, -3764867, -3764867, -3764867,
+    -347590090, 1484049, 1484049, 1484049, 1484049, 380287874, 380287874, 380287874, 380287874,
+    2741731, 2741731, 2741731, 2741731, 702569155, 702569155, 702569155, 702569155, 1581316,
+    1581316, 1581316, 1581316, 405212563, 405212563, 405212563, 405212563, 1687035, 1687035,
+    1687035, 1687035, 432303079, 432303079, 432303079, 432303079, 2701928, 2701928, 2701928,
+    2701928, 692369628, 692369628, 692369628, 692369628, 3859121, 3859121, 3859121, 3859121,
+    988900581, 988900581, 988900581, 988900581, -3341148, -3341148, -3341148, -3341148, -856169889,
+    -856169889, -856169889, -856169889, -2883940, -2883940, -2883940, -2883940, -739010242,
+    -739010242, -739010242, -739010242, -1932518, -1932518, -1932518, -1932518, -495208151,
+    -495208151, -495208151, -495208151, -2283733, -2283733, -2283733, -2283733, -585207070,
+    -585207070, -585207070, -585207070, 17070, 17070, 17070, 17070, 4374191, 4374191, 4374191,
+    4374191, -2815639, -2815639, -2815639, -2815639, -721508096, -721508096, -721508096, -721508096,
+    1113100, 1113100, 1113100, 1113100, 285232113, 285232113, 285232113, 285232113, 3585098,
+    3585098, 3585098, 3585098, 918682129, 918682129, 918682129, 918682129, 1728144, 1728144,
+    1728144, 1728144, 442837269, 442837269, 442837269, 442837269, 642628, 642628, 642628, 642628,
+    164673562, 164673562, 164673562, 164673562, 1266235, 1266235, 1266235, 1266235, 324472989,
+    324472989, 324472989, 324472989, 1221177, 1221177, 1221177, 1221177, 312926867, 312926867,
+    312926867, 312926867, 2377574, 2377574, 2377574, 2377574, 609253846, 609253846, 609253846,
+    609253846, -557458, -557458, -557458, -557458, -142848732, -142848732, -142848732, -142848732,
+    3369273, -1163598, -2028038, -1665318, 863376927, -298172236, -519685171, -426738094, -1723229,
+    1615530, -2569011, -3980599, -441577800, 413979908, -658309618, -1020029345, 4022750, -749577,
+    -4148469, 2612853, 1030830548, -192079267, -1063046068, 669544140, -3009748, -2647994, 338420,
+    3033742, -771248568, -678549029, 86720197, 777397036, 1834526, 724804, 1187885, -507927,
+    470097680, 185731180, 304395785, -130156402, 1393159, -2491325, -1994046, 1476985, 356997292,
+    -638402564, -510974714, 378477722, 2743411, -527981, 1179613, -586241, 702999655, -135295244,
+    302276083, -150224382, 2033807, 2374402, -2105286, 1623354, 521163479, 608441020, -539479988,
+    415984810, -3374250, -3374250, -2925816, -2925816, -864652284, -864652284, -749740976,
+    -749740976, 1226661, 1226661, -3901472, -3901472, 314332144, 314332144, -999753034, -999753034,
+    -621164, -621164, -3035980, -3035980, -159173408, -159173408, -777970524, -777970524, -2461387,
+    -2461387, 1317678, 1317678, -630730945, -630730945, 337655269, 337655269, 2362063, 2362063,
+    1300016, 1300016, 605279149, 605279149, 333129378, 333129378, 4182915, 4182915, -3482206,
+    -3482206, 1071872863, 1071872863, -892316032, -892316032, 2254727, 2254727, 2391089, 2391089,
+    577774276, 577774276, 612717067, 612717067, -1787943, -1787943, 2579253, 2579253, -458160776,
+    -458160776, 660934133, 660934133, -3811828, -3811828, -3811828, -3811828, -976781740,
+    -976781740, -976781740, -976781740, 3017964, 3017964, 3017964, 3017964, 773353920, 773353920,
+    773353920, 773353920, 761290, 761290, 761290, 761290, 195080725, 195080725, 195080725,
+    195080725, 2048668, 2048668, 2048668, 2048668, 524971613, 524971613, 524971613, 524971613,
+    2928433, 2928433, 2928433, 2928433, 750411582, 750411582, 750411582, 750411582, 968386, 968386,
+    968386, 968386, 248149120, 248149120, 248149120, 248149120, -1368491, -1368491, -1368491,
+    -1368491, -350676111, -350676111, -350676111, -350676111, 2003534, 2003534, 2003534, 2003534,
+    513406016, 513406016, 513406016, 513406016, -3391741, -3391741, -3391741, -3391741, -869134356,
+    -869134356, -869134356, -869134356, -1460718, -1460718, -1460718, -1460718, -374309300,
+    -374309300, -374309300, -374309300, -289157, -289157, -289157, -289157, -74096543, -74096543,
+    -74096543, -74096543, -2453983, -2453983, -2453983, -2453983, -628833668, -628833668,
+    -628833668, -628833668, -803323, -803323, -803323, -803323, -205851691, -205851691, -205851691,
+    -205851691, -1714295, -1714295, -1714295, -1714295, -439288460, -439288460, -439288460,
+    -439288460, -1366638, -1366638, -1366638, -1366638, -350201280, -350201280, -350201280,
+    -350201280, 3227876, 3227876, 3227876, 3227876, 827143915, 827143915, 827143915, 827143915,
+    305893, 305893, 305893, 305893, 78385147, 78385147, 78385147, 78385147, 1005239, 1005239,
+    1005239, 1005239, 257592709, 257592709, 257592709, 257592709, 3817926, 3817926, 3817926,
+    3817926, 978344354, 978344354, 978344354, 978344354, -3764867, -3764867, -3764867, -3764867,
     -964747974, -964747974, -964747974, -964747974, 2178965, 818761, 1879878, -2039144, 558360247,
     209807681, 481719139, -522531086, 3472069, -4040196, 1921994, 458740, 889718424, -1035301089,
     492511373, 117552223, 2218467, 1310261, -613238, 1354892, 568482643, 335754661, -157142369,
@@ -848,78 +848,114 @@ static const int32_t ntt_inverse_table0_data[] LINE_ALIGNED = {
     1067647297, 3334383, 3334383, -2462444, -2462444, 854436357, 854436357, -631001801, -631001801,
     -169688, -169688, 565603, 565603, -43482586, -43482586, 144935890, 144935890, 2962264, 2962264,
     -1148858, -1148858, 759080783, 759080783, -294395108, -294395108, -482649, -482649, -1528066,
-    -1528066, -123678909, -123678909, -391567239, -391567239, -2156050, -2156050, -2156050,
-    -2156050, -552488273, -552488273, -552488273, -552488273, -3241972, -3241972, -3241972,
-    -3241972, -830756018, -830756018, -830756018, -830756018, 4018989, 4018989, 4018989, 4018989,
-    1029866791, 1029866791, 1029866791, 1029866791, -2071829, -2071829, -2071829, -2071829,
-    -530906624, -530906624, -530906624, -530906624, 3506380, 3506380, 3506380, 3506380, 898510625,
-    898510625, 898510625, 898510625, -1095468, -1095468, -1095468, -1095468, -280713909, -280713909,
-    -280713909, -280713909, -928749, -928749, -928749, -928749, -237992130, -237992130, -237992130,
-    -237992130, -394148, -394148, -394148, -394148, -101000509, -101000509, -101000509, -101000509,
-    1335936, 1335936, 1335936, 1335936, 342333886, 342333886, 342333886, 342333886, -676590,
-    -676590, -676590, -676590, -173376332, -173376332, -173376332, -173376332, 434125, 434125,
-    434125, 434125, 111244624, 111244624, 111244624, 111244624, 3524442, 3524442, 3524442, 3524442,
-    903139016, 903139016, 903139016, 903139016, -2129892, -2129892, -2129892, -2129892, -545785280,
-    -545785280, -545785280, -545785280, -2682288, -2682288, -2682288, -2682288, -687336873,
-    -687336873, -687336873, -687336873, 2455377, 250446, -635956, 3551006, 629190881, 64176841,
-    -162963861, 909946047, 3768948, -2678278, 3410568, 1685153, 965793731, -686309310, 873958779,
-    431820817, 3759465, 3956944, -1596822, 1979497, 963363710, 1013967746, -409185979, 507246529,
-    2454145, -1009365, -822541, 27812, 628875181, -258649997, -210776307, 7126831, 3716946, 3284915,
-    2296397, 3956745, 952468207, 841760171, 588452222, 1013916752, 3965306, -636927, -87208,
-    -1182243, 1016110510, -163212680, -22347069, -302950022, -2772600, 59148, 1780227, -2660408,
-    -710479343, 15156688, 456183549, -681730119, 1455890, 2659525, 1935420, -1753, 373072124,
-    681503850, 495951789, -449207, -4158088, -4158088, 1109516, 1109516, -1065510939, -1065510939,
-    284313712, 284313712, 2983781, 2983781, -2811291, -2811291, 764594519, 764594519, -720393920,
-    -720393920, 3815725, 3815725, -1937570, -1937570, 977780347, 977780347, -496502727, -496502727,
-    -2028118, -2028118, -2508980, -2508980, -519705671, -519705671, -642926661, -642926661, 274060,
-    274060, 3121440, 3121440, 70227934, 70227934, 799869667, 799869667, 3222807, 3222807, -4183372,
-    -4183372, 825844983, 825844983, -1071989969, -1071989969, -3852015, -3852015, 2635473, 2635473,
-    -987079667, -987079667, 675340520, 675340520, -1277625, -1277625, -3073009, -3073009,
-    -327391679, -327391679, -787459213, -787459213, -1159875, -1159875, -1159875, -1159875,
-    -297218217, -297218217, -297218217, -297218217, -3704823, -3704823, -3704823, -3704823,
-    -949361686, -949361686, -949361686, -949361686, -2101410, -2101410, -2101410, -2101410,
-    -538486762, -538486762, -538486762, -538486762, 3110818, 3110818, 3110818, 3110818, 797147778,
-    797147778, 797147778, 797147778, 3586446, 3586446, 3586446, 3586446, 919027554, 919027554,
-    919027554, 919027554, -2740543, -2740543, -2740543, -2740543, -702264730, -702264730,
-    -702264730, -702264730, -3182878, -3182878, -3182878, -3182878, -815613168, -815613168,
-    -815613168, -815613168, -3602218, -3602218, -3602218, -3602218, -923069133, -923069133,
-    -923069133, -923069133, 1674615, 1674615, 1674615, 1674615, 429120452, 429120452, 429120452,
-    429120452, -2663378, -2663378, -2663378, -2663378, -682491182, -682491182, -682491182,
-    -682491182, 4063053, 4063053, 4063053, 4063053, 1041158200, 1041158200, 1041158200, 1041158200,
-    3370349, 3370349, 3370349, 3370349, 863652652, 863652652, 863652652, 863652652, -3542485,
-    -3542485, -3542485, -3542485, -907762539, -907762539, -907762539, -907762539, 601683, 601683,
-    601683, 601683, 154181397, 154181397, 154181397, 154181397
+    -1528066, -123678909, -123678909, -391567239, -391567239, 3046555, 3046555, 3046555, 3046555,
+    780680370, 780680370, 780680370, 780680370, -3282775, -3282775, -3282775, -3282775, -841211796,
+    -841211796, -841211796, -841211796, 2521846, 2521846, 2521846, 2521846, 646223577, 646223577,
+    646223577, 646223577, -13828, -13828, -13828, -13828, -3543428, -3543428, -3543428, -3543428,
+    2139042, 2139042, 2139042, 2139042, 548129970, 548129970, 548129970, 548129970, -3483979,
+    -3483979, -3483979, -3483979, -892770364, -892770364, -892770364, -892770364, 4071154, 4071154,
+    4071154, 4071154, 1043234083, 1043234083, 1043234083, 1043234083, -4011446, -4011446, -4011446,
+    -4011446, -1027933895, -1027933895, -1027933895, -1027933895, 4034765, 4034765, 4034765,
+    4034765, 1033909394, 1033909394, 1033909394, 1033909394, 1335936, 1335936, 1335936, 1335936,
+    342333886, 342333886, 342333886, 342333886, 3394311, 3394311, 3394311, 3394311, 869792919,
+    869792919, 869792919, 869792919, -676590, -676590, -676590, -676590, -173376332, -173376332,
+    -173376332, -173376332, -3138283, -3138283, -3138283, -3138283, -804185690, -804185690,
+    -804185690, -804185690, 434125, 434125, 434125, 434125, 111244624, 111244624, 111244624,
+    111244624, -3664286, -3664286, -3664286, -3664286, -938974071, -938974071, -938974071,
+    -938974071, 3524442, 3524442, 3524442, 3524442, 903139016, 903139016, 903139016, 903139016,
+    4165644, 4165644, 4165644, 4165644, 1067447166, 1067447166, 1067447166, 1067447166, -2129892,
+    -2129892, -2129892, -2129892, -545785280, -545785280, -545785280, -545785280, -2715685,
+    -2715685, -2715685, -2715685, -695894862, -695894862, -695894862, -695894862, -2682288,
+    -2682288, -2682288, -2682288, -687336873, -687336873, -687336873, -687336873, 2455377, 250446,
+    -635956, 3551006, 629190881, 64176841, -162963861, 909946047, 3768948, -2678278, 3410568,
+    1685153, 965793731, -686309310, 873958779, 431820817, 3759465, 3956944, -1596822, 1979497,
+    963363710, 1013967746, -409185979, 507246529, 2454145, -1009365, -822541, 27812, 628875181,
+    -258649997, -210776307, 7126831, 3716946, 3284915, 2296397, 3956745, 952468207, 841760171,
+    588452222, 1013916752, 3965306, -636927, -87208, -1182243, 1016110510, -163212680, -22347069,
+    -302950022, -2772600, 59148, 1780227, -2660408, -710479343, 15156688, 456183549, -681730119,
+    1455890, 2659525, 1935420, -1753, 373072124, 681503850, 495951789, -449207, -4158088, -4158088,
+    1109516, 1109516, -1065510939, -1065510939, 284313712, 284313712, 2983781, 2983781, -2811291,
+    -2811291, 764594519, 764594519, -720393920, -720393920, 3815725, 3815725, -1937570, -1937570,
+    977780347, 977780347, -496502727, -496502727, -2028118, -2028118, -2508980, -2508980,
+    -519705671, -519705671, -642926661, -642926661, 274060, 274060, 3121440, 3121440, 70227934,
+    70227934, 799869667, 799869667, 3222807, 3222807, -4183372, -4183372, 825844983, 825844983,
+    -1071989969, -1071989969, -3852015, -3852015, 2635473, 2635473, -987079667, -987079667,
+    675340520, 675340520, -1277625, -1277625, -3073009, -3073009, -327391679, -327391679,
+    -787459213, -787459213, -2666911, -2666911, -2666911, -2666911, -683396514, -683396514,
+    -683396514, -683396514, -1430472, -1430472, -1430472, -1430472, -366558756, -366558756,
+    -366558756, -366558756, 1454416, 1454416, 1454416, 1454416, 372694411, 372694411, 372694411,
+    372694411, 104699, 104699, 104699, 104699, 26829141, 26829141, 26829141, 26829141, -1945215,
+    -1945215, -1945215, -1945215, -498461760, -498461760, -498461760, -498461760, -1681557,
+    -1681557, -1681557, -1681557, -430899341, -430899341, -430899341, -430899341, 1047178, 1047178,
+    1047178, 1047178, 268339586, 268339586, 268339586, 268339586, 3361238, 3361238, 3361238,
+    3361238, 861317956, 861317956, 861317956, 861317956, -3942328, -3942328, -3942328, -3942328,
+    -1010222393, -1010222393, -1010222393, -1010222393, 1674615, 1674615, 1674615, 1674615,
+    429120452, 429120452, 429120452, 429120452, -3007494, -3007494, -3007494, -3007494, -770670981,
+    -770670981, -770670981, -770670981, -2663378, -2663378, -2663378, -2663378, -682491182,
+    -682491182, -682491182, -682491182, 3662432, 3662432, 3662432, 3662432, 938498983, 938498983,
+    938498983, 938498983, 4063053, 4063053, 4063053, 4063053, 1041158200, 1041158200, 1041158200,
+    1041158200, 2870122, 2870122, 2870122, 2870122, 735469376, 735469376, 735469376, 735469376,
+    3370349, 3370349, 3370349, 3370349, 863652652, 863652652, 863652652, 863652652, 1398455,
+    1398455, 1398455, 1398455, 358354393, 358354393, 358354393, 358354393, -3542485, -3542485,
+    -3542485, -3542485, -907762539, -907762539, -907762539, -907762539, 1400514, 1400514, 1400514,
+    1400514, 358882012, 358882012, 358882012, 358882012, 601683, 601683, 601683, 601683, 154181397,
+    154181397, 154181397, 154181397
 };
 
 static const int32_t ntt_inverse_table1_data[] LINE_ALIGNED = {
-    3201430, 3201430, 3201430, 3201430, 820367122, 820367122, 820367122, 820367122, 3145678,
-    3145678, 3145678, 3145678, 806080660, 806080660, 806080660, 806080660, 2883726, 2883726,
-    2883726, 2883726, 738955404, 738955404, 738955404, 738955404, 3201494, 3201494, 3201494,
-    3201494, 820383522, 820383522, 820383522, 820383522, -3761513, -3761513, -3761513, -3761513,
-    -963888510, -963888510, -963888510, -963888510, -3765607, -3765607, -3765607, -3765607,
-    -964937599, -964937599, -964937599, -964937599, -294725, -294725, -294725, -294725, -75523344,
-    -75523344, -75523344, -75523344, 16382, 16382, 16382, 16382, 4197891, 4197891, 4197891, 4197891,
-    3201430, 3201430, 3201430, 3201430, 820367122, 820367122, 820367122, 820367122, 3145678,
-    3145678, 3145678, 3145678, 806080660, 806080660, 806080660, 806080660, 2883726, 2883726,
-    2883726, 2883726, 738955404, 738955404, 738955404, 738955404, 3201494, 3201494, 3201494,
-    3201494, 820383522, 820383522, 820383522, 820383522, -3761513, -3761513, -3761513, -3761513,
-    -963888510, -963888510, -963888510, -963888510, -3765607, -3765607, -3765607, -3765607,
-    -964937599, -964937599, -964937599, -964937599, -294725, -294725, -294725, -294725, -75523344,
-    -75523344, -75523344, -75523344, 16382, 16382, 16382, 16382, 4197891, 4197891, 4197891, 4197891,
-    3201430, 3201430, 3201430, 3201430, 820367122, 820367122, 820367122, 820367122, 3145678,
-    3145678, 3145678, 3145678, 806080660, 806080660, 806080660, 806080660, 2883726, 2883726,
-    2883726, 2883726, 738955404, 738955404, 738955404, 738955404, 3201494, 3201494, 3201494,
-    3201494, 820383522, 820383522, 820383522, 820383522, -3761513, -3761513, -3761513, -3761513,
-    -963888510, -963888510, -963888510, -963888510, -3765607, -3765607, -3765607, -3765607,
-    -964937599, -964937599, -964937599, -964937599, -294725, -294725, -294725, -294725, -75523344,
-    -75523344, -75523344, -75523344, 16382, 16382, 16382, 16382, 4197891, 4197891, 4197891, 4197891,
-    3201430, 3201430, 3201430, 3201430, 820367122, 820367122, 820367122, 820367122, 3145678,
-    3145678, 3145678, 3145678, 806080660, 806080660, 806080660, 806080660, 2883726, 2883726,
-    2883726, 2883726, 738955404, 738955404, 738955404, 738955404, 3201494, 3201494, 3201494,
-    3201494, 820383522, 820383522, 820383522, 820383522, -3761513, -3761513, -3761513, -3761513,
-    -963888510, -963888510, -963888510, -963888510, -3765607, -3765607, -3765607, -3765607,
-    -964937599, -964937599, -964937599, -964937599, -294725, -294725, -294725, -294725, -75523344,
-    -75523344, -75523344, -75523344, 16382, 16382, 16382, 16382, 4197891, 4197891, 4197891, 4197891
+    1176674, 1176674, 1176674, 1176674, 301522964, 301522964, 301522964, 301522964, 3201430,
+    3201430, 3201430, 3201430, 820367122, 820367122, 820367122, 820367122, 1312863, 1312863,
+    1312863, 1312863, 336421424, 336421424, 336421424, 336421424, 3145678, 3145678, 3145678,
+    3145678, 806080660, 806080660, 806080660, 806080660, 788703, 788703, 788703, 788703, 202105312,
+    202105312, 202105312, 202105312, 2883726, 2883726, 2883726, 2883726, 738955404, 738955404,
+    738955404, 738955404, 2225122, 2225122, 2225122, 2225122, 570187988, 570187988, 570187988,
+    570187988, 3201494, 3201494, 3201494, 3201494, 820383522, 820383522, 820383522, 820383522,
+    100235, 100235, 100235, 100235, 25685240, 25685240, 25685240, 25685240, -3761513, -3761513,
+    -3761513, -3761513, -963888510, -963888510, -963888510, -963888510, 75663, 75663, 75663, 75663,
+    19388660, 19388660, 19388660, 19388660, -3765607, -3765607, -3765607, -3765607, -964937599,
+    -964937599, -964937599, -964937599, -294725, -294725, -294725, -294725, -75523344, -75523344,
+    -75523344, -75523344, 16382, 16382, 16382, 16382, 4197891, 4197891, 4197891, 4197891, 3572223,
+    3572223, 3572223, 3572223, 915382907, 915382907, 915382907, 915382907, 3201430, 3201430,
+    3201430, 3201430, 820367122, 820367122, 820367122, 820367122, 3201430, 3201430, 3201430,
+    3201430, 820367122, 820367122, 820367122, 820367122, 3145678, 3145678, 3145678, 3145678,
+    806080660, 806080660, 806080660, 806080660, 3145678, 3145678, 3145678, 3145678, 806080660,
+    806080660, 806080660, 806080660, 2883726, 2883726, 2883726, 2883726, 738955404, 738955404,
+    738955404, 738955404, 2883726, 2883726, 2883726, 2883726, 738955404, 738955404, 738955404,
+    738955404, 3201494, 3201494, 3201494, 3201494, 820383522, 820383522, 820383522, 820383522,
+    3201494, 3201494, 3201494, 3201494, 820383522, 820383522, 820383522, 820383522, -3761513,
+    -3761513, -3761513, -3761513, -963888510, -963888510, -963888510, -963888510, -3761513,
+    -3761513, -3761513, -3761513, -963888510, -963888510, -963888510, -963888510, -3765607,
+    -3765607, -3765607, -3765607, -964937599, -964937599, -964937599, -964937599, -3765607,
+    -3765607, -3765607, -3765607, -964937599, -964937599, -964937599, -964937599, 3572223, 3572223,
+    3572223, 3572223, 915382907, 915382907, 915382907, 915382907, 1, 1, 1, 1, 256, 256, 256, 256,
+    3572223, 3572223, 3572223, 3572223, 915382907, 915382907, 915382907, 915382907, 3201430,
+    3201430, 3201430, 3201430, 820367122, 820367122, 820367122, 820367122, 3201430, 3201430,
+    3201430, 3201430, 820367122, 820367122, 820367122, 820367122, 3145678, 3145678, 3145678,
+    3145678, 806080660, 806080660, 806080660, 806080660, 3145678, 3145678, 3145678, 3145678,
+    806080660, 806080660, 806080660, 806080660, 2883726, 2883726, 2883726, 2883726, 738955404,
+    738955404, 738955404, 738955404, 2883726, 2883726, 2883726, 2883726, 738955404, 738955404,
+    738955404, 738955404, 3201494, 3201494, 3201494, 3201494, 820383522, 820383522, 820383522,
+    820383522, 3201494, 3201494, 3201494, 3201494, 820383522, 820383522, 820383522, 820383522,
+    -3761513, -3761513, -3761513, -3761513, -963888510, -963888510, -963888510, -963888510,
+    -3761513, -3761513, -3761513, -3761513, -963888510, -963888510, -963888510, -963888510,
+    -3765607, -3765607, -3765607, -3765607, -964937599, -964937599, -964937599, -964937599,
+    -3765607, -3765607, -3765607, -3765607, -964937599, -964937599, -964937599, -964937599, 3572223,
+    3572223, 3572223, 3572223, 915382907, 915382907, 915382907, 915382907, 1, 1, 1, 1, 256, 256,
+    256, 256, 3572223, 3572223, 3572223, 3572223, 915382907, 915382907, 915382907, 915382907,
+    3201430, 3201430, 3201430, 3201430, 820367122, 820367122, 820367122, 820367122, 3201430,
+    3201430, 3201430, 3201430, 820367122, 820367122, 820367122, 820367122, 3145678, 3145678,
+    3145678, 3145678, 806080660, 806080660, 806080660, 806080660, 3145678, 3145678, 3145678,
+    3145678, 806080660, 806080660, 806080660, 806080660, 2883726, 2883726, 2883726, 2883726,
+    738955404, 738955404, 738955404, 738955404, 2883726, 2883726, 2883726, 2883726, 738955404,
+    738955404, 738955404, 738955404, 3201494, 3201494, 3201494, 3201494, 820383522, 820383522,
+    820383522, 820383522, 3201494, 3201494, 3201494, 3201494, 820383522, 820383522, 820383522,
+    820383522, -3761513, -3761513, -3761513, -3761513, -963888510, -963888510, -963888510,
+    -963888510, -3761513, -3761513, -3761513, -3761513, -963888510, -963888510, -963888510,
+    -963888510, -3765607, -3765607, -3765607, -3765607, -964937599, -964937599, -964937599,
+    -964937599, -3765607, -3765607, -3765607, -3765607, -964937599, -964937599, -964937599,
+    -964937599, 3572223, 3572223, 3572223, 3572223, 915382907, 915382907, 915382907, 915382907, 1,
+    1, 1, 1, 256, 256, 256, 256, 3572223, 3572223, 3572223, 3572223, 915382907, 915382907,
+    915382907, 915382907
 };
 
 void ntt_inverse(int32_t *a) {
@@ -929,486 +965,504 @@ void ntt_inverse(int32_t *a) {
     ROLLED
     for (size_t i = 0; i < 4; i++) {
         const vector v2 = load(a + 64 * i);
-        const vector v3 = v2;
-        const vector v4 = load(a + 4 + 64 * i);
-        const vector v5 = v4;
-        const vector v6 = load(a + 8 + 64 * i);
-        const vector v7 = v6;
-        const vector v8 = load(a + 12 + 64 * i);
-        const vector v9 = v8;
-        const vector v10 = load(a + 16 + 64 * i);
-        const vector v11 = v10;
-        const vector v12 = load(a + 20 + 64 * i);
-        const vector v13 = v12;
-        const vector v14 = load(a + 24 + 64 * i);
-        const vector v15 = v14;
-        const vector v16 = load(a + 28 + 64 * i);
-        const vector v17 = v16;
-        const vector v18 = load(a + 32 + 64 * i);
-        const vector v19 = v18;
-        const vector v20 = load(a + 36 + 64 * i);
-        const vector v21 = v20;
+        const vector v3 = load(a + 4 + 64 * i);
+        const vector v4 = load(a + 8 + 64 * i);
+        const vector v5 = load(a + 12 + 64 * i);
+        const vector v6 = v2;
+        const vector v7 = v3;
+        const vector v8 = load(a + 16 + 64 * i);
+        const vector v9 = load(a + 20 + 64 * i);
+        const vector v10 = v4;
+        const vector v11 = v5;
+        const vector v12 = load(a + 24 + 64 * i);
+        const vector v13 = load(a + 28 + 64 * i);
+        const vector v14 = v8;
+        const vector v15 = v9;
+        const vector v16 = load(a + 32 + 64 * i);
+        const vector v17 = load(a + 36 + 64 * i);
+        const vector v18 = (vector)vuzp1q_s32((int32x4_t)v6, (int32x4_t)v7);
+        const vector v19 = (vector)vuzp2q_s32((int32x4_t)v6, (int32x4_t)v7);
+        const vector v20 = v12;
+        const vector v21 = v13;
         const vector v22 = load(a + 40 + 64 * i);
-        const vector v23 = v22;
-        const vector v24 = load(a + 44 + 64 * i);
-        const vector v25 = v24;
-        const vector v26 = load(a + 48 + 64 * i);
-        const vector v27 = v26;
-        const vector v28 = load(a + 52 + 64 * i);
-        const vector v29 = v28;
-        const vector v30 = load(a + 56 + 64 * i);
-        const vector v31 = v30;
-        const vector v32 = load(a + 60 + 64 * i);
-        const vector v33 = v32;
-        const vector v34 = (vector)vuzp1q_s32((int32x4_t)v3, (int32x4_t)v5);
-        const vector v35 = (vector)vuzp2q_s32((int32x4_t)v3, (int32x4_t)v5);
-        const vector v36 = (vector)vuzp1q_s32((int32x4_t)v7, (int32x4_t)v9);
-        const vector v37 = (vector)vuzp2q_s32((int32x4_t)v7, (int32x4_t)v9);
-        const vector v38 = (vector)vuzp1q_s32((int32x4_t)v11, (int32x4_t)v13);
-        const vector v39 = (vector)vuzp2q_s32((int32x4_t)v11, (int32x4_t)v13);
-        const vector v40 = (vector)vuzp1q_s32((int32x4_t)v15, (int32x4_t)v17);
-        const vector v41 = (vector)vuzp2q_s32((int32x4_t)v15, (int32x4_t)v17);
-        const vector v42 = (vector)vuzp1q_s32((int32x4_t)v19, (int32x4_t)v21);
-        const vector v43 = (vector)vuzp2q_s32((int32x4_t)v19, (int32x4_t)v21);
-        const vector v44 = (vector)vuzp1q_s32((int32x4_t)v23, (int32x4_t)v25);
-        const vector v45 = (vector)vuzp2q_s32((int32x4_t)v23, (int32x4_t)v25);
-        const vector v46 = (vector)vuzp1q_s32((int32x4_t)v27, (int32x4_t)v29);
-        const vector v47 = (vector)vuzp2q_s32((int32x4_t)v27, (int32x4_t)v29);
-        const vector v48 = (vector)vuzp1q_s32((int32x4_t)v31, (int32x4_t)v33);
-        const vector v49 = (vector)vuzp2q_s32((int32x4_t)v31, (int32x4_t)v33);
-        const vector v50 = (vector)vaddq_s32((int32x4_t)v34, (int32x4_t)v35);
-        const vector v51 = (vector)vsubq_s32((int32x4_t)v34, (int32x4_t)v35);
-        const vector v52 = load(ntt_inverse_table0 + 240 * i);
-        const vector v53 = load(ntt_inverse_table0 + 4 + 240 * i);
-        const vector v54 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v51, (int32x4_t)v52), vqrdmulhq_s32((int32x4_t)v51, (int32x4_t)v53), (int32x4_t)v1);
-        const vector v55 = (vector)vaddq_s32((int32x4_t)v36, (int32x4_t)v37);
-        const vector v56 = (vector)vsubq_s32((int32x4_t)v36, (int32x4_t)v37);
-        const vector v57 = load(ntt_inverse_table0 + 8 + 240 * i);
-        const vector v58 = load(ntt_inverse_table0 + 12 + 240 * i);
-        const vector v59 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v56, (int32x4_t)v57), vqrdmulhq_s32((int32x4_t)v56, (int32x4_t)v58), (int32x4_t)v1);
-        const vector v60 = (vector)vaddq_s32((int32x4_t)v38, (int32x4_t)v39);
-        const vector v61 = (vector)vsubq_s32((int32x4_t)v38, (int32x4_t)v39);
-        const vector v62 = load(ntt_inverse_table0 + 16 + 240 * i);
-        const vector v63 = load(ntt_inverse_table0 + 20 + 240 * i);
-        const vector v64 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v61, (int32x4_t)v62), vqrdmulhq_s32((int32x4_t)v61, (int32x4_t)v63), (int32x4_t)v1);
-        const vector v65 = (vector)vaddq_s32((int32x4_t)v40, (int32x4_t)v41);
-        const vector v66 = (vector)vsubq_s32((int32x4_t)v40, (int32x4_t)v41);
-        const vector v67 = load(ntt_inverse_table0 + 24 + 240 * i);
-        const vector v68 = load(ntt_inverse_table0 + 28 + 240 * i);
-        const vector v69 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v66, (int32x4_t)v67), vqrdmulhq_s32((int32x4_t)v66, (int32x4_t)v68), (int32x4_t)v1);
-        const vector v70 = (vector)vaddq_s32((int32x4_t)v42, (int32x4_t)v43);
-        const vector v71 = (vector)vsubq_s32((int32x4_t)v42, (int32x4_t)v43);
-        const vector v72 = load(ntt_inverse_table0 + 32 + 240 * i);
-        const vector v73 = load(ntt_inverse_table0 + 36 + 240 * i);
-        const vector v74 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v71, (int32x4_t)v72), vqrdmulhq_s32((int32x4_t)v71, (int32x4_t)v73), (int32x4_t)v1);
-        const vector v75 = (vector)vaddq_s32((int32x4_t)v44, (int32x4_t)v45);
-        const vector v76 = (vector)vsubq_s32((int32x4_t)v44, (int32x4_t)v45);
-        const vector v77 = load(ntt_inverse_table0 + 40 + 240 * i);
-        const vector v78 = load(ntt_inverse_table0 + 44 + 240 * i);
-        const vector v79 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v76, (int32x4_t)v77), vqrdmulhq_s32((int32x4_t)v76, (int32x4_t)v78), (int32x4_t)v1);
-        const vector v80 = (vector)vaddq_s32((int32x4_t)v46, (int32x4_t)v47);
-        const vector v81 = (vector)vsubq_s32((int32x4_t)v46, (int32x4_t)v47);
-        const vector v82 = load(ntt_inverse_table0 + 48 + 240 * i);
-        const vector v83 = load(ntt_inverse_table0 + 52 + 240 * i);
-        const vector v84 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v81, (int32x4_t)v82), vqrdmulhq_s32((int32x4_t)v81, (int32x4_t)v83), (int32x4_t)v1);
-        const vector v85 = (vector)vaddq_s32((int32x4_t)v48, (int32x4_t)v49);
-        const vector v86 = (vector)vsubq_s32((int32x4_t)v48, (int32x4_t)v49);
-        const vector v87 = load(ntt_inverse_table0 + 56 + 240 * i);
-        const vector v88 = load(ntt_inverse_table0 + 60 + 240 * i);
-        const vector v89 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v86, (int32x4_t)v87), vqrdmulhq_s32((int32x4_t)v86, (int32x4_t)v88), (int32x4_t)v1);
-        const vector v90 = v50;
-        const vector v91 = v54;
-        const vector v92 = v55;
-        const vector v93 = v59;
-        const vector v94 = v60;
-        const vector v95 = v64;
-        const vector v96 = v65;
-        const vector v97 = v69;
-        const vector v98 = v70;
-        const vector v99 = v74;
-        const vector v100 = v75;
-        const vector v101 = v79;
-        const vector v102 = v80;
-        const vector v103 = v84;
-        const vector v104 = v85;
-        const vector v105 = v89;
-        /* end of inverse layer 8 */
-        const vector v106 = (vector)vtrn1q_s32((int32x4_t)v90, (int32x4_t)v91);
-        const vector v107 = (vector)vtrn2q_s32((int32x4_t)v90, (int32x4_t)v91);
-        const vector v108 = (vector)vtrn1q_s32((int32x4_t)v92, (int32x4_t)v93);
-        const vector v109 = (vector)vtrn2q_s32((int32x4_t)v92, (int32x4_t)v93);
-        const vector v110 = (vector)vtrn1q_s32((int32x4_t)v94, (int32x4_t)v95);
-        const vector v111 = (vector)vtrn2q_s32((int32x4_t)v94, (int32x4_t)v95);
-        const vector v112 = (vector)vtrn1q_s32((int32x4_t)v96, (int32x4_t)v97);
-        const vector v113 = (vector)vtrn2q_s32((int32x4_t)v96, (int32x4_t)v97);
-        const vector v114 = (vector)vtrn1q_s32((int32x4_t)v98, (int32x4_t)v99);
-        const vector v115 = (vector)vtrn2q_s32((int32x4_t)v98, (int32x4_t)v99);
-        const vector v116 = (vector)vtrn1q_s32((int32x4_t)v100, (int32x4_t)v101);
-        const vector v117 = (vector)vtrn2q_s32((int32x4_t)v100, (int32x4_t)v101);
-        const vector v118 = (vector)vtrn1q_s32((int32x4_t)v102, (int32x4_t)v103);
-        const vector v119 = (vector)vtrn2q_s32((int32x4_t)v102, (int32x4_t)v103);
-        const vector v120 = (vector)vtrn1q_s32((int32x4_t)v104, (int32x4_t)v105);
-        const vector v121 = (vector)vtrn2q_s32((int32x4_t)v104, (int32x4_t)v105);
-        const vector v122 = (vector)vaddq_s32((int32x4_t)v106, (int32x4_t)v107);
-        const vector v123 = (vector)vsubq_s32((int32x4_t)v106, (int32x4_t)v107);
-        const vector v124 = load(ntt_inverse_table0 + 64 + 240 * i);
-        const vector v125 = load(ntt_inverse_table0 + 68 + 240 * i);
-        const vector v126 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v123, (int32x4_t)v124), vqrdmulhq_s32((int32x4_t)v123, (int32x4_t)v125), (int32x4_t)v1);
-        const vector v127 = (vector)vaddq_s32((int32x4_t)v108, (int32x4_t)v109);
-        const vector v128 = (vector)vsubq_s32((int32x4_t)v108, (int32x4_t)v109);
-        const vector v129 = load(ntt_inverse_table0 + 72 + 240 * i);
-        const vector v130 = load(ntt_inverse_table0 + 76 + 240 * i);
-        const vector v131 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v128, (int32x4_t)v129), vqrdmulhq_s32((int32x4_t)v128, (int32x4_t)v130), (int32x4_t)v1);
-        const vector v132 = (vector)vaddq_s32((int32x4_t)v110, (int32x4_t)v111);
-        const vector v133 = (vector)vsubq_s32((int32x4_t)v110, (int32x4_t)v111);
-        const vector v134 = load(ntt_inverse_table0 + 80 + 240 * i);
-        const vector v135 = load(ntt_inverse_table0 + 84 + 240 * i);
-        const vector v136 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v133, (int32x4_t)v134), vqrdmulhq_s32((int32x4_t)v133, (int32x4_t)v135), (int32x4_t)v1);
-        const vector v137 = (vector)vaddq_s32((int32x4_t)v112, (int32x4_t)v113);
-        const vector v138 = (vector)vsubq_s32((int32x4_t)v112, (int32x4_t)v113);
-        const vector v139 = load(ntt_inverse_table0 + 88 + 240 * i);
-        const vector v140 = load(ntt_inverse_table0 + 92 + 240 * i);
-        const vector v141 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v138, (int32x4_t)v139), vqrdmulhq_s32((int32x4_t)v138, (int32x4_t)v140), (int32x4_t)v1);
-        const vector v142 = (vector)vaddq_s32((int32x4_t)v114, (int32x4_t)v115);
-        const vector v143 = (vector)vsubq_s32((int32x4_t)v114, (int32x4_t)v115);
-        const vector v144 = load(ntt_inverse_table0 + 96 + 240 * i);
-        const vector v145 = load(ntt_inverse_table0 + 100 + 240 * i);
-        const vector v146 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v143, (int32x4_t)v144), vqrdmulhq_s32((int32x4_t)v143, (int32x4_t)v145), (int32x4_t)v1);
-        const vector v147 = (vector)vaddq_s32((int32x4_t)v116, (int32x4_t)v117);
-        const vector v148 = (vector)vsubq_s32((int32x4_t)v116, (int32x4_t)v117);
-        const vector v149 = load(ntt_inverse_table0 + 104 + 240 * i);
-        const vector v150 = load(ntt_inverse_table0 + 108 + 240 * i);
-        const vector v151 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v148, (int32x4_t)v149), vqrdmulhq_s32((int32x4_t)v148, (int32x4_t)v150), (int32x4_t)v1);
-        const vector v152 = (vector)vaddq_s32((int32x4_t)v118, (int32x4_t)v119);
-        const vector v153 = (vector)vsubq_s32((int32x4_t)v118, (int32x4_t)v119);
-        const vector v154 = load(ntt_inverse_table0 + 112 + 240 * i);
-        const vector v155 = load(ntt_inverse_table0 + 116 + 240 * i);
-        const vector v156 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v153, (int32x4_t)v154), vqrdmulhq_s32((int32x4_t)v153, (int32x4_t)v155), (int32x4_t)v1);
-        const vector v157 = (vector)vaddq_s32((int32x4_t)v120, (int32x4_t)v121);
-        const vector v158 = (vector)vsubq_s32((int32x4_t)v120, (int32x4_t)v121);
-        const vector v159 = load(ntt_inverse_table0 + 120 + 240 * i);
-        const vector v160 = load(ntt_inverse_table0 + 124 + 240 * i);
-        const vector v161 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v158, (int32x4_t)v159), vqrdmulhq_s32((int32x4_t)v158, (int32x4_t)v160), (int32x4_t)v1);
-        const vector v162 = v122;
-        const vector v163 = v126;
-        const vector v164 = v127;
-        const vector v165 = v131;
-        const vector v166 = v132;
-        const vector v167 = v136;
-        const vector v168 = v137;
-        const vector v169 = v141;
-        const vector v170 = v142;
-        const vector v171 = v146;
-        const vector v172 = v147;
-        const vector v173 = v151;
-        const vector v174 = v152;
-        const vector v175 = v156;
-        const vector v176 = v157;
-        const vector v177 = v161;
-        /* end of inverse layer 7 */
-        const vector v178 = (vector)vtrn1q_s64((int64x2_t)v162, (int64x2_t)v163);
-        const vector v179 = (vector)vtrn2q_s64((int64x2_t)v162, (int64x2_t)v163);
-        const vector v180 = (vector)vtrn1q_s64((int64x2_t)v164, (int64x2_t)v165);
-        const vector v181 = (vector)vtrn2q_s64((int64x2_t)v164, (int64x2_t)v165);
-        const vector v182 = (vector)vtrn1q_s64((int64x2_t)v166, (int64x2_t)v167);
-        const vector v183 = (vector)vtrn2q_s64((int64x2_t)v166, (int64x2_t)v167);
-        const vector v184 = (vector)vtrn1q_s64((int64x2_t)v168, (int64x2_t)v169);
-        const vector v185 = (vector)vtrn2q_s64((int64x2_t)v168, (int64x2_t)v169);
-        const vector v186 = (vector)vtrn1q_s64((int64x2_t)v170, (int64x2_t)v171);
-        const vector v187 = (vector)vtrn2q_s64((int64x2_t)v170, (int64x2_t)v171);
-        const vector v188 = (vector)vtrn1q_s64((int64x2_t)v172, (int64x2_t)v173);
-        const vector v189 = (vector)vtrn2q_s64((int64x2_t)v172, (int64x2_t)v173);
-        const vector v190 = (vector)vtrn1q_s64((int64x2_t)v174, (int64x2_t)v175);
-        const vector v191 = (vector)vtrn2q_s64((int64x2_t)v174, (int64x2_t)v175);
-        const vector v192 = (vector)vtrn1q_s64((int64x2_t)v176, (int64x2_t)v177);
-        const vector v193 = (vector)vtrn2q_s64((int64x2_t)v176, (int64x2_t)v177);
-        const vector v194 = (vector)vaddq_s32((int32x4_t)v178, (int32x4_t)v179);
-        const vector v195 = (vector)vsubq_s32((int32x4_t)v178, (int32x4_t)v179);
-        const vector v196 = load(ntt_inverse_table0 + 128 + 240 * i);
-        const vector v197 = load(ntt_inverse_table0 + 132 + 240 * i);
-        const vector v198 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v195, (int32x4_t)v196), vqrdmulhq_s32((int32x4_t)v195, (int32x4_t)v197), (int32x4_t)v1);
-        const vector v199 = (vector)vaddq_s32((int32x4_t)v180, (int32x4_t)v181);
-        const vector v200 = (vector)vsubq_s32((int32x4_t)v180, (int32x4_t)v181);
-        const vector v201 = load(ntt_inverse_table0 + 136 + 240 * i);
-        const vector v202 = load(ntt_inverse_table0 + 140 + 240 * i);
-        const vector v203 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v200, (int32x4_t)v201), vqrdmulhq_s32((int32x4_t)v200, (int32x4_t)v202), (int32x4_t)v1);
-        const vector v204 = (vector)vaddq_s32((int32x4_t)v182, (int32x4_t)v183);
-        const vector v205 = (vector)vsubq_s32((int32x4_t)v182, (int32x4_t)v183);
-        const vector v206 = load(ntt_inverse_table0 + 144 + 240 * i);
-        const vector v207 = load(ntt_inverse_table0 + 148 + 240 * i);
-        const vector v208 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v205, (int32x4_t)v206), vqrdmulhq_s32((int32x4_t)v205, (int32x4_t)v207), (int32x4_t)v1);
-        const vector v209 = (vector)vaddq_s32((int32x4_t)v184, (int32x4_t)v185);
-        const vector v210 = (vector)vsubq_s32((int32x4_t)v184, (int32x4_t)v185);
-        const vector v211 = load(ntt_inverse_table0 + 152 + 240 * i);
-        const vector v212 = load(ntt_inverse_table0 + 156 + 240 * i);
-        const vector v213 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v210, (int32x4_t)v211), vqrdmulhq_s32((int32x4_t)v210, (int32x4_t)v212), (int32x4_t)v1);
-        const vector v214 = (vector)vaddq_s32((int32x4_t)v186, (int32x4_t)v187);
-        const vector v215 = (vector)vsubq_s32((int32x4_t)v186, (int32x4_t)v187);
-        const vector v216 = load(ntt_inverse_table0 + 160 + 240 * i);
-        const vector v217 = load(ntt_inverse_table0 + 164 + 240 * i);
-        const vector v218 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v215, (int32x4_t)v216), vqrdmulhq_s32((int32x4_t)v215, (int32x4_t)v217), (int32x4_t)v1);
-        const vector v219 = (vector)vaddq_s32((int32x4_t)v188, (int32x4_t)v189);
-        const vector v220 = (vector)vsubq_s32((int32x4_t)v188, (int32x4_t)v189);
-        const vector v221 = load(ntt_inverse_table0 + 168 + 240 * i);
-        const vector v222 = load(ntt_inverse_table0 + 172 + 240 * i);
-        const vector v223 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v220, (int32x4_t)v221), vqrdmulhq_s32((int32x4_t)v220, (int32x4_t)v222), (int32x4_t)v1);
-        const vector v224 = (vector)vaddq_s32((int32x4_t)v190, (int32x4_t)v191);
-        const vector v225 = (vector)vsubq_s32((int32x4_t)v190, (int32x4_t)v191);
-        const vector v226 = load(ntt_inverse_table0 + 176 + 240 * i);
-        const vector v227 = load(ntt_inverse_table0 + 180 + 240 * i);
-        const vector v228 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v225, (int32x4_t)v226), vqrdmulhq_s32((int32x4_t)v225, (int32x4_t)v227), (int32x4_t)v1);
-        const vector v229 = (vector)vaddq_s32((int32x4_t)v192, (int32x4_t)v193);
-        const vector v230 = (vector)vsubq_s32((int32x4_t)v192, (int32x4_t)v193);
-        const vector v231 = load(ntt_inverse_table0 + 184 + 240 * i);
-        const vector v232 = load(ntt_inverse_table0 + 188 + 240 * i);
-        const vector v233 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v230, (int32x4_t)v231), vqrdmulhq_s32((int32x4_t)v230, (int32x4_t)v232), (int32x4_t)v1);
-        /* end of inverse layer 6 */
-        const vector v234 = (vector)vaddq_s32((int32x4_t)v194, (int32x4_t)v199);
-        const vector v235 = (vector)vsubq_s32((int32x4_t)v194, (int32x4_t)v199);
-        const vector v236 = load(ntt_inverse_table0 + 192 + 240 * i);
-        const vector v237 = load(ntt_inverse_table0 + 196 + 240 * i);
-        const vector v238 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v235, (int32x4_t)v236), vqrdmulhq_s32((int32x4_t)v235, (int32x4_t)v237), (int32x4_t)v1);
-        const vector v239 = (vector)vaddq_s32((int32x4_t)v198, (int32x4_t)v203);
-        const vector v240 = (vector)vsubq_s32((int32x4_t)v198, (int32x4_t)v203);
-        const vector v241 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v240, (int32x4_t)v236), vqrdmulhq_s32((int32x4_t)v240, (int32x4_t)v237), (int32x4_t)v1);
-        const vector v242 = (vector)vaddq_s32((int32x4_t)v204, (int32x4_t)v209);
-        const vector v243 = (vector)vsubq_s32((int32x4_t)v204, (int32x4_t)v209);
-        const vector v244 = load(ntt_inverse_table0 + 200 + 240 * i);
-        const vector v245 = load(ntt_inverse_table0 + 204 + 240 * i);
-        const vector v246 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v243, (int32x4_t)v244), vqrdmulhq_s32((int32x4_t)v243, (int32x4_t)v245), (int32x4_t)v1);
-        const vector v247 = (vector)vaddq_s32((int32x4_t)v208, (int32x4_t)v213);
-        const vector v248 = (vector)vsubq_s32((int32x4_t)v208, (int32x4_t)v213);
-        const vector v249 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v248, (int32x4_t)v244), vqrdmulhq_s32((int32x4_t)v248, (int32x4_t)v245), (int32x4_t)v1);
-        const vector v250 = (vector)vaddq_s32((int32x4_t)v214, (int32x4_t)v219);
-        const vector v251 = (vector)vsubq_s32((int32x4_t)v214, (int32x4_t)v219);
-        const vector v252 = load(ntt_inverse_table0 + 208 + 240 * i);
-        const vector v253 = load(ntt_inverse_table0 + 212 + 240 * i);
-        const vector v254 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v251, (int32x4_t)v252), vqrdmulhq_s32((int32x4_t)v251, (int32x4_t)v253), (int32x4_t)v1);
-        const vector v255 = (vector)vaddq_s32((int32x4_t)v218, (int32x4_t)v223);
-        const vector v256 = (vector)vsubq_s32((int32x4_t)v218, (int32x4_t)v223);
-        const vector v257 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v256, (int32x4_t)v252), vqrdmulhq_s32((int32x4_t)v256, (int32x4_t)v253), (int32x4_t)v1);
-        const vector v258 = (vector)vaddq_s32((int32x4_t)v224, (int32x4_t)v229);
-        const vector v259 = (vector)vsubq_s32((int32x4_t)v224, (int32x4_t)v229);
-        const vector v260 = load(ntt_inverse_table0 + 216 + 240 * i);
-        const vector v261 = load(ntt_inverse_table0 + 220 + 240 * i);
-        const vector v262 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v259, (int32x4_t)v260), vqrdmulhq_s32((int32x4_t)v259, (int32x4_t)v261), (int32x4_t)v1);
-        const vector v263 = (vector)vaddq_s32((int32x4_t)v228, (int32x4_t)v233);
-        const vector v264 = (vector)vsubq_s32((int32x4_t)v228, (int32x4_t)v233);
-        const vector v265 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v264, (int32x4_t)v260), vqrdmulhq_s32((int32x4_t)v264, (int32x4_t)v261), (int32x4_t)v1);
-        /* end of inverse layer 5 */
-        const vector v266 = (vector)vaddq_s32((int32x4_t)v234, (int32x4_t)v242);
-        const vector v267 = (vector)vsubq_s32((int32x4_t)v234, (int32x4_t)v242);
-        const vector v268 = load(ntt_inverse_table0 + 224 + 240 * i);
-        const vector v269 = load(ntt_inverse_table0 + 228 + 240 * i);
-        const vector v270 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v267, (int32x4_t)v268), vqrdmulhq_s32((int32x4_t)v267, (int32x4_t)v269), (int32x4_t)v1);
-        const vector v271 = (vector)vaddq_s32((int32x4_t)v239, (int32x4_t)v247);
-        const vector v272 = (vector)vsubq_s32((int32x4_t)v239, (int32x4_t)v247);
-        const vector v273 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v272, (int32x4_t)v268), vqrdmulhq_s32((int32x4_t)v272, (int32x4_t)v269), (int32x4_t)v1);
-        const vector v274 = (vector)vaddq_s32((int32x4_t)v238, (int32x4_t)v246);
-        const vector v275 = (vector)vsubq_s32((int32x4_t)v238, (int32x4_t)v246);
-        const vector v276 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v275, (int32x4_t)v268), vqrdmulhq_s32((int32x4_t)v275, (int32x4_t)v269), (int32x4_t)v1);
-        const vector v277 = (vector)vaddq_s32((int32x4_t)v241, (int32x4_t)v249);
-        const vector v278 = (vector)vsubq_s32((int32x4_t)v241, (int32x4_t)v249);
-        const vector v279 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v278, (int32x4_t)v268), vqrdmulhq_s32((int32x4_t)v278, (int32x4_t)v269), (int32x4_t)v1);
-        const vector v280 = (vector)vaddq_s32((int32x4_t)v250, (int32x4_t)v258);
-        const vector v281 = (vector)vsubq_s32((int32x4_t)v250, (int32x4_t)v258);
-        const vector v282 = load(ntt_inverse_table0 + 232 + 240 * i);
-        const vector v283 = load(ntt_inverse_table0 + 236 + 240 * i);
-        const vector v284 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v281, (int32x4_t)v282), vqrdmulhq_s32((int32x4_t)v281, (int32x4_t)v283), (int32x4_t)v1);
-        const vector v285 = (vector)vaddq_s32((int32x4_t)v255, (int32x4_t)v263);
-        const vector v286 = (vector)vsubq_s32((int32x4_t)v255, (int32x4_t)v263);
-        const vector v287 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v286, (int32x4_t)v282), vqrdmulhq_s32((int32x4_t)v286, (int32x4_t)v283), (int32x4_t)v1);
-        const vector v288 = (vector)vaddq_s32((int32x4_t)v254, (int32x4_t)v262);
-        const vector v289 = (vector)vsubq_s32((int32x4_t)v254, (int32x4_t)v262);
-        const vector v290 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v289, (int32x4_t)v282), vqrdmulhq_s32((int32x4_t)v289, (int32x4_t)v283), (int32x4_t)v1);
-        const vector v291 = (vector)vaddq_s32((int32x4_t)v257, (int32x4_t)v265);
-        const vector v292 = (vector)vsubq_s32((int32x4_t)v257, (int32x4_t)v265);
-        const vector v293 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v292, (int32x4_t)v282), vqrdmulhq_s32((int32x4_t)v292, (int32x4_t)v283), (int32x4_t)v1);
-        /* end of inverse layer 4 */
-        store(a + 64 * i, v266);
-        store(a + 4 + 64 * i, v271);
+        const vector v23 = load(a + 44 + 64 * i);
+        const vector v24 = (vector)vuzp1q_s32((int32x4_t)v10, (int32x4_t)v11);
+        const vector v25 = (vector)vuzp2q_s32((int32x4_t)v10, (int32x4_t)v11);
+        const vector v26 = v16;
+        const vector v27 = v17;
+        const vector v28 = (vector)vuzp1q_s32((int32x4_t)v14, (int32x4_t)v15);
+        const vector v29 = (vector)vuzp2q_s32((int32x4_t)v14, (int32x4_t)v15);
+        const vector v30 = (vector)vaddq_s32((int32x4_t)v18, (int32x4_t)v19);
+        const vector v31 = load(a + 48 + 64 * i);
+        const vector v32 = load(a + 52 + 64 * i);
+        const vector v33 = (vector)vsubq_s32((int32x4_t)v18, (int32x4_t)v19);
+        const vector v34 = load(ntt_inverse_table0 + 288 * i);
+        const vector v35 = load(ntt_inverse_table0 + 4 + 288 * i);
+        const vector v36 = v22;
+        const vector v37 = v23;
+        const vector v38 = (vector)vuzp1q_s32((int32x4_t)v20, (int32x4_t)v21);
+        const vector v39 = (vector)vuzp2q_s32((int32x4_t)v20, (int32x4_t)v21);
+        const vector v40 = (vector)vaddq_s32((int32x4_t)v24, (int32x4_t)v25);
+        const vector v41 = load(a + 56 + 64 * i);
+        const vector v42 = load(a + 60 + 64 * i);
+        const vector v43 = (vector)vsubq_s32((int32x4_t)v24, (int32x4_t)v25);
+        const vector v44 = load(ntt_inverse_table0 + 8 + 288 * i);
+        const vector v45 = load(ntt_inverse_table0 + 12 + 288 * i);
+        const vector v46 = (vector)vuzp1q_s32((int32x4_t)v26, (int32x4_t)v27);
+        const vector v47 = (vector)vuzp2q_s32((int32x4_t)v26, (int32x4_t)v27);
+        const vector v48 = (vector)vaddq_s32((int32x4_t)v28, (int32x4_t)v29);
+        const vector v49 = v30;
+        const vector v50 = v31;
+        const vector v51 = v32;
+        const vector v52 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v33, (int32x4_t)v34), vqrdmulhq_s32((int32x4_t)v33, (int32x4_t)v35), (int32x4_t)v1);
+        const vector v53 = (vector)vsubq_s32((int32x4_t)v28, (int32x4_t)v29);
+        const vector v54 = load(ntt_inverse_table0 + 16 + 288 * i);
+        const vector v55 = load(ntt_inverse_table0 + 20 + 288 * i);
+        const vector v56 = (vector)vuzp1q_s32((int32x4_t)v36, (int32x4_t)v37);
+        const vector v57 = (vector)vuzp2q_s32((int32x4_t)v36, (int32x4_t)v37);
+        const vector v58 = (vector)vaddq_s32((int32x4_t)v38, (int32x4_t)v39);
+        const vector v59 = v40;
+        const vector v60 = v41;
+        const vector v61 = v42;
+        const vector v62 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v43, (int32x4_t)v44), vqrdmulhq_s32((int32x4_t)v43, (int32x4_t)v45), (int32x4_t)v1);
+        const vector v63 = (vector)vsubq_s32((int32x4_t)v38, (int32x4_t)v39);
+        const vector v64 = load(ntt_inverse_table0 + 24 + 288 * i);
+        const vector v65 = load(ntt_inverse_table0 + 28 + 288 * i);
+        const vector v66 = v52;
+        const vector v67 = (vector)vaddq_s32((int32x4_t)v46, (int32x4_t)v47);
+        const vector v68 = v48;
+        const vector v69 = (vector)vtrn1q_s32((int32x4_t)v49, (int32x4_t)v66);
+        const vector v70 = (vector)vtrn2q_s32((int32x4_t)v49, (int32x4_t)v66);
+        const vector v71 = (vector)vuzp1q_s32((int32x4_t)v50, (int32x4_t)v51);
+        const vector v72 = (vector)vuzp2q_s32((int32x4_t)v50, (int32x4_t)v51);
+        const vector v73 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v53, (int32x4_t)v54), vqrdmulhq_s32((int32x4_t)v53, (int32x4_t)v55), (int32x4_t)v1);
+        const vector v74 = (vector)vsubq_s32((int32x4_t)v46, (int32x4_t)v47);
+        const vector v75 = load(ntt_inverse_table0 + 32 + 288 * i);
+        const vector v76 = load(ntt_inverse_table0 + 36 + 288 * i);
+        const vector v77 = (vector)vaddq_s32((int32x4_t)v69, (int32x4_t)v70);
+        const vector v78 = (vector)vsubq_s32((int32x4_t)v69, (int32x4_t)v70);
+        const vector v79 = v77;
+        const vector v80 = v62;
+        const vector v81 = (vector)vaddq_s32((int32x4_t)v56, (int32x4_t)v57);
+        const vector v82 = v58;
+        const vector v83 = (vector)vtrn1q_s32((int32x4_t)v59, (int32x4_t)v80);
+        const vector v84 = (vector)vtrn2q_s32((int32x4_t)v59, (int32x4_t)v80);
+        const vector v85 = (vector)vuzp1q_s32((int32x4_t)v60, (int32x4_t)v61);
+        const vector v86 = (vector)vuzp2q_s32((int32x4_t)v60, (int32x4_t)v61);
+        const vector v87 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v63, (int32x4_t)v64), vqrdmulhq_s32((int32x4_t)v63, (int32x4_t)v65), (int32x4_t)v1);
+        const vector v88 = (vector)vsubq_s32((int32x4_t)v56, (int32x4_t)v57);
+        const vector v89 = load(ntt_inverse_table0 + 40 + 288 * i);
+        const vector v90 = load(ntt_inverse_table0 + 44 + 288 * i);
+        const vector v91 = (vector)vaddq_s32((int32x4_t)v83, (int32x4_t)v84);
+        const vector v92 = (vector)vsubq_s32((int32x4_t)v83, (int32x4_t)v84);
+        const vector v93 = v91;
+        const vector v94 = v73;
+        const vector v95 = v67;
+        const vector v96 = (vector)vtrn1q_s32((int32x4_t)v68, (int32x4_t)v94);
+        const vector v97 = (vector)vtrn2q_s32((int32x4_t)v68, (int32x4_t)v94);
+        const vector v98 = (vector)vaddq_s32((int32x4_t)v71, (int32x4_t)v72);
+        const vector v99 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v74, (int32x4_t)v75), vqrdmulhq_s32((int32x4_t)v74, (int32x4_t)v76), (int32x4_t)v1);
+        const vector v100 = (vector)vsubq_s32((int32x4_t)v71, (int32x4_t)v72);
+        const vector v101 = load(ntt_inverse_table0 + 48 + 288 * i);
+        const vector v102 = load(ntt_inverse_table0 + 52 + 288 * i);
+        const vector v103 = (vector)vaddq_s32((int32x4_t)v96, (int32x4_t)v97);
+        const vector v104 = (vector)vsubq_s32((int32x4_t)v96, (int32x4_t)v97);
+        const vector v105 = v103;
+        const vector v106 = v87;
+        const vector v107 = v81;
+        const vector v108 = (vector)vtrn1q_s32((int32x4_t)v82, (int32x4_t)v106);
+        const vector v109 = (vector)vtrn2q_s32((int32x4_t)v82, (int32x4_t)v106);
+        const vector v110 = (vector)vaddq_s32((int32x4_t)v85, (int32x4_t)v86);
+        const vector v111 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v88, (int32x4_t)v89), vqrdmulhq_s32((int32x4_t)v88, (int32x4_t)v90), (int32x4_t)v1);
+        const vector v112 = (vector)vsubq_s32((int32x4_t)v85, (int32x4_t)v86);
+        const vector v113 = load(ntt_inverse_table0 + 56 + 288 * i);
+        const vector v114 = load(ntt_inverse_table0 + 60 + 288 * i);
+        const vector v115 = (vector)vaddq_s32((int32x4_t)v108, (int32x4_t)v109);
+        const vector v116 = (vector)vsubq_s32((int32x4_t)v108, (int32x4_t)v109);
+        const vector v117 = v115;
+        const vector v118 = v99;
+        const vector v119 = (vector)vtrn1q_s32((int32x4_t)v95, (int32x4_t)v118);
+        const vector v120 = (vector)vtrn2q_s32((int32x4_t)v95, (int32x4_t)v118);
+        const vector v121 = v98;
+        const vector v122 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v100, (int32x4_t)v101), vqrdmulhq_s32((int32x4_t)v100, (int32x4_t)v102), (int32x4_t)v1);
+        const vector v123 = load(ntt_inverse_table0 + 64 + 288 * i);
+        const vector v124 = load(ntt_inverse_table0 + 68 + 288 * i);
+        const vector v125 = (vector)vaddq_s32((int32x4_t)v119, (int32x4_t)v120);
+        const vector v126 = (vector)vsubq_s32((int32x4_t)v119, (int32x4_t)v120);
+        const vector v127 = v125;
+        const vector v128 = v111;
+        const vector v129 = (vector)vtrn1q_s32((int32x4_t)v107, (int32x4_t)v128);
+        const vector v130 = (vector)vtrn2q_s32((int32x4_t)v107, (int32x4_t)v128);
+        const vector v131 = v110;
+        const vector v132 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v112, (int32x4_t)v113), vqrdmulhq_s32((int32x4_t)v112, (int32x4_t)v114), (int32x4_t)v1);
+        const vector v133 = load(ntt_inverse_table0 + 72 + 288 * i);
+        const vector v134 = load(ntt_inverse_table0 + 76 + 288 * i);
+        const vector v135 = (vector)vaddq_s32((int32x4_t)v129, (int32x4_t)v130);
+        const vector v136 = (vector)vsubq_s32((int32x4_t)v129, (int32x4_t)v130);
+        const vector v137 = v135;
+        const vector v138 = v122;
+        const vector v139 = (vector)vtrn1q_s32((int32x4_t)v121, (int32x4_t)v138);
+        const vector v140 = (vector)vtrn2q_s32((int32x4_t)v121, (int32x4_t)v138);
+        const vector v141 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v78, (int32x4_t)v123), vqrdmulhq_s32((int32x4_t)v78, (int32x4_t)v124), (int32x4_t)v1);
+        const vector v142 = load(ntt_inverse_table0 + 80 + 288 * i);
+        const vector v143 = load(ntt_inverse_table0 + 84 + 288 * i);
+        const vector v144 = (vector)vaddq_s32((int32x4_t)v139, (int32x4_t)v140);
+        const vector v145 = (vector)vsubq_s32((int32x4_t)v139, (int32x4_t)v140);
+        const vector v146 = v144;
+        const vector v147 = v132;
+        const vector v148 = (vector)vtrn1q_s32((int32x4_t)v131, (int32x4_t)v147);
+        const vector v149 = (vector)vtrn2q_s32((int32x4_t)v131, (int32x4_t)v147);
+        const vector v150 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v92, (int32x4_t)v133), vqrdmulhq_s32((int32x4_t)v92, (int32x4_t)v134), (int32x4_t)v1);
+        const vector v151 = load(ntt_inverse_table0 + 88 + 288 * i);
+        const vector v152 = load(ntt_inverse_table0 + 92 + 288 * i);
+        const vector v153 = (vector)vaddq_s32((int32x4_t)v148, (int32x4_t)v149);
+        const vector v154 = (vector)vsubq_s32((int32x4_t)v148, (int32x4_t)v149);
+        const vector v155 = v153;
+        const vector v156 = v141;
+        const vector v157 = (vector)vtrn1q_s64((int64x2_t)v79, (int64x2_t)v156);
+        const vector v158 = (vector)vtrn2q_s64((int64x2_t)v79, (int64x2_t)v156);
+        const vector v159 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v104, (int32x4_t)v142), vqrdmulhq_s32((int32x4_t)v104, (int32x4_t)v143), (int32x4_t)v1);
+        const vector v160 = load(ntt_inverse_table0 + 96 + 288 * i);
+        const vector v161 = load(ntt_inverse_table0 + 100 + 288 * i);
+        const vector v162 = (vector)vaddq_s32((int32x4_t)v157, (int32x4_t)v158);
+        const vector v163 = (vector)vsubq_s32((int32x4_t)v157, (int32x4_t)v158);
+        const vector v164 = v150;
+        const vector v165 = (vector)vtrn1q_s64((int64x2_t)v93, (int64x2_t)v164);
+        const vector v166 = (vector)vtrn2q_s64((int64x2_t)v93, (int64x2_t)v164);
+        const vector v167 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v116, (int32x4_t)v151), vqrdmulhq_s32((int32x4_t)v116, (int32x4_t)v152), (int32x4_t)v1);
+        const vector v168 = load(ntt_inverse_table0 + 104 + 288 * i);
+        const vector v169 = load(ntt_inverse_table0 + 108 + 288 * i);
+        const vector v170 = (vector)vaddq_s32((int32x4_t)v165, (int32x4_t)v166);
+        const vector v171 = (vector)vsubq_s32((int32x4_t)v165, (int32x4_t)v166);
+        const vector v172 = (vector)vaddq_s32((int32x4_t)v162, (int32x4_t)v170);
+        const vector v173 = (vector)vsubq_s32((int32x4_t)v162, (int32x4_t)v170);
+        const vector v174 = v159;
+        const vector v175 = (vector)vtrn1q_s64((int64x2_t)v105, (int64x2_t)v174);
+        const vector v176 = (vector)vtrn2q_s64((int64x2_t)v105, (int64x2_t)v174);
+        const vector v177 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v126, (int32x4_t)v160), vqrdmulhq_s32((int32x4_t)v126, (int32x4_t)v161), (int32x4_t)v1);
+        const vector v178 = load(ntt_inverse_table0 + 112 + 288 * i);
+        const vector v179 = load(ntt_inverse_table0 + 116 + 288 * i);
+        const vector v180 = (vector)vaddq_s32((int32x4_t)v175, (int32x4_t)v176);
+        const vector v181 = (vector)vsubq_s32((int32x4_t)v175, (int32x4_t)v176);
+        const vector v182 = v167;
+        const vector v183 = (vector)vtrn1q_s64((int64x2_t)v117, (int64x2_t)v182);
+        const vector v184 = (vector)vtrn2q_s64((int64x2_t)v117, (int64x2_t)v182);
+        const vector v185 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v136, (int32x4_t)v168), vqrdmulhq_s32((int32x4_t)v136, (int32x4_t)v169), (int32x4_t)v1);
+        const vector v186 = load(ntt_inverse_table0 + 120 + 288 * i);
+        const vector v187 = load(ntt_inverse_table0 + 124 + 288 * i);
+        const vector v188 = (vector)vaddq_s32((int32x4_t)v183, (int32x4_t)v184);
+        const vector v189 = (vector)vsubq_s32((int32x4_t)v183, (int32x4_t)v184);
+        const vector v190 = (vector)vaddq_s32((int32x4_t)v180, (int32x4_t)v188);
+        const vector v191 = (vector)vsubq_s32((int32x4_t)v180, (int32x4_t)v188);
+        const vector v192 = v177;
+        const vector v193 = (vector)vaddq_s32((int32x4_t)v172, (int32x4_t)v190);
+        const vector v194 = (vector)vsubq_s32((int32x4_t)v172, (int32x4_t)v190);
+        const vector v195 = (vector)vtrn1q_s64((int64x2_t)v127, (int64x2_t)v192);
+        const vector v196 = (vector)vtrn2q_s64((int64x2_t)v127, (int64x2_t)v192);
+        const vector v197 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v145, (int32x4_t)v178), vqrdmulhq_s32((int32x4_t)v145, (int32x4_t)v179), (int32x4_t)v1);
+        const vector v198 = load(ntt_inverse_table0 + 128 + 288 * i);
+        const vector v199 = load(ntt_inverse_table0 + 132 + 288 * i);
+        store(a + 64 * i, v193);
+        const vector v200 = (vector)vaddq_s32((int32x4_t)v195, (int32x4_t)v196);
+        const vector v201 = (vector)vsubq_s32((int32x4_t)v195, (int32x4_t)v196);
+        const vector v202 = v185;
+        const vector v203 = (vector)vtrn1q_s64((int64x2_t)v137, (int64x2_t)v202);
+        const vector v204 = (vector)vtrn2q_s64((int64x2_t)v137, (int64x2_t)v202);
+        const vector v205 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v154, (int32x4_t)v186), vqrdmulhq_s32((int32x4_t)v154, (int32x4_t)v187), (int32x4_t)v1);
+        const vector v206 = load(ntt_inverse_table0 + 136 + 288 * i);
+        const vector v207 = load(ntt_inverse_table0 + 140 + 288 * i);
+        const vector v208 = (vector)vaddq_s32((int32x4_t)v203, (int32x4_t)v204);
+        const vector v209 = (vector)vsubq_s32((int32x4_t)v203, (int32x4_t)v204);
+        const vector v210 = (vector)vaddq_s32((int32x4_t)v200, (int32x4_t)v208);
+        const vector v211 = (vector)vsubq_s32((int32x4_t)v200, (int32x4_t)v208);
+        const vector v212 = v197;
+        const vector v213 = (vector)vtrn1q_s64((int64x2_t)v146, (int64x2_t)v212);
+        const vector v214 = (vector)vtrn2q_s64((int64x2_t)v146, (int64x2_t)v212);
+        const vector v215 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v163, (int32x4_t)v198), vqrdmulhq_s32((int32x4_t)v163, (int32x4_t)v199), (int32x4_t)v1);
+        const vector v216 = load(ntt_inverse_table0 + 144 + 288 * i);
+        const vector v217 = load(ntt_inverse_table0 + 148 + 288 * i);
+        const vector v218 = (vector)vaddq_s32((int32x4_t)v213, (int32x4_t)v214);
+        const vector v219 = (vector)vsubq_s32((int32x4_t)v213, (int32x4_t)v214);
+        const vector v220 = v205;
+        const vector v221 = (vector)vtrn1q_s64((int64x2_t)v155, (int64x2_t)v220);
+        const vector v222 = (vector)vtrn2q_s64((int64x2_t)v155, (int64x2_t)v220);
+        const vector v223 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v171, (int32x4_t)v206), vqrdmulhq_s32((int32x4_t)v171, (int32x4_t)v207), (int32x4_t)v1);
+        const vector v224 = load(ntt_inverse_table0 + 152 + 288 * i);
+        const vector v225 = load(ntt_inverse_table0 + 156 + 288 * i);
+        const vector v226 = (vector)vaddq_s32((int32x4_t)v221, (int32x4_t)v222);
+        const vector v227 = (vector)vsubq_s32((int32x4_t)v221, (int32x4_t)v222);
+        const vector v228 = (vector)vaddq_s32((int32x4_t)v218, (int32x4_t)v226);
+        const vector v229 = (vector)vsubq_s32((int32x4_t)v218, (int32x4_t)v226);
+        const vector v230 = (vector)vaddq_s32((int32x4_t)v210, (int32x4_t)v228);
+        const vector v231 = (vector)vsubq_s32((int32x4_t)v210, (int32x4_t)v228);
+        const vector v232 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v181, (int32x4_t)v216), vqrdmulhq_s32((int32x4_t)v181, (int32x4_t)v217), (int32x4_t)v1);
+        const vector v233 = load(ntt_inverse_table0 + 160 + 288 * i);
+        const vector v234 = load(ntt_inverse_table0 + 164 + 288 * i);
+        store(a + 32 + 64 * i, v230);
+        const vector v235 = (vector)vaddq_s32((int32x4_t)v215, (int32x4_t)v223);
+        const vector v236 = (vector)vsubq_s32((int32x4_t)v215, (int32x4_t)v223);
+        const vector v237 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v189, (int32x4_t)v224), vqrdmulhq_s32((int32x4_t)v189, (int32x4_t)v225), (int32x4_t)v1);
+        const vector v238 = load(ntt_inverse_table0 + 168 + 288 * i);
+        const vector v239 = load(ntt_inverse_table0 + 172 + 288 * i);
+        const vector v240 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v201, (int32x4_t)v233), vqrdmulhq_s32((int32x4_t)v201, (int32x4_t)v234), (int32x4_t)v1);
+        const vector v241 = load(ntt_inverse_table0 + 176 + 288 * i);
+        const vector v242 = load(ntt_inverse_table0 + 180 + 288 * i);
+        const vector v243 = (vector)vaddq_s32((int32x4_t)v232, (int32x4_t)v237);
+        const vector v244 = (vector)vsubq_s32((int32x4_t)v232, (int32x4_t)v237);
+        const vector v245 = (vector)vaddq_s32((int32x4_t)v235, (int32x4_t)v243);
+        const vector v246 = (vector)vsubq_s32((int32x4_t)v235, (int32x4_t)v243);
+        const vector v247 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v209, (int32x4_t)v238), vqrdmulhq_s32((int32x4_t)v209, (int32x4_t)v239), (int32x4_t)v1);
+        const vector v248 = load(ntt_inverse_table0 + 184 + 288 * i);
+        const vector v249 = load(ntt_inverse_table0 + 188 + 288 * i);
+        store(a + 4 + 64 * i, v245);
+        const vector v250 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v219, (int32x4_t)v241), vqrdmulhq_s32((int32x4_t)v219, (int32x4_t)v242), (int32x4_t)v1);
+        const vector v251 = load(ntt_inverse_table0 + 192 + 288 * i);
+        const vector v252 = load(ntt_inverse_table0 + 196 + 288 * i);
+        const vector v253 = (vector)vaddq_s32((int32x4_t)v240, (int32x4_t)v247);
+        const vector v254 = (vector)vsubq_s32((int32x4_t)v240, (int32x4_t)v247);
+        const vector v255 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v227, (int32x4_t)v248), vqrdmulhq_s32((int32x4_t)v227, (int32x4_t)v249), (int32x4_t)v1);
+        const vector v256 = load(ntt_inverse_table0 + 200 + 288 * i);
+        const vector v257 = load(ntt_inverse_table0 + 204 + 288 * i);
+        const vector v258 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v173, (int32x4_t)v251), vqrdmulhq_s32((int32x4_t)v173, (int32x4_t)v252), (int32x4_t)v1);
+        const vector v259 = load(ntt_inverse_table0 + 208 + 288 * i);
+        const vector v260 = load(ntt_inverse_table0 + 212 + 288 * i);
+        const vector v261 = (vector)vaddq_s32((int32x4_t)v250, (int32x4_t)v255);
+        const vector v262 = (vector)vsubq_s32((int32x4_t)v250, (int32x4_t)v255);
+        const vector v263 = (vector)vaddq_s32((int32x4_t)v253, (int32x4_t)v261);
+        const vector v264 = (vector)vsubq_s32((int32x4_t)v253, (int32x4_t)v261);
+        const vector v265 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v236, (int32x4_t)v256), vqrdmulhq_s32((int32x4_t)v236, (int32x4_t)v257), (int32x4_t)v1);
+        const vector v266 = load(ntt_inverse_table0 + 216 + 288 * i);
+        const vector v267 = load(ntt_inverse_table0 + 220 + 288 * i);
+        store(a + 36 + 64 * i, v263);
+        const vector v268 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v191, (int32x4_t)v259), vqrdmulhq_s32((int32x4_t)v191, (int32x4_t)v260), (int32x4_t)v1);
+        const vector v269 = load(ntt_inverse_table0 + 224 + 288 * i);
+        const vector v270 = load(ntt_inverse_table0 + 228 + 288 * i);
+        const vector v271 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v244, (int32x4_t)v266), vqrdmulhq_s32((int32x4_t)v244, (int32x4_t)v267), (int32x4_t)v1);
+        const vector v272 = load(ntt_inverse_table0 + 232 + 288 * i);
+        const vector v273 = load(ntt_inverse_table0 + 236 + 288 * i);
+        const vector v274 = (vector)vaddq_s32((int32x4_t)v258, (int32x4_t)v268);
+        const vector v275 = (vector)vsubq_s32((int32x4_t)v258, (int32x4_t)v268);
         store(a + 8 + 64 * i, v274);
-        store(a + 12 + 64 * i, v277);
-        store(a + 16 + 64 * i, v270);
-        store(a + 20 + 64 * i, v273);
-        store(a + 24 + 64 * i, v276);
-        store(a + 28 + 64 * i, v279);
-        store(a + 32 + 64 * i, v280);
-        store(a + 36 + 64 * i, v285);
-        store(a + 40 + 64 * i, v288);
-        store(a + 44 + 64 * i, v291);
-        store(a + 48 + 64 * i, v284);
-        store(a + 52 + 64 * i, v287);
-        store(a + 56 + 64 * i, v290);
-        store(a + 60 + 64 * i, v293);
+        const vector v276 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v211, (int32x4_t)v269), vqrdmulhq_s32((int32x4_t)v211, (int32x4_t)v270), (int32x4_t)v1);
+        const vector v277 = load(ntt_inverse_table0 + 240 + 288 * i);
+        const vector v278 = load(ntt_inverse_table0 + 244 + 288 * i);
+        const vector v279 = (vector)vaddq_s32((int32x4_t)v265, (int32x4_t)v271);
+        const vector v280 = (vector)vsubq_s32((int32x4_t)v265, (int32x4_t)v271);
+        store(a + 12 + 64 * i, v279);
+        const vector v281 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v254, (int32x4_t)v272), vqrdmulhq_s32((int32x4_t)v254, (int32x4_t)v273), (int32x4_t)v1);
+        const vector v282 = load(ntt_inverse_table0 + 248 + 288 * i);
+        const vector v283 = load(ntt_inverse_table0 + 252 + 288 * i);
+        const vector v284 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v229, (int32x4_t)v277), vqrdmulhq_s32((int32x4_t)v229, (int32x4_t)v278), (int32x4_t)v1);
+        const vector v285 = load(ntt_inverse_table0 + 256 + 288 * i);
+        const vector v286 = load(ntt_inverse_table0 + 260 + 288 * i);
+        const vector v287 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v262, (int32x4_t)v282), vqrdmulhq_s32((int32x4_t)v262, (int32x4_t)v283), (int32x4_t)v1);
+        const vector v288 = load(ntt_inverse_table0 + 264 + 288 * i);
+        const vector v289 = load(ntt_inverse_table0 + 268 + 288 * i);
+        const vector v290 = (vector)vaddq_s32((int32x4_t)v276, (int32x4_t)v284);
+        const vector v291 = (vector)vsubq_s32((int32x4_t)v276, (int32x4_t)v284);
+        store(a + 40 + 64 * i, v290);
+        const vector v292 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v194, (int32x4_t)v285), vqrdmulhq_s32((int32x4_t)v194, (int32x4_t)v286), (int32x4_t)v1);
+        const vector v293 = (vector)vaddq_s32((int32x4_t)v281, (int32x4_t)v287);
+        const vector v294 = (vector)vsubq_s32((int32x4_t)v281, (int32x4_t)v287);
+        store(a + 44 + 64 * i, v293);
+        const vector v295 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v246, (int32x4_t)v288), vqrdmulhq_s32((int32x4_t)v246, (int32x4_t)v289), (int32x4_t)v1);
+        store(a + 16 + 64 * i, v292);
+        const vector v296 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v275, (int32x4_t)v288), vqrdmulhq_s32((int32x4_t)v275, (int32x4_t)v289), (int32x4_t)v1);
+        const vector v297 = load(ntt_inverse_table0 + 272 + 288 * i);
+        const vector v298 = load(ntt_inverse_table0 + 276 + 288 * i);
+        store(a + 20 + 64 * i, v295);
+        const vector v299 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v280, (int32x4_t)v288), vqrdmulhq_s32((int32x4_t)v280, (int32x4_t)v289), (int32x4_t)v1);
+        const vector v300 = load(ntt_inverse_table0 + 280 + 288 * i);
+        const vector v301 = load(ntt_inverse_table0 + 284 + 288 * i);
+        store(a + 24 + 64 * i, v296);
+        const vector v302 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v231, (int32x4_t)v297), vqrdmulhq_s32((int32x4_t)v231, (int32x4_t)v298), (int32x4_t)v1);
+        store(a + 28 + 64 * i, v299);
+        const vector v303 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v264, (int32x4_t)v300), vqrdmulhq_s32((int32x4_t)v264, (int32x4_t)v301), (int32x4_t)v1);
+        store(a + 48 + 64 * i, v302);
+        const vector v304 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v291, (int32x4_t)v300), vqrdmulhq_s32((int32x4_t)v291, (int32x4_t)v301), (int32x4_t)v1);
+        store(a + 52 + 64 * i, v303);
+        const vector v305 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v294, (int32x4_t)v300), vqrdmulhq_s32((int32x4_t)v294, (int32x4_t)v301), (int32x4_t)v1);
+        store(a + 56 + 64 * i, v304);
+        store(a + 60 + 64 * i, v305);
     }
-    const vector v294 = splat32(8380417);
-    const vector v295 = splat32(256);
+    const vector v306 = splat32(8380417);
+    const vector v307 = splat32(256);
     ROLLED
     for (size_t i = 0; i < 4; i++) {
-        const vector v296 = load(a + 4 * i);
-        const vector v297 = v296;
-        const vector v298 = load(a + 16 + 4 * i);
-        const vector v299 = v298;
-        const vector v300 = load(a + 32 + 4 * i);
-        const vector v301 = v300;
-        const vector v302 = load(a + 48 + 4 * i);
-        const vector v303 = v302;
-        const vector v304 = load(a + 64 + 4 * i);
-        const vector v305 = v304;
-        const vector v306 = load(a + 80 + 4 * i);
-        const vector v307 = v306;
-        const vector v308 = load(a + 96 + 4 * i);
-        const vector v309 = v308;
-        const vector v310 = load(a + 112 + 4 * i);
-        const vector v311 = v310;
-        const vector v312 = load(a + 128 + 4 * i);
-        const vector v313 = v312;
-        const vector v314 = load(a + 144 + 4 * i);
-        const vector v315 = v314;
-        const vector v316 = load(a + 160 + 4 * i);
-        const vector v317 = v316;
-        const vector v318 = load(a + 176 + 4 * i);
-        const vector v319 = v318;
-        const vector v320 = load(a + 192 + 4 * i);
-        const vector v321 = v320;
-        const vector v322 = load(a + 208 + 4 * i);
-        const vector v323 = v322;
-        const vector v324 = load(a + 224 + 4 * i);
-        const vector v325 = v324;
-        const vector v326 = load(a + 240 + 4 * i);
-        const vector v327 = v326;
-        const vector v328 = (vector)vaddq_s32((int32x4_t)v297, (int32x4_t)v301);
-        const vector v329 = (vector)vsubq_s32((int32x4_t)v297, (int32x4_t)v301);
-        const vector v330 = load(ntt_inverse_table1 + 64 * i);
-        const vector v331 = load(ntt_inverse_table1 + 4 + 64 * i);
-        const vector v332 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v329, (int32x4_t)v330), vqrdmulhq_s32((int32x4_t)v329, (int32x4_t)v331), (int32x4_t)v294);
-        const vector v333 = (vector)vaddq_s32((int32x4_t)v299, (int32x4_t)v303);
-        const vector v334 = (vector)vsubq_s32((int32x4_t)v299, (int32x4_t)v303);
-        const vector v335 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v334, (int32x4_t)v330), vqrdmulhq_s32((int32x4_t)v334, (int32x4_t)v331), (int32x4_t)v294);
-        const vector v336 = (vector)vaddq_s32((int32x4_t)v305, (int32x4_t)v309);
-        const vector v337 = (vector)vsubq_s32((int32x4_t)v305, (int32x4_t)v309);
-        const vector v338 = load(ntt_inverse_table1 + 8 + 64 * i);
-        const vector v339 = load(ntt_inverse_table1 + 12 + 64 * i);
-        const vector v340 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v337, (int32x4_t)v338), vqrdmulhq_s32((int32x4_t)v337, (int32x4_t)v339), (int32x4_t)v294);
-        const vector v341 = (vector)vaddq_s32((int32x4_t)v307, (int32x4_t)v311);
-        const vector v342 = (vector)vsubq_s32((int32x4_t)v307, (int32x4_t)v311);
-        const vector v343 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v342, (int32x4_t)v338), vqrdmulhq_s32((int32x4_t)v342, (int32x4_t)v339), (int32x4_t)v294);
-        const vector v344 = (vector)vaddq_s32((int32x4_t)v313, (int32x4_t)v317);
-        const vector v345 = (vector)vsubq_s32((int32x4_t)v313, (int32x4_t)v317);
-        const vector v346 = load(ntt_inverse_table1 + 16 + 64 * i);
-        const vector v347 = load(ntt_inverse_table1 + 20 + 64 * i);
-        const vector v348 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v345, (int32x4_t)v346), vqrdmulhq_s32((int32x4_t)v345, (int32x4_t)v347), (int32x4_t)v294);
-        const vector v349 = (vector)vaddq_s32((int32x4_t)v315, (int32x4_t)v319);
-        const vector v350 = (vector)vsubq_s32((int32x4_t)v315, (int32x4_t)v319);
-        const vector v351 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v350, (int32x4_t)v346), vqrdmulhq_s32((int32x4_t)v350, (int32x4_t)v347), (int32x4_t)v294);
-        const vector v352 = (vector)vaddq_s32((int32x4_t)v321, (int32x4_t)v325);
-        const vector v353 = (vector)vsubq_s32((int32x4_t)v321, (int32x4_t)v325);
-        const vector v354 = load(ntt_inverse_table1 + 24 + 64 * i);
-        const vector v355 = load(ntt_inverse_table1 + 28 + 64 * i);
-        const vector v356 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v353, (int32x4_t)v354), vqrdmulhq_s32((int32x4_t)v353, (int32x4_t)v355), (int32x4_t)v294);
-        const vector v357 = (vector)vaddq_s32((int32x4_t)v323, (int32x4_t)v327);
-        const vector v358 = (vector)vsubq_s32((int32x4_t)v323, (int32x4_t)v327);
-        const vector v359 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v358, (int32x4_t)v354), vqrdmulhq_s32((int32x4_t)v358, (int32x4_t)v355), (int32x4_t)v294);
-        /* end of inverse layer 3 */
-        const vector v360 = (vector)vaddq_s32((int32x4_t)v328, (int32x4_t)v336);
-        const vector v361 = (vector)vsubq_s32((int32x4_t)v328, (int32x4_t)v336);
-        const vector v362 = load(ntt_inverse_table1 + 32 + 64 * i);
-        const vector v363 = load(ntt_inverse_table1 + 36 + 64 * i);
-        const vector v364 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v361, (int32x4_t)v362), vqrdmulhq_s32((int32x4_t)v361, (int32x4_t)v363), (int32x4_t)v294);
-        const vector v365 = (vector)vaddq_s32((int32x4_t)v333, (int32x4_t)v341);
-        const vector v366 = (vector)vsubq_s32((int32x4_t)v333, (int32x4_t)v341);
-        const vector v367 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v366, (int32x4_t)v362), vqrdmulhq_s32((int32x4_t)v366, (int32x4_t)v363), (int32x4_t)v294);
-        const vector v368 = (vector)vaddq_s32((int32x4_t)v332, (int32x4_t)v340);
-        const vector v369 = (vector)vsubq_s32((int32x4_t)v332, (int32x4_t)v340);
-        const vector v370 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v369, (int32x4_t)v362), vqrdmulhq_s32((int32x4_t)v369, (int32x4_t)v363), (int32x4_t)v294);
-        const vector v371 = (vector)vaddq_s32((int32x4_t)v335, (int32x4_t)v343);
-        const vector v372 = (vector)vsubq_s32((int32x4_t)v335, (int32x4_t)v343);
-        const vector v373 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v372, (int32x4_t)v362), vqrdmulhq_s32((int32x4_t)v372, (int32x4_t)v363), (int32x4_t)v294);
-        const vector v374 = (vector)vaddq_s32((int32x4_t)v344, (int32x4_t)v352);
-        const vector v375 = (vector)vsubq_s32((int32x4_t)v344, (int32x4_t)v352);
-        const vector v376 = load(ntt_inverse_table1 + 40 + 64 * i);
-        const vector v377 = load(ntt_inverse_table1 + 44 + 64 * i);
-        const vector v378 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v375, (int32x4_t)v376), vqrdmulhq_s32((int32x4_t)v375, (int32x4_t)v377), (int32x4_t)v294);
-        const vector v379 = (vector)vaddq_s32((int32x4_t)v349, (int32x4_t)v357);
-        const vector v380 = (vector)vsubq_s32((int32x4_t)v349, (int32x4_t)v357);
-        const vector v381 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v380, (int32x4_t)v376), vqrdmulhq_s32((int32x4_t)v380, (int32x4_t)v377), (int32x4_t)v294);
-        const vector v382 = (vector)vaddq_s32((int32x4_t)v348, (int32x4_t)v356);
-        const vector v383 = (vector)vsubq_s32((int32x4_t)v348, (int32x4_t)v356);
-        const vector v384 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v383, (int32x4_t)v376), vqrdmulhq_s32((int32x4_t)v383, (int32x4_t)v377), (int32x4_t)v294);
-        const vector v385 = (vector)vaddq_s32((int32x4_t)v351, (int32x4_t)v359);
-        const vector v386 = (vector)vsubq_s32((int32x4_t)v351, (int32x4_t)v359);
-        const vector v387 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v386, (int32x4_t)v376), vqrdmulhq_s32((int32x4_t)v386, (int32x4_t)v377), (int32x4_t)v294);
-        /* end of inverse layer 2 */
-        const vector v388 = (vector)vmlsq_s32((int32x4_t)v360, vqrdmulhq_s32((int32x4_t)v360, (int32x4_t)v295), (int32x4_t)v294);
-        const vector v389 = (vector)vaddq_s32((int32x4_t)v388, (int32x4_t)v374);
-        const vector v390 = (vector)vsubq_s32((int32x4_t)v388, (int32x4_t)v374);
-        const vector v391 = load(ntt_inverse_table1 + 48 + 64 * i);
-        const vector v392 = load(ntt_inverse_table1 + 52 + 64 * i);
-        const vector v393 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v390, (int32x4_t)v391), vqrdmulhq_s32((int32x4_t)v390, (int32x4_t)v392), (int32x4_t)v294);
-        const vector v394 = load(ntt_inverse_table1 + 56 + 64 * i);
-        const vector v395 = load(ntt_inverse_table1 + 60 + 64 * i);
-        const vector v396 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v389, (int32x4_t)v394), vqrdmulhq_s32((int32x4_t)v389, (int32x4_t)v395), (int32x4_t)v294);
-        const vector v397 = (vector)vaddq_s32((int32x4_t)v365, (int32x4_t)v379);
-        const vector v398 = (vector)vsubq_s32((int32x4_t)v365, (int32x4_t)v379);
-        const vector v399 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v398, (int32x4_t)v391), vqrdmulhq_s32((int32x4_t)v398, (int32x4_t)v392), (int32x4_t)v294);
-        const vector v400 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v397, (int32x4_t)v394), vqrdmulhq_s32((int32x4_t)v397, (int32x4_t)v395), (int32x4_t)v294);
-        const vector v401 = (vector)vaddq_s32((int32x4_t)v368, (int32x4_t)v382);
-        const vector v402 = (vector)vsubq_s32((int32x4_t)v368, (int32x4_t)v382);
-        const vector v403 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v402, (int32x4_t)v391), vqrdmulhq_s32((int32x4_t)v402, (int32x4_t)v392), (int32x4_t)v294);
-        const vector v404 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v401, (int32x4_t)v394), vqrdmulhq_s32((int32x4_t)v401, (int32x4_t)v395), (int32x4_t)v294);
-        const vector v405 = (vector)vaddq_s32((int32x4_t)v371, (int32x4_t)v385);
-        const vector v406 = (vector)vsubq_s32((int32x4_t)v371, (int32x4_t)v385);
-        const vector v407 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v406, (int32x4_t)v391), vqrdmulhq_s32((int32x4_t)v406, (int32x4_t)v392), (int32x4_t)v294);
-        const vector v408 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v405, (int32x4_t)v394), vqrdmulhq_s32((int32x4_t)v405, (int32x4_t)v395), (int32x4_t)v294);
-        const vector v409 = (vector)vaddq_s32((int32x4_t)v364, (int32x4_t)v378);
-        const vector v410 = (vector)vsubq_s32((int32x4_t)v364, (int32x4_t)v378);
-        const vector v411 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v410, (int32x4_t)v391), vqrdmulhq_s32((int32x4_t)v410, (int32x4_t)v392), (int32x4_t)v294);
-        const vector v412 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v409, (int32x4_t)v394), vqrdmulhq_s32((int32x4_t)v409, (int32x4_t)v395), (int32x4_t)v294);
-        const vector v413 = (vector)vaddq_s32((int32x4_t)v367, (int32x4_t)v381);
-        const vector v414 = (vector)vsubq_s32((int32x4_t)v367, (int32x4_t)v381);
-        const vector v415 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v414, (int32x4_t)v391), vqrdmulhq_s32((int32x4_t)v414, (int32x4_t)v392), (int32x4_t)v294);
-        const vector v416 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v413, (int32x4_t)v394), vqrdmulhq_s32((int32x4_t)v413, (int32x4_t)v395), (int32x4_t)v294);
-        const vector v417 = (vector)vaddq_s32((int32x4_t)v370, (int32x4_t)v384);
-        const vector v418 = (vector)vsubq_s32((int32x4_t)v370, (int32x4_t)v384);
-        const vector v419 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v418, (int32x4_t)v391), vqrdmulhq_s32((int32x4_t)v418, (int32x4_t)v392), (int32x4_t)v294);
-        const vector v420 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v417, (int32x4_t)v394), vqrdmulhq_s32((int32x4_t)v417, (int32x4_t)v395), (int32x4_t)v294);
-        const vector v421 = (vector)vaddq_s32((int32x4_t)v373, (int32x4_t)v387);
-        const vector v422 = (vector)vsubq_s32((int32x4_t)v373, (int32x4_t)v387);
-        const vector v423 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v422, (int32x4_t)v391), vqrdmulhq_s32((int32x4_t)v422, (int32x4_t)v392), (int32x4_t)v294);
-        const vector v424 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v421, (int32x4_t)v394), vqrdmulhq_s32((int32x4_t)v421, (int32x4_t)v395), (int32x4_t)v294);
-        /* end of inverse layer 1 */
-        const vector v425 = v396;
-        store(a + 4 * i, v425);
-        const vector v426 = v400;
-        store(a + 16 + 4 * i, v426);
-        const vector v427 = v404;
-        store(a + 32 + 4 * i, v427);
-        const vector v428 = v408;
-        store(a + 48 + 4 * i, v428);
-        const vector v429 = v412;
-        store(a + 64 + 4 * i, v429);
-        const vector v430 = v416;
-        store(a + 80 + 4 * i, v430);
-        const vector v431 = v420;
-        store(a + 96 + 4 * i, v431);
-        const vector v432 = v424;
-        store(a + 112 + 4 * i, v432);
-        const vector v433 = v393;
-        store(a + 128 + 4 * i, v433);
-        const vector v434 = v399;
-        store(a + 144 + 4 * i, v434);
-        const vector v435 = v403;
-        store(a + 160 + 4 * i, v435);
-        const vector v436 = v407;
-        store(a + 176 + 4 * i, v436);
-        const vector v437 = v411;
-        store(a + 192 + 4 * i, v437);
-        const vector v438 = v415;
-        store(a + 208 + 4 * i, v438);
-        const vector v439 = v419;
-        store(a + 224 + 4 * i, v439);
-        const vector v440 = v423;
-        store(a + 240 + 4 * i, v440);
+        const vector v308 = load(a + 4 * i);
+        const vector v309 = load(a + 32 + 4 * i);
+        const vector v310 = load(a + 16 + 4 * i);
+        const vector v311 = load(a + 48 + 4 * i);
+        const vector v312 = v308;
+        const vector v313 = v309;
+        const vector v314 = load(a + 64 + 4 * i);
+        const vector v315 = load(a + 96 + 4 * i);
+        const vector v316 = v310;
+        const vector v317 = v311;
+        const vector v318 = load(a + 80 + 4 * i);
+        const vector v319 = load(a + 112 + 4 * i);
+        const vector v320 = v314;
+        const vector v321 = v315;
+        const vector v322 = load(a + 128 + 4 * i);
+        const vector v323 = load(a + 160 + 4 * i);
+        const vector v324 = (vector)vsubq_s32((int32x4_t)v312, (int32x4_t)v313);
+        const vector v325 = load(ntt_inverse_table1 + 120 * i);
+        const vector v326 = load(ntt_inverse_table1 + 4 + 120 * i);
+        const vector v327 = v318;
+        const vector v328 = v319;
+        const vector v329 = load(a + 144 + 4 * i);
+        const vector v330 = load(a + 176 + 4 * i);
+        const vector v331 = (vector)vsubq_s32((int32x4_t)v316, (int32x4_t)v317);
+        const vector v332 = load(ntt_inverse_table1 + 8 + 120 * i);
+        const vector v333 = load(ntt_inverse_table1 + 12 + 120 * i);
+        const vector v334 = v322;
+        const vector v335 = v323;
+        const vector v336 = load(a + 192 + 4 * i);
+        const vector v337 = load(a + 224 + 4 * i);
+        const vector v338 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v324, (int32x4_t)v325), vqrdmulhq_s32((int32x4_t)v324, (int32x4_t)v326), (int32x4_t)v306);
+        const vector v339 = (vector)vsubq_s32((int32x4_t)v320, (int32x4_t)v321);
+        const vector v340 = load(ntt_inverse_table1 + 16 + 120 * i);
+        const vector v341 = load(ntt_inverse_table1 + 20 + 120 * i);
+        const vector v342 = v329;
+        const vector v343 = v330;
+        const vector v344 = load(a + 208 + 4 * i);
+        const vector v345 = load(a + 240 + 4 * i);
+        const vector v346 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v331, (int32x4_t)v332), vqrdmulhq_s32((int32x4_t)v331, (int32x4_t)v333), (int32x4_t)v306);
+        const vector v347 = (vector)vsubq_s32((int32x4_t)v327, (int32x4_t)v328);
+        const vector v348 = load(ntt_inverse_table1 + 24 + 120 * i);
+        const vector v349 = load(ntt_inverse_table1 + 28 + 120 * i);
+        const vector v350 = v336;
+        const vector v351 = v337;
+        const vector v352 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v339, (int32x4_t)v340), vqrdmulhq_s32((int32x4_t)v339, (int32x4_t)v341), (int32x4_t)v306);
+        const vector v353 = (vector)vsubq_s32((int32x4_t)v334, (int32x4_t)v335);
+        const vector v354 = load(ntt_inverse_table1 + 32 + 120 * i);
+        const vector v355 = load(ntt_inverse_table1 + 36 + 120 * i);
+        const vector v356 = v344;
+        const vector v357 = v345;
+        const vector v358 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v347, (int32x4_t)v348), vqrdmulhq_s32((int32x4_t)v347, (int32x4_t)v349), (int32x4_t)v306);
+        const vector v359 = (vector)vsubq_s32((int32x4_t)v342, (int32x4_t)v343);
+        const vector v360 = load(ntt_inverse_table1 + 40 + 120 * i);
+        const vector v361 = load(ntt_inverse_table1 + 44 + 120 * i);
+        const vector v362 = (vector)vaddq_s32((int32x4_t)v338, (int32x4_t)v352);
+        const vector v363 = (vector)vsubq_s32((int32x4_t)v338, (int32x4_t)v352);
+        const vector v364 = (vector)vaddq_s32((int32x4_t)v312, (int32x4_t)v313);
+        const vector v365 = (vector)vaddq_s32((int32x4_t)v320, (int32x4_t)v321);
+        const vector v366 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v353, (int32x4_t)v354), vqrdmulhq_s32((int32x4_t)v353, (int32x4_t)v355), (int32x4_t)v306);
+        const vector v367 = (vector)vsubq_s32((int32x4_t)v350, (int32x4_t)v351);
+        const vector v368 = load(ntt_inverse_table1 + 48 + 120 * i);
+        const vector v369 = load(ntt_inverse_table1 + 52 + 120 * i);
+        const vector v370 = (vector)vaddq_s32((int32x4_t)v346, (int32x4_t)v358);
+        const vector v371 = (vector)vsubq_s32((int32x4_t)v346, (int32x4_t)v358);
+        const vector v372 = (vector)vaddq_s32((int32x4_t)v316, (int32x4_t)v317);
+        const vector v373 = (vector)vaddq_s32((int32x4_t)v327, (int32x4_t)v328);
+        const vector v374 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v359, (int32x4_t)v360), vqrdmulhq_s32((int32x4_t)v359, (int32x4_t)v361), (int32x4_t)v306);
+        const vector v375 = (vector)vsubq_s32((int32x4_t)v356, (int32x4_t)v357);
+        const vector v376 = load(ntt_inverse_table1 + 56 + 120 * i);
+        const vector v377 = load(ntt_inverse_table1 + 60 + 120 * i);
+        const vector v378 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v367, (int32x4_t)v368), vqrdmulhq_s32((int32x4_t)v367, (int32x4_t)v369), (int32x4_t)v306);
+        const vector v379 = (vector)vsubq_s32((int32x4_t)v364, (int32x4_t)v365);
+        const vector v380 = load(ntt_inverse_table1 + 64 + 120 * i);
+        const vector v381 = load(ntt_inverse_table1 + 68 + 120 * i);
+        const vector v382 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v375, (int32x4_t)v376), vqrdmulhq_s32((int32x4_t)v375, (int32x4_t)v377), (int32x4_t)v306);
+        const vector v383 = (vector)vsubq_s32((int32x4_t)v372, (int32x4_t)v373);
+        const vector v384 = load(ntt_inverse_table1 + 72 + 120 * i);
+        const vector v385 = load(ntt_inverse_table1 + 76 + 120 * i);
+        const vector v386 = (vector)vaddq_s32((int32x4_t)v366, (int32x4_t)v378);
+        const vector v387 = (vector)vsubq_s32((int32x4_t)v366, (int32x4_t)v378);
+        const vector v388 = (vector)vaddq_s32((int32x4_t)v362, (int32x4_t)v386);
+        const vector v389 = (vector)vsubq_s32((int32x4_t)v362, (int32x4_t)v386);
+        const vector v390 = (vector)vaddq_s32((int32x4_t)v334, (int32x4_t)v335);
+        const vector v391 = (vector)vaddq_s32((int32x4_t)v350, (int32x4_t)v351);
+        const vector v392 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v379, (int32x4_t)v380), vqrdmulhq_s32((int32x4_t)v379, (int32x4_t)v381), (int32x4_t)v306);
+        const vector v393 = (vector)vaddq_s32((int32x4_t)v374, (int32x4_t)v382);
+        const vector v394 = (vector)vsubq_s32((int32x4_t)v374, (int32x4_t)v382);
+        const vector v395 = (vector)vaddq_s32((int32x4_t)v370, (int32x4_t)v393);
+        const vector v396 = (vector)vsubq_s32((int32x4_t)v370, (int32x4_t)v393);
+        const vector v397 = (vector)vaddq_s32((int32x4_t)v342, (int32x4_t)v343);
+        const vector v398 = (vector)vaddq_s32((int32x4_t)v356, (int32x4_t)v357);
+        const vector v399 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v383, (int32x4_t)v384), vqrdmulhq_s32((int32x4_t)v383, (int32x4_t)v385), (int32x4_t)v306);
+        const vector v400 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v363, (int32x4_t)v384), vqrdmulhq_s32((int32x4_t)v363, (int32x4_t)v385), (int32x4_t)v306);
+        const vector v401 = (vector)vsubq_s32((int32x4_t)v390, (int32x4_t)v391);
+        const vector v402 = load(ntt_inverse_table1 + 80 + 120 * i);
+        const vector v403 = load(ntt_inverse_table1 + 84 + 120 * i);
+        const vector v404 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v371, (int32x4_t)v384), vqrdmulhq_s32((int32x4_t)v371, (int32x4_t)v385), (int32x4_t)v306);
+        const vector v405 = (vector)vsubq_s32((int32x4_t)v397, (int32x4_t)v398);
+        const vector v406 = load(ntt_inverse_table1 + 88 + 120 * i);
+        const vector v407 = load(ntt_inverse_table1 + 92 + 120 * i);
+        const vector v408 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v401, (int32x4_t)v402), vqrdmulhq_s32((int32x4_t)v401, (int32x4_t)v403), (int32x4_t)v306);
+        const vector v409 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v405, (int32x4_t)v406), vqrdmulhq_s32((int32x4_t)v405, (int32x4_t)v407), (int32x4_t)v306);
+        const vector v410 = (vector)vaddq_s32((int32x4_t)v392, (int32x4_t)v408);
+        const vector v411 = (vector)vsubq_s32((int32x4_t)v392, (int32x4_t)v408);
+        const vector v412 = (vector)vaddq_s32((int32x4_t)v364, (int32x4_t)v365);
+        const vector v413 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v387, (int32x4_t)v406), vqrdmulhq_s32((int32x4_t)v387, (int32x4_t)v407), (int32x4_t)v306);
+        const vector v414 = (vector)vaddq_s32((int32x4_t)v399, (int32x4_t)v409);
+        const vector v415 = (vector)vsubq_s32((int32x4_t)v399, (int32x4_t)v409);
+        const vector v416 = (vector)vaddq_s32((int32x4_t)v372, (int32x4_t)v373);
+        const vector v417 = (vector)vaddq_s32((int32x4_t)v390, (int32x4_t)v391);
+        const vector v418 = (vector)vaddq_s32((int32x4_t)v397, (int32x4_t)v398);
+        const vector v419 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v394, (int32x4_t)v406), vqrdmulhq_s32((int32x4_t)v394, (int32x4_t)v407), (int32x4_t)v306);
+        const vector v420 = load(ntt_inverse_table1 + 96 + 120 * i);
+        const vector v421 = load(ntt_inverse_table1 + 100 + 120 * i);
+        const vector v422 = (vector)vaddq_s32((int32x4_t)v400, (int32x4_t)v413);
+        const vector v423 = (vector)vsubq_s32((int32x4_t)v400, (int32x4_t)v413);
+        const vector v424 = (vector)vmlsq_s32((int32x4_t)v412, vqrdmulhq_s32((int32x4_t)v412, (int32x4_t)v307), (int32x4_t)v306);
+        const vector v425 = load(ntt_inverse_table1 + 104 + 120 * i);
+        const vector v426 = load(ntt_inverse_table1 + 108 + 120 * i);
+        const vector v427 = (vector)vaddq_s32((int32x4_t)v404, (int32x4_t)v419);
+        const vector v428 = (vector)vsubq_s32((int32x4_t)v404, (int32x4_t)v419);
+        const vector v429 = (vector)vsubq_s32((int32x4_t)v424, (int32x4_t)v417);
+        const vector v430 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v429, (int32x4_t)v420), vqrdmulhq_s32((int32x4_t)v429, (int32x4_t)v421), (int32x4_t)v306);
+        const vector v431 = (vector)vsubq_s32((int32x4_t)v416, (int32x4_t)v418);
+        const vector v432 = load(ntt_inverse_table1 + 112 + 120 * i);
+        const vector v433 = load(ntt_inverse_table1 + 116 + 120 * i);
+        const vector v434 = (vector)vaddq_s32((int32x4_t)v424, (int32x4_t)v417);
+        const vector v435 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v434, (int32x4_t)v425), vqrdmulhq_s32((int32x4_t)v434, (int32x4_t)v426), (int32x4_t)v306);
+        const vector v436 = v430;
+        store(a + 128 + 4 * i, v436);
+        const vector v437 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v431, (int32x4_t)v432), vqrdmulhq_s32((int32x4_t)v431, (int32x4_t)v433), (int32x4_t)v306);
+        const vector v438 = v435;
+        store(a + 4 * i, v438);
+        const vector v439 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v389, (int32x4_t)v432), vqrdmulhq_s32((int32x4_t)v389, (int32x4_t)v433), (int32x4_t)v306);
+        const vector v440 = v437;
+        store(a + 144 + 4 * i, v440);
+        const vector v441 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v396, (int32x4_t)v432), vqrdmulhq_s32((int32x4_t)v396, (int32x4_t)v433), (int32x4_t)v306);
+        const vector v442 = v439;
+        store(a + 160 + 4 * i, v442);
+        const vector v443 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v411, (int32x4_t)v432), vqrdmulhq_s32((int32x4_t)v411, (int32x4_t)v433), (int32x4_t)v306);
+        const vector v444 = v441;
+        store(a + 176 + 4 * i, v444);
+        const vector v445 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v415, (int32x4_t)v432), vqrdmulhq_s32((int32x4_t)v415, (int32x4_t)v433), (int32x4_t)v306);
+        const vector v446 = v443;
+        store(a + 192 + 4 * i, v446);
+        const vector v447 = (vector)vaddq_s32((int32x4_t)v416, (int32x4_t)v418);
+        const vector v448 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v423, (int32x4_t)v432), vqrdmulhq_s32((int32x4_t)v423, (int32x4_t)v433), (int32x4_t)v306);
+        const vector v449 = v445;
+        store(a + 208 + 4 * i, v449);
+        const vector v450 = (vector)vmlsq_s32(vmulq_s32((int32x4_t)v428, (int32x4_t)v432), vqrdmulhq_s32((int32x4_t)v428, (int32x4_t)v433), (int32x4_t)v306);
+        const vector v451 = v448;
+        store(a + 224 + 4 * i, v451);
+        const vector v452 = (vector)vmlsq_s32((int32x4_t)v447, vqrdmulhq_s32((int32x4_t)v447, (int32x4_t)v307), (int32x4_t)v306);
+        const vector v453 = v450;
+        store(a + 240 + 4 * i, v453);
+        const vector v454 = (vector)vmlsq_s32((int32x4_t)v388, vqrdmulhq_s32((int32x4_t)v388, (int32x4_t)v307), (int32x4_t)v306);
+        const vector v455 = v452;
+        store(a + 16 + 4 * i, v455);
+        const vector v456 = (vector)vmlsq_s32((int32x4_t)v395, vqrdmulhq_s32((int32x4_t)v395, (int32x4_t)v307), (int32x4_t)v306);
+        const vector v457 = v454;
+        store(a + 32 + 4 * i, v457);
+        const vector v458 = (vector)vmlsq_s32((int32x4_t)v410, vqrdmulhq_s32((int32x4_t)v410, (int32x4_t)v307), (int32x4_t)v306);
+        const vector v459 = v456;
+        store(a + 48 + 4 * i, v459);
+        const vector v460 = (vector)vmlsq_s32((int32x4_t)v414, vqrdmulhq_s32((int32x4_t)v414, (int32x4_t)v307), (int32x4_t)v306);
+        const vector v461 = v458;
+        store(a + 64 + 4 * i, v461);
+        const vector v462 = (vector)vmlsq_s32((int32x4_t)v422, vqrdmulhq_s32((int32x4_t)v422, (int32x4_t)v307), (int32x4_t)v306);
+        const vector v463 = v460;
+        store(a + 80 + 4 * i, v463);
+        const vector v464 = (vector)vmlsq_s32((int32x4_t)v427, vqrdmulhq_s32((int32x4_t)v427, (int32x4_t)v307), (int32x4_t)v306);
+        const vector v465 = v462;
+        store(a + 96 + 4 * i, v465);
+        const vector v466 = v464;
+        store(a + 112 + 4 * i, v466);
     }
 }
