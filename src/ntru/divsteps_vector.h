@@ -59,8 +59,10 @@ static void slice(uint32_t *words, const uint16_t *digits, int bit) {
             row[i] = row[i] >> 1 | (uint32_t)digits[ROW * position + i] >> bit << 31;
         }
     }
-    for (size_t i = 0; i < ROW; i++) {
-        words[i % DEPTH * WORDS + i / DEPTH] = row[ROW - 1 - i];
+    for (size_t lane = 0; lane < WORDS; lane++) {
+        for (size_t k = 0; k < DEPTH; k++) {
+            words[k * WORDS + lane] = row[ROW - 1 - lane * DEPTH - k];
+        }
     }
 }
 
@@ -68,8 +70,10 @@ static void slice(uint32_t *words, const uint16_t *digits, int bit) {
 static void unslice(uint16_t *digits, const uint32_t *words) {
     uint32_t row[ROW];
 
-    for (size_t i = 0; i < ROW; i++) {
-        row[ROW - 1 - i] = words[i % DEPTH * WORDS + i / DEPTH];
+    for (size_t lane = 0; lane < WORDS; lane++) {
+        for (size_t k = 0; k < DEPTH; k++) {
+            row[ROW - 1 - lane * DEPTH - k] = words[k * WORDS + lane];
+        }
     }
     for (size_t position = 0; position < 32; position++) {
         for (size_t i = 0; i < ROW; i++) {
