@@ -82,7 +82,9 @@ class Journal:
         build = target.build
         archives = [build.archive(target.implementation), build.symmetric_archive]
         build.make(archives, target.implementation)
-        code = hashlib.sha256(b"".join(archive.read_bytes() for archive in archives)).hexdigest()
+        folders = (workspace.root() / name for name in ("mupq", "hal", "benchmarks/kernels"))
+        files = [*archives, *sorted(path for each in folders for path in each.rglob("*.[ch]"))]
+        code = hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
         return f"{build.iterations} {target.uart} {code}"
 
     def get(self, key: str) -> Entry | None:
