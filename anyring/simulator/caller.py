@@ -43,6 +43,14 @@ class Result:
         return len(self.leftover)
 
 
+def _after_paint(stack: bytearray, paint: bytes) -> bytes:
+    """Skips whole pages first, because lstrip is slow."""
+    page, start = paint * 4096, 0
+    while stack.startswith(page, start):
+        start += len(page)
+    return bytes(stack[start:]).lstrip(paint)
+
+
 class Caller:
     """With `checked`, it also traces, and enforces alignment and the calling convention."""
 
@@ -99,7 +107,7 @@ class Caller:
         return Result(
             value=(core.read(registers[0]) + 2**31) % 2**32 - 2**31,
             profile=profile,
-            leftover=bytes(core.engine.mem_read(STACK, STACK_TOP - STACK)).lstrip(paint),
+            leftover=_after_paint(core.engine.mem_read(STACK, STACK_TOP - STACK), paint),
             deepest_sp=STACK_TOP - probe.lowest_sp,
             trace=(*core.checkpoints, probe.trace_hash) if self._checked else (),
             steps=tuple(core.steps),
