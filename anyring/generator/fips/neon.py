@@ -27,7 +27,7 @@ from anyring.generator.check import Proof, check
 from anyring.generator.fips.ref import transform
 from anyring.generator.header import kernel_header
 from anyring.generator.ir import S16, S32, Builder, Kind, Loop, Pointer, Reducer, Value
-from anyring.generator.neon.operations import NEON, VECTOR, any_lane
+from anyring.generator.neon.operations import NEON, VECTOR, any_lane, wrapping_product
 from anyring.generator.neon.schedule import scheduled
 from anyring.schemes import ModuleLattice
 
@@ -75,7 +75,9 @@ def operations(bits: int) -> Operations:
 
     quotient = call("vqrdmulhq", "{a}", "{companion}")
 
-    @intrinsic(*lines(out=call("vmlsq", call("vmulq", "{a}", "{factor}"), quotient, "{q}")))
+    @intrinsic(
+        *lines(out=call("vmlsq", wrapping_product("{a}", "{factor}", bits), quotient, "{q}"))
+    )
     def multiply(a: Bound, factor: Bound, companion: Bound, q: Bound) -> Interval:
         """a factor - q round(a companion / 2^(bits - 1))"""
         (modulus,), companions = set(_lanes_of(q, bits)), _lanes_of(companion, bits)
@@ -112,7 +114,7 @@ def operations(bits: int) -> Operations:
 
     @intrinsic(
         *lines(
-            multiple=call("vmulq", call("vuzp1q", "{low}", "{high}"), "{negated_inverse}"),
+            multiple=wrapping_product(call("vuzp1q", "{low}", "{high}"), "{negated_inverse}", bits),
             **accumulated("{multiple}", "{q}"),
             out=call("vuzp2q", "{lower}", "{upper}"),
         )

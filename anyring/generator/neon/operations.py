@@ -42,6 +42,13 @@ NEON = Dialect(
     prefix="",
 )
 
+
+def wrapping_product(a: str, b: str, bits: int = 32) -> str:
+    """GCC writes the signed vmulq as C's own product, whose overflow is undefined."""
+    lanes = f"int{bits}x{128 // bits}_t"
+    return f"({lanes})vmulq_u{bits}((u{lanes}){a}, (u{lanes}){b})"
+
+
 add = intrinsic("{out} = vaddq_s32({a}, {b})")(scalar.add.rule)
 multiply = intrinsic("{out} = vmulq_s32({a}, {b})")(scalar.multiply.rule)
 sum_and_difference = intrinsic(
@@ -63,7 +70,8 @@ def any_lane(a: Bound) -> Interval:
 
 @intrinsic(
     "{quotient} = vqrdmulhq_s32({a}, {companion})",
-    "{out} = vmlsq_s32(vmulq_s32({a}, {factor}), {quotient}, {modulus})",
+    "{low} = " + wrapping_product("{a}", "{factor}"),
+    "{out} = vmlsq_s32({low}, {quotient}, {modulus})",
 )
 def barrett_multiply(
     a: Interval, factor: Interval, companion: Interval, modulus: Interval
@@ -112,7 +120,7 @@ def add_term(
 
 
 @intrinsic(
-    "{multiple} = vmulq_s32(vuzp1q_s32({low}, {high}), {inverse})",
+    "{multiple} = " + wrapping_product("vuzp1q_s32({low}, {high})", "{inverse}"),
     "{out} = vsubq_s32(vuzp2q_s32({low}, {high}), vshrq_n_s32(vqdmulhq_s32({multiple}, {q}), 1))",
 )
 def montgomery_narrow(low: Interval, high: Interval, inverse: Interval, q: Interval) -> Interval:

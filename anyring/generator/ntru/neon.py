@@ -18,14 +18,14 @@ LANES = 8
 _multiply = wrapping("multiply16({a}, {b})")
 
 
-@intrinsic("{out} = (vector)vmulq_laneq_s16((int16x8_t){column}, (int16x8_t){a}, {lane})")
+@intrinsic("{out} = (vector)vmulq_laneq_u16((uint16x8_t){column}, (uint16x8_t){a}, {lane})")
 def first_term(column: Bound, a: Bound, lane: int) -> Interval:
     return INT16
 
 
 @intrinsic(
-    "{out} = (vector)vmlaq_laneq_s16("
-    "(int16x8_t){total}, (int16x8_t){column}, (int16x8_t){a}, {lane})"
+    "{out} = (vector)vmlaq_laneq_u16("
+    "(uint16x8_t){total}, (uint16x8_t){column}, (uint16x8_t){a}, {lane})"
 )
 def add_term(total: Bound, column: Bound, a: Bound, lane: int) -> Interval:
     return INT16
