@@ -19,9 +19,21 @@ def calls(make_calls):
 
 
 @pytest.mark.verify("sanitizers")
-@targets("ref", "avx2", slow=True, primitives=EVERY_PRIMITIVE)
+@targets("ref", "avx2", "neon", slow=True, primitives=EVERY_PRIMITIVE)
 def test_sanitizers_are_clean(target):
-    host.sanitizers(find(target))
+    host.sanitizers(find(target), library.home_platform(find(target).name))
+
+
+def run_with_traps(implementation, scheme, calls):
+    kem = Kem(library.load(implementation, host.TRAPPING, checked=False), scheme, offset=1)
+    for call in (call for group in calls.values() for call in group):
+        call.run(kem)
+
+
+@pytest.mark.verify("sanitizers")
+@targets("m4", slow=True)
+def test_the_m4s_c_has_no_undefined_behaviour(target, calls):
+    run_with_traps(find(target), SCHEMES[scheme_of(target)], calls)
 
 
 @pytest.mark.verify("stack")
@@ -70,9 +82,19 @@ def toy_kem(implementation, platform):
         ("sink = *(const uint32_t *)ct;", "misaligned address"),
     ],
 )
-def test_sanitizers_catch(tmp_path, fault, finding):
+@pytest.mark.parametrize("platform", ["host", "aarch64"])
+def test_sanitizers_catch(tmp_path, fault, finding, platform):
     with pytest.raises(Failure, match=finding):
-        host.sanitizers(toy.write(tmp_path, fault))
+        host.sanitizers(toy.write(tmp_path, fault), platform)
+
+
+def test_the_m4s_traps_catch_an_index_from_a_corrupt_key(tmp_path):
+    sound = toy.write(tmp_path / "sound")
+    calls = secrets.calls(toy_kem(sound, "host"), 2)
+    run_with_traps(sound, toy.SCHEME, calls)
+    faulty = toy.write(tmp_path, "volatile uint8_t table[255] = {0}; sink = table[sk[0]];")
+    with pytest.raises(Failure, match="in planted"):
+        run_with_traps(faulty, toy.SCHEME, calls)
 
 
 STALE_READ = "volatile uint8_t stale[64]; ss[0] ^= stale[sink];"

@@ -9,5 +9,5 @@ ARCHIVER := $(CROSS_PREFIX)gcc-ar
 
 BACKENDS := ref neon
 PLATFORM_FLAGS := -march=armv8-a -mtune=cortex-a72 -fPIE -Wa,--noexecstack
-LINK_FLAGS := -static
+LINK_FLAGS := $(if $(findstring -fsanitize=address,$(EXTRA_CFLAGS)),,-static) # ASan cannot be
 IMAGE_FLAGS := -static -Wl,--defsym,main=0

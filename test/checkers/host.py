@@ -2,13 +2,19 @@
 
 import re
 import subprocess
-from dataclasses import replace
 
 from anyring.errors import Failure
 from anyring.runners.build import Build
 
 DIVISION = re.compile(r"\t(v?[ius]?div\w*)\s|R_\w+\s+(__\w*(?:div|mod)\w*)")
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-O1")
+# -R keeps ASan's shadow small: QEMU would use all memory to track a host's address space.
+QEMU = ("qemu-aarch64", "-R", "524288M", "-L", "/usr/aarch64-linux-gnu")
+EMULATED = ("env", "ASAN_OPTIONS=detect_leaks=0", *QEMU)
+# The Cortex-M4 has no sanitizer library, so a finding is an undefined instruction.
+TRAPPING = Build(
+    flags=("-fsanitize=undefined,bounds-strict", "-fsanitize-undefined-trap-on-error", "-O1")
+)
 
 
 def valgrind_build(compiler, level):
@@ -21,10 +27,10 @@ def valgrind(implementation, build):
     _exercise(implementation, build, "valgrind", "-q", "--error-exitcode=1")
 
 
-def sanitizers(implementation):
-    build = Build("host", compiler="gcc", flags=SANITIZERS)
+def sanitizers(implementation, platform="host"):
+    build = Build(platform, compiler="gcc", flags=SANITIZERS, iterations=32)
     # Without a fixed layout, older sanitizers fail to start under newer kernels.
-    _exercise(implementation, replace(build, iterations=32), "setarch", "-R")
+    _exercise(implementation, build, "setarch", "-R", *EMULATED * (platform == "aarch64"))
 
 
 def _exercise(implementation, build, *launcher):
