@@ -120,6 +120,16 @@ def test_the_library(tmp_path):
     assert re.search(r"GNU_STACK.* RW ", output_of("readelf", "-lW", folder / "libanyring.so"))
 
 
+@pytest.mark.full
+def test_the_library_chooses_neon_on_aarch64(tmp_path):
+    cross = ["HOST_MACHINE=aarch64", f"CC={tools.AARCH64_COMPILER}", f"BUILD_DIR={tmp_path}"]
+    output_of("make", "-j2", "install", f"PREFIX={tmp_path}", *cross, cwd=ROOT)
+    sources = [ROOT / "test/library_user.c", tmp_path / "lib/libanyring.a", "-pthread", "-static"]
+    output_of(tools.AARCH64_COMPILER, f"-I{tmp_path}/include", *sources, "-o", tmp_path / "program")
+    chosen = output_of("qemu-aarch64", "-cpu", "cortex-a72", tmp_path / "program").split()
+    assert set(chosen) == {f"{scheme}/neon" for scheme in SCHEMES}
+
+
 def test_the_wheel_works_anywhere_with_no_checkout(tmp_path):
     output_of(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     [wheel] = tmp_path.glob("*.whl")

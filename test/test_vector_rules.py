@@ -7,12 +7,14 @@ from anyring.generator.avx2 import operations as avx2
 from anyring.generator.avx2.constants import splat_word
 from anyring.generator.bounds import INT16, INT32, BoundError, Interval, centre
 from anyring.generator.check import check
-from anyring.generator.fips.neon import Vectors
+from anyring.generator.fips.neon import Vectors, operations
 from anyring.generator.lac import m4
 from anyring.generator.neon import operations as neon
 from anyring.generator.neon.ntt import reciprocal
 from anyring.generator.neon.schedule import scheduled
 from anyring.schemes import SCHEMES
+
+pytestmark = pytest.mark.verify("bounds", row="rules")
 
 LANE = np.arange(-(1 << 15), 1 << 15)
 MODULI = [251, 769, 3329, 7681]
@@ -67,6 +69,17 @@ def test_neon_barrett_multiply_on_samples(q):
         result = centre(a * factor - rounded_high(a * companion, 31) * q, 1 << 32)
         bound = neon.barrett_multiply.rule(INT32, *map(Interval.exactly, (factor, companion, q)))
         assert_residues(result, a * factor, q, bound)
+
+
+def test_ml_kems_barrett_rules_on_every_lane_and_every_factor():
+    q, rules = 3329, operations(16)
+    for factor in range(-(q // 2), q // 2 + 1):
+        companion = round(factor * (1 << 15) / q)
+        result = low(LANE * factor - rounded_high(LANE * companion) * q)
+        bound = rules.multiply.rule(INT16, splat(factor), splat(companion), splat(q))
+        assert_residues(result, LANE * factor, q, bound)
+    result = low(LANE - rounded_high(LANE * 10) * q)
+    assert_residues(result, LANE, q, rules.reduce.rule(INT16, splat(10), splat(q)))
 
 
 def test_the_canonical_residue_of_every_product():
