@@ -7,8 +7,9 @@
 
 #include "ring.h"
 
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) &&                   \
-    SIZE_MAX > UINT32_MAX
+/* Neon's shuffles need a constant width even at -Os: a variable one would be divided by. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && SIZE_MAX > UINT32_MAX &&                         \
+    (!defined(__OPTIMIZE_SIZE__) || defined(__aarch64__))
 #define SPECIALISED static inline __attribute__((always_inline))
 #define STRAIGHT _Pragma("GCC unroll 32")
 #else
