@@ -185,6 +185,12 @@ def walk(steps: Sequence[Step]) -> Iterator[Step]:
             yield from walk(step.body)
 
 
+def values_read(step: Step) -> list[Value]:
+    if isinstance(step, Compute):
+        return [x for x in step.operands if isinstance(x, Value)]
+    return [step.value] if isinstance(step, Store) else []
+
+
 def _with_loads(body: list[Step], loads: list[Load]) -> list[Step]:
     """Put each load of a constant before its first use, or before an inner loop that uses it."""
     waiting = {load.result: load for load in loads}

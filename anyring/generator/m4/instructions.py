@@ -20,6 +20,7 @@ from anyring.generator.ir import (
     Step,
     Store,
     Value,
+    values_read,
     walk,
 )
 
@@ -285,8 +286,5 @@ def _halves(value: Value) -> tuple[str, ...]:
 
 
 def _operands(step: Step) -> list[Value]:
-    if isinstance(step, Compute):
-        return [x for x in step.operands if isinstance(x, Value)]
-    if isinstance(step, Constant):
-        return [step.result]  # counted as a use, so that it is never overwritten in a loop
-    return [step.value] if isinstance(step, Store) else []
+    # A constant counts as a use of itself, so that it is never overwritten in a loop.
+    return [step.result] if isinstance(step, Constant) else values_read(step)

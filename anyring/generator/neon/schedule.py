@@ -15,16 +15,10 @@ from math import inf
 from anyring.generator.avx2.operations import Intrinsic
 from anyring.generator.bounds import require
 from anyring.generator.check import Proof
-from anyring.generator.ir import Compute, Load, Loop, Mark, Step, Store, Value
+from anyring.generator.ir import Compute, Load, Loop, Mark, Step, Store, Value, values_read
 
 # In multiplications.
 _AFTER_PRODUCT, _AFTER_OTHER, _BEFORE_USE = 1.5, 0.3, 2.0
-
-
-def _operands(step: Step) -> list[Value]:
-    if isinstance(step, Compute):
-        return [operand for operand in step.operands if isinstance(operand, Value)]
-    return [step.value] if isinstance(step, Store) else []
 
 
 def _results(step: Step) -> Sequence[Value]:
@@ -59,14 +53,14 @@ def _spread(body: Sequence[Step]) -> list[Step]:
         if _multiplies(step):
             times[step] = clock = clock + 1
             ready |= dict.fromkeys(_results(step), clock + _AFTER_PRODUCT)
-        elif known := [ready[value] for value in _operands(step) if value in ready]:
+        elif known := [ready[value] for value in values_read(step) if value in ready]:
             times[step] = max(known)
             ready |= dict.fromkeys(_results(step), max(known) + _AFTER_OTHER)
     needed: dict[Value, float] = {}
     for step in reversed(steps):
         latest = min((needed.get(value, inf) for value in _results(step)), default=inf)
         times[step] = min(times.get(step, latest - _BEFORE_USE), latest)
-        needed |= {value: min(needed.get(value, inf), times[step]) for value in _operands(step)}
+        needed |= {value: min(needed.get(value, inf), times[step]) for value in values_read(step)}
     ordered = sorted(steps, key=times.__getitem__)
     require(all(map(_reads_before_writing, (steps, ordered))), "this loop cannot be reordered")
     return ordered
