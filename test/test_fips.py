@@ -8,20 +8,17 @@ import pytest
 from checkers.secrets import flipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from matrix import SAMPLE, only_in_full, scheme_of
+from matrix import EVERY_PRIMITIVE, scheme_of, targets
 from models import model_of
 
 from anyring.generator.fips.ref import transform
-from anyring.runners.implementations import own
 from anyring.schemes import SCHEMES
 
 N = 256
 
 
 def family(prefix, slow=False):
-    found = [each for each in own() if each.scheme.startswith(prefix)]
-    chosen = [only_in_full(str(x)) if slow and x.scheme not in SAMPLE else str(x) for x in found]
-    return pytest.mark.parametrize("target", chosen)
+    return targets(slow=slow, primitives=EVERY_PRIMITIVE, only=f"^{prefix}")
 
 
 def coins(seed):

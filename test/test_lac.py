@@ -10,8 +10,7 @@ from matrix import scheme_of, targets
 from models import model_of
 from models.lac import Q, prg, ring_mul
 
-TARGETS = [target for target in targets().args[1] if target.values[0].startswith("lac")]
-SMALLEST = [target for target in TARGETS if target.values[0].startswith("lac-128")]
+every_target, smallest_targets = targets(only="lac"), targets(only="lac-128")
 
 PRODUCT = """
 #include <string.h>
@@ -54,7 +53,7 @@ def flipped(word, bits):
     return (int.from_bytes(word, "big") ^ mask).to_bytes(len(word), "big")
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@every_target
 def test_parity(load, target):
     model = model_for(target)
     size = model.params.msg_bytes
@@ -64,7 +63,7 @@ def test_parity(load, target):
         assert message + parity == model.bch.encode(message)
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@every_target
 @pytest.mark.verify("worst cases")
 def test_every_count_of_errors(load, target):
     """Up to t are corrected. More give the model's answer. The trace never changes."""
@@ -85,7 +84,7 @@ def test_every_count_of_errors(load, target):
     assert all(trace == traces[0] for trace in traces)
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@every_target
 def test_an_error_in_any_bit_is_corrected(load, target):
     """The bits that pad the parity are among them, and do not count."""
     model = model_for(target)
@@ -97,14 +96,14 @@ def test_an_error_in_any_bit_is_corrected(load, target):
         assert out == message
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@every_target
 def test_fixed_weight_sampler(load, target):
     model = model_for(target)
     for seed in (noise(32, i) for i in range(6)):
         assert sampled(load(target), model, seed) == expected_sample(model, seed)
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@every_target
 @pytest.mark.parametrize("pattern", ["last card", "own card", "next card", "late"])
 @pytest.mark.verify("worst cases")
 def test_draws_that_no_seed_gives(load, target, pattern):
@@ -130,7 +129,7 @@ def test_draws_that_no_seed_gives(load, target, pattern):
     assert poly.tolist() == model.short(np.array(deck[:weight])).tolist()
 
 
-@pytest.mark.parametrize("target", SMALLEST)
+@smallest_targets
 def test_further_batches(load, target):
     """With 150 draws a batch, every seed needs three."""
     model = model_for(target)
@@ -149,7 +148,7 @@ def test_cached_sram_leaves_no_secret_address(load, target):
     assert first == second
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@every_target
 def test_uniform_sampler_with_a_second_link(load, target):
     model = model_for(target)
     n, link = model.params.n, model.params.msg_bytes
@@ -160,7 +159,7 @@ def test_uniform_sampler_with_a_second_link(load, target):
     assert list(out) == model.uniform(seed).tolist()
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@every_target
 def test_positions_of_a_corrupt_key(load, target):
     model = model_for(target)
     size = 4 * model.params.h
@@ -185,7 +184,7 @@ def extreme_operands(n, weight):
             yield np.full(n, low), np.array([sign] * weight + [0] * (n - weight))
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@every_target
 @pytest.mark.verify("worst cases")
 def test_extreme_products(load, target):
     params, library = model_for(target).params, load(target, sources={"product.c": PRODUCT})
@@ -197,7 +196,7 @@ def test_extreme_products(load, target):
         assert list(out) == ((ring_mul(a, s) + e) % Q).tolist()
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@every_target
 @pytest.mark.parametrize("byte", range(Q, 256))
 @pytest.mark.verify("worst cases")
 def test_bytes_beyond_q(load_kem, target, byte):
@@ -208,7 +207,7 @@ def test_bytes_beyond_q(load_kem, target, byte):
     assert kem.dec(ct, sk) == model.dec(ct, sk)
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@every_target
 def test_decryption_of_arbitrary_bytes(load, target):
     """Rejection would hide a wrong threshold, so this looks below it."""
     model = model_for(target)
@@ -220,7 +219,7 @@ def test_decryption_of_arbitrary_bytes(load, target):
         assert out == model.bch.decode(model.noisy_codeword(ct, s))
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@every_target
 def test_rejection_key_hashes_the_received_ciphertext(load_kem, target):
     model = model_for(target)
     ct, (_, sk), size = noise(model.ct_bytes), model.keypair(noise), model.ss_bytes
