@@ -65,7 +65,7 @@ def test_a_dropped_reduction_is_caught_although_typical_operands_pass(target, li
         observed.compare_with_integers(values, observed.run(values)[0])
     with pytest.raises(Failure, match="differs from integer arithmetic"):
         for label in layers.stages(proof):
-            values = observed.extreme(label, 1, layers.TRIALS)
+            values = observed.extreme(label, 1)
             observed.compare_with_integers(values, observed.run(values)[0])
 
 

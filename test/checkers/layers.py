@@ -99,7 +99,7 @@ class Observed:
             self._responses = {rest.tobytes(): (logs[0], (logs[1:] - logs[0]) % self.moduli)}
         return self._responses[rest.tobytes()]
 
-    def extreme(self, label, sign, trials):
+    def extreme(self, label, sign):
         """Climbs on the value that varies most, from the best of some corners."""
         random, (low, high) = np.random.default_rng(0), self.inputs[:, 2:].T.astype(np.int64)
         corners = [low, high, *np.where(random.random((CORNERS, len(low))) < 0.5, low, high)]
@@ -107,25 +107,25 @@ class Observed:
         heights = np.array([sign * self.run(corner)[0][places] for corner in corners])
         place = heights.std(axis=0).argmax()
         corner = heights[:, place].argmax()
-        values, watched = corners[corner], places[place]
+        values, watched, level = corners[corner], places[place], sign * heights[corner, place]
         everything = np.arange(len(values))
-        felt = self._felt(values, watched, everything, random) or everything
+        felt = self._felt(values, watched, level, everything, random) or everything
         memory = np.tile(self.pack(values), 2)
         self.library.call(
-            "climb", memory, self._empty_log(), self.inputs[felt], len(felt), watched, sign, trials
+            "climb", memory, self._empty_log(), self.inputs[felt], len(felt), watched, sign, TRIALS
         )
         return self.unpack(memory.tobytes())
 
-    def _felt(self, values, watched, suspects, random):
-        """By halving. It stops at runs of eight, which costs the search little."""
-        changed, (low, high) = np.tile(values, (3, 1)), self.inputs[suspects, 2:].T
-        changed[1:, suspects] = random.integers(low, high, (2, len(low)), endpoint=True)
-        if len({self.run(each)[0][watched] for each in changed}) == 1:
+    def _felt(self, values, watched, level, suspects, random):
+        """The inputs that move the watched value from `level`, by halving down to runs of eight."""
+        changed, (low, high) = np.tile(values, (2, 1)), self.inputs[suspects, 2:].T
+        changed[:, suspects] = random.integers(low, high, (2, len(low)), endpoint=True)
+        if all(self.run(each)[0][watched] == level for each in changed):
             return []
         if len(suspects) <= 8:
             return [*suspects]
         halves = np.array_split(suspects, 2)
-        return [x for half in halves for x in self._felt(values, watched, half, random)]
+        return [x for half in halves for x in self._felt(values, watched, level, half, random)]
 
     def compare_with_integers(self, values, log):
         base, matrix = self.responses(values)
@@ -153,7 +153,7 @@ def check(proof, backend, load):
     """By stage: the share of its proved bound that was reached."""
     observed, reached = Observed(proof, backend, load), {}
     for label in stages(proof):
-        logs = [observed.confirm(observed.extreme(label, sign, TRIALS)) for sign in (1, -1)]
+        logs = [observed.confirm(observed.extreme(label, sign)) for sign in (1, -1)]
         height = max(abs(log[observed.labels == label]).max() for log in logs)
         reached[label] = height / proof.stages[label].magnitude
     return reached
