@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from anyring.generator import kernel_generator, symmetric
-from anyring.generator.header import c_header, defines
+from anyring.generator.core.header import c_header, defines
 from anyring.schemes import SCHEMES, MlDsa, Scheme
 
 ROOT = Path(__file__).resolve().parent.parent

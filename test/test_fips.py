@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from matrix import EVERY_PRIMITIVE, scheme_of, targets
 from models import model_of
 
-from anyring.generator.fips.ref import transform
+from anyring.generator.schemes.ml_common.ref import transform
 from anyring.schemes import SCHEMES
 
 N = 256

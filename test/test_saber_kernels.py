@@ -5,9 +5,9 @@ import pytest
 from matrix import scheme_of, targets
 from models import saber as model
 
-from anyring.generator.bounds import BoundError
-from anyring.generator.saber import m4
-from anyring.generator.transform import Transform, primes_with_short_root
+from anyring.generator.core.bounds import BoundError
+from anyring.generator.plan.transform import Transform, primes_with_short_root
+from anyring.generator.schemes.saber import m4
 from anyring.schemes import SCHEMES
 
 N = 256

@@ -6,11 +6,11 @@ from matrix import scheme_of, targets
 from models import saber as model
 
 from anyring.generator import kernel_generator
-from anyring.generator.avx2.ntt import shape
-from anyring.generator.bounds import BoundError
-from anyring.generator.saber import avx2
-from anyring.generator.saber.m4 import worst_product
-from anyring.generator.transform import Transform
+from anyring.generator.core.bounds import BoundError
+from anyring.generator.plan.transform import Transform
+from anyring.generator.schemes.saber import avx2
+from anyring.generator.schemes.saber.m4 import worst_product
+from anyring.generator.targets.avx2.ntt import shape
 from anyring.schemes import SCHEMES
 
 N = 256

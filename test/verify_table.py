@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from anyring.runners import table
+from anyring import table
 from anyring.runners.implementations import own
 
 

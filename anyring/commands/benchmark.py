@@ -8,10 +8,10 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from anyring import tools, workspace
+from anyring import table, tools, workspace
 from anyring.commands.options import add_shared, build_of, targets
 from anyring.errors import Failure
-from anyring.runners import checks, table
+from anyring.runners import checks
 from anyring.runners.benchmark import measure, peers, report, session
 from anyring.runners.benchmark.results import Results
 from anyring.runners.benchmark.session import Files

@@ -5,9 +5,10 @@ from __future__ import annotations
 import argparse
 
 from anyring.errors import Failure
-from anyring.generator.report import implementation_report
+from anyring.generator import kernel_generator
+from anyring.generator.core.report import bounds_report
 from anyring.runners import implementations
-from anyring.schemes import SCHEMES
+from anyring.schemes import SCHEMES, Scheme
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,3 +22,11 @@ def run(options: argparse.Namespace) -> None:
     if not any(reports):
         raise Failure("none of these implementations has generated kernels")
     print("\n".join(filter(None, reports)), end="")
+
+
+def implementation_report(scheme: Scheme, implementation: str) -> str:
+    """Empty if the implementation has no generated kernel."""
+    all_proofs = getattr(kernel_generator(scheme, implementation), "all_proofs", None)
+    if all_proofs is None:
+        return ""
+    return bounds_report(f"{scheme.name}/{implementation}", all_proofs(scheme))

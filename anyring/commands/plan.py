@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from anyring.errors import Failure
 from anyring.generator import request
-from anyring.generator.bounds import BoundError
+from anyring.generator.core.bounds import BoundError
 from anyring.generator.product import Product
-from anyring.runners.table import markdown
+from anyring.table import markdown
 
 if TYPE_CHECKING:
     from anyring.generator.planner import Choice

@@ -10,10 +10,10 @@ from anyring.schemes import Scheme
 
 
 def kernel_generator(scheme: Scheme, implementation: str) -> ModuleType | None:
-    """The module <family>/<implementation>.py, if that back end has generated files.
+    """The module schemes/<family>/<implementation>.py, if that back end has generated files.
 
     It has `files(scheme)`, by name, and `all_proofs(scheme)` if any of them is a kernel.
     """
-    family = f"{__name__}.{scheme.family.replace('-', '_')}"
+    family = f"{__name__}.schemes.{scheme.family.replace('-', '_')}"
     name = f"{family}.{implementation}"
     return import_module(name) if find_spec(family) and find_spec(name) else None

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from anyring.generator.bounds import INT16, Interval
-from anyring.generator.check import Proof, check
-from anyring.generator.ir import S16, S32, Builder, Kernel
-from anyring.generator.m4.toom import Toom
-from anyring.generator.multiplier import Multiplier, Transforms
+from anyring.generator.core.bounds import INT16, Interval
+from anyring.generator.core.check import Proof, check
+from anyring.generator.core.ir import S16, S32, Builder, Kernel
+from anyring.generator.lower.multiplier import Multiplier, Transforms
+from anyring.generator.lower.toom import Toom
+from anyring.generator.plan.splitting import Splitting
 from anyring.generator.product import Product
-from anyring.generator.toom import Splitting
 
 Plan = Transforms | Splitting
 

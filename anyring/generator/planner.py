@@ -14,17 +14,17 @@ from math import gcd, prod
 
 from sympy import integer_nthroot, isprime
 
-from anyring.generator.arithmetic import Arithmetic
-from anyring.generator.bounds import BoundError
-from anyring.generator.c.primitives import DIALECTS
-from anyring.generator.check import Proof, check
-from anyring.generator.ir import Compute, Kernel, Load, Loop, Step, Store
+from anyring.generator.core.bounds import BoundError
+from anyring.generator.core.check import Proof, check
+from anyring.generator.core.ir import Compute, Kernel, Load, Loop, Step, Store
 from anyring.generator.kernels import Plan, lower
-from anyring.generator.m4.printer import estimated_cycles
-from anyring.generator.multiplier import Transforms
+from anyring.generator.lower.arithmetic import Arithmetic
+from anyring.generator.lower.multiplier import Transforms
+from anyring.generator.plan.splitting import LANE_BITS, Splitting
+from anyring.generator.plan.transform import Shape, grouped, primes, primes_with_short_root
 from anyring.generator.product import Product
-from anyring.generator.toom import LANE_BITS, Splitting
-from anyring.generator.transform import Shape, grouped, primes, primes_with_short_root
+from anyring.generator.targets.c.primitives import DIALECTS
+from anyring.generator.targets.m4.printer import estimated_cycles
 
 _EASY_PRIME_BITS = 26  # up to here, hardly any reduction is needed
 _MOST_PRIME_BITS = 29

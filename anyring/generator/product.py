@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from anyring.generator.bounds import Interval, centred
-from anyring.generator.ir import S16, S32, Kind
+from anyring.generator.core.bounds import Interval, centred
+from anyring.generator.core.ir import S16, S32, Kind
 
 
 @dataclass(frozen=True)

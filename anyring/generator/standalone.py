@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from importlib.resources import files
 
-from anyring.generator.c.primitives import DIALECTS
-from anyring.generator.c.printer import c_source
-from anyring.generator.check import Proof
-from anyring.generator.header import NOTICE, c_header, comment, contract, prototype
-from anyring.generator.m4.listing import Listing
-from anyring.generator.m4.printer import assembly
+from anyring.generator.core.check import Proof
+from anyring.generator.core.header import NOTICE, c_header, comment, contract, prototype
+from anyring.generator.core.report import bounds_report
 from anyring.generator.product import Product
-from anyring.generator.report import bounds_report
+from anyring.generator.targets.c.primitives import DIALECTS
+from anyring.generator.targets.c.printer import c_source
+from anyring.generator.targets.m4.listing import Listing
+from anyring.generator.targets.m4.printer import assembly
 
 STAMP = "Written by `anyring generate`, which may replace this file."
 _TITLE = "A polynomial multiplier with checked bounds."
@@ -51,7 +51,9 @@ def supporting_files(proof: Proof, product: Product) -> dict[str, str]:
     for prefix, bound in (("BIG", product.centred), ("SMALL", product.second_operand)):
         macros[f"{prefix}_LEAST"] = f"(-INT64_C({-bound.low}))"
         macros[f"{prefix}_GREATEST"] = f"INT64_C({bound.high})"
-    header, source = (files(__package__).joinpath(f"self_test.{x}").read_text() for x in "hc")
+    header, source = (
+        files(__package__).joinpath(f"self_test/self_test.{x}").read_text() for x in "hc"
+    )
     for macro, value in macros.items():
         header = re.sub(rf"(?m)^(#define {macro}) .*", rf"\1 {value}", header)
     return {

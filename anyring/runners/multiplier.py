@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from platform import machine
 
 from anyring.errors import Failure
-from anyring.generator.bounds import Interval, centre
-from anyring.generator.check import Proof
+from anyring.generator.core.bounds import Interval, centre
+from anyring.generator.core.check import Proof
 from anyring.generator.product import Product
 from anyring.runners import host, implementations, library
 from anyring.runners.build import Build

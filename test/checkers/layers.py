@@ -14,14 +14,14 @@ from pathlib import Path
 import numpy as np
 
 from anyring.errors import Failure
-from anyring.generator.avx2 import operations as avx2
-from anyring.generator.avx2.printer import AVX2, source
-from anyring.generator.bounds import Lanes
-from anyring.generator.check import Proof
-from anyring.generator.header import kernel_header
-from anyring.generator.ir import Buffer, Compute, Constant, Loop, Mark, Pointer, Store, walk
-from anyring.generator.m4.printer import assembly
-from anyring.generator.neon import operations as neon
+from anyring.generator.core.bounds import Lanes
+from anyring.generator.core.check import Proof
+from anyring.generator.core.header import kernel_header
+from anyring.generator.core.ir import Buffer, Compute, Constant, Loop, Mark, Pointer, Store, walk
+from anyring.generator.targets.avx2 import operations as avx2
+from anyring.generator.targets.avx2.printer import AVX2, source
+from anyring.generator.targets.m4.printer import assembly
+from anyring.generator.targets.neon import operations as neon
 
 LINEAR_STAGE = re.compile(r"(inverse )?layer |products")
 CORNERS, TRIALS = 40, 1500

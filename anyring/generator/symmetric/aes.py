@@ -6,7 +6,7 @@ Only the last byte of the counter block changes, so the first two rounds need 5 
 
 from __future__ import annotations
 
-from anyring.generator.m4.listing import Listing
+from anyring.generator.targets.m4.listing import Listing
 
 ROUNDS = 14
 CACHED_ROUNDS = 2

@@ -11,7 +11,6 @@ from __future__ import annotations
 import random
 from itertools import accumulate
 
-from anyring.generator.m4.listing import Listing
 from anyring.generator.symmetric.allocation import (
     Residence,
     Step,
@@ -33,6 +32,7 @@ from anyring.generator.symmetric.keccak_round import (
     steady_round,
 )
 from anyring.generator.symmetric.storage import find_homes
+from anyring.generator.targets.m4.listing import Listing
 
 # Found by keccak_search.py. Any order gives the right answer.
 ORDER = Order(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from anyring.generator.header import NOTICE
+from anyring.generator.core.header import NOTICE
 from anyring.generator.symmetric.keccak_round import ROUND_CONSTANTS
 
 # Mach-O puts an underscore before each name. The compiler knows whether to.

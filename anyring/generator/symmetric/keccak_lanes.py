@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from anyring.generator.m4.listing import Listing
+from anyring.generator.targets.m4.listing import Listing
 
 STATE, BYTES, COUNT, NIBBLES, SPARE = "r0", "r1", "r2", "r12", "lr"
 WORDS = ("r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from anyring.generator.m4.listing import Listing
+from anyring.generator.targets.m4.listing import Listing
 
 WORDS = [f"r{i}" for i in range(4, 12)]
 ALL_WORDS = "{r4-r11}"

@@ -9,16 +9,16 @@ from collections import defaultdict
 
 from anyring import workspace
 from anyring.errors import Failure
-from anyring.generator import operations as op
-from anyring.generator.bounds import Interval
-from anyring.generator.c.primitives import SCALAR
-from anyring.generator.c.printer import c_source
-from anyring.generator.check import check
-from anyring.generator.ir import S32, Builder
-from anyring.generator.ntt import Ntt
-from anyring.generator.transform import Shape, Transform
+from anyring.generator.core.bounds import Interval
+from anyring.generator.core.check import check
+from anyring.generator.core.ir import S32, Builder
+from anyring.generator.lower.ntt import Ntt
+from anyring.generator.plan.transform import Shape, Transform
+from anyring.generator.targets import scalar as op
+from anyring.generator.targets.c.primitives import SCALAR
+from anyring.generator.targets.c.printer import c_source
 from anyring.runners import multiplier
-from anyring.runners.table import markdown
+from anyring.table import markdown
 
 DIRECTIONS = ("forward", "inverse")
 METHODS = ("naive", "constant", "lazy")

@@ -19,7 +19,7 @@ def has_multipliers(target: Target) -> bool:
 
 
 def multipliers(target: Target) -> dict[str, Any]:
-    from anyring.generator import ntru  # slow to load, and needed only here
+    from anyring.generator.schemes import ntru  # slow to load, and needed only here
 
     scheme = SCHEMES[target.implementation.scheme]
     assert isinstance(scheme, Ntru)

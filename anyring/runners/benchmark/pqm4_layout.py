@@ -6,7 +6,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from anyring.runners import table
+from anyring import table
 from anyring.runners.benchmark.measure import Entry
 from anyring.runners.benchmark.results import Results
 

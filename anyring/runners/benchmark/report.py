@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from anyring.runners import table
+from anyring import table
 from anyring.runners.benchmark.measure import OPERATIONS, Entry
 from anyring.runners.benchmark.results import Results, medians, scheme_of
 from anyring.schemes import SCHEMES

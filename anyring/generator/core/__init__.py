@@ -1,0 +1,1 @@
+"""What every kernel is made of, whatever its target: the IR, bounds, the checker, the report."""

@@ -1,0 +1,367 @@
+"""Kernels as loops of operations: what lowering writes, and what checking and printing read.
+
+A value lives within one pass of the loop that defines it. A memory access names the address of
+its first pass, and each enclosing loop says how far its pointers move.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from anyring.generator.core.bounds import Bound, Interval, centre
+
+_TABLE_WORDS_IN_REGISTERS = 6  # of one loop; further ones wait in floating-point registers
+
+
+@dataclass(frozen=True)
+class Kind:
+    """The type of an array element."""
+
+    c_type: str
+    size: int
+    range: Interval
+
+
+U8 = Kind("uint8_t", 1, Interval.unsigned(8))
+S8 = Kind("int8_t", 1, Interval.signed(8))
+U16 = Kind("uint16_t", 2, Interval.unsigned(16))
+S16 = Kind("int16_t", 2, Interval.signed(16))
+S32 = Kind("int32_t", 4, Interval.signed(32))
+
+
+Contents = Bound | Sequence[Bound | None] | None  # of every element, or of each
+
+
+@dataclass(eq=False)
+class Buffer:
+    """An argument, a scratch area or a table. Arrays of bytes may have any alignment."""
+
+    name: str
+    kind: Kind
+    count: int
+    holds: Contents = None  # on entry; None is undefined
+    words: list[int] | None = None  # of a table
+    written: bool = False
+
+    @property
+    def padded_bytes(self) -> int:
+        return -(-self.count * self.kind.size // 8) * 8
+
+
+@dataclass(eq=False)
+class Pointer:
+    """A cursor on a buffer. Loops move each cursor by a stride of its own."""
+
+    buffer: Buffer
+    origin: int = 0  # the element that index 0 names
+
+    def fork(self, shift: int = 0) -> Pointer:
+        return Pointer(self.buffer, self.origin + shift)
+
+    def offset(self, index: int) -> int:
+        return (self.origin + index) * self.buffer.kind.size
+
+
+@dataclass(eq=False)
+class Value:
+    wide: bool = False  # 64 bits
+
+
+Operand = Value | int  # an int is part of the instruction
+
+
+@dataclass(frozen=True)
+class Operation:
+    """One rule and the code that it stands for.
+
+    The rule takes a bound for each Value operand, raises BoundError unless its needs are met,
+    and returns a bound for each result. Templates name operands as the rule does; any other name
+    is a temporary. A 64-bit x is {x_lo} and {x_hi}. A result named like an operand replaces it.
+    """
+
+    rule: Callable[..., Bound | tuple[Bound, ...]]
+    m4: tuple[str, ...]
+    parameters: tuple[str, ...]
+    results: tuple[str, ...]
+    wide: bool
+
+    @property
+    def name(self) -> str:
+        return self.rule.__name__
+
+
+def operation(
+    *m4: str, results: str = "out", wide: bool = False
+) -> Callable[[Callable[..., Bound | tuple[Bound, ...]]], Operation]:
+    def define(rule: Callable[..., Bound | tuple[Bound, ...]]) -> Operation:
+        parameters = tuple(inspect.signature(rule).parameters)
+        return Operation(rule, m4, parameters, tuple(results.split()), wide)
+
+    return define
+
+
+@dataclass(eq=False)
+class Compute:
+    operation: Operation
+    results: tuple[Value, ...]
+    operands: tuple[Operand, ...]
+    reducer: Reducer | None = None  # may shrink the operands, if they are residues
+
+
+@dataclass(eq=False)
+class Constant:
+    result: Value
+    word: int
+
+
+@dataclass(eq=False)
+class Load:
+    result: Value
+    pointer: Pointer
+    offset: int  # in bytes
+    kind: Kind
+    parked: bool = False  # a hint: it will wait outside the core registers
+    lanes: int = 1  # consecutive elements, which then go through the same operations
+
+
+@dataclass(eq=False)
+class Store:
+    value: Value
+    pointer: Pointer
+    offset: int
+    kind: Kind
+    lanes: int = 1
+
+
+@dataclass(eq=False)
+class Mark:
+    """Names a stage, for the bounds report and the comments."""
+
+    label: str
+    values: tuple[Value, ...]
+
+
+@dataclass(eq=False)
+class Loop:
+    count: int
+    strides: dict[Pointer, int]  # in bytes
+    body: list[Step] = field(default_factory=list)
+    label: str = ""
+
+
+Step = Compute | Constant | Load | Store | Mark | Loop
+
+
+@dataclass(frozen=True)
+class Reducer:
+    """The operation, and its constant operands, that shrinks a residue."""
+
+    operation: Operation
+    constants: tuple[int, ...]
+
+
+@dataclass(eq=False)
+class Kernel:
+    name: str
+    about: str
+    arguments: list[Pointer] = field(default_factory=list)
+    scratch: list[Buffer] = field(default_factory=list)
+    tables: list[Buffer] = field(default_factory=list)
+    body: list[Step] = field(default_factory=list)
+
+    @property
+    def scratch_bytes(self) -> int:
+        return sum(buffer.padded_bytes for buffer in self.scratch)
+
+
+def walk(steps: Sequence[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        if isinstance(step, Loop):
+            yield from walk(step.body)
+
+
+def values_read(step: Step) -> list[Value]:
+    if isinstance(step, Compute):
+        return [x for x in step.operands if isinstance(x, Value)]
+    return [step.value] if isinstance(step, Store) else []
+
+
+def _with_loads(body: list[Step], loads: list[Load]) -> list[Step]:
+    """Put each load of a constant before its first use, or before an inner loop that uses it."""
+    waiting = {load.result: load for load in loads}
+    steps: list[Step] = []
+    for step in body:
+        used = (x for s in walk([step]) if isinstance(s, Compute) for x in s.operands)
+        due = [waiting.pop(x) for x in used if isinstance(x, Value) and x in waiting]
+        for load in due[_TABLE_WORDS_IN_REGISTERS:]:
+            load.parked = True
+        steps += [*due, step]
+    return steps
+
+
+class Builder:
+    """Appends steps to a kernel. Indices and strides count elements of the pointer's buffer."""
+
+    def __init__(self, name: str, about: str, width: int = 1) -> None:
+        """`width` is how many 32-bit lanes the target's vectors have."""
+        self.kernel, self.width = Kernel(name, about), width
+        self._lanes = 1
+        self.reducer: Reducer | None = None
+        self._open: list[Loop] = []
+        self._constants: dict[int, Value] = {}
+        self._columns: dict[Loop, dict[tuple[int, ...], Value]] = {}
+
+    def argument(self, name: str, kind: Kind, count: int, holds: Contents = None) -> Pointer:
+        self.kernel.arguments.append(Pointer(Buffer(name, kind, count, holds)))
+        return self.kernel.arguments[-1]
+
+    def scratch(self, name: str, kind: Kind, count: int, first: bool = False) -> Pointer:
+        """With `first`, it lies at the bottom of the frame."""
+        buffer = Buffer(name, kind, count)
+        self.kernel.scratch.insert(0 if first else len(self.kernel.scratch), buffer)
+        return Pointer(buffer)
+
+    def table(self, words: Sequence[int]) -> Pointer:
+        signed = [centre(word, 1 << 32) for word in words]
+        for table in self.kernel.tables:
+            if table.words == signed:
+                return Pointer(table)
+        name = f"{self.kernel.name}_table{len(self.kernel.tables)}"
+        bounds = [Interval.exactly(word) for word in signed]
+        self.kernel.tables.append(Buffer(name, S32, len(signed), bounds, signed))
+        return Pointer(self.kernel.tables[-1])
+
+    def _append(self, step: Step) -> None:
+        (self._open[-1].body if self._open else self.kernel.body).append(step)
+
+    def constant(self, word: int) -> Value:
+        """A 32-bit constant, set before the outermost open loop."""
+        word = centre(word, 1 << 32)
+        if word not in self._constants:
+            self._constants[word] = Value()
+            self.kernel.body.append(Constant(self._constants[word], word))
+        return self._constants[word]
+
+    def varying(self, loop: Loop, words: Sequence[int]) -> Value:
+        """A constant with one word for each pass of an open loop."""
+        if len(set(words)) == 1:
+            return self.constant(words[0])
+        return self._columns.setdefault(loop, {}).setdefault(tuple(words), Value())
+
+    def load(
+        self, pointer: Pointer, index: int, kind: Kind | None = None, reuse: bool = False
+    ) -> Value:
+        """With a kind, reads that type from the address of the element."""
+        load = Load(
+            Value(), pointer, pointer.offset(index), kind or pointer.buffer.kind, lanes=self._lanes
+        )
+        if reuse and (earlier := self._earlier(load)):
+            return earlier
+        self._append(load)
+        return load.result
+
+    def _earlier(self, load: Load) -> Value | None:
+        """The result of the same load, if nothing since can have changed it."""
+        same = (load.pointer, load.offset, load.kind, load.lanes)
+        for step in reversed(self._open[-1].body if self._open else self.kernel.body):
+            if isinstance(step, Loop):
+                break
+            if isinstance(step, Store) and step.pointer.buffer is load.pointer.buffer:
+                break
+            if (
+                isinstance(step, Load)
+                and (step.pointer, step.offset, step.kind, step.lanes) == same
+            ):
+                return step.result
+        return None
+
+    def store(self, pointer: Pointer, index: int, value: Value, kind: Kind | None = None) -> None:
+        pointer.buffer.written = True
+        self._append(
+            Store(value, pointer, pointer.offset(index), kind or pointer.buffer.kind, self._lanes)
+        )
+
+    def compute_all(self, operation: Operation, *operands: Operand) -> tuple[Value, ...]:
+        results = tuple(Value(operation.wide) for _ in operation.results)
+        self._append(Compute(operation, results, operands, self.reducer))
+        return results
+
+    def compute(self, operation: Operation, *operands: Operand) -> Value:
+        (result,) = self.compute_all(operation, *operands)
+        return result
+
+    def update(self, operation: Operation, *operands: Value) -> None:
+        """Replace the first operands by the results. This carries values round a loop."""
+        self._append(Compute(operation, operands[: len(operation.results)], operands))
+
+    def mark(self, label: str, *values: Value) -> None:
+        self._append(Mark(label, values))
+
+    @contextmanager
+    def loop(self, count: int, strides: Mapping[Pointer, int], label: str = "") -> Iterator[Loop]:
+        in_bytes = {p: stride * p.buffer.kind.size for p, stride in strides.items() if stride}
+        loop = Loop(count, in_bytes, label=label)
+        if not self._open:
+            self._constants = {}
+        self._open.append(loop)
+        yield loop
+        self._open.pop()
+        if columns := self._columns.pop(loop, None):
+            table = self.table([words[i] for i in range(count) for words in columns])
+            loop.strides[table] = 4 * len(columns)
+            loads = [Load(value, table, 4 * i, S32) for i, value in enumerate(columns.values())]
+            loop.body = _with_loads(loop.body, loads)
+        self._append(loop)
+        if not self._open:
+            self._constants = {}
+
+    def each(
+        self, indices: range, strides: Mapping[Pointer, int], unroll: int = 1, label: str = ""
+    ) -> Iterator[int]:
+        """Yields the indices to write code for, inside a loop that covers all the others.
+
+        Strides are those of one step of the index. What unrolling leaves over follows the loop.
+        """
+        passes = len(indices) // unroll
+        if passes < 2:
+            yield from indices
+            return
+        with self.loop(passes, scaled(strides, unroll), label):
+            yield from indices[:unroll]
+        yield from indices[passes * unroll :]
+
+    @contextmanager
+    def lanes(self, count: int) -> Iterator[None]:
+        """Each access in here is of this many elements."""
+        usual, self._lanes = self._lanes, count
+        yield
+        self._lanes = usual
+
+    def each_vector(
+        self, indices: range, strides: Mapping[Pointer, int], unroll: int = 1, label: str = ""
+    ) -> Iterator[int]:
+        """Like `each`, for independent steps on consecutive elements: vectors, then the rest."""
+        width = self.width
+        whole = len(indices) - len(indices) % width
+        with self.lanes(width):
+            yield from self.each(indices[:whole:width], scaled(strides, width), unroll, label)
+        yield from self.each(indices[whole:], strides)
+
+    def fill_zeros(self, pointer: Pointer, indices: range) -> None:
+        for index in self.each_vector(indices, {pointer: 1}, unroll=16):
+            self.store(pointer, index, self.constant(0))
+
+
+def runs(stop: int, *cuts: int) -> list[range]:
+    """range(stop), split before each cut."""
+    edges = sorted({0, stop, *(cut for cut in cuts if 0 < cut < stop)})
+    return [range(start, end) for start, end in pairwise(edges)]
+
+
+def scaled(strides: Mapping[Pointer, int], factor: int) -> dict[Pointer, int]:
+    return {pointer: stride * factor for pointer, stride in strides.items()}

@@ -1,0 +1,84 @@
+"""Arithmetic modulo one prime on 32-bit words, as operations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from anyring.generator.core.bounds import centre
+from anyring.generator.core.ir import Builder, Loop, Reducer, Value
+from anyring.generator.targets import scalar as op
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A known multiplier: one residue, or one for each pass of a loop."""
+
+    residues: Sequence[int]
+    loop: Loop | None = None
+
+    @property
+    def fixed(self) -> int | None:
+        return self.residues[0] if len(set(self.residues)) == 1 else None
+
+
+class Arithmetic:
+    """Known factors multiply exactly (Plantard). Sums of products lose 2^32 (Montgomery)."""
+
+    SMALL = 1 << 14  # below this, a fraction of 32 bits serves with hardly any reductions
+
+    def __init__(self, code: Builder, modulus: int) -> None:
+        self.code, self.modulus, self.is_small = code, modulus, modulus < self.SMALL
+        reciprocal = (op.WORD + modulus // 2) // modulus
+        code.reducer = self.reducer = Reducer(op.barrett_reduce, (reciprocal, modulus))
+
+    def _word(self, factor: Factor, words: Sequence[int]) -> Value:
+        return (
+            self.code.varying(factor.loop, words) if factor.loop else self.code.constant(words[0])
+        )
+
+    def _fractions(self, factor: Factor) -> list[Value]:
+        """The words of ζ / modulus, then the modulus."""
+        bits, modulus = 32 if self.is_small else 64, self.modulus
+        columns = [[((r % modulus << bits) + modulus // 2) // modulus for r in factor.residues]]
+        if not self.is_small:
+            lower = [centre(fraction, op.WORD) for fraction in columns[0]]
+            columns = [[(f - low) >> 32 for f, low in zip(columns[0], lower, strict=True)], lower]
+        return [*(self._word(factor, words) for words in columns), self.code.constant(modulus)]
+
+    def butterfly(self, a: Value, b: Value, factor: Factor) -> tuple[Value, ...]:
+        """(a + ζb, a − ζb). Each grows by less than q / 2."""
+        operation = op.small_plantard_butterfly if self.is_small else op.plantard_butterfly
+        return self.code.compute_all(operation, a, b, *self._fractions(factor))
+
+    def scale_exactly(self, a: Value, factor: Factor) -> Value:
+        """ζa, centred."""
+        operation = op.small_plantard_multiply if self.is_small else op.plantard_multiply
+        return self.code.compute(operation, a, *self._fractions(factor))
+
+    def scale(self, a: Value, factor: Factor) -> Value:
+        """ζa, from one word of constants, and at most |ζa| / 2³² + q / 2."""
+        return self.scale_exactly(a, factor) if self.is_small else self.combine([(a, factor)])
+
+    def combine(self, terms: Sequence[tuple[Value, Factor]]) -> Value:
+        """The sum of ζ b over the terms, with one reduction."""
+        total = None
+        for value, factor in terms:
+            words = [centre(residue * op.WORD, self.modulus) for residue in factor.residues]
+            total = self.accumulate(total, value, self._word(factor, words))
+        assert total is not None
+        return self.reduce_sum(total)
+
+    def accumulate(self, total: Value | None, a: Value, b: Value) -> Value:
+        if total is None:
+            return self.code.compute(op.wide_product, a, b)
+        return self.code.compute(op.wide_accumulate, total, a, b)
+
+    def reduce_sum(self, total: Value) -> Value:
+        """What `accumulate` built, divided by 2^32."""
+        constants = map(self.code.constant, (pow(-self.modulus, -1, op.WORD), self.modulus))
+        return self.code.compute(op.montgomery_reduce, total, *constants)
+
+    def lift(self, residue: Value, worst: int) -> Value:
+        """The integer within ±worst that the residue stands for."""
+        return self.code.compute(op.lift, residue, self.modulus, worst)

@@ -1,0 +1,175 @@
+"""Lowers a whole product, out = a b, by transforms modulo one or several primes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from math import prod
+
+from anyring.generator.core.bounds import require
+from anyring.generator.core.ir import S32, Builder, Pointer, Value, runs
+from anyring.generator.lower.arithmetic import Factor
+from anyring.generator.lower.ntt import Ntt, Sink, array_source
+from anyring.generator.lower.reduction import already_centred, reduce_digits
+from anyring.generator.plan.transform import Shape, Transform
+from anyring.generator.product import Product
+from anyring.generator.targets import scalar as op
+
+
+@dataclass(frozen=True)
+class Transforms:
+    """One shape modulo each prime. A shape longer than the ring holds the unreduced product."""
+
+    shape: Shape
+    primes: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return f"NTT of {self.shape}, modulo {' and '.join(map(str, self.primes))}"
+
+
+class Multiplier:
+    """Writes a product into a kernel: whole, or with one prime as `prepare` and `multiply`."""
+
+    def __init__(self, code: Builder, product: Product, plan: Transforms) -> None:
+        self.code, self.product, self.plan, self.shape = code, product, plan, plan.shape
+        require(
+            product.ring.middle <= 1 or not plan.shape.good, "Good's trick cannot fold this ring"
+        )
+        self._ntts = (Ntt(code, Transform(plan.shape, prime)) for prime in plan.primes)
+        self._digits = [code.scratch(f"digits{k}", S32, product.ring.n) for k in plan.primes[1:]]
+
+    def _work(self, name: str) -> Pointer:
+        shape = self.shape
+        return self.code.scratch(name, S32, shape.degree + shape.length).fork(shape.degree)
+
+    def write(self, out: Pointer, a: Pointer, b: Pointer) -> None:
+        """Both operands are read before `out` is written."""
+        code, n, terms = self.code, self.product.ring.n, self.product.terms
+        areas = [self._work(name) for name in ("first", "second", "sum")[: 2 + (terms > 1)]]
+        for index, ntt in enumerate(self._ntts):
+            first, second, *sums = (area.fork() for area in areas)
+            operands = a.fork(), b.fork()
+            for total in sums:
+                code.fill_zeros(total, range(self.shape.length))
+            with (
+                code.loop(terms, dict.fromkeys(operands, n), "one product")
+                if sums
+                else nullcontext()
+            ):
+                self._forward(ntt, first, operands[0])
+                self._forward(ntt, second, operands[1])
+                work = ntt.multiply_once(first, second, sums[0] if sums else None)
+            self._finish(ntt, index, work, out.fork())
+
+    @property
+    def prepared_length(self) -> int:
+        return self.shape.length
+
+    def prepare(self, prepared: Pointer, b: Pointer) -> None:
+        (ntt,) = self._ntts
+        self._forward(ntt, prepared, b)
+
+    def multiply(self, out: Pointer, a: Pointer, prepared: Pointer) -> None:
+        (ntt,) = self._ntts
+        work = self._work("work")
+        self._forward(ntt, work, a)
+        self._finish(ntt, 0, ntt.multiply_once(work, prepared, keep_b=True), out)
+
+    def _finish(self, ntt: Ntt, index: int, work: Pointer, out: Pointer) -> None:
+        sink = self._sink(ntt, index, out)
+        if self.shape.length == self.product.ring.n and not self.shape.good:
+            ntt.inverse(work, sink)
+        else:
+            ntt.inverse(work)
+            self._fold(work, sink)
+
+    def _forward(self, ntt: Ntt, work: Pointer, operand: Pointer) -> None:
+        code, n = self.code, self.product.ring.n
+        if not self.shape.good:
+            ntt.forward(work, array_source(code, operand, n))
+            return
+        code.fill_zeros(work, range(self.shape.length))
+
+        def scatter(index: int) -> None:
+            code.store(work, self.shape.position(index), code.load(operand, index))
+
+        self._sweep(range(n), [(work, 0)], {operand: 1}, scatter)
+        ntt.forward(work)
+
+    def _sweep(
+        self,
+        indices: range,
+        shifts: Sequence[tuple[Pointer, int]],
+        strides: Mapping[Pointer, int],
+        body: Callable[[int], None],
+    ) -> None:
+        """Run `body` on each index, where these pointers are used at position(index + shift)."""
+        shape = self.shape
+        pitch, unroll = (
+            (shape.degree, shape.degree) if shape.good else (1, max(1, shape.unroll // 4))
+        )
+        wraps = range(0, shape.length, shape.leaves) if shape.good else ()
+        cuts = [wrap - shift for wrap in wraps for _, shift in shifts]
+        strides = {pointer: pitch for pointer, _ in shifts} | dict(strides)
+        for run in runs(indices.stop, indices.start, *cuts):
+            if run.start >= indices.start:
+                for index in self.code.each_vector(run, strides, unroll):
+                    body(index)
+
+    def _fold(self, work: Pointer, sink: Sink) -> None:
+        """Reduce the 2n - 1 coefficients by the ring's polynomial."""
+        code, ring, position = self.code, self.product.ring, self.shape.position
+        n, gap = ring.n, ring.n - ring.middle
+        low, high = work.fork(), work.fork()
+        middle = high if ring.middle < 8 else work.fork()
+        top = min(2 * n - 1, self.shape.length)
+
+        def add(total: Value, sign: int, pointer: Pointer, index: int) -> Value:
+            if not sign or not n <= index < top:
+                return total
+            term = code.load(pointer, position(index), reuse=True)
+            return code.compute(op.add if sign > 0 else op.subtract, total, term)
+
+        if ring.middle_sign:  # from the top down, what falls on the upper half itself
+            for index in code.each(range(top - 1 - gap, n - 1, -1), {high: -1}):
+                total = add(code.load(high, index), ring.middle_sign, high, index + gap)
+                code.store(high, index, total)
+
+        def fold(index: int) -> None:
+            total = add(code.load(low, position(index)), ring.sign, high, index + n)
+            total = add(total, ring.middle_sign, middle, index + gap)
+            code.mark("folding", total)
+            sink.write(index, total)
+
+        shifts = [(low, 0), (middle, gap), (high, n)]
+        for run in runs(n, ring.middle, top - n, top - gap):
+            self._sweep(run, shifts, sink.strides, fold)
+
+    def _sink(self, ntt: Ntt, index: int, out: Pointer) -> Sink:
+        """Turns residues into mixed-radix digits (Garner), and the last of those into results."""
+        code, product, primes = self.code, self.product, self.plan.primes
+        prime, stored = primes[index], [digits.fork() for digits in self._digits[: index + 1]]
+        inverse = pow(prod(primes[:index]), -1, prime)
+
+        def write(at: int, residue: Value) -> None:
+            digits = [code.load(pointer, at) for pointer in stored[:index]]
+            if digits:
+                terms = [(residue, Factor([ntt.missing_scale * inverse]))]
+                terms += [(d, Factor([-prod(primes[:k]) * inverse])) for k, d in enumerate(digits)]
+                residue = ntt.arithmetic.combine(terms)
+            elif not self.shape.negacyclic:
+                residue = ntt.arithmetic.scale_exactly(residue, Factor([ntt.missing_scale]))
+            if index + 1 < len(primes):
+                code.store(stored[index], at, residue)
+                return
+            if primes == (product.modulus,):
+                result = code.compute(already_centred, residue, prime)
+            else:
+                digits.append(residue)
+                result = reduce_digits(code, digits, primes, product.worst, product.modulus)
+                code.reducer = ntt.arithmetic.reducer
+            code.mark("result", result)
+            code.store(out, at, result)
+
+        return Sink(write, dict.fromkeys([out, *stored], 1), centred=len(primes) == 1)

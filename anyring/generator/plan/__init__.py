@@ -1,0 +1,1 @@
+"""How a product is to be computed, as plain data with no instructions in it."""

@@ -1,0 +1,126 @@
+"""The plan of a number-theoretic transform: plain data, with no instructions in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, count, pairwise
+from math import gcd, isqrt, lcm, prod
+
+from sympy import isprime, primitive_root
+
+from anyring.generator.core.bounds import centre, require
+
+
+def grouped(radices: Sequence[int], sizes: Sequence[int]) -> tuple[tuple[int, ...], ...]:
+    return tuple(tuple(radices[start:end]) for start, end in pairwise(accumulate((0, *sizes))))
+
+
+@dataclass(frozen=True)
+class Shape:
+    """How x^length ± 1 is split into factors of a small degree.
+
+    Each layer splits every factor by its radix, 2 or 3. The layers of one pass run in registers.
+    With Good's trick x stands for y z, where y^leaves = z^degree = 1, so no factor has a twist.
+    """
+
+    length: int
+    negacyclic: bool
+    passes: tuple[tuple[int, ...], ...]
+    good: bool = False
+    inverse_sizes: tuple[int, ...] = ()  # layers in each pass of the inverse, if they differ
+    unroll: int = 16  # coefficients in one pass of an inner loop
+
+    def __post_init__(self) -> None:
+        require(self.length % self.leaves == 0, "the radices must divide the length")
+        coprime = gcd(self.leaves, self.degree) == 1 and not self.negacyclic
+        require(coprime or not self.good, "Good's trick needs a cyclic ring and coprime factors")
+
+    @cached_property
+    def radices(self) -> tuple[int, ...]:
+        return tuple(radix for layers in self.passes for radix in layers)
+
+    @property
+    def inverse_passes(self) -> tuple[tuple[int, ...], ...]:
+        """Listed, like `passes`, from the first layer on. They run in the opposite order."""
+        return grouped(self.radices, self.inverse_sizes) if self.inverse_sizes else self.passes
+
+    @cached_property
+    def leaves(self) -> int:
+        return prod(self.radices)
+
+    @cached_property
+    def degree(self) -> int:
+        return self.length // self.leaves
+
+    @property
+    def root_order(self) -> int:
+        return self.leaves * (2 if self.negacyclic else 1)
+
+    @property
+    def expanded_degree(self) -> int:
+        """The distinct entries of the matrix that multiplies by one residue of a factor."""
+        return self.degree if self.good else 2 * self.degree - 1
+
+    @property
+    def expanded_length(self) -> int:
+        return self.leaves * self.expanded_degree
+
+    def position(self, exponent: int) -> int:
+        """Where the coefficient of x^exponent is kept."""
+        if self.good:
+            return exponent % self.leaves * self.degree + exponent % self.degree
+        return exponent
+
+    def __str__(self) -> str:
+        layers = "".join(f"({'·'.join(map(str, layers))})" for layers in self.passes)
+        ring = f"x^{self.length} {'+' if self.negacyclic else '-'} 1"
+        return f"{ring} by {layers} to degree {self.degree}" + ", Good's trick" * self.good
+
+
+@dataclass(frozen=True)
+class Transform:
+    """A shape, modulo a prime that has the roots of unity for it."""
+
+    shape: Shape
+    modulus: int
+    root: int | None = None  # of order shape.root_order, where a standard fixes it
+
+    def __post_init__(self) -> None:
+        order = self.shape.root_order
+        require(isprime(self.modulus) and self.modulus > 2, f"{self.modulus} is not an odd prime")
+        require(self.modulus % order == 1, f"{self.modulus} has no root of unity of order {order}")
+
+    @cached_property
+    def _powers(self) -> list[int]:
+        order = self.shape.root_order
+        root = self.root or pow(
+            int(primitive_root(self.modulus)), (self.modulus - 1) // order, self.modulus
+        )
+        return [centre(pow(root, k, self.modulus), self.modulus) for k in range(order)]
+
+    def power(self, exponent: int) -> int:
+        """A power of the primitive root of order shape.root_order, centred."""
+        return self._powers[exponent % self.shape.root_order]
+
+    @cached_property
+    def exponents(self) -> list[list[int]]:
+        """After l layers, factor f is x^k - power(exponents[l][f])."""
+        order = self.shape.root_order
+        levels = [[order // 2 if self.shape.negacyclic else 0]]
+        for radix in self.shape.radices:
+            levels.append([(e + k * order) // radix for e in levels[-1] for k in range(radix)])
+        return levels
+
+
+def primes(shape: Shape, least: int) -> Iterator[int]:
+    """The primes from `least` up that suit the shape."""
+    step = lcm(2, shape.root_order)
+    return (p for p in count(-(-(least - 1) // step) * step + 1, step) if isprime(p))
+
+
+def primes_with_short_root(shape: Shape, least: int) -> Iterator[int]:
+    """The suitable primes k^2 + 1 from `least` up: their square root of -1, k, is small."""
+    candidates = (k * k + 1 for k in count(isqrt(least) + 1))
+    return (p for p in candidates if p % shape.root_order == 1 and isprime(p))

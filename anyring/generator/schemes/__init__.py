@@ -1,0 +1,1 @@
+"""Each family's requests for kernels: a module for each back end."""

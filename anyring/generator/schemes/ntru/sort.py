@@ -1,0 +1,152 @@
+"""A bitonic sorting network for the Cortex-M4, three stages to a pass over memory.
+
+Every comparator points the same way, so those that touch a key beyond the last are left out.
+An exchange is conditional execution, which takes the same cycles whether or not it happens.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from anyring.generator.targets.m4.instructions import offset_steps
+from anyring.generator.targets.m4.listing import Listing
+
+# The sixteen-bit instructions reach only r0 to r7, so the eighth key costs one more cycle.
+_KEYS = ("r0", "r1", "r2", "r3", "r4", "r5", "r6", "r8")
+_SPARE, _UP, _DOWN, _COLUMNS, _BLOCKS, _START = "r7", "r9", "r10", "r11", "r12", "lr"
+
+Comparator = tuple[int, int]
+
+
+def _merge(keys: Sequence[int]) -> Iterator[Comparator]:
+    """Batcher's odd-even merge of two sorted halves."""
+    if len(keys) == 2:
+        yield keys[0], keys[1]
+        return
+    yield from _merge(keys[0::2])
+    yield from _merge(keys[1::2])
+    yield from zip(keys[1:-1:2], keys[2::2], strict=True)
+
+
+def _sort(keys: Sequence[int]) -> Iterator[Comparator]:
+    if len(keys) > 1:
+        yield from _sort(keys[: len(keys) // 2])
+        yield from _sort(keys[len(keys) // 2 :])
+        yield from _merge(keys)
+
+
+@dataclass(frozen=True)
+class Pass:
+    """Each block is read in columns of `width` keys, and each column goes through `network`.
+
+    In a mirrored pass, the upper half of a column comes from the other end of its row.
+    """
+
+    block: int
+    width: int
+    mirrored: bool
+    network: tuple[Comparator, ...]
+
+    @property
+    def columns(self) -> int:
+        return self.block // self.width
+
+    def runs_down(self, row: int) -> bool:
+        return self.mirrored and row >= self.width // 2
+
+    def index(self, row: int, column: int) -> int:
+        return row * self.columns + (self.columns - 1 - column if self.runs_down(row) else column)
+
+
+def _stages(block: int, count: int, mirrored: bool) -> Pass:
+    width = 1 << count
+    network = [(k, width - 1 - k) for k in range(width // 2)] if mirrored else []
+    for gap in (1 << stage for stage in reversed(range(count - mirrored))):
+        network += [(k, k + gap) for k in range(width) if not k & gap]
+    return Pass(block, width, mirrored, tuple(network))
+
+
+def passes(count: int) -> Iterator[Pass]:
+    yield Pass(8, 8, False, tuple(_sort(range(8))))
+    for level in range(4, (count - 1).bit_length() + 1):
+        first = (level - 1) % 3 + 1
+        yield _stages(1 << level, first, mirrored=True)
+        for remaining in range(level - first, 0, -3):
+            yield _stages(1 << remaining, 3, mirrored=False)
+
+
+def sort_function(listing: Listing, name: str, count: int) -> None:
+    with listing.function(name, f"Sorts {count} signed words in place, in constant time."):
+        listing.emit("push {r4-r11, lr}", f"mov {_START}, r0")
+        for each in passes(count):
+            listing.comment(f"Blocks of {each.block}, {each.width} keys at a time")
+            whole, rest = divmod(count, each.block)
+            _blocks(listing, each, 0, whole, each.block)
+            _blocks(listing, each, whole * each.block, int(rest > 0), rest)
+        listing.emit("pop {r4-r11, pc}")
+
+
+def _advance(listing: Listing, pointer: str, source: str, keys: int) -> None:
+    for mnemonic, size in offset_steps(4 * keys) or [("add", 0)] * (pointer != source):
+        listing.emit(f"{mnemonic} {pointer}, {source}, #{size}")
+        source = pointer
+
+
+def _blocks(listing: Listing, each: Pass, start: int, blocks: int, present: int) -> None:
+    """Consecutive blocks, of which only the first `present` keys exist."""
+
+    def rows(column: int) -> list[int]:
+        return [row for row in range(each.width) if each.index(row, column) < present]
+
+    for found, group in groupby(range(each.columns) if blocks else (), key=rows):
+        columns = list(group)
+        network = [(low, high) for low, high in each.network if high in found]
+        if not network:
+            continue
+        pointers = {_UP: 1, _DOWN: -1} if each.runs_down(found[-1]) else {_UP: 1}
+        for pointer, direction in pointers.items():
+            first = columns[0] if direction > 0 else each.columns - 1 - columns[0]
+            _advance(listing, pointer, _START, start + first)
+        unroll = next(k for k in (4, 2, 1) if len(columns) % k == 0 and k * each.width <= 8)
+        outer = _open(listing, _BLOCKS, blocks)
+        inner = _open(listing, _COLUMNS, len(columns) // unroll)
+        for _ in range(unroll):
+            _column(listing, each, found, network)
+        _close(listing, _COLUMNS, inner)
+        for pointer, direction in pointers.items() if outer else ():
+            _advance(listing, pointer, pointer, each.block - direction * len(columns))
+        _close(listing, _BLOCKS, outer)
+
+
+def _open(listing: Listing, counter: str, count: int) -> str | None:
+    if count == 1:
+        return None
+    listing.emit(f"movw {counter}, #{count}")
+    return listing.label()
+
+
+def _close(listing: Listing, counter: str, top: str | None) -> None:
+    if top:
+        listing.emit(f"subs {counter}, {counter}, #1", f"bne {top}")
+
+
+def _column(listing: Listing, each: Pass, rows: Sequence[int], network: list[Comparator]) -> None:
+    used = [row for row in rows if any(row in pair for pair in network) or row == 0]
+
+    def address(row: int) -> str:
+        return f"[{_DOWN if each.runs_down(row) else _UP}, #{4 * row * each.columns}]"
+
+    listing.emit(*(f"ldr {_KEYS[row]}, {address(row)}" for row in used))
+    for low, high in ((_KEYS[a], _KEYS[b]) for a, b in network):
+        if high != _KEYS[-1]:
+            listing.emit(f"subs.n {_SPARE}, {low}, {high}", "itt gt")
+            listing.emit(f"subgt.n {low}, {low}, {_SPARE}", f"addgt.n {high}, {high}, {_SPARE}")
+        else:
+            listing.emit(f"subs {_SPARE}, {low}, {high}", "itt gt")
+            listing.emit(f"subgt.n {low}, {low}, {_SPARE}", f"addgt {high}, {high}, {_SPARE}")
+    listing.emit(*(f"str {_KEYS[row]}, {address(row)}" for row in used[1:]))
+    listing.emit(f"str {_KEYS[0]}, [{_UP}], #4")
+    if each.runs_down(rows[-1]):
+        listing.emit(f"sub {_DOWN}, {_DOWN}, #4")

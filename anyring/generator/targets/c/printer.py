@@ -1,0 +1,156 @@
+"""Writes checked kernels as C99."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from textwrap import indent, wrap
+
+from anyring.generator.core.check import Proof
+from anyring.generator.core.header import NOTICE, comment, contract, prototype
+from anyring.generator.core.ir import Compute, Constant, Load, Loop, Operand, Step, Store, Value
+from anyring.generator.targets.c.primitives import REMAINDER, SCALAR, SIGNATURES, Dialect
+
+_SMALL_PLANTARD = "high(low(b, fraction), modulus)"
+_PLANTARD = "high(fraction(b, upper, lower), modulus)"
+_FRACTION_IN_PARTS = ("fraction(b, upper, lower)", "add(low(b, upper), high(b, lower))")
+# By the name of each operation's rule. A butterfly gives the term that it adds and subtracts.
+_EXPRESSIONS = {
+    "add": "add(a, b)",
+    "subtract": "subtract(a, b)",
+    "sum_and_difference": "b",
+    "short_butterfly": "low(b, factor)",
+    "plantard_multiply": _PLANTARD,
+    "plantard_butterfly": _PLANTARD,
+    "small_plantard_multiply": _SMALL_PLANTARD,
+    "small_plantard_butterfly": _SMALL_PLANTARD,
+    "wide_product": "product(a, b)",
+    "wide_accumulate": "accumulate(total, a, b)",
+    "montgomery_reduce": "upper(accumulate(total, low(lower(total), negated_inverse), modulus))",
+    "barrett_reduce": "subtract(a, low(high(a, reciprocal), modulus))",
+    "keep_low_bits": "sign_extend(a, bits)",
+    "add_wrapping": "add(total, low(digit, weight))",
+}
+
+
+class _Function:
+    def __init__(self, vector: Dialect) -> None:
+        self._vector, self._names = vector, dict[Value, str]()
+        self._vectors: set[Value] = set()
+        self._count = 0
+
+    def _define(self, value: Value, dialect: Dialect, expression: str) -> str:
+        self._count += 1
+        self._names[value] = f"v{self._count}"
+        if dialect is not SCALAR:
+            self._vectors.add(value)
+        kind = dialect.wide if value.wide else dialect.word
+        return f"const {kind} {self._names[value]} = {expression};"
+
+    def _use(self, operand: Operand, dialect: Dialect) -> str:
+        if isinstance(operand, int):
+            return str(operand)
+        name = self._names[operand]
+        is_ready = dialect is SCALAR or operand in self._vectors
+        return name if is_ready else f"{dialect.prefix}all({name})"
+
+    def lines(self, steps: Sequence[Step], loops: Sequence[Loop] = ()) -> Iterator[str]:
+        for step in steps:
+            if isinstance(step, Constant):
+                self._names[step.result] = str(step.word) if step.word > -(1 << 31) else "INT32_MIN"
+            elif isinstance(step, Load | Store):
+                yield self._access(step, loops)
+            elif isinstance(step, Compute):
+                yield from self._compute(step)
+            elif isinstance(step, Loop) and step.count == 1:
+                yield from self.lines(step.body, loops)
+            elif isinstance(step, Loop):
+                i, label = f"i{len(loops)}", f" /* {step.label} */" * bool(step.label)
+                yield f"for (int32_t {i} = 0; {i} < {step.count}; {i}++) {{{label}"
+                yield from ("    " + line for line in self.lines(step.body, [*loops, step]))
+                yield "}"
+
+    def _access(self, step: Load | Store, loops: Sequence[Loop]) -> str:
+        size, dialect = step.kind.size, SCALAR if step.lanes == 1 else self._vector
+        strides = [loop.strides.get(step.pointer, 0) // size for loop in loops]
+        terms = [f"{stride} * i{depth}" for depth, stride in enumerate(strides) if stride]
+        address = f"&{step.pointer.buffer.name}[{' + '.join([*terms, str(step.offset // size)])}]"
+        if isinstance(step, Load):
+            return self._define(step.result, dialect, f"{dialect.prefix}load{8 * size}({address})")
+        return f"{dialect.prefix}store{8 * size}({address}, {self._use(step.value, dialect)});"
+
+    def _compute(self, step: Compute) -> Iterator[str]:
+        operation, result = step.operation, step.results[0]
+        dialect = self._vector if self._vectors.intersection(step.operands) else SCALAR
+        operands = dict(zip(operation.parameters, step.operands, strict=True))
+
+        def spelled(expression: str) -> str:
+            def word(match: re.Match[str]) -> str:
+                name = match[1]
+                return (
+                    f"{dialect.prefix}{name}(" if match[2] else self._use(operands[name], dialect)
+                )
+
+            if dialect is not SCALAR:
+                expression = expression.replace(*_FRACTION_IN_PARTS)
+            return re.sub(r"(\w+)(\(?)", word, expression)
+
+        if not operation.m4:  # only a statement about its operand
+            self._names[result] = spelled(operation.results[0])
+            self._vectors.update([result] * (dialect is not SCALAR))
+        elif operation.name == "remainder":
+            yield from self._remainder(step, dialect)
+        elif len(step.results) == 1:
+            yield self._define(result, dialect, spelled(_EXPRESSIONS[operation.name]))
+        else:
+            operands["term"] = term = Value()
+            yield self._define(term, dialect, spelled(_EXPRESSIONS[operation.name]))
+            for value, function in zip(step.results, ("add", "subtract"), strict=True):
+                yield self._define(value, dialect, spelled(f"{function}(a, term)"))
+
+    def _remainder(self, step: Compute, dialect: Dialect) -> Iterator[str]:
+        """It needs 64-bit comparisons, so a vector goes through it a lane at a time."""
+        names, array = [], f"lanes{self._count}"
+        for index, operand in enumerate(step.operands):
+            names.append(self._use(operand, SCALAR))
+            if operand in self._vectors:
+                yield f"int32_t {array}_{index}[{dialect.lanes}];"
+                yield f"{dialect.prefix}store32({array}_{index}, {names[-1]});"
+                names[-1] = f"{array}_{index}[lane]"
+        half, rest, *terms = names
+        yield f"int32_t {array}[{dialect.lanes}];"
+        yield f"for (int lane = 0; lane < {dialect.lanes}; lane++) {{"
+        yield f"    const int32_t terms[] = {{{', '.join(terms)}}};"
+        yield f"    {array}[lane] = anyring_remainder({half}, {rest}, terms, {len(terms) // 3});"
+        yield "}"
+        yield self._define(step.results[0], dialect, f"{dialect.prefix}load32({array})")
+
+
+def _primitives(dialect: Dialect, code: str) -> Iterator[str]:
+    for name, body in dialect.bodies.items():
+        if f"{dialect.prefix}{name}(" in code:
+            result, parameters = (
+                part.replace("word", dialect.word).replace("wide", dialect.wide)
+                for part in SIGNATURES[name]
+            )
+            head = f"static inline {result} {dialect.prefix}{name}({parameters})"
+            yield f"{head} {{\n{indent(body, '    ')}\n}}"
+
+
+def c_source(title: str, header: str, proofs: Sequence[Proof], dialect: Dialect) -> str:
+    """Only a Proof can be printed, so no unchecked kernel is ever emitted."""
+    parts = []
+    for proof in proofs:
+        kernel = proof.kernel
+        for table in kernel.tables:
+            words = "\n    ".join(wrap(", ".join(map(str, table.words or ())), 96))
+            parts.append(f"static const int32_t {table.name}[{table.count}] = {{\n    {words}}};")
+        body = [f"{each.kind.c_type} {each.name}[{each.count}];" for each in kernel.scratch]
+        body += _Function(dialect).lines(kernel.body)
+        lines = indent("\n".join(body), "    ")
+        parts.append(f"{comment(contract(proof))}\n{prototype(kernel)} {{\n{lines}\n}}")
+    code = "\n\n".join(parts)
+    helpers = [*_primitives(SCALAR, code), *[REMAINDER] * ("anyring_remainder(" in code)]
+    helpers += _primitives(dialect, code) if dialect is not SCALAR else ()
+    head = "\n".join([comment(f"{title}\n{NOTICE}"), f'#include "{header}"', *dialect.preamble])
+    return "\n\n".join([head, *helpers, code]) + "\n"

@@ -1,0 +1,114 @@
+"""The text of a Thumb-2 assembly file: framing, namespacing and instruction alignment."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from anyring.generator.core.header import NOTICE
+
+_CONDITION = "eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le"
+_HAS_NARROW_FORM = re.compile(
+    r"(?:(?:ldr|str)(?:s?[bh])?|ldm|stm|push|pop|cmp|cmn|tst|[su]xt[bh]|rev|rev16|b"
+    r"|(?:add|sub|mov|mvn|and|orr|eor|bic|adc|sbc|rsb|lsl|lsr|asr|ror)s?)"
+    rf"(?:{_CONDITION})?"
+)
+_ALWAYS_NARROW = re.compile(r"it[te]{0,3}|bx|blx|cbn?z|nop")
+_WIDE_ADDRESS = re.compile(r"#-\d+\]|\]!|\], #")  # Clang refuses `.w` with these
+_WORDS_PER_LINE = 8
+
+
+class Listing:
+    """Collects one .S file.
+
+    An instruction is 32 bits wide unless it is written with `.n` or has no wide form. The chip
+    stalls on a run of three wide instructions off a word boundary, so such a run is refused.
+    """
+
+    def __init__(
+        self, title: str, header: str | None = "namespace.h", macro: str = "NAMESPACE"
+    ) -> None:
+        """Without a header, names stand as they are."""
+        self._macro = macro if header else None
+        self._lines = [
+            *(f"// {line}".rstrip() for line in title.splitlines()),
+            f"// {NOTICE}",
+            "",
+            *([f'#include "{header}"', ""] if header else []),
+            "    .syntax unified",
+            "    .thumb",
+        ]
+        self._off_boundary = False
+        self._split_run = 0
+        self._labels = 0
+
+    def symbol(self, name: str) -> str:
+        return f"{self._macro}({name})" if self._macro else name
+
+    def directive(self, line: str) -> None:
+        """A line that emits no instruction."""
+        self._lines.append(line)
+
+    def require_fpu(self) -> None:
+        """For code that keeps integers in floating-point registers."""
+        advice = "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+        self._lines += ["#ifndef __ARM_FP", f'#error "{advice}"', "#endif"]
+
+    def comment(self, text: str) -> None:
+        self._lines += [f"    // {line}".rstrip() for line in text.splitlines()]
+
+    def emit(self, *instructions: str) -> None:
+        for instruction in instructions:
+            mnemonic, _, operands = instruction.partition(" ")
+            if mnemonic.endswith(".n") or _ALWAYS_NARROW.fullmatch(mnemonic):
+                self._off_boundary, self._split_run = not self._off_boundary, 0
+            else:
+                if _HAS_NARROW_FORM.fullmatch(mnemonic) and not _WIDE_ADDRESS.search(operands):
+                    mnemonic += ".w"
+                self._split_run += self._off_boundary
+                if self._split_run >= 3:
+                    raise ValueError(f"third wide instruction off a word boundary: {instruction}")
+            self._lines.append(f"    {mnemonic} {operands}".rstrip())
+
+    def new_label(self) -> str:
+        self._labels += 1
+        return f".L{self._labels}"
+
+    def label(self, name: str | None = None) -> str:
+        """Place a branch target on a word boundary, and return its name."""
+        name = name or self.new_label()
+        if self._off_boundary:
+            self.emit("nop")
+        self._lines.append(f"{name}:")
+        return name
+
+    @contextmanager
+    def function(self, name: str, contract: str, *, exported: bool = True) -> Iterator[None]:
+        """A function in a section of its own. The body saves its registers and returns."""
+        symbol = self.symbol(name) if exported else name
+        self._lines += ["", *(f"// {line}".rstrip() for line in contract.splitlines())]
+        self._lines += [f'    .section .text.{name}, "ax", %progbits', "    .balign 4"]
+        self._lines += [f"    .global {symbol}"] * exported
+        self._lines += [f"    .type {symbol}, %function", f"{symbol}:"]
+        self._off_boundary, self._split_run = False, 0
+        yield
+        self._lines.append(f"    .size {symbol}, . - {symbol}")
+
+    def table(self, name: str, about: str, words: Sequence[int], section: str = "rodata") -> None:
+        """Local 32-bit constants. Section "data" puts them in SRAM."""
+        flags = "aw" if section == "data" else "a"
+        self._lines += ["", *(f"// {line}" for line in about.splitlines())]
+        self._lines += [f'    .section .{section}.{name}, "{flags}", %progbits', "    .balign 4"]
+        self._lines += [f"    .type {name}, %object", f"{name}:"]
+        for start in range(0, len(words), _WORDS_PER_LINE):
+            self._lines.append(
+                "    .word " + ", ".join(map(str, words[start : start + _WORDS_PER_LINE]))
+            )
+        self._lines.append(f"    .size {name}, . - {name}")
+
+    def load_address(self, register: str, symbol: str) -> None:
+        self.emit(f"movw {register}, #:lower16:{symbol}", f"movt {register}, #:upper16:{symbol}")
+
+    def text(self) -> str:
+        return "\n".join(self._lines) + "\n"

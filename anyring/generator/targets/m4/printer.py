@@ -1,0 +1,79 @@
+"""Writes checked kernels as Cortex-M4 assembly."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from anyring.generator.core.check import Proof
+from anyring.generator.core.header import contract
+from anyring.generator.core.ir import Kernel
+from anyring.generator.targets.m4.allocate import (
+    CORE,
+    FLOATING,
+    SPILL_WORDS,
+    Line,
+    Looped,
+    allocate,
+)
+from anyring.generator.targets.m4.instructions import Selection, offset_steps
+from anyring.generator.targets.m4.listing import Listing
+from anyring.generator.targets.m4.schedule import cycles
+
+
+def assembly(title: str, proofs: Sequence[Proof], listing: Listing | None = None) -> str:
+    """Only a Proof can be printed, so no unchecked kernel is ever emitted."""
+    listing = listing or Listing(title)
+    listing.require_fpu()
+    for proof in proofs:
+        _function(listing, proof)
+        for table in proof.kernel.tables:
+            listing.table(table.name, f"Constants of {proof.kernel.name}.", table.words or ())
+    return listing.text()
+
+
+def estimated_cycles(kernel: Kernel) -> int:
+    """For ranking plans: within a few per cent of the timing model."""
+    selection = Selection(kernel)
+    return _cycles(allocate(selection.items, selection.arguments))
+
+
+def _cycles(lines: Sequence[Line]) -> int:
+    loops = (line.count * (_cycles(line.body) + 3) for line in lines if isinstance(line, Looped))
+    return cycles([line for line in lines if isinstance(line, str)]) + sum(loops)
+
+
+def _flatten(lines: Sequence[Line]) -> Iterator[str]:
+    for line in lines:
+        yield from _flatten(line.body) if isinstance(line, Looped) else (line,)
+
+
+def _function(listing: Listing, proof: Proof) -> None:
+    for spill_bytes in (0, 4 * SPILL_WORDS):
+        selection = Selection(proof.kernel, spill_bytes)
+        lines = allocate(selection.items, selection.arguments)
+        used = set(re.findall(r"\b(?:[rs]\d+|lr)\b", " ".join(_flatten(lines))))
+        if FLOATING[-1] not in used:
+            break
+    core = "".join(f"{name}, " for name in CORE[4:12] if name in used) or "r4, "
+    top = max((number for number in range(16, 32) if f"s{number}" in used), default=0)
+    floating = [f"{{s16-s{top | 1}}}"] * bool(top)
+    frame = selection.frame_bytes
+
+    with listing.function(proof.kernel.name, contract(proof)):
+        listing.emit(f"push {{{core}lr}}", *(f"vpush {names}" for names in floating))
+        listing.emit(*(f"{name} sp, sp, #{size}" for name, size in offset_steps(-frame)))
+        _emit(listing, lines)
+        listing.emit(*(f"{name} sp, sp, #{size}" for name, size in offset_steps(frame)))
+        listing.emit(*(f"vpop {names}" for names in floating), f"pop {{{core}pc}}")
+
+
+def _emit(listing: Listing, lines: Sequence[Line]) -> None:
+    for line in lines:
+        if isinstance(line, Looped):
+            listing.comment(f"{line.count} times" + f": {line.label}" * bool(line.label))
+            top = listing.label()
+            _emit(listing, line.body)
+            listing.emit(f"bne {top}")
+        else:
+            listing.emit(line)

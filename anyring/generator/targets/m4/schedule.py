@@ -1,0 +1,137 @@
+"""Reorders a straight run of instructions for the Cortex-M4's load pipeline, and prices it.
+
+A load costs two cycles, but one after another load and three after a store.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from anyring.generator.targets.m4.instructions import (
+    OFFSETS,
+    Access,
+    Advance,
+    Instruction,
+    Register,
+)
+
+_POST_INDEX = range(-255, 256)
+
+
+def cycles(lines: Sequence[str]) -> int:
+    """An estimate, good enough to choose between schedules of one run."""
+    total, previous = 0, "alu"
+    for line in lines:
+        kind = line.removeprefix("v")[:3]
+        total += 1 + (kind in ("mla", "mls"))
+        if kind == "ldr":
+            total += {"ldr": 0, "str": 2}.get(previous, 1)
+        previous = kind
+    return total
+
+
+def schedule(run: Sequence[Instruction], spare_registers: int) -> list[Instruction]:
+    """Group loads as far as this many registers for the run's own values allow."""
+    ordered = _hoist_stores(run)
+    _group_loads(ordered, spare_registers)
+    return _fold_advances(ordered)
+
+
+def _is_load(instruction: Instruction) -> bool:
+    return isinstance(instruction, Access) and instruction.is_load
+
+
+def _is_store(instruction: Instruction) -> bool:
+    return isinstance(instruction, Access) and not instruction.is_load
+
+
+def _commute(a: Instruction, b: Instruction) -> bool:
+    if any(r in b.registers for r in a.writes) or any(r in a.registers for r in b.writes):
+        return False
+    if isinstance(a, Access) and isinstance(b, Access) and not (a.is_load and b.is_load):
+        if (
+            a.buffer is not b.buffer
+            or a.reach.stop <= b.reach.start
+            or b.reach.stop <= a.reach.start
+        ):
+            return True
+        apart = a.offset + a.size <= b.offset or b.offset + b.size <= a.offset
+        return a.base is b.base and apart
+    return True
+
+
+def _hoist_stores(run: Sequence[Instruction]) -> list[Instruction]:
+    """Store early, to free the register. No store passes a load, so arguments may coincide."""
+    ordered: list[Instruction] = []
+    for instruction in run:
+        at = len(ordered)
+        while _is_store(instruction) and at and _commute(ordered[at - 1], instruction):
+            if _is_load(ordered[at - 1]):
+                break
+            at -= 1
+        ordered.insert(at, instruction)
+    return ordered
+
+
+def _pressure(run: Sequence[Instruction]) -> list[int]:
+    """How many of the run's own values are alive after each instruction."""
+    born: dict[Register, int] = {}
+    last: dict[Register, int] = {}
+    for index, instruction in enumerate(run):
+        for register in instruction.reads:
+            last[register] = index
+        if not (isinstance(instruction, Access) and instruction.parked):
+            born.update((r, index) for r in instruction.writes if r not in born and r not in last)
+    alive = [0] * len(run)
+    for register, start in born.items():
+        for index in range(start, last.get(register, len(run))):
+            alive[index] += 1
+    return alive
+
+
+def _group_loads(run: list[Instruction], limit: int) -> None:
+    alive, group_end = _pressure(run), None
+    for index in range(len(run)):
+        load = run[index]
+        if not _is_load(load):
+            continue
+        targets = [] if group_end is None else [group_end]
+        if index and _is_store(run[index - 1]):
+            targets.append(index - 1)
+        group_end = index + 1
+        for target in targets:
+            between = run[target:index]
+            peak = max(alive[max(target - 1, 0) : index])
+            if peak < limit and all(_commute(other, load) for other in between):
+                run[target : index + 1] = [load, *between]
+                before = alive[target - 1] if target else 0
+                alive[target : index + 1] = [n + 1 for n in (before, *alive[target:index])]
+                group_end = target + 1
+                break
+
+
+def _fold_advances(run: list[Instruction]) -> list[Instruction]:
+    """Let the last access at offset zero move its pointer, in place of an addition."""
+    for advance in [x for x in run if isinstance(x, Advance) and x.distance in _POST_INDEX]:
+        end = run.index(advance)
+        later: list[tuple[int, Access]] = []
+        for index in reversed(range(end)):
+            access = run[index]
+            if advance.writes[0] not in access.registers:
+                continue
+            if not isinstance(access, Access) or access.parked or access.base in access.writes:
+                break
+            if access.offset == 0:
+                text = f"{access.mnemonic} {{}}, [{{}}], #{advance.distance}"
+                run[index] = replace(access, text=text, writes=access.writes + advance.writes)
+                for position, moved in later:
+                    run[position] = moved
+                del run[end]
+                break
+            moved = replace(access)
+            moved.address(access.offset - advance.distance)
+            if moved.offset not in OFFSETS:
+                break
+            later.append((index, moved))
+    return run

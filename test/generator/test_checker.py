@@ -1,0 +1,150 @@
+"""The checker refuses each kind of planted fault, and reduces only where it must."""
+
+import re
+
+import pytest
+from matrix import EVERY_PRIMITIVE, scheme_of, targets
+
+from anyring import tree
+from anyring.commands.bounds import implementation_report
+from anyring.generator.core.bounds import BoundError, Interval
+from anyring.generator.core.check import check, recheck
+from anyring.generator.core.ir import S16, S32, Builder
+from anyring.generator.kernels import lower
+from anyring.generator.lower.arithmetic import Arithmetic, Factor
+from anyring.generator.lower.multiplier import Transforms
+from anyring.generator.plan.splitting import Split, Splitting
+from anyring.generator.plan.transform import Shape, primes
+from anyring.generator.product import Product, Ring
+from anyring.generator.schemes.ntru import digits
+from anyring.generator.targets import scalar as op
+from anyring.schemes import SCHEMES, ModuleLattice
+
+Q = 8380417
+verify = pytest.mark.verify("bounds", row="generator")
+
+
+def doubling(times, modulus=None):
+    code = Builder("doubling", "")
+    x = code.argument("x", S32, 1, Interval.around_zero(Q // 2))
+    if modulus:
+        Arithmetic(code, modulus)
+    value = code.load(x, 0)
+    for _ in range(times):
+        value = code.compute(op.add, value, value)
+    code.store(x, 0, value)
+    return code.kernel
+
+
+@verify
+def test_an_overflow_is_refused():
+    check(doubling(9))
+    with pytest.raises(BoundError, match="doubling: add: .* does not fit"):
+        check(doubling(10))
+
+
+@verify
+def test_a_reduction_goes_only_where_a_bound_would_fail():
+    assert check(doubling(9, Q)).reductions.total() == 0
+    assert check(doubling(10, Q)).reductions.total() == 1
+
+
+@verify
+def test_an_overflow_that_only_the_last_pass_of_a_loop_reaches():
+    def summing(count):
+        code = Builder("summing", "")
+        total = code.argument("total", S32, 1, Interval.exactly(0))
+        terms = code.argument("terms", S32, count, Interval.around_zero(1 << 24))
+        with code.loop(count, {terms: 1}):
+            code.store(total, 0, code.compute(op.add, code.load(total, 0), code.load(terms, 0)))
+        return code.kernel
+
+    proof = check(summing(127))
+    with pytest.raises(BoundError, match="does not fit"):
+        check(summing(128))
+    with pytest.raises(BoundError, match="does not fit"):
+        recheck(proof, terms=Interval.around_zero(1 << 25))
+
+
+@verify
+@pytest.mark.parametrize(
+    ("index", "kind", "holds", "cause"),
+    [
+        (8, S16, S16.range, "outside"),
+        (1, S32, S16.range, "unaligned"),
+        (0, S16, None, "before it is"),
+    ],
+)
+def test_a_bad_access_is_refused(index, kind, holds, cause):
+    code = Builder("reading", "")
+    code.load(code.argument("x", S16, 8, holds), index, kind)
+    with pytest.raises(BoundError, match=cause):
+        check(code.kernel)
+
+
+@verify
+def test_a_wrong_constant_is_refused():
+    code = Builder("scaling", "")
+    x = code.argument("x", S32, 1, S32.range)
+    Arithmetic(code, Q).scale_exactly(code.load(x, 0), Factor([1753]))
+    code.reducer = code.kernel.body[-1].reducer = None
+    check(code.kernel)
+    code.kernel.body[2].word += 4096
+    with pytest.raises(BoundError, match="too large for a fraction"):
+        check(code.kernel)
+
+
+@verify
+@pytest.mark.parametrize("count", [1, 2])
+def test_primes_too_small_for_the_worst_product_are_refused(count):
+    shape, product = Shape(16, True, ((2, 2),)), Product(Ring(16, -1), 1 << (8 * count + 4))
+    small = primes(shape, 1 << 16)
+    with pytest.raises(BoundError, match="too small"):
+        check(lower("k", product, Transforms(shape, tuple(next(small) for _ in range(count)))))
+
+
+@verify
+def test_a_split_that_loses_too_many_bits_is_refused():
+    with pytest.raises(BoundError, match="loses 4 bits, and only 3"):
+        lower("k", Product(Ring(48, 1), 8192), Splitting((4, 3), 4, toeplitz=True))
+
+
+@verify
+def test_a_wrong_interpolation_network_is_refused():
+    level = Split(3)
+    level.numerators.outputs[4] = level.numerators.outputs[6]
+    with pytest.raises((BoundError, ZeroDivisionError)):
+        assert level.denominators
+
+
+@verify
+def test_a_byte_that_may_carry_is_refused(monkeypatch):
+    monkeypatch.setattr(digits, "_ROW_WORDS", 8)
+    with pytest.raises(BoundError, match="and carry"):
+        digits.digit_multiplier("k", 101, 4)
+
+
+@pytest.mark.verify("bounds")
+@targets("m4", "avx2", "neon", slow=True, primitives=EVERY_PRIMITIVE)
+def test_the_report_gives_stages_and_a_margin(target):
+    scheme = SCHEMES[scheme_of(target)]
+    report = implementation_report(scheme, target.partition("/")[2])
+    lifts = not isinstance(scheme, ModuleLattice)
+    is_transform = "bits of headroom" in report and ("times the least" in report) == lifts
+    assert is_transform or "exact division" in report
+
+
+@pytest.mark.parametrize("backend, name", [("neon", "ml-kem-768"), ("avx2", "saber")])
+def test_headroom_is_counted_in_the_lanes_own_width(backend, name):
+    rows = re.findall(r"±(\d+) \| +([\d.]+) \|", implementation_report(SCHEMES[name], backend))
+    assert rows and all(int(b) * 2 ** float(h) == pytest.approx(2**15, 0.01) for b, h in rows)
+
+
+@verify
+def test_the_generated_files_are_current_and_an_edit_is_seen(tmp_path):
+    files = tree.generated_files()
+    assert not list(tree.differences(files, tree.ROOT)), "run `make generate`"
+    tree.write(files, tmp_path)
+    edited = "crypto_kem/saber/m4/kernels.S"
+    (tmp_path / edited).write_text(files[edited] + "\n")
+    assert list(tree.differences(files, tmp_path)) == [edited]
