@@ -6,11 +6,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from anyring import tools
+from anyring import backends, tools
 from anyring.runners.implementations import own
 
 C_FOLDERS = ("src", "common", "hal", "mupq", "lib", "benchmarks", "anyring", "test")
-INCLUDES = ["-std=c99", "-Icommon", "-Ihal", "-Imupq", "-Ilib", "-DMUPQ_ITERATIONS=1"]
+INCLUDES = ["-std=c99", "-Ihal", "-Imupq", "-Ilib", "-DMUPQ_ITERATIONS=1"]
 INCLUDES += ["-DENTRIES=entry_one", "-DENTRY_ADDRESSES=&entry_one"]  # for lib/anyring.c
 BOARDS = {"cortex-m4", "stm32", "stm32f4discovery", "nucleo-l4r5zi", "mps2-an386"}
 
@@ -22,14 +22,17 @@ def tool(name, *arguments):
 
 
 def backend_flags(backend):
-    flags = [f"-DANYRING_BACKEND={backend}", f"-DBACKEND_{backend}"]
+    instruction_set = backends.INSTRUCTION_SETS[backend]
+    flags = [f"-DANYRING_BACKEND={backend}", f"-DBACKEND_{backend}", *instruction_set.flags]
+    flags += [f"-I{folder}" for folder in reversed(instruction_set.hashing_folders)]
     if backend == "m4":
         query = [tools.CROSS_COMPILER, "-xc", "-M", "-include", "string.h", os.devnull]
         headers = subprocess.check_output(query, text=True).split()
         library = next(Path(name).parent for name in headers if name.endswith("/string.h"))
         flags += ["--target=thumbv7em-none-eabihf", "-mcpu=cortex-m4", f"-isystem{library}"]
-    flags += ["--target=aarch64-linux-gnu"] * (backend == "neon")
-    return flags + ["-march=haswell", "-maes"] * (backend == "avx2")
+    if backend == "neon":
+        flags.append("--target=aarch64-linux-gnu")
+    return flags
 
 
 def tidy_commands(files):
@@ -41,7 +44,11 @@ def tidy_commands(files):
         ]
         homes += [i for i in implementations if file.stem in i.scheme and "kernels" in file.parts]
         backend = "m4" if BOARDS & set(file.parts) else "ref"
-        backend = next((name for name in ("m4", "avx2", "neon") if name in file.parts), backend)
+        for each in backends.INSTRUCTION_SETS.values():
+            if set(each.parts) & set(file.parent.parts[-1:]):
+                backend = each.name
+        if file.parts[0] == "src":
+            backend = homes[0].instruction_set.name
         homes += [i for i in implementations if i.primitive in file.parts]
         if "crypto_sign" in file.parts and not homes:
             continue

@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 
+from anyring import bootstrap, workspace
 from anyring.errors import Failure
 
 COMMANDS = {
@@ -27,7 +28,7 @@ COMMANDS = {
 def main() -> None:
     overview = argparse.ArgumentParser(
         prog="anyring",
-        description="Saber, NTRU and LAC for pqm4 and SUPERCOP.",
+        description="Saber, NTRU, LAC, ML-KEM and ML-DSA for pqm4 and SUPERCOP.",
         usage="anyring COMMAND [-h] ...",
         epilog="commands:\n" + "\n".join(f"  {name:<12} {text}" for name, text in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -52,4 +53,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    # In a checkout, `python3 -m anyring` sets up its environment first, as the scripts do.
+    if workspace.is_checkout() and not bootstrap.has(bootstrap.requirements(develop=False)):
+        bootstrap.run(["-m", "anyring", *sys.argv[1:]])
     main()

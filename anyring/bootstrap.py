@@ -47,6 +47,11 @@ def _is_installed(requirement: str) -> bool:
     return version >= _numbers(oldest) and all(version < _numbers(limit) for limit in beyond)
 
 
+def has(wanted: list[str]) -> bool:
+    """Whether this Python meets these requirements."""
+    return all(_is_installed(line) for line in wanted)
+
+
 def _create(environment: Path, wanted: list[str]) -> None:
     print(f"Installing the Python dependencies into {environment}", file=sys.stderr)
     if not (environment / "bin/pip").exists():
@@ -61,7 +66,7 @@ def interpreter(wanted: list[str]) -> str:
     """A Python that meets these requirements."""
     if sys.version_info < OLDEST_PYTHON:
         raise Failure("anyring needs Python {}.{} or later".format(*OLDEST_PYTHON))
-    if all(_is_installed(line) for line in wanted):
+    if has(wanted):
         return sys.executable
     home = ROOT if os.access(ROOT, os.W_OK) else ROOT / os.environ.get("BUILD_DIR", "build")
     environment = home / ".venv"

@@ -1,4 +1,4 @@
-"""The table of parameter sets. Every directory of crypto_kem/ is written from it."""
+"""The table of parameter sets. backends.py says which implementations each has."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ class Scheme(ABC):
     """One parameter set."""
 
     family: ClassVar[str]
-    primitive: ClassVar[str] = "crypto_kem"
-    shared_folders: ClassVar[tuple[str, ...]] = ()  # of src/, with other families
+    primitive: ClassVar[str]  # SUPERCOP's name for its kind, and the folder that holds it
+    shared_folders: ClassVar[tuple[str, ...]] = ()  # of src/schemes/, with other families
     name: str
 
     @property
@@ -38,6 +38,21 @@ class Scheme(ABC):
     def secret_key_bytes(self) -> int: ...
 
     @property
+    def api_sizes(self) -> dict[str, int]:
+        """What api.h defines."""
+        return {
+            "CRYPTO_PUBLICKEYBYTES": self.public_key_bytes,
+            "CRYPTO_SECRETKEYBYTES": self.secret_key_bytes,
+        }
+
+
+@dataclass(frozen=True)
+class KemScheme(Scheme):
+    """A key encapsulation mechanism."""
+
+    primitive = "crypto_kem"
+
+    @property
     @abstractmethod
     def ciphertext_bytes(self) -> int: ...
 
@@ -45,9 +60,30 @@ class Scheme(ABC):
     def shared_secret_bytes(self) -> int:
         return 32
 
+    @property
+    def api_sizes(self) -> dict[str, int]:
+        return super().api_sizes | {
+            "CRYPTO_CIPHERTEXTBYTES": self.ciphertext_bytes,
+            "CRYPTO_BYTES": self.shared_secret_bytes,
+        }
+
 
 @dataclass(frozen=True)
-class Saber(Scheme):
+class SignatureScheme(Scheme):
+    primitive = "crypto_sign"
+    shared_secret_bytes: ClassVar[int] = 32  # meaningless; programs written for 0.1.0 may read it
+
+    @property
+    @abstractmethod
+    def signature_bytes(self) -> int: ...
+
+    @property
+    def api_sizes(self) -> dict[str, int]:
+        return super().api_sizes | {"CRYPTO_BYTES": self.signature_bytes}
+
+
+@dataclass(frozen=True)
+class Saber(KemScheme):
     """Round-3 Saber: a module over Z[x]/(x^256 + 1), rounded from 2^13 to 2^10."""
 
     family = "saber"
@@ -84,7 +120,7 @@ class Saber(Scheme):
 
 
 @dataclass(frozen=True)
-class Ntru(Scheme):
+class Ntru(KemScheme):
     """Round-3 NTRU, HPS or HRSS, over Z[x]/(2^q_bits, x^n - 1)."""
 
     family = "ntru"
@@ -111,7 +147,7 @@ class Ntru(Scheme):
 
 
 @dataclass(frozen=True)
-class Lac(Scheme):
+class Lac(KemScheme):
     """LAC v3a, over Z[x]/(251, x^n + 1), with a shortened BCH code."""
 
     family = "lac"
@@ -159,7 +195,7 @@ class Lac(Scheme):
 class ModuleLattice(Scheme):
     """A scheme over Z[x]/(q, x^256 + 1), whose standard fixes the NTT."""
 
-    shared_folders = ("fips",)
+    shared_folders = ("ml-common",)
     n: ClassVar[int] = 256
     q: ClassVar[int]
     root: ClassVar[int]  # of unity, of order 2^(layers + 1)
@@ -181,7 +217,7 @@ class ModuleLattice(Scheme):
 
 
 @dataclass(frozen=True)
-class MlKem(ModuleLattice):
+class MlKem(ModuleLattice, KemScheme):
     """FIPS 203."""
 
     family = "ml-kem"
@@ -217,10 +253,10 @@ class MlKem(ModuleLattice):
 
 
 @dataclass(frozen=True)
-class MlDsa(ModuleLattice):
+class MlDsa(ModuleLattice, SignatureScheme):
     """FIPS 204."""
 
-    family, primitive = "ml-dsa", "crypto_sign"
+    family = "ml-dsa"
     q, root, layers, coefficient_bits = 8380417, 1753, 8, 32
 
     k: int
@@ -258,10 +294,6 @@ class MlDsa(ModuleLattice):
         response = 32 * (self.gamma1_bits + 1) * self.columns
         return self.challenge_bytes + response + self.omega + self.k
 
-    @property
-    def ciphertext_bytes(self) -> int:
-        raise AttributeError(f"{self.name} is a signature scheme, and has no ciphertext")
-
 
 SCHEMES: dict[str, Scheme] = {
     scheme.name: scheme
@@ -273,14 +305,71 @@ SCHEMES: dict[str, Scheme] = {
         Ntru("ntruhps2048677", n=677, q_bits=11),
         Ntru("ntruhrss701", n=701, q_bits=13, hrss=True),
         Ntru("ntruhps4096821", n=821, q_bits=12),
-        Lac("lac-128-v3a", 512, 128, 590, 16, 8, 0x11D, 8),
-        Lac("lac-192-v3a", 1024, 128, 495, 32, 9, 0x211, 8),
-        Lac("lac-256-v3a", 1024, 192, 815, 32, 23, 0x211, 20),
+        Lac(
+            "lac-128-v3a",
+            n=512,
+            half_weight=128,
+            draws=590,
+            message_bytes=16,
+            parity_bytes=8,
+            field_polynomial=0x11D,
+            correctable_errors=8,
+        ),
+        Lac(
+            "lac-192-v3a",
+            n=1024,
+            half_weight=128,
+            draws=495,
+            message_bytes=32,
+            parity_bytes=9,
+            field_polynomial=0x211,
+            correctable_errors=8,
+        ),
+        Lac(
+            "lac-256-v3a",
+            n=1024,
+            half_weight=192,
+            draws=815,
+            message_bytes=32,
+            parity_bytes=23,
+            field_polynomial=0x211,
+            correctable_errors=20,
+        ),
         MlKem("ml-kem-512", k=2, eta1=3, du=10, dv=4),
         MlKem("ml-kem-768", k=3, eta1=2, du=10, dv=4),
         MlKem("ml-kem-1024", k=4, eta1=2, du=11, dv=5),
-        MlDsa("ml-dsa-44", 4, 4, 2, 39, 17, 44, 80, 32),
-        MlDsa("ml-dsa-65", 6, 5, 4, 49, 19, 16, 55, 48),
-        MlDsa("ml-dsa-87", 8, 7, 2, 60, 19, 16, 75, 64),
+        MlDsa(
+            "ml-dsa-44",
+            k=4,
+            columns=4,
+            eta=2,
+            tau=39,
+            gamma1_bits=17,
+            high_values=44,
+            omega=80,
+            challenge_bytes=32,
+        ),
+        MlDsa(
+            "ml-dsa-65",
+            k=6,
+            columns=5,
+            eta=4,
+            tau=49,
+            gamma1_bits=19,
+            high_values=16,
+            omega=55,
+            challenge_bytes=48,
+        ),
+        MlDsa(
+            "ml-dsa-87",
+            k=8,
+            columns=7,
+            eta=2,
+            tau=60,
+            gamma1_bits=19,
+            high_values=16,
+            omega=75,
+            challenge_bytes=64,
+        ),
     )
 }

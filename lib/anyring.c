@@ -1,5 +1,6 @@
 /* Finds implementations. The build lists their names in ENTRIES, and the same with "&" in
- * ENTRY_ADDRESSES. Within a scheme, `ref` comes last. */
+ * ENTRY_ADDRESSES. They come in the table's order of preference, so the first that runs is taken.
+ */
 #include "entry.h"
 
 #include <string.h>
@@ -12,14 +13,15 @@ static int is(const struct entry *entry, const char *implementation) {
 }
 
 static int runs_here(const struct entry *entry) {
+    int needs_avx2 = strcmp(entry->instruction_set, "avx2") == 0;
 #ifdef __x86_64__
-    if (is(entry, "avx2")) {
+    if (needs_avx2) {
         __builtin_cpu_init(); /* in case a constructor is the caller */
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
                __builtin_cpu_supports("aes") && __builtin_cpu_supports("pclmul");
     }
 #endif
-    return !is(entry, "avx2"); /* every AArch64 core has Neon */
+    return !needs_avx2; /* every AArch64 core has Neon */
 }
 
 static int answers_to(const struct entry *entry, const char *name) {

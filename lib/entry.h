@@ -5,7 +5,7 @@
 
 /* One implementation. Exactly one of its two descriptions is there. */
 struct entry {
-    const char *name, *implementation;
+    const char *name, *implementation, *instruction_set;
     const anyring_kem *kem;
     const anyring_signature *signature;
 };

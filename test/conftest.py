@@ -4,6 +4,7 @@ import pytest
 import verify_table
 from checkers import secrets, signer
 from hypothesis import settings
+from matrix import instruction_set_of
 
 from anyring.runners import implementations, library
 from anyring.runners.build import Build
@@ -22,6 +23,13 @@ def pytest_configure(config):
         config.pluginmanager.register(verify_table.VerifyTable())
 
 
+def pytest_terminal_summary(terminalreporter, config):
+    if not config.option.full:
+        terminalreporter.write_line(
+            "Slow checks ran on one parameter set a family: --full runs all."
+        )
+
+
 def pytest_collection_modifyitems(config, items):
     if not config.option.full:
         items[:] = [item for item in items if not item.get_closest_marker("full")]
@@ -31,7 +39,7 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(scope="session")
 def load():
-    """load("saber/m4") or load("m4") gives a Library: an implementation, or a back end's hashing.
+    """load("saber/m4") or load("m4") gives a Library: an implementation, or the hashing alone.
 
     `sources` maps further file names to their text, and `flags` rebuilds everything with those.
     `platform="sim"` puts portable code on the simulated core.
@@ -40,7 +48,7 @@ def load():
 
     def load(target, *, platform=None, sources=None, flags=(), checked=True):
         key = repr((target, platform, sources, flags, checked))
-        backend = target.rpartition("/")[2]
+        backend = instruction_set_of(target) if "/" in target else target
         if backend == "avx2" and implementations.missing_avx2_features():
             pytest.skip("this CPU cannot run avx2")
         if key not in loaded:

@@ -1,33 +1,43 @@
-"""Parametrises a test over what is in crypto_kem/."""
+"""Parametrises a test over the table of implementations."""
 
 import re
 
 import pytest
 
-from anyring.runners.implementations import own
+from anyring.backends import INSTRUCTION_SETS
+from anyring.runners.implementations import find, own
 
 # Slow checks run on these alone, unless pytest is given --full.
 SAMPLE = ("saber", "ntruhps2048509", "lac-128-v3a", "ml-kem-512", "ml-dsa-44")
-EVERY_PRIMITIVE = ("crypto_kem", "crypto_sign")
+KEM, SIGNATURE = "crypto_kem", "crypto_sign"
 
 
 def only_in_full(*values, **options):
     return pytest.param(*values, marks=pytest.mark.full, **options)
 
 
-def targets(*backends, slow=False, primitives=("crypto_kem",), only=""):
-    """Gives the test a `target`, such as "saber/m4", for each implementation of these back ends.
+def targets(*instruction_sets, slow=False, kind="", only=""):
+    """Gives the test a `target`, such as "saber/m4", for every implementation of every scheme.
 
-    `only` is a pattern that the scheme's name must hold.
+    The arguments narrow that: to some instruction sets, to a `kind`, KEM or SIGNATURE, and to the
+    schemes whose names hold the pattern `only`.
     """
+    assert set(instruction_sets) <= set(INSTRUCTION_SETS), "select by instruction set, not by name"
     parameters = []
-    for each in (each for each in own() if re.search(only, each.scheme)):
-        if each.primitive in primitives and (not backends or each.name in backends):
-            marks = [pytest.mark.full] * (slow and each.scheme not in SAMPLE)
-            marks += [pytest.mark.skip(each.obstacle)] * bool(each.obstacle)
+    for each in own():
+        runs = each.instruction_set.name in (instruction_sets or INSTRUCTION_SETS)
+        if runs and kind in ("", each.primitive) and re.search(only, each.scheme):
+            marks = [pytest.mark.full] if slow and each.scheme not in SAMPLE else []
+            if each.obstacle:
+                marks.append(pytest.mark.skip(each.obstacle))
             parameters.append(pytest.param(str(each), marks=marks))
+    assert parameters, "this selects no implementation"
     return pytest.mark.parametrize("target", parameters)
 
 
 def scheme_of(target):
     return target.partition("/")[0]
+
+
+def instruction_set_of(target):
+    return find(target).instruction_set.name

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from anyring.errors import Failure
-from anyring.generator import kernel_generator
+from anyring.generator import kernel_proofs
 from anyring.generator.core.report import bounds_report
 from anyring.runners import implementations
 from anyring.schemes import SCHEMES, Scheme
@@ -26,7 +26,5 @@ def run(options: argparse.Namespace) -> None:
 
 def implementation_report(scheme: Scheme, implementation: str) -> str:
     """Empty if the implementation has no generated kernel."""
-    all_proofs = getattr(kernel_generator(scheme, implementation), "all_proofs", None)
-    if all_proofs is None:
-        return ""
-    return bounds_report(f"{scheme.name}/{implementation}", all_proofs(scheme))
+    proofs = kernel_proofs(scheme, implementation)
+    return bounds_report(f"{scheme.name}/{implementation}", proofs) if proofs else ""

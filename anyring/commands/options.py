@@ -10,7 +10,6 @@ from anyring import tools
 from anyring.errors import Failure
 from anyring.runners import host, implementations
 from anyring.runners.build import Build
-from anyring.runners.library import home_platform
 from anyring.runners.platforms import PLATFORMS, Target
 
 
@@ -57,7 +56,7 @@ def targets(options: argparse.Namespace, *, at_home: bool = False) -> list[Targe
     for each in implementations.select(options.schemes, options.exclude, options.extra):
         target = Target(each, build_of(options), options.uart, options.timeout)
         if at_home and options.platform == "sim" and each.is_own:
-            target = target.on(host.native(home_platform(each.name)))
+            target = target.on(host.native(each.instruction_set.home))
         if each.runs_on(target.build.platform) and each.obstacle:
             print(f"skipped {each}: {each.obstacle}", file=sys.stderr)
         elif each.runs_on(target.build.platform):

@@ -3,17 +3,34 @@
 from __future__ import annotations
 
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
+from typing import TYPE_CHECKING
 
+from anyring.backends import backends_of
 from anyring.schemes import Scheme
+
+if TYPE_CHECKING:
+    from anyring.generator.core.check import Proof
 
 
 def kernel_generator(scheme: Scheme, implementation: str) -> ModuleType | None:
-    """The module schemes/<family>/<implementation>.py, if that back end has generated files.
+    """The module of schemes/<family>/ that this implementation's row names, if it names one.
 
-    It has `files(scheme)`, by name, and `all_proofs(scheme)` if any of them is a kernel.
+    It has `files(scheme)`, and `all_proofs(scheme)` if any file is a kernel. Both take the row's
+    options as keywords.
     """
-    family = f"{__name__}.schemes.{scheme.family.replace('-', '_')}"
-    name = f"{family}.{implementation}"
-    return import_module(name) if find_spec(family) and find_spec(name) else None
+    module = backends_of(scheme)[implementation].generator
+    family = scheme.family.replace("-", "_")
+    return import_module(f"{__name__}.schemes.{family}.{module}") if module else None
+
+
+def kernel_files(scheme: Scheme, implementation: str) -> dict[str, str]:
+    generator = kernel_generator(scheme, implementation)
+    options = backends_of(scheme)[implementation].options
+    return generator.files(scheme, **options) if generator else {}
+
+
+def kernel_proofs(scheme: Scheme, implementation: str) -> list[Proof]:
+    all_proofs = getattr(kernel_generator(scheme, implementation), "all_proofs", None)
+    options = backends_of(scheme)[implementation].options
+    return list(all_proofs(scheme, **options)) if all_proofs else []

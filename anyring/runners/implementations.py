@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from anyring import workspace
+from anyring import backends, workspace
 from anyring.errors import Failure
 from anyring.runners import host
 from anyring.schemes import SCHEMES
 
-BACKENDS = ("ref", "m4", "avx2", "neon")
-HOST_BACKEND = "neon" if host.IS_ARM else "avx2"
-AVX2_FEATURES = {"avx2", "bmi2", "aes", "pclmulqdq"}
+BACKENDS = tuple(backends.instruction_sets_by_name())  # the names of our implementations
+HOST_BACKEND = "neon" if host.IS_ARM else "avx2"  # the host's tuned instruction set
+AVX2_FEATURES = set(backends.AVX2.cpu_features)
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,11 @@ class Implementation:
     def label(self) -> str:
         """The name, marked if someone else's could be taken for ours."""
         return f"{self.name}-extra" if not self.is_own and self.name in BACKENDS else self.name
+
+    @property
+    def instruction_set(self) -> backends.InstructionSet:
+        """Someone else's code is built for whatever platform is asked, as portable code is."""
+        return backends.instruction_sets_by_name()[self.name] if self.is_own else backends.PORTABLE
 
     @property
     def primitive(self) -> str:
@@ -55,12 +60,14 @@ class Implementation:
 
     def runs_on(self, platform_name: str) -> bool:
         tuned = {"host": HOST_BACKEND, "aarch64": "neon"}.get(platform_name, "m4")
-        return not self.is_own or self.name in ("ref", tuned)
+        return self.instruction_set.name in ("ref", tuned)
 
     @property
     def obstacle(self) -> str:
         """Why this machine cannot run it, or an empty string."""
-        if self.name == "avx2" and (missing := missing_avx2_features()):
+        # Someone else's directory called avx2 is built with AVX2 too.
+        instruction_set = backends.INSTRUCTION_SETS.get(self.name, self.instruction_set)
+        if missing := sorted(instruction_set.cpu_features - host.x86_features()):
             return f"this CPU lacks {', '.join(missing)}"
         return ""
 
@@ -71,14 +78,12 @@ def missing_avx2_features() -> list[str]:
 
 
 def own() -> list[Implementation]:
-    """In the order of the table of parameter sets."""
-    candidates = (
-        Implementation(scheme, backend, workspace.root() / primitive / scheme / backend)
-        for scheme in SCHEMES
-        for primitive in ("crypto_kem", "crypto_sign")
-        for backend in BACKENDS
-    )
-    return [each for each in candidates if (each.directory / "api.h").exists()]
+    """In the order of the two tables."""
+    return [
+        Implementation(scheme.name, name, workspace.root() / scheme.primitive / scheme.name / name)
+        for scheme in SCHEMES.values()
+        for name in backends.backends_of(scheme)
+    ]
 
 
 def find(text: str) -> Implementation:

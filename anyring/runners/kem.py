@@ -6,7 +6,7 @@ from typing import Any
 
 from anyring.errors import Failure
 from anyring.runners.library import Library
-from anyring.schemes import Scheme
+from anyring.schemes import KemScheme
 from anyring.simulator.caller import RandomSource, Result
 
 OPERATIONS = ("keypair", "enc", "dec")
@@ -15,7 +15,7 @@ OPERATIONS = ("keypair", "enc", "dec")
 class Kem:
     """`last` is the Result of the latest operation."""
 
-    def __init__(self, library: Library, scheme: Scheme, offset: int = 0) -> None:
+    def __init__(self, library: Library, scheme: KemScheme, offset: int = 0) -> None:
         self.library, self.scheme, self.offset = library, scheme, offset
         self.last = Result(0)
 

@@ -22,6 +22,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from anyring import backends
 from anyring.errors import Failure
 from anyring.runners.build import Build, make_path
 from anyring.runners.implementations import Implementation
@@ -147,11 +148,12 @@ def load(
 ) -> Library:
     """Links an implementation (or none), libsymcrypto and further source files, given as text.
 
-    Without a build, `m4` and `neon` go to a simulated core and the rest to the host. With
-    `roots`, only what those symbols need is kept.
+    Without an implementation, `backend` names the instruction set whose hashing is linked. Without
+    a build, Arm code goes to a simulated core and the rest to the host. With `roots`, only
+    what those symbols need is kept.
     """
     if implementation and implementation.is_own:
-        backend = implementation.name
+        backend = implementation.instruction_set.name
     build = build or Build(home_platform(backend))
     folder = Path(tempfile.mkdtemp(prefix="anyring-"))
     try:
@@ -168,7 +170,7 @@ def load(
         )
         prefixes = ["", f"anyring_{backend}_"]
         if implementation and implementation.is_own:
-            prefixes.insert(1, SCHEMES[implementation.scheme].symbol_prefix(backend))
+            prefixes.insert(1, SCHEMES[implementation.scheme].symbol_prefix(implementation.name))
         native = build.platform == "host"
         library = Native(path, prefixes) if native else Simulated(path, prefixes, checked)
     except BaseException:
@@ -179,5 +181,5 @@ def load(
 
 
 def home_platform(backend: str) -> str:
-    """Where a back end runs most quickly."""
-    return {"m4": "sim", "neon": "aarch64"}.get(backend, "host")
+    """Where the implementations of this name run most quickly."""
+    return backends.instruction_sets_by_name().get(backend, backends.PORTABLE).home

@@ -73,12 +73,13 @@ static void time_multiplication(void) {
 
 void time_scheme_kernels(void) {
     static hash_queue queue;
+    static matrix_source matrix;
 
 #if !defined(BACKEND_ref)
     time_multiplication();
 #endif
     TIME("CPA key generation", (void)pke_keypair(pk, sk));
-    TIME("CPA encryption", queue_init(&queue, pk + PK_MATRIX_SEED);
-         pke_encrypt(ct, message, coins, pk, &queue));
+    TIME("CPA encryption", queue_init(&queue); matrix_start(&matrix, &queue, pk + PK_MATRIX_SEED);
+         pke_encrypt(ct, message, coins, pk, &matrix));
     TIME("CPA decryption", pke_decrypt(message, ct, sk));
 }

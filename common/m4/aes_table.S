@@ -7,7 +7,7 @@
     .thumb
 #ifndef ANYRING_CACHED_SRAM
 
-// (uint8_t *out, const counter_run *run, const aes256ctx *ctx). See aes_core.c.
+// (uint8_t *out, const counter_run *run, const aes256ctx *ctx). See aes_indexed.c.
     .section .text.aes_table_counters, "ax", %progbits
     .balign 4
     .global SYMMETRIC_NAMESPACE(aes_table_counters)

@@ -7,7 +7,7 @@ clang := $(if $(filter command,$(origin CC)),$(filter clang%,$(CC)))
 COMPILER := $(if $(clang),$(clang) --target=$(CROSS_PREFIX:-=),$(CROSS_PREFIX)gcc)
 ARCHIVER := $(CROSS_PREFIX)gcc-ar
 
-BACKENDS := ref neon
+INSTRUCTION_SETS := ref neon
 PLATFORM_FLAGS := -march=armv8-a -mtune=cortex-a72 -fPIE -Wa,--noexecstack
 LINK_FLAGS := $(if $(findstring -fsanitize=address,$(EXTRA_CFLAGS)),,-static) # ASan cannot be
 IMAGE_FLAGS := -static -Wl,--defsym,main=0

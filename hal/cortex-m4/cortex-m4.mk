@@ -7,9 +7,9 @@ OBJCOPY := $(CROSS_PREFIX)objcopy
 # The compiler prints a full path only if it has a C library.
 toolchain_found = $(filter /%,$(shell $(COMPILER) -print-file-name=libc.a 2>/dev/null))
 
-BACKENDS := ref m4
+INSTRUCTION_SETS := ref m4
 PLATFORM_FLAGS := -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16
-EXTRA_BACKEND := m4
+EXTRA_INSTRUCTION_SET := m4
 EXTRA_PATH_FLAGS := -DMUPQ -DPQM4
 
 HAL_SOURCES := hal/cortex-m4/startup.c hal/cortex-m4/hal.c $(BOARD_SOURCES)

@@ -6,11 +6,11 @@ toolchain_found = $(shell command -v $(firstword $(COMPILER)) 2>/dev/null)
 HOST_SYSTEM ?= $(shell uname -s)
 HOST_MACHINE ?= $(shell uname -m)
 
-backend_x86_64 := avx2
-backend_aarch64 := neon
-backend_arm64 := neon
-BACKENDS := ref $(backend_$(HOST_MACHINE))
-EXTRA_BACKEND := ref
+instruction_set_for_x86_64 := avx2
+instruction_set_for_aarch64 := neon
+instruction_set_for_arm64 := neon
+INSTRUCTION_SETS := ref $(instruction_set_for_$(HOST_MACHINE))
+EXTRA_INSTRUCTION_SET := ref
 EXTRA_PATH_FLAGS = $(if $(findstring avx,$(notdir $1)),$(flags_avx2))
 
 HAL_SOURCES := hal/host/hal.c

@@ -1,27 +1,48 @@
 # One archive for each implementation, and libsymcrypto.a.
 
-# EXTRA_PATHS are other people's directories, each ending in <tag>/<scheme>/<implementation>.
-own_paths := $(sort $(foreach b,$(BACKENDS),$(wildcard crypto_kem/*/$b crypto_sign/*/$b)))
+# ---- Which directories are built
+
+# Ours are those of table.mk that this platform runs, in the table's order. EXTRA_PATHS are other
+# people's, each ending in <tag>/<scheme>/<implementation>.
+runs_here = $(if $(filter $(instruction_set_$1),$(INSTRUCTION_SETS)),$1)
+paths_named = $(sort $(wildcard crypto_kem/*/$1 crypto_sign/*/$1))
+names_here := $(foreach name,$(IMPLEMENTATIONS),$(call runs_here,$(name)))
+own_paths := $(foreach name,$(names_here),$(call paths_named,$(name)))
+
 PATHS := $(or $(patsubst %/,%,$(IMPLEMENTATION_PATH)),$(own_paths) $(EXTRA_PATHS))
 unknown_paths := $(filter-out $(own_paths) $(EXTRA_PATHS),$(PATHS))
 ifneq ($(unknown_paths),)
 $(error $(unknown_paths) is not an implementation that runs on $(PLATFORM))
 endif
 
-is_own = $(filter $(own_paths),$1)
-parent_of = $(patsubst %/,%,$(dir $1))
-scheme_of = $(notdir $(parent_of))
-tag_of = $(notdir $(call parent_of,$(parent_of)))
-primitive_of = $(if $(is_own),$(firstword $(subst /, ,$1)),$(EXTRA_PRIMITIVE))
-name_of = $(if $(is_own),$(primitive_of),extra_$(tag_of))_$(scheme_of)_$(notdir $1)
-archive_of = $(OBJ)/lib$(name_of).a
-backend_of = $(if $(is_own),$(notdir $1),$(EXTRA_BACKEND))
-sources_in = $(sort $(wildcard $1/*.c $1/*.S $1/*.s))
-backend_flags = $(addprefix -I,$(COMMON_DIR)) -Icommon -Ihal -DANYRING_BACKEND=$1 $(flags_$1)
-flags_of = -I$1 $(call backend_flags,$(backend_of)) \
-    $(if $(is_own),$(STRICT),-std=gnu99 -Imupq/compat $(EXTRA_PATH_FLAGS))
+# ---- Facts about one directory. Each comment gives the value for crypto_kem/saber/m4.
 
-# $(call compile_into,folder,sources,flags) defines the rules for these sources' objects.
+parent_of = $(patsubst %/,%,$(dir $1))
+is_own = $(filter $1,$(own_paths))
+# saber
+scheme_of = $(notdir $(call parent_of,$1))
+# crypto_kem. For someone else's directory, its tag.
+top_of = $(notdir $(call parent_of,$(call parent_of,$1)))
+primitive_of = $(if $(call is_own,$1),$(call top_of,$1),$(EXTRA_PRIMITIVE))
+# crypto_kem_saber_m4
+name_of = $(if $(call is_own,$1),,extra_)$(call top_of,$1)_$(call scheme_of,$1)_$(notdir $1)
+# m4
+instruction_set_of = $(if $(call is_own,$1),$(instruction_set_$(notdir $1)),$(EXTRA_INSTRUCTION_SET))
+
+sources_in = $(sort $(wildcard $1/*.c $1/*.S $1/*.s))
+archive_of = $(OBJ)/lib$(call name_of,$1).a
+objects_of = $(call objects_in,$(OBJ)/$(call name_of,$1),$(call sources_in,$1))
+
+# $(call flags_for,instruction set) finds its hashing. Another tree's, in COMMON_DIR, comes first.
+flags_for = $(addprefix -I,$(COMMON_DIR)) $(hashing_includes_$1) -Ihal -DANYRING_BACKEND=$1 $(flags_$1)
+foreign_flags = -std=gnu99 -Imupq/compat $(call EXTRA_PATH_FLAGS,$1)
+flags_of = -I$1 $(call flags_for,$(call instruction_set_of,$1)) \
+    $(if $(call is_own,$1),$(STRICT),$(call foreign_flags,$1))
+
+# ---- Compiling and archiving
+
+# $(call objects_in,folder,sources) names the objects, and $(call compile_into,folder,sources,flags)
+# defines their rules.
 objects_in = $(patsubst %,$1/%.o,$(notdir $2))
 define compile_into
 $1/sources.settings: FORCE
@@ -42,17 +63,13 @@ $(OBJ)/%.a:
 	@echo "  AR  $@"
 	$(Q)rm -f $@ && $(ARCHIVER) qcs $@ $^
 
-objects_of = $(call objects_in,$(OBJ)/$(name_of),$(sources_in))
 define implementation_archive
-$(call compile_into,$(OBJ)/$(name_of),$(sources_in),$(flags_of))
-$(archive_of): $(objects_of)
+$(call compile_into,$(OBJ)/$(call name_of,$1),$(call sources_in,$1),$(call flags_of,$1))
+$(call archive_of,$1): $(call objects_of,$1)
 endef
 $(foreach path,$(PATHS),$(eval $(call implementation_archive,$(path))))
 
-# A file of common/ref/ stands in unless the back end has one of the same stem.
-tuned_stems = $(basename $(notdir $(call sources_in,common/$1)))
-common_sources = $(call sources_in,common) $(call sources_in,common/$1) \
-    $(filter-out $(tuned_stems:%=common/ref/%.c),$(call sources_in,common/ref))
+# ---- The hashing of every instruction set of this platform, or else another tree's
 
 # $(call symmetric_archives,folder,sources,flags). The second archive also counts its own time.
 define symmetric_archives
@@ -61,12 +78,12 @@ $(call compile_into,$(OBJ)/common-profiled/$1,$2,$3 -DPROFILE_HASHING)
 symmetric_objects += $(call objects_in,$(OBJ)/common/$1,$2)
 $(OBJ)/libsymcrypto-profiled.a: $(call objects_in,$(OBJ)/common-profiled/$1,$2)
 endef
-own_symmetric = $(call symmetric_archives,$1,$(common_sources),$(backend_flags) $(STRICT))
+own_symmetric = $(call symmetric_archives,$1,$(hashing_sources_$1),$(call flags_for,$1) $(STRICT))
 
 ifdef COMMON_DIR
 $(eval $(call symmetric_archives,other,$(call sources_in,$(COMMON_DIR)),-I$(COMMON_DIR) -Ihal))
 else
-$(foreach backend,$(BACKENDS),$(eval $(call own_symmetric,$(backend))))
+$(foreach set,$(INSTRUCTION_SETS),$(eval $(call own_symmetric,$(set))))
 endif
 $(OBJ)/libsymcrypto.a: $(symmetric_objects)
 

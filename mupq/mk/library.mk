@@ -23,7 +23,8 @@ entry_flags := '-DENTRIES=$(call with_commas,$(entries))' \
 
 $(eval $(call compile_into,$(OBJ)/library,lib/anyring.c $(RANDOM),$(STRICT) -Icommon $(entry_flags)))
 $(foreach path,$(PATHS),\
-    $(eval $(call compile_into,$(OBJ)/library/$(path),lib/entry.c,$(call flags_of,$(path)))))
+    $(eval $(call compile_into,$(OBJ)/library/$(path),lib/entry.c,\
+        $(call flags_of,$(path)) -DIMPLEMENTATION=$(notdir $(path)))))
 
 library_objects := $(call objects_in,$(OBJ)/library,lib/anyring.c $(RANDOM)) $(symmetric_objects) \
     $(foreach path,$(PATHS),$(OBJ)/library/$(path)/entry.c.o $(call objects_of,$(path)))

@@ -15,9 +15,9 @@ symmetric_hashing := -profiled
 
 # benchmarks/kernels/<family>.c serves our schemes whose name contains <family>, and
 # benchmarks/kernels/peers/<family>.c serves PQClean's.
-kernel_files = $(wildcard benchmarks/kernels/$(if $(is_own),,peers/)*.c)
+kernel_files = $(wildcard benchmarks/kernels/$(if $(call is_own,$1),,peers/)*.c)
 sources_kernels = $(filter %/symmetric.c,$(kernel_files)) $(foreach file,$(kernel_files),\
-    $(if $(findstring $(basename $(notdir $(file))),$(scheme_of)),$(file)))
+    $(if $(findstring $(basename $(notdir $(file))),$(call scheme_of,$1)),$(file)))
 
 # The HAL stays out of link-time optimisation, so that its functions keep their names.
 hal_sources := $(sort $(HAL_SOURCES) $(RANDOM) $(BENCHMARK_RANDOM) mupq/report.c)
@@ -31,13 +31,13 @@ program_headers := $(wildcard mupq/*.h mupq/*/*.h hal/*.h common/*.h benchmarks/
 
 # $(call program,path,program,source of randomness)
 define program
-$(OUT)/elf/$(name_of)_$2.elf: $(wildcard mupq/$2.c mupq/$(primitive_of)/$2.c) $(sources_$2) \
+$(OUT)/elf/$(call name_of,$1)_$2.elf: $(wildcard mupq/$2.c mupq/$(call primitive_of,$1)/$2.c) $(sources_$2) \
         $(filter mupq/%,$3) $(call hal_objects,$3) \
-        $(archive_of) $(OBJ)/libsymcrypto$(symmetric_$2).a $(OUT)/iterations.settings \
+        $(call archive_of,$1) $(OBJ)/libsymcrypto$(symmetric_$2).a $(OUT)/iterations.settings \
         $(LINKER_SCRIPTS) $(program_headers) $(wildcard $1/*.h)
 	@echo "  LD  $$@"
 	@mkdir -p $$(@D)
-	$(Q)$(COMPILE) $(flags_of) -Imupq -Imupq/$(primitive_of) -DBACKEND_$(backend_of) \
+	$(Q)$(COMPILE) $(call flags_of,$1) -Imupq -Imupq/$(call primitive_of,$1) -DBACKEND_$(notdir $1) \
 	    -DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS) $(API_FLAGS) \
 	    -o $$@ $$(filter %.c %.o,$$^) $$(filter %.a,$$^) $(DROP_UNUSED) $(LINK_FLAGS)
 endef
@@ -74,6 +74,6 @@ needed_parts := $(DROP_UNUSED) $(IMAGE_ROOTS:%=-u $(SYMBOL_PREFIX)%) $(image_arc
 $(IMAGE): $(image_archives) FORCE
 	$(Q)$(COMPILE) $(IMAGE_FLAGS) -o $@ mupq/random_caller.c $(IMAGE_SOURCES) \
 	    $(if $(IMPLEMENTATION_PATH),$(call flags_of,$(PATHS)),\
-	        $(call backend_flags,$(IMAGE_BACKEND)) $(STRICT)) \
+	        $(call flags_for,$(IMAGE_BACKEND)) $(STRICT)) \
 	    $(if $(IMAGE_ROOTS),$(needed_parts),$(call whole_archives,$(image_archives)))
 endif

@@ -32,13 +32,13 @@ DROP_UNUSED := -Wl,--gc-sections
 SYMBOL_PREFIX :=
 whole_archives = -Wl,--whole-archive $1 -Wl,--no-whole-archive
 
+include mupq/mk/table.mk
 include hal/$(PLATFORM)/platform.mk
 
 COMPILE := $(COMPILER) $(optimise_$(OPT)) -g -ffunction-sections -fdata-sections -fno-common \
     $(if $(filter 1,$(LTO)),-flto -ffat-lto-objects) \
     $(if $(filter 1,$(CACHED_SRAM)),-DANYRING_CACHED_SRAM) $(PLATFORM_FLAGS) $(EXTRA_CFLAGS)
 STRICT := -std=c99 -Wall -Wextra -Wshadow -Werror
-flags_avx2 := -march=haswell -maes
 
 # $(call remember,text) rewrites the target only if it holds other text. What depends on such a
 # file is rebuilt exactly when its flags or its list of sources change. The shell reads

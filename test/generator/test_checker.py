@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from matrix import EVERY_PRIMITIVE, scheme_of, targets
+from matrix import scheme_of, targets
 
 from anyring import tree
 from anyring.commands.bounds import implementation_report
@@ -125,7 +125,7 @@ def test_a_byte_that_may_carry_is_refused(monkeypatch):
 
 
 @pytest.mark.verify("bounds")
-@targets("m4", "avx2", "neon", slow=True, primitives=EVERY_PRIMITIVE)
+@targets("m4", "avx2", "neon", slow=True)
 def test_the_report_gives_stages_and_a_margin(target):
     scheme = SCHEMES[scheme_of(target)]
     report = implementation_report(scheme, target.partition("/")[2])

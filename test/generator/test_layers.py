@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from checkers import layers
-from matrix import EVERY_PRIMITIVE, scheme_of, targets
+from matrix import instruction_set_of, scheme_of, targets
 
 from anyring.errors import Failure
-from anyring.generator import kernel_generator
+from anyring.generator import kernel_proofs
 from anyring.generator.core.bounds import Interval
 from anyring.generator.core.ir import Compute, walk
 from anyring.schemes import SCHEMES
@@ -24,7 +24,7 @@ FEW_VALUES = re.compile(r"ntt_short layer [12]\b")
 
 def proofs_of(target):
     scheme, backend = SCHEMES[scheme_of(target)], target.partition("/")[2]
-    return {p.kernel.name: p for p in kernel_generator(scheme, backend).all_proofs(scheme)}
+    return {p.kernel.name: p for p in kernel_proofs(scheme, backend)}
 
 
 @pytest.fixture
@@ -33,13 +33,13 @@ def link(load, target):
 
 
 @pytest.mark.verify("worst cases")
-@targets("m4", "avx2", "neon", slow=True, primitives=EVERY_PRIMITIVE, only="saber|lac|ml-")
+@targets("m4", "avx2", "neon", slow=True, only="saber|lac|ml-")
 def test_each_layer_at_its_extreme(target, link):
     """NTRU has no layers to overflow: its products wrap modulo 2^16."""
     transforms = [proof for proof in proofs_of(target).values() if layers.stages(proof)]
     assert len(transforms) >= 3
     for proof in transforms:
-        for label, share in layers.check(proof, target.partition("/")[2], link).items():
+        for label, share in layers.check(proof, instruction_set_of(target), link).items():
             stage = f"{proof.kernel.name} {label}"
             assert share >= LEAST_SHARE or FEW_VALUES.match(stage), stage
 

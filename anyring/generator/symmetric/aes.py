@@ -89,7 +89,7 @@ def _block(code: Listing) -> None:
 def listing() -> Listing:
     code = Listing("AES-256 in counter mode, by table.", "symmetric.h", "SYMMETRIC_NAMESPACE")
     code.directive("#ifndef ANYRING_CACHED_SRAM")
-    contract = "(uint8_t *out, const counter_run *run, const aes256ctx *ctx). See aes_core.c."
+    contract = "(uint8_t *out, const counter_run *run, const aes256ctx *ctx). See aes_indexed.c."
     with code.function("aes_table_counters", contract):
         code.emit("push {r4-r11, lr}", "vldm r1, {s1-s8}", "vpush {s4-s8}", f"vmov {OUT}, r0")
         code.emit(f"add r2, r2, #{16 * (ROUNDS + 1)}")

@@ -6,17 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from anyring import workspace
+from anyring import backends, workspace
 from anyring.errors import Failure
 from anyring.runners import checks, host
 from anyring.runners.build import Build
 from anyring.runners.export import sources
 from anyring.runners.export.sources import Files
-from anyring.runners.implementations import BACKENDS as BACKENDS
 from anyring.runners.implementations import Implementation
-from anyring.runners.library import home_platform
 from anyring.runners.platforms import Target
 
+INSTRUCTION_SETS = tuple(backends.INSTRUCTION_SETS)
 LANDMARKS = ()
 COMMANDS = {
     "ref": "cc -O3 -c *.c",
@@ -61,17 +60,18 @@ def files(implementations: Sequence[Implementation]) -> Files:
     if len(implementations) != 1:
         raise Failure("a plain export takes one SCHEME/IMPLEMENTATION, such as saber/m4")
     [each] = implementations
-    backend = f"#ifndef ANYRING_BACKEND\n#define ANYRING_BACKEND {each.name}\n#endif\n"
+    instruction_set = each.instruction_set.name
+    backend = f"#ifndef ANYRING_BACKEND\n#define ANYRING_BACKEND {instruction_set}\n#endif\n"
     found = sources.with_hashing(each, backend)
     found["randombytes.h"] = (workspace.root() / "common/randombytes.h").read_text()
     assembly = [name for name in found if name.endswith(".S")]
-    if each.name == "m4":
+    if instruction_set == "m4":
         found |= {name: f"#if {M4_CONDITION}\n{found[name]}#endif\n" for name in assembly}
         found["check_target.c"] = M4_GUARD
     found["README.md"] = README.format(
         implementation=each,
-        command=COMMANDS[each.name].format(suffixes="c *.S" if assembly else "c"),
-        notes=M4_NOTES * (each.name == "m4"),
+        command=COMMANDS[instruction_set].format(suffixes="c *.S" if assembly else "c"),
+        notes=M4_NOTES * (instruction_set == "m4"),
     )
     return found
 
@@ -85,7 +85,7 @@ def check(scratch: Path, implementations: Sequence[Implementation], seconds: flo
     if each.obstacle:
         raise Failure(f"cannot check {each}: {each.obstacle}")
     copy = replace(each, directory=scratch, is_own=False)
-    target = Target(copy, Build(host.native(home_platform(each.name))), timeout=seconds)
+    target = Target(copy, Build(host.native(each.instruction_set.home)), timeout=seconds)
     checks.functional(target)
     checks.known_answers(target)
     print(f"ok      {each}: functional tests and 100 known answers, on {target.build.platform}")

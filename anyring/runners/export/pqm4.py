@@ -1,4 +1,4 @@
-"""pqm4: `ref` and `m4`, on that tree's own hashing and AES."""
+"""pqm4: portable and Cortex-M4 code, on that tree's own hashing and AES."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from anyring.runners.export import sources, trial
 from anyring.runners.export.sources import Files
 from anyring.runners.implementations import Implementation
 
-BACKENDS = ("ref", "m4")
+INSTRUCTION_SETS = ("ref", "m4")
 LANDMARKS = ("crypto_kem", "mupq")
 SCRIPTS = ("test", "testvectors")
 # Left out of a trial: history, build output, and what mps2-an386 does not need.

@@ -14,8 +14,7 @@ from anyring.runners.export.sources import Files
 from anyring.runners.implementations import Implementation
 from anyring.schemes import SCHEMES
 
-BACKENDS = ("ref", "avx2", "neon")
-ARCHITECTURES = {"avx2": "amd64\n", "neon": "aarch64\n"}
+INSTRUCTION_SETS = ("ref", "avx2", "neon")
 LANDMARKS = ("crypto_kem", "do-part")
 NAMESPACE = "#define SYMMETRIC_NAMESPACE(name) CRYPTO_NAMESPACE(name)\n"
 CHECKSUMS = ("checksumsmall", "checksumbig")
@@ -41,7 +40,8 @@ def files(implementations: Sequence[Implementation]) -> Files:
         sizes = (line for line in own["api.h"].splitlines(keepends=True) if "BYTES " in line)
         own |= {"api.h": "".join(sizes), "implementors": "The anyring contributors\n"}
         own |= {"goal-constbranch": "", "goal-constindex": ""}
-        own |= {"architectures": ARCHITECTURES[each.name]} if each.name != "ref" else {}
+        if abi := each.instruction_set.supercop_abi:
+            own["architectures"] = f"{abi}\n"
         found |= sources.inside(folder(each), own)
         # These equal the tree's own where it has them, so those are left untouched.
         sums = {n: f"{v}\n" for n, v in checks.digests(each.scheme).items() if n in CHECKSUMS}

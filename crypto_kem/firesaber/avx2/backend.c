@@ -1,1 +1,1 @@
-../../../src/saber/avx2/backend.c
+../../../src/schemes/saber/vector/backend.c

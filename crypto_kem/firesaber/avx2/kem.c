@@ -1,1 +1,1 @@
-../../../src/saber/kem.c
+../../../src/schemes/saber/kem.c

@@ -1,1 +1,1 @@
-../../../src/kem/vector_common.h
+../../../src/base/vector/vector_common.h

@@ -1,1 +1,1 @@
-../../../src/saber/m4/layout.h
+../../../src/schemes/saber/m4/layout.h

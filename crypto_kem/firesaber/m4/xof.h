@@ -1,1 +1,1 @@
-../../../src/saber/xof.h
+../../../src/schemes/saber/scalar/xof.h

@@ -1,1 +1,1 @@
-../../../src/kem/frames.h
+../../../src/api/frames.h

@@ -1,1 +1,1 @@
-../../../src/saber/neon/layout.h
+../../../src/schemes/saber/vector/layout.h

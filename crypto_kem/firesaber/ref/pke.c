@@ -1,1 +1,1 @@
-../../../src/saber/pke.c
+../../../src/schemes/saber/pke.c

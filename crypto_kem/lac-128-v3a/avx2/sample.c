@@ -1,1 +1,1 @@
-../../../src/lac/sample.c
+../../../src/schemes/lac/sample.c

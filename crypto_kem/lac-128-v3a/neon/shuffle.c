@@ -1,1 +1,1 @@
-../../../src/lac/neon/shuffle.c
+../../../src/schemes/lac/vector/shuffle.c

@@ -1,1 +1,1 @@
-../../../src/lac/sizes.h
+../../../src/schemes/lac/sizes.h

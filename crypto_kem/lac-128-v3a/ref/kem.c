@@ -1,1 +1,1 @@
-../../../src/lac/kem.c
+../../../src/schemes/lac/kem.c

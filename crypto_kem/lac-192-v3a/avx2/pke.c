@@ -1,1 +1,1 @@
-../../../src/lac/pke.c
+../../../src/schemes/lac/pke.c

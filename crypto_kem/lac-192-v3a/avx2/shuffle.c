@@ -1,1 +1,1 @@
-../../../src/lac/avx2/shuffle.c
+../../../src/schemes/lac/vector/shuffle.c

@@ -1,1 +1,1 @@
-../../../src/lac/m4/layout.h
+../../../src/schemes/lac/m4/layout.h

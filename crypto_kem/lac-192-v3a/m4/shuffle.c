@@ -1,1 +1,1 @@
-../../../src/lac/m4/shuffle.c
+../../../src/schemes/lac/ref/shuffle.c

@@ -1,1 +1,1 @@
-../../../src/lac/ref/layout.h
+../../../src/schemes/lac/ref/layout.h

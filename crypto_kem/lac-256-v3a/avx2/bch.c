@@ -1,1 +1,1 @@
-../../../src/lac/avx2/bch.c
+../../../src/schemes/lac/avx2/bch.c

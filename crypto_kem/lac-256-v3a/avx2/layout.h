@@ -1,1 +1,1 @@
-../../../src/lac/avx2/layout.h
+../../../src/schemes/lac/avx2/layout.h

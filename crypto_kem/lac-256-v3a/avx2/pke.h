@@ -1,1 +1,1 @@
-../../../src/lac/pke.h
+../../../src/schemes/lac/pke.h

@@ -1,1 +1,1 @@
-../../../src/lac/neon/layout.h
+../../../src/schemes/lac/neon/layout.h

@@ -1,1 +1,1 @@
-../../../src/lac/backend.h
+../../../src/schemes/lac/backend.h

@@ -1,1 +1,1 @@
-../../../src/lac/sample.h
+../../../src/schemes/lac/sample.h

@@ -1,1 +1,1 @@
-../../../src/saber/backend.h
+../../../src/schemes/saber/backend.h

@@ -1,1 +1,1 @@
-../../../src/saber/m4/backend.c
+../../../src/schemes/saber/m4/backend.c

@@ -1,1 +1,1 @@
-../../../src/kem/neon/fields.h
+../../../src/base/neon/fields.h

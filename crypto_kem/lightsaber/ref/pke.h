@@ -1,1 +1,1 @@
-../../../src/saber/pke.h
+../../../src/schemes/saber/pke.h

@@ -1,1 +1,1 @@
-../../../src/ml-kem/neon/elementwise.h
+../../../src/schemes/ml-kem/neon/elementwise.h

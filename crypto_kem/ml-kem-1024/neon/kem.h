@@ -1,1 +1,1 @@
-../../../src/kem/kem.h
+../../../src/api/kem/kem.h

@@ -1,1 +1,1 @@
-../../../src/ml-kem/neon/layout.h
+../../../src/schemes/ml-kem/neon/layout.h

@@ -1,1 +1,1 @@
-../../../src/ml-kem/sample.c
+../../../src/schemes/ml-kem/sample.c

@@ -1,1 +1,1 @@
-../../../src/ml-kem/sizes.h
+../../../src/schemes/ml-kem/sizes.h

@@ -2,6 +2,7 @@
 #ifndef API_H
 #define API_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define CRYPTO_ALGNAME "ml-kem-1024"

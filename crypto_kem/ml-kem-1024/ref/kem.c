@@ -1,1 +1,1 @@
-../../../src/ml-kem/kem.c
+../../../src/schemes/ml-kem/kem.c

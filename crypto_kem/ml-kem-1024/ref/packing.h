@@ -1,1 +1,1 @@
-../../../src/fips/ref/packing.h
+../../../src/schemes/ml-common/ref/packing.h

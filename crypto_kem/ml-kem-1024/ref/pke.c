@@ -1,1 +1,1 @@
-../../../src/ml-kem/pke.c
+../../../src/schemes/ml-kem/pke.c

@@ -1,1 +1,1 @@
-../../../src/ml-kem/pke.h
+../../../src/schemes/ml-kem/pke.h

@@ -1,1 +1,1 @@
-../../../src/ct/ct.h
+../../../src/base/ct.h

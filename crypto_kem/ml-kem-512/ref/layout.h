@@ -1,1 +1,1 @@
-../../../src/ml-kem/ref/layout.h
+../../../src/schemes/ml-kem/ref/layout.h

@@ -1,1 +1,1 @@
-../../../src/ml-kem/sample.h
+../../../src/schemes/ml-kem/sample.h

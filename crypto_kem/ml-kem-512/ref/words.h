@@ -1,1 +1,1 @@
-../../../src/fips/words.h
+../../../src/schemes/ml-common/words.h

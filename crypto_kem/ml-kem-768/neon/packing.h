@@ -1,1 +1,1 @@
-../../../src/fips/neon/packing.h
+../../../src/schemes/ml-common/neon/packing.h

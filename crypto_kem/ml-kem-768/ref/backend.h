@@ -1,1 +1,1 @@
-../../../src/ml-kem/backend.h
+../../../src/schemes/ml-kem/backend.h

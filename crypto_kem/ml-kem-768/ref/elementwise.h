@@ -1,1 +1,1 @@
-../../../src/ml-kem/ref/elementwise.h
+../../../src/schemes/ml-kem/ref/elementwise.h

@@ -1,1 +1,1 @@
-../../../src/ntru/avx2/trits.c
+../../../src/schemes/ntru/avx2/trits.c

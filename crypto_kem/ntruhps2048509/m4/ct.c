@@ -1,1 +1,1 @@
-../../../src/ct/ct.c
+../../../src/base/ct.c

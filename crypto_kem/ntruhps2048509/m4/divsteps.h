@@ -1,1 +1,1 @@
-../../../src/ntru/divsteps.h
+../../../src/schemes/ntru/ref/divsteps.h

@@ -1,1 +1,1 @@
-../../../src/ntru/backend.h
+../../../src/schemes/ntru/backend.h

@@ -1,1 +1,1 @@
-../../../src/ntru/neon/layout.h
+../../../src/schemes/ntru/vector/layout.h

@@ -1,1 +1,1 @@
-../../../src/ntru/poly.h
+../../../src/schemes/ntru/poly.h

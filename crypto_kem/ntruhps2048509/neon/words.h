@@ -1,1 +1,1 @@
-../../../src/ntru/neon/words.h
+../../../src/schemes/ntru/neon/words.h

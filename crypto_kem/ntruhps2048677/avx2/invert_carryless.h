@@ -1,1 +1,1 @@
-../../../src/ntru/avx2/invert_carryless.h
+../../../src/schemes/ntru/avx2/invert_carryless.h

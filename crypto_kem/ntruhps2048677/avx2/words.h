@@ -1,1 +1,1 @@
-../../../src/ntru/avx2/words.h
+../../../src/schemes/ntru/avx2/words.h

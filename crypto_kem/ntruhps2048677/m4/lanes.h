@@ -1,1 +1,1 @@
-../../../src/ntru/m4/lanes.h
+../../../src/schemes/ntru/m4/lanes.h

@@ -1,1 +1,1 @@
-../../../src/ntru/sample.c
+../../../src/schemes/ntru/sample.c

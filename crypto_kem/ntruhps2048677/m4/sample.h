@@ -1,1 +1,1 @@
-../../../src/ntru/sample.h
+../../../src/schemes/ntru/sample.h

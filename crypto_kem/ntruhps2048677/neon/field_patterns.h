@@ -1,1 +1,1 @@
-../../../src/kem/field_patterns.h
+../../../src/base/vector/field_patterns.h

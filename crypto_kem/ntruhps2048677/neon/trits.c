@@ -1,1 +1,1 @@
-../../../src/ntru/neon/trits.c
+../../../src/schemes/ntru/ref/trits.c

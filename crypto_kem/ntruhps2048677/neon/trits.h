@@ -1,1 +1,1 @@
-../../../src/ntru/trits.h
+../../../src/schemes/ntru/trits.h

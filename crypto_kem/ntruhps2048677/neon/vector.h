@@ -1,1 +1,1 @@
-../../../src/kem/neon/vector.h
+../../../src/base/neon/vector.h

@@ -1,1 +1,1 @@
-../../../src/ntru/ref/lanes.h
+../../../src/schemes/ntru/ref/lanes.h

@@ -1,1 +1,1 @@
-../../../src/kem/avx2/fields.h
+../../../src/base/avx2/fields.h

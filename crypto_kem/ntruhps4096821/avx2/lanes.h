@@ -1,1 +1,1 @@
-../../../src/ntru/avx2/lanes.h
+../../../src/schemes/ntru/avx2/lanes.h

@@ -1,1 +1,1 @@
-../../../src/ntru/avx2/layout.h
+../../../src/schemes/ntru/vector/layout.h

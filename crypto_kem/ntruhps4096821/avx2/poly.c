@@ -1,1 +1,1 @@
-../../../src/ntru/poly.c
+../../../src/schemes/ntru/poly.c

@@ -1,1 +1,1 @@
-../../../src/kem/avx2/vector.h
+../../../src/base/avx2/vector.h

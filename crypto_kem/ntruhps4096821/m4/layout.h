@@ -1,1 +1,1 @@
-../../../src/ntru/m4/layout.h
+../../../src/schemes/ntru/m4/layout.h

@@ -1,1 +1,1 @@
-../../../src/ntru/sizes.h
+../../../src/schemes/ntru/sizes.h

@@ -1,1 +1,1 @@
-../../../src/ntru/ref/trits.c
+../../../src/schemes/ntru/ref/trits.c

@@ -1,1 +1,1 @@
-../../../src/ntru/pke.h
+../../../src/schemes/ntru/pke.h

@@ -1,1 +1,1 @@
-../../../src/ntru/kem.c
+../../../src/schemes/ntru/kem.c

@@ -1,1 +1,1 @@
-../../../src/ntru/m4/trits.c
+../../../src/schemes/ntru/ref/trits.c

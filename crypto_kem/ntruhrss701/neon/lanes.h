@@ -1,1 +1,1 @@
-../../../src/ntru/neon/lanes.h
+../../../src/schemes/ntru/neon/lanes.h

@@ -1,1 +1,1 @@
-../../../src/ntru/pke.c
+../../../src/schemes/ntru/pke.c

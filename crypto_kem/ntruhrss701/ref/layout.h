@@ -1,1 +1,1 @@
-../../../src/ntru/ref/layout.h
+../../../src/schemes/ntru/ref/layout.h

@@ -1,1 +1,1 @@
-../../../src/saber/avx2/layout.h
+../../../src/schemes/saber/vector/layout.h

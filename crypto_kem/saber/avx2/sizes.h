@@ -1,1 +1,1 @@
-../../../src/saber/sizes.h
+../../../src/schemes/saber/sizes.h

@@ -1,1 +1,1 @@
-../../../src/saber/neon/backend.c
+../../../src/schemes/saber/vector/backend.c

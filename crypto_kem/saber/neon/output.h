@@ -1,1 +1,1 @@
-../../../src/saber/output.h
+../../../src/api/kem/output.h

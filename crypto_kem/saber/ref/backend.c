@@ -1,1 +1,1 @@
-../../../src/saber/ref/backend.c
+../../../src/schemes/saber/ref/backend.c

@@ -1,1 +1,1 @@
-../../../src/kem/ref/bits.h
+../../../src/base/scalar/bits.h

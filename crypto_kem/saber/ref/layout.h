@@ -1,1 +1,1 @@
-../../../src/saber/ref/layout.h
+../../../src/schemes/saber/ref/layout.h

@@ -1,1 +1,1 @@
-../../../src/crypto_kem/nist.c
+../../../src/api/kem/nist.c

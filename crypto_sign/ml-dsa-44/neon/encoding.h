@@ -1,1 +1,1 @@
-../../../src/ml-dsa/encoding.h
+../../../src/schemes/ml-dsa/encoding.h

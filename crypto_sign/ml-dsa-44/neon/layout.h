@@ -1,1 +1,1 @@
-../../../src/ml-dsa/neon/layout.h
+../../../src/schemes/ml-dsa/neon/layout.h

@@ -1,1 +1,1 @@
-../../../src/fips/ring.h
+../../../src/schemes/ml-common/ring.h

@@ -1,1 +1,1 @@
-../../../src/fips/stream.h
+../../../src/schemes/ml-common/stream.h

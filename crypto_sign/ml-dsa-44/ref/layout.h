@@ -1,1 +1,1 @@
-../../../src/ml-dsa/ref/layout.h
+../../../src/schemes/ml-dsa/ref/layout.h

@@ -1,1 +1,1 @@
-../../../src/ml-dsa/sample.h
+../../../src/schemes/ml-dsa/sample.h

@@ -1,1 +1,1 @@
-../../../src/kem/hints.h
+../../../src/base/hints.h

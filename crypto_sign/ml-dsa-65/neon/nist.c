@@ -1,1 +1,1 @@
-../../../src/crypto_sign/nist.c
+../../../src/api/sign/nist.c

@@ -1,1 +1,1 @@
-../../../src/ml-dsa/backend.h
+../../../src/schemes/ml-dsa/backend.h

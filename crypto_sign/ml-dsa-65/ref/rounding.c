@@ -1,1 +1,1 @@
-../../../src/ml-dsa/rounding.c
+../../../src/schemes/ml-dsa/rounding.c

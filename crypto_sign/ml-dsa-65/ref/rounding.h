@@ -1,1 +1,1 @@
-../../../src/ml-dsa/rounding.h
+../../../src/schemes/ml-dsa/rounding.h

@@ -1,1 +1,1 @@
-../../../src/ml-dsa/sample.c
+../../../src/schemes/ml-dsa/sample.c

@@ -1,1 +1,1 @@
-../../../src/ml-dsa/sizes.h
+../../../src/schemes/ml-dsa/sizes.h

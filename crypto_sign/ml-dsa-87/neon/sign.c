@@ -1,1 +1,1 @@
-../../../src/ml-dsa/sign.c
+../../../src/schemes/ml-dsa/sign.c

@@ -1,1 +1,1 @@
-../../../src/fips/ref/ntt.c
+../../../src/schemes/ml-common/ref/ntt.c

@@ -1,1 +1,1 @@
-../../../src/crypto_sign/sign.h
+../../../src/api/sign/sign.h

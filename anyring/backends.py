@@ -1,0 +1,138 @@
+"""The table of instruction sets and implementations.
+
+An implementation is one row of BACKENDS and its own files. The generator, the runners, the exports
+and the tests read this table, and make reads its copy, mupq/mk/table.mk.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from anyring.schemes import Scheme
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class InstructionSet:
+    """What a CPU must run. Its implementations share one copy of the hashing, under its name."""
+
+    name: str
+    home: str  # the platform on which it is tested most quickly
+    parts: tuple[str, ...] = ()  # folders of src/base/ and of common/, after the portable ones
+    flags: tuple[str, ...] = ()  # for the compiler, besides the platform's
+    cpu_features: frozenset[str] = frozenset()  # as Linux names them
+    supercop_abi: str = ""
+
+    @property
+    def hashing_folders(self) -> list[str]:
+        return ["common", *(f"common/{part}" for part in ("ref", *self.parts))]
+
+
+PORTABLE = InstructionSet("ref", home="host")
+CORTEX_M4 = InstructionSet("m4", home="sim", parts=("m4",))
+AVX2 = InstructionSet(
+    "avx2",
+    home="host",
+    parts=("vector", "avx2"),
+    flags=("-march=haswell", "-maes"),
+    cpu_features=frozenset({"avx2", "bmi2", "aes", "pclmulqdq"}),
+    supercop_abi="amd64",
+)
+NEON = InstructionSet("neon", home="aarch64", parts=("vector", "neon"), supercop_abi="aarch64")
+INSTRUCTION_SETS = {each.name: each for each in (PORTABLE, CORTEX_M4, AVX2, NEON)}
+
+
+@dataclass(frozen=True)
+class Backend:
+    """One implementation of every parameter set of a family."""
+
+    family: str
+    name: str
+    instruction_set: InstructionSet
+    parts: tuple[str, ...] = ()  # folders of src/schemes/<family>/, after the portable ones
+    generator: str = ""  # a module of anyring/generator/schemes/<family>/
+    options: Mapping[str, object] = field(default_factory=dict)  # keywords for that module
+    omits: tuple[str, ...] = ()  # files of earlier parts whose work its own code does
+
+    def folders(self, scheme: Scheme) -> list[str]:
+        """In order: a file replaces an earlier one of the same name, so `ref` is the fallback."""
+        own_parts = ("", "scalar", "ref", *self.parts)
+        return [
+            "src/base",
+            *(f"src/base/{part}" for part in ("scalar", *self.instruction_set.parts)),
+            "src/api",
+            f"src/api/{scheme.primitive.removeprefix('crypto_')}",
+            *(
+                f"src/schemes/{folder}/{part}".rstrip("/")
+                for folder in (*scheme.shared_folders, self.family)
+                for part in own_parts
+            ),
+        ]
+
+
+# Where a CPU runs several of a family's rows, the library takes the earliest but for `ref`.
+BACKENDS = [
+    Backend("saber", "ref", PORTABLE),
+    Backend("saber", "m4", CORTEX_M4, parts=("m4",), generator="m4"),
+    Backend("saber", "avx2", AVX2, parts=("vector", "avx2"), generator="avx2"),
+    Backend("saber", "neon", NEON, parts=("vector", "neon"), generator="neon"),
+    Backend("ntru", "ref", PORTABLE),
+    Backend("ntru", "m4", CORTEX_M4, parts=("m4",), generator="m4", omits=("divsteps.c", "sort.c")),
+    Backend(
+        "ntru", "avx2", AVX2, parts=("vector", "avx2"), generator="avx2", omits=("divsteps.c",)
+    ),
+    Backend(
+        "ntru", "neon", NEON, parts=("vector", "neon"), generator="neon", omits=("divsteps.c",)
+    ),
+    Backend("lac", "ref", PORTABLE, generator="ref"),
+    Backend("lac", "m4", CORTEX_M4, parts=("m4",), generator="m4"),
+    Backend("lac", "avx2", AVX2, parts=("vector", "avx2"), generator="avx2"),
+    Backend("lac", "neon", NEON, parts=("vector", "neon"), generator="neon"),
+    Backend("ml-kem", "ref", PORTABLE, generator="ref"),
+    Backend(
+        "ml-kem",
+        "neon",
+        NEON,
+        parts=("vector", "neon"),
+        generator="neon",
+        omits=("ntt.c", "products.c"),
+    ),
+    Backend("ml-dsa", "ref", PORTABLE, generator="ref"),
+    Backend(
+        "ml-dsa",
+        "neon",
+        NEON,
+        parts=("vector", "neon"),
+        generator="neon",
+        omits=("ntt.c", "products.c"),
+    ),
+]
+
+
+def backends_of(scheme: Scheme) -> dict[str, Backend]:
+    return {row.name: row for row in BACKENDS if row.family == scheme.family}
+
+
+def instruction_sets_by_name() -> dict[str, InstructionSet]:
+    """For each implementation's name. A name means the same instruction set in every family."""
+    found: dict[str, InstructionSet] = {}
+    for row in BACKENDS:
+        if found.setdefault(row.name, row.instruction_set) != row.instruction_set:
+            raise ValueError(f"the name {row.name} stands for two instruction sets")
+    return found
+
+
+def layered(files: Iterable[tuple[str, T]]) -> dict[str, T]:
+    """The files that remain when each replaces an earlier one. a.S replaces a.c too."""
+    slots = {name if name.endswith(".h") else Path(name).stem: (name, file) for name, file in files}
+    return dict(sorted(slots.values(), key=lambda pair: pair[0]))
+
+
+def files_in(root: Path, folders: Iterable[str]) -> dict[str, Path]:
+    """By name: the sources and headers of these folders, layered."""
+    paths = (path for folder in folders for path in sorted((root / folder).glob("*.[chS]")))
+    return layered((path.name, path) for path in paths)

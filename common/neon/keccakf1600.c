@@ -1,2 +1,0 @@
-/* The permutations are generated assembly. */
-#include "keccak_little_endian.h"

@@ -1,0 +1,151 @@
+/* Everything round the generated permutations, for a 64-bit machine whose state is its bytes. */
+#include "keccak_queue.h"
+
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#if defined(__aarch64__) && !defined(__clang__)
+#define BY_FOURS _Pragma("GCC unroll 4")
+#else
+#define BY_FOURS
+#endif
+
+/* Keeps a loop to one lane at a time. A wider access would wait for the narrow stores before it. */
+INLINE uint64_t scalar(uint64_t lane) {
+    __asm__("" : "+r"(lane));
+    return lane;
+}
+
+void KeccakF1600_StateXORBytes(uint64_t *state, const uint8_t *in, unsigned int offset,
+                               unsigned int length) {
+    uint8_t *bytes = (uint8_t *)state + offset;
+    BY_FOURS for (; length >= 8; length -= 8, bytes += 8, in += 8) {
+        uint64_t lane, addend;
+        memcpy(&lane, bytes, 8);
+        memcpy(&addend, in, 8);
+        lane = scalar(lane ^ addend);
+        memcpy(bytes, &lane, 8);
+    }
+    for (; length > 0; length--) {
+        *bytes++ ^= *in++;
+    }
+}
+
+void KeccakF1600_StateExtractBytes(const uint64_t *state, uint8_t *out, unsigned int offset,
+                                   unsigned int length) {
+    memcpy(out, (const uint8_t *)state + offset, length);
+}
+
+/* What a job does before a permutation. Its lanes lie `stride` apart. */
+INLINE void absorb_block(keccak_job *job, uint64_t *lanes, size_t stride) {
+    if (job->suffix == 0) {
+        return;
+    }
+    const uint8_t *in = job->in;
+    size_t taken = job->in_left < job->rate ? job->in_left : job->rate;
+    uint64_t lane;
+    BY_FOURS for (size_t i = 0; i < taken / 8; i++) {
+        memcpy(&lane, in + 8 * i, 8);
+        lanes[stride * i] ^= scalar(lane);
+    }
+    if (taken < job->rate) {
+        lane = job->suffix;
+        for (size_t i = taken; i % 8 != 0; i--) {
+            lane = lane << 8 | in[i - 1];
+        }
+        lanes[stride * (taken / 8)] ^= lane;
+        lanes[stride * (job->rate / 8 - 1)] ^= UINT64_C(1) << 63;
+        job->suffix = 0;
+    }
+    job->in += taken;
+    job->in_left -= taken;
+}
+
+/* What it does after one. */
+INLINE void squeeze_block(keccak_job *job, const uint64_t *lanes, size_t stride) {
+    if (job->suffix != 0 || job->out_left == 0) {
+        return;
+    }
+    uint8_t *out = job->out;
+    size_t given = job->out_left < job->rate ? job->out_left : job->rate;
+    BY_FOURS for (size_t i = 0; i < given / 8; i++) {
+        uint64_t lane = scalar(lanes[stride * i]);
+        memcpy(out + 8 * i, &lane, 8);
+    }
+    for (size_t i = given / 8 * 8; i < given; i++) {
+        out[i] = (uint8_t)(lanes[stride * (i / 8)] >> 8 * (i % 8));
+    }
+    job->out += given;
+    job->out_left -= given;
+}
+
+static void finish_alone(keccak_queue *queue, size_t index) {
+    uint64_t state[KECCAK_LANES];
+
+    for (size_t i = 0; i < KECCAK_LANES; i++) {
+        state[i] = scalar(queue->states[i][index]);
+    }
+    while (queue->jobs[index].out_left > 0) {
+        absorb_block(&queue->jobs[index], state, 1);
+        KeccakF1600_StatePermute(state);
+        squeeze_block(&queue->jobs[index], state, 1);
+    }
+}
+
+INLINE void permute_unfinished(keccak_queue *queue) {
+#if defined(__aarch64__)
+    if (queue->jobs[2].out_left == 0) {
+        keccak_permute_two(queue->states);
+        return;
+    }
+#endif
+    keccak_permute_side_by_side(queue->states);
+}
+
+static void finish(keccak_queue *queue, size_t index) {
+    uint64_t *lanes = (uint64_t *)queue->states;
+
+    while (queue->jobs[index].out_left > 0) {
+        size_t unfinished = 0;
+        for (size_t i = 0; i < KECCAK_JOBS; i++) {
+            unfinished += queue->jobs[i].out_left > 0;
+        }
+        if (unfinished == 1) {
+            finish_alone(queue, index);
+            return;
+        }
+        for (size_t i = 0; i < KECCAK_JOBS; i++) {
+            absorb_block(&queue->jobs[i], lanes + i, KECCAK_COLUMNS);
+        }
+        permute_unfinished(queue);
+        for (size_t i = 0; i < KECCAK_JOBS; i++) {
+            squeeze_block(&queue->jobs[i], lanes + i, KECCAK_COLUMNS);
+        }
+    }
+}
+
+void keccak_queue_init(keccak_queue *queue) {
+    memset(queue, 0, sizeof *queue);
+}
+
+void keccak_queue_add(keccak_queue *queue, uint8_t *out, size_t outlen, const uint8_t *in,
+                      size_t inlen, size_t rate, uint8_t suffix) {
+    size_t index = 0;
+    while (index < KECCAK_JOBS - 1 && queue->jobs[index].out_left > 0) {
+        index++;
+    }
+    PROFILED(finish(queue, index));
+    BY_FOURS for (size_t i = 0; i < KECCAK_LANES; i++) {
+        queue->states[i][index] = 0;
+    }
+    queue->jobs[index] = (keccak_job){out, in, NULL, inlen, outlen, rate, suffix};
+    queue->jobs[index].out = out;
+}
+
+void keccak_queue_wait(keccak_queue *queue, const uint8_t *out) {
+    for (size_t i = 0; i < KECCAK_JOBS; i++) {
+        if (queue->jobs[i].name == out) {
+            PROFILED(finish(queue, i));
+        }
+    }
+}

@@ -1,0 +1,1 @@
+../../../src/schemes/saber/avx2/residue.h

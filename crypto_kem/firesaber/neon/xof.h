@@ -1,1 +1,0 @@
-../../../src/saber/xof.h

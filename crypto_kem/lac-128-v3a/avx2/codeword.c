@@ -1,0 +1,1 @@
+../../../src/schemes/lac/avx2/codeword.c

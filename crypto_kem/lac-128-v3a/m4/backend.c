@@ -1,1 +1,0 @@
-../../../src/lac/m4/backend.c

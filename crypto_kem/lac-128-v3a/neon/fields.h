@@ -1,1 +1,0 @@
-../../../src/kem/neon/fields.h

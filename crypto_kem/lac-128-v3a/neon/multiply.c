@@ -1,0 +1,1 @@
+../../../src/schemes/lac/neon/multiply.c

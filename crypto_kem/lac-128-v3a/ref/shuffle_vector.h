@@ -1,1 +1,0 @@
-../../../src/lac/shuffle_vector.h

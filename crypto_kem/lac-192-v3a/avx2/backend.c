@@ -1,1 +1,0 @@
-../../../src/lac/avx2/backend.c

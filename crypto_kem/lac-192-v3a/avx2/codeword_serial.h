@@ -1,1 +1,0 @@
-../../../src/lac/codeword_serial.h

@@ -1,1 +1,0 @@
-../../../src/kem/avx2/fields.h

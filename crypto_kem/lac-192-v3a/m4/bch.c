@@ -1,0 +1,1 @@
+../../../src/schemes/lac/ref/bch.c

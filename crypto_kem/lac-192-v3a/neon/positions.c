@@ -1,0 +1,1 @@
+../../../src/schemes/lac/neon/positions.c

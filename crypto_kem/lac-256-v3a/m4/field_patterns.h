@@ -1,1 +1,0 @@
-../../../src/kem/field_patterns.h

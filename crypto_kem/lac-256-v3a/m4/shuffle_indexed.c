@@ -1,0 +1,1 @@
+../../../src/schemes/lac/m4/shuffle_indexed.c

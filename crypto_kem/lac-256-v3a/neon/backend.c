@@ -1,1 +1,0 @@
-../../../src/lac/neon/backend.c

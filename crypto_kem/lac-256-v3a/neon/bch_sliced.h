@@ -1,1 +1,0 @@
-../../../src/lac/bch_sliced.h

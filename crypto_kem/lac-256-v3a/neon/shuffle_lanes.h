@@ -1,0 +1,1 @@
+../../../src/schemes/lac/neon/shuffle_lanes.h

@@ -1,1 +1,0 @@
-../../../src/lac/ref/backend.c

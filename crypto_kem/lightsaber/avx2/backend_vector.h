@@ -1,1 +1,0 @@
-../../../src/saber/backend_vector.h

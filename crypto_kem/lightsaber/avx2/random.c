@@ -1,1 +1,0 @@
-../../../src/kem/random.c

@@ -1,1 +1,0 @@
-../../../src/fips/neon/queue.h

@@ -1,1 +1,0 @@
-../../../src/ml-kem/ref/backend.c

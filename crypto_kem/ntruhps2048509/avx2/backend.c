@@ -1,1 +1,0 @@
-../../../src/ntru/avx2/backend.c

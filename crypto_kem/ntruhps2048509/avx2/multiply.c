@@ -1,0 +1,1 @@
+../../../src/schemes/ntru/vector/multiply.c

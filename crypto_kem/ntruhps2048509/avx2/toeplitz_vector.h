@@ -1,1 +1,0 @@
-../../../src/ntru/toeplitz_vector.h

@@ -1,1 +1,0 @@
-../../../src/ntru/pack_vector.h

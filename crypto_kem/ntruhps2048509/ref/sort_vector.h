@@ -1,1 +1,0 @@
-../../../src/ntru/sort_vector.h

@@ -1,0 +1,1 @@
+../../../src/schemes/ntru/m4/multiply.c

@@ -1,1 +1,0 @@
-../../../src/kem/vector_common.h

@@ -1,1 +1,0 @@
-../../../src/ntru/divsteps.h

@@ -1,1 +1,0 @@
-../../../src/ntru/divsteps_vector.h

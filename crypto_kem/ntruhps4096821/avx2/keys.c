@@ -1,0 +1,1 @@
+../../../src/schemes/ntru/avx2/keys.c

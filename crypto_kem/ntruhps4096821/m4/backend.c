@@ -1,1 +1,0 @@
-../../../src/ntru/m4/backend.c

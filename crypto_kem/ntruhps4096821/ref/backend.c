@@ -1,1 +1,0 @@
-../../../src/ntru/ref/backend.c

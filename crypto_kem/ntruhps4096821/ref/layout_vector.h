@@ -1,1 +1,0 @@
-../../../src/ntru/layout_vector.h

@@ -1,1 +1,0 @@
-../../../src/ntru/trits_serial.h

@@ -1,1 +1,0 @@
-../../../src/saber/layout_vector.h

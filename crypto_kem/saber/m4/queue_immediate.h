@@ -1,1 +1,0 @@
-../../../src/saber/queue_immediate.h

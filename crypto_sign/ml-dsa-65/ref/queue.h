@@ -1,1 +1,0 @@
-../../../src/fips/ref/queue.h

@@ -1,1 +1,0 @@
-../../../src/ml-dsa/ref/backend.c

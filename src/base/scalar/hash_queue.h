@@ -1,0 +1,20 @@
+/* Hashes that are asked for now and waited for later, so that vector code can compute several side
+ * by side. Input and output must stay in place until the output has been waited for. Scalar code
+ * gains nothing by waiting, and computes each at once. */
+#ifndef HASH_QUEUE_H
+#define HASH_QUEUE_H
+
+#include "fips202.h"
+
+typedef char hash_queue;
+
+#define queue_init(queue) (*(queue) = 0)
+#define queue_shake128(queue, out, outlen, in, inlen)                                              \
+    ((void)(queue), shake128(out, outlen, in, inlen))
+#define queue_shake256(queue, out, outlen, in, inlen)                                              \
+    ((void)(queue), shake256(out, outlen, in, inlen))
+#define queue_sha3_256(queue, out, in, inlen) ((void)(queue), sha3_256(out, in, inlen))
+#define queue_sha3_512(queue, out, in, inlen) ((void)(queue), sha3_512(out, in, inlen))
+#define queue_wait(queue, out) ((void)(queue), (void)(out))
+
+#endif

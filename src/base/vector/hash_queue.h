@@ -1,0 +1,19 @@
+/* The queue of scalar/hash_queue.h, on the side-by-side Keccak. */
+#ifndef HASH_QUEUE_H
+#define HASH_QUEUE_H
+
+#include "fips202.h"
+#include "keccak_queue.h"
+
+typedef keccak_queue hash_queue;
+
+#define queue_init keccak_queue_init
+#define queue_wait keccak_queue_wait
+#define queue_shake128(...) keccak_queue_add(__VA_ARGS__, SHAKE128_RATE, SHAKE_SUFFIX)
+#define queue_shake256(...) keccak_queue_add(__VA_ARGS__, SHAKE256_RATE, SHAKE_SUFFIX)
+#define queue_sha3_256(queue, out, in, inlen)                                                      \
+    keccak_queue_add(queue, out, 32, in, inlen, SHA3_256_RATE, SHA3_SUFFIX)
+#define queue_sha3_512(queue, out, in, inlen)                                                      \
+    keccak_queue_add(queue, out, 64, in, inlen, SHA3_512_RATE, SHA3_SUFFIX)
+
+#endif

@@ -1,1 +1,0 @@
-#include "layout_vector.h"

@@ -1,1 +1,0 @@
-#include "trits_serial.h"

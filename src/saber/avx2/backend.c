@@ -1,1 +1,0 @@
-#include "backend_vector.h"

@@ -1,0 +1,17 @@
+/* LAC's products on the generated NTT. */
+#include "backend.h"
+
+void prepare_operand(short_operand *out, const short_poly *s) {
+    int32_t work[LAC_N];
+
+    ntt_short(work, s->coefficients);
+    ntt_expand(out->expanded, work);
+}
+
+void multiply_add(uint8_t *out, const uint8_t *a, const short_operand *s, const short_poly *e) {
+    int32_t work[LAC_N];
+
+    ntt_bytes(work, a);
+    ntt_multiply(work, s->expanded);
+    ntt_inverse_add(out, work, e->coefficients);
+}

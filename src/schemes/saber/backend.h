@@ -1,0 +1,43 @@
+/* The steps of Saber that a back end provides. Byte arrays may have any alignment. */
+#ifndef BACKEND_H
+#define BACKEND_H
+
+#include <stdint.h>
+
+#include "ct.h"
+#include "layout.h" /* the back end's secret_vector and matrix_source, and its stack use */
+#include "namespace.h"
+#include "output.h"
+#include "sizes.h"
+
+/* layout.h also gives matrix_start(matrix, queue, seed), which names the seed of A. A back end may
+ * begin to expand it then, on the queue, or only when it multiplies. */
+
+/* Samples s, and writes it and round(transpose(A) s), both packed. */
+#define make_key_vectors NAMESPACE(make_key_vectors)
+CT_NOINLINE void make_key_vectors(uint8_t *b, uint8_t *s, const uint8_t *matrix_seed,
+                                  const uint8_t *secret_seed);
+
+/* Its hashing may run beside the matrix's. */
+#define secret_sample NAMESPACE(secret_sample)
+CT_NOINLINE void secret_sample(secret_vector *s, matrix_source *matrix, const uint8_t *seed);
+
+/* Any bytes are safe. Back ends agree only if each coefficient is one that sampling can give. */
+#define secret_unpack NAMESPACE(secret_unpack)
+CT_NOINLINE void secret_unpack(secret_vector *s, const uint8_t *packed);
+
+/* Puts round(A s), the first part of a ciphertext. */
+#define matrix_product NAMESPACE(matrix_product)
+CT_NOINLINE void matrix_product(ciphertext_output *out, matrix_source *matrix,
+                                const secret_vector *s);
+
+/* Puts the top SABER_T_BITS of <b, s> + ROUNDING - (p / 2) message, the second part. */
+#define hide_message NAMESPACE(hide_message)
+CT_NOINLINE void hide_message(ciphertext_output *out, const uint8_t *b, const secret_vector *s,
+                              const uint8_t *message);
+
+/* Writes the top bit of <first part, s> + DECODING - (p / 2^SABER_T_BITS) second part. */
+#define recover_message NAMESPACE(recover_message)
+CT_NOINLINE void recover_message(uint8_t *message, const uint8_t *ct, const secret_vector *s);
+
+#endif

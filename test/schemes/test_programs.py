@@ -1,0 +1,35 @@
+"""Every implementation gives the stored answers, through the programs that users run."""
+
+import pytest
+from matrix import targets
+
+from anyring.runners import checks
+from anyring.runners.build import Build
+from anyring.runners.implementations import find
+from anyring.runners.library import home_platform
+from anyring.runners.platforms import Target
+
+
+def at_home(target):
+    return Target(find(target), Build(home_platform(find(target).name)))
+
+
+@pytest.mark.verify("known answers")
+@targets()
+def test_all_100_known_answers(target):
+    checks.known_answers(at_home(target))
+
+
+@targets(slow=True)
+def test_the_functional_program(target):
+    checks.functional(at_home(target))
+
+
+@targets()
+def test_pqm4s_test_vectors(target):
+    checks.testvectors(at_home(target))
+
+
+@targets("ref", "m4", slow=True)
+def test_a_second_emulator_agrees(target):
+    checks.edge_cases(Target(find(target), Build("mps2-an386")))

@@ -1,0 +1,191 @@
+"""Constant time on the Cortex-M4 binary and on the host, and that each checker can fail."""
+
+import pytest
+import toy
+from checkers import host, secrets, signer, traces
+from matrix import KEM, only_in_full, targets
+
+from anyring import workspace
+from anyring.errors import Failure
+from anyring.runners import library
+from anyring.runners.build import Build
+from anyring.runners.implementations import find
+from anyring.runners.kem import OPERATIONS, Kem
+from anyring.schemes import SCHEMES
+
+M4_BUILDS = [
+    pytest.param(Build(), id="O3"),
+    pytest.param(Build(opt="size"), id="Os"),
+    only_in_full(Build(flags=("-O2",)), id="O2"),
+    only_in_full(Build(lto=True), id="lto"),
+    only_in_full(Build(opt="size", lto=True), id="Os-lto"),
+]
+AARCH64_BUILDS = [
+    pytest.param(Build("aarch64"), id="O3"),
+    only_in_full(Build("aarch64", opt="size"), id="Os"),
+    only_in_full(Build("aarch64", flags=("-O2",)), id="O2"),
+    only_in_full(Build("aarch64", compiler="clang"), id="clang-O3"),
+    only_in_full(Build("aarch64", opt="size", compiler="clang"), id="clang-Os"),
+]
+HOST_BUILDS = [
+    (pytest.param if (compiler, level) in (("gcc", "-O3"), ("clang", "-Os")) else only_in_full)(
+        host.valgrind_build(compiler, level), id=compiler + level
+    )
+    for compiler in ("gcc", "clang")
+    for level in ("-O1", "-O2", "-O3", "-Os")
+]
+
+
+def simulated(target, build):
+    each = find(target)
+    scheme = SCHEMES[each.scheme]
+    names = [f"crypto_kem_{name}" for name in OPERATIONS] + ["crypto_sign_keypair", "crypto_sign"]
+    roots = [scheme.symbol_prefix(each.name) + name for name in names]
+    return signer.wrap(library.load(each, build, roots=roots), scheme, offset=1)
+
+
+@pytest.fixture
+def calls(make_calls, target, pytestconfig):
+    counts = (2, 4) if target.endswith("ref") else (4, 24)
+    return make_calls(counts[pytestconfig.option.full])
+
+
+@pytest.mark.verify("M4 traces")
+@pytest.mark.parametrize("build", M4_BUILDS)
+@targets("m4", "ref", slow=True)
+def test_secrets_change_no_trace_and_leave_no_remains(target, build, calls):
+    kem = simulated(target, build)
+    traces.exempt(kem, find(target).instruction_set.name)
+    traces.check(kem, calls)
+
+
+@pytest.mark.verify("M4 traces")
+@targets("m4", slow=True, kind=KEM)
+def test_the_build_for_cached_sram_indexes_nothing(target, calls):
+    kem = simulated(target, Build(flags=("-DANYRING_CACHED_SRAM",)))
+    traces.exempt(kem, "m4", cached_sram=True)
+    traces.check(kem, calls)
+
+
+@pytest.mark.verify("AArch64 traces")
+@pytest.mark.parametrize("build", AARCH64_BUILDS)
+@targets("neon", slow=True)
+def test_secrets_change_no_trace_on_aarch64(target, build, calls):
+    kem = simulated(target, build)
+    traces.exempt(kem, "neon")
+    traces.check(kem, calls)
+    host.divisions(find(target), build)
+
+
+@pytest.mark.verify("Valgrind")
+@pytest.mark.parametrize("build", HOST_BUILDS)
+@targets("ref", "avx2", slow=True)
+def test_valgrind_sees_no_use_of_a_secret(target, build):
+    host.valgrind(find(target), build)
+
+
+@pytest.mark.verify("no division")
+@pytest.mark.parametrize("build", HOST_BUILDS)
+@targets("ref", "avx2", slow=True)
+def test_no_division_on_the_host(target, build):
+    host.divisions(find(target), build)
+
+
+@pytest.mark.verify("no division")
+@pytest.mark.parametrize("build", M4_BUILDS[:3])
+@targets("ref", "m4", slow=True)
+def test_no_division_on_the_m4(target, build):
+    host.divisions(find(target), build)
+
+
+def test_the_security_page_lists_every_exemption():
+    page = (workspace.root() / "docs/security.md").read_text()
+    assert [
+        n
+        for n in traces.PUBLIC_SAMPLING + traces.DECISIONS + traces.SRAM_INDEXING
+        if f"`{n}`" not in page
+    ] == []
+
+
+NOPS = '__asm__ volatile("nop; nop; nop; nop; nop; nop");'
+BRANCH = f"if (sk[0] & 1) {NOPS}"
+FLASH_TABLE = "static const uint8_t table[256] = {1, 2}; sink = table[sk[0]];"
+RAM_TABLE = "static volatile uint8_t table[256]; sink = table[sk[0]];"
+DIVISION = "sink = 1000 / (sk[0] | 1u);"
+
+
+def check_toy_traces(folder, fault, platform="sim", **exemptions):
+    kem = Kem(library.load(toy.write(folder, fault), Build(platform)), toy.SCHEME)
+    kem.library.caller.exempt(**exemptions)
+    traces.check(kem, secrets.calls(kem, 4))
+
+
+@pytest.mark.parametrize(
+    ("fault", "finding"),
+    [
+        (BRANCH, "a branch"),
+        (f"for (int i = 0; i < 99999; i++) sink = 0; {BRANCH}", "a branch"),
+        (FLASH_TABLE, "an address"),
+        (RAM_TABLE, "an address"),
+        (DIVISION, "an operand of a division"),
+    ],
+)
+@pytest.mark.parametrize("platform", ["sim", "aarch64"])
+def test_traces_name_the_function_and_line_of_a_leak(tmp_path, fault, finding, platform):
+    with pytest.raises(Failure, match=rf"dec: {finding} in planted \(kem.c:{toy.FAULT_LINE}\)"):
+        check_toy_traces(tmp_path, fault, platform)
+
+
+def test_traces_catch_an_early_exit_from_a_comparison(tmp_path):
+    with pytest.raises(Failure, match="a branch in .*(memcmp|planted)"):
+        check_toy_traces(tmp_path, "sink = memcmp(ct, sk, sink % 2 + 15) != 0;")
+
+
+def test_an_exemption_covers_no_more_than_it_says(tmp_path):
+    check_toy_traces(tmp_path, BRANCH, public=["planted"])
+    check_toy_traces(tmp_path, RAM_TABLE, indexing=["planted"])
+    for fault, exemption in ((BRANCH, "planted"), (FLASH_TABLE, "planted"), (RAM_TABLE, "draw")):
+        with pytest.raises(Failure, match="differs"):
+            check_toy_traces(tmp_path, fault, indexing=[exemption])
+
+
+def test_a_declassified_verdict_excuses_no_other_difference(tmp_path):
+    def check(folder, fault):
+        implementation = toy.write(folder, f"sink = sk[0] & 1; if (decide()) {{ {fault} }}")
+        source = implementation.directory / "kem.c"
+        decide = "__attribute__((noipa)) int decide(void) { return sink; }"
+        source.write_text(source.read_text().replace("void routine(void);", decide))
+        kem = Kem(library.load(implementation, Build("aarch64")), toy.SCHEME)
+        traces.check(kem, secrets.calls(kem, 8), decisions=["decide"])
+
+    check(tmp_path / "sound", NOPS)
+    with pytest.raises(Failure, match="a branch in planted"):
+        check(tmp_path, f"if (sk[1] & 1) {NOPS}")
+
+
+def test_traces_catch_a_secret_left_on_the_stack(tmp_path):
+    check_toy_traces(tmp_path, "")
+    with pytest.raises(Failure, match="dec: the stack, .* is left different"):
+        check_toy_traces(tmp_path, "volatile uint8_t copy = sk[0];")
+
+
+@pytest.mark.parametrize(
+    ("fault", "finding"), [(BRANCH, "Conditional jump"), (RAM_TABLE, "Use of")]
+)
+def test_valgrind_catches_a_leak(tmp_path, fault, finding):
+    build = host.valgrind_build("gcc", "-O3")
+    with pytest.raises(Failure, match=rf"{finding}.*\n.*planted \(kem.c:{toy.FAULT_LINE}\)"):
+        host.valgrind(toy.write(tmp_path, fault), build)
+
+
+@pytest.mark.parametrize(
+    ("build", "fault", "finding"),
+    [
+        (Build("host"), DIVISION, "div"),
+        (Build(opt="size"), "sink = sink % 251;", "udiv"),
+        (Build(), "sink = (1ULL << 40) / sink;", "__aeabi_uldivmod"),
+    ],
+)
+def test_the_scan_catches_a_division(tmp_path, build, fault, finding):
+    with pytest.raises(Failure, match=f"{finding}l? in planted"):
+        host.divisions(toy.write(tmp_path, fault), build)

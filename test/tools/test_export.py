@@ -1,0 +1,198 @@
+"""export.py. CI has no pqm4 or SUPERCOP tree, so small stand-ins play their parts."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from checkers import signer
+from checkers import supercop as checksums
+from matrix import instruction_set_of, scheme_of, targets
+from scripts import executable, run
+
+from anyring import tools, workspace
+from anyring.errors import Failure
+from anyring.runners import checks, library
+from anyring.runners.export import supercop, transaction
+from anyring.runners.export.transaction import Transaction
+from anyring.runners.implementations import find
+from anyring.schemes import SCHEMES
+
+
+def snapshot(folder):
+    return {p.relative_to(folder): p.is_file() and p.read_bytes() for p in folder.rglob("*")}
+
+
+def test_pqm4_gets_ref_and_m4_with_no_links(tmp_path):
+    (tmp_path / "crypto_kem").mkdir()
+    run("export.py", "pqm4", tmp_path, "saber")
+    assert sorted(path.name for path in tmp_path.glob("crypto_kem/*/*")) == ["m4", "ref"]
+    assert not any(path.is_symlink() for path in tmp_path.rglob("*"))
+    for source in find("saber/m4").directory.iterdir():
+        assert (tmp_path / "crypto_kem/saber/m4" / source.name).read_bytes() == source.read_bytes()
+    assert not list(tmp_path.rglob("fips202*"))
+    assert "0 files changed" in run("export.py", "pqm4", tmp_path, "saber")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["pqm4", "saber"], "is not a pqm4 tree"),
+        (["pqm4", "saber/avx2"], "pqm4 takes ref and m4"),
+        (["supercop", "sabre"], 'no scheme "sabre"'),
+        (["plain", "saber"], "takes one SCHEME/IMPLEMENTATION"),
+        (["plain", "saber/m4"], "README.md"),
+    ],
+)
+def test_a_refused_export_changes_nothing(tmp_path, arguments, message):
+    (tmp_path / "README.md").write_text("mine")
+    assert message in run("export.py", arguments[0], tmp_path, arguments[1], succeeds=False)
+    assert snapshot(tmp_path) == {Path("README.md"): b"mine"}
+
+
+def test_only_what_an_export_wrote_is_replaced_or_removed(tmp_path):
+    Transaction(tmp_path, {"a/old.c": "1", "a/kept.c": "1", "b/other.c": "1"}, False).commit()
+    (tmp_path / "a/theirs.c").write_text("theirs")
+    Transaction(tmp_path, {"a/kept.c": "2"}, False).commit()
+    assert sorted(p.name for p in tmp_path.glob("*/*")) == ["kept.c", "other.c", "theirs.c"]
+    (tmp_path / "a/kept.c").write_text("edited")
+    (tmp_path / "a/link.c").symlink_to("theirs.c")
+    for name in ("a/kept.c", "a/theirs.c", "a/link.c"):
+        with pytest.raises(Failure, match=f"(?s)--force.*{name}"):
+            Transaction(tmp_path, {name: "3"}, False)
+    Transaction(tmp_path, {"a/link.c": "3"}, True).commit()
+    assert [(tmp_path / f"a/{n}.c").read_text() for n in ("link", "theirs")] == ["3", "theirs"]
+
+
+@pytest.mark.parametrize("error", [OSError("the disk is full"), KeyboardInterrupt()])
+def test_an_export_that_fails_halfway_is_undone(tmp_path, monkeypatch, error):
+    Transaction(tmp_path, {"a/one.c": "1", "a/old.c": "1"}, False).commit()
+    before, replace = snapshot(tmp_path), transaction._replace
+
+    def fail_last(path, *arguments):
+        replace(path, *arguments)
+        if path.name == transaction.MANIFEST:
+            raise error
+
+    monkeypatch.setattr(transaction, "_replace", fail_last)
+    with pytest.raises((Failure, KeyboardInterrupt)):
+        Transaction(tmp_path, {"a/one.c": "2", "new/deep/two.c": "2"}, False).commit()
+    assert snapshot(tmp_path) == before
+
+
+MASTER = "print('saber - m4 SUCCESSFUL\\nsaber - ref SUCCESSFUL')"
+ROUND3 = (
+    "for i in 'm4', 'ref': print(f'Running QEMU: bin/crypto_kem_saber_{i}_' + "
+    "__file__.split('/')[-1][:-3] + '.bin\\nINFO:%s')"
+)
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        (MASTER, None),
+        (ROUND3 % "Success", None),
+        (ROUND3 % "Failed!", "did not pass saber/ref"),
+        ("", "did not pass saber/ref"),
+        ("print('saber - ref SUCCESSFUL')", "did not pass saber/m4"),
+        ("import time; time.sleep(99)", "did not end in 2 s"),
+    ],
+)
+def test_a_check_looks_for_success_by_name(tmp_path, script, message):
+    for name in ("test.py", "testvectors.py", "mupq/mupq.py"):
+        executable(tmp_path / name, script)
+    (tmp_path / "Makefile").write_text("bin/%:\n\ttest -f $(IMPLEMENTATION_PATH)/api.h\n")
+    before = snapshot(tmp_path)
+    arguments = ("pqm4", tmp_path, "saber", "--check", "--timeout", 2)
+    assert (message or "Exported 2") in run("export.py", *arguments, succeeds=not message)
+    assert (snapshot(tmp_path) == before) == bool(message)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "passes"), [("ok", True), ("unknown", False), ("fails", False)]
+)
+def test_a_supercop_check_reads_its_data(tmp_path, verdict, passes):
+    folder = "crypto_kem/saber2/anyring/ref"
+    data = f"1 host amd64 1 crypto_kem saber2/constbranchindex try a/b {verdict} 1 1 1 {folder} gcc"
+    lines = ["#!/bin/sh", f"echo === amd64 {folder} constbranchindex gcc", "mkdir -p bench/host"]
+    executable(tmp_path / "do-part", "\n".join([*lines, f"echo {data} > bench/host/data\n"]))
+    run("export.py", "supercop", tmp_path, "saber/ref", "--check", succeeds=passes)
+    assert (tmp_path / folder).exists() == passes
+    assert not (tmp_path / "bench").exists()
+
+
+SUPERCOP_NAMES = {
+    "crypto_kem": {f"crypto_kem_{name}": name for name in ("keypair", "enc", "dec")},
+    "crypto_sign": {
+        "crypto_sign_keypair": "keypair",
+        "crypto_sign": "sign",
+        "crypto_sign_open": "open",
+    },
+}
+SUPERCOP_HEADERS = {
+    f"{primitive}.h": "".join(f"#define {a} CRYPTO_NAMESPACE({b})\n" for a, b in names.items())
+    for primitive, names in SUPERCOP_NAMES.items()
+} | {
+    "randombytes.h": "void randombytes(unsigned char *, unsigned long long);\n",
+    "crypto_declassify.h": "#define crypto_declassify(pointer, length) ((void)(pointer))\n",
+}
+
+
+@targets("ref", "avx2", "neon", slow=True)
+def test_supercop_directories_follow_its_conventions_and_give_its_checksum(tmp_path, target):
+    implementation = find(target)
+    Transaction(tmp_path, supercop.files([implementation]) | SUPERCOP_HEADERS, False).commit()
+    folder = tmp_path / supercop.folder(implementation)
+    assert {"goal-constbranch", "goal-constindex"} <= {path.name for path in folder.iterdir()}
+    assert all(line.split()[2].isdigit() for line in (folder / "api.h").read_text().splitlines())
+    flags = ["-O1", "-fPIC", "-Wall", "-Werror", "-DSUPERCOP", "-DCRYPTO_NAMESPACE(n)=theirs_##n"]
+    flags += ["-march=haswell", "-maes"] * (instruction_set_of(target) == "avx2") + [
+        f"-I{tmp_path}"
+    ]
+    compiler = tools.AARCH64_COMPILER if (instruction_set_of(target) == "neon") else "gcc"
+    subprocess.run([compiler, *flags, "-c", *folder.glob("*.[cS]")], cwd=folder, check=True)
+    objects = list(folder.glob("*.o"))
+    symbols = subprocess.check_output(["nm", "-gj", "--defined-only", *objects], text=True).split()
+    assert [name for name in symbols if not name.startswith("theirs_")] == []
+
+    names = SUPERCOP_NAMES[implementation.primitive]
+    aliases = [f"-Wl,--defsym,{ours}=theirs_{theirs}" for ours, theirs in names.items()]
+    source, path = workspace.root() / "mupq/random_caller.c", tmp_path / "image"
+    kind = ["-shared", "-fPIC"] if compiler == "gcc" else ["-static", "-Wl,--defsym,main=0"]
+    linking = [compiler, *kind, f"-I{workspace.root()}/common", *aliases, "-o", path]
+    subprocess.run([*linking, source, *objects], check=True)
+    loaded = (
+        library.Native(path, [""]) if compiler == "gcc" else library.Simulated(path, [""], False)
+    )
+    scheme = signer.wrap(loaded, SCHEMES[scheme_of(target)], offset=1)
+    assert checksums.checksum(scheme, "checksumsmall") + "\n" == (
+        (folder.parent.parent / "checksumsmall").read_text()
+    )
+
+
+@pytest.mark.parametrize(
+    "name", ["checksumsmall", pytest.param("checksumbig", marks=pytest.mark.full)]
+)
+@targets("ref", "avx2")
+def test_supercops_checksums(load_kem, target, name):
+    assert checksums.checksum(load_kem(target), name) == checks.digests(scheme_of(target))[name]
+
+
+@pytest.mark.parametrize("target", ["lightsaber/ref", "lac-128-v3a/m4"])
+def test_a_plain_export_passes_the_known_answers(tmp_path, target):
+    assert "100 known answers" in run("export.py", "plain", tmp_path / "new", target, "--check")
+
+
+@targets(slow=True)
+def test_a_plain_export_builds_as_its_readme_says(tmp_path, target):
+    run("export.py", "plain", tmp_path, target)
+    command = (tmp_path / "README.md").read_text().split("\n\n")[2].replace("-O3", "-O1")
+
+    def build(command):
+        return subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
+
+    assert build(command).stderr == ""
+    if instruction_set_of(target) == "m4":
+        assert build(command.replace("=hard", "=softfp")).stderr == ""
+        errors = build(command.replace("=hard", "=soft")).stderr.lower()
+        assert errors.count("error:") == 1
+        assert "needs a cortex-m4f" in errors
