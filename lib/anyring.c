@@ -24,12 +24,24 @@ static int runs_here(const struct entry *entry) {
     return !needs_avx2; /* every AArch64 core has Neon */
 }
 
-static int answers_to(const struct entry *entry, const char *name) {
-    size_t length = strlen(entry->name);
-    if (strncmp(name, entry->name, length) != 0) {
-        return 0;
+/* What follows `start` in `text`, or NULL if it starts otherwise. `start` is in lower case, and
+ * `text` in either. tolower is no use here: in a Turkish locale, I does not become i. */
+static const char *after(const char *start, const char *text) {
+    for (; *start != '\0'; start++, text++) {
+        int letter = *text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text;
+        if (letter != *start) {
+            return NULL;
+        }
     }
-    return name[length] == '\0' || (name[length] == '/' && is(entry, name + length + 1));
+    return text;
+}
+
+static int answers_to(const struct entry *entry, const char *name) {
+    const char *rest = after(entry->name, name);
+    if (rest && *rest == '/') {
+        rest = after(entry->implementation, rest + 1);
+    }
+    return rest && *rest == '\0';
 }
 
 static const struct entry *find(const char *name) {

@@ -2,8 +2,6 @@
 #include "random_nist.h"
 #include "report.h"
 
-#include <string.h>
-
 /* Reads up to a space or the end of the line. Returns 0 at the end of the input. */
 static int receive_word(char *word, size_t size) {
     size_t length = 0;
@@ -40,7 +38,7 @@ size_t receive_hex(uint8_t *bytes, size_t room) {
 
 static int receive_seed(void) {
     uint8_t seed[NIST_SEED_BYTES] = {0};
-    int failed = receive_hex(seed, sizeof seed) != sizeof seed;
+    int failed = receive_exactly(seed, sizeof seed);
     random_nist_seed(seed);
     return failed;
 }
@@ -48,9 +46,12 @@ static int receive_seed(void) {
 int main(void) {
     char request[16];
     report_begin(CLOCK_FAST);
-    while (receive_word(request, sizeof request) && strcmp(request, "end") != 0) {
+    while (receive_word(request, sizeof request) && !is(request, "end")) {
         if (request[0]) {
-            int failed = strcmp(request, "seed") == 0 ? receive_seed() : serve(request);
+            int failed = is(request, "seed") ? receive_seed() : serve(request);
+            if (failed == UNKNOWN_REQUEST) {
+                hal_send_str("unknown");
+            }
             hal_send_str(failed ? "refused\n+" : "+");
         }
     }

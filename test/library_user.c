@@ -34,7 +34,37 @@ static void exchange(const anyring_kem *fastest) {
     require(portable->encapsulate(ct, sent, pk) == 0);
     require(fastest->decapsulate(received, ct, sk) == 0);
     require(memcmp(sent, received, fastest->shared_secret_bytes) == 0);
+    require((fastest->keypair_derand != NULL) == (strncmp(name, "ml-kem", 6) == 0));
+    if (fastest->keypair_derand) {
+        const uint8_t seed[64] = {1};
+        require(portable->keypair_derand(pk, sk, seed) == 0);
+        require(fastest->keypair_derand(other_pk, sk, seed) == 0);
+        require(memcmp(pk, other_pk, fastest->public_key_bytes) == 0);
+        require(fastest->check_pk(pk) == 0 && fastest->check_sk(sk) == 0);
+        require(fastest->encapsulate_derand(ct, sent, pk, seed) == 0);
+        sk[fastest->secret_key_bytes - 65] ^= 1; /* the end of its public key */
+        require(fastest->check_sk(sk) != 0 && fastest->decapsulate(received, ct, sk) != 0);
+        require(fastest->decapsulate_unchecked(received, ct, sk) == 0);
+    }
     printf("%s/%s\n", fastest->name, fastest->implementation);
+}
+
+/* Each later member of the description is the function that it should be. */
+static void sign_in_other_ways(const anyring_signature *dsa) {
+    const uint8_t seed[32] = {1}, zeros[32] = {0};
+    uint8_t pk[ROOM], sk[ROOM], whole[ROOM], from_mu[ROOM], mu[64];
+    anyring_mu_state state;
+    size_t length = 0;
+
+    require(dsa->keypair_derand(pk, sk, seed) == 0 && dsa->check_sk(sk) == 0);
+    require(dsa->sign_derand(whole, &length, seed, 32, seed, 1, zeros, sk) == 0);
+    require(dsa->mu_init_sk(&state, seed, 1, sk) == 0 && dsa->mu_update(&state, seed, 32) == 0);
+    require(dsa->mu_final(mu, &state) == 0 && dsa->sign_mu(from_mu, &length, mu, zeros, sk) == 0);
+    require(memcmp(whole, from_mu, length) == 0);
+    require(dsa->mu_init_pk(&state, seed, 1, pk) == 0 && dsa->mu_update(&state, seed, 32) == 0);
+    require(dsa->mu_final(mu, &state) == 0 && dsa->verify_mu(whole, length, mu, pk) == 0);
+    require(dsa->sign_prehash(whole, &length, seed, 32, "SHA2-256", NULL, 0, NULL, sk) == 0);
+    require(dsa->verify_prehash(whole, length, seed, 32, "SHA2-256", NULL, 0, pk) == 0);
 }
 
 /* The portable code verifies what the fastest code signs. */
@@ -61,12 +91,16 @@ static void *use_everything(void *unused) {
     }
     for (size_t i = 0; anyring_signature_at(i); i++) {
         sign(anyring_signature_at(i));
+        sign_in_other_ways(anyring_signature_at(i));
     }
     return unused;
 }
 
 int main(void) {
     require(!anyring_kem_find("sab") && !anyring_kem_find("saber/") && !anyring_kem_find(NULL));
+    require(anyring_kem_find("ML-KEM-768") == anyring_kem_find("ml-kem-768"));
+    require(anyring_kem_find("ML-KEM-768") && anyring_signature_find("Ml-Dsa-65/REF"));
+    require(!anyring_kem_find("ML-KEM-7680") && !anyring_kem_find("saber/refs"));
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++) {
         require(pthread_create(&threads[i], NULL, use_everything, NULL) == 0);

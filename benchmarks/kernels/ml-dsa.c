@@ -1,5 +1,5 @@
 /* ML-DSA's kernels. No time depends on the data. */
-#include "backend.h"
+#include "products.h"
 #include "timing.h"
 
 static poly row[ML_L], vector[ML_L], sum;
@@ -9,7 +9,7 @@ static void matrix_vector_product(void) {
         ntt_forward(vector[i].at);
     }
     for (size_t i = 0; i < ML_K; i++) {
-        ntt_inner_product(sum.at, (const coefficient *)row, (const coefficient *)vector);
+        inner_product(&sum, row, vector);
         ntt_inverse(sum.at);
     }
 }

@@ -1,5 +1,5 @@
 /* ML-KEM's kernels. No time depends on the data. */
-#include "backend.h"
+#include "products.h"
 #include "timing.h"
 
 static poly row[ML_K], sum;

@@ -17,6 +17,24 @@ static int decapsulate(void) {
     return failed;
 }
 
+/* What our ML-KEM has besides the NIST API. */
+static int exchange_from_seeds(void) {
+    int failed = 0;
+#if defined(crypto_kem_dec_unchecked)
+    uint8_t *seed = allocate(64);
+
+    fill(seed, 64, FILLINGS - 1);
+    classify(seed, 64);
+    failed |= crypto_kem_keypair_derand(pk, sk, seed);
+    crypto_declassify(pk, CRYPTO_PUBLICKEYBYTES);
+    failed |= crypto_kem_check_pk(pk) | crypto_kem_enc_derand(ct, sent, pk, seed + 32);
+    crypto_declassify(ct, CRYPTO_CIPHERTEXTBYTES);
+    classify(sk, CRYPTO_SECRETKEYBYTES);
+    failed |= crypto_kem_check_sk(sk) | crypto_kem_dec_unchecked(received, ct, sk);
+#endif
+    return failed;
+}
+
 void exercise(void) {
     pk = allocate(CRYPTO_PUBLICKEYBYTES);
     sk = allocate(CRYPTO_SECRETKEYBYTES);
@@ -24,7 +42,8 @@ void exercise(void) {
     sent = allocate(CRYPTO_BYTES);
     received = allocate(CRYPTO_BYTES);
 
-    int failed = crypto_kem_keypair(pk, sk);
+    int failed = exchange_from_seeds();
+    failed |= crypto_kem_keypair(pk, sk);
     crypto_declassify(pk, CRYPTO_PUBLICKEYBYTES);
     failed |= encapsulate();
     failed |= decapsulate();

@@ -5,7 +5,7 @@
 #include "api.h"
 #include "report.h"
 
-#define MESSAGE_ROOM 4096
+#define MESSAGE_ROOM 1024
 #define TIMED_MESSAGE_BYTES 59 /* as in pqm4 */
 
 static uint8_t pk[CRYPTO_PUBLICKEYBYTES] ALIGNED, sk[CRYPTO_SECRETKEYBYTES] ALIGNED;

@@ -19,6 +19,31 @@ static int open_message(size_t signed_length) {
     return crypto_sign_open(opened, &length, signed_message, signed_length, pk);
 }
 
+/* What our ML-DSA has besides the NIST API. */
+static int sign_from_seeds(void) {
+    int failed = 0;
+#if defined(crypto_sign_verify_mu)
+    uint8_t *seed = allocate(32), *mu = allocate(64), *signature = allocate(CRYPTO_BYTES);
+    anyring_mu_state state;
+    size_t length = 0;
+
+    fill(seed, 32, FILLINGS - 1);
+    classify(seed, 32);
+    failed |= crypto_sign_keypair_derand(pk, sk, seed);
+    crypto_declassify(pk, CRYPTO_PUBLICKEYBYTES);
+    classify(sk, CRYPTO_SECRETKEYBYTES);
+    failed |= crypto_sign_check_sk(sk);
+    failed |= crypto_sign_mu_init_sk(&state, NULL, 0, sk);
+    failed |= crypto_sign_mu_update(&state, message, MESSAGE_BYTES);
+    failed |= crypto_sign_mu_final(mu, &state);
+    failed |= crypto_sign_signature_mu(signature, &length, mu, seed, sk);
+    crypto_declassify(signature, CRYPTO_BYTES);
+    failed |= crypto_sign_verify(signature, length, message, MESSAGE_BYTES, pk);
+    failed |= !crypto_sign_verify_prehash(signature, length, message, 32, "SHA-256", NULL, 0, pk);
+#endif
+    return failed;
+}
+
 void exercise(void) {
     pk = allocate(CRYPTO_PUBLICKEYBYTES);
     sk = allocate(CRYPTO_SECRETKEYBYTES);
@@ -27,7 +52,8 @@ void exercise(void) {
     opened = allocate(SIGNED_BYTES);
     fill(message, MESSAGE_BYTES, FILLINGS - 1);
 
-    int failed = crypto_sign_keypair(pk, sk);
+    int failed = sign_from_seeds();
+    failed |= crypto_sign_keypair(pk, sk);
     crypto_declassify(pk, CRYPTO_PUBLICKEYBYTES);
     failed |= sign();
     failed |= open_message(SIGNED_BYTES);

@@ -1,4 +1,4 @@
-/* Constant-time compare, select and wipe, for every family. */
+/* Constant-time masks, compare and select, for every family. */
 #ifndef CT_H
 #define CT_H
 
@@ -54,18 +54,5 @@ uint32_t ct_difference(const uint8_t *a, const uint8_t *b, size_t length);
 /* Copies if condition is any value but zero. */
 #define ct_copy_if NAMESPACE(ct_copy_if)
 void ct_copy_if(uint8_t *out, const uint8_t *in, size_t length, uint32_t condition);
-
-/* Zeroes this many bytes below the caller's frame, where its earlier callees kept theirs. */
-#define ct_wipe_stack NAMESPACE(ct_wipe_stack)
-void ct_wipe_stack(size_t bytes);
-
-/* The wipe cannot reach the padding of its own frame. This runs a statement below that frame. */
-#define CT_BELOW_WIPE_FRAME(statement)                                                             \
-    do {                                                                                           \
-        volatile size_t gap[ct_barrier(16)];                                                       \
-        gap[0] = 0;                                                                                \
-        statement;                                                                                 \
-        (void)gap[0];                                                                              \
-    } while (0)
 
 #endif

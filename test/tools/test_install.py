@@ -104,6 +104,10 @@ def test_the_library(tmp_path):
     example.write_text(re.search(r"```c\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1])
     assert "agree" in run(example)
     assert "agree" in run(example, "-static")
+    examples = re.findall(r"```c\n(.*?)```", (ROOT / "docs/fips.md").read_text(), re.S)
+    for text, success in zip(examples, ("both sides agree", "image is genuine"), strict=True):
+        example.write_text(text)
+        assert success in run(example)
 
     def fastest(scheme):
         here = [i for i in own() if i.scheme == scheme and i.runs_on("host") and not i.obstacle]

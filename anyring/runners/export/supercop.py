@@ -37,7 +37,7 @@ def files(implementations: Sequence[Implementation]) -> Files:
     for each in implementations:
         own = sources.with_hashing(each, NAMESPACE)
         # It pastes api.h into a header of its own, so that may hold only the sizes.
-        sizes = (line for line in own["api.h"].splitlines(keepends=True) if "BYTES " in line)
+        sizes = (f"#define {n} {size}\n" for n, size in SCHEMES[each.scheme].api_sizes.items())
         own |= {"api.h": "".join(sizes), "implementors": "The anyring contributors\n"}
         own |= {"goal-constbranch": "", "goal-constindex": ""}
         if abi := each.instruction_set.supercop_abi:

@@ -1,1 +1,1 @@
-../../../src/schemes/ml-common/neon/packing.h
+../../../src/schemes/ml-kem/vector/packing.h

@@ -1,1 +1,1 @@
-../../../src/schemes/ml-kem/sample.c
+../../../src/schemes/ml-kem/ref/sample.c

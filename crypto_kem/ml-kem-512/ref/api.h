@@ -11,6 +11,15 @@
 #define CRYPTO_CIPHERTEXTBYTES 768
 #define CRYPTO_BYTES 32
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Each function returns 0 on success, and -1 on failure. Byte arrays may have any alignment. An
+ * output may overlap any input, and the result is the same; if it overlaps the key, or an
+ * attached message, the call takes more stack for a copy. Two outputs must not overlap. */
+
+/* A failure of any of these three zeroes its outputs. */
 #define crypto_kem_keypair anyring_mlkem512_ref_crypto_kem_keypair
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk);
 
@@ -19,5 +28,28 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
 
 #define crypto_kem_dec anyring_mlkem512_ref_crypto_kem_dec
 int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+
+/* The keys of a secret seed of 64 bytes: d, and then z. */
+#define crypto_kem_keypair_derand anyring_mlkem512_ref_crypto_kem_keypair_derand
+int crypto_kem_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *seed);
+
+/* With 32 coins, FIPS 203's m. They must be secret, random, and used once. */
+#define crypto_kem_enc_derand anyring_mlkem512_ref_crypto_kem_enc_derand
+int crypto_kem_enc_derand(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins);
+
+/* The checks that crypto_kem_enc and crypto_kem_dec make of their keys, on their own. */
+#define crypto_kem_check_pk anyring_mlkem512_ref_crypto_kem_check_pk
+int crypto_kem_check_pk(const uint8_t *pk);
+
+#define crypto_kem_check_sk anyring_mlkem512_ref_crypto_kem_check_sk
+int crypto_kem_check_sk(const uint8_t *sk);
+
+/* Faster, for a key that has passed crypto_kem_check_sk or has just been made. */
+#define crypto_kem_dec_unchecked anyring_mlkem512_ref_crypto_kem_dec_unchecked
+int crypto_kem_dec_unchecked(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -11,6 +11,15 @@
 #define CRYPTO_CIPHERTEXTBYTES 930
 #define CRYPTO_BYTES 32
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Each function returns 0 on success, and -1 on failure. Byte arrays may have any alignment. An
+ * output may overlap any input, and the result is the same; if it overlaps the key, or an
+ * attached message, the call takes more stack for a copy. Two outputs must not overlap. */
+
+/* A failure of any of these three zeroes its outputs. */
 #define crypto_kem_keypair anyring_ntruhps2048677_avx2_crypto_kem_keypair
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk);
 
@@ -19,5 +28,9 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
 
 #define crypto_kem_dec anyring_ntruhps2048677_avx2_crypto_kem_dec
 int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

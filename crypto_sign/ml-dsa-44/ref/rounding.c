@@ -1,1 +1,1 @@
-../../../src/schemes/ml-dsa/rounding.c
+../../../src/schemes/ml-dsa/ref/rounding.c

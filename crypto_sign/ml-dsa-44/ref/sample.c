@@ -1,1 +1,1 @@
-../../../src/schemes/ml-dsa/sample.c
+../../../src/schemes/ml-dsa/ref/sample.c

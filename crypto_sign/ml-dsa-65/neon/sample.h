@@ -1,1 +1,1 @@
-../../../src/schemes/ml-dsa/sample.h
+../../../src/schemes/ml-dsa/ref/sample.h

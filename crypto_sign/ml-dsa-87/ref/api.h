@@ -10,21 +10,40 @@
 #define CRYPTO_SECRETKEYBYTES 4896
 #define CRYPTO_BYTES 4627
 
+#ifndef ANYRING_MU_STATE
+#define ANYRING_MU_STATE
+typedef struct anyring_mu_state {
+    uint64_t sponge[26], mark; /* opaque */
+} anyring_mu_state;
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Each function returns 0 on success, and -1 on failure. Byte arrays may have any alignment. An
+ * output may overlap any input, and the result is the same; if it overlaps the key, or an
+ * attached message, the call takes more stack for a copy. Two outputs must not overlap. */
+
 #define crypto_sign_keypair anyring_mldsa87_ref_crypto_sign_keypair
 int crypto_sign_keypair(uint8_t *pk, uint8_t *sk);
 
+/* The signature, then the message. A context has at most 255 bytes, and is empty in the forms
+ * that take none. */
 #define crypto_sign anyring_mldsa87_ref_crypto_sign
 int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const uint8_t *sk);
 
 #define crypto_sign_ctx anyring_mldsa87_ref_crypto_sign_ctx
 int crypto_sign_ctx(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const uint8_t *ctx, size_t ctxlen, const uint8_t *sk);
 
+/* Writes m only if the signature is valid. */
 #define crypto_sign_open anyring_mldsa87_ref_crypto_sign_open
 int crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, const uint8_t *pk);
 
 #define crypto_sign_open_ctx anyring_mldsa87_ref_crypto_sign_open_ctx
 int crypto_sign_open_ctx(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
 
+/* The signature alone. */
 #define crypto_sign_signature anyring_mldsa87_ref_crypto_sign_signature
 int crypto_sign_signature(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen, const uint8_t *sk);
 
@@ -36,5 +55,51 @@ int crypto_sign_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size
 
 #define crypto_sign_verify_ctx anyring_mldsa87_ref_crypto_sign_verify_ctx
 int crypto_sign_verify_ctx(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen, const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
+
+/* The keys of a secret seed of 32 bytes. */
+#define crypto_sign_keypair_derand anyring_mldsa87_ref_crypto_sign_keypair_derand
+int crypto_sign_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *seed);
+
+/* Whether the parts of a secret key agree. It takes as long as key generation. */
+#define crypto_sign_check_sk anyring_mldsa87_ref_crypto_sign_check_sk
+int crypto_sign_check_sk(const uint8_t *sk);
+
+/* With 32 coins, FIPS 204's rnd. Here and below, 32 zeros give the deterministic form, and NULL
+ * draws the coins from randombytes. */
+#define crypto_sign_signature_derand anyring_mldsa87_ref_crypto_sign_signature_derand
+int crypto_sign_signature_derand(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen, const uint8_t *ctx, size_t ctxlen, const uint8_t *coins, const uint8_t *sk);
+
+/* From mu, the 64 bytes that stand for a public key, a context and a message. */
+#define crypto_sign_signature_mu anyring_mldsa87_ref_crypto_sign_signature_mu
+int crypto_sign_signature_mu(uint8_t *sig, size_t *siglen, const uint8_t *mu, const uint8_t *coins, const uint8_t *sk);
+
+#define crypto_sign_verify_mu anyring_mldsa87_ref_crypto_sign_verify_mu
+int crypto_sign_verify_mu(const uint8_t *sig, size_t siglen, const uint8_t *mu, const uint8_t *pk);
+
+/* mu from a message in pieces: init with either key, update any number of times, and final. A
+ * state that is not between a good init and its final is refused. */
+#define crypto_sign_mu_init_pk anyring_mldsa87_ref_crypto_sign_mu_init_pk
+int crypto_sign_mu_init_pk(anyring_mu_state *state, const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
+
+#define crypto_sign_mu_init_sk anyring_mldsa87_ref_crypto_sign_mu_init_sk
+int crypto_sign_mu_init_sk(anyring_mu_state *state, const uint8_t *ctx, size_t ctxlen, const uint8_t *sk);
+
+#define crypto_sign_mu_update anyring_mldsa87_ref_crypto_sign_mu_update
+int crypto_sign_mu_update(anyring_mu_state *state, const uint8_t *m, size_t mlen);
+
+#define crypto_sign_mu_final anyring_mldsa87_ref_crypto_sign_mu_final
+int crypto_sign_mu_final(uint8_t *mu, anyring_mu_state *state);
+
+/* HashML-DSA, from a digest and the name of its hash, such as "SHA2-256", "SHA3-512" or
+ * "SHAKE-128". An unknown name, or a digest of another length, is refused. */
+#define crypto_sign_signature_prehash anyring_mldsa87_ref_crypto_sign_signature_prehash
+int crypto_sign_signature_prehash(uint8_t *sig, size_t *siglen, const uint8_t *digest, size_t digestlen, const char *hash, const uint8_t *ctx, size_t ctxlen, const uint8_t *coins, const uint8_t *sk);
+
+#define crypto_sign_verify_prehash anyring_mldsa87_ref_crypto_sign_verify_prehash
+int crypto_sign_verify_prehash(const uint8_t *sig, size_t siglen, const uint8_t *digest, size_t digestlen, const char *hash, const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

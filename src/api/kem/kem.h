@@ -1,4 +1,4 @@
-/* What each family provides. nist.c puts the NIST API on top, and cleans up after it. */
+/* What each family of KEMs provides. nist.c puts the NIST API on top, and cleans up after it. */
 #ifndef KEM_H
 #define KEM_H
 
@@ -12,6 +12,7 @@
 #define kem_keypair NAMESPACE(kem_keypair)
 CT_NOINLINE int kem_keypair(uint8_t *pk, uint8_t *sk);
 
+/* ct and pk do not overlap. Writes ss last, since it may lie on top of pk. */
 #define kem_encapsulate NAMESPACE(kem_encapsulate)
 CT_NOINLINE int kem_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
 

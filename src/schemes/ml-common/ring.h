@@ -43,12 +43,4 @@ static inline coefficient make_positive(coefficient x) {
     return (coefficient)(x + (ML_Q & (x >> (ML_COEFFICIENT_BITS - 1))));
 }
 
-/* The standard's NTT, in place. From magnitudes of at most q to at most 7 q. */
-#define ntt_forward NAMESPACE(ntt_forward)
-CT_NOINLINE void ntt_forward(coefficient *a);
-
-/* From an inner product, which lacks a factor R, to the true one, of magnitude below 3 q / 4. */
-#define ntt_inverse NAMESPACE(ntt_inverse)
-CT_NOINLINE void ntt_inverse(coefficient *a);
-
 #endif

@@ -9,6 +9,9 @@
 #define GAMMA2 ((ML_Q - 1) / (2 * ML_HIGH_VALUES))
 #define BETA (ML_TAU * ML_ETA)
 
+#define T0_TOP (1 << (T0_BITS - 1))
+#define MOST_ATTEMPTS 1024 /* a sound key needs more with a probability below 2^-256 */
+
 #define ETA_BITS (ML_ETA == 2 ? 3 : 4)
 #define T0_BITS 13
 #define T1_BITS 10
@@ -23,7 +26,8 @@
 #define SK_KEY SEED_BYTES
 #define SK_PK_HASH (SK_KEY + SEED_BYTES)
 #define SK_SECRETS (SK_PK_HASH + DIGEST_BYTES)
-#define SK_T0 (SK_SECRETS + (ML_L + ML_K) * POLY_BYTES(ETA_BITS))
+#define SK_S2 (SK_SECRETS + ML_L * POLY_BYTES(ETA_BITS))
+#define SK_T0 (SK_S2 + ML_K * POLY_BYTES(ETA_BITS))
 
 /* A signature: the challenge's seed, z, the hints' positions, then where each row's end. */
 #define SIGNATURE_Z ((size_t)ML_CHALLENGE_BYTES)

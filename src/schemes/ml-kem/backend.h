@@ -1,29 +1,39 @@
-/* The steps of ML-KEM that a back end provides, besides ring.h's transforms and queue.h. */
+/* The steps of ML-KEM that a back end provides. Byte arrays may have any alignment, and seeds,
+ * coins and messages have SEED_BYTES. The algorithms are those of FIPS 203. */
 #ifndef BACKEND_H
 #define BACKEND_H
 
-#include "ct.h"
-#include "layout.h" /* PREPARED_LENGTH */
+#include "hash_queue.h"
+#include "layout.h" /* the back end's matrix_source and rejection_job, and its stack use */
+#include "output.h"
 #include "sizes.h"
 
-/* A transformed vector, with what the back end derives from it for any number of products. */
-typedef struct {
-    coefficient at[ML_K][PREPARED_LENGTH];
-} prepared_vector;
+/* K-PKE.KeyGen (algorithm 13). Writes pk, and the first SK_PK bytes of sk. The rest of sk is
+ * scratch. */
+#define pke_keypair NAMESPACE(pke_keypair)
+CT_NOINLINE void pke_keypair(uint8_t *pk, uint8_t *sk, const uint8_t *seed);
 
-/* `a` comes from ntt_forward, or has 12 bits. */
-#define ntt_prepare NAMESPACE(ntt_prepare)
-CT_NOINLINE void ntt_prepare(coefficient *out, const coefficient *a);
+/* Names the matrix's seed. A back end may begin to expand it now, on the queue, or when it
+ * multiplies. */
+#define matrix_start NAMESPACE(matrix_start)
+CT_NOINLINE void matrix_start(matrix_source *matrix, hash_queue *queue, const uint8_t *seed,
+                              int transposed);
 
-/* The inner product over R, of magnitude below 4 q, of ML_K polynomials of 12 bits and a prepared
- * vector. */
-#define ntt_inner_product NAMESPACE(ntt_inner_product)
-CT_NOINLINE void ntt_inner_product(coefficient *out, const coefficient *a, const coefficient *b);
+/* K-PKE.Encrypt (algorithm 14), with the matrix started, transposed. Returns non-zero if pk has a
+ * coefficient of q or more. The ciphertext is then that of the coefficients modulo q. */
+#define pke_encrypt NAMESPACE(pke_encrypt)
+CT_NOINLINE uint32_t pke_encrypt(ciphertext_output *out, const uint8_t *message,
+                                 const uint8_t *coins, const uint8_t *pk,
+                                 const matrix_source *matrix);
 
-/* The matrix and its streams, the noise and its streams, a prepared vector, and scratch. */
-#define BACKEND_KEYPAIR_BYTES ((2 * ML_K * ML_K + 5 * ML_K + 4) * sizeof(poly))
-#define BACKEND_ENCAPSULATE_BYTES BACKEND_KEYPAIR_BYTES
-#define BACKEND_DECAPSULATE_BYTES (BACKEND_KEYPAIR_BYTES + 2 * CT_BYTES)
-#define BACKEND_M4_FRAME_BYTES 2048
+/* K-PKE.Decrypt (algorithm 15). The key's coefficients count modulo q. */
+#define pke_decrypt NAMESPACE(pke_decrypt)
+CT_NOINLINE void pke_decrypt(uint8_t *message, const uint8_t *ct, const uint8_t *sk);
+
+/* Asks for J(z || ct), the key of a rejected ciphertext. It is in job->key, once that is waited
+ * for. */
+#define rejection_start NAMESPACE(rejection_start)
+CT_NOINLINE void rejection_start(rejection_job *job, hash_queue *queue, const uint8_t *z,
+                                 const uint8_t *ct);
 
 #endif

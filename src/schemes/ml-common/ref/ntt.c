@@ -1,5 +1,6 @@
 /* The standards' NTT in portable C. roots.h holds their twiddles, times R and centred. */
-#include "ring.h"
+#include "ntt.h"
+
 #include "roots.h"
 
 #define FACTORS ((size_t)1 << ML_LAYERS)

@@ -1,7 +1,13 @@
 #ifndef LAYOUT_H
 #define LAYOUT_H
 
-/* Each row is sampled again when it is needed, so that signing fits on a microcontroller. */
-#define KEPT_ROWS 1
+#include "kept_rows.h"
+#include "sizes.h"
+
+/* The polynomials that each operation holds, and a few for streams and scratch. */
+#define BACKEND_KEYPAIR_BYTES ((3 * ML_L + 8) * sizeof(poly))
+#define BACKEND_SIGN_BYTES (((KEPT_ROWS + 4) * ML_L + 4 * ML_K + 8) * sizeof(poly))
+#define BACKEND_VERIFY_BYTES ((3 * ML_L + 8) * sizeof(poly))
+#define BACKEND_M4_FRAME_BYTES 2048
 
 #endif

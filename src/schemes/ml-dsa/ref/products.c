@@ -1,5 +1,5 @@
 /* Pointwise products in portable C. Each sum is below 7 * 7 q^2, which is below R q / 2. */
-#include "backend.h"
+#include "products.h"
 
 static void sum_products(coefficient *out, const coefficient *a, const coefficient *b,
                          size_t terms) {

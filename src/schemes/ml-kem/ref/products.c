@@ -1,5 +1,5 @@
 /* Products modulo each x^2 - zeta, in portable C. */
-#include "backend.h"
+#include "products.h"
 
 #include <string.h>
 

@@ -1,1 +1,0 @@
-../../../src/api/frames.h

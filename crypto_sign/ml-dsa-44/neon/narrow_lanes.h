@@ -1,0 +1,1 @@
+../../../src/schemes/ml-dsa/neon/narrow_lanes.h

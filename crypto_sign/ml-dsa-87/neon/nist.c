@@ -1,1 +1,0 @@
-../../../src/api/sign/nist.c

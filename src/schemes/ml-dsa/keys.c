@@ -1,0 +1,96 @@
+/* Key generation, and the check that a secret key's parts agree. */
+#include <string.h>
+
+#include "api.h"
+#include "backend.h"
+#include "coins.h"
+#include "secret_range.h"
+#include "wipe.h"
+
+void t_put(t_output *out, size_t row, const uint8_t *t1, const uint8_t *t0) {
+    const size_t t1_bytes = POLY_BYTES(T1_BITS), t0_bytes = POLY_BYTES(T0_BITS);
+
+    shake256_inc_absorb(&out->pk_hash, t1, t1_bytes);
+    if (out->pk != NULL) {
+        memcpy(out->pk + PK_T1 + row * t1_bytes, t1, t1_bytes);
+        memcpy(out->sk + SK_T0 + row * t0_bytes, t0, t0_bytes);
+    } else {
+        out->difference |= ct_difference(out->expected + SK_T0 + row * t0_bytes, t0, t0_bytes);
+    }
+}
+
+/* Puts t, and writes the hash of the public key that it belongs to. */
+static void derive_public_key(uint8_t *pk_hash, t_output *out, const uint8_t *sk) {
+    shake256_inc_init(&out->pk_hash);
+    shake256_inc_absorb(&out->pk_hash, sk, SEED_BYTES);
+    derive_t(out, sk);
+    hash_end(pk_hash, DIGEST_BYTES, &out->pk_hash);
+}
+
+/* Lines 1 and 4 of algorithm 6: all of sk that does not depend on t. */
+static CT_NOINLINE void expand_seed(uint8_t *sk, const uint8_t *seed) {
+    uint8_t input[SEED_BYTES + 2];
+    struct {
+        uint8_t matrix[SEED_BYTES], secrets[DIGEST_BYTES], key[SEED_BYTES];
+    } seeds;
+
+    memcpy(input, seed, SEED_BYTES);
+    input[SEED_BYTES] = ML_K;
+    input[SEED_BYTES + 1] = ML_L;
+    shake256((uint8_t *)&seeds, sizeof seeds, input, sizeof input);
+    memcpy(sk, seeds.matrix, SEED_BYTES);
+    memcpy(sk + SK_KEY, seeds.key, SEED_BYTES);
+    sample_secrets(sk + SK_SECRETS, seeds.secrets);
+}
+
+/* ML-DSA.KeyGen_internal (algorithm 6). The seed may overlap the keys. */
+static CT_NOINLINE void keygen_internal(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
+    t_output out;
+
+    out.pk = pk;
+    out.sk = sk;
+    expand_seed(sk, seed);
+    memcpy(pk, sk, SEED_BYTES);
+    derive_public_key(sk + SK_PK_HASH, &out, sk);
+}
+
+/* ML-DSA.KeyGen (algorithm 1). The seed waits in sk, which is then written over it. */
+int sign_keypair(uint8_t *pk, uint8_t *sk) {
+    if (draw_coins(sk, SEED_BYTES) != 0) {
+        return -1;
+    }
+    keygen_internal(pk, sk, sk);
+    return 0;
+}
+
+#if !defined(SUPERCOP) /* which knows only the NIST API */
+
+int crypto_sign_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
+    RUN_AND_WIPE(keygen_internal(pk, sk, seed), BACKEND_KEYPAIR_BYTES);
+    return 0;
+}
+
+static CT_NOINLINE int parts_disagree(const uint8_t *sk) {
+    uint8_t pk_hash[DIGEST_BYTES];
+    t_output out;
+
+    if (secrets_out_of_range(sk)) {
+        return -1;
+    }
+    out.pk = out.sk = NULL;
+    out.expected = sk;
+    out.difference = 0;
+    derive_public_key(pk_hash, &out, sk);
+    out.difference |= ct_difference(pk_hash, sk + SK_PK_HASH, DIGEST_BYTES);
+    uint32_t verdict = ct_mask_nonzero(out.difference);
+    ct_declassify(&verdict, sizeof verdict); /* a sound key always gives zero */
+    return verdict ? -1 : 0;
+}
+
+int crypto_sign_check_sk(const uint8_t *sk) {
+    int failed = 0;
+    RUN_AND_WIPE(failed = parts_disagree(sk), BACKEND_KEYPAIR_BYTES + 2 * DIGEST_BYTES);
+    return failed;
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* What ml-common/ref/packing.h describes. Only z and the mask have fields that are not narrow. */
+#ifndef PACKING_H
+#define PACKING_H
+
+#include "narrow_packing.h"
+
+/* Four fields of up to 24 bits, the first at this bit of the 16 bytes. Each lane fetches the four
+ * bytes from its field's first, and shifts out the bits before the field. */
+INLINE vector read_four(const uint8_t *in, int first_bit, int width) {
+    const int32x4_t starts = first_bit + width * (int32x4_t){0, 1, 2, 3};
+    const int32x4_t indices = (starts >> 3) * 0x01010101 + 0x03020100;
+    uint32x4_t words = (uint32x4_t)shuffle_bytes(load(in), indices);
+    return (vector)vshlq_u32(words, -(starts & 7)) & ((1 << width) - 1);
+}
+
+/* Eight fields fill `width` bytes. The second load ends with them, so that none is read beyond. */
+INLINE void unpack_wide(poly *a, const uint8_t *in, int width) {
+    INTERLEAVED for (size_t i = 0; i < ML_N; i += LANES, in += width) {
+        store(a->at + i, read_four(in, 0, width));
+        store(a->at + i + WORDS, read_four(in + width - 16, 128 - 4 * width, width));
+    }
+}
+
+INLINE void pack(uint8_t *out, const poly *a, int width) {
+    if (width > NARROW) {
+        pack_by_words(out, a, width);
+    } else {
+        pack_narrow(out, a, width);
+    }
+}
+
+INLINE void unpack(poly *a, const uint8_t *in, int width) {
+    if (width > NARROW) {
+        unpack_wide(a, in, width);
+    } else {
+        unpack_narrow(a, in, width);
+    }
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* The public vector of a key, on whichever transforms and packing are linked. */
+#include "backend.h"
+
+#include "encoding.h"
+#include "products.h"
+#include "sample.h"
+
+/* Power2Round (algorithm 35) of t + s2: t becomes t0, as sk holds it, and s2 becomes t1. */
+static void power2round(poly *restrict t, poly *restrict s2) {
+    EACH_COEFFICIENT(i) {
+        coefficient sum = make_positive(t->at[i] + s2->at[i]);
+        coefficient high = (sum + T0_TOP - 1) >> T0_BITS;
+        s2->at[i] = high;
+        t->at[i] = T0_TOP - (sum - (high << T0_BITS));
+    }
+}
+
+void derive_t(t_output *out, const uint8_t *sk) {
+    uint8_t t1[POLY_BYTES(T1_BITS)], t0[POLY_BYTES(T0_BITS)];
+    hash_queue queue;
+    poly s1[ML_L], rows[2 * ML_L], t, other;
+
+    for (size_t i = 0; i < ML_L; i++) {
+        unpack_secret(&s1[i], sk, i);
+        ntt_forward(s1[i].at);
+    }
+    queue_init(&queue);
+    for (size_t row = 0; row < ML_K; row++) {
+        inner_product(&t, matrix_row(rows, row, sk, &queue), s1);
+        ntt_inverse(t.at);
+        unpack_secret(&other, sk, ML_L + row);
+        power2round(&t, &other);
+        pack(t1, &other, T1_BITS);
+        pack(t0, &t, T0_BITS);
+        t_put(out, row, t1, t0);
+    }
+}
