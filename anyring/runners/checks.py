@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from anyring import workspace
 from anyring.errors import Failure
-from anyring.runners import implementations, nist, rsp
+from anyring.runners import implementations, kat, nist, rsp, rsp_cases, standards
 from anyring.runners.platforms import Target
 from anyring.runners.rsp import Record
-from anyring.schemes import SCHEMES
+from anyring.schemes import SCHEMES, ModuleLattice
 
 VERDICTS = 30
 # What each request is answered with. A name's first word is the field that it must equal.
@@ -68,13 +69,39 @@ def known_answers(target: Target) -> None:
 
 
 def replay(target: Target, records: Sequence[Record], source: str) -> None:
-    _compare(answer(target, records), records, source)
+    if of_nist := [record for record in records if not record.is_standard]:
+        _compare(answer(target, of_nist), of_nist, source)
+    cases = []
+    for record in (record for record in records if record.is_standard):
+        try:
+            cases.append(rsp_cases.case_of(record, SCHEMES[target.implementation.scheme]))
+        except standards.Unrunnable as reason:
+            raise Failure(f"record {record.count} of {source} cannot be run: {reason}") from None
+    for case, problem in standards.outcomes(target, cases):
+        if problem:
+            raise Failure(f"{case.name} of {source}: {problem}")
+
+
+def replay_users_file(target: Target, records: Sequence[Record], source: str) -> None:
+    """A file of round 3 has NIST's fields, and is wrong from its first record on."""
+    try:
+        replay(target, records, source)
+    except Failure as failure:
+        first = records[0]
+        if first.is_standard or not re.match(rf"record {first.count}\b", str(failure)):
+            raise
+        hint = rsp.round_3_hint(SCHEMES.get(target.implementation.scheme))
+        raise Failure(f"{failure}{hint}") from None
 
 
 def edge_cases(target: Target) -> None:
+    """The second file needs the standards' whole interface, which other people's code lacks."""
     each = target.implementation
-    path = vectors_path(f"{each.scheme}.rsp")
-    replay(target, rsp.read(path, SCHEMES[each.scheme], each.primitive), path.name)
+    paths = [vectors_path(f"{each.scheme}.rsp")]
+    if each.is_own and isinstance(SCHEMES[each.scheme], ModuleLattice):
+        paths.append(vectors_path(f"standard/{each.scheme}.rsp"))
+    for path in paths:
+        replay(target, rsp.read(path, SCHEMES[each.scheme], each.primitive), path.name)
 
 
 def testvectors(target: Target) -> None:
@@ -84,7 +111,7 @@ def testvectors(target: Target) -> None:
     if len(got) != len(names):
         raise Failure(f"the testvectors program printed {len(got)} lines, not {len(names)}")
     for name, ours, theirs in zip(names, got, expected, strict=True):
-        if problem := difference(_from_hex(ours), _from_hex(theirs)):
+        if problem := kat.difference(kat.from_hex(ours), kat.from_hex(theirs)):
             raise Failure(f"{name} {problem}")
     printed = hashlib.sha256("".join(f"{line}\n" for line in got).encode()).hexdigest()
     if printed != (stored := digests(target.implementation.scheme)["testvectors"]):
@@ -100,32 +127,22 @@ def answer(target: Target, records: Sequence[Record]) -> list[Record]:
     """What the target computes from each record's inputs. A seed alone asks for everything."""
     plans = [_plan(record.values) for record in records]
     requests = [
-        f"{step}\n" if step in REPLIES else f"{step} {record.values[step].hex()}\n"
+        step if step in REPLIES else kat.loading(step, record.values[step])
         for record, plan in zip(records, plans, strict=True)
         for step in plan
     ]
-    lines = target.run("kat", [request.encode() for request in (*requests, "end\n")]).lines
-    replies = iter("\n".join(["", *lines, ""]).split("\n+"))
+    replies = iter(kat.ask(target, requests))
     answers = []
     for record, plan in zip(records, plans, strict=True):
         values = dict(record.values)
         for step in plan:
-            reply, names = next(replies, "").split("\n")[1:], REPLIES.get(step, ())
-            if "refused" in reply or len(reply) != len(names):
-                problem = "was refused" if "refused" in reply else "got a garbled reply"
+            reply, names = next(replies), REPLIES.get(step, ())
+            if reply.refused or len(reply.values) != len(names):
+                problem = "was refused" if reply.refused else "got a garbled reply"
                 raise Failure(f'record {record.count}: the request "{step}" {problem}')
-            values.update(zip(names, map(_from_hex, reply), strict=True))
+            values.update(zip(names, reply.values, strict=True))
         answers.append(Record(record.count, values))
     return answers
-
-
-def difference(got: bytes, expected: bytes) -> str:
-    if len(got) != len(expected):
-        return f"has {len(got)} bytes, expected {len(expected)}"
-    for index, (ours, theirs) in enumerate(zip(got, expected, strict=True)):
-        if ours != theirs:
-            return f"differs at byte {index} (got {ours:02X}, expected {theirs:02X})"
-    return ""
 
 
 def _plan(values: dict[str, bytes]) -> tuple[str, ...]:
@@ -144,20 +161,13 @@ def _compare(answers: Sequence[Record], records: Sequence[Record], source: str) 
     for got, record in zip(answers, records, strict=True):
         for name, value in got.values.items():
             field, _, source_of_it = name.partition(" ")
-            if problem := difference(value, record.values[field]):
+            if problem := kat.difference(value, record.values[field]):
                 note = f", {source_of_it}" if source_of_it else ""
                 raise Failure(f"record {record.count} of {source}: {field} {problem}{note}")
 
 
 def _digest_of(records: Sequence[Record]) -> str:
     return hashlib.sha256("".join(map(str, records)).encode()).hexdigest()
-
-
-def _from_hex(line: str) -> bytes:
-    try:
-        return bytes.fromhex(line)
-    except ValueError:
-        raise Failure(f"expected hexadecimal, but the program printed {line[:60]!r}") from None
 
 
 def interoperate(target: Target, peer: Target) -> None:

@@ -49,15 +49,16 @@ def outcomes(jobs: Sequence[Job[T]], parallel: bool = True) -> Iterator[tuple[Jo
             yield job, outcome
 
 
-def run_checks(jobs: Sequence[Job[None]], parallel: bool = True) -> None:
-    """Prints a line for each, and fails if any did."""
+def run_checks(jobs: Sequence[Job[T]], parallel: bool = True) -> None:
+    """Prints a line for each, with what it returned, and fails if any did."""
     failures = 0
     for job, outcome in outcomes(jobs, parallel):
         if isinstance(outcome, Failure):
             failures += 1
             print(f"FAILED  {job.subject}: {outcome}  [{job.title}]", flush=True)
         else:
-            print(f"ok      {job.subject}: {job.title}", flush=True)
+            said = f"{outcome}  [{job.title}]" if outcome else job.title
+            print(f"ok      {job.subject}: {said}", flush=True)
     if failures or not jobs:
         raise Failure(f"{failures} of {len(jobs)} failed" if jobs else "there was nothing to run")
     print(f"all {len(jobs)} passed")

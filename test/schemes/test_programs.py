@@ -20,6 +20,12 @@ def test_all_100_known_answers(target):
     checks.known_answers(at_home(target))
 
 
+@pytest.mark.verify("hostile input")
+@targets(only="^ml-")
+def test_the_standards_edge_cases(target):
+    checks.edge_cases(at_home(target))
+
+
 @targets(slow=True)
 def test_the_functional_program(target):
     checks.functional(at_home(target))

@@ -1,6 +1,7 @@
 """Reading .rsp files, and naming what differs."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -78,3 +79,69 @@ def test_a_difference_is_named(count, field):
         Failure, match=re.escape(f"record {count} of x: {field} differs at {place}")
     ):
         checks.replay(SABER, records, "x")
+
+
+def test_a_file_with_no_end_is_refused():
+    with pytest.raises(Failure, match="larger than 128 MiB"):
+        rsp.read(Path("/dev/zero"))
+
+
+def replay_text(tmp_path, scheme, text):
+    (tmp_path / "mine.rsp").write_text(text)
+    records = rsp.read(tmp_path / "mine.rsp", SCHEMES[scheme], SCHEMES[scheme].primitive)
+    checks.replay_users_file(Target(find(f"{scheme}/ref"), Build("host")), records, "mine.rsp")
+
+
+def standard_record(scheme, count):
+    text = checks.vectors_path(f"standard/{scheme}.rsp").read_text()
+    return re.search(rf"count = {count}\n(.*?)(\n\n|$)", text, re.S)[1] + "\n"
+
+
+def test_published_spellings_in_a_file_of_one_record(tmp_path):
+    ignored = f"seed = {'00' * 48}\n"
+    text = standard_record("ml-dsa-44", 2).replace("rnd =", "rng =")
+    message = re.search("msg = (.*)", text)[1]
+    replay_text(
+        tmp_path, "ml-dsa-44", ignored + re.sub("sig = (.*)", rf"sm = \g<1>{message}", text)
+    )
+    text = standard_record("ml-kem-512", 0)
+    for ours, theirs in {"ek": "pk", "dk": "sk", "m": "msg", "c": "ct", "K": "ss"}.items():
+        text = text.replace(f"\n{ours} =", f"\n{theirs} =")
+    replay_text(tmp_path, "ml-kem-512", ignored + text)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "count", "pattern", "replacement", "message"),
+    [
+        ("ml-kem-512", 0, "dk = ..", "dk = 00", "dk differs at byte 0"),
+        ("ml-kem-512", 0, "K = ..", "K = 00", "K differs at byte 0"),
+        ("ml-kem-512", 0, "z = .*", "", "needs both d and z"),
+        ("ml-kem-512", 2, "m = .*", "", "it tests nothing"),
+        ("ml-kem-512", 2, r"\Z", "refused = 01", "enc_derand succeeded, but must be refused"),
+        ("ml-kem-512", 5, "refused = 01", f"K = {'00' * 32}", "enc_derand was refused"),
+        ("ml-kem-512", 13, "refused = 01", "", "it tests nothing"),
+        ("ml-dsa-44", 2, "rnd = ..", "rnd = 00", "sig differs at byte 0"),
+        ("ml-dsa-44", 2, "msg = .*", "", "nothing tests its sig"),
+        ("ml-dsa-44", 2, "sig =", "sm =", "its sm is not its signature followed by its msg"),
+        ("ml-dsa-44", 3, "refused = 01", "", "verify was refused"),
+        ("ml-dsa-44", 8, r"\Z", "refused = 01", "verify succeeded, but must be refused"),
+    ],
+)
+def test_a_wrong_standard_record_is_named(tmp_path, scheme, count, pattern, replacement, message):
+    text = re.sub(pattern, replacement, standard_record(scheme, count), count=1)
+    with pytest.raises(Failure, match=message) as failure:
+        replay_text(tmp_path, scheme, text)
+    assert "round-3" not in str(failure.value)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "pattern", "replacement", "name"),
+    [
+        ("ml-kem-512", "pk = ..", "pk = 00", "Kyber"),
+        ("ml-dsa-44", "sk = .{64}", "sk = ", "Dilithium"),
+    ],
+)
+def test_a_file_like_one_of_round_3_gets_a_hint(tmp_path, scheme, pattern, replacement, name):
+    text = re.sub(pattern, replacement, checks.vectors_path(f"{scheme}.rsp").read_text(), count=1)
+    with pytest.raises(Failure, match=f"round-3 {name}. That is not the standard"):
+        replay_text(tmp_path, scheme, text)
