@@ -15,6 +15,8 @@ COMMANDS = {
     "test": "run the functional tests and the known answers",
     "testvectors": "compare each implementation's output with the portable code's",
     "benchmark": "measure cycles, stack and flash",
+    "check": "follow secrets through the Cortex-M4 binary, and report each leak",
+    "time": "model the cycles, stack and flash of one function on the Cortex-M4",
     "convert": "print the latest benchmark results as CSV or Markdown",
     "export": "write implementations into pqm4, SUPERCOP or any other project",
     "build": "build every program",

@@ -11,8 +11,11 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+from anyring.errors import Failure
+
 PACKAGE = Path(__file__).resolve().parent
 PACKAGED_SOURCES = PACKAGE / "sources"
+BUILD_DIR_ADVICE = "set BUILD_DIR to a folder that you may write in"
 
 
 def is_checkout() -> bool:
@@ -52,9 +55,19 @@ def build_dir() -> Path:
     return root() / os.environ.get("BUILD_DIR", "build")
 
 
+def require_writable(folder: Path, advice: str = "choose another folder") -> None:
+    """The folder need not exist yet."""
+    folder = folder.absolute()
+    nearest = next(each for each in (folder, *folder.parents) if each.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        problem = "is read-only" if nearest.is_dir() else "is not a folder"
+        raise Failure(f"cannot write in {folder}, because {nearest} {problem}; {advice}")
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Makes the folder, and keeps other threads and processes that ask for it waiting."""
+    require_writable(folder, BUILD_DIR_ADVICE)
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / ".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

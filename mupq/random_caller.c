@@ -3,8 +3,8 @@
 
 #ifdef __ARM_ARCH_7EM__
 /* The simulator stands in for it. Being naked, it is never inlined or specialised. */
-__attribute__((naked, used)) int randombytes(uint8_t *out __attribute__((unused)),
-                                             size_t length __attribute__((unused))) {
+__attribute__((naked, used, weak)) int randombytes(uint8_t *out __attribute__((unused)),
+                                                   size_t length __attribute__((unused))) {
     __asm__("bx lr");
 }
 #else

@@ -11,10 +11,19 @@ def command(script, *arguments):
     return [sys.executable, str(workspace.root() / script), *map(str, arguments)]
 
 
-def run(script, *arguments, succeeds=True, **environment):
+def run(script, *arguments, **options):
+    return _output_of(command(script, *arguments), **options)
+
+
+def anyring(*arguments, **options):
+    launcher = [sys.executable, "-m", "anyring", *map(str, arguments)]
+    return _output_of(launcher, PYTHONPATH=str(workspace.root()), **options)
+
+
+def _output_of(words, succeeds=True, **environment):
     """All that it printed, which is never a traceback."""
     done = subprocess.run(
-        command(script, *arguments),
+        words,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

@@ -53,6 +53,11 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
 }
 """
 FAULT_LINE = SOURCE.splitlines().index("    @fault@") + 1
+NOPS = '__asm__ volatile("nop; nop; nop; nop; nop; nop");'
+BRANCH = f"if (sk[0] & 1) {NOPS}"
+FLASH_TABLE = "static const uint8_t table[256] = {1, 2}; sink = table[sk[0]];"
+RAM_TABLE = "static volatile uint8_t table[256]; sink = table[sk[0]];"
+DIVISION = "sink = 1000 / (sk[0] | 1u);"
 CLEAN_FAILURE = "memset(out, 0, 16); memset(other, 0, 16); return 1;"
 
 

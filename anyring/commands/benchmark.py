@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import sys
+from collections import Counter
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from anyring import table, tools, workspace
+from anyring import tools, workspace
+from anyring.commands import profiling
 from anyring.commands.options import add_shared, build_of, targets
 from anyring.errors import Failure
 from anyring.runners import checks
-from anyring.runners.benchmark import measure, peers, report, session
+from anyring.runners.benchmark import baseline, measure, peers, profile, report, session
 from anyring.runners.benchmark.results import Results
 from anyring.runners.benchmark.session import Files
 from anyring.runners.jobs import Job, run_checks
 from anyring.runners.platforms import Target
+from anyring.simulator.profile import Profile
 
 # Each switch, and the measurements that it turns off.
 SWITCHES = {
@@ -27,24 +32,40 @@ SWITCHES = {
 }
 
 
+def percentage(text: str) -> Fraction:
+    if not re.fullmatch(r"([0-9]{1,9}\.?[0-9]{0,9}|\.[0-9]{1,9})%?", text):
+        raise argparse.ArgumentTypeError(f"expected a percentage such as 2 or 0.5, not {text!r}")
+    return Fraction(text.removesuffix("%"))
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_shared(parser, foreign=True)
     for switch, names in SWITCHES.items():
         parser.add_argument(f"--{switch}", action="store_true", help=f"skip {', '.join(names)}")
-    parser.add_argument("--profile", action="store_true", help="only print cycles by function")
-    parser.add_argument("--peers", action="store_true", help="add PQClean's code; needs cargo")
-    parser.add_argument("--output", type=Path, metavar="DIR", help="write the results here")
+    add = parser.add_argument
+    add("--peers", action="store_true", help="add PQClean's code; needs cargo")
+    add("--output", type=Path, metavar="DIR", help="write the results here")
+    add("--baseline", type=Path, metavar="RESULTS",
+        help="print what changed since this results.json, or the one in this folder")  # fmt: skip
+    add("--tolerance", type=percentage, metavar="PERCENT",
+        help="fail if cycles, stack or flash grew by more than this")  # fmt: skip
+    profiling.add_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> None:
+    only_profiles = options.profile or profiling.wants_detail(options)
     if options.profile and options.platform not in ("sim", "aarch64"):
         raise Failure("--profile needs a simulated core: the platform must be sim or aarch64")
+    if profiling.wants_detail(options) and options.platform != "sim":
+        raise Failure("--lines, --instructions and --callgrind need the platform sim")
+    if only_profiles and options.baseline:
+        raise Failure("a profile measures nothing to compare with --baseline; ask for one of them")
+    before = _read_baseline(options)
     chosen = targets(options)
     tools.require(*["llvm-mca"] * (chosen[0].build.platform == "aarch64"))
     rivals = peers.peers_of(chosen) if options.peers else []
-    if options.profile:
-        for target in chosen + rivals:
-            _print_profile(target)
+    if only_profiles:
+        _print_profiles(options, chosen + rivals)
         return
     names = [name for s, group in SWITCHES.items() if not getattr(options, s) for name in group]
     if not names:
@@ -52,14 +73,43 @@ def run(options: argparse.Namespace) -> None:
     chosen[0].require_port()
     results = Results.empty(build_of(options))
     files = _files(options)
+    files.require_room()
     _interoperate(chosen, rivals)
     try:
         session.measure(chosen + rivals, names, results)
     finally:
         if results.entries:
             print(report.page(results))
-            files.update(results)
-            print(f"Wrote {files.csv} and {files.page}", file=sys.stderr)
+            _store(results, files, _baseline_path(options))
+    if before:
+        print(baseline.page(before, results))
+    if before and options.tolerance is not None:
+        baseline.enforce(before, results, options.tolerance)
+
+
+def _baseline_path(options: argparse.Namespace) -> Path | None:
+    path: Path | None = options.baseline
+    return Files.inside(path).results if path and path.is_dir() else path
+
+
+def _read_baseline(options: argparse.Namespace) -> Results | None:
+    if not (path := _baseline_path(options)):
+        if options.tolerance is not None:
+            raise Failure("--tolerance needs --baseline")
+        return None
+    before, platform = Results.read(path), build_of(options).platform
+    if before.platform != platform:
+        raise Failure(f"{path} was measured on {before.platform}, and this run is on {platform}")
+    return before
+
+
+def _store(results: Results, files: Files, baseline_path: Path | None) -> None:
+    """Never over the baseline, or a run that failed would pass when it is repeated."""
+    if baseline_path and files.results.exists() and files.results.samefile(baseline_path):
+        print(f"Wrote nothing, so that the baseline {baseline_path} stays", file=sys.stderr)
+    else:
+        files.update(results)
+        print(f"Wrote {files.csv} and {files.page}", file=sys.stderr)
 
 
 def _interoperate(chosen: list[Target], rivals: list[Target]) -> None:
@@ -78,21 +128,22 @@ def _files(options: argparse.Namespace) -> Files:
     build = build_of(options)
     standard = not (build.variant or options.extra) and build.platform == "sim"
     if options.output:
-        files = Files.inside(options.output)
-    elif standard and workspace.is_checkout() and os.access(Files.headline().page.parent, os.W_OK):
-        files = Files.headline()
-    else:
-        files = Files.inside(workspace.build_dir() / "results" / build.folder.name)
-    # Find out now, and not after the run, if the results cannot be stored.
-    files.results.parent.mkdir(parents=True, exist_ok=True)
-    if files.results.exists():
-        Results.read(files.results)
-    return files
+        return Files.inside(options.output, is_users_folder=True, force=options.force)
+    if standard and workspace.is_checkout() and os.access(Files.headline().page.parent, os.W_OK):
+        return Files.headline()
+    workspace.require_writable(workspace.build_dir(), workspace.BUILD_DIR_ADVICE)
+    return Files.inside(workspace.build_dir() / "results" / build.folder.name)
 
 
-def _print_profile(target: Target) -> None:
-    for operation, cycles in measure.profile(target).items():
-        total = sum(cycles.values())
-        rows = [(name, spent, f"{spent / total:.1%}") for name, spent in cycles.most_common()]
-        print(f"## {target}, {operation}: {total:,} modelled cycles\n")
-        print(table.markdown(["function", "modelled cycles", "share"], rows), end="\n\n")
+def _print_profiles(options: argparse.Namespace, chosen: list[Target]) -> None:
+    profiles: dict[str, Profile] = {}
+    for target in chosen:
+        for operation, runs in measure.intervals(target).items():
+            title = f"{target}, {operation}"
+            for details in (each.details for each in runs if each.details):
+                profiles.setdefault(title, Profile(details.image)).add(details)
+            if title not in profiles:  # the model of AArch64 follows no calls
+                cycles = sum((each.profile for each in runs), Counter[str]())
+                print(profiling.heading(title, cycles.total(), len(runs)), end="\n\n")
+                print(profile.own_cycles_only(cycles), end="\n\n")
+    profiling.show(options, profiles, options.iterations)

@@ -12,7 +12,7 @@ from anyring.commands.options import positive
 from anyring.errors import Failure
 from anyring.runners import implementations
 from anyring.runners.export import plain, pqm4, supercop
-from anyring.runners.export.transaction import MANIFEST, Transaction
+from anyring.runners.transaction import MANIFEST, Transaction
 
 HOSTS = {"pqm4": pqm4, "supercop": supercop, "plain": plain}
 
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("host", choices=HOSTS)
     add("directory", type=Path, metavar="DIR")
     add("schemes", nargs="*", metavar="SCHEME", help="default: all; for plain, one SCHEME/IMPL")
-    add("--force", action="store_true", help="replace files that no export wrote")
+    add("--force", action="store_true", help="replace files that anyring did not write")
     add("--check", action="store_true", help="first run the host's own tests, in a scratch copy")
     add("--timeout", type=positive, default=1200, metavar="SECONDS",
         help="for each of the host's scripts; default: 1200")  # fmt: skip

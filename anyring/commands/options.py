@@ -21,21 +21,33 @@ def positive(text: str) -> int:
 
 def add_shared(parser: argparse.ArgumentParser, *, foreign: bool = False) -> None:
     """With `foreign`, the command also takes other people's code."""
+    add_selection(parser, foreign=foreign)
+    add_building(parser, foreign=foreign)
+    add = parser.add_argument
+    add("-p", "--platform", choices=PLATFORMS, default="sim", help="default: sim")
+    add("-u", "--uart", default=Target.uart, help=f"a board's port; default: {Target.uart}")
+    add("--no-aio", action="store_true", help="no effect: files are always compiled one by one")
+
+
+def add_selection(parser: argparse.ArgumentParser, *, foreign: bool) -> None:
+    parser.set_defaults(extra=[], uart=Target.uart)
     add = parser.add_argument
     add("schemes", nargs="*", metavar="SCHEME", help="or SCHEME/IMPLEMENTATION; default: all")
     add("--exclude", action="store_true", help="take every scheme but those named")
-    add("-p", "--platform", choices=PLATFORMS, default="sim", help="default: sim")
-    add("-o", "--opt", choices=("speed", "size", "debug"), default="speed", help="-O3, -Os or -O0")
-    add("-l", "--lto", action="store_true", help="use link-time optimisation")
-    add("--no-aio", action="store_true", help="no effect: files are always compiled one by one")
-    add("-u", "--uart", default=Target.uart, help=f"a board's port; default: {Target.uart}")
-    add("-i", "--iterations", type=positive, default=1, help="of each benchmark; default: 1")
-    add("--timeout", type=positive, default=Target.timeout, metavar="SECONDS",
-        help=f"how long a program may stay silent; default: {Target.timeout}")  # fmt: skip
-    parser.set_defaults(extra=[], common=None)
+    add("-i", "--iterations", type=positive, default=1, help="how many runs; default: 1")
     if foreign:
         add("--extra", type=Path, action="append", metavar="DIR",
             help="also take this pqm4-style directory, <scheme>/<implementation>")  # fmt: skip
+
+
+def add_building(parser: argparse.ArgumentParser, *, foreign: bool) -> None:
+    parser.set_defaults(platform="sim", iterations=1, common=None)
+    add = parser.add_argument
+    add("-o", "--opt", choices=("speed", "size", "debug"), default="speed", help="-O3, -Os or -O0")
+    add("-l", "--lto", action="store_true", help="use link-time optimisation")
+    add("--timeout", type=positive, default=Target.timeout, metavar="SECONDS",
+        help=f"how long a program may run without output; default: {Target.timeout}")  # fmt: skip
+    if foreign:
         add("--common", type=Path, metavar="DIR", help="link this pqm4 tree's hashing and AES")
 
 

@@ -17,6 +17,7 @@ from anyring.schemes import SCHEMES
 
 BACKENDS = tuple(backends.instruction_sets_by_name())  # the names of our implementations
 HOST_BACKEND = "neon" if host.IS_ARM else "avx2"  # the host's tuned instruction set
+SOURCE_SUFFIXES = (".c", ".S", ".s")
 AVX2_FEATURES = set(backends.AVX2.cpu_features)
 
 
@@ -26,6 +27,8 @@ class Implementation:
     name: str
     directory: Path
     is_own: bool = True
+    files: tuple[Path, ...] = ()  # if it is some loose files, and not all of a directory
+    includes: tuple[Path, ...] = ()  # further folders to search for headers
 
     def __str__(self) -> str:
         return f"{self.scheme}/{self.label}"
@@ -41,11 +44,24 @@ class Implementation:
         return backends.instruction_sets_by_name()[self.name] if self.is_own else backends.PORTABLE
 
     @property
+    def sources(self) -> list[Path]:
+        paths = self.files or sorted(self.directory.glob("[!.]*"))
+        return [path for path in paths if path.suffix in SOURCE_SUFFIXES]
+
+    @property
+    def folders(self) -> list[Path]:
+        parents = (path.parent for path in self.files)
+        return list(dict.fromkeys([self.directory, *parents, *self.includes]))
+
+    @property
+    def api(self) -> str:
+        return "" if self.files else (self.directory / "api.h").read_text(errors="replace")
+
+    @property
     def primitive(self) -> str:
         if self.is_own:
             return self.directory.parent.parent.name
-        is_kem = "CIPHERTEXTBYTES" in (self.directory / "api.h").read_text(errors="replace")
-        return "crypto_kem" if is_kem else "crypto_sign"
+        return "crypto_kem" if "CIPHERTEXTBYTES" in self.api else "crypto_sign"
 
     @property
     def stem(self) -> str:
@@ -56,7 +72,7 @@ class Implementation:
     @property
     def tag(self) -> str:
         """Tells it from another directory of the same name."""
-        return hashlib.sha256(bytes(self.directory)).hexdigest()[:8]
+        return hashlib.sha256(b"\0".join(map(bytes, [self.directory, *self.files]))).hexdigest()[:8]
 
     def runs_on(self, platform_name: str) -> bool:
         tuned = {"host": HOST_BACKEND, "aarch64": "neon"}.get(platform_name, "m4")
@@ -100,9 +116,24 @@ def extra(directory: Path) -> Implementation:
     if not (directory / "api.h").is_file():
         raise Failure(f"{directory} is not an implementation directory: it has no api.h")
     scheme, name = (
-        re.sub(r"[^\w.-]", "-", part) for part in (directory.parent.name, directory.name)
+        re.sub(r"[^A-Za-z0-9_.-]", "-", part) for part in (directory.parent.name, directory.name)
     )
     return Implementation(scheme, name, directory, is_own=False)
+
+
+def loose(files: Sequence[Path], includes: Sequence[Path] = ()) -> Implementation:
+    """C and assembly files from anywhere. A header among them only adds its folder."""
+    for path in files:
+        if not path.is_file():
+            raise Failure(f"{path} is not a file" if path.exists() else f"{path} does not exist")
+        if path.suffix not in (*SOURCE_SUFFIXES, ".h", ".i", ".inc"):
+            raise Failure(f"{path} is not C or assembly: its name must end in .c, .S or .s")
+    for folder in includes:
+        if not folder.is_dir():
+            raise Failure(f"{folder} is not a folder")
+    paths = tuple(dict.fromkeys(path.parent.resolve() / path.name for path in files))
+    folders = tuple(folder.resolve() for folder in includes)
+    return Implementation("loose", "files", paths[0].parent, False, paths, folders)
 
 
 def select(

@@ -24,10 +24,11 @@ from typing import Any
 
 from anyring import backends
 from anyring.errors import Failure
-from anyring.runners.build import Build, make_path
+from anyring.runners.build import Build
 from anyring.runners.implementations import Implementation
+from anyring.runners.staging import make_path
 from anyring.schemes import SCHEMES
-from anyring.simulator.caller import BUFFERS, Caller, RandomSource, Result
+from anyring.simulator.caller import Caller, RandomSource, Result
 from anyring.simulator.image import Image
 
 ALIGNMENT = 64
@@ -94,7 +95,7 @@ class Simulated(Library):
         return self.image.symbols.get(symbol)
 
     def _place(self, size: int) -> int:
-        return BUFFERS
+        return self.caller.buffers.start
 
     def _call(self, address: int, values: list[int], memory: bytearray) -> Result:
         return self.caller.call(address, values, memory)

@@ -7,19 +7,22 @@ import os
 import shlex
 import signal
 import subprocess
-import tempfile
+import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import IO
 
 import serial
 
 from anyring import tools, workspace
 from anyring.errors import Failure
-from anyring.runners.build import Build, make_path
+from anyring.runners.build import Build
 from anyring.runners.implementations import Implementation
 from anyring.runners.serial_line import Closed, converse
+from anyring.runners.staging import make_path
 from anyring.simulator.board import Board, Interval
 from anyring.simulator.peripherals import BAUD
 from anyring.simulator.process import Process
@@ -31,6 +34,7 @@ QEMU = (
     "-icount shift=5,sleep=off -kernel {image}"
 )
 FLASH_SECONDS = 120
+SHOWN_BYTES = 1 << 16  # of what a process writes besides its report
 
 
 @dataclass(frozen=True)
@@ -103,10 +107,19 @@ class Target:
         """A line that starts with ERROR is a failure."""
         timed = program in TIMED_PROGRAMS
         if self.build.platform == "sim":
-            board = Board(image, requests, timed=timed, checked=program == "test")
+            checked = program == "test"
+            board = Board(
+                image,
+                requests,
+                timed=timed,
+                checked=checked,
+                profiled=profiled,
+                timeout=self.timeout,
+            )
             output = Output(board.run()[1:-1], board.intervals)
         elif self.build.platform == "aarch64" and timed:
-            process = Process(image, modelled=program != "hashing", profiled=profiled)
+            modelled = program != "hashing"
+            process = Process(image, modelled=modelled, profiled=profiled, timeout=self.timeout)
             output = Output(process.run()[1:-1], process.intervals)
         elif self.build.platform == "host":
             output = Output(self._spawn([str(image)], requests))
@@ -121,27 +134,29 @@ class Target:
         return output
 
     def _spawn(self, command: list[str], requests: Sequence[bytes]) -> list[str]:
-        pipe = subprocess.PIPE
+        pipe, environment = subprocess.PIPE, os.environ | {"ANYRING_PRINTF_TO_STDERR": "1"}
         with (
-            tempfile.TemporaryFile() as log,
             subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=log, cwd=workspace.root()
+                command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=workspace.root(), env=environment
             ) as process,
+            ThreadPoolExecutor(1) as reader,
         ):
-            assert process.stdin and process.stdout
+            assert process.stdin and process.stdout and process.stderr
+            said = reader.submit(_first_words, process.stderr)
             try:
                 ends = process.stdout.fileno(), process.stdin.fileno()
-                return converse(*ends, requests, self.timeout)
+                lines = converse(*ends, requests, self.timeout)
             except Closed as closed:
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(self.timeout)
                 status = process.returncode or 0
                 ending = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-                log.seek(0)
-                complaint = log.read().decode(errors="replace")
-                raise Failure(f"{closed} ({ending})\n{complaint}".strip()) from None
+                process.kill()
+                raise Failure(f"{closed} ({ending})\n{said.result()}".strip()) from None
             finally:
                 process.kill()
+            sys.stderr.write(said.result())
+            return lines
 
     def open_port(self) -> serial.Serial:
         try:
@@ -174,6 +189,14 @@ class Target:
 
 class Unreachable(Failure):
     """A physical board cannot be flashed or heard, so there is no point in going on."""
+
+
+def _first_words(stream: IO[bytes]) -> str:
+    """Reads to the end all the same, so that the writer never blocks."""
+    start = stream.read(SHOWN_BYTES)
+    while stream.read(SHOWN_BYTES):
+        pass
+    return start.decode(errors="replace")
 
 
 def _command(template: str, image: str) -> list[str]:

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterable
 
 from anyring.errors import Failure
+from anyring.simulator.console import Console
 
 START_MARKER = re.compile(r"={4,}$")  # noise may come before it, on the same line
 START_SECONDS = 10
@@ -25,6 +26,7 @@ def converse(source: int, sink: int, requests: Iterable[bytes], timeout: float) 
     body: list[str] | None = None
     unread, unsent, answered, starts, noise = b"", b"", 0, 0, 0
     deadline = time.monotonic() + min(timeout, START_SECONDS)
+    console = Console()
     os.set_blocking(sink, False)
     while (remaining := deadline - time.monotonic()) > 0:
         readable, writable, _ = select.select([source], [sink] if unsent else [], [], remaining)
@@ -42,6 +44,8 @@ def converse(source: int, sink: int, requests: Iterable[bytes], timeout: float) 
         noise += len(chunk)
         *lines, unread = (unread + chunk).split(b"\n")
         for line in (each.decode(errors="replace").strip() for each in lines):
+            if body is not None and console.shows(line):
+                continue
             if START_MARKER.search(line):
                 body, unsent, answered, starts = [], b"", 0, starts + 1
                 if starts > MAX_RESTARTS + 1:

@@ -47,6 +47,9 @@ class AArch64(Architecture):
     def costs(self, block: Sequence[CsInsn]) -> tuple[int, int, int]:
         return len(block), 0, 0
 
+    def is_call(self, this: CsInsn) -> bool:
+        return this.mnemonic in ("bl", "blr")
+
     def access_of(self, this: CsInsn) -> Access | None:
         found = ADDRESS.search(this.op_str)
         if not found:

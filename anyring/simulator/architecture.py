@@ -12,8 +12,9 @@ from capstone import CsInsn
 
 from anyring.simulator.image import Image
 
-READ_WRITE = unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE
-READ_EXECUTE = unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC
+READ = unicorn.UC_PROT_READ
+READ_WRITE = READ | unicorn.UC_PROT_WRITE
+READ_EXECUTE = READ | unicorn.UC_PROT_EXEC
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,9 @@ class Architecture(ABC):
     @abstractmethod
     def costs(self, block: Sequence[CsInsn]) -> tuple[int, int, int]:
         """Of running the block, of a taken branch to it, and of one from it."""
+
+    @abstractmethod
+    def is_call(self, this: CsInsn) -> bool: ...
 
     @abstractmethod
     def access_of(self, this: CsInsn) -> Access | None: ...

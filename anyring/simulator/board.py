@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from anyring.simulator.core import Core
+from anyring.simulator.console import Console
+from anyring.simulator.core import PATIENCE, Core
 from anyring.simulator.cortex_m4 import FLASH, RAM, RAM_BYTES
 from anyring.simulator.image import Image
 from anyring.simulator.peripherals import REGIONS, Misuse, Peripherals
+from anyring.simulator.profile import Profile, Profiler
 
-POLLING_FUEL = 300  # a peripheral is slow to simulate, so a loop that polls one runs out sooner
+POLLING_FUEL = 300  # a peripheral is slow to simulate, so the clock is looked at sooner
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Interval:
 
     profile: Counter[str]
     random_cycles: int
+    details: Profile | None = None
 
 
 class Board:
@@ -35,19 +38,25 @@ class Board:
         *,
         timed: bool = False,
         checked: bool = False,
+        profiled: bool = False,
+        timeout: float = PATIENCE,
         ram_fill: int = 0xCD,
     ) -> None:
         self.core = Core(Image(firmware), timed=timed, checked=checked)
-        self.peripherals = Peripherals(self._read_cycles, iter(requests), self._send)
+        self.core.patience = timeout
+        self._profiler = Profiler(self.core) if profiled else None
+        self.peripherals = Peripherals(self._read_cycles, iter(requests), Console(self._hear).put)
         self.lines: list[str] = []
         self.intervals: list[Interval] = []  # one for each reading of the cycle counter
         self._random_cycles = 0
-        self._listener, self._line = listener, bytearray()
+        self._listener = listener
         self.core.engine.mem_write(RAM, bytes([ram_fill]) * RAM_BYTES)
         for start, size in REGIONS.items():
             self.core.engine.mmio_map(start, size, self._read, start, self._write, start)
         for function in self.core.image.named("randombytes") if timed else ():
             self.core.watch(function, self._time_randombytes)
+        for function in self.core.image.named("_sbrk"):
+            self.core.watch(function, lambda: self._follow_heap)
 
     def run(self) -> list[str]:
         stack_top, reset = struct.unpack("<II", self.core.engine.mem_read(FLASH, 8))
@@ -69,23 +78,27 @@ class Board:
             self.peripherals.write(start + offset, value)
         except Misuse as misuse:
             self.core.fail(str(misuse))
+        except BaseException as error:
+            self.core.abort(error)
 
-    def _send(self, byte: int) -> None:
-        if byte != ord("\n"):
-            self._line.append(byte)
-            return
-        line = self._line.decode(errors="replace")
-        self._line.clear()
+    def _hear(self, line: str) -> None:
         self.lines.append(line)
         self._listener(line)
-        self.core.refuel()
+        self.core.note_progress()
         if line == "#":
             self.core.engine.emu_stop()
 
     def _read_cycles(self) -> int:
-        self.intervals.append(Interval(self.core.take_profile(), self._random_cycles))
+        counts = self.core.take_counts()
+        details = self._profiler.take(counts) if self._profiler else None
+        self.intervals.append(Interval(self.core.by_function(counts), self._random_cycles, details))
         self._random_cycles = 0
         return int(self.core.probe.cycles)
+
+    def _follow_heap(self) -> None:
+        """The stack may not reach into what malloc has taken."""
+        end = self.core.engine.mem_read(self.core.image.symbols["heap_end"], 4)
+        self.core.probe.stack_limit = int.from_bytes(end, "little")
 
     def _time_randombytes(self) -> Callable[[], None]:
         start = self.core.probe.cycles

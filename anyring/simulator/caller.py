@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
-from anyring.simulator import convention
 from anyring.simulator.architecture import READ_EXECUTE, READ_WRITE
-from anyring.simulator.core import Core, Fault, Step
+from anyring.simulator.console import Console
+from anyring.simulator.convention import Convention, fill_registers
+from anyring.simulator.core import BlockCount, Core, Fault, Step
 from anyring.simulator.image import Image
 from anyring.simulator.probe import NO_WINDOW
 
-STACK, STACK_BYTES = 0x6000_0000, 256 << 10
-STACK_TOP = STACK + STACK_BYTES - 256  # further arguments lie above it
-BUFFERS, BUFFER_BYTES = 0x6100_0000, 4 << 20
-RETURN = 0x6200_0000
+# The caller's own memory is one area, with unmapped gaps. These are offsets in it.
+AREA_BYTES = 48 << 20
+STACK, STACK_BYTES = 1 << 20, 256 << 10
+ARGUMENT_BYTES = 256  # above the stack, for those that do not fit in registers
+BUFFERS, BUFFER_BYTES = 16 << 20, 4 << 20
+RETURN = 32 << 20
 PAINT = 0xA5
 
 # Returns that many bytes, or None if the source has failed.
@@ -28,6 +32,7 @@ class Result:
 
     value: int  # as a C int
     profile: Counter[str] = field(default_factory=Counter)  # the cost of each function
+    counts: Sequence[BlockCount] = ()
     leftover: bytes = b""  # the stack, from the deepest byte written
     deepest_sp: int = 0  # bytes below the caller's stack pointer
     trace: tuple[int, ...] = ()  # running hashes of the branches, addresses and divisions
@@ -51,6 +56,15 @@ def _after_paint(stack: bytearray, paint: bytes) -> bytes:
     return bytes(stack[start:]).lstrip(paint)
 
 
+def _free_area(core: Core) -> int:
+    """In the range that a Cortex-M keeps for external RAM, clear of wherever the image lies."""
+    regions = list(core.engine.mem_regions())
+    for start in range(0x6000_0000, 0xA000_0000 - AREA_BYTES, AREA_BYTES):
+        if not any(first < start + AREA_BYTES and start <= last for first, last, _ in regions):
+            return start
+    raise Fault(f"{core.image.path} leaves no room for a stack")
+
+
 class Caller:
     """With `checked`, it also traces, and enforces alignment and the calling convention."""
 
@@ -58,58 +72,62 @@ class Caller:
         self.core = Core(image, timed=True, checked=checked)
         self.paint = PAINT  # what is on the stack before a call
         self.window: int | None = None
-        self._checked, self._randombytes = checked, randombytes
-        self.core.engine.mem_map(STACK, STACK_BYTES, READ_WRITE)
-        self.core.engine.mem_map(BUFFERS, BUFFER_BYTES, READ_WRITE)
+        self.traces, self._randombytes = checked, randombytes
+        area = _free_area(self.core)
+        self.stack = range(area + STACK, area + STACK + STACK_BYTES - ARGUMENT_BYTES)
+        self.buffers = range(area + BUFFERS, area + BUFFERS + BUFFER_BYTES)
+        self._return = area + RETURN
+        self.core.engine.mem_map(self.stack.start, STACK_BYTES, READ_WRITE)
+        self.core.engine.mem_map(self.buffers.start, BUFFER_BYTES, READ_WRITE)
+        self.core.engine.mem_map(self._return, 1 << 12, READ_EXECUTE)
         for address, data in image.running.items():
             self.core.engine.mem_write(address, data)
-        self.core.engine.mem_map(RETURN, 1 << 12, READ_EXECUTE)
         self.core.replace("randombytes", self._serve_randombytes)
+        self.core.replace("hal_send_byte", partial(self._send, Console(self._hear)))
         for slot, resolver in image.resolvers.items():
             chosen = self.call(resolver, [0, 0], bytearray()).value
             self.core.engine.mem_write(slot, chosen.to_bytes(8, "little"))
-        if checked:
-            convention.enforce(self.core)
+        self.convention = Convention(self.core) if checked else None
 
-    def exempt(self, *, public: Sequence[str] = (), indexing: Sequence[str] = ()) -> None:
-        """Traces leave out `public` functions with their callees, and where in RAM `indexing`
-        functions read and write."""
+    def exempt(self, public: Sequence[str]) -> None:
+        """Traces leave out these functions, with their callees."""
         for name in public:
             for function in self.core.image.named(name):
                 self.core.watch(function, self._pause_trace)
-        for name in indexing:
-            for function in self.core.image.named(name):
-                self.core.allow_indexing(function)
 
     def call(self, address: int, arguments: Sequence[int], memory: bytearray) -> Result:
-        """`memory` lies at BUFFERS during the call, and is updated."""
+        """`memory` lies at the start of `buffers` during the call, and is updated."""
+        if len(memory) > BUFFER_BYTES:
+            raise Fault(f"the arguments take more than {BUFFER_BYTES >> 20} MiB")
         core, probe, paint = self.core, self.core.probe, bytes([self.paint])
-        core.engine.mem_write(BUFFERS, bytes(memory))
-        core.engine.mem_write(STACK, paint * STACK_BYTES)
-        convention.fill_registers(core)
+        core.engine.mem_write(self.buffers.start, bytes(memory))
+        core.engine.mem_write(self.stack.start, paint * STACK_BYTES)
+        fill_registers(core)
         registers, size = core.architecture.arguments, core.architecture.word_bytes
         for register, value in zip(registers, arguments, strict=False):
             core.write(register, value)
         words = ((value % 256**size).to_bytes(size, "little") for value in arguments)
-        core.engine.mem_write(STACK_TOP, b"".join(words)[size * len(registers) :])
-        core.write("lr", RETURN | core.architecture.mode_bit)
+        core.engine.mem_write(self.stack.stop, b"".join(words)[size * len(registers) :])
+        core.write("lr", self._return | core.architecture.mode_bit)
         core.checkpoints, core.steps = [], []
-        probe.tracing, probe.trace_hash, probe.trace_steps = self._checked, 0, 0
+        probe.tracing, probe.trace_hash, probe.trace_steps = self.traces, 0, 0
         probe.window = NO_WINDOW if self.window is None else self.window
         try:
-            core.run(address, STACK_TOP, STACK, until=RETURN)
+            core.run(address, self.stack.stop, self.stack.start, until=self._return)
         finally:
-            profile = core.take_profile()
-        if core.read("pc") != RETURN:
+            counts = core.take_counts()
+        if core.read("pc") != self._return:
             raise Fault(f"the core stopped in {core.image.describe(probe.position)}")
+        profile = core.by_function(counts)
         del profile["randombytes"]
-        memory[:] = core.engine.mem_read(BUFFERS, len(memory))
+        memory[:] = core.engine.mem_read(self.buffers.start, len(memory))
         return Result(
             value=(core.read(registers[0]) + 2**31) % 2**32 - 2**31,
             profile=profile,
-            leftover=_after_paint(core.engine.mem_read(STACK, STACK_TOP - STACK), paint),
-            deepest_sp=STACK_TOP - probe.lowest_sp,
-            trace=(*core.checkpoints, probe.trace_hash) if self._checked else (),
+            counts=counts,
+            leftover=_after_paint(core.engine.mem_read(self.stack.start, len(self.stack)), paint),
+            deepest_sp=self.stack.stop - probe.lowest_sp,
+            trace=(*core.checkpoints, probe.trace_hash) if self.traces else (),
             steps=tuple(core.steps),
         )
 
@@ -119,6 +137,13 @@ class Caller:
             return -1
         self.core.engine.mem_write(address, data)
         return 0
+
+    def _send(self, console: Console, byte: int, _: int) -> None:
+        console.put(byte & 0xFF)
+
+    def _hear(self, line: str) -> None:
+        if line.startswith("ERROR"):
+            raise Fault(line.removeprefix("ERROR "))
 
     def _pause_trace(self) -> Callable[[], None]:
         was_tracing, self.core.probe.tracing = self.core.probe.tracing, False

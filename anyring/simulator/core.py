@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ctypes
-import mmap
 import struct
+import time
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import unicorn
@@ -16,13 +17,23 @@ from anyring.errors import Failure
 from anyring.simulator.aarch64 import AArch64
 from anyring.simulator.cortex_m4 import CortexM4
 from anyring.simulator.image import Function, Image
-from anyring.simulator.probe import NO_WINDOW, STEP_KINDS, Event, Flag, Notify, Probe, Site
+from anyring.simulator.probe import (
+    NO_WINDOW,
+    PAGE_BYTES,
+    STEP_KINDS,
+    Event,
+    Flag,
+    Frame,
+    Notify,
+    Probe,
+    Site,
+    zeroed,
+)  # fmt: skip
 
-# Blocks that may run without progress. The slowest operation here, at -O0, runs a fifth as many.
-FUEL = 300_000_000
+PATIENCE = 600  # seconds without progress, unless a runner sets its own limit
+FUEL = 100_000  # blocks between two looks at the clock
 PATH_BLOCKS = 20_000_000
 FAULTS = {
-    Event.NO_FUEL: "endless loop",
     Event.OVERFLOW: "stack overflow",
     Event.UNALIGNED: "unaligned multi-word access at {:#010x}",
     Event.BELOW_STACK: "access below the stack pointer at {:#010x}",
@@ -47,34 +58,62 @@ class Step:
     value: int
 
 
+@dataclass(frozen=True)
+class BlockCount:
+    start: int
+    size: int
+    runs: int
+    entries: int  # by a taken branch
+    exits: int  # likewise
+    cycles: int
+
+
 class Core:
     """`timed` counts cycles. `checked` follows each access, for alignment and for traces."""
 
     def __init__(self, image: Image, *, timed: bool, checked: bool) -> None:
-        self.image, self._timed, self._checked = image, timed, checked
+        self.image, self.timed, self._checked = image, timed, checked
+        self.patience: float = PATIENCE
         self.architecture = AArch64() if image.is_aarch64 else CortexM4()
         self.engine = self.architecture.engine(image)
         for address, data in image.stored.items():
             self.engine.mem_write(address, data)
         self.engine.hook_add(unicorn.UC_HOOK_MEM_INVALID, self._bad_access)
 
-        self._sites = (Site * (len(image.code) // 2 + 1))()
         self.probe = Probe(
             notify=Notify(self._notify),
-            sites=ctypes.cast(self._sites, ctypes.POINTER(Site)),
-            code_start=image.code.start,
-            code_bytes=len(image.code),
             sp_number=self.architecture.register_number("sp"),
             decoding=timed or checked,
             window=NO_WINDOW,
         )
+        self._sites = {
+            page: zeroed(Site * (PAGE_BYTES // 2))
+            for code in image.code
+            for page in range(code.start // PAGE_BYTES, code.stop // PAGE_BYTES + 1)
+        }
+        for page, sites in self._sites.items():
+            self.probe.sites[page] = ctypes.addressof(sites)
+        for function in image.functions:
+            self.site(function.start).is_function = 1
         self.probe.attach(self.engine, every_instruction=checked)
+
+        # Each is given the value and the detail of its event.
+        self.handlers: dict[int, Callable[[int, int], None]] = {
+            **{event: partial(self._fault, problem) for event, problem in FAULTS.items()},
+            Event.NEW_BLOCK: self._decode,
+            Event.BREAKPOINT: self._break,
+            Event.NO_FUEL: self._look_at_clock,
+            Event.CHECKPOINT: lambda *_: self.checkpoints.append(self.probe.trace_hash),
+            Event.STEP: self._note_step,
+        }
         self.checkpoints: list[int] = []
         self.steps: list[Step] = []
-        self._blocks: set[int] = set()
+        self._blocks: dict[int, Site] = {}
+        self._counts: list[BlockCount] = []
         self._watchers: dict[int, list[Watcher]] = defaultdict(list)
         self._returns: dict[int, dict[Watcher, Callable[[], None]]] = defaultdict(dict)
         self._error: BaseException | None = None
+        self._deadline = 0.0
 
     def read(self, register: str) -> int:
         return int(self.engine.reg_read(self.architecture.register_number(register)))
@@ -86,7 +125,7 @@ class Core:
 
     def watch(self, function: Function, watcher: Watcher) -> None:
         self._watchers[function.start].append(watcher)
-        self._site(function.start).breakpoint = 1
+        self.site(function.start).breakpoint = 1
 
     def replace(self, name: str, stand_in: Callable[..., int | None]) -> None:
         """The function of this name, if there is one, only calls Python with two arguments."""
@@ -99,32 +138,33 @@ class Core:
             self.engine.mem_write(address & ~1, self.architecture.return_instruction)
             self.watch(Function(address & ~1, 0, name, True), call)
 
-    def allow_indexing(self, function: Function) -> None:
-        """Traces leave out which address in RAM this function uses."""
-        for address in range(function.start, function.end, 2):
-            self._site(address).flags |= Flag.INDEXES_RAM
+    def callers(self) -> list[int]:
+        """An address within each call that led here, the latest first."""
+        return [frame.call for frame in reversed(self.probe.frames[1 : self.probe.depth])]
 
     def take_path(self) -> list[tuple[int, int]]:
         """The start and size of each block run since the last call. The first starts the record."""
         if not self.probe.path:
-            self._path = mmap.mmap(-1, 8 * PATH_BLOCKS)  # only what is touched takes memory
-            self.probe.path = ctypes.addressof(ctypes.c_char.from_buffer(self._path))
+            self._path = zeroed(ctypes.c_char * (8 * PATH_BLOCKS))
+            self.probe.path = ctypes.addressof(self._path)
             self.probe.path_room = PATH_BLOCKS
         length, self.probe.path_length = self.probe.path_length, 0
         if length == PATH_BLOCKS:
             raise Fault(f"more than {PATH_BLOCKS:,} blocks ran, which is too many to model")
         return list(struct.iter_unpack("II", self._path[: 8 * length]))
 
-    def refuel(self) -> None:
-        self.probe.fuel = FUEL
+    def note_progress(self) -> None:
+        self._deadline = time.monotonic() + self.patience
 
     def run(self, start: int, sp: int, stack_limit: int, until: int = 0) -> None:
+        probe = self.probe
         self.write("sp", sp)
-        self.probe.stack_limit, self.probe.lowest_sp, self.probe.leaving = stack_limit, sp, 0
-        self.probe.position = start & ~1
+        probe.stack_limit, probe.lowest_sp, probe.previous = stack_limit, sp, None
+        probe.position, probe.fuel = start & ~1, FUEL
+        probe.frames[0], probe.depth = Frame(probe.cycles, start, 0, start & ~1, until, sp), 1
         self._error = None
         self._returns.clear()
-        self.refuel()
+        self.note_progress()
         try:
             self.engine.emu_start(start | self.architecture.mode_bit, until)
         except unicorn.UcError as error:
@@ -143,22 +183,34 @@ class Core:
         self._error = self._error or error
         self.engine.emu_stop()
 
-    def take_profile(self) -> Counter[str]:
-        """Cycles by function, since this was last called."""
-        profile: Counter[str] = Counter()
-        for address in self._blocks:
-            site = self._site(address)
-            profile[self.image.function_at(address)] += site.spent
-            site.spent = 0
-        return +profile
+    def take_counts(self) -> list[BlockCount]:
+        """Of each block that has run since this was last called."""
+        for start in self._blocks:
+            self._bank(start)
+        counts, self._counts = self._counts, []
+        return counts
+
+    def by_function(self, counts: Iterable[BlockCount]) -> Counter[str]:
+        cycles: Counter[str] = Counter()
+        for block in counts:
+            cycles[self.image.function_at(block.start)] += block.cycles
+        return +cycles
 
     def last_instruction(self, block: int) -> int:
         """An address within the instruction that ends this block."""
-        return block + int(self._site(block).block_bytes) - 2
+        return block + int(self.site(block).block_bytes) - 2
 
-    def _site(self, address: int) -> Site:
-        site: Site = self._sites[(address - self.image.code.start) // 2]
+    def site(self, address: int) -> Site:
+        site: Site = self._sites[address // PAGE_BYTES][address % PAGE_BYTES // 2]
         return site
+
+    def _bank(self, start: int) -> None:
+        site = self._blocks[start]
+        if site.runs or site.exits:
+            runs, entries, exits = site.runs, site.entries, site.exits
+            cycles = runs * site.cycles + entries * site.landing + exits * site.leaving
+            self._counts.append(BlockCount(start, site.block_bytes, runs, entries, exits, cycles))
+            site.runs = site.entries = site.exits = 0
 
     def _bad_access(self, _: object, kind: int, address: int, *__: object) -> bool:
         if self.read("sp") < self.probe.stack_limit:
@@ -167,21 +219,27 @@ class Core:
         self.fail(f"fault: {action} {address:#010x}")
         return False
 
-    def _notify(self, event: int, value: int, step: int) -> None:
+    def _notify(self, event: int, value: int, detail: int) -> None:
         try:
-            if event == Event.NEW_BLOCK:
-                self._decode(self.probe.position, value)
-            elif event == Event.BREAKPOINT:
-                self._finish_calls(self.probe.position)
-                self._start_calls(self.probe.position)
-            elif event == Event.CHECKPOINT:
-                self.checkpoints.append(self.probe.trace_hash)
-            elif event == Event.STEP:
-                self.steps.append(Step(STEP_KINDS[step], self.probe.position, value))
-            else:
-                self.fail(FAULTS[Event(event)].format(value))
+            self.handlers[event](value, detail)
         except BaseException as error:  # it cannot cross the C code between here and run()
             self.abort(error)
+
+    def _fault(self, problem: str, value: int, _: int) -> None:
+        self.fail(problem.format(value))
+
+    def _look_at_clock(self, *_: int) -> None:
+        if time.monotonic() < self._deadline:
+            self.probe.fuel = FUEL
+        else:
+            self.fail(f"no progress for {self.patience:g} s (see --timeout): an endless loop")
+
+    def _note_step(self, value: int, kind: int) -> None:
+        self.steps.append(Step(STEP_KINDS[kind], self.probe.position, value))
+
+    def _break(self, *_: int) -> None:
+        self._finish_calls(self.probe.position)
+        self._start_calls(self.probe.position)
 
     def _start_calls(self, address: int) -> None:
         for watcher in self._watchers.get(address, ()):
@@ -189,30 +247,32 @@ class Core:
             # A loop may lead back to a function's first instruction.
             if watcher not in self._returns[back] and (on_return := watcher()):
                 self._returns[back][watcher] = on_return
-                if back in self.image.code:
-                    self._site(back).breakpoint = 1
+                if self.image.is_code(back):
+                    self.site(back).breakpoint = 1
 
     def _finish_calls(self, address: int) -> None:
         for on_return in reversed(self._returns.pop(address, {}).values()):
             on_return()
-        if address in self.image.code and address not in self._watchers:
-            self._site(address).breakpoint = 0
+        if self.image.is_code(address) and address not in self._watchers:
+            self.site(address).breakpoint = 0
 
-    def _decode(self, start: int, size: int) -> None:
+    def _decode(self, size: int, _: int) -> None:
+        start = self.probe.position
         block = self.architecture.decode(bytes(self.engine.mem_read(start, size)), start)
         if sum(each.size for each in block) != size:
             self.fail("undefined instruction")
             return
-        site = self._site(start)
-        site.block_bytes = size
-        self._blocks.add(start)
-        if self._timed:
+        if start in self._blocks:  # Unicorn has cut a long block in another place
+            self._bank(start)
+        site = self._blocks[start] = self.site(start)
+        site.block_bytes, site.calls = size, self.architecture.is_call(block[-1])
+        if self.timed:
             try:
                 site.cycles, site.landing, site.leaving = self.architecture.costs(block)
             except ValueError as error:
                 self.fail(str(error))
         for instruction in block if self._checked else ():
-            self._describe(instruction, self._site(instruction.address))
+            self._describe(instruction, self.site(instruction.address))
 
     def _describe(self, instruction: Any, site: Site) -> None:
         if access := self.architecture.access_of(instruction):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from anyring.simulator import cortex_a72
 from anyring.simulator.board import Interval
-from anyring.simulator.caller import BUFFER_BYTES, BUFFERS, Caller
-from anyring.simulator.core import Fault
+from anyring.simulator.caller import BUFFER_BYTES, Caller
+from anyring.simulator.core import PATIENCE, Fault
 from anyring.simulator.image import Image
 
 
@@ -17,9 +17,12 @@ class Process:
     """Its clock counts instructions. With `modelled` it counts cycles instead, between the first
     reading and the second, the third and the fourth, and so on."""
 
-    def __init__(self, program: Path, *, modelled: bool, profiled: bool = False) -> None:
+    def __init__(
+        self, program: Path, *, modelled: bool, profiled: bool = False, timeout: float = PATIENCE
+    ) -> None:
         self._caller = Caller(Image(program), random.Random(0).randbytes, checked=False)
         self._core, self._modelled, self._profiled = self._caller.core, modelled, profiled
+        self._core.patience = timeout
         self.lines: list[str] = []
         self.intervals: list[Interval] = []
         self._time, self._allocated = 0, 0
@@ -43,10 +46,10 @@ class Process:
         while byte := self._core.engine.mem_read(address + len(text), 1)[0]:
             text.append(byte)
         self.lines += text.decode(errors="replace").split("\n")
-        self._core.refuel()
+        self._core.note_progress()
 
     def _read_clock(self, *_: int) -> int:
-        profile = self._core.take_profile()
+        profile = self._core.by_function(self._core.take_counts())
         instructions = sum(profile.values())
         path = self._core.take_path() if self._modelled else []
         if not self._modelled:
@@ -64,7 +67,7 @@ class Process:
         if size > BUFFER_BYTES // 16:
             raise Fault(f"malloc({size}) is too large for the simulated heap")
         self._allocated = size if self._allocated + size > BUFFER_BYTES else self._allocated + size
-        return BUFFERS + self._allocated - size
+        return self._caller.buffers.start + self._allocated - size
 
     def _allocate_zeros(self, count: int, size: int) -> int:
         address = self._allocate(count * size, 0)

@@ -32,11 +32,17 @@ BASED_MULTIPLES = ("ldm", "stm", "vldm", "vstm")
 DIRECT_BRANCHES = {arm.ARM_INS_B, arm.ARM_INS_BL, arm.ARM_INS_CBZ, arm.ARM_INS_CBNZ}
 UNPRICED = re.compile(r"(ldr|str)(ex|s?[bh]?t)|v(div|sqrt|n?ml|fn?m)")
 
+Extras = dict[str, int]  # an instruction's cycles beyond the first, by reason
+
 
 def block_cycles(block: Sequence[CsInsn]) -> int:
     """For instructions that are entered at the top and left at the bottom."""
+    return sum(1 + sum(extras.values()) for extras in block_extras(block))
+
+
+def block_extras(block: Sequence[CsInsn]) -> list[Extras]:
     pairs = zip([None, *block], block, strict=False)
-    return sum(1 + _extra_cycles(this, previous) for previous, this in pairs)
+    return [_extras(this, previous) for previous, this in pairs]
 
 
 def leaving_cycles(last: CsInsn) -> int:
@@ -59,37 +65,42 @@ def transferred_words(this: CsInsn) -> int:
     return sum(2 if this.reg_name(operand.reg).startswith("d") else 1 for operand in moved)
 
 
-def _extra_cycles(this: CsInsn, previous: CsInsn | None) -> int:
+def _extras(this: CsInsn, previous: CsInsn | None) -> Extras:
     if UNPRICED.match(this.mnemonic):
         raise ValueError(f"no timing rule for {this.mnemonic} {this.op_str}")
     if this.id in LOADS or this.id in STORES:
         return _single_access(this, previous)
     if this.id == arm.ARM_INS_VMOV and len(this.operands) > 2:
-        return REGISTER_PAIR_MOVE
+        return {"two registers": REGISTER_PAIR_MOVE}
     if this.id in (arm.ARM_INS_TBB, arm.ARM_INS_TBH):
-        return LOAD + ADDRESS_STALL
+        return {"jump table": LOAD + ADDRESS_STALL}
     if this.id in (arm.ARM_INS_MLA, arm.ARM_INS_MLS):
-        return MULTIPLY_ACCUMULATE
+        return {"accumulation": MULTIPLY_ACCUMULATE}
     if this.id in (arm.ARM_INS_SDIV, arm.ARM_INS_UDIV):
-        return DIVISION
+        return {"division": DIVISION}
     if this.id == arm.ARM_INS_IT and previous and previous.size == 2:
-        return FOLDED_IT
-    return TRANSFERRED_WORD * transferred_words(this)
+        return {"folded it": FOLDED_IT}
+    words = transferred_words(this)
+    return {"words moved": TRANSFERRED_WORD * words} if words else {}
 
 
-def _single_access(this: CsInsn, previous: CsInsn | None) -> int:
+def _single_access(this: CsInsn, previous: CsInsn | None) -> Extras:
     address = this.operands[1].mem
     address_registers = {address.base, address.index} - {0}
     is_load = this.id in LOADS
-    if is_load:
-        cycles = LOAD + (LITERAL_LOAD if address.base == arm.ARM_REG_PC else 0)
-    else:
-        cycles = INDEXED_STORE if address.index else 0
+    extras = {"load": LOAD} if is_load else {}
+    if is_load and address.base == arm.ARM_REG_PC:
+        extras["literal pool"] = LITERAL_LOAD
+    if not is_load and address.index:
+        extras["register offset"] = INDEXED_STORE
     if previous is None:
-        return cycles
+        return extras
     if previous.id in LOADS:
-        pipelined = is_load and previous.operands[0].reg not in address_registers
-        return cycles + (LOAD_AFTER_LOAD if pipelined else 0)
-    if previous.id in STORES:
-        return cycles + (LOAD_AFTER_STORE if is_load else 0)
-    return cycles + (ADDRESS_STALL if address_registers & set(previous.regs_access()[1]) else 0)
+        if is_load and previous.operands[0].reg not in address_registers:
+            extras["follows a load"] = LOAD_AFTER_LOAD
+    elif previous.id in STORES:
+        if is_load:
+            extras["follows a store"] = LOAD_AFTER_STORE
+    elif address_registers & set(previous.regs_access()[1]):
+        extras["address just computed"] = ADDRESS_STALL
+    return extras

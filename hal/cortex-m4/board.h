@@ -17,4 +17,7 @@ void board_halt(int status) __attribute__((noreturn));
 /* From the linker script. */
 extern uint8_t data_image[], data_start[], data_end[], bss_start[], stack_limit[], stack_top[];
 
+/* Where the free stack ends: at stack_limit, or above what malloc has taken. */
+extern uint8_t *heap_end;
+
 #endif

@@ -12,7 +12,8 @@ PLATFORM_FLAGS := -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16
 EXTRA_INSTRUCTION_SET := m4
 EXTRA_PATH_FLAGS := -DMUPQ -DPQM4
 
-HAL_SOURCES := hal/cortex-m4/startup.c hal/cortex-m4/hal.c $(BOARD_SOURCES)
+HAL_SOURCES := hal/cortex-m4/startup.c hal/cortex-m4/hal.c hal/cortex-m4/syscalls.c $(BOARD_SOURCES)
+IMAGE_HAL_SOURCES := hal/cortex-m4/syscalls.c hal/cortex-m4/bare.c
 BENCHMARK_RANDOM := $(RANDOM)
 LINKER_SCRIPTS := hal/$(BOARD)/memory.ld hal/cortex-m4/sections.ld mupq/compat/names.ld
 LINK_FLAGS := -nostartfiles $(addprefix -T,$(LINKER_SCRIPTS))

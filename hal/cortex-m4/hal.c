@@ -24,18 +24,18 @@ uint64_t hal_get_time(void) {
 }
 
 size_t hal_get_stack_size(void) {
-    return stack_pointer() - (uintptr_t)stack_limit;
+    return stack_pointer() - (uintptr_t)heap_end;
 }
 
 void hal_spraystack(void) {
     measured_from = (uintptr_t)__builtin_dwarf_cfa(); /* the caller's stack pointer */
-    for (volatile uint8_t *byte = stack_limit; (uintptr_t)byte < stack_pointer(); byte++) {
+    for (volatile uint8_t *byte = heap_end; (uintptr_t)byte < stack_pointer(); byte++) {
         *byte = HAL_STACK_PAINT;
     }
 }
 
 size_t hal_checkstack(void) {
-    const volatile uint8_t *byte = stack_limit;
+    const volatile uint8_t *byte = heap_end;
     while ((uintptr_t)byte < measured_from && *byte == HAL_STACK_PAINT) {
         byte++;
     }

@@ -3,24 +3,40 @@
 #include "hal.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "clock.h"
 
 #define STACK_BYTES ((size_t)1 << 20) /* how much is painted */
 
 static volatile uint8_t *painted;
+static FILE *line;
+
+static FILE *serial_line(void) {
+    return line ? line : stdout;
+}
 
 void hal_setup(enum clock_mode mode) {
+    /* The runners ask for this, so that a printf in the code under test cannot garble the report.
+     */
+    if (!line && getenv("ANYRING_PRINTF_TO_STDERR")) {
+        int report = dup(STDOUT_FILENO);
+        line = report < 0 ? NULL : fdopen(report, "w");
+        (void)dup2(STDERR_FILENO, STDOUT_FILENO);
+        (void)setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    }
     /* Nothing is lost in a crash, except in benchmarks, where writing would disturb the caches. */
-    (void)setvbuf(stdout, NULL, mode == CLOCK_FAST ? _IOLBF : _IOFBF, BUFSIZ);
+    (void)setvbuf(serial_line(), NULL, mode == CLOCK_FAST ? _IOLBF : _IOFBF, BUFSIZ);
 }
 
 void hal_send_str(const char *text) {
-    (void)puts(text);
+    (void)fputs(text, serial_line());
+    hal_send_byte('\n');
 }
 
 void hal_send_byte(uint8_t byte) {
-    (void)putchar(byte);
+    (void)putc(byte, serial_line());
 }
 
 int hal_receive_byte(void) {

@@ -3,7 +3,8 @@
 # ---- Which directories are built
 
 # Ours are those of table.mk that this platform runs, in the table's order. EXTRA_PATHS are other
-# people's, each ending in <tag>/<scheme>/<implementation>.
+# people's, each ending in <tag>/<scheme>/<implementation>. The runners pass one at a time, and
+# list its files in EXTRA_SOURCES.
 runs_here = $(if $(filter $(instruction_set_$1),$(INSTRUCTION_SETS)),$1)
 paths_named = $(sort $(wildcard crypto_kem/*/$1 crypto_sign/*/$1))
 names_here := $(foreach name,$(IMPLEMENTATIONS),$(call runs_here,$(name)))
@@ -30,23 +31,24 @@ name_of = $(if $(call is_own,$1),,extra_)$(call top_of,$1)_$(call scheme_of,$1)_
 instruction_set_of = $(if $(call is_own,$1),$(instruction_set_$(notdir $1)),$(EXTRA_INSTRUCTION_SET))
 
 sources_in = $(sort $(wildcard $1/*.c $1/*.S $1/*.s))
+sources_of = $(or $(if $(call is_own,$1),,$(EXTRA_SOURCES)),$(call sources_in,$1))
 archive_of = $(OBJ)/lib$(call name_of,$1).a
-objects_of = $(call objects_in,$(OBJ)/$(call name_of,$1),$(call sources_in,$1))
+objects_of = $(call objects_in,$(OBJ)/$(call name_of,$1),$(call sources_of,$1))
 
 # $(call flags_for,instruction set) finds its hashing. Another tree's, in COMMON_DIR, comes first.
 flags_for = $(addprefix -I,$(COMMON_DIR)) $(hashing_includes_$1) -Ihal -DANYRING_BACKEND=$1 $(flags_$1)
 foreign_flags = -std=gnu99 -Imupq/compat $(call EXTRA_PATH_FLAGS,$1)
-flags_of = -I$1 $(call flags_for,$(call instruction_set_of,$1)) \
+flags_of = -I$1 $(if $(call is_own,$1),,$(EXTRA_FLAGS)) $(call flags_for,$(call instruction_set_of,$1)) \
     $(if $(call is_own,$1),$(STRICT),$(call foreign_flags,$1))
 
 # ---- Compiling and archiving
 
 # $(call objects_in,folder,sources) names the objects, and $(call compile_into,folder,sources,flags)
-# defines their rules.
+# defines their rules. A real path may hold any character, so it is never part of what is evaluated.
 objects_in = $(patsubst %,$1/%.o,$(notdir $2))
 define compile_into
 $1/sources.settings: FORCE
-	$$(call remember,$(subst $(comma),;,$(realpath $2) $3))
+	$$(call remember,$$(realpath $2) $(subst $(comma),;,$3))
 $(foreach source,$2,
 $1/$(notdir $(source)).o: $(source) $1/sources.settings $(OUT)/compiler.settings
 	$(Q)$(COMPILE) $3 -MMD -MP -c -o $$@ $$<
@@ -64,7 +66,7 @@ $(OBJ)/%.a:
 	$(Q)rm -f $@ && $(ARCHIVER) qcs $@ $^
 
 define implementation_archive
-$(call compile_into,$(OBJ)/$(call name_of,$1),$(call sources_in,$1),$(call flags_of,$1))
+$(call compile_into,$(OBJ)/$(call name_of,$1),$(call sources_of,$1),$(call flags_of,$1))
 $(call archive_of,$1): $(call objects_of,$1)
 endef
 $(foreach path,$(PATHS),$(eval $(call implementation_archive,$(path))))

@@ -20,7 +20,7 @@ sources_kernels = $(filter %/symmetric.c,$(kernel_files)) $(foreach file,$(kerne
     $(if $(findstring $(basename $(notdir $(file))),$(call scheme_of,$1)),$(file)))
 
 # The HAL stays out of link-time optimisation, so that its functions keep their names.
-hal_sources := $(sort $(HAL_SOURCES) $(RANDOM) $(BENCHMARK_RANDOM) mupq/report.c)
+hal_sources := $(sort $(HAL_SOURCES) $(IMAGE_HAL_SOURCES) $(RANDOM) $(BENCHMARK_RANDOM) mupq/report.c)
 $(eval $(call compile_into,$(OBJ)/hal,$(hal_sources),$(STRICT) -fno-lto -Icommon -Ihal))
 hal_objects = $(call objects_in,$(OBJ)/hal,$(HAL_SOURCES) mupq/report.c $(filter hal/%,$1))
 
@@ -34,7 +34,7 @@ define program
 $(OUT)/elf/$(call name_of,$1)_$2.elf: $(wildcard mupq/$2.c mupq/$(call primitive_of,$1)/$2.c) $(sources_$2) \
         $(filter mupq/%,$3) $(call hal_objects,$3) \
         $(call archive_of,$1) $(OBJ)/libsymcrypto$(symmetric_$2).a $(OUT)/iterations.settings \
-        $(LINKER_SCRIPTS) $(program_headers) $(wildcard $1/*.h)
+        $(LINKER_SCRIPTS) $(program_headers) $(if $(call is_own,$1),$(wildcard $1/*.h),$(wildcard $1/api.h))
 	@echo "  LD  $$@"
 	@mkdir -p $$(@D)
 	$(Q)$(COMPILE) $(call flags_of,$1) -Imupq -Imupq/$(call primitive_of,$1) -DBACKEND_$(notdir $1) \
@@ -71,8 +71,9 @@ all: programs links
 ifdef IMAGE
 image_archives := $(if $(IMPLEMENTATION_PATH),$(call archive_of,$(PATHS))) $(OBJ)/libsymcrypto.a
 needed_parts := $(DROP_UNUSED) $(IMAGE_ROOTS:%=-u $(SYMBOL_PREFIX)%) $(image_archives)
-$(IMAGE): $(image_archives) FORCE
-	$(Q)$(COMPILE) $(IMAGE_FLAGS) -o $@ mupq/random_caller.c $(IMAGE_SOURCES) \
+image_hal := $(call objects_in,$(OBJ)/hal,$(IMAGE_HAL_SOURCES))
+$(IMAGE): $(image_archives) $(image_hal) FORCE
+	$(Q)$(COMPILE) $(IMAGE_FLAGS) -o $@ mupq/random_caller.c $(IMAGE_SOURCES) $(image_hal) $(API_FLAGS) \
 	    $(if $(IMPLEMENTATION_PATH),$(call flags_of,$(PATHS)),\
 	        $(call flags_for,$(IMAGE_BACKEND)) $(STRICT)) \
 	    $(if $(IMAGE_ROOTS),$(needed_parts),$(call whole_archives,$(image_archives)))

@@ -24,10 +24,8 @@ def output_of(path):
         engine.mem_write(address, bytes(data))
         return address
 
-    def puts(address, *_):
-        printed.extend(
-            [*itertools.takewhile(bool, (read(a, 1)[0] for a in itertools.count(address))), 10]
-        )
+    def fputs(address, *_):
+        printed.extend(itertools.takewhile(bool, (read(a, 1)[0] for a in itertools.count(address))))
 
     system = {
         "memcpy": lambda to, source, size: write(to, read(source, size)),
@@ -35,8 +33,9 @@ def output_of(path):
         "memset_pattern16": lambda to, source, size: write(to, (read(source, 16) * size)[:size]),
         "bzero": lambda to, size, _: write(to, size),
         "memcmp": lambda one, other, size: read(one, size) != read(other, size),
-        "putchar": lambda byte, *_: printed.append(byte & 255),
-        "puts": puts,
+        "putc": lambda byte, *_: printed.append(byte & 255),
+        "fputs": fputs,
+        "getenv": lambda *_: 0,
         "setvbuf": lambda *_: 0,
         "chkstk_darwin": lambda first, *_: first,
     }

@@ -1,4 +1,4 @@
-"""On the Cortex-M4 binary: secrets change no branch, address or division, and leave no remains."""
+"""On the AArch64 binary: secrets change no branch, address or division, and leave no remains."""
 
 from itertools import zip_longest
 
@@ -14,20 +14,6 @@ PUBLIC_SAMPLING = (
     "pack_hints",
 )
 DECISIONS = ("exceeds", "too_many_hints")
-SRAM_INDEXING = (
-    "aes_expand_key",
-    "aes_encrypt_counters",
-    "aes_table_counters",
-    "accept_draws",
-    "short_from_draws",
-    "positions_from_draws",
-    "short_from_positions",
-)
-
-
-def exempt(kem, backend, cached_sram=False):
-    indexes = kem.scheme.family == "lac" and backend == "m4" and not cached_sram
-    kem.library.caller.exempt(public=PUBLIC_SAMPLING, indexing=SRAM_INDEXING if indexes else ())
 
 
 def check(kem, calls, decisions=DECISIONS):

@@ -1,9 +1,13 @@
-"""Constant time on the Cortex-M4 binary and on the host, and that each checker can fail."""
+"""Constant time on AArch64 and on the host, the scan for divisions, and that each can fail.
+
+test_secrecy.py has the Cortex-M4.
+"""
 
 import pytest
 import toy
 from checkers import host, secrets, signer, traces
-from matrix import KEM, only_in_full, targets
+from matrix import only_in_full, targets
+from toy import BRANCH, DIVISION, FLASH_TABLE, NOPS, RAM_TABLE
 
 from anyring import workspace
 from anyring.errors import Failure
@@ -17,8 +21,6 @@ M4_BUILDS = [
     pytest.param(Build(), id="O3"),
     pytest.param(Build(opt="size"), id="Os"),
     only_in_full(Build(flags=("-O2",)), id="O2"),
-    only_in_full(Build(lto=True), id="lto"),
-    only_in_full(Build(opt="size", lto=True), id="Os-lto"),
 ]
 AARCH64_BUILDS = [
     pytest.param(Build("aarch64"), id="O3"),
@@ -45,26 +47,8 @@ def simulated(target, build):
 
 
 @pytest.fixture
-def calls(make_calls, target, pytestconfig):
-    counts = (2, 4) if target.endswith("ref") else (4, 24)
-    return make_calls(counts[pytestconfig.option.full])
-
-
-@pytest.mark.verify("M4 traces")
-@pytest.mark.parametrize("build", M4_BUILDS)
-@targets("m4", "ref", slow=True)
-def test_secrets_change_no_trace_and_leave_no_remains(target, build, calls):
-    kem = simulated(target, build)
-    traces.exempt(kem, find(target).instruction_set.name)
-    traces.check(kem, calls)
-
-
-@pytest.mark.verify("M4 traces")
-@targets("m4", slow=True, kind=KEM)
-def test_the_build_for_cached_sram_indexes_nothing(target, calls):
-    kem = simulated(target, Build(flags=("-DANYRING_CACHED_SRAM",)))
-    traces.exempt(kem, "m4", cached_sram=True)
-    traces.check(kem, calls)
+def calls(make_calls, pytestconfig):
+    return make_calls(24 if pytestconfig.option.full else 4)
 
 
 @pytest.mark.verify("AArch64 traces")
@@ -72,7 +56,7 @@ def test_the_build_for_cached_sram_indexes_nothing(target, calls):
 @targets("neon", slow=True)
 def test_secrets_change_no_trace_on_aarch64(target, build, calls):
     kem = simulated(target, build)
-    traces.exempt(kem, "neon")
+    kem.library.caller.exempt(traces.PUBLIC_SAMPLING)
     traces.check(kem, calls)
     host.divisions(find(target), build)
 
@@ -92,7 +76,7 @@ def test_no_division_on_the_host(target, build):
 
 
 @pytest.mark.verify("no division")
-@pytest.mark.parametrize("build", M4_BUILDS[:3])
+@pytest.mark.parametrize("build", M4_BUILDS)
 @targets("ref", "m4", slow=True)
 def test_no_division_on_the_m4(target, build):
     host.divisions(find(target), build)
@@ -100,23 +84,12 @@ def test_no_division_on_the_m4(target, build):
 
 def test_the_security_page_lists_every_exemption():
     page = (workspace.root() / "docs/security.md").read_text()
-    assert [
-        n
-        for n in traces.PUBLIC_SAMPLING + traces.DECISIONS + traces.SRAM_INDEXING
-        if f"`{n}`" not in page
-    ] == []
+    assert [n for n in traces.PUBLIC_SAMPLING + traces.DECISIONS if f"`{n}`" not in page] == []
 
 
-NOPS = '__asm__ volatile("nop; nop; nop; nop; nop; nop");'
-BRANCH = f"if (sk[0] & 1) {NOPS}"
-FLASH_TABLE = "static const uint8_t table[256] = {1, 2}; sink = table[sk[0]];"
-RAM_TABLE = "static volatile uint8_t table[256]; sink = table[sk[0]];"
-DIVISION = "sink = 1000 / (sk[0] | 1u);"
-
-
-def check_toy_traces(folder, fault, platform="sim", **exemptions):
-    kem = Kem(library.load(toy.write(folder, fault), Build(platform)), toy.SCHEME)
-    kem.library.caller.exempt(**exemptions)
+def check_toy_traces(folder, fault, public=()):
+    kem = Kem(library.load(toy.write(folder, fault), Build("aarch64")), toy.SCHEME)
+    kem.library.caller.exempt(public)
     traces.check(kem, secrets.calls(kem, 4))
 
 
@@ -130,10 +103,9 @@ def check_toy_traces(folder, fault, platform="sim", **exemptions):
         (DIVISION, "an operand of a division"),
     ],
 )
-@pytest.mark.parametrize("platform", ["sim", "aarch64"])
-def test_traces_name_the_function_and_line_of_a_leak(tmp_path, fault, finding, platform):
+def test_traces_name_the_function_and_line_of_a_leak(tmp_path, fault, finding):
     with pytest.raises(Failure, match=rf"dec: {finding} in planted \(kem.c:{toy.FAULT_LINE}\)"):
-        check_toy_traces(tmp_path, fault, platform)
+        check_toy_traces(tmp_path, fault)
 
 
 def test_traces_catch_an_early_exit_from_a_comparison(tmp_path):
@@ -143,10 +115,8 @@ def test_traces_catch_an_early_exit_from_a_comparison(tmp_path):
 
 def test_an_exemption_covers_no_more_than_it_says(tmp_path):
     check_toy_traces(tmp_path, BRANCH, public=["planted"])
-    check_toy_traces(tmp_path, RAM_TABLE, indexing=["planted"])
-    for fault, exemption in ((BRANCH, "planted"), (FLASH_TABLE, "planted"), (RAM_TABLE, "draw")):
-        with pytest.raises(Failure, match="differs"):
-            check_toy_traces(tmp_path, fault, indexing=[exemption])
+    with pytest.raises(Failure, match="differs"):
+        check_toy_traces(tmp_path, BRANCH, public=["draw"])
 
 
 def test_a_declassified_verdict_excuses_no_other_difference(tmp_path):

@@ -11,10 +11,10 @@ from scripts import executable, run
 
 from anyring import tools, workspace
 from anyring.errors import Failure
-from anyring.runners import checks, library
-from anyring.runners.export import supercop, transaction
-from anyring.runners.export.transaction import Transaction
+from anyring.runners import checks, library, transaction
+from anyring.runners.export import supercop
 from anyring.runners.implementations import find
+from anyring.runners.transaction import Transaction
 from anyring.schemes import SCHEMES
 
 

@@ -10,9 +10,10 @@ from matrix import targets
 from scripts import executable
 
 from anyring.runners import checks
-from anyring.runners.build import Build, make_path
+from anyring.runners.build import Build
 from anyring.runners.implementations import find
 from anyring.runners.platforms import Target
+from anyring.runners.staging import make_path
 from anyring.workspace import build_dir, locked
 
 # Asked for its version, it would leave a file a.o behind.

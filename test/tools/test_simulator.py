@@ -13,7 +13,7 @@ from anyring.runners.build import Build
 from anyring.runners.implementations import find
 from anyring.runners.nist import Drbg
 from anyring.runners.platforms import Target
-from anyring.simulator import core, cortex_a72
+from anyring.simulator import cortex_a72
 from anyring.simulator.board import Board
 from anyring.simulator.cortex_m4 import RAM
 from anyring.simulator.image import Image
@@ -100,10 +100,9 @@ def test_the_stack_meter_on_a_frame_of_known_size(tmp_path, platform):
         ("while (REGISTER(0x40023800)) {}", "endless loop"),
     ],
 )
-def test_a_misbehaving_program_is_stopped_and_named(tmp_path, monkeypatch, fault, message):
-    monkeypatch.setattr(core, "FUEL", 1_000_000)
+def test_a_misbehaving_program_is_stopped_and_named(tmp_path, fault, message):
     with pytest.raises(Failure, match=f"{message}.* in planted"):
-        checks.functional(Target(toy.write(tmp_path, fault)))
+        checks.functional(Target(toy.write(tmp_path, fault), timeout=1))
 
 
 @pytest.mark.parametrize(

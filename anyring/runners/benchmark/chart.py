@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import io
 from dataclasses import dataclass
-from pathlib import Path
 
-from anyring.runners.benchmark.results import Results, medians
+from anyring.runners.benchmark.results import Results, figures
 
 TITLES = ("Key generation", "Encapsulation", "Decapsulation")
 SIGNATURE_TITLES = ("", " or signing", " or verification")
@@ -27,15 +27,15 @@ def bars(results: Results, operation: int) -> list[Bar]:
         if backend in ("m4", "avx2", "neon") and yardstick and "/ref" not in yardstick.source:
             records = results.records(scheme) if results.has_m4_cycles else []
             published = [each.cycles[operation] for each in records if each.method == "published"]
-            times = medians(entry)[operation], yardstick.cycles[operation]
+            times = figures(entry)[operation], yardstick.cycles[operation]
             found.append(Bar(scheme, *times, min(published, default=None)))
     return found
 
 
-def draw(results: Results, path: Path) -> bool:
-    """Returns False, and writes nothing, if there is nothing to compare with."""
+def svg(results: Results) -> str:
+    """Empty, if there is nothing to compare with."""
     if not bars(results, 0):
-        return False
+        return ""
     import matplotlib  # slow to load, and seldom needed
     from matplotlib.figure import Figure
 
@@ -75,6 +75,6 @@ def draw(results: Results, path: Path) -> bool:
     )
     # The same results give the same bytes.
     with matplotlib.rc_context({"svg.hashsalt": "anyring", "svg.fonttype": "none"}):
-        metadata = {"Date": None, "Creator": None} if path.suffix == ".svg" else {}
-        figure.savefig(path, metadata=metadata)
-    return True
+        picture = io.StringIO()
+        figure.savefig(picture, format="svg", metadata={"Date": None, "Creator": None})
+    return picture.getvalue()

@@ -120,8 +120,8 @@ def table(platform: str) -> str:
         "in the paper",
     ]
     unit = (
-        f"Median {multiplier.host_unit()} on this host"
+        f"Median {multiplier.host_unit()} on this host, of {_HOST_ROUNDS} runs"
         if platform == "host"
-        else "Modelled Cortex-M4 cycles"
+        else "Modelled Cortex-M4 cycles, of 1 run"
     )
     return f"{unit}:\n\n{markdown(headers, rows, labels=2)}\n"

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 import statistics
-import subprocess
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from anyring.errors import Failure
 from anyring.runners import library
 from anyring.runners.benchmark.multipliers import multipliers
 from anyring.runners.platforms import Output, Target
+from anyring.simulator.board import Interval
 
 # For each kind of scheme, the operations and the labels that the programs give them.
 OPERATIONS = {
@@ -71,10 +71,11 @@ def speed(target: Target) -> Entry:
     return {part: summarise(samples) for part, samples in parts.items()}
 
 
-def profile(target: Target) -> dict[str, Counter[str]]:
-    intervals = target.run("speed", profiled=True).intervals[1::2]
+def intervals(target: Target) -> dict[str, list[Interval]]:
+    """Of each run of each operation, with its profile."""
+    found = target.run("speed", profiled=True).intervals[1::2]
     names = OPERATIONS[target.implementation.primitive]
-    return {name: interval.profile for name, interval in zip(names, intervals, strict=False)}
+    return {name: found[index :: len(names)] for index, name in enumerate(names)}
 
 
 def hashing(target: Target) -> Entry:
@@ -101,24 +102,17 @@ def size(target: Target) -> Entry:
     build, archive = target.build, str(target.build.archive(target.implementation))
     build.make([build.archive(target.implementation)], target.implementation)
     # Apple's `size` has no totals. It counts bss as data, and its third column is zero.
-    table = _output_of(build.binutil("size"), archive)
+    table = build.binutil_output("size", archive)
     rows = re.findall(r"^\s*(\d+)\s+(\d+)\s+(\d+)", table, re.MULTILINE)
     totals = (sum(map(int, column)) for column in zip(*rows, strict=True))
     entry: Entry = {"size": dict(zip(("text", "data", "bss"), totals, strict=True))}
     if build.is_cortex_m4:
-        symbols = _output_of(build.binutil("nm"), "-g", "--defined-only", archive)
-        roots = re.findall(r"\w*crypto_(?:kem_(?:keypair|enc|dec)|sign\w*)$", symbols, re.MULTILINE)
+        pattern = re.compile(r"\w*crypto_(kem_(keypair|enc|dec)|sign\w*)")
+        roots = list(filter(pattern.fullmatch, build.global_symbols(target.implementation)))
         linked = library.load(target.implementation, target.on("sim").build, roots=roots)
         assert isinstance(linked, library.Simulated)
         entry |= {"flash": linked.image.flash, "static_ram": linked.image.static_ram}
     return entry
-
-
-def _output_of(*command: str) -> str:
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise Failure(f"{command[0]} failed: {done.stderr.strip()}")
-    return done.stdout
 
 
 MEASUREMENTS: dict[str, Callable[[Target], Entry]] = {

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
 from anyring import table
 from anyring.runners.benchmark.measure import OPERATIONS, Entry
-from anyring.runners.benchmark.results import Results, medians, scheme_of
+from anyring.runners.benchmark.results import Results, figures, scheme_of, statistic
 from anyring.schemes import SCHEMES
 
 METHODS = {
     "sim": "Cycles are **modelled**: the firmware ran on the simulated board, and no physical "
     "board was involved. They exclude `randombytes`, which is listed apart. The model errs by "
-    "about 1.2%, so a lead of under 3% is not a lead.",
+    "1.2% on the code that it was fitted to and by 3.8% on other code, so a lead of under 5% is "
+    "not a lead.",
     "host": "Ticks are those of the time-stamp counter, or nanoseconds where there is none. Each "
-    "figure is a median, with its quartiles in brackets. The contenders took turns on one core, "
+    "figure has its quartiles in brackets. The contenders took turns on one core, "
     "with the same cheap `randombytes`. Only ratios within one run mean anything.",
     "mps2-an386": "Ticks are QEMU's. They follow the number of instructions, and say nothing of "
     "the time that a chip would take. This board has no RNG, so its keys come from a fixed stream.",
@@ -63,6 +64,7 @@ def page(results: Results, chart: str = "") -> str:
     setup = "; ".join(f"{name}: `{value}`" for name, value in results.setup.items())
     sections = [
         *(_overview(results, primitive) for primitive in OPERATIONS),
+        *(_side_by_side(results, primitive) for primitive in OPERATIONS),
         _model_errors(results),
         *_kernels(results),
         _multipliers(results),
@@ -78,10 +80,21 @@ def page(results: Results, chart: str = "") -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _time(results: Results, summary: dict[str, int] | None) -> object:
+def _time(results: Results, summary: dict[str, int] | None, kind: str = "median") -> object:
     if summary and results.platform == "host":
-        return "{median:,} [{q1:,}, {q3:,}]".format(**summary)
-    return summary and summary["median"]
+        return f"{summary[kind]:,} [{summary['q1']:,}, {summary['q3']:,}]"
+    return summary and summary[kind]
+
+
+def _basis(entries: Iterable[Entry], part: str, kind: str = "") -> str:
+    """Such as "Each time is the median of 1 to 5 runs." By default, the entries' own statistic."""
+    entries = [entry for entry in entries if entry.get(part)]
+    if not entries:
+        return ""
+    counts = [summary["runs"] for entry in entries for summary in entry[part].values()]
+    runs = " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))
+    noun = "run" if runs == "1" else "runs"
+    return f"Each time is the {kind or statistic(entries[0])} of {runs} {noun}."
 
 
 def _trio(values: list[int]) -> str | None:
@@ -95,15 +108,20 @@ def _overview(results: Results, primitive: str) -> Section:
         apart = records.pop() if records and results.platform == "aarch64" else None
         for name, entry in group:
             row: Row = [*name.split("/")]
-            row += (_time(results, entry.get("speed", {}).get(operation)) for operation in names)
+            speed = entry.get("speed", {})
+            row += (_time(results, speed.get(operation), statistic(entry)) for operation in names)
+            row.append(speed["keypair"]["runs"] if speed else None)
             row += [max(entry.get("stack", {}).values(), default=None), entry.get("flash")]
-            row += [*_ratios(results, name, entry), _trio(medians(entry, "instructions"))]
+            row += [*_ratios(results, name, entry), _trio(figures(entry, "instructions"))]
             rows.append([*row, _trio(apart.cycles) if apart and name.endswith("/neon") else None])
         for record in records:
             source = f"*{record.source}, {record.method}*"
-            rows.append(["", source, *record.cycles, record.stack, record.flash, *[None] * 4])
-    headers = ["scheme", "code", *names, "stack", "flash", "ratio", "to", "instructions", "paper"]
+            rows.append(["", source, *record.cycles, None, record.stack, record.flash, *[None] * 4])
+    headers = ["scheme", "code", *names, "runs", "stack", "flash", "ratio", "to"]
+    headers += ["instructions", "paper"]
     note = AARCH64_NOTE if results.platform == "aarch64" else M4_NOTE * results.has_m4_cycles
+    basis = _basis(dict(results.rows(primitive=primitive)).values(), "speed")
+    note = f"{basis or 'Memory is that of 1 run.'} {note}".strip()
     title = f"{KINDS[primitive]}: speed in {results.unit}, memory in bytes"
     return Section(title, headers, rows, 2, note)
 
@@ -112,8 +130,26 @@ def _ratios(results: Results, name: str, entry: Entry) -> Row:
     yardstick = results.yardstick(name)
     if not (yardstick and "speed" in entry):
         return [None, None]
-    pairs = zip(medians(entry), yardstick.cycles, strict=True)
+    pairs = zip(figures(entry), yardstick.cycles, strict=True)
     return [" / ".join(f"{ours / theirs:.2f}" for ours, theirs in pairs), yardstick.source]
+
+
+def _side_by_side(results: Results, primitive: str) -> Section:
+    """Each implementation of a scheme as a multiple of that scheme's fastest."""
+    rows: list[Row] = []
+    timed = results.rows("speed", primitive)
+    for _, group in groupby(timed, lambda row: scheme_of(row[0])):
+        (best, fastest), *others = sorted(group, key=lambda row: sum(figures(row[1])))
+        for name, entry in others:
+            pairs = zip(_costs(entry), _costs(fastest), strict=True)
+            rows.append([name, best, *(f"{a / b:.2f}" if a and b else None for a, b in pairs)])
+    headers = ["code", "divided by", *OPERATIONS[primitive], "stack", "flash"]
+    title = f"{KINDS[primitive]}: ratios within one scheme, of {results.unit} and of bytes"
+    return Section(title, headers, rows, 2, _basis(dict(timed).values(), "speed"))
+
+
+def _costs(entry: Entry) -> list[int]:
+    return [*figures(entry), max(entry.get("stack", {}).values(), default=0), entry.get("flash", 0)]
 
 
 def _model_errors(results: Results) -> Section:
@@ -121,24 +157,36 @@ def _model_errors(results: Results) -> Section:
         [name, operation, measured, modelled, f"{modelled / max(measured, 1) - 1:+.1%}"]
         for name, entry in results.rows("modelled")
         for operation, measured, modelled in zip(
-            entry["speed"], medians(entry), medians(entry, "modelled"), strict=True
+            entry["speed"], figures(entry), figures(entry, "modelled"), strict=True
         )
     ]
     headers = ["code", "operation", "measured", "modelled", "error of the model"]
-    note = "Both include `randombytes`. The model is always that of the STM32F407."
+    groups = (dict(results.rows("modelled", primitive)).values() for primitive in OPERATIONS)
+    bases = " ".join(filter(None, (_basis(entries, "modelled") for entries in groups)))
+    note = f"{bases} Both include `randombytes`. The model is always that of the STM32F407."
     return Section("Measured beside modelled cycles", headers, rows, 2, note)
+
+
+def _family_of(name: str) -> str:
+    scheme = scheme_of(name)
+    return SCHEMES[scheme].family if scheme in SCHEMES else scheme
 
 
 def _kernels(results: Results) -> Iterator[Section]:
     rows = results.rows("kernels")
-    for family, group in groupby(rows, lambda row: SCHEMES[scheme_of(row[0])].family):
-        columns = {name: entry["kernels"] for name, entry in group if entry["kernels"]}
+    for family, group in groupby(rows, lambda row: _family_of(row[0])):
+        entries = dict(group)
+        columns = {name: entry["kernels"] for name, entry in entries.items() if entry["kernels"]}
         kernels = dict.fromkeys(kernel for column in columns.values() for kernel in column)
         grid: list[Row] = [
             [kernel, *(_time(results, column.get(kernel)) for column in columns.values())]
             for kernel in kernels
         ]
-        yield Section(f"Kernels of `{family}`, in {results.unit}", ["kernel", *columns], grid)
+        title, note = (
+            f"Kernels of `{family}`, in {results.unit}",
+            _basis(entries.values(), "kernels", "median"),
+        )
+        yield Section(title, ["kernel", *columns], grid, note=note)
 
 
 def _multipliers(results: Results) -> Section:
@@ -149,7 +197,7 @@ def _multipliers(results: Results) -> Section:
         for scheme, costs in entries.items()
         for cost, label in {"cycles": results.unit, "stack": "stack", "flash": "flash"}.items()
     ]
-    note = "One product of a big and a ternary polynomial, alone, with nothing shared or fused."
+    note = "1 run of one product of a big and a ternary polynomial, with nothing shared or fused."
     return Section("NTRU's multipliers", ["ring", "cost", *methods], rows, 2, note)
 
 
@@ -159,10 +207,13 @@ def _details(results: Results, primitive: str) -> Section:
             name,
             _trio(list(entry.get("stack", {}).values())),
             " / ".join(f"{share:.1f}" for share in entry.get("hashing", {}).values()) or None,
-            _trio(medians(entry, "random")),
+            _trio(figures(entry, "random")),
             entry.get("static_ram"),
         ]
         for name, entry in results.rows(primitive=primitive)
     ]
     headers = ["code", "stack", "% hashing", f"{results.unit} in randombytes", "static RAM"]
-    return Section(f"{KINDS[primitive]}: {' / '.join(OPERATIONS[primitive])}", headers, rows)
+    basis = _basis(dict(results.rows(primitive=primitive)).values(), "random")
+    note = f"{basis} Stack is that of 1 run, and hashing is the mean share over the runs.".strip()
+    title = f"{KINDS[primitive]}: {' / '.join(OPERATIONS[primitive])}"
+    return Section(title, headers, rows, note=note)

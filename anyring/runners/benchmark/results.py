@@ -12,8 +12,9 @@ from typing import Any
 
 from anyring import workspace
 from anyring.errors import Failure
+from anyring.files import read_limited
 from anyring.runners import host
-from anyring.runners.benchmark import peers
+from anyring.runners.benchmark import peers, shape
 from anyring.runners.benchmark.measure import Entry
 from anyring.runners.build import Build
 from anyring.runners.implementations import Implementation
@@ -21,6 +22,7 @@ from anyring.runners.platforms import PLATFORMS
 from anyring.schemes import SCHEMES
 
 FORMAT = 1
+MOST_BYTES = 16 << 20  # every implementation here takes some 200 KB
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,13 @@ def scheme_of(name: str) -> str:
     return name.partition("/")[0]
 
 
-def medians(entry: Entry, part: str = "speed") -> list[int]:
-    return [summary["median"] for summary in entry.get(part, {}).values()]
+def statistic(entry: Entry) -> str:
+    """A signer tries again until it succeeds, so a few long runs belong in its figure."""
+    return "mean" if entry.get("primitive") == "crypto_sign" else "median"
+
+
+def figures(entry: Entry, part: str = "speed") -> list[int]:
+    return [summary[statistic(entry)] for summary in entry.get(part, {}).values()]
 
 
 @dataclass
@@ -69,13 +76,13 @@ class Results:
     @classmethod
     def read(cls, path: Path) -> Results:
         stored = read_json(path)
-        try:
-            return cls(stored["platform"], stored["setup"], stored["entries"])
-        except KeyError as error:
-            raise Failure(f"{path} holds no benchmark results: it lacks {error}") from None
+        if problem := shape.problem(stored):
+            raise Failure(f"{path} does not hold benchmark results: {problem}")
+        entries = {name: shape.in_order(entry) for name, entry in stored["entries"].items()}
+        return cls(stored["platform"], stored["setup"], entries)
 
-    def write(self, path: Path) -> None:
-        write_json(path, asdict(self) | {"entries": dict(self.rows())})
+    def as_json(self) -> str:
+        return as_json(asdict(self) | {"entries": dict(self.rows())})
 
     @property
     def unit(self) -> str:
@@ -112,7 +119,7 @@ class Results:
             return next((each for each in self.records(scheme) if each.method == "modelled"), None)
         rivals = [f"{peers.rival_scheme(scheme, backend)}/{peers.NAME}", f"{scheme}/ref"]
         for rival in rivals if backend not in ("ref", peers.NAME) else ():
-            if times := medians(self.entries.get(rival, {})):
+            if times := figures(self.entries.get(rival, {})):
                 return Record(rival, times)
         return None
 
@@ -123,16 +130,15 @@ def _optional(figure: str) -> int | None:
 
 def read_json(path: Path) -> dict[str, Any]:
     try:
-        stored = json.loads(path.read_text(encoding="utf-8"))
-    except ValueError as error:
+        stored = json.loads(read_limited(path, MOST_BYTES))
+    except (ValueError, RecursionError) as error:
         raise Failure(f"{path} is damaged ({error}); restore it or remove it") from None
     if not isinstance(stored, dict) or stored.pop("format", None) != FORMAT:
         raise Failure(f"{path} is not in format {FORMAT}, the one that this anyring reads")
     return stored
 
 
-def write_json(path: Path, value: dict[str, Any]) -> None:
+def as_json(value: dict[str, Any]) -> str:
     text = json.dumps({"format": FORMAT, **value}, indent=1)
     # One line for each innermost object.
-    text = re.sub(r"\{[^{}]*\}", lambda match: re.sub(r"\n *", " ", match[0]), text)
-    workspace.write_atomically(path, text + "\n")
+    return re.sub(r"\{[^{}]*\}", lambda match: re.sub(r"\n *", " ", match[0]), text) + "\n"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,10 +16,20 @@ from anyring.errors import Failure
 from anyring.runners.benchmark import chart, interleave, peers, pqm4_layout, report
 from anyring.runners.benchmark.measure import MEASUREMENTS, Entry
 from anyring.runners.benchmark.multipliers import has_multipliers
-from anyring.runners.benchmark.results import Results, read_json, write_json
+from anyring.runners.benchmark.results import Results, as_json, read_json
 from anyring.runners.build import Build
 from anyring.runners.jobs import Job, outcomes
 from anyring.runners.platforms import Target
+from anyring.runners.transaction import Transaction
+
+# How our files start, for those written before a manifest listed them.
+OUR_BEGINNINGS = re.compile(
+    rb'\{\s*"format": 1,'
+    rb"|Speed Evaluation,{10}\n"
+    rb"|# Results on `"
+    rb"|<\?xml.*shorter is faster",
+    re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -27,11 +38,15 @@ class Files:
     csv: Path
     page: Path
     chart: Path
+    is_users_folder: bool = False  # anywhere else, these names are ours alone
+    force: bool = False
 
     @classmethod
-    def inside(cls, folder: Path) -> Files:
-        names = ("results.json", "benchmarks.csv", "results.md", "chart.svg")
-        return cls(*(folder / name for name in names))
+    def inside(cls, folder: Path, is_users_folder: bool = False, force: bool = False) -> Files:
+        results, csv = folder / "results.json", folder / "benchmarks.csv"
+        return cls(
+            results, csv, folder / "results.md", folder / "chart.svg", is_users_folder, force
+        )
 
     @classmethod
     def headline(cls) -> Files:
@@ -40,21 +55,48 @@ class Files:
         stored = cls.inside(root / "benchmarks/sim")
         return cls(stored.results, root / "benchmarks.csv", root / "docs/results.md", stored.chart)
 
+    def require_room(self) -> None:
+        """Finds out before the run, and not after it, if the results cannot be stored."""
+        self._stored()
+        if self.is_users_folder:
+            self._transaction(dict.fromkeys([self.results, self.csv, self.page, self.chart], "?"))
+        workspace.require_writable(self.results.parent)
+
     def update(self, fresh: Results) -> None:
         """Merges with what was stored under the same set-up, and rewrites every file."""
-        results = Results(fresh.platform, fresh.setup)
-        if self.results.exists():
-            stored = Results.read(self.results)
-            # Timings on a host compare only within one run.
-            if stored.setup == fresh.setup and stored.platform == fresh.platform != "host":
-                results = stored
+        results, stored = Results(fresh.platform, fresh.setup), self._stored()
+        # Timings on a host compare only within one run.
+        if stored and stored.setup == fresh.setup and stored.platform == fresh.platform != "host":
+            results = stored
         for name, entry in fresh.entries.items():
             results.entries.setdefault(name, {}).update(entry)
-        results.write(self.results)
-        workspace.write_atomically(self.csv, pqm4_layout.as_csv(results))
-        link = os.path.relpath(self.chart, self.page.parent) * chart.draw(results, self.chart)
-        workspace.write_atomically(self.page, report.page(results, link))
+        picture = chart.svg(results)
+        link = os.path.relpath(self.chart, self.page.parent) if picture else ""
+        texts = {
+            self.results: results.as_json(),
+            self.csv: pqm4_layout.as_csv(results),
+            self.page: report.page(results, link),
+            **({self.chart: picture} if picture else {}),
+        }
+        if self.is_users_folder:
+            self._transaction(texts).commit()
+        else:
+            for path, text in texts.items():
+                workspace.write_atomically(path, text)
         workspace.write_atomically(_latest_pointer(), str(self.results.resolve()))
+
+    def _stored(self) -> Results | None:
+        return Results.read(self.results) if self.results.exists() else None
+
+    def _transaction(self, texts: dict[Path, str]) -> Transaction:
+        has_results = self.results.exists()  # pqm4's own benchmarks.csv starts as ours does
+        return Transaction(
+            self.results.parent,
+            {path.name: text for path, text in texts.items()},
+            self.force,
+            obsolete=[self.chart.name],
+            looks_ours=lambda data: has_results and bool(OUR_BEGINNINGS.match(data)),
+        )
 
 
 def _latest_pointer() -> Path:
@@ -92,7 +134,7 @@ class Journal:
 
     def add(self, key: str, entry: Entry) -> None:
         self._entries[key] = entry
-        write_json(self._path, self._entries)
+        workspace.write_atomically(self._path, as_json(self._entries))
 
     def close(self) -> None:
         self._path.unlink(missing_ok=True)

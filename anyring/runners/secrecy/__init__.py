@@ -1,0 +1,1 @@
+"""`anyring check`: follows secrets through an implementation on the simulated Cortex-M4."""

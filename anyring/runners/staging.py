@@ -1,0 +1,113 @@
+"""Gives other people's files paths that make can handle, whatever their own are."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from anyring import workspace
+from anyring.errors import Failure
+from anyring.runners.implementations import Implementation
+
+PLAIN_NAME = re.compile(r"[A-Za-z0-9_.+-]+")
+# Neither #include nor make's lists of dependencies can spell these.
+IMPOSSIBLE = re.compile(r'["\\:;=|%\x00-\x1f]')
+# The assembler's .include leaves no list of dependencies. So a flag of no consequence carries a
+# digest of such files, and neither make nor a compiler cache keeps a stale object.
+INCLUDED_BY_ASSEMBLY = (".i", ".inc", ".s", ".S", ".h", ".mac")
+# What a pqm4 checkout has of hashing and AES. Later folders win.
+COMMON_FOLDERS = ("mupq/common", "common")
+COMMON_SOURCES = re.compile(
+    r"(?!.*test)(fips202|sp800-185|keccak|sha2|crypto_hashblocks|aes)[\w-]*\.[cSs]"
+)
+COMMON_HEADERS = re.compile(r"(?!hal|randombytes).*\.(h|i|inc)")
+
+
+def make_path(path: Path) -> str:
+    """The path as the Makefile spells it."""
+    root = workspace.root()
+    text = str(path.relative_to(root) if path.is_relative_to(root) else path)
+    if re.search(r"[\s:%#$;'\"()&|<>*?`=,]", text):
+        raise Failure(f'make cannot handle the path "{text}"; choose a plainer one')
+    return text
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:8]
+
+
+def variables_for(implementation: Implementation) -> dict[str, str]:
+    """What make needs to know of someone else's code."""
+    staged = workspace.build_dir() / "staged" / implementation.tag
+    home = staged / implementation.scheme / implementation.name
+    links = {folder: staged / f"folder-{digest(folder)}" for folder in implementation.folders}
+    links[implementation.directory] = home
+    with workspace.locked(home.parent):
+        for folder, link in links.items():
+            if not link.is_symlink():
+                link.symlink_to(folder)
+        sources = [_source(each, links[each.parent], home) for each in implementation.sources]
+    included = [
+        (path, path.stat().st_mtime_ns)
+        for folder in links
+        for path in sorted(folder.iterdir())
+        if path.suffix in INCLUDED_BY_ASSEMBLY and path.exists()
+    ]
+    flags = [f"-I{make_path(link)}" for link in links.values()]
+    # PQClean puts a prefix before every name in api.h.
+    pattern = r"\b(PQCLEAN_\w+?_)(CRYPTO_\w*BYTES|crypto_(?:kem|sign)\w*)\b"
+    renamed = {
+        f"-D{name}={prefix}{name}" for prefix, name in re.findall(pattern, implementation.api)
+    }
+    return {
+        "IMPLEMENTATION_PATH": make_path(home),
+        "EXTRA_PATHS": make_path(home),
+        "EXTRA_SOURCES": " ".join(map(make_path, sources)),
+        "EXTRA_FLAGS": " ".join([*flags, f"-frandom-seed={digest(included)}"]),
+        "EXTRA_PRIMITIVE": implementation.primitive,
+        "API_FLAGS": " ".join(sorted(renamed)),
+    }
+
+
+def _source(path: Path, link: Path, home: Path) -> Path:
+    """The file itself, or else one with a plain name that includes it."""
+    if link == home and PLAIN_NAME.fullmatch(path.name):
+        return link / path.name
+    if found := IMPOSSIBLE.search(path.name):
+        raise Failure(f"{path}: a source file's name cannot hold {found[0]!r}; rename it")
+    wrapper = home.parent / f"source-{digest(path)}{path.suffix}"
+    if path.suffix == ".s":
+        line = f'.include "{make_path(link)}/{path.name}"\n'
+    else:
+        line = f'#include "{os.path.relpath(link, wrapper.parent)}/{path.name}"\n'
+    if not wrapper.exists() or wrapper.read_bytes() != os.fsencode(line):
+        wrapper.write_bytes(os.fsencode(line))
+    return wrapper
+
+
+def common_folder(tree: Path) -> Path:
+    """One flat folder of links to another tree's hashing and AES."""
+    tree = tree.resolve()
+    if tree.name == "common" and (tree.parent / "mupq/common").is_dir():
+        tree = tree.parent
+    folders = [tree / name for name in COMMON_FOLDERS if (tree / name).is_dir()] or [tree]
+    files = {
+        path.name: path
+        for folder in folders
+        for path in sorted(folder.glob("*.*"))
+        if COMMON_SOURCES.fullmatch(path.name) or COMMON_HEADERS.fullmatch(path.name)
+    }
+    if (two_way := tree / "keccak2x").is_dir():  # PQClean's, included by that path
+        files |= {two_way.name: two_way} | {path.name: path for path in two_way.glob("*.[ch]")}
+    if "fips202.c" not in files:
+        raise Failure(f"{tree} has no fips202.c; give a pqm4 checkout with its mupq submodule")
+    if "keccakf1600.S" in files:
+        files.pop("keccakf1600.c", None)
+    staged = workspace.build_dir() / "staged" / digest(files)
+    with workspace.locked(staged):
+        for name, path in files.items():
+            if not (staged / name).is_symlink():
+                (staged / name).symlink_to(path)
+    return staged

@@ -1,0 +1,164 @@
+"""Stored results: the gate against a baseline, damaged files, and the folder that they go to."""
+
+import json
+import shutil
+from fractions import Fraction
+
+import pytest
+import toy
+from scripts import run
+
+from anyring import workspace
+from anyring.errors import Failure
+from anyring.runners import transaction
+from anyring.runners.benchmark import baseline, pqm4_layout, report
+from anyring.runners.benchmark.measure import OPERATIONS, summarise
+from anyring.runners.benchmark.results import Results
+from anyring.runners.benchmark.session import Files
+
+
+def entry(times=(1000,), stack=500, flash=2000, primitive="crypto_kem"):
+    names = OPERATIONS[primitive]
+    speed = summarise(dict.fromkeys(names, times))
+    return {
+        "primitive": primitive,
+        "speed": speed,
+        "stack": dict.fromkeys(names, stack),
+        "flash": flash,
+    }
+
+
+def results(**parts):
+    return Results("sim", {"flags": "-O3"}, {"mine/m4": entry(**parts)})
+
+
+@pytest.mark.parametrize(
+    ("grown", "figure"),
+    [({"times": [1020]}, "modelled cycles"), ({"stack": 510}, "stack"), ({"flash": 2040}, "flash")],
+)
+def test_each_figure_is_gated_at_exactly_the_tolerance(grown, figure):
+    baseline.enforce(results(), results(**grown), Fraction(2))
+    baseline.enforce(results(**grown), results(), Fraction(0))
+    with pytest.raises(Failure, match=rf"{figure}: \+2.00%"):
+        baseline.enforce(results(), results(**grown), Fraction("1.99"))
+
+
+def test_a_gate_that_compares_nothing_fails():
+    with pytest.raises(Failure, match="shares no figure .* other/m4"):
+        baseline.enforce(Results("sim", {}, {"other/m4": entry()}), results(), Fraction(5))
+
+
+def test_the_gate_from_the_command_line(tmp_path):
+    def benchmark(fault, *arguments, succeeds=True):
+        extra = ("toy", "--extra", toy.write(tmp_path, fault).directory, "--nohashing")
+        return run(
+            "benchmarks.py", *extra, "--output", tmp_path / "out", *arguments, succeeds=succeeds
+        )
+
+    benchmark("")
+    gate = ("--baseline", tmp_path / "out", "--tolerance", "1%")
+    assert "0 of 7 figures changed" in benchmark("", *gate)
+    for _ in range(2):  # the run must not replace its own baseline
+        output = benchmark("while (++sink % 99) {}", *gate, succeeds=False)
+        assert "grew by more than 1%:\n  toy/plain: dec, modelled cycles: +" in output
+    assert "| median of 1 run |" in benchmark("while (++sink % 99) {}", *gate[:2])
+    assert "needs --baseline" in benchmark("", *gate[2:], succeeds=False)
+    assert "was measured on sim" in benchmark("", *gate, "-p", "host", succeeds=False)
+
+
+def test_ratios_and_the_basis_of_each_table():
+    entries = {
+        "mine/fast": entry(),
+        "mine/small": entry(times=[1500, 1500, 9000], stack=250),
+        "signer/m4": entry(times=[100, 100, 700], primitive="crypto_sign"),
+    }
+    page = report.page(Results("sim", {}, entries))
+    cells = [[cell.strip() for cell in line.split("|")[1:-1]] for line in page.splitlines()]
+    assert ["mine/small", "mine/fast", "1.50", "1.50", "1.50", "0.50", "1.00"] in cells
+    assert ["signer", "m4", "300", "300", "300", "3", "500", "2,000"] in cells
+    assert "the median of 1 to 3 runs" in page and "the mean of 3 runs" in page
+
+
+@pytest.mark.parametrize(
+    "path", sorted(workspace.root().glob("benchmarks/*/results.json")), ids=lambda p: p.parent.name
+)
+def test_every_stored_table_names_its_runs(path):
+    for section in report.page(Results.read(path)).split("\n## ")[1:]:
+        assert " run" in section.rpartition("|")[2], section
+
+
+def places(value, path=()):
+    yield path
+    for key, inner in value.items() if isinstance(value, dict) else ():
+        yield from places(inner, (*path, key))
+
+
+@pytest.mark.parametrize("wrong", [None, "text", [1], {}, -1, 0, 1.5, True, "absent"])
+def test_damage_anywhere_gives_a_message_or_does_no_harm(tmp_path, wrong):
+    sound = json.loads(Files.headline().results.read_text())
+    sound["entries"] = {"ntruhps2048509/m4": sound["entries"]["ntruhps2048509/m4"]}
+    path, refused = tmp_path / "results.json", 0
+    for *outer, last in list(places(sound))[1:]:
+        damaged = holder = json.loads(json.dumps(sound))
+        for key in outer:
+            holder = holder[key]
+        holder[last] = wrong
+        if wrong == "absent":
+            del holder[last]
+        path.write_text(json.dumps(damaged))
+        try:
+            read = Results.read(path)
+        except Failure as failure:
+            refused += "results.json" in str(failure)
+        else:
+            assert report.page(read) and pqm4_layout.as_csv(read) and baseline.page(read, read)
+    assert refused
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_results_survive_an_editor(tmp_path, encoding):
+    stored = json.loads(Files.headline().results.read_text())
+    text = json.dumps(stored, sort_keys=True, indent=4).replace("\n", "\r\n")
+    (tmp_path / "results.json").write_bytes(text.encode(encoding))
+    read, expected = (
+        Results.read(path) for path in (tmp_path / "results.json", Files.headline().results)
+    )
+    assert pqm4_layout.as_csv(read) == pqm4_layout.as_csv(expected)
+
+
+def test_an_endless_baseline_is_refused():
+    output = run("benchmarks.py", "saber/m4", "--baseline", "/dev/zero", succeeds=False)
+    assert "larger than 16 MiB" in output
+
+
+@pytest.mark.parametrize("name", ["results.md", "benchmarks.csv", "chart.svg"])
+def test_a_users_file_is_not_overwritten(tmp_path, name):
+    theirs = Files.headline().csv.read_text()  # as pqm4's own would be
+    (tmp_path / name).write_text(theirs)
+    output = run("benchmarks.py", "saber/m4", "--output", tmp_path, succeeds=False)
+    assert f"--force replaces them:\n  {tmp_path / name}" in output and "measured" not in output
+    assert [path.read_text() for path in tmp_path.iterdir()] == [theirs]
+
+
+def test_an_edited_page_is_kept(tmp_path):
+    files = Files.inside(tmp_path, is_users_folder=True)
+    files.update(results())
+    files.update(results(stack=1))
+    files.page.write_text(files.page.read_text() + "My remarks.\n")
+    with pytest.raises(Failure, match="results.md"):
+        files.update(results(stack=2))
+    Files.inside(tmp_path, is_users_folder=True, force=True).update(results(stack=2))
+    assert "remarks" not in files.page.read_text()
+
+
+def test_a_folder_from_before_the_manifest_is_updated_and_nothing_is_lost(tmp_path):
+    files, headline = Files.inside(tmp_path, is_users_folder=True), Files.headline()
+    for name in ("results", "csv", "page", "chart"):
+        shutil.copy(getattr(headline, name), getattr(files, name))
+    edited = files.page.read_text() + "My remarks.\n"
+    files.page.write_text(edited)
+    files.require_room()
+    files.update(results())
+    assert "| mine " in files.page.read_text()
+    [copy] = (tmp_path / transaction.REPLACED).glob("*-results.md")
+    assert copy.read_text() == edited
