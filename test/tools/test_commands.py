@@ -8,7 +8,7 @@ import pytest
 import toy
 from scripts import run
 
-from anyring.runners import checks, implementations
+from anyring.runners import checks, host, implementations
 from anyring.runners.benchmark import peers, pqm4_layout, report
 from anyring.runners.benchmark.measure import summarise
 from anyring.runners.benchmark.results import Results
@@ -99,7 +99,7 @@ def test_a_fault_under_qemu_is_reported(tmp_path):
 
 
 def test_avx2_is_skipped_with_a_reason(monkeypatch):
-    monkeypatch.setattr(implementations, "missing_avx2_features", lambda: ["bmi2"])
+    monkeypatch.setattr(host, "x86_features", lambda: implementations.AVX2_FEATURES - {"bmi2"})
     assert find("saber/avx2").obstacle == "this CPU lacks bmi2"
     assert not find("saber/ref").obstacle
 

@@ -129,7 +129,9 @@ SUPERCOP_NAMES = {
     },
 }
 SUPERCOP_HEADERS = {
-    f"{primitive}.h": "".join(f"#define {a} CRYPTO_NAMESPACE({b})\n" for a, b in names.items())
+    f"{primitive}.h": "".join(
+        f"#define {a} CRYPTO_NAMESPACE({b})\nint {a}();\n" for a, b in names.items()
+    )
     for primitive, names in SUPERCOP_NAMES.items()
 } | {
     "randombytes.h": "void randombytes(unsigned char *, unsigned long long);\n",
