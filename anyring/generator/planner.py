@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import combinations_with_replacement, islice
 from math import gcd, prod
 
@@ -16,15 +15,14 @@ from sympy import integer_nthroot, isprime
 
 from anyring.generator.core.bounds import BoundError
 from anyring.generator.core.check import Proof, check
-from anyring.generator.core.ir import Compute, Kernel, Load, Loop, Step, Store
 from anyring.generator.kernels import Plan, lower
 from anyring.generator.lower.arithmetic import Arithmetic
 from anyring.generator.lower.multiplier import Transforms
+from anyring.generator.plan import costs
 from anyring.generator.plan.splitting import LANE_BITS, Splitting
 from anyring.generator.plan.transform import Shape, grouped, primes, primes_with_short_root
 from anyring.generator.product import Product
-from anyring.generator.targets.c.primitives import DIALECTS
-from anyring.generator.targets.m4.printer import estimated_cycles
+from anyring.generator.targets.table import TARGETS
 
 _EASY_PRIME_BITS = 26  # up to here, hardly any reduction is needed
 _MOST_PRIME_BITS = 29
@@ -50,7 +48,7 @@ class Choice:
 
 
 def width_of(target: str) -> int:
-    return DIALECTS[target].lanes if target in DIALECTS else 1
+    return TARGETS[target].width
 
 
 def choose(name: str, product: Product, target: str) -> Choice:
@@ -58,7 +56,7 @@ def choose(name: str, product: Product, target: str) -> Choice:
     own = list(_own_transforms(product, width))
     others = [
         *_lifted_transforms(product, width),
-        *(_splittings(product) if target == "m4" else ()),
+        *(_splittings(product) if TARGETS[target].has_lane_pairs else ()),
     ]
     ranked = [_ranked(name, product, target, own, _FINALISTS)]
     ranked.append(_ranked(name, product, target, others, 1 if own else _FINALISTS))
@@ -79,14 +77,13 @@ def _ranked(
     """The best few are priced, and so is the best of each method."""
     candidates = sorted(candidates, key=lambda candidate: candidate.rough_cost)
     leaders = {method(candidate.plan): candidate for candidate in reversed(candidates)}
-    price = estimated_cycles if target == "m4" else _operations
     priced, rest = [], []
     for index, each in enumerate(candidates):
         size = len(each.plan.primes) if isinstance(each.plan, Transforms) else 1  # takes time
         is_close = 2 * each.rough_cost < 3 * candidates[0].rough_cost
         if is_close and (index * size < finalists or each in leaders.values()):
             kernel = lower(name, product, each.plan, width_of(target))
-            priced.append(replace(each, cost=price(kernel)))
+            priced.append(replace(each, cost=TARGETS[target].price(kernel)))
         else:
             rest.append(each)
     return sorted(priced, key=lambda candidate: candidate.cost or 0) + rest
@@ -100,7 +97,8 @@ def method(plan: Plan) -> str:
 
 def _reason(candidates: Sequence[Candidate], is_own: bool) -> str:
     winner, *losers = candidates
-    sentences = ["The modulus has the roots for the ring's own NTT, which is preferred."] * is_own
+    preference = "The modulus has the roots for the ring's own NTT, which is preferred."
+    sentences = [preference] if is_own else []
     rivals = {"The next candidate": losers[0]} if losers else {}
     for each in losers:
         if method(each.plan) != method(winner.plan):
@@ -110,15 +108,6 @@ def _reason(candidates: Sequence[Candidate], is_own: bool) -> str:
         ratio = ratio or rival.rough_cost / winner.rough_cost
         sentences.append(f"{label} costs {ratio:.2f} times as much.")
     return " ".join(sentences)
-
-
-def _operations(kernel: Kernel) -> int:
-    def count(steps: Sequence[Step]) -> int:
-        total = sum(step.count * (count(step.body) + 1) for step in steps if isinstance(step, Loop))
-        total += sum(len(step.operation.m4) for step in steps if isinstance(step, Compute))
-        return total + sum(isinstance(step, Load | Store) for step in steps)
-
-    return count(kernel.body)
 
 
 # Transforms
@@ -145,40 +134,19 @@ def _shapes(
         length, negacyclic = prod(radices) * degree, ring.sign < 0 and not padded
         if padded or length == ring.n:
             suits_good = degree in (3, 5) and gcd(degree, prod(radices)) == 1 and not negacyclic
-            for good in (False, True)[: 1 + (suits_good and ring.middle <= 1)]:
-                forward, sizes = _passes(
-                    radices, degree, small, not negacyclic, padded and not good
+            for good in (False, True) if suits_good and ring.middle <= 1 else (False,):
+                forward, sizes = costs.best_passes(
+                    radices, degree, small=small, ones=not negacyclic, padded=padded and not good
                 )
                 # The inverse starts at the factors, where its twiddles are mostly 1.
-                inverse, inverse_sizes = _passes(radices[::-1], None, small, True, False)
-                base = 9.5 + 1.93 * degree - 5 * good if degree > 1 else 6.7
-                each = product.terms * (2 * forward + base + 5 * good) + inverse + 4 * negacyclic
-                passes = grouped(radices, sizes)
-                unroll = 32 if width == 1 else 4
+                inverse, inverse_sizes = costs.best_passes(
+                    radices[::-1], None, small=small, ones=True, padded=False
+                )
+                passes, unroll = grouped(radices, sizes), 32 if width == 1 else 4
                 shape = Shape(length, negacyclic, passes, good, inverse_sizes[::-1], unroll)
-                yield shape, (each * length + 8 * ring.n * padded) / width
-
-
-@cache
-def _passes(
-    radices: tuple[int, ...], degree: int | None, small: bool, ones: bool, padded: bool
-) -> tuple[float, tuple[int, ...]]:
-    """The cheapest grouping of layers: its cycles for each coefficient, and its sizes.
-
-    With `ones`, many of the first pass's twiddles are 1. With `padded`, half its input is zero.
-    """
-    options = []
-    for size in range(1, min(3, len(radices)) + 1):
-        layers, rest = radices[:size], radices[size:]
-        if (span := prod(layers)) > 9:
-            continue
-        butterflies = sum(4 if radix == 3 else 1.5 if small else 2 for radix in layers)
-        spills = max(0, span - 4) * (0.15 if small or ones else 0.45)
-        twiddles = 2 / (prod(rest) * degree) if degree else 0
-        savings = ones * (2 - 2 / span) * (0.5 if small else 1) + 1.5 * padded
-        later, sizes = _passes(rest, degree, small, False, False) if rest else (0, ())
-        options.append((2.3 + butterflies + spills + twiddles - savings + later, (size, *sizes)))
-    return min(options)
+                folded = ring.n if padded else 0
+                cost = costs.transform_cost(shape, forward, inverse, product.terms, folded)
+                yield shape, cost / width
 
 
 def _own_transforms(product: Product, width: int) -> Iterator[Candidate]:
@@ -203,7 +171,7 @@ def _lifted_transforms(product: Product, width: int) -> Iterator[Candidate]:
                 yield Candidate(Transforms(shape, (q,)), round(cost))
             for moduli in _prime_sets(shape, product.worst):
                 hard_bits = max(0, moduli[-1].bit_length() - _EASY_PRIME_BITS)
-                extra = 3 * hard_bits * shape.length + 4 * len(moduli) * product.ring.n
+                extra = costs.lifting_cost(shape.length, product.ring.n, len(moduli), hard_bits)
                 compact = replace(shape, unroll=min(shape.unroll, 32 // len(moduli)))
                 yield Candidate(
                     Transforms(compact, moduli), round(len(moduli) * (cost + extra / width))
@@ -228,7 +196,6 @@ def _prime_sets(shape: Shape, worst: int) -> Iterator[tuple[int, ...]]:
 # Toeplitz and Toom-Cook
 
 _LEAVES = range(4, 34, 2)
-_LEVEL_COSTS = {2: 14, 3: 32, 4: 100}  # cycles for each coefficient of one block
 
 
 def _splittings(product: Product) -> Iterator[Candidate]:
@@ -240,9 +207,5 @@ def _splittings(product: Product) -> Iterator[Candidate]:
             leaf = -(-n // (2 * prod(ways))) * 2
             plan = Splitting(ways, leaf, toeplitz=True)
             if leaf in _LEAVES and ways[-1] < 4 and plan.loss <= LANE_BITS - bits:
-                cost = plan.leaves * (0.78 * leaf + 2.5) * leaf + 4 * n
-                for depth, way in enumerate(ways):
-                    calls = prod(2 * earlier - 1 for earlier in ways[:depth])
-                    cost += calls * _LEVEL_COSTS[way] * plan.length // prod(ways[: depth + 1])
-                yield Candidate(plan, round(cost))
-                yield Candidate(replace(plan, toeplitz=False), round(1.1 * cost))
+                for each in (plan, replace(plan, toeplitz=False)):
+                    yield Candidate(each, round(costs.splitting_cost(each, n)))

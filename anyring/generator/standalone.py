@@ -9,10 +9,7 @@ from anyring.generator.core.check import Proof
 from anyring.generator.core.header import NOTICE, c_header, comment, contract, prototype
 from anyring.generator.core.report import bounds_report
 from anyring.generator.product import Product
-from anyring.generator.targets.c.primitives import DIALECTS
-from anyring.generator.targets.c.printer import c_source
-from anyring.generator.targets.m4.listing import Listing
-from anyring.generator.targets.m4.printer import assembly
+from anyring.generator.targets.table import TARGETS
 
 STAMP = "Written by `anyring generate`, which may replace this file."
 _TITLE = "A polynomial multiplier with checked bounds."
@@ -27,10 +24,7 @@ def kernel_files(proof: Proof, target: str) -> dict[str, str]:
     )
     declaration = [comment(contract(proof) + notes), prototype(proof.kernel) + ";"]
     texts = {header: c_header(header, ["#include <stdint.h>", "", *declaration], "ANYRING_KERNEL_")}
-    if target == "m4":
-        texts[f"{name}.S"] = assembly(_TITLE, [proof], Listing(_TITLE, header=None))
-    else:
-        texts[f"{name}.c"] = c_source(_TITLE, header, [proof], DIALECTS[target])
+    texts[name + TARGETS[target].suffix] = TARGETS[target].source(_TITLE, header, [proof])
     return {file: text.replace(NOTICE, STAMP) for file, text in texts.items()}
 
 

@@ -17,15 +17,12 @@ from anyring.errors import Failure
 from anyring.generator.core.bounds import Lanes
 from anyring.generator.core.check import Proof
 from anyring.generator.core.header import kernel_header
-from anyring.generator.core.ir import Buffer, Compute, Constant, Loop, Mark, Pointer, Store, walk
-from anyring.generator.targets.avx2 import operations as avx2
-from anyring.generator.targets.avx2.printer import AVX2, source
+from anyring.generator.core.ir import Buffer, Load, Loop, Mark, Pointer, Store, walk
 from anyring.generator.targets.m4.printer import assembly
-from anyring.generator.targets.neon import operations as neon
+from anyring.generator.targets.vector.printer import source
 
 LINEAR_STAGE = re.compile(r"(inverse )?layer |products")
 CORNERS, TRIALS = 40, 1500
-VECTORS = {"avx2": (avx2.VECTOR, AVX2), "neon": (neon.VECTOR, neon.NEON)}
 
 
 def stages(proof):
@@ -42,7 +39,7 @@ class Observed:
         arguments = map(_inputs, self.buffers, self.starts)
         self.linear, *others = (each for each in arguments if len(each))
         self.inputs = np.concatenate([self.linear, *others])
-        kernel, labels = _logging(proof.kernel, self.kind, VECTORS.get(backend, [self.kind])[0])
+        kernel, labels = _logging(proof.kernel, self.kind)
         self.labels = np.array(labels)
         self.moduli = np.array([*map(cache(lambda x: _modulus(proof.kernel, x)), labels)])
         self.library = load(self._sources(Proof(kernel), backend))
@@ -62,8 +59,7 @@ class Observed:
         }
         if backend == "m4":
             return files | {"observed.S": assembly("A copy that logs.", [proof])}
-        text = source("A copy that logs.", [proof], VECTORS[backend][1])
-        return files | {"observed.c": text.replace("kernels.h", "observed.h")}
+        return files | {"observed.c": source("A copy that logs.", [proof], "observed.h")}
 
     def pack(self, values):
         memory = np.zeros(self.starts[-1], np.uint8)
@@ -173,9 +169,11 @@ def _inputs(buffer, start):
     return np.array(rows, np.int32)
 
 
-def _logging(original, element, register):
+def _logging(original, element):
     """The copy, and the stage of each element of its log."""
     kernel, labels = copy.deepcopy(original), []
+    kinds = (step.kind for step in walk(kernel.body) if isinstance(step, Load | Store))
+    register = max(kinds, key=lambda kind: kind.size)  # a word, or a whole vector
     log = Pointer(Buffer("log", element, 0, written=True))
 
     def instrument(steps):
@@ -201,15 +199,8 @@ def _logging(original, element, register):
 
 
 def _modulus(kernel, label):
-    """The label names it if there are two. Otherwise it is the first that an operation takes."""
+    """The label names it, unless the kernel has only one."""
     if named := re.search(r"modulo (\d+)", label):
         return int(named[1])
-    words = {step.result: step.word for step in walk(kernel.body) if isinstance(step, Constant)}
-    word = next(
-        words[operand]
-        for step in walk(kernel.body)
-        if isinstance(step, Compute)
-        for name, operand in zip(step.operation.parameters, step.operands, strict=True)
-        if name in ("modulus", "q")
-    )
-    return word >> 16 if word >> 16 == word & 0xFFFF else word
+    (modulus,) = kernel.reducers
+    return modulus

@@ -1,5 +1,6 @@
 """The checker refuses each kind of planted fault, and reduces only where it must."""
 
+import copy
 import re
 
 import pytest
@@ -7,17 +8,21 @@ from matrix import scheme_of, targets
 
 from anyring import tree
 from anyring.commands.bounds import implementation_report
+from anyring.generator.core import rules
 from anyring.generator.core.bounds import BoundError, Interval
 from anyring.generator.core.check import check, recheck
-from anyring.generator.core.ir import S16, S32, Builder
+from anyring.generator.core.ir import S8, S16, S32, U8, U16, Builder, Constant
 from anyring.generator.kernels import lower
-from anyring.generator.lower.arithmetic import Arithmetic, Factor
+from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
 from anyring.generator.lower.multiplier import Transforms
+from anyring.generator.lower.ntt import Ntt
 from anyring.generator.plan.splitting import Split, Splitting
-from anyring.generator.plan.transform import Shape, primes
+from anyring.generator.plan.transform import Shape, Transform, halving, primes
 from anyring.generator.product import Product, Ring
 from anyring.generator.schemes.ntru import digits
 from anyring.generator.targets import scalar as op
+from anyring.generator.targets.neon import operations as neon
+from anyring.generator.targets.vector.builder import VectorBuilder
 from anyring.schemes import SCHEMES, ModuleLattice
 
 Q = 8380417
@@ -27,9 +32,9 @@ verify = pytest.mark.verify("bounds", row="generator")
 def doubling(times, modulus=None):
     code = Builder("doubling", "")
     x = code.argument("x", S32, 1, Interval.around_zero(Q // 2))
-    if modulus:
-        Arithmetic(code, modulus)
     value = code.load(x, 0)
+    if modulus:
+        value = Arithmetic(code, modulus).residue(value)
     for _ in range(times):
         value = code.compute(op.add, value, value)
     code.store(x, 0, value)
@@ -82,12 +87,114 @@ def test_a_bad_access_is_refused(index, kind, holds, cause):
         check(code.kernel)
 
 
+def storing(bound, kind, through=None):
+    code = Builder("storing", "")
+    value = code.load(code.argument("x", S32, 1, bound), 0)
+    code.store(code.argument("out", kind, 1), 0, code.compute(through, value) if through else value)
+    return code.kernel
+
+
+@verify
+@pytest.mark.parametrize("kind", [S16, U16, S8, U8], ids=lambda kind: kind.c_type)
+def test_a_store_must_fit_its_type(kind):
+    low, high = kind.range.low, kind.range.high
+    assert check(storing(kind.range, kind)).output("out") == kind.range
+    for bound in (Interval(low - 1, high), Interval(low, high + 1)):
+        with pytest.raises(BoundError, match="storing: store: .* does not fit"):
+            check(storing(bound, kind))
+
+
+@verify
+def test_wrapping_is_an_operation():
+    assert check(storing(S32.range, S16, rules.as_halves)).output("out") == S16.range
+
+
+@verify
+def test_a_vector_store_must_fit_although_nothing_reads_it():
+    code = VectorBuilder("narrowing", "", neon.LANES_32)
+    words = code.load_vector(code.argument("x", S32, 4, Interval(0, 256)), 0)
+    code.store_vector(code.scratch("bytes", U8, 4), 0, words)
+    with pytest.raises(BoundError, match="store: .* does not fit"):
+        check(code.kernel)
+
+
+@verify
+def test_an_inverse_ntt_on_halfwords_is_reduced_before_it_is_stored():
+    """Unreduced, its first pass would store ±53,264 in an int16_t."""
+    code = Builder("inverse", "")
+    poly = code.argument("poly", S16, 256, Interval.around_zero(3329))
+    Ntt(code, Transform(halving(256, 3, 4), 3329)).inverse(poly)
+    unable = copy.deepcopy(code.kernel)
+    unable.reducers.clear()
+    with pytest.raises(BoundError, match="store: ±53264 does not fit"):
+        check(unable)
+    assert check(code.kernel).reductions.total() > 0
+
+
+def two_primes():
+    """A kernel, its array, and a residue modulo each prime."""
+    code = Builder("two", "")
+    x = code.argument("x", S32, 2, S32.range)
+    primes = Arithmetic(code, 3329), Arithmetic(code, 7681)
+    return code, x, primes, [each.residue(code.load(x, k)) for k, each in enumerate(primes)]
+
+
+@verify
+def test_each_residue_is_reduced_by_its_own_prime():
+    code, x, _, residues = two_primes()
+    for k, residue in enumerate(residues):
+        code.store(x, k, code.compute(op.add, residue, residue))
+    body = check(code.kernel).kernel.body
+    words = {step.result: step.word for step in body if isinstance(step, Constant)}
+    reductions = [step for step in body if getattr(step, "operation", None) is op.barrett_reduce]
+    assert [words[step.operands[-1]] for step in reductions] == [3329, 7681]
+
+
+@verify
+@pytest.mark.parametrize("fault", ["sum", "constant", "memory", "lift"])
+def test_mixed_moduli_are_refused(fault):
+    code, x, (_, second), (a, b) = two_primes()
+    if fault == "sum":
+        code.compute(op.add, a, b)
+    elif fault == "constant":
+        second.scale(a, Twiddle([17]))
+    elif fault == "memory":
+        code.store(x, 1, a)
+        second.residue(code.load(x, 1))
+    else:
+        second.lift(a, 100)
+    with pytest.raises(BoundError, match="modulo 3329 and modulo 7681 is mixed"):
+        check(code.kernel)
+
+
+@verify
+def test_a_residue_is_not_taken_for_an_integer():
+    code, _, _, (a, _) = two_primes()
+    code.compute(op.keep_low_bits, a, 13)
+    with pytest.raises(BoundError, match="needs an integer"):
+        check(code.kernel)
+    code, x, _, (a, _) = two_primes()
+    code.store(x, 0, a)
+    code.load(x, 0, S16)
+    with pytest.raises(BoundError, match="read as another type"):
+        check(code.kernel)
+
+
+@verify
+def test_an_integer_is_never_reduced():
+    code, _, (first, _), (a, _) = two_primes()
+    integer = first.lift(a, 1000)
+    for _ in range(22):
+        integer = code.compute(op.add, integer, integer)
+    with pytest.raises(BoundError, match="add: .* does not fit"):
+        check(code.kernel)
+
+
 @verify
 def test_a_wrong_constant_is_refused():
     code = Builder("scaling", "")
     x = code.argument("x", S32, 1, S32.range)
-    Arithmetic(code, Q).scale_exactly(code.load(x, 0), Factor([1753]))
-    code.reducer = code.kernel.body[-1].reducer = None
+    Arithmetic(code, Q).scale_exactly(code.load(x, 0), Twiddle([1753]))
     check(code.kernel)
     code.kernel.body[2].word += 4096
     with pytest.raises(BoundError, match="too large for a fraction"):
@@ -110,10 +217,11 @@ def test_a_split_that_loses_too_many_bits_is_refused():
 
 
 @verify
-def test_a_wrong_interpolation_network_is_refused():
+@pytest.mark.parametrize(("wrong", "cause"), [(6, "vanishes at its point"), (5, "not a product")])
+def test_a_wrong_interpolation_network_is_refused(wrong, cause):
     level = Split(3)
-    level.numerators.outputs[4] = level.numerators.outputs[6]
-    with pytest.raises((BoundError, ZeroDivisionError)):
+    level.numerators.outputs[4] = level.numerators.outputs[wrong]
+    with pytest.raises(BoundError, match=cause):
         assert level.denominators
 
 

@@ -1,4 +1,4 @@
-"""The rules that the checker relies on: exhaustively at 16 bits, and with Z3 at 32.
+"""The theorems behind the rules: exhaustively at 16 bits, and with Z3 at 32.
 
 The solver runs each operation's own instructions, over integers that wrap as registers do, for
 every operand within the bounds. Constants are fixed, so the problem is linear.
@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 import z3
 
-from anyring.generator.core import bounds
+from anyring.generator.core import bounds, rules
 from anyring.generator.core.bounds import INT16, INT32, Interval, centre
 from anyring.generator.lower import reduction
 from anyring.generator.targets import scalar as op
 from anyring.generator.targets.m4 import simd
+from anyring.generator.targets.neon import operations as neon
 
 pytestmark = pytest.mark.verify("bounds", row="rules")
 WORD = 1 << 32
@@ -48,11 +49,13 @@ def test_plantard_on_every_16_bit_operand(q):
         assert (result == centre(ALL_16 * zeta, q)).all()
 
 
-def test_the_crt_on_every_integer_that_two_small_primes_hold():
-    p, q = 241, 257
-    x = np.arange(-(p * q // 2), p * q // 2 + 1)
-    low = centre(x, p)
-    assert (low + p * centre((centre(x, q) - low) * pow(p, -1, q), q) == x).all()
+def test_neons_barrett_multiplication_on_every_lane_and_every_factor_of_ml_kem():
+    q, lanes = 3329, neon.LANES_16
+    for residue in range(q):
+        factor, companion = lanes.twiddle_constants(residue, q, 16)
+        result = centre(ALL_16 * factor - (ALL_16 * companion + (1 << 14) >> 15) * q, 1 << 16)
+        bound = lanes.multiply_twiddle.rule(INT16, *map(Interval.exactly, (factor, companion, q)))
+        assert not ((result - ALL_16 * residue) % q).any() and abs(result).max() <= bound.high
 
 
 @pytest.mark.parametrize("bits", [11, 12, 13])
@@ -125,7 +128,7 @@ def run(operation, templates=None, fresh=z3.FreshInt, **operands):
     if "total" in inputs:
         high, low = core.split(inputs["total"])
         core.registers |= {"total_hi": high, "total_lo": core.wrap(low)}
-    core.run(templates or operation.m4)
+    core.run(templates or operation.code)
     rule_operands = (Interval.exactly(x) if isinstance(x, int) else x for x in operands.values())
     return core, inputs, operation.rule(*rule_operands)
 
@@ -178,7 +181,7 @@ def test_plantard_multiply_at_32_bits(q):
 
 
 def test_the_solver_sees_a_dropped_instruction():
-    assert not plantard_is_exact(8380417, 1753, op.plantard_multiply.m4[::2])
+    assert not plantard_is_exact(8380417, 1753, op.plantard_multiply.code[::2])
 
 
 def test_lifting_needs_exactly_what_its_rule_asks():
@@ -191,10 +194,10 @@ def test_lifting_needs_exactly_what_its_rule_asks():
         core.solver.add(residue == integer + k * modulus)
         assert core.proves(residue == integer) == holds
         if holds:
-            op.lift.rule(bound, modulus, worst)
+            rules.lift.rule(bound, modulus, worst)
         else:
             with pytest.raises(bounds.BoundError):
-                op.lift.rule(bound, modulus, worst)
+                rules.lift.rule(bound, modulus, worst)
 
 
 def test_digits_that_may_not_determine_the_integer_are_refused():

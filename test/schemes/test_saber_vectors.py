@@ -7,10 +7,8 @@ from models import saber as model
 
 from anyring.generator import kernel_generator
 from anyring.generator.core.bounds import BoundError
-from anyring.generator.plan.transform import Transform
-from anyring.generator.schemes.saber import avx2
-from anyring.generator.schemes.saber.m4 import worst_product
-from anyring.generator.targets.avx2.ntt import shape
+from anyring.generator.lower.vector_product import VectorProduct
+from anyring.generator.schemes.saber import avx2, worst_product
 from anyring.schemes import SCHEMES
 
 N = 256
@@ -62,6 +60,8 @@ def test_the_worst_product(load, target):
 
 
 def test_primes_too_small_for_the_worst_product_are_refused(monkeypatch):
-    monkeypatch.setattr(avx2, "PLANS", [Transform(shape(N, 2), prime) for prime in (769, 7681)])
+    monkeypatch.setattr(
+        avx2, "PRODUCT", VectorProduct(avx2.PRODUCT.target, avx2.PRODUCT.shape, 769, 7681)
+    )
     with pytest.raises(BoundError, match="too small for products"):
         avx2.all_proofs.__wrapped__(SCHEMES["saber"])

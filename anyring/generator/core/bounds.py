@@ -76,20 +76,21 @@ class Interval:
             raise Overflow(f"{self} does not fit in {limit}")
         return self
 
+    def fitting(self, bits: int) -> Interval:
+        return self.within(_SIGNED[bits])
+
 
 @dataclass(frozen=True, slots=True)
 class Lanes:
-    """A word that is used as several narrow integers, lowest first."""
+    """A word that is used as several narrow integers, or a vector of constants. Lowest first."""
 
     lanes: tuple[Interval, ...]
-
-    def __or__(self, other: Lanes) -> Lanes:
-        return Lanes(tuple(a | b for a, b in zip(self.lanes, other.lanes, strict=True)))
 
 
 Bound = Interval | Lanes
 
 INT16, INT32, INT64 = Interval.signed(16), Interval.signed(32), Interval.signed(64)
+_SIGNED = {16: INT16, 32: INT32, 64: INT64}
 ANY_WORD = INT32
 ANY_PAIR = Lanes((INT16, INT16))
 
@@ -129,9 +130,11 @@ def montgomery(product: Interval, modulus: int, bits: int) -> Interval:
     return Interval.around_zero((product.magnitude + (modulus << (bits - 1))) >> bits)
 
 
-def barrett(value: Interval, reciprocal: int, modulus: int, shift: int) -> Interval:
-    """value - modulus round(value reciprocal / 2^shift), for any reciprocal."""
-    error = abs(reciprocal * modulus - (1 << shift))
+def barrett(
+    value: Interval, reciprocal: int, modulus: int, shift: int, factor: int = 1
+) -> Interval:
+    """value factor - modulus round(value reciprocal / 2^shift), for any reciprocal."""
+    error = abs(reciprocal * modulus - (factor << shift))
     return Interval.around_zero((value.magnitude * error + (modulus << (shift - 1))) >> shift)
 
 

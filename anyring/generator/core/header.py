@@ -18,8 +18,17 @@ def c_header(name: str, lines: Iterable[str], guard_prefix: str = "") -> str:
     return "\n".join([*head, *lines, "", "#endif", ""])
 
 
+def in_ascii(text: str) -> str:
+    return text.replace("±", "+-").replace("·", "x")
+
+
 def comment(text: str) -> str:
-    return "/* " + text.replace("\n", "\n * ") + " */"
+    return "/* " + in_ascii(text).replace("\n", "\n * ") + " */"
+
+
+def c_array(declaration: str, values: Iterable[int]) -> str:
+    rows = "".join(f"    {row}\n" for row in wrap(", ".join(map(str, values)), 96))
+    return f"static const {declaration} = {{\n{rows}}};"
 
 
 def defines(macros: Mapping[str, object]) -> list[str]:
@@ -54,7 +63,7 @@ def contract(proof: Proof) -> str:
         parts = [f"in {_entry_bound(buffer)}"] if buffer.holds is not None else []
         parts += [f"out {proof.output(buffer.name)}"] if buffer.written else []
         lines.append(f"  {buffer.name}[{buffer.count}]: {', '.join(parts)}")
-    return "\n".join(lines).replace("±", "+-").replace("·", "x")
+    return in_ascii("\n".join(lines))
 
 
 def _entry_bound(buffer: Buffer) -> str:

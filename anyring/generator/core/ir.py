@@ -6,13 +6,13 @@ its first pass, and each enclosing loop says how far its pointers move.
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from anyring.generator.core.bounds import Bound, Interval, centre
+from anyring.generator.core.operation import Operation
 
 _TABLE_WORDS_IN_REGISTERS = 6  # of one loop; further ones wait in floating-point registers
 
@@ -24,6 +24,14 @@ class Kind:
     c_type: str
     size: int
     range: Interval
+
+
+@dataclass(frozen=True)
+class Vector(Kind):
+    """`size` bytes of elements that move as one, and how the target spells that."""
+
+    load: str  # of an {address}
+    store: str = ""  # of a {value}
 
 
 U8 = Kind("uint8_t", 1, Interval.unsigned(8))
@@ -46,6 +54,7 @@ class Buffer:
     holds: Contents = None  # on entry; None is undefined
     words: list[int] | None = None  # of a table
     written: bool = False
+    is_argument: bool = False
 
     @property
     def padded_bytes(self) -> int:
@@ -68,40 +77,10 @@ class Pointer:
 
 @dataclass(eq=False)
 class Value:
-    wide: bool = False  # 64 bits
+    wide: bool = False  # twice the bits of a lane
 
 
 Operand = Value | int  # an int is part of the instruction
-
-
-@dataclass(frozen=True)
-class Operation:
-    """One rule and the code that it stands for.
-
-    The rule takes a bound for each Value operand, raises BoundError unless its needs are met,
-    and returns a bound for each result. Templates name operands as the rule does; any other name
-    is a temporary. A 64-bit x is {x_lo} and {x_hi}. A result named like an operand replaces it.
-    """
-
-    rule: Callable[..., Bound | tuple[Bound, ...]]
-    m4: tuple[str, ...]
-    parameters: tuple[str, ...]
-    results: tuple[str, ...]
-    wide: bool
-
-    @property
-    def name(self) -> str:
-        return self.rule.__name__
-
-
-def operation(
-    *m4: str, results: str = "out", wide: bool = False
-) -> Callable[[Callable[..., Bound | tuple[Bound, ...]]], Operation]:
-    def define(rule: Callable[..., Bound | tuple[Bound, ...]]) -> Operation:
-        parameters = tuple(inspect.signature(rule).parameters)
-        return Operation(rule, m4, parameters, tuple(results.split()), wide)
-
-    return define
 
 
 @dataclass(eq=False)
@@ -109,7 +88,6 @@ class Compute:
     operation: Operation
     results: tuple[Value, ...]
     operands: tuple[Operand, ...]
-    reducer: Reducer | None = None  # may shrink the operands, if they are residues
 
 
 @dataclass(eq=False)
@@ -172,6 +150,8 @@ class Kernel:
     scratch: list[Buffer] = field(default_factory=list)
     tables: list[Buffer] = field(default_factory=list)
     body: list[Step] = field(default_factory=list)
+    lane: Kind = S32  # of constants and tables
+    reducers: dict[int, Reducer] = field(default_factory=dict)  # by modulus
 
     @property
     def scratch_bytes(self) -> int:
@@ -189,6 +169,20 @@ def values_read(step: Step) -> list[Value]:
     if isinstance(step, Compute):
         return [x for x in step.operands if isinstance(x, Value)]
     return [step.value] if isinstance(step, Store) else []
+
+
+def values_written(step: Step) -> tuple[Value, ...]:
+    if isinstance(step, Compute):
+        return step.results
+    return (step.result,) if isinstance(step, Constant | Load) else ()
+
+
+def subject(statement: Compute) -> Value:
+    """The operand that an operation without code is about. Its result is the same register."""
+    operation = statement.operation
+    operand = statement.operands[operation.parameters.index(operation.results[0])]
+    assert isinstance(operand, Value)
+    return operand
 
 
 def _with_loads(body: list[Step], loads: list[Load]) -> list[Step]:
@@ -211,13 +205,12 @@ class Builder:
         """`width` is how many 32-bit lanes the target's vectors have."""
         self.kernel, self.width = Kernel(name, about), width
         self._lanes = 1
-        self.reducer: Reducer | None = None
         self._open: list[Loop] = []
         self._constants: dict[int, Value] = {}
         self._columns: dict[Loop, dict[tuple[int, ...], Value]] = {}
 
     def argument(self, name: str, kind: Kind, count: int, holds: Contents = None) -> Pointer:
-        self.kernel.arguments.append(Pointer(Buffer(name, kind, count, holds)))
+        self.kernel.arguments.append(Pointer(Buffer(name, kind, count, holds, is_argument=True)))
         return self.kernel.arguments[-1]
 
     def scratch(self, name: str, kind: Kind, count: int, first: bool = False) -> Pointer:
@@ -227,21 +220,24 @@ class Builder:
         return Pointer(buffer)
 
     def table(self, words: Sequence[int]) -> Pointer:
-        signed = [centre(word, 1 << 32) for word in words]
+        lane = self.kernel.lane
+        signed = [centre(word, 1 << 8 * lane.size) for word in words]
         for table in self.kernel.tables:
             if table.words == signed:
                 return Pointer(table)
         name = f"{self.kernel.name}_table{len(self.kernel.tables)}"
-        bounds = [Interval.exactly(word) for word in signed]
-        self.kernel.tables.append(Buffer(name, S32, len(signed), bounds, signed))
+        self.kernel.tables.append(Buffer(name, lane, len(signed), words=signed))
         return Pointer(self.kernel.tables[-1])
 
+    def _body(self, loops: Sequence[Loop]) -> list[Step]:
+        return loops[-1].body if loops else self.kernel.body
+
     def _append(self, step: Step) -> None:
-        (self._open[-1].body if self._open else self.kernel.body).append(step)
+        self._body(self._open).append(step)
 
     def constant(self, word: int) -> Value:
-        """A 32-bit constant, set before the outermost open loop."""
-        word = centre(word, 1 << 32)
+        """A constant, the same in every lane, set before the outermost open loop."""
+        word = centre(word, 1 << 8 * self.kernel.lane.size)
         if word not in self._constants:
             self._constants[word] = Value()
             self.kernel.body.append(Constant(self._constants[word], word))
@@ -268,7 +264,7 @@ class Builder:
     def _earlier(self, load: Load) -> Value | None:
         """The result of the same load, if nothing since can have changed it."""
         same = (load.pointer, load.offset, load.kind, load.lanes)
-        for step in reversed(self._open[-1].body if self._open else self.kernel.body):
+        for step in reversed(self._body(self._open)):
             if isinstance(step, Loop):
                 break
             if isinstance(step, Store) and step.pointer.buffer is load.pointer.buffer:
@@ -288,7 +284,7 @@ class Builder:
 
     def compute_all(self, operation: Operation, *operands: Operand) -> tuple[Value, ...]:
         results = tuple(Value(operation.wide) for _ in operation.results)
-        self._append(Compute(operation, results, operands, self.reducer))
+        self._append(Compute(operation, results, operands))
         return results
 
     def compute(self, operation: Operation, *operands: Operand) -> Value:
@@ -365,3 +361,9 @@ def runs(stop: int, *cuts: int) -> list[range]:
 
 def scaled(strides: Mapping[Pointer, int], factor: int) -> dict[Pointer, int]:
     return {pointer: stride * factor for pointer, stride in strides.items()}
+
+
+def split_evenly(items: range, longest: int) -> list[range]:
+    """The fewest runs of at most this length, as equal as they can be."""
+    count = -(-len(items) // longest)
+    return [items[k * len(items) // count : (k + 1) * len(items) // count] for k in range(count)]

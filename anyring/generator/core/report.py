@@ -24,9 +24,7 @@ def bounds_report(title: str, proofs: Sequence[Proof], preface: str = "") -> str
 def _stages(proof: Proof) -> str:
     """Headroom is counted to the top of the elements that the kernel stores."""
     stores = [step for step in walk(proof.kernel.body) if isinstance(step, Store)]
-    # A vector's lanes are as wide as the elements of its array.
-    kinds = (step.pointer.buffer.kind if step.kind.size > 4 else step.kind for step in stores)
-    limit = max(kind.range.magnitude for kind in kinds)
+    limit = max(step.kind.range.magnitude for step in stores)
 
     def headroom(bound: Interval) -> str:
         return f"{log2(limit / max(bound.magnitude, 1)):.2f}"

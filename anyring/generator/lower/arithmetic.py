@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from anyring.generator.core import rules
 from anyring.generator.core.bounds import centre
 from anyring.generator.core.ir import Builder, Loop, Reducer, Value
 from anyring.generator.targets import scalar as op
 
 
 @dataclass(frozen=True)
-class Factor:
+class Twiddle:
     """A known multiplier: one residue, or one for each pass of a loop."""
 
     residues: Sequence[int]
@@ -23,49 +24,53 @@ class Factor:
 
 
 class Arithmetic:
-    """Known factors multiply exactly (Plantard). Sums of products lose 2^32 (Montgomery)."""
+    """Twiddles multiply exactly (Plantard). Sums of products lose 2^32 (Montgomery)."""
 
     SMALL = 1 << 14  # below this, a fraction of 32 bits serves with hardly any reductions
 
     def __init__(self, code: Builder, modulus: int) -> None:
         self.code, self.modulus, self.is_small = code, modulus, modulus < self.SMALL
         reciprocal = (op.WORD + modulus // 2) // modulus
-        code.reducer = self.reducer = Reducer(op.barrett_reduce, (reciprocal, modulus))
+        code.kernel.reducers[modulus] = Reducer(op.barrett_reduce, (reciprocal, modulus))
 
-    def _word(self, factor: Factor, words: Sequence[int]) -> Value:
+    def residue(self, value: Value) -> Value:
+        """The same value, which the checker may now reduce modulo this prime."""
+        return self.code.compute(rules.as_residue, value, self.modulus)
+
+    def _word(self, twiddle: Twiddle, words: Sequence[int]) -> Value:
         return (
-            self.code.varying(factor.loop, words) if factor.loop else self.code.constant(words[0])
+            self.code.varying(twiddle.loop, words) if twiddle.loop else self.code.constant(words[0])
         )
 
-    def _fractions(self, factor: Factor) -> list[Value]:
+    def _fractions(self, twiddle: Twiddle) -> list[Value]:
         """The words of ζ / modulus, then the modulus."""
         bits, modulus = 32 if self.is_small else 64, self.modulus
-        columns = [[((r % modulus << bits) + modulus // 2) // modulus for r in factor.residues]]
+        columns = [[((r % modulus << bits) + modulus // 2) // modulus for r in twiddle.residues]]
         if not self.is_small:
             lower = [centre(fraction, op.WORD) for fraction in columns[0]]
             columns = [[(f - low) >> 32 for f, low in zip(columns[0], lower, strict=True)], lower]
-        return [*(self._word(factor, words) for words in columns), self.code.constant(modulus)]
+        return [*(self._word(twiddle, words) for words in columns), self.code.constant(modulus)]
 
-    def butterfly(self, a: Value, b: Value, factor: Factor) -> tuple[Value, ...]:
+    def butterfly(self, a: Value, b: Value, twiddle: Twiddle) -> tuple[Value, ...]:
         """(a + ζb, a − ζb). Each grows by less than q / 2."""
         operation = op.small_plantard_butterfly if self.is_small else op.plantard_butterfly
-        return self.code.compute_all(operation, a, b, *self._fractions(factor))
+        return self.code.compute_all(operation, a, b, *self._fractions(twiddle))
 
-    def scale_exactly(self, a: Value, factor: Factor) -> Value:
+    def scale_exactly(self, a: Value, twiddle: Twiddle) -> Value:
         """ζa, centred."""
         operation = op.small_plantard_multiply if self.is_small else op.plantard_multiply
-        return self.code.compute(operation, a, *self._fractions(factor))
+        return self.code.compute(operation, a, *self._fractions(twiddle))
 
-    def scale(self, a: Value, factor: Factor) -> Value:
+    def scale(self, a: Value, twiddle: Twiddle) -> Value:
         """ζa, from one word of constants, and at most |ζa| / 2³² + q / 2."""
-        return self.scale_exactly(a, factor) if self.is_small else self.combine([(a, factor)])
+        return self.scale_exactly(a, twiddle) if self.is_small else self.combine([(a, twiddle)])
 
-    def combine(self, terms: Sequence[tuple[Value, Factor]]) -> Value:
+    def combine(self, terms: Sequence[tuple[Value, Twiddle]]) -> Value:
         """The sum of ζ b over the terms, with one reduction."""
         total = None
-        for value, factor in terms:
-            words = [centre(residue * op.WORD, self.modulus) for residue in factor.residues]
-            total = self.accumulate(total, value, self._word(factor, words))
+        for value, twiddle in terms:
+            words = [centre(residue * op.WORD, self.modulus) for residue in twiddle.residues]
+            total = self.accumulate(total, value, self._word(twiddle, words))
         assert total is not None
         return self.reduce_sum(total)
 
@@ -81,4 +86,4 @@ class Arithmetic:
 
     def lift(self, residue: Value, worst: int) -> Value:
         """The integer within ±worst that the residue stands for."""
-        return self.code.compute(op.lift, residue, self.modulus, worst)
+        return self.code.compute(rules.lift, residue, self.modulus, worst)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-from anyring.generator.core.ir import S32, Builder, Operation, Pointer, Value
+from anyring.generator.core.ir import S32, Builder, Pointer, Value, split_evenly
+from anyring.generator.core.operation import Operation
 from anyring.generator.targets.m4 import simd
 
 _TILE_WORDS = 4  # of output: 8 sums, 4 words of a and 2 of b fill the registers
@@ -21,9 +22,7 @@ class Leaf:
 
     def tiles(self) -> list[range]:
         """The words of output, in runs of nearly equal length."""
-        words = 2 * self._words - self._middle
-        count = -(-words // _TILE_WORDS)
-        return [range(k * words // count, (k + 1) * words // count) for k in range(count)]
+        return split_evenly(range(2 * self._words - self._middle), _TILE_WORDS)
 
     def sums(
         self, tile: range, a: Pointer, b: Pointer, initial: Mapping[int, Value]

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from math import prod
 
+from anyring.generator.core import rules
 from anyring.generator.core.bounds import require
 from anyring.generator.core.ir import S32, Builder, Pointer, Value, runs
-from anyring.generator.lower.arithmetic import Factor
+from anyring.generator.lower.arithmetic import Twiddle
 from anyring.generator.lower.ntt import Ntt, Sink, array_source
-from anyring.generator.lower.reduction import already_centred, reduce_digits
+from anyring.generator.lower.reduction import next_digit, reduce_digits
 from anyring.generator.plan.transform import Shape, Transform
 from anyring.generator.product import Product
 from anyring.generator.targets import scalar as op
@@ -36,7 +36,7 @@ class Multiplier:
         require(
             product.ring.middle <= 1 or not plan.shape.good, "Good's trick cannot fold this ring"
         )
-        self._ntts = (Ntt(code, Transform(plan.shape, prime)) for prime in plan.primes)
+        self._ntts = [Ntt(code, Transform(plan.shape, prime)) for prime in plan.primes]
         self._digits = [code.scratch(f"digits{k}", S32, product.ring.n) for k in plan.primes[1:]]
 
     def _work(self, name: str) -> Pointer:
@@ -59,7 +59,7 @@ class Multiplier:
             ):
                 self._forward(ntt, first, operands[0])
                 self._forward(ntt, second, operands[1])
-                work = ntt.multiply_once(first, second, sums[0] if sums else None)
+                work = ntt.factors.multiply_once(first, second, sums[0] if sums else None)
             self._finish(ntt, index, work, out.fork())
 
     @property
@@ -74,7 +74,7 @@ class Multiplier:
         (ntt,) = self._ntts
         work = self._work("work")
         self._forward(ntt, work, a)
-        self._finish(ntt, 0, ntt.multiply_once(work, prepared, keep_b=True), out)
+        self._finish(ntt, 0, ntt.factors.multiply_once(work, prepared, keep_b=True), out)
 
     def _finish(self, ntt: Ntt, index: int, work: Pointer, out: Pointer) -> None:
         sink = self._sink(ntt, index, out)
@@ -150,25 +150,21 @@ class Multiplier:
         """Turns residues into mixed-radix digits (Garner), and the last of those into results."""
         code, product, primes = self.code, self.product, self.plan.primes
         prime, stored = primes[index], [digits.fork() for digits in self._digits[: index + 1]]
-        inverse = pow(prod(primes[:index]), -1, prime)
 
         def write(at: int, residue: Value) -> None:
             digits = [code.load(pointer, at) for pointer in stored[:index]]
             if digits:
-                terms = [(residue, Factor([ntt.missing_scale * inverse]))]
-                terms += [(d, Factor([-prod(primes[:k]) * inverse])) for k, d in enumerate(digits)]
-                residue = ntt.arithmetic.combine(terms)
+                residue = next_digit(ntt.arithmetic, residue, ntt.missing_scale, digits, primes)
             elif not self.shape.negacyclic:
-                residue = ntt.arithmetic.scale_exactly(residue, Factor([ntt.missing_scale]))
+                residue = ntt.arithmetic.scale_exactly(residue, Twiddle([ntt.missing_scale]))
             if index + 1 < len(primes):
-                code.store(stored[index], at, residue)
+                code.store(stored[index], at, code.compute(rules.as_integer, residue))
                 return
             if primes == (product.modulus,):
-                result = code.compute(already_centred, residue, prime)
+                result = code.compute(rules.already_centred, residue, prime)
             else:
                 digits.append(residue)
                 result = reduce_digits(code, digits, primes, product.worst, product.modulus)
-                code.reducer = ntt.arithmetic.reducer
             code.mark("result", result)
             code.store(out, at, result)
 

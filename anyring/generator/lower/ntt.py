@@ -1,19 +1,19 @@
 """Lowers a transform to loops on 32-bit words.
 
-A product is forward(a) and expand(forward(b)), then multiply, then inverse. Both directions use
-Cooley-Tukey butterflies, whose bounds add up from layer to layer instead of doubling.
+A product is two forward transforms, the products of factors.py, and an inverse. Both directions
+use Cooley-Tukey butterflies, whose bounds add up from layer to layer instead of doubling.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from math import gcd, prod
+from math import prod
 
 from anyring.generator.core.bounds import INT16
-from anyring.generator.core.ir import S32, Builder, Loop, Pointer, Value, runs, scaled
-from anyring.generator.lower.arithmetic import Arithmetic, Factor
+from anyring.generator.core.ir import Builder, Loop, Pointer, Value, runs, scaled
+from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
+from anyring.generator.lower.factors import Factors
 from anyring.generator.plan.transform import Transform
 from anyring.generator.targets import scalar as op
 
@@ -61,10 +61,14 @@ class Ntt:
         """Products come out multiplied by `gain`, at no cost."""
         self.code, self.plan, self.shape = code, plan, plan.shape
         self.arithmetic = Arithmetic(code, plan.modulus)
+        self.factors = Factors(self.arithmetic, plan)
         # This also makes up for the reduction of each product, and the inverse's own gain.
         self._scale = gain * op.WORD * pow(self.shape.leaves, -1, plan.modulus)
 
-    # Transforms
+    @property
+    def missing_scale(self) -> int:
+        """What the inverse's results still lack. Only a negacyclic one has a twist to hold it."""
+        return 1 if self.shape.negacyclic else self._scale
 
     def forward(self, work: Pointer, source: Source | None = None) -> None:
         """Transform the source into `work`, or `work` itself."""
@@ -83,18 +87,21 @@ class Ntt:
             self._inverse_pass(end, radices, source, sink if sink and is_last else in_place)
             end -= len(radices)
 
+    def _read(self, source: Source, indices: Sequence[int]) -> Column:
+        return [*map(self.arithmetic.residue, source.read(indices))]
+
     def _forward_pass(self, first: int, radices: Sequence[int], source: Source, sink: Sink) -> None:
-        width, factors = prod(radices), prod(self.shape.radices[:first])
-        span = self.shape.length // factors
+        width, blocks = prod(radices), prod(self.shape.radices[:first])
+        span = self.shape.length // blocks
         spacing, strides = span // width, {**source.strides, **sink.strides}
         label = f"layers {first + 1} to {first + len(radices)}"
         edge = source.length % spacing  # columns from here on have one more zero
 
-        with self.code.loop(factors, scaled(strides, span), label) as loop:
+        with self.code.loop(blocks, scaled(strides, span), label) as loop:
             for columns in runs(spacing, edge):
                 for column in self._each(columns, strides, width, label):
                     indices = range(column, span, spacing)
-                    values: Column = [*source.read([i for i in indices if i < source.length])]
+                    values = self._read(source, [i for i in indices if i < source.length])
                     values += [None] * (width - len(values))
                     short = [
                         v for v in values if v and source.short and not self.arithmetic.is_small
@@ -143,7 +150,7 @@ class Ntt:
             for block in self.code.each(blocks, scaled(strides, span), unroll, label):
                 for column in self._each(range(block, block + shape.degree), strides, width, label):
                     indices = range(column, block + span, spacing)
-                    values: Column = [*source.read(indices)]
+                    values = self._read(source, indices)
                     self._inverse_layers(values, end, radices, loop)
                     if end == len(radices) and shape.negacyclic:
                         self._untwist(values, loop, sink.centred)
@@ -167,9 +174,9 @@ class Ntt:
         for row, value in enumerate(values):
             assert value is not None
             powers = (self.plan.power(-(row * loop.count + j)) for j in range(loop.count))
-            factor = Factor([power * self._scale for power in powers], loop)
+            twiddle = Twiddle([power * self._scale for power in powers], loop)
             scale = self.arithmetic.scale_exactly if centred else self.arithmetic.scale
-            values[row] = scale(value, factor)
+            values[row] = scale(value, twiddle)
         self.code.mark("scaling", *filter(None, values))
 
     def _butterfly(
@@ -179,26 +186,26 @@ class Ntt:
         code, radix = self.code, len(legs)
         omega = turn * self.shape.root_order // radix
 
-        def factor(leg: int, k: int) -> Factor:
-            return Factor([self.plan.power(leg * (root + k * omega)) for root in roots], loop)
+        def twiddle(leg: int, k: int) -> Twiddle:
+            return Twiddle([self.plan.power(leg * (root + k * omega)) for root in roots], loop)
 
         a, terms = legs[0], [(leg, v) for leg, v in enumerate(legs) if leg and v is not None]
         if not terms:
             return [a] * radix
         assert a is not None  # zeros only ever follow the data
         if radix == 3:
-            u, v = (self._combine([(b, factor(leg, k)) for leg, b in terms]) for k in (0, 1))
+            u, v = (self._combine([(b, twiddle(leg, k)) for leg, b in terms]) for k in (0, 1))
             third = code.compute(op.subtract, code.compute(op.subtract, a, u), v)
             return [code.compute(op.add, a, u), code.compute(op.add, a, v), third]
-        b, zeta = terms[0][1], factor(1, 0)
+        b, zeta = terms[0][1], twiddle(1, 0)
         if zeta.fixed == 1:
             return [*code.compute_all(op.sum_and_difference, a, b)]
         if b in short and zeta.fixed is not None and abs(zeta.fixed) < 1 << 14:
             return [*code.compute_all(op.short_butterfly, a, b, code.constant(zeta.fixed))]
         return [*self.arithmetic.butterfly(a, b, zeta)]
 
-    def _combine(self, terms: Sequence[tuple[Value, Factor]]) -> Value:
-        if all(factor.fixed == 1 for _, factor in terms):
+    def _combine(self, terms: Sequence[tuple[Value, Twiddle]]) -> Value:
+        if all(twiddle.fixed == 1 for _, twiddle in terms):
             values = [value for value, _ in terms]
             return values[0] if len(values) == 1 else self.code.compute(op.add, *values)
         return self.arithmetic.combine(terms)
@@ -209,119 +216,3 @@ class Ntt:
         whole = 0 < len(columns) * width <= 2 * self.shape.unroll
         unroll = len(columns) if whole else max(1, self.shape.unroll // width)
         return self.code.each_vector(columns, strides, unroll, label)
-
-    # Products of the factors
-
-    @property
-    def missing_scale(self) -> int:
-        """What the inverse's results still lack. Only a negacyclic one has a twist to hold it."""
-        return 1 if self.shape.negacyclic else self._scale
-
-    def expand(self, out: Pointer, transformed: Pointer) -> None:
-        """Write the diagonals of each factor's matrix: ζb₁ … ζb_last, b₀ … b_last."""
-        code, shape = self.code, self.shape
-        twisted = shape.expanded_degree - shape.degree
-        strides = {out: shape.expanded_degree, transformed: shape.degree}
-        for leaf, zeta in self._each_factor(strides):
-            for k in range(shape.degree):
-                value, start = code.load(transformed, leaf * shape.degree + k), leaf * strides[out]
-                if k and twisted:
-                    code.store(out, start + k - 1, self.arithmetic.scale(value, zeta))
-                code.store(out, start + twisted + k, value)
-
-    def multiply(
-        self, out: Pointer, a: Pointer, b: Pointer, terms: int = 1, addend: Pointer | None = None
-    ) -> None:
-        """out = addend + the inner product of `terms` transformed a and expanded b.
-
-        Each factor is read whole before it is written, so `out` may be `a` or `addend`.
-        """
-        shape, degree = self.shape, self.shape.degree
-        strides = {pointer: degree for pointer in (out, a, addend) if pointer}
-        for leaf, _ in self._each_factor(strides | {b: shape.expanded_degree}):
-            starts = [
-                (
-                    term * shape.length + leaf * degree,
-                    term * shape.expanded_length + (leaf + 1) * shape.expanded_degree - degree,
-                )
-                for term in range(terms)
-            ]
-            sums = list(self._rows(a, b, starts, addend, leaf * degree))
-            for k, value in enumerate(sums):
-                self.code.store(out, leaf * degree + k, value)
-
-    def multiply_once(
-        self, a: Pointer, b: Pointer, addend: Pointer | None = None, keep_b: bool = False
-    ) -> Pointer:
-        """Multiply two transformed operands, expanding `b` as it goes, and overwrite them.
-
-        Each that is overwritten needs `degree` words before it. Returns where the product lies:
-        in `addend`, or else one factor before `a`.
-        """
-        code, degree = self.code, self.shape.degree
-        out, shift = (addend, 0) if addend else (a, -degree)
-        copy = (
-            code.scratch("diagonals", S32, 2 * degree, first=True).fork(degree) if keep_b else None
-        )
-        for leaf, zeta in self._each_factor(dict.fromkeys((out, a, b), degree)):
-            start = leaf * degree
-            diagonals, middle = (copy, 0) if copy else (b, start)
-            # A vector twists b₀ too, which nothing reads.
-            with code.lanes(code.width):
-                for k in range(0, degree, code.width):
-                    twisted = (k or code.width > 1) and not self.shape.good
-                    value = code.load(b, start + k) if twisted or copy else None
-                    if value and twisted:
-                        code.store(
-                            diagonals, middle + k - degree, self.arithmetic.scale(value, zeta)
-                        )
-                    if value and copy:
-                        code.store(copy, k, value)
-                rows = self._rows(a, diagonals, [(start, middle)], addend, start)
-                for k, row in zip(range(0, degree, code.width), rows, strict=True):
-                    code.store(out, start + shift + k, row)
-        return out.fork(shift)
-
-    def _each_factor(self, strides: Mapping[Pointer, int]) -> Iterator[tuple[int, Factor]]:
-        """Each factor x^degree - ζ, with small ones unrolled."""
-        leaves, zetas = self.shape.leaves, [self.plan.power(e) for e in self.plan.exponents[-1]]
-        unroll = gcd(leaves, {1: 8, 2: 4, 3: 2}.get(self.shape.degree, 1))
-        with self.code.loop(leaves // unroll, scaled(strides, unroll), "the factors") as loop:
-            for leaf in range(unroll):
-                yield leaf, Factor(zetas[leaf::unroll], loop)
-
-    def _rows(
-        self,
-        a: Pointer,
-        b: Pointer,
-        starts: Sequence[tuple[int, int]],
-        addend: Pointer | None,
-        addend_start: int,
-    ) -> Iterator[Value]:
-        """One factor's product. `starts` holds the indices of a₀ and b₀ for each term."""
-        code, degree = self.code, self.shape.degree
-        all_rows = range(0, degree, code.width)
-        count = len(all_rows)
-        tiles = -(-count // (4 if count % 3 else 3))
-        for tile in range(tiles):
-            rows = all_rows[tile * count // tiles : (tile + 1) * count // tiles]
-            totals: dict[int, Value] = {}
-            for a_start, b_start in starts:
-                self._add_tile(totals, rows, a, a_start, b, b_start)
-            for row in rows:
-                value = self.arithmetic.reduce_sum(totals[row])
-                if addend:
-                    value = code.compute(op.add, value, code.load(addend, addend_start + row))
-                code.mark("products", value)
-                yield value
-
-    def _add_tile(
-        self, totals: dict[int, Value], rows: range, a: Pointer, a0: int, b: Pointer, b0: int
-    ) -> None:
-        """Add to some rows of the matrix-vector product, one diagonal after another."""
-        degree, load = self.shape.degree, cache(self.code.load)
-        for diagonal, row in sorted((row - k, -row) for row in rows for k in range(degree)):
-            with self.code.lanes(1):
-                x = load(a, a0 - row - diagonal)
-            y = load(b, b0 + (diagonal % degree if self.shape.good else diagonal))
-            totals[-row] = self.arithmetic.accumulate(totals.get(-row), x, y)

@@ -13,34 +13,25 @@ from math import prod
 
 from anyring.generator.core.bounds import INT16
 from anyring.generator.core.check import Proof, check
-from anyring.generator.core.ir import S16, Builder, Kind, Operation, Pointer, Value
+from anyring.generator.core.ir import S16, Pointer, Value
+from anyring.generator.core.operation import Operation
 from anyring.generator.plan.network import Network
 from anyring.generator.plan.splitting import LANE_BITS, Split, Splitting
-from anyring.generator.targets.avx2.constants import splat_word
-from anyring.generator.targets.avx2.operations import intrinsic
+from anyring.generator.targets.vector.builder import LaneArithmetic, VectorBuilder
 
 LEAF = 16
 Lazy = Callable[[], Value]  # so that each value is computed, and stored, as late as can be
-Finish = Callable[[Value, int], Value]  # of a value and the number of its block
-
-
-def wrapping(line: str) -> Operation:
-    return intrinsic("{out} = " + line)(lambda a, b: INT16)
 
 
 @dataclass(frozen=True)
-class Target:
+class WrappingLanes:
     """What an instruction set supplies. `leaf` multiplies LEAF lanes by a matrix and a scale."""
 
-    vector: Kind
+    lanes: LaneArithmetic
     add: Operation
     subtract: Operation
-    shift_right: Operation
-    leaf: Callable[[Builder, Pointer, Pointer, Value], None]
-
-    @property
-    def lanes(self) -> int:
-        return self.vector.size // 2
+    divide_exactly: Operation
+    leaf: Callable[[VectorBuilder, Pointer, Pointer, Value], None]
 
 
 def _blocks(values: Sequence[Lazy], count: int) -> list[Sequence[Lazy]]:
@@ -49,12 +40,12 @@ def _blocks(values: Sequence[Lazy], count: int) -> list[Sequence[Lazy]]:
 
 
 class Toeplitz:
-    def __init__(self, target: Target, passes: Sequence[Sequence[int]]) -> None:
+    def __init__(self, target: WrappingLanes, passes: Sequence[Sequence[int]]) -> None:
         self.target = target
         self.plan = Splitting(tuple(ways for levels in passes for ways in levels), LEAF, True)
         self.passes = [Splitting(tuple(levels), 1, True) for levels in passes]
 
-    def _mapped(self, code: Builder, network: Network, values: Sequence[Lazy]) -> list[Lazy]:
+    def _mapped(self, code: VectorBuilder, network: Network, values: Sequence[Lazy]) -> list[Lazy]:
         """Applies a network to blocks of values, place by place."""
 
         def combine(a: Lazy, sign: int, b: Lazy) -> Lazy:
@@ -66,7 +57,7 @@ class Toeplitz:
         return [value for block in zip(*columns, strict=True) for value in block]
 
     def _split(
-        self, code: Builder, levels: Sequence[Split], of_matrix: bool, values: Sequence[Lazy]
+        self, code: VectorBuilder, levels: Sequence[Split], of_matrix: bool, values: Sequence[Lazy]
     ) -> Sequence[Lazy]:
         if not levels:
             return values
@@ -74,7 +65,9 @@ class Toeplitz:
         parts = _blocks(self._mapped(code, network, values), len(levels[0].points))
         return [x for part in parts for x in self._split(code, levels[1:], of_matrix, part)]
 
-    def _joined(self, code: Builder, levels: Sequence[Split], values: Sequence[Lazy]) -> list[Lazy]:
+    def _joined(
+        self, code: VectorBuilder, levels: Sequence[Split], values: Sequence[Lazy]
+    ) -> list[Lazy]:
         if not levels:
             return list(values)
         parts = _blocks(values, len(levels[0].points))
@@ -83,23 +76,23 @@ class Toeplitz:
 
     def _pass(
         self,
-        code: Builder,
+        code: VectorBuilder,
         source: Pointer,
         target: Pointer,
         blocks: int,
         size: int,
         compute: Callable[[Sequence[Lazy]], Sequence[Lazy]],
-        finish: Finish | None = None,
+        finish: Callable[[Value], Value] | None = None,
     ) -> None:
         """Maps `blocks` blocks of `size` lanes to further blocks, one vector of each at a time."""
-        kind, lanes = self.target.vector, self.target.lanes
+        lanes = code.width
 
         def loaded(block: int) -> Lazy:
-            return cache(lambda: code.load(source, block * size, kind))
+            return cache(lambda: code.load_vector(source, block * size))
 
         with code.loop(size // lanes, {source: lanes, target: lanes}):
             for block, lazy in enumerate(compute([loaded(i) for i in range(blocks)])):
-                code.store(target, block * size, finish(lazy(), block) if finish else lazy(), kind)
+                code.store_vector(target, block * size, finish(lazy()) if finish else lazy())
 
     def _part(self, depth: int) -> tuple[int, int]:
         """After this pass: the length of each product, and the leaves that it has."""
@@ -109,15 +102,15 @@ class Toeplitz:
     def product(self, name: str, bits: int) -> Proof:
         """Depth first, so that all the scratch stays in the first cache."""
         about = f"Multiplies by the matrix in place, modulo 2^{bits} and centred: {self.plan}."
-        code, plan = Builder(name, about), self.plan
-        scales = code.table([splat_word(scale) for scale in plan.scales(bits)])
+        code, plan = VectorBuilder(name, about, self.target.lanes), self.plan
+        scales = code.table([scale for scale in plan.scales(bits) for _ in range(2)])  # a word each
 
-        def centred(value: Value, _: int) -> Value:
-            return code.compute(self.target.shift_right, value, LANE_BITS - bits, bits)
+        def centred(value: Value) -> Value:
+            return code.compute(self.target.divide_exactly, value, LANE_BITS - bits, bits)
 
         def descend(poly: Pointer, matrix: Pointer, depth: int) -> None:
             if depth == len(self.passes):
-                self.target.leaf(code, poly, matrix, code.load(scales, 0))
+                self.target.leaf(code, poly, matrix, code.load(scales, 0, code.target.broadcast))
                 return
             levels, (size, leaves) = self.passes[depth], self._part(depth)
             parts = code.scratch(f"parts{depth}", S16, levels.leaves * size)
@@ -125,7 +118,7 @@ class Toeplitz:
             split = partial(self._split, code, levels.splits)
             self._pass(code, matrix, matrices, 2 * levels.length, size, partial(split, True))
             self._pass(code, poly, parts, levels.length, size, partial(split, False))
-            strides = {parts: size, matrices: 2 * size, scales: leaves}
+            strides = {parts: size, matrices: 2 * size, scales: 2 * leaves}
             with code.loop(levels.leaves, strides, f"each product of size {size}"):
                 descend(parts, matrices, depth + 1)
             join = partial(self._joined, code, levels.splits)

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import prod
 
+from anyring.generator.core import rules
 from anyring.generator.core.bounds import require
 from anyring.generator.core.ir import S16, S32, U16, Builder, Pointer, Value, runs
 from anyring.generator.lower.leaf import Leaf
@@ -178,12 +179,17 @@ class Toom:
                 values = [self._load(block, 2 * word) for block in inputs]
                 results = network.apply(values.__getitem__, self._combine)
                 for block, value in zip(outputs, results, strict=True):
-                    if (room := block.length - 2 * word) > 0:
+                    if 2 * word < block.length:
                         value = value or code.constant(0)
-                        value = finish(value) if finish else value
-                        code.store(
-                            block.pointer, block.start + 2 * word, value, S32 if room > 1 else S16
-                        )
+                        self._store(block, 2 * word, finish(value) if finish else value)
+
+    def _store(self, block: Block, index: int, pair: Value) -> None:
+        """Of a block's last, odd word only the lower half exists."""
+        code, index_in_array = self.code, block.start + index
+        if block.length - index > 1:
+            code.store(block.pointer, index_in_array, pair, S32)
+        else:
+            code.store(block.pointer, index_in_array, code.compute(rules.as_halves, pair), S16)
 
     def _load(self, block: Block, index: int) -> Value | None:
         if (room := block.length - index) <= 0:

@@ -87,6 +87,9 @@ class Split:
             sum(c * top**j * bottom ** (degree - j) for j, c in enumerate(row[:-1]))
             for row, (top, bottom) in zip(rows, self.points, strict=True)
         ]
+        require(
+            all(values), f"the {self.ways}-way split has a numerator that vanishes at its point"
+        )
         for i, k, j in product(range(self.ways), range(self.ways), range(degree + 1)):
             terms = zip(self.evaluation.outputs, rows, values, strict=True)
             total = sum(Fraction(at[i] * at[k] * row[j], value) for at, row, value in terms)

@@ -79,6 +79,11 @@ class Shape:
         return f"{ring} by {layers} to degree {self.degree}" + ", Good's trick" * self.good
 
 
+def halving(length: int, *layers: int) -> Shape:
+    """x^length + 1 by layers of radix 2, with this many in each pass."""
+    return Shape(length, negacyclic=True, passes=tuple((2,) * count for count in layers))
+
+
 @dataclass(frozen=True)
 class Transform:
     """A shape, modulo a prime that has the roots of unity for it."""

@@ -34,7 +34,7 @@ void ntt_expand(int32_t *expanded, const int32_t *poly);
 void ntt_multiply(int32_t *sum, const int32_t *polys, const int32_t *operands);
 
 /* Gives product + e modulo 251, and overwrites the product. `out` may be `e`.
- *   out[512]: out [0, 255]
+ *   out[512]: out [0, 250]
  *   product[512]: in +-166065, out +-5314080
  *   e[512]: in [-128, 127] */
 #define ntt_inverse_add NAMESPACE(ntt_inverse_add)

@@ -9,13 +9,13 @@
 /* Arrays of anything but bytes start on a word boundary. */
 #define EXPANDED_LANES 16384
 
-/* Transforms a polynomial modulo both primes.
+/* Transforms a polynomial.
  *   out[2048]: out +-12402
  *   in[1024]: in +-1 */
 #define ntt_short NAMESPACE(ntt_short)
 void ntt_short(int16_t *out, const int8_t *in);
 
-/* Transforms a polynomial modulo both primes.
+/* Transforms a polynomial.
  *   out[2048]: out [-12436, 12691]
  *   in[1024]: in [0, 255] */
 #define ntt_bytes NAMESPACE(ntt_bytes)

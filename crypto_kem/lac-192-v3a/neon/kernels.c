@@ -4,67 +4,63 @@
 
 #include "vector.h"
 
-static const int32_t ntt_short_table0_data[] LINE_ALIGNED = {
-    161521, 1045472430, 24298, 157272981, 61014, 394923600, -104054, -673507397, 116533, 754279869,
-    -156920, -1015691667, -142576, -922847662, 138536, 896698067, 80402, 520415762, -137228,
-    -888231812, -73046, -472802788, 61183, 396017482, 94219, 609848669, -141284, -914484969, 104820,
-    678465463, 49191, 318397201, 132971, 860677648, -78645, -509043278, 153929, 996331905, -103182,
-    -667863227, -44749, -289645593, -7094, -45917134, 146524, 948401770, 126466, 818572918, -141069,
-    -913093345, 29621, 191727013, 67886, 439403801, -47350, -306481012, -149613, -968395853, 47125,
-    305024661, -61714, -399454470, -163352, -1057323892, 133916, 866794323, -60876, -394030371,
-    103786, 671772721, 84932, 549736965, -135669, -878140917, 154028, 996972700, 135242, 875377086,
-    -68203, -441455638, 71962, 465786412, -22013, -142482925, -58835, -380819648, -16085,
-    -104112927, 24796, 160496371, 119310, 772254478, 44721, 289464358, 122553, 793245353, -77973,
-    -504693642, -47706, -308785283, 54263, 351226593, 68450, 443054388, -106375, -688530468, 106745,
-    690925357, -101216, -655137954, 92336, 597660628
-};
-
-static const int32_t ntt_short_table1_data[] LINE_ALIGNED = {
-    117027, 757477368, 155463, 1006260984, -33102, -214258384, 56821, 367783687, -81565, -527943479,
-    130894, 847233909, -154432, -999587659, -72495, -469236346, 46782, 302804534, -36596,
-    -236873899, 80995, 524254056, -127437, -824857882, -157272, -1017970047, -3022, -19560414,
-    -81787, -529380413, -13551, -87711176, 72528, 469449944, -27774, -179771988, 124981, 808961000,
-    -59234, -383402244, 54247, 351123030, -6553, -42415419, 94508, 611719271, 25180, 162981877,
-    -12954, -83846991, 158829, 1028047997, -84948, -549840528, -162410, -1051226635, -162349,
-    -1050831802, 48090, 311270789, -20881, -135155861, -79417, -514040180, 41034, 265599617, -83484,
-    -540364537, -84654, -547937563, 10515, 68060144, 107070, 693028975, -105839, -685061116, 83704,
-    541788524, -38202, -247269010, -114080, -738402405, -18234, -118022698, 84536, 547173787,
-    -19106, -123666868, -56415, -365155782, -78483, -507994705, 126767, 820521192, 26852, 173804184,
-    -138621, -897248244, -95813, -620166108, -113306, -733392557, 112561, 728570416, -22927,
-    -148398947, 65128, 421552172, 9134, 59121385, 112858, 730492800, -22084, -142942485, -47248,
-    -305820800, -54376, -351958004, -133538, -864347653, 12430, 80455311, -73408, -475145895,
-    -147329, -953612271, -139414, -902381073, 102907, 666083242, -113651, -735625628, 33457,
-    216556182, 113307, 733399029, -95237, -616437849, 28166, 182309275, -65152, -421707516, -36751,
-    -237877163, 100081, 647791471, 14935, 96669354, -23642, -153026908, -82542, -534267280, -26663,
-    -172580850, -96146, -622321508, -79505, -514609775, 86779, 561691990, -113623, -735444393,
-    -9654, -62487174, -92034, -595705881, 72736, 470796260, 123403, 798747124, -34432, -222867037,
-    73788, 477605510, 79850, 516842847, 162814, 1053841594, -112027, -725114009, 24321, 157421852,
-    47940, 310299888, 75949, 491592954, 74262, 480673557, -155229, -1004746378, -163891,
-    -1060812662, 83773, 542235139, 44929, 290810673, 498, 3223391, 145583, 942310986, -82965,
-    -537005220, -11952, -77361374, -19890, -128741443, -2698, -17463269, 104837, 678575499, 155555,
-    1006856469, 64752, 419118448, 138128, 894057217, -119837, -775665576, 18688, 120961292, 147424,
-    954227175, -16496, -106773195, -116735, -755587348, 111371, 720867936, -109905, -711379000,
-    -160457, -1038585507, 142551, 922685845, 64127, 415073028, -130356, -843751612, -103454,
-    -669623793, -94435, -611246766, 138512, 896542723, 156432, 1012533003, 16868, 109181029, -6518,
-    -42188875, -104821, -678471936, -55999, -362463151, 135842, 879260689, -54380, -351983895,
-    -73055, -472861042, 57562, 372579937, -21988, -142321109, 9880, 63949998, -121689, -787652965,
-    -87917, -569057891, 50671, 327976755, -65457, -423681681, 119346, 772487494, 94657, 612683699,
-    -72659, -470297864, -47682, -308629939, 111004, 718492466, 84931, 549730493, 149037, 964667594,
-    64459, 417221955, 27541, 178263855, -61680, -399234400, -30640, -198322665, 2570, 16634767,
-    153212, 991690999, 111869, 724091327, 54350, 351789715, 118562, 767412920, 71806, 464776675,
-    22708, 146981432, 140505, 909442758, -124474, -805679356, -16155, -104566014, -15524,
-    -100481758, -33192, -214840924, 55943, 362100681, 40799, 264078539, 1383, 8951705, -153070,
-    -990771880, 84362, 546047543, 133054, 861214880, 24133, 156204990, -34026, -220239132, -11898,
-    -77011850, -2991, -19359761, -63931, -413804384, 114069, 738331205, 71784, 464634276, -124541,
-    -806113025, -46225, -299199256, 123840, 801575682, -215, -1391624, -83440, -540079739, 13833,
-    89536470, 5160, 33398987, -142308, -921112985, -41999, -271845745, 28297, 183157195, -20489,
-    -132618574, 12645, 81846936, -15574, -100805391, 97622, 631875171, -74690, -483443860, 109570,
-    709210654, 159959, 1035362116, 133675, 865234409, 24536, 158813476
+static const int32_t ntt_short_words_data[] LINE_ALIGNED = {
+    161521, 1045472430, 138536, 896698067, 104820, 678465463, -7094, -45917134, -149613, -968395853,
+    84932, 549736965, -58835, -380819648, -47706, -308785283, 24298, 157272981, 80402, 520415762,
+    49191, 318397201, 146524, 948401770, 47125, 305024661, -135669, -878140917, -16085, -104112927,
+    54263, 351226593, 61014, 394923600, -137228, -888231812, 132971, 860677648, 126466, 818572918,
+    -61714, -399454470, 154028, 996972700, 24796, 160496371, 68450, 443054388, -104054, -673507397,
+    -73046, -472802788, -78645, -509043278, -141069, -913093345, -163352, -1057323892, 135242,
+    875377086, 119310, 772254478, -106375, -688530468, 116533, 754279869, 61183, 396017482, 153929,
+    996331905, 29621, 191727013, 133916, 866794323, -68203, -441455638, 44721, 289464358, 106745,
+    690925357, -156920, -1015691667, 94219, 609848669, -103182, -667863227, 67886, 439403801,
+    -60876, -394030371, 71962, 465786412, 122553, 793245353, -101216, -655137954, -142576,
+    -922847662, -141284, -914484969, -44749, -289645593, -47350, -306481012, 103786, 671772721,
+    -22013, -142482925, -77973, -504693642, 92336, 597660628, 117027, 757477368, 56821, 367783687,
+    -154432, -999587659, -36596, -236873899, -157272, -1017970047, -13551, -87711176, 124981,
+    808961000, -6553, -42415419, -12954, -83846991, -162410, -1051226635, -20881, -135155861,
+    -83484, -540364537, 107070, 693028975, -38202, -247269010, 84536, 547173787, -78483, -507994705,
+    -138621, -897248244, 112561, 728570416, 9134, 59121385, -47248, -305820800, 12430, 80455311,
+    -139414, -902381073, 33457, 216556182, 28166, 182309275, 100081, 647791471, -82542, -534267280,
+    -79505, -514609775, -9654, -62487174, 123403, 798747124, 79850, 516842847, 24321, 157421852,
+    74262, 480673557, 83773, 542235139, 145583, 942310986, -19890, -128741443, 155555, 1006856469,
+    -119837, -775665576, -16496, -106773195, -109905, -711379000, 64127, 415073028, -94435,
+    -611246766, 16868, 109181029, -55999, -362463151, -73055, -472861042, 9880, 63949998, 50671,
+    327976755, 94657, 612683699, 111004, 718492466, 64459, 417221955, -30640, -198322665, 111869,
+    724091327, 71806, 464776675, -124474, -805679356, -33192, -214840924, 1383, 8951705, 133054,
+    861214880, -11898, -77011850, 114069, 738331205, -46225, -299199256, -83440, -540079739,
+    -142308, -921112985, -20489, -132618574, 97622, 631875171, 159959, 1035362116, 155463,
+    1006260984, -81565, -527943479, -72495, -469236346, 80995, 524254056, -3022, -19560414, 72528,
+    469449944, -59234, -383402244, 94508, 611719271, 158829, 1028047997, -162349, -1050831802,
+    -79417, -514040180, -84654, -547937563, -105839, -685061116, -114080, -738402405, -19106,
+    -123666868, 126767, 820521192, -95813, -620166108, -22927, -148398947, 112858, 730492800,
+    -54376, -351958004, -73408, -475145895, 102907, 666083242, 113307, 733399029, -65152,
+    -421707516, 14935, 96669354, -26663, -172580850, 86779, 561691990, -92034, -595705881, -34432,
+    -222867037, 162814, 1053841594, 47940, 310299888, -155229, -1004746378, 44929, 290810673,
+    -82965, -537005220, -2698, -17463269, 64752, 419118448, 18688, 120961292, -116735, -755587348,
+    -160457, -1038585507, -130356, -843751612, 138512, 896542723, -6518, -42188875, 135842,
+    879260689, 57562, 372579937, -121689, -787652965, -65457, -423681681, -72659, -470297864, 84931,
+    549730493, 27541, 178263855, 2570, 16634767, 54350, 351789715, 22708, 146981432, -16155,
+    -104566014, 55943, 362100681, -153070, -990771880, 24133, 156204990, -2991, -19359761, 71784,
+    464634276, 123840, 801575682, 13833, 89536470, -41999, -271845745, 12645, 81846936, -74690,
+    -483443860, 133675, 865234409, -33102, -214258384, 130894, 847233909, 46782, 302804534, -127437,
+    -824857882, -81787, -529380413, -27774, -179771988, 54247, 351123030, 25180, 162981877, -84948,
+    -549840528, 48090, 311270789, 41034, 265599617, 10515, 68060144, 83704, 541788524, -18234,
+    -118022698, -56415, -365155782, 26852, 173804184, -113306, -733392557, 65128, 421552172, -22084,
+    -142942485, -133538, -864347653, -147329, -953612271, -113651, -735625628, -95237, -616437849,
+    -36751, -237877163, -23642, -153026908, -96146, -622321508, -113623, -735444393, 72736,
+    470796260, 73788, 477605510, -112027, -725114009, 75949, 491592954, -163891, -1060812662, 498,
+    3223391, -11952, -77361374, 104837, 678575499, 138128, 894057217, 147424, 954227175, 111371,
+    720867936, 142551, 922685845, -103454, -669623793, 156432, 1012533003, -104821, -678471936,
+    -54380, -351983895, -21988, -142321109, -87917, -569057891, 119346, 772487494, -47682,
+    -308629939, 149037, 964667594, -61680, -399234400, 153212, 991690999, 118562, 767412920, 140505,
+    909442758, -15524, -100481758, 40799, 264078539, 84362, 546047543, -34026, -220239132, -63931,
+    -413804384, -124541, -806113025, -215, -1391624, 5160, 33398987, 28297, 183157195, -15574,
+    -100805391, 109570, 709210654, 24536, 158813476
 };
 
 void ntt_short(int32_t *out, const int8_t *in) {
-    const int32_t *ntt_short_table0 = opaque(ntt_short_table0_data);
-    const int32_t *ntt_short_table1 = opaque(ntt_short_table1_data);
+    const int32_t *ntt_short_words = opaque(ntt_short_words_data);
     const vector v1 = splat32(576);
     const vector v2 = splat32(-24);
     const vector v3 = splat32(-155344);
@@ -79,297 +75,271 @@ void ntt_short(int32_t *out, const int8_t *in) {
     const vector v12 = splat32(329523724);
     const vector v13 = splat32(127784);
     const vector v14 = splat32(827103900);
-    /* layers 1 to 3 */
     ROLLED
-    for (size_t i = 0; i < 1; i++) {
+    for (size_t i0 = 0; i0 < 32; i0++) { /* layers 1 to 3 */
+        const vector v15 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&in[4 * i0 + 0]))));
+        const vector v16 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&in[4 * i0 + 128]))));
+        const vector v17 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&in[4 * i0 + 256]))));
+        const vector v18 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&in[4 * i0 + 384]))));
+        const vector v19 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&in[4 * i0 + 512]))));
+        const vector v20 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&in[4 * i0 + 640]))));
+        const vector v21 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&in[4 * i0 + 768]))));
+        const vector v22 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&in[4 * i0 + 896]))));
+        const vector v23 = (vector)vmulq_s32((int32x4_t)v19, (int32x4_t)v1);
+        const vector v24 = (vector)vsubq_s32((int32x4_t)v15, (int32x4_t)v23);
+        const vector v25 = (vector)vaddq_s32((int32x4_t)v15, (int32x4_t)v23);
+        const vector v26 = (vector)vmulq_s32((int32x4_t)v20, (int32x4_t)v1);
+        const vector v27 = (vector)vsubq_s32((int32x4_t)v16, (int32x4_t)v26);
+        const vector v28 = (vector)vaddq_s32((int32x4_t)v16, (int32x4_t)v26);
+        const vector v29 = (vector)vmulq_s32((int32x4_t)v21, (int32x4_t)v1);
+        const vector v30 = (vector)vsubq_s32((int32x4_t)v17, (int32x4_t)v29);
+        const vector v31 = (vector)vaddq_s32((int32x4_t)v17, (int32x4_t)v29);
+        const vector v32 = (vector)vmulq_s32((int32x4_t)v22, (int32x4_t)v1);
+        const vector v33 = (vector)vsubq_s32((int32x4_t)v18, (int32x4_t)v32);
+        const vector v34 = (vector)vaddq_s32((int32x4_t)v18, (int32x4_t)v32);
+        const vector v35 = (vector)vqrdmulhq_s32((int32x4_t)v31, (int32x4_t)v3);
+        const vector v36 = (vector)vmulq_u32((uint32x4_t)v31, (uint32x4_t)v2);
+        const vector v37 = (vector)vmlsq_s32((int32x4_t)v36, (int32x4_t)v35, (int32x4_t)v4);
+        const vector v38 = (vector)vsubq_s32((int32x4_t)v25, (int32x4_t)v37);
+        const vector v39 = (vector)vaddq_s32((int32x4_t)v25, (int32x4_t)v37);
+        const vector v40 = (vector)vqrdmulhq_s32((int32x4_t)v34, (int32x4_t)v3);
+        const vector v41 = (vector)vmulq_u32((uint32x4_t)v34, (uint32x4_t)v2);
+        const vector v42 = (vector)vmlsq_s32((int32x4_t)v41, (int32x4_t)v40, (int32x4_t)v4);
+        const vector v43 = (vector)vsubq_s32((int32x4_t)v28, (int32x4_t)v42);
+        const vector v44 = (vector)vaddq_s32((int32x4_t)v28, (int32x4_t)v42);
+        const vector v45 = (vector)vqrdmulhq_s32((int32x4_t)v30, (int32x4_t)v6);
+        const vector v46 = (vector)vmulq_u32((uint32x4_t)v30, (uint32x4_t)v5);
+        const vector v47 = (vector)vmlsq_s32((int32x4_t)v46, (int32x4_t)v45, (int32x4_t)v4);
+        const vector v48 = (vector)vsubq_s32((int32x4_t)v24, (int32x4_t)v47);
+        const vector v49 = (vector)vaddq_s32((int32x4_t)v24, (int32x4_t)v47);
+        const vector v50 = (vector)vqrdmulhq_s32((int32x4_t)v33, (int32x4_t)v6);
+        const vector v51 = (vector)vmulq_u32((uint32x4_t)v33, (uint32x4_t)v5);
+        const vector v52 = (vector)vmlsq_s32((int32x4_t)v51, (int32x4_t)v50, (int32x4_t)v4);
+        const vector v53 = (vector)vsubq_s32((int32x4_t)v27, (int32x4_t)v52);
+        const vector v54 = (vector)vaddq_s32((int32x4_t)v27, (int32x4_t)v52);
+        const vector v55 = (vector)vqrdmulhq_s32((int32x4_t)v44, (int32x4_t)v8);
+        const vector v56 = (vector)vmulq_u32((uint32x4_t)v44, (uint32x4_t)v7);
+        const vector v57 = (vector)vmlsq_s32((int32x4_t)v56, (int32x4_t)v55, (int32x4_t)v4);
+        const vector v58 = (vector)vsubq_s32((int32x4_t)v39, (int32x4_t)v57);
+        const vector v59 = (vector)vaddq_s32((int32x4_t)v39, (int32x4_t)v57);
+        const vector v60 = (vector)vqrdmulhq_s32((int32x4_t)v43, (int32x4_t)v10);
+        const vector v61 = (vector)vmulq_u32((uint32x4_t)v43, (uint32x4_t)v9);
+        const vector v62 = (vector)vmlsq_s32((int32x4_t)v61, (int32x4_t)v60, (int32x4_t)v4);
+        const vector v63 = (vector)vsubq_s32((int32x4_t)v38, (int32x4_t)v62);
+        const vector v64 = (vector)vaddq_s32((int32x4_t)v38, (int32x4_t)v62);
+        const vector v65 = (vector)vqrdmulhq_s32((int32x4_t)v54, (int32x4_t)v12);
+        const vector v66 = (vector)vmulq_u32((uint32x4_t)v54, (uint32x4_t)v11);
+        const vector v67 = (vector)vmlsq_s32((int32x4_t)v66, (int32x4_t)v65, (int32x4_t)v4);
+        const vector v68 = (vector)vsubq_s32((int32x4_t)v49, (int32x4_t)v67);
+        const vector v69 = (vector)vaddq_s32((int32x4_t)v49, (int32x4_t)v67);
+        const vector v70 = (vector)vqrdmulhq_s32((int32x4_t)v53, (int32x4_t)v14);
+        const vector v71 = (vector)vmulq_u32((uint32x4_t)v53, (uint32x4_t)v13);
+        const vector v72 = (vector)vmlsq_s32((int32x4_t)v71, (int32x4_t)v70, (int32x4_t)v4);
+        const vector v73 = (vector)vsubq_s32((int32x4_t)v48, (int32x4_t)v72);
+        const vector v74 = (vector)vaddq_s32((int32x4_t)v48, (int32x4_t)v72);
+        store(&out[4 * i0 + 0], v59);
+        store(&out[4 * i0 + 128], v58);
+        store(&out[4 * i0 + 256], v64);
+        store(&out[4 * i0 + 384], v63);
+        store(&out[4 * i0 + 512], v69);
+        store(&out[4 * i0 + 640], v68);
+        store(&out[4 * i0 + 768], v74);
+        store(&out[4 * i0 + 896], v73);
+    }
+    const vector v75 = splat32(331777);
+    ROLLED
+    for (size_t i0 = 0; i0 < 8; i0++) { /* layers 4 to 6 */
+        const vector v76 = splat_word(&ntt_short_words[2 * i0 + 0]);
+        const vector v77 = splat_word(&ntt_short_words[2 * i0 + 1]);
+        const vector v78 = splat_word(&ntt_short_words[2 * i0 + 16]);
+        const vector v79 = splat_word(&ntt_short_words[2 * i0 + 17]);
+        const vector v80 = splat_word(&ntt_short_words[2 * i0 + 32]);
+        const vector v81 = splat_word(&ntt_short_words[2 * i0 + 33]);
+        const vector v82 = splat_word(&ntt_short_words[2 * i0 + 48]);
+        const vector v83 = splat_word(&ntt_short_words[2 * i0 + 49]);
+        const vector v84 = splat_word(&ntt_short_words[2 * i0 + 64]);
+        const vector v85 = splat_word(&ntt_short_words[2 * i0 + 65]);
+        const vector v86 = splat_word(&ntt_short_words[2 * i0 + 80]);
+        const vector v87 = splat_word(&ntt_short_words[2 * i0 + 81]);
+        const vector v88 = splat_word(&ntt_short_words[2 * i0 + 96]);
+        const vector v89 = splat_word(&ntt_short_words[2 * i0 + 97]);
         ROLLED
-        for (size_t j = 0; j < 32; j++) {
-            const vector v15 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(in + 1024 * i + 4 * j))));
-            const vector v16 = v15;
-            const vector v17 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(in + 128 + 1024 * i + 4 * j))));
-            const vector v18 = v17;
-            const vector v19 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(in + 256 + 1024 * i + 4 * j))));
-            const vector v20 = v19;
-            const vector v21 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(in + 384 + 1024 * i + 4 * j))));
-            const vector v22 = v21;
-            const vector v23 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(in + 512 + 1024 * i + 4 * j))));
-            const vector v24 = v23;
-            const vector v25 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(in + 640 + 1024 * i + 4 * j))));
-            const vector v26 = v25;
-            const vector v27 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(in + 768 + 1024 * i + 4 * j))));
-            const vector v28 = v27;
-            const vector v29 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(in + 896 + 1024 * i + 4 * j))));
-            const vector v30 = v29;
-            const vector v31 = vmulq_s32(v24, v1);
-            const vector v32 = vaddq_s32(v16, v31);
-            const vector v33 = vsubq_s32(v16, v31);
-            const vector v34 = vmulq_s32(v26, v1);
-            const vector v35 = vaddq_s32(v18, v34);
-            const vector v36 = vsubq_s32(v18, v34);
-            const vector v37 = vmulq_s32(v28, v1);
-            const vector v38 = vaddq_s32(v20, v37);
-            const vector v39 = vsubq_s32(v20, v37);
-            const vector v40 = vmulq_s32(v30, v1);
-            const vector v41 = vaddq_s32(v22, v40);
-            const vector v42 = vsubq_s32(v22, v40);
-            /* end of layer 1 */
-            const vector v43 = vqrdmulhq_s32(v38, v3);
-            const vector v44 = (int32x4_t)vmulq_u32((uint32x4_t)v38, (uint32x4_t)v2);
-            const vector v45 = vmlsq_s32(v44, v43, v4);
-            const vector v46 = vaddq_s32(v32, v45);
-            const vector v47 = vsubq_s32(v32, v45);
-            const vector v48 = vqrdmulhq_s32(v41, v3);
-            const vector v49 = (int32x4_t)vmulq_u32((uint32x4_t)v41, (uint32x4_t)v2);
-            const vector v50 = vmlsq_s32(v49, v48, v4);
-            const vector v51 = vaddq_s32(v35, v50);
-            const vector v52 = vsubq_s32(v35, v50);
-            const vector v53 = vqrdmulhq_s32(v39, v6);
-            const vector v54 = (int32x4_t)vmulq_u32((uint32x4_t)v39, (uint32x4_t)v5);
-            const vector v55 = vmlsq_s32(v54, v53, v4);
-            const vector v56 = vaddq_s32(v33, v55);
-            const vector v57 = vsubq_s32(v33, v55);
-            const vector v58 = vqrdmulhq_s32(v42, v6);
-            const vector v59 = (int32x4_t)vmulq_u32((uint32x4_t)v42, (uint32x4_t)v5);
-            const vector v60 = vmlsq_s32(v59, v58, v4);
-            const vector v61 = vaddq_s32(v36, v60);
-            const vector v62 = vsubq_s32(v36, v60);
-            /* end of layer 2 */
-            const vector v63 = vqrdmulhq_s32(v51, v8);
-            const vector v64 = (int32x4_t)vmulq_u32((uint32x4_t)v51, (uint32x4_t)v7);
-            const vector v65 = vmlsq_s32(v64, v63, v4);
-            const vector v66 = vaddq_s32(v46, v65);
-            const vector v67 = vsubq_s32(v46, v65);
-            const vector v68 = vqrdmulhq_s32(v52, v10);
-            const vector v69 = (int32x4_t)vmulq_u32((uint32x4_t)v52, (uint32x4_t)v9);
-            const vector v70 = vmlsq_s32(v69, v68, v4);
-            const vector v71 = vaddq_s32(v47, v70);
-            const vector v72 = vsubq_s32(v47, v70);
-            const vector v73 = vqrdmulhq_s32(v61, v12);
-            const vector v74 = (int32x4_t)vmulq_u32((uint32x4_t)v61, (uint32x4_t)v11);
-            const vector v75 = vmlsq_s32(v74, v73, v4);
-            const vector v76 = vaddq_s32(v56, v75);
-            const vector v77 = vsubq_s32(v56, v75);
-            const vector v78 = vqrdmulhq_s32(v62, v14);
-            const vector v79 = (int32x4_t)vmulq_u32((uint32x4_t)v62, (uint32x4_t)v13);
-            const vector v80 = vmlsq_s32(v79, v78, v4);
-            const vector v81 = vaddq_s32(v57, v80);
-            const vector v82 = vsubq_s32(v57, v80);
-            /* end of layer 3 */
-            store(out + 1024 * i + 4 * j, v66);
-            store(out + 128 + 1024 * i + 4 * j, v67);
-            store(out + 256 + 1024 * i + 4 * j, v71);
-            store(out + 384 + 1024 * i + 4 * j, v72);
-            store(out + 512 + 1024 * i + 4 * j, v76);
-            store(out + 640 + 1024 * i + 4 * j, v77);
-            store(out + 768 + 1024 * i + 4 * j, v81);
-            store(out + 896 + 1024 * i + 4 * j, v82);
+        for (size_t i1 = 0; i1 < 4; i1++) { /* layers 4 to 6 */
+            const vector v90 = load(&out[128 * i0 + 4 * i1 + 0]);
+            const vector v91 = load(&out[128 * i0 + 4 * i1 + 16]);
+            const vector v92 = load(&out[128 * i0 + 4 * i1 + 32]);
+            const vector v93 = load(&out[128 * i0 + 4 * i1 + 48]);
+            const vector v94 = load(&out[128 * i0 + 4 * i1 + 64]);
+            const vector v95 = load(&out[128 * i0 + 4 * i1 + 80]);
+            const vector v96 = load(&out[128 * i0 + 4 * i1 + 96]);
+            const vector v97 = load(&out[128 * i0 + 4 * i1 + 112]);
+            const vector v98 = (vector)vqrdmulhq_s32((int32x4_t)v94, (int32x4_t)v77);
+            const vector v99 = (vector)vmulq_u32((uint32x4_t)v94, (uint32x4_t)v76);
+            const vector v100 = (vector)vmlsq_s32((int32x4_t)v99, (int32x4_t)v98, (int32x4_t)v75);
+            const vector v101 = (vector)vsubq_s32((int32x4_t)v90, (int32x4_t)v100);
+            const vector v102 = (vector)vaddq_s32((int32x4_t)v90, (int32x4_t)v100);
+            const vector v103 = (vector)vqrdmulhq_s32((int32x4_t)v95, (int32x4_t)v77);
+            const vector v104 = (vector)vmulq_u32((uint32x4_t)v95, (uint32x4_t)v76);
+            const vector v105 = (vector)vmlsq_s32((int32x4_t)v104, (int32x4_t)v103, (int32x4_t)v75);
+            const vector v106 = (vector)vsubq_s32((int32x4_t)v91, (int32x4_t)v105);
+            const vector v107 = (vector)vaddq_s32((int32x4_t)v91, (int32x4_t)v105);
+            const vector v108 = (vector)vqrdmulhq_s32((int32x4_t)v96, (int32x4_t)v77);
+            const vector v109 = (vector)vmulq_u32((uint32x4_t)v96, (uint32x4_t)v76);
+            const vector v110 = (vector)vmlsq_s32((int32x4_t)v109, (int32x4_t)v108, (int32x4_t)v75);
+            const vector v111 = (vector)vsubq_s32((int32x4_t)v92, (int32x4_t)v110);
+            const vector v112 = (vector)vaddq_s32((int32x4_t)v92, (int32x4_t)v110);
+            const vector v113 = (vector)vqrdmulhq_s32((int32x4_t)v97, (int32x4_t)v77);
+            const vector v114 = (vector)vmulq_u32((uint32x4_t)v97, (uint32x4_t)v76);
+            const vector v115 = (vector)vmlsq_s32((int32x4_t)v114, (int32x4_t)v113, (int32x4_t)v75);
+            const vector v116 = (vector)vsubq_s32((int32x4_t)v93, (int32x4_t)v115);
+            const vector v117 = (vector)vaddq_s32((int32x4_t)v93, (int32x4_t)v115);
+            const vector v118 = (vector)vqrdmulhq_s32((int32x4_t)v112, (int32x4_t)v79);
+            const vector v119 = (vector)vmulq_u32((uint32x4_t)v112, (uint32x4_t)v78);
+            const vector v120 = (vector)vmlsq_s32((int32x4_t)v119, (int32x4_t)v118, (int32x4_t)v75);
+            const vector v121 = (vector)vsubq_s32((int32x4_t)v102, (int32x4_t)v120);
+            const vector v122 = (vector)vaddq_s32((int32x4_t)v102, (int32x4_t)v120);
+            const vector v123 = (vector)vqrdmulhq_s32((int32x4_t)v117, (int32x4_t)v79);
+            const vector v124 = (vector)vmulq_u32((uint32x4_t)v117, (uint32x4_t)v78);
+            const vector v125 = (vector)vmlsq_s32((int32x4_t)v124, (int32x4_t)v123, (int32x4_t)v75);
+            const vector v126 = (vector)vsubq_s32((int32x4_t)v107, (int32x4_t)v125);
+            const vector v127 = (vector)vaddq_s32((int32x4_t)v107, (int32x4_t)v125);
+            const vector v128 = (vector)vqrdmulhq_s32((int32x4_t)v111, (int32x4_t)v81);
+            const vector v129 = (vector)vmulq_u32((uint32x4_t)v111, (uint32x4_t)v80);
+            const vector v130 = (vector)vmlsq_s32((int32x4_t)v129, (int32x4_t)v128, (int32x4_t)v75);
+            const vector v131 = (vector)vsubq_s32((int32x4_t)v101, (int32x4_t)v130);
+            const vector v132 = (vector)vaddq_s32((int32x4_t)v101, (int32x4_t)v130);
+            const vector v133 = (vector)vqrdmulhq_s32((int32x4_t)v116, (int32x4_t)v81);
+            const vector v134 = (vector)vmulq_u32((uint32x4_t)v116, (uint32x4_t)v80);
+            const vector v135 = (vector)vmlsq_s32((int32x4_t)v134, (int32x4_t)v133, (int32x4_t)v75);
+            const vector v136 = (vector)vsubq_s32((int32x4_t)v106, (int32x4_t)v135);
+            const vector v137 = (vector)vaddq_s32((int32x4_t)v106, (int32x4_t)v135);
+            const vector v138 = (vector)vqrdmulhq_s32((int32x4_t)v127, (int32x4_t)v83);
+            const vector v139 = (vector)vmulq_u32((uint32x4_t)v127, (uint32x4_t)v82);
+            const vector v140 = (vector)vmlsq_s32((int32x4_t)v139, (int32x4_t)v138, (int32x4_t)v75);
+            const vector v141 = (vector)vsubq_s32((int32x4_t)v122, (int32x4_t)v140);
+            const vector v142 = (vector)vaddq_s32((int32x4_t)v122, (int32x4_t)v140);
+            const vector v143 = (vector)vqrdmulhq_s32((int32x4_t)v126, (int32x4_t)v85);
+            const vector v144 = (vector)vmulq_u32((uint32x4_t)v126, (uint32x4_t)v84);
+            const vector v145 = (vector)vmlsq_s32((int32x4_t)v144, (int32x4_t)v143, (int32x4_t)v75);
+            const vector v146 = (vector)vsubq_s32((int32x4_t)v121, (int32x4_t)v145);
+            const vector v147 = (vector)vaddq_s32((int32x4_t)v121, (int32x4_t)v145);
+            const vector v148 = (vector)vqrdmulhq_s32((int32x4_t)v137, (int32x4_t)v87);
+            const vector v149 = (vector)vmulq_u32((uint32x4_t)v137, (uint32x4_t)v86);
+            const vector v150 = (vector)vmlsq_s32((int32x4_t)v149, (int32x4_t)v148, (int32x4_t)v75);
+            const vector v151 = (vector)vsubq_s32((int32x4_t)v132, (int32x4_t)v150);
+            const vector v152 = (vector)vaddq_s32((int32x4_t)v132, (int32x4_t)v150);
+            const vector v153 = (vector)vqrdmulhq_s32((int32x4_t)v136, (int32x4_t)v89);
+            const vector v154 = (vector)vmulq_u32((uint32x4_t)v136, (uint32x4_t)v88);
+            const vector v155 = (vector)vmlsq_s32((int32x4_t)v154, (int32x4_t)v153, (int32x4_t)v75);
+            const vector v156 = (vector)vsubq_s32((int32x4_t)v131, (int32x4_t)v155);
+            const vector v157 = (vector)vaddq_s32((int32x4_t)v131, (int32x4_t)v155);
+            store(&out[128 * i0 + 4 * i1 + 0], v142);
+            store(&out[128 * i0 + 4 * i1 + 16], v141);
+            store(&out[128 * i0 + 4 * i1 + 32], v147);
+            store(&out[128 * i0 + 4 * i1 + 48], v146);
+            store(&out[128 * i0 + 4 * i1 + 64], v152);
+            store(&out[128 * i0 + 4 * i1 + 80], v151);
+            store(&out[128 * i0 + 4 * i1 + 96], v157);
+            store(&out[128 * i0 + 4 * i1 + 112], v156);
         }
     }
-    const vector v83 = splat32(331777);
-    /* layers 4 to 6 */
+    const vector v158 = splat32(331777);
     ROLLED
-    for (size_t i = 0; i < 8; i++) {
-        const vector v84 = splat_word(ntt_short_table0 + 14 * i);
-        const vector v85 = splat_word(ntt_short_table0 + 1 + 14 * i);
-        const vector v86 = splat_word(ntt_short_table0 + 2 + 14 * i);
-        const vector v87 = splat_word(ntt_short_table0 + 3 + 14 * i);
-        const vector v88 = splat_word(ntt_short_table0 + 4 + 14 * i);
-        const vector v89 = splat_word(ntt_short_table0 + 5 + 14 * i);
-        const vector v90 = splat_word(ntt_short_table0 + 6 + 14 * i);
-        const vector v91 = splat_word(ntt_short_table0 + 7 + 14 * i);
-        const vector v92 = splat_word(ntt_short_table0 + 8 + 14 * i);
-        const vector v93 = splat_word(ntt_short_table0 + 9 + 14 * i);
-        const vector v94 = splat_word(ntt_short_table0 + 10 + 14 * i);
-        const vector v95 = splat_word(ntt_short_table0 + 11 + 14 * i);
-        const vector v96 = splat_word(ntt_short_table0 + 12 + 14 * i);
-        const vector v97 = splat_word(ntt_short_table0 + 13 + 14 * i);
-        ROLLED
-        for (size_t j = 0; j < 4; j++) {
-            const vector v98 = load(out + 128 * i + 4 * j);
-            const vector v99 = load(out + 16 + 128 * i + 4 * j);
-            const vector v100 = load(out + 32 + 128 * i + 4 * j);
-            const vector v101 = load(out + 48 + 128 * i + 4 * j);
-            const vector v102 = load(out + 64 + 128 * i + 4 * j);
-            const vector v103 = load(out + 80 + 128 * i + 4 * j);
-            const vector v104 = load(out + 96 + 128 * i + 4 * j);
-            const vector v105 = load(out + 112 + 128 * i + 4 * j);
-            const vector v106 = vqrdmulhq_s32(v102, v85);
-            const vector v107 = (int32x4_t)vmulq_u32((uint32x4_t)v102, (uint32x4_t)v84);
-            const vector v108 = vmlsq_s32(v107, v106, v83);
-            const vector v109 = vaddq_s32(v98, v108);
-            const vector v110 = vsubq_s32(v98, v108);
-            const vector v111 = vqrdmulhq_s32(v103, v85);
-            const vector v112 = (int32x4_t)vmulq_u32((uint32x4_t)v103, (uint32x4_t)v84);
-            const vector v113 = vmlsq_s32(v112, v111, v83);
-            const vector v114 = vaddq_s32(v99, v113);
-            const vector v115 = vsubq_s32(v99, v113);
-            const vector v116 = vqrdmulhq_s32(v104, v85);
-            const vector v117 = (int32x4_t)vmulq_u32((uint32x4_t)v104, (uint32x4_t)v84);
-            const vector v118 = vmlsq_s32(v117, v116, v83);
-            const vector v119 = vaddq_s32(v100, v118);
-            const vector v120 = vsubq_s32(v100, v118);
-            const vector v121 = vqrdmulhq_s32(v105, v85);
-            const vector v122 = (int32x4_t)vmulq_u32((uint32x4_t)v105, (uint32x4_t)v84);
-            const vector v123 = vmlsq_s32(v122, v121, v83);
-            const vector v124 = vaddq_s32(v101, v123);
-            const vector v125 = vsubq_s32(v101, v123);
-            /* end of layer 4 */
-            const vector v126 = vqrdmulhq_s32(v119, v87);
-            const vector v127 = (int32x4_t)vmulq_u32((uint32x4_t)v119, (uint32x4_t)v86);
-            const vector v128 = vmlsq_s32(v127, v126, v83);
-            const vector v129 = vaddq_s32(v109, v128);
-            const vector v130 = vsubq_s32(v109, v128);
-            const vector v131 = vqrdmulhq_s32(v124, v87);
-            const vector v132 = (int32x4_t)vmulq_u32((uint32x4_t)v124, (uint32x4_t)v86);
-            const vector v133 = vmlsq_s32(v132, v131, v83);
-            const vector v134 = vaddq_s32(v114, v133);
-            const vector v135 = vsubq_s32(v114, v133);
-            const vector v136 = vqrdmulhq_s32(v120, v89);
-            const vector v137 = (int32x4_t)vmulq_u32((uint32x4_t)v120, (uint32x4_t)v88);
-            const vector v138 = vmlsq_s32(v137, v136, v83);
-            const vector v139 = vaddq_s32(v110, v138);
-            const vector v140 = vsubq_s32(v110, v138);
-            const vector v141 = vqrdmulhq_s32(v125, v89);
-            const vector v142 = (int32x4_t)vmulq_u32((uint32x4_t)v125, (uint32x4_t)v88);
-            const vector v143 = vmlsq_s32(v142, v141, v83);
-            const vector v144 = vaddq_s32(v115, v143);
-            const vector v145 = vsubq_s32(v115, v143);
-            /* end of layer 5 */
-            const vector v146 = vqrdmulhq_s32(v134, v91);
-            const vector v147 = (int32x4_t)vmulq_u32((uint32x4_t)v134, (uint32x4_t)v90);
-            const vector v148 = vmlsq_s32(v147, v146, v83);
-            const vector v149 = vaddq_s32(v129, v148);
-            const vector v150 = vsubq_s32(v129, v148);
-            const vector v151 = vqrdmulhq_s32(v135, v93);
-            const vector v152 = (int32x4_t)vmulq_u32((uint32x4_t)v135, (uint32x4_t)v92);
-            const vector v153 = vmlsq_s32(v152, v151, v83);
-            const vector v154 = vaddq_s32(v130, v153);
-            const vector v155 = vsubq_s32(v130, v153);
-            const vector v156 = vqrdmulhq_s32(v144, v95);
-            const vector v157 = (int32x4_t)vmulq_u32((uint32x4_t)v144, (uint32x4_t)v94);
-            const vector v158 = vmlsq_s32(v157, v156, v83);
-            const vector v159 = vaddq_s32(v139, v158);
-            const vector v160 = vsubq_s32(v139, v158);
-            const vector v161 = vqrdmulhq_s32(v145, v97);
-            const vector v162 = (int32x4_t)vmulq_u32((uint32x4_t)v145, (uint32x4_t)v96);
-            const vector v163 = vmlsq_s32(v162, v161, v83);
-            const vector v164 = vaddq_s32(v140, v163);
-            const vector v165 = vsubq_s32(v140, v163);
-            /* end of layer 6 */
-            store(out + 128 * i + 4 * j, v149);
-            store(out + 16 + 128 * i + 4 * j, v150);
-            store(out + 32 + 128 * i + 4 * j, v154);
-            store(out + 48 + 128 * i + 4 * j, v155);
-            store(out + 64 + 128 * i + 4 * j, v159);
-            store(out + 80 + 128 * i + 4 * j, v160);
-            store(out + 96 + 128 * i + 4 * j, v164);
-            store(out + 112 + 128 * i + 4 * j, v165);
-        }
-    }
-    const vector v166 = splat32(331777);
-    /* layers 7 to 8 */
-    ROLLED
-    for (size_t i = 0; i < 64; i++) {
-        const vector v167 = load(out + 16 * i);
-        const vector v168 = load(out + 4 + 16 * i);
-        const vector v169 = load(out + 8 + 16 * i);
-        const vector v170 = load(out + 12 + 16 * i);
-        const vector v171 = splat_word(ntt_short_table1 + 6 * i);
-        const vector v172 = splat_word(ntt_short_table1 + 1 + 6 * i);
-        const vector v173 = vqrdmulhq_s32(v169, v172);
-        const vector v174 = (int32x4_t)vmulq_u32((uint32x4_t)v169, (uint32x4_t)v171);
-        const vector v175 = vmlsq_s32(v174, v173, v166);
-        const vector v176 = vaddq_s32(v167, v175);
-        const vector v177 = vsubq_s32(v167, v175);
-        const vector v178 = vqrdmulhq_s32(v170, v172);
-        const vector v179 = (int32x4_t)vmulq_u32((uint32x4_t)v170, (uint32x4_t)v171);
-        const vector v180 = vmlsq_s32(v179, v178, v166);
-        const vector v181 = vaddq_s32(v168, v180);
-        const vector v182 = vsubq_s32(v168, v180);
-        /* end of layer 7 */
-        const vector v183 = splat_word(ntt_short_table1 + 2 + 6 * i);
-        const vector v184 = splat_word(ntt_short_table1 + 3 + 6 * i);
-        const vector v185 = vqrdmulhq_s32(v181, v184);
-        const vector v186 = (int32x4_t)vmulq_u32((uint32x4_t)v181, (uint32x4_t)v183);
-        const vector v187 = vmlsq_s32(v186, v185, v166);
-        const vector v188 = vaddq_s32(v176, v187);
-        const vector v189 = vsubq_s32(v176, v187);
-        const vector v190 = splat_word(ntt_short_table1 + 4 + 6 * i);
-        const vector v191 = splat_word(ntt_short_table1 + 5 + 6 * i);
-        const vector v192 = vqrdmulhq_s32(v182, v191);
-        const vector v193 = (int32x4_t)vmulq_u32((uint32x4_t)v182, (uint32x4_t)v190);
-        const vector v194 = vmlsq_s32(v193, v192, v166);
-        const vector v195 = vaddq_s32(v177, v194);
-        const vector v196 = vsubq_s32(v177, v194);
-        /* end of layer 8 */
-        store(out + 16 * i, v188);
-        store(out + 4 + 16 * i, v189);
-        store(out + 8 + 16 * i, v195);
-        store(out + 12 + 16 * i, v196);
+    for (size_t i0 = 0; i0 < 64; i0++) { /* layers 7 to 8 */
+        const vector v159 = load(&out[16 * i0 + 0]);
+        const vector v160 = load(&out[16 * i0 + 4]);
+        const vector v161 = load(&out[16 * i0 + 8]);
+        const vector v162 = load(&out[16 * i0 + 12]);
+        const vector v163 = splat_word(&ntt_short_words[2 * i0 + 112]);
+        const vector v164 = splat_word(&ntt_short_words[2 * i0 + 113]);
+        const vector v165 = (vector)vqrdmulhq_s32((int32x4_t)v161, (int32x4_t)v164);
+        const vector v166 = (vector)vmulq_u32((uint32x4_t)v161, (uint32x4_t)v163);
+        const vector v167 = (vector)vmlsq_s32((int32x4_t)v166, (int32x4_t)v165, (int32x4_t)v158);
+        const vector v168 = (vector)vsubq_s32((int32x4_t)v159, (int32x4_t)v167);
+        const vector v169 = (vector)vaddq_s32((int32x4_t)v159, (int32x4_t)v167);
+        const vector v170 = (vector)vqrdmulhq_s32((int32x4_t)v162, (int32x4_t)v164);
+        const vector v171 = (vector)vmulq_u32((uint32x4_t)v162, (uint32x4_t)v163);
+        const vector v172 = (vector)vmlsq_s32((int32x4_t)v171, (int32x4_t)v170, (int32x4_t)v158);
+        const vector v173 = (vector)vsubq_s32((int32x4_t)v160, (int32x4_t)v172);
+        const vector v174 = (vector)vaddq_s32((int32x4_t)v160, (int32x4_t)v172);
+        const vector v175 = splat_word(&ntt_short_words[2 * i0 + 240]);
+        const vector v176 = splat_word(&ntt_short_words[2 * i0 + 241]);
+        const vector v177 = (vector)vqrdmulhq_s32((int32x4_t)v174, (int32x4_t)v176);
+        const vector v178 = (vector)vmulq_u32((uint32x4_t)v174, (uint32x4_t)v175);
+        const vector v179 = (vector)vmlsq_s32((int32x4_t)v178, (int32x4_t)v177, (int32x4_t)v158);
+        const vector v180 = (vector)vsubq_s32((int32x4_t)v169, (int32x4_t)v179);
+        const vector v181 = (vector)vaddq_s32((int32x4_t)v169, (int32x4_t)v179);
+        const vector v182 = splat_word(&ntt_short_words[2 * i0 + 368]);
+        const vector v183 = splat_word(&ntt_short_words[2 * i0 + 369]);
+        const vector v184 = (vector)vqrdmulhq_s32((int32x4_t)v173, (int32x4_t)v183);
+        const vector v185 = (vector)vmulq_u32((uint32x4_t)v173, (uint32x4_t)v182);
+        const vector v186 = (vector)vmlsq_s32((int32x4_t)v185, (int32x4_t)v184, (int32x4_t)v158);
+        const vector v187 = (vector)vsubq_s32((int32x4_t)v168, (int32x4_t)v186);
+        const vector v188 = (vector)vaddq_s32((int32x4_t)v168, (int32x4_t)v186);
+        store(&out[16 * i0 + 0], v181);
+        store(&out[16 * i0 + 4], v180);
+        store(&out[16 * i0 + 8], v188);
+        store(&out[16 * i0 + 12], v187);
     }
 }
 
-static const int32_t ntt_bytes_table0_data[] LINE_ALIGNED = {
-    161521, 1045472430, 24298, 157272981, 61014, 394923600, -104054, -673507397, 116533, 754279869,
-    -156920, -1015691667, -142576, -922847662, 138536, 896698067, 80402, 520415762, -137228,
-    -888231812, -73046, -472802788, 61183, 396017482, 94219, 609848669, -141284, -914484969, 104820,
-    678465463, 49191, 318397201, 132971, 860677648, -78645, -509043278, 153929, 996331905, -103182,
-    -667863227, -44749, -289645593, -7094, -45917134, 146524, 948401770, 126466, 818572918, -141069,
-    -913093345, 29621, 191727013, 67886, 439403801, -47350, -306481012, -149613, -968395853, 47125,
-    305024661, -61714, -399454470, -163352, -1057323892, 133916, 866794323, -60876, -394030371,
-    103786, 671772721, 84932, 549736965, -135669, -878140917, 154028, 996972700, 135242, 875377086,
-    -68203, -441455638, 71962, 465786412, -22013, -142482925, -58835, -380819648, -16085,
-    -104112927, 24796, 160496371, 119310, 772254478, 44721, 289464358, 122553, 793245353, -77973,
-    -504693642, -47706, -308785283, 54263, 351226593, 68450, 443054388, -106375, -688530468, 106745,
-    690925357, -101216, -655137954, 92336, 597660628
-};
-
-static const int32_t ntt_bytes_table1_data[] LINE_ALIGNED = {
-    117027, 757477368, 155463, 1006260984, -33102, -214258384, 56821, 367783687, -81565, -527943479,
-    130894, 847233909, -154432, -999587659, -72495, -469236346, 46782, 302804534, -36596,
-    -236873899, 80995, 524254056, -127437, -824857882, -157272, -1017970047, -3022, -19560414,
-    -81787, -529380413, -13551, -87711176, 72528, 469449944, -27774, -179771988, 124981, 808961000,
-    -59234, -383402244, 54247, 351123030, -6553, -42415419, 94508, 611719271, 25180, 162981877,
-    -12954, -83846991, 158829, 1028047997, -84948, -549840528, -162410, -1051226635, -162349,
-    -1050831802, 48090, 311270789, -20881, -135155861, -79417, -514040180, 41034, 265599617, -83484,
-    -540364537, -84654, -547937563, 10515, 68060144, 107070, 693028975, -105839, -685061116, 83704,
-    541788524, -38202, -247269010, -114080, -738402405, -18234, -118022698, 84536, 547173787,
-    -19106, -123666868, -56415, -365155782, -78483, -507994705, 126767, 820521192, 26852, 173804184,
-    -138621, -897248244, -95813, -620166108, -113306, -733392557, 112561, 728570416, -22927,
-    -148398947, 65128, 421552172, 9134, 59121385, 112858, 730492800, -22084, -142942485, -47248,
-    -305820800, -54376, -351958004, -133538, -864347653, 12430, 80455311, -73408, -475145895,
-    -147329, -953612271, -139414, -902381073, 102907, 666083242, -113651, -735625628, 33457,
-    216556182, 113307, 733399029, -95237, -616437849, 28166, 182309275, -65152, -421707516, -36751,
-    -237877163, 100081, 647791471, 14935, 96669354, -23642, -153026908, -82542, -534267280, -26663,
-    -172580850, -96146, -622321508, -79505, -514609775, 86779, 561691990, -113623, -735444393,
-    -9654, -62487174, -92034, -595705881, 72736, 470796260, 123403, 798747124, -34432, -222867037,
-    73788, 477605510, 79850, 516842847, 162814, 1053841594, -112027, -725114009, 24321, 157421852,
-    47940, 310299888, 75949, 491592954, 74262, 480673557, -155229, -1004746378, -163891,
-    -1060812662, 83773, 542235139, 44929, 290810673, 498, 3223391, 145583, 942310986, -82965,
-    -537005220, -11952, -77361374, -19890, -128741443, -2698, -17463269, 104837, 678575499, 155555,
-    1006856469, 64752, 419118448, 138128, 894057217, -119837, -775665576, 18688, 120961292, 147424,
-    954227175, -16496, -106773195, -116735, -755587348, 111371, 720867936, -109905, -711379000,
-    -160457, -1038585507, 142551, 922685845, 64127, 415073028, -130356, -843751612, -103454,
-    -669623793, -94435, -611246766, 138512, 896542723, 156432, 1012533003, 16868, 109181029, -6518,
-    -42188875, -104821, -678471936, -55999, -362463151, 135842, 879260689, -54380, -351983895,
-    -73055, -472861042, 57562, 372579937, -21988, -142321109, 9880, 63949998, -121689, -787652965,
-    -87917, -569057891, 50671, 327976755, -65457, -423681681, 119346, 772487494, 94657, 612683699,
-    -72659, -470297864, -47682, -308629939, 111004, 718492466, 84931, 549730493, 149037, 964667594,
-    64459, 417221955, 27541, 178263855, -61680, -399234400, -30640, -198322665, 2570, 16634767,
-    153212, 991690999, 111869, 724091327, 54350, 351789715, 118562, 767412920, 71806, 464776675,
-    22708, 146981432, 140505, 909442758, -124474, -805679356, -16155, -104566014, -15524,
-    -100481758, -33192, -214840924, 55943, 362100681, 40799, 264078539, 1383, 8951705, -153070,
-    -990771880, 84362, 546047543, 133054, 861214880, 24133, 156204990, -34026, -220239132, -11898,
-    -77011850, -2991, -19359761, -63931, -413804384, 114069, 738331205, 71784, 464634276, -124541,
-    -806113025, -46225, -299199256, 123840, 801575682, -215, -1391624, -83440, -540079739, 13833,
-    89536470, 5160, 33398987, -142308, -921112985, -41999, -271845745, 28297, 183157195, -20489,
-    -132618574, 12645, 81846936, -15574, -100805391, 97622, 631875171, -74690, -483443860, 109570,
-    709210654, 159959, 1035362116, 133675, 865234409, 24536, 158813476
+static const int32_t ntt_bytes_words_data[] LINE_ALIGNED = {
+    161521, 1045472430, 138536, 896698067, 104820, 678465463, -7094, -45917134, -149613, -968395853,
+    84932, 549736965, -58835, -380819648, -47706, -308785283, 24298, 157272981, 80402, 520415762,
+    49191, 318397201, 146524, 948401770, 47125, 305024661, -135669, -878140917, -16085, -104112927,
+    54263, 351226593, 61014, 394923600, -137228, -888231812, 132971, 860677648, 126466, 818572918,
+    -61714, -399454470, 154028, 996972700, 24796, 160496371, 68450, 443054388, -104054, -673507397,
+    -73046, -472802788, -78645, -509043278, -141069, -913093345, -163352, -1057323892, 135242,
+    875377086, 119310, 772254478, -106375, -688530468, 116533, 754279869, 61183, 396017482, 153929,
+    996331905, 29621, 191727013, 133916, 866794323, -68203, -441455638, 44721, 289464358, 106745,
+    690925357, -156920, -1015691667, 94219, 609848669, -103182, -667863227, 67886, 439403801,
+    -60876, -394030371, 71962, 465786412, 122553, 793245353, -101216, -655137954, -142576,
+    -922847662, -141284, -914484969, -44749, -289645593, -47350, -306481012, 103786, 671772721,
+    -22013, -142482925, -77973, -504693642, 92336, 597660628, 117027, 757477368, 56821, 367783687,
+    -154432, -999587659, -36596, -236873899, -157272, -1017970047, -13551, -87711176, 124981,
+    808961000, -6553, -42415419, -12954, -83846991, -162410, -1051226635, -20881, -135155861,
+    -83484, -540364537, 107070, 693028975, -38202, -247269010, 84536, 547173787, -78483, -507994705,
+    -138621, -897248244, 112561, 728570416, 9134, 59121385, -47248, -305820800, 12430, 80455311,
+    -139414, -902381073, 33457, 216556182, 28166, 182309275, 100081, 647791471, -82542, -534267280,
+    -79505, -514609775, -9654, -62487174, 123403, 798747124, 79850, 516842847, 24321, 157421852,
+    74262, 480673557, 83773, 542235139, 145583, 942310986, -19890, -128741443, 155555, 1006856469,
+    -119837, -775665576, -16496, -106773195, -109905, -711379000, 64127, 415073028, -94435,
+    -611246766, 16868, 109181029, -55999, -362463151, -73055, -472861042, 9880, 63949998, 50671,
+    327976755, 94657, 612683699, 111004, 718492466, 64459, 417221955, -30640, -198322665, 111869,
+    724091327, 71806, 464776675, -124474, -805679356, -33192, -214840924, 1383, 8951705, 133054,
+    861214880, -11898, -77011850, 114069, 738331205, -46225, -299199256, -83440, -540079739,
+    -142308, -921112985, -20489, -132618574, 97622, 631875171, 159959, 1035362116, 155463,
+    1006260984, -81565, -527943479, -72495, -469236346, 80995, 524254056, -3022, -19560414, 72528,
+    469449944, -59234, -383402244, 94508, 611719271, 158829, 1028047997, -162349, -1050831802,
+    -79417, -514040180, -84654, -547937563, -105839, -685061116, -114080, -738402405, -19106,
+    -123666868, 126767, 820521192, -95813, -620166108, -22927, -148398947, 112858, 730492800,
+    -54376, -351958004, -73408, -475145895, 102907, 666083242, 113307, 733399029, -65152,
+    -421707516, 14935, 96669354, -26663, -172580850, 86779, 561691990, -92034, -595705881, -34432,
+    -222867037, 162814, 1053841594, 47940, 310299888, -155229, -1004746378, 44929, 290810673,
+    -82965, -537005220, -2698, -17463269, 64752, 419118448, 18688, 120961292, -116735, -755587348,
+    -160457, -1038585507, -130356, -843751612, 138512, 896542723, -6518, -42188875, 135842,
+    879260689, 57562, 372579937, -121689, -787652965, -65457, -423681681, -72659, -470297864, 84931,
+    549730493, 27541, 178263855, 2570, 16634767, 54350, 351789715, 22708, 146981432, -16155,
+    -104566014, 55943, 362100681, -153070, -990771880, 24133, 156204990, -2991, -19359761, 71784,
+    464634276, 123840, 801575682, 13833, 89536470, -41999, -271845745, 12645, 81846936, -74690,
+    -483443860, 133675, 865234409, -33102, -214258384, 130894, 847233909, 46782, 302804534, -127437,
+    -824857882, -81787, -529380413, -27774, -179771988, 54247, 351123030, 25180, 162981877, -84948,
+    -549840528, 48090, 311270789, 41034, 265599617, 10515, 68060144, 83704, 541788524, -18234,
+    -118022698, -56415, -365155782, 26852, 173804184, -113306, -733392557, 65128, 421552172, -22084,
+    -142942485, -133538, -864347653, -147329, -953612271, -113651, -735625628, -95237, -616437849,
+    -36751, -237877163, -23642, -153026908, -96146, -622321508, -113623, -735444393, 72736,
+    470796260, 73788, 477605510, -112027, -725114009, 75949, 491592954, -163891, -1060812662, 498,
+    3223391, -11952, -77361374, 104837, 678575499, 138128, 894057217, 147424, 954227175, 111371,
+    720867936, 142551, 922685845, -103454, -669623793, 156432, 1012533003, -104821, -678471936,
+    -54380, -351983895, -21988, -142321109, -87917, -569057891, 119346, 772487494, -47682,
+    -308629939, 149037, 964667594, -61680, -399234400, 153212, 991690999, 118562, 767412920, 140505,
+    909442758, -15524, -100481758, 40799, 264078539, 84362, 546047543, -34026, -220239132, -63931,
+    -413804384, -124541, -806113025, -215, -1391624, 5160, 33398987, 28297, 183157195, -15574,
+    -100805391, 109570, 709210654, 24536, 158813476
 };
 
 void ntt_bytes(int32_t *out, const uint8_t *in) {
-    const int32_t *ntt_bytes_table0 = opaque(ntt_bytes_table0_data);
-    const int32_t *ntt_bytes_table1 = opaque(ntt_bytes_table1_data);
+    const int32_t *ntt_bytes_words = opaque(ntt_bytes_words_data);
     const vector v1 = splat32(576);
     const vector v2 = splat32(-24);
     const vector v3 = splat32(-155344);
@@ -384,237 +354,215 @@ void ntt_bytes(int32_t *out, const uint8_t *in) {
     const vector v12 = splat32(329523724);
     const vector v13 = splat32(127784);
     const vector v14 = splat32(827103900);
-    /* layers 1 to 3 */
     ROLLED
-    for (size_t i = 0; i < 1; i++) {
+    for (size_t i0 = 0; i0 < 32; i0++) { /* layers 1 to 3 */
+        const vector v15 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(&in[4 * i0 + 0]))));
+        const vector v16 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(&in[4 * i0 + 128]))));
+        const vector v17 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(&in[4 * i0 + 256]))));
+        const vector v18 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(&in[4 * i0 + 384]))));
+        const vector v19 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(&in[4 * i0 + 512]))));
+        const vector v20 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(&in[4 * i0 + 640]))));
+        const vector v21 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(&in[4 * i0 + 768]))));
+        const vector v22 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(&in[4 * i0 + 896]))));
+        const vector v23 = (vector)vmulq_s32((int32x4_t)v19, (int32x4_t)v1);
+        const vector v24 = (vector)vsubq_s32((int32x4_t)v15, (int32x4_t)v23);
+        const vector v25 = (vector)vaddq_s32((int32x4_t)v15, (int32x4_t)v23);
+        const vector v26 = (vector)vmulq_s32((int32x4_t)v20, (int32x4_t)v1);
+        const vector v27 = (vector)vsubq_s32((int32x4_t)v16, (int32x4_t)v26);
+        const vector v28 = (vector)vaddq_s32((int32x4_t)v16, (int32x4_t)v26);
+        const vector v29 = (vector)vmulq_s32((int32x4_t)v21, (int32x4_t)v1);
+        const vector v30 = (vector)vsubq_s32((int32x4_t)v17, (int32x4_t)v29);
+        const vector v31 = (vector)vaddq_s32((int32x4_t)v17, (int32x4_t)v29);
+        const vector v32 = (vector)vmulq_s32((int32x4_t)v22, (int32x4_t)v1);
+        const vector v33 = (vector)vsubq_s32((int32x4_t)v18, (int32x4_t)v32);
+        const vector v34 = (vector)vaddq_s32((int32x4_t)v18, (int32x4_t)v32);
+        const vector v35 = (vector)vqrdmulhq_s32((int32x4_t)v31, (int32x4_t)v3);
+        const vector v36 = (vector)vmulq_u32((uint32x4_t)v31, (uint32x4_t)v2);
+        const vector v37 = (vector)vmlsq_s32((int32x4_t)v36, (int32x4_t)v35, (int32x4_t)v4);
+        const vector v38 = (vector)vsubq_s32((int32x4_t)v25, (int32x4_t)v37);
+        const vector v39 = (vector)vaddq_s32((int32x4_t)v25, (int32x4_t)v37);
+        const vector v40 = (vector)vqrdmulhq_s32((int32x4_t)v34, (int32x4_t)v3);
+        const vector v41 = (vector)vmulq_u32((uint32x4_t)v34, (uint32x4_t)v2);
+        const vector v42 = (vector)vmlsq_s32((int32x4_t)v41, (int32x4_t)v40, (int32x4_t)v4);
+        const vector v43 = (vector)vsubq_s32((int32x4_t)v28, (int32x4_t)v42);
+        const vector v44 = (vector)vaddq_s32((int32x4_t)v28, (int32x4_t)v42);
+        const vector v45 = (vector)vqrdmulhq_s32((int32x4_t)v30, (int32x4_t)v6);
+        const vector v46 = (vector)vmulq_u32((uint32x4_t)v30, (uint32x4_t)v5);
+        const vector v47 = (vector)vmlsq_s32((int32x4_t)v46, (int32x4_t)v45, (int32x4_t)v4);
+        const vector v48 = (vector)vsubq_s32((int32x4_t)v24, (int32x4_t)v47);
+        const vector v49 = (vector)vaddq_s32((int32x4_t)v24, (int32x4_t)v47);
+        const vector v50 = (vector)vqrdmulhq_s32((int32x4_t)v33, (int32x4_t)v6);
+        const vector v51 = (vector)vmulq_u32((uint32x4_t)v33, (uint32x4_t)v5);
+        const vector v52 = (vector)vmlsq_s32((int32x4_t)v51, (int32x4_t)v50, (int32x4_t)v4);
+        const vector v53 = (vector)vsubq_s32((int32x4_t)v27, (int32x4_t)v52);
+        const vector v54 = (vector)vaddq_s32((int32x4_t)v27, (int32x4_t)v52);
+        const vector v55 = (vector)vqrdmulhq_s32((int32x4_t)v44, (int32x4_t)v8);
+        const vector v56 = (vector)vmulq_u32((uint32x4_t)v44, (uint32x4_t)v7);
+        const vector v57 = (vector)vmlsq_s32((int32x4_t)v56, (int32x4_t)v55, (int32x4_t)v4);
+        const vector v58 = (vector)vsubq_s32((int32x4_t)v39, (int32x4_t)v57);
+        const vector v59 = (vector)vaddq_s32((int32x4_t)v39, (int32x4_t)v57);
+        const vector v60 = (vector)vqrdmulhq_s32((int32x4_t)v43, (int32x4_t)v10);
+        const vector v61 = (vector)vmulq_u32((uint32x4_t)v43, (uint32x4_t)v9);
+        const vector v62 = (vector)vmlsq_s32((int32x4_t)v61, (int32x4_t)v60, (int32x4_t)v4);
+        const vector v63 = (vector)vsubq_s32((int32x4_t)v38, (int32x4_t)v62);
+        const vector v64 = (vector)vaddq_s32((int32x4_t)v38, (int32x4_t)v62);
+        const vector v65 = (vector)vqrdmulhq_s32((int32x4_t)v54, (int32x4_t)v12);
+        const vector v66 = (vector)vmulq_u32((uint32x4_t)v54, (uint32x4_t)v11);
+        const vector v67 = (vector)vmlsq_s32((int32x4_t)v66, (int32x4_t)v65, (int32x4_t)v4);
+        const vector v68 = (vector)vsubq_s32((int32x4_t)v49, (int32x4_t)v67);
+        const vector v69 = (vector)vaddq_s32((int32x4_t)v49, (int32x4_t)v67);
+        const vector v70 = (vector)vqrdmulhq_s32((int32x4_t)v53, (int32x4_t)v14);
+        const vector v71 = (vector)vmulq_u32((uint32x4_t)v53, (uint32x4_t)v13);
+        const vector v72 = (vector)vmlsq_s32((int32x4_t)v71, (int32x4_t)v70, (int32x4_t)v4);
+        const vector v73 = (vector)vsubq_s32((int32x4_t)v48, (int32x4_t)v72);
+        const vector v74 = (vector)vaddq_s32((int32x4_t)v48, (int32x4_t)v72);
+        store(&out[4 * i0 + 0], v59);
+        store(&out[4 * i0 + 128], v58);
+        store(&out[4 * i0 + 256], v64);
+        store(&out[4 * i0 + 384], v63);
+        store(&out[4 * i0 + 512], v69);
+        store(&out[4 * i0 + 640], v68);
+        store(&out[4 * i0 + 768], v74);
+        store(&out[4 * i0 + 896], v73);
+    }
+    const vector v75 = splat32(331777);
+    ROLLED
+    for (size_t i0 = 0; i0 < 8; i0++) { /* layers 4 to 6 */
+        const vector v76 = splat_word(&ntt_bytes_words[2 * i0 + 0]);
+        const vector v77 = splat_word(&ntt_bytes_words[2 * i0 + 1]);
+        const vector v78 = splat_word(&ntt_bytes_words[2 * i0 + 16]);
+        const vector v79 = splat_word(&ntt_bytes_words[2 * i0 + 17]);
+        const vector v80 = splat_word(&ntt_bytes_words[2 * i0 + 32]);
+        const vector v81 = splat_word(&ntt_bytes_words[2 * i0 + 33]);
+        const vector v82 = splat_word(&ntt_bytes_words[2 * i0 + 48]);
+        const vector v83 = splat_word(&ntt_bytes_words[2 * i0 + 49]);
+        const vector v84 = splat_word(&ntt_bytes_words[2 * i0 + 64]);
+        const vector v85 = splat_word(&ntt_bytes_words[2 * i0 + 65]);
+        const vector v86 = splat_word(&ntt_bytes_words[2 * i0 + 80]);
+        const vector v87 = splat_word(&ntt_bytes_words[2 * i0 + 81]);
+        const vector v88 = splat_word(&ntt_bytes_words[2 * i0 + 96]);
+        const vector v89 = splat_word(&ntt_bytes_words[2 * i0 + 97]);
         ROLLED
-        for (size_t j = 0; j < 32; j++) {
-            const vector v15 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(in + 1024 * i + 4 * j))));
-            const vector v16 = v15;
-            const vector v17 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(in + 128 + 1024 * i + 4 * j))));
-            const vector v18 = v17;
-            const vector v19 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(in + 256 + 1024 * i + 4 * j))));
-            const vector v20 = v19;
-            const vector v21 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(in + 384 + 1024 * i + 4 * j))));
-            const vector v22 = v21;
-            const vector v23 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(in + 512 + 1024 * i + 4 * j))));
-            const vector v24 = v23;
-            const vector v25 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(in + 640 + 1024 * i + 4 * j))));
-            const vector v26 = v25;
-            const vector v27 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(in + 768 + 1024 * i + 4 * j))));
-            const vector v28 = v27;
-            const vector v29 = (vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes(in + 896 + 1024 * i + 4 * j))));
-            const vector v30 = v29;
-            const vector v31 = vmulq_s32(v24, v1);
-            const vector v32 = vaddq_s32(v16, v31);
-            const vector v33 = vsubq_s32(v16, v31);
-            const vector v34 = vmulq_s32(v26, v1);
-            const vector v35 = vaddq_s32(v18, v34);
-            const vector v36 = vsubq_s32(v18, v34);
-            const vector v37 = vmulq_s32(v28, v1);
-            const vector v38 = vaddq_s32(v20, v37);
-            const vector v39 = vsubq_s32(v20, v37);
-            const vector v40 = vmulq_s32(v30, v1);
-            const vector v41 = vaddq_s32(v22, v40);
-            const vector v42 = vsubq_s32(v22, v40);
-            /* end of layer 1 */
-            const vector v43 = vqrdmulhq_s32(v38, v3);
-            const vector v44 = (int32x4_t)vmulq_u32((uint32x4_t)v38, (uint32x4_t)v2);
-            const vector v45 = vmlsq_s32(v44, v43, v4);
-            const vector v46 = vaddq_s32(v32, v45);
-            const vector v47 = vsubq_s32(v32, v45);
-            const vector v48 = vqrdmulhq_s32(v41, v3);
-            const vector v49 = (int32x4_t)vmulq_u32((uint32x4_t)v41, (uint32x4_t)v2);
-            const vector v50 = vmlsq_s32(v49, v48, v4);
-            const vector v51 = vaddq_s32(v35, v50);
-            const vector v52 = vsubq_s32(v35, v50);
-            const vector v53 = vqrdmulhq_s32(v39, v6);
-            const vector v54 = (int32x4_t)vmulq_u32((uint32x4_t)v39, (uint32x4_t)v5);
-            const vector v55 = vmlsq_s32(v54, v53, v4);
-            const vector v56 = vaddq_s32(v33, v55);
-            const vector v57 = vsubq_s32(v33, v55);
-            const vector v58 = vqrdmulhq_s32(v42, v6);
-            const vector v59 = (int32x4_t)vmulq_u32((uint32x4_t)v42, (uint32x4_t)v5);
-            const vector v60 = vmlsq_s32(v59, v58, v4);
-            const vector v61 = vaddq_s32(v36, v60);
-            const vector v62 = vsubq_s32(v36, v60);
-            /* end of layer 2 */
-            const vector v63 = vqrdmulhq_s32(v51, v8);
-            const vector v64 = (int32x4_t)vmulq_u32((uint32x4_t)v51, (uint32x4_t)v7);
-            const vector v65 = vmlsq_s32(v64, v63, v4);
-            const vector v66 = vaddq_s32(v46, v65);
-            const vector v67 = vsubq_s32(v46, v65);
-            const vector v68 = vqrdmulhq_s32(v52, v10);
-            const vector v69 = (int32x4_t)vmulq_u32((uint32x4_t)v52, (uint32x4_t)v9);
-            const vector v70 = vmlsq_s32(v69, v68, v4);
-            const vector v71 = vaddq_s32(v47, v70);
-            const vector v72 = vsubq_s32(v47, v70);
-            const vector v73 = vqrdmulhq_s32(v61, v12);
-            const vector v74 = (int32x4_t)vmulq_u32((uint32x4_t)v61, (uint32x4_t)v11);
-            const vector v75 = vmlsq_s32(v74, v73, v4);
-            const vector v76 = vaddq_s32(v56, v75);
-            const vector v77 = vsubq_s32(v56, v75);
-            const vector v78 = vqrdmulhq_s32(v62, v14);
-            const vector v79 = (int32x4_t)vmulq_u32((uint32x4_t)v62, (uint32x4_t)v13);
-            const vector v80 = vmlsq_s32(v79, v78, v4);
-            const vector v81 = vaddq_s32(v57, v80);
-            const vector v82 = vsubq_s32(v57, v80);
-            /* end of layer 3 */
-            store(out + 1024 * i + 4 * j, v66);
-            store(out + 128 + 1024 * i + 4 * j, v67);
-            store(out + 256 + 1024 * i + 4 * j, v71);
-            store(out + 384 + 1024 * i + 4 * j, v72);
-            store(out + 512 + 1024 * i + 4 * j, v76);
-            store(out + 640 + 1024 * i + 4 * j, v77);
-            store(out + 768 + 1024 * i + 4 * j, v81);
-            store(out + 896 + 1024 * i + 4 * j, v82);
+        for (size_t i1 = 0; i1 < 4; i1++) { /* layers 4 to 6 */
+            const vector v90 = load(&out[128 * i0 + 4 * i1 + 0]);
+            const vector v91 = load(&out[128 * i0 + 4 * i1 + 16]);
+            const vector v92 = load(&out[128 * i0 + 4 * i1 + 32]);
+            const vector v93 = load(&out[128 * i0 + 4 * i1 + 48]);
+            const vector v94 = load(&out[128 * i0 + 4 * i1 + 64]);
+            const vector v95 = load(&out[128 * i0 + 4 * i1 + 80]);
+            const vector v96 = load(&out[128 * i0 + 4 * i1 + 96]);
+            const vector v97 = load(&out[128 * i0 + 4 * i1 + 112]);
+            const vector v98 = (vector)vqrdmulhq_s32((int32x4_t)v94, (int32x4_t)v77);
+            const vector v99 = (vector)vmulq_u32((uint32x4_t)v94, (uint32x4_t)v76);
+            const vector v100 = (vector)vmlsq_s32((int32x4_t)v99, (int32x4_t)v98, (int32x4_t)v75);
+            const vector v101 = (vector)vsubq_s32((int32x4_t)v90, (int32x4_t)v100);
+            const vector v102 = (vector)vaddq_s32((int32x4_t)v90, (int32x4_t)v100);
+            const vector v103 = (vector)vqrdmulhq_s32((int32x4_t)v95, (int32x4_t)v77);
+            const vector v104 = (vector)vmulq_u32((uint32x4_t)v95, (uint32x4_t)v76);
+            const vector v105 = (vector)vmlsq_s32((int32x4_t)v104, (int32x4_t)v103, (int32x4_t)v75);
+            const vector v106 = (vector)vsubq_s32((int32x4_t)v91, (int32x4_t)v105);
+            const vector v107 = (vector)vaddq_s32((int32x4_t)v91, (int32x4_t)v105);
+            const vector v108 = (vector)vqrdmulhq_s32((int32x4_t)v96, (int32x4_t)v77);
+            const vector v109 = (vector)vmulq_u32((uint32x4_t)v96, (uint32x4_t)v76);
+            const vector v110 = (vector)vmlsq_s32((int32x4_t)v109, (int32x4_t)v108, (int32x4_t)v75);
+            const vector v111 = (vector)vsubq_s32((int32x4_t)v92, (int32x4_t)v110);
+            const vector v112 = (vector)vaddq_s32((int32x4_t)v92, (int32x4_t)v110);
+            const vector v113 = (vector)vqrdmulhq_s32((int32x4_t)v97, (int32x4_t)v77);
+            const vector v114 = (vector)vmulq_u32((uint32x4_t)v97, (uint32x4_t)v76);
+            const vector v115 = (vector)vmlsq_s32((int32x4_t)v114, (int32x4_t)v113, (int32x4_t)v75);
+            const vector v116 = (vector)vsubq_s32((int32x4_t)v93, (int32x4_t)v115);
+            const vector v117 = (vector)vaddq_s32((int32x4_t)v93, (int32x4_t)v115);
+            const vector v118 = (vector)vqrdmulhq_s32((int32x4_t)v112, (int32x4_t)v79);
+            const vector v119 = (vector)vmulq_u32((uint32x4_t)v112, (uint32x4_t)v78);
+            const vector v120 = (vector)vmlsq_s32((int32x4_t)v119, (int32x4_t)v118, (int32x4_t)v75);
+            const vector v121 = (vector)vsubq_s32((int32x4_t)v102, (int32x4_t)v120);
+            const vector v122 = (vector)vaddq_s32((int32x4_t)v102, (int32x4_t)v120);
+            const vector v123 = (vector)vqrdmulhq_s32((int32x4_t)v117, (int32x4_t)v79);
+            const vector v124 = (vector)vmulq_u32((uint32x4_t)v117, (uint32x4_t)v78);
+            const vector v125 = (vector)vmlsq_s32((int32x4_t)v124, (int32x4_t)v123, (int32x4_t)v75);
+            const vector v126 = (vector)vsubq_s32((int32x4_t)v107, (int32x4_t)v125);
+            const vector v127 = (vector)vaddq_s32((int32x4_t)v107, (int32x4_t)v125);
+            const vector v128 = (vector)vqrdmulhq_s32((int32x4_t)v111, (int32x4_t)v81);
+            const vector v129 = (vector)vmulq_u32((uint32x4_t)v111, (uint32x4_t)v80);
+            const vector v130 = (vector)vmlsq_s32((int32x4_t)v129, (int32x4_t)v128, (int32x4_t)v75);
+            const vector v131 = (vector)vsubq_s32((int32x4_t)v101, (int32x4_t)v130);
+            const vector v132 = (vector)vaddq_s32((int32x4_t)v101, (int32x4_t)v130);
+            const vector v133 = (vector)vqrdmulhq_s32((int32x4_t)v116, (int32x4_t)v81);
+            const vector v134 = (vector)vmulq_u32((uint32x4_t)v116, (uint32x4_t)v80);
+            const vector v135 = (vector)vmlsq_s32((int32x4_t)v134, (int32x4_t)v133, (int32x4_t)v75);
+            const vector v136 = (vector)vsubq_s32((int32x4_t)v106, (int32x4_t)v135);
+            const vector v137 = (vector)vaddq_s32((int32x4_t)v106, (int32x4_t)v135);
+            const vector v138 = (vector)vqrdmulhq_s32((int32x4_t)v127, (int32x4_t)v83);
+            const vector v139 = (vector)vmulq_u32((uint32x4_t)v127, (uint32x4_t)v82);
+            const vector v140 = (vector)vmlsq_s32((int32x4_t)v139, (int32x4_t)v138, (int32x4_t)v75);
+            const vector v141 = (vector)vsubq_s32((int32x4_t)v122, (int32x4_t)v140);
+            const vector v142 = (vector)vaddq_s32((int32x4_t)v122, (int32x4_t)v140);
+            const vector v143 = (vector)vqrdmulhq_s32((int32x4_t)v126, (int32x4_t)v85);
+            const vector v144 = (vector)vmulq_u32((uint32x4_t)v126, (uint32x4_t)v84);
+            const vector v145 = (vector)vmlsq_s32((int32x4_t)v144, (int32x4_t)v143, (int32x4_t)v75);
+            const vector v146 = (vector)vsubq_s32((int32x4_t)v121, (int32x4_t)v145);
+            const vector v147 = (vector)vaddq_s32((int32x4_t)v121, (int32x4_t)v145);
+            const vector v148 = (vector)vqrdmulhq_s32((int32x4_t)v137, (int32x4_t)v87);
+            const vector v149 = (vector)vmulq_u32((uint32x4_t)v137, (uint32x4_t)v86);
+            const vector v150 = (vector)vmlsq_s32((int32x4_t)v149, (int32x4_t)v148, (int32x4_t)v75);
+            const vector v151 = (vector)vsubq_s32((int32x4_t)v132, (int32x4_t)v150);
+            const vector v152 = (vector)vaddq_s32((int32x4_t)v132, (int32x4_t)v150);
+            const vector v153 = (vector)vqrdmulhq_s32((int32x4_t)v136, (int32x4_t)v89);
+            const vector v154 = (vector)vmulq_u32((uint32x4_t)v136, (uint32x4_t)v88);
+            const vector v155 = (vector)vmlsq_s32((int32x4_t)v154, (int32x4_t)v153, (int32x4_t)v75);
+            const vector v156 = (vector)vsubq_s32((int32x4_t)v131, (int32x4_t)v155);
+            const vector v157 = (vector)vaddq_s32((int32x4_t)v131, (int32x4_t)v155);
+            store(&out[128 * i0 + 4 * i1 + 0], v142);
+            store(&out[128 * i0 + 4 * i1 + 16], v141);
+            store(&out[128 * i0 + 4 * i1 + 32], v147);
+            store(&out[128 * i0 + 4 * i1 + 48], v146);
+            store(&out[128 * i0 + 4 * i1 + 64], v152);
+            store(&out[128 * i0 + 4 * i1 + 80], v151);
+            store(&out[128 * i0 + 4 * i1 + 96], v157);
+            store(&out[128 * i0 + 4 * i1 + 112], v156);
         }
     }
-    const vector v83 = splat32(331777);
-    /* layers 4 to 6 */
+    const vector v158 = splat32(331777);
     ROLLED
-    for (size_t i = 0; i < 8; i++) {
-        const vector v84 = splat_word(ntt_bytes_table0 + 14 * i);
-        const vector v85 = splat_word(ntt_bytes_table0 + 1 + 14 * i);
-        const vector v86 = splat_word(ntt_bytes_table0 + 2 + 14 * i);
-        const vector v87 = splat_word(ntt_bytes_table0 + 3 + 14 * i);
-        const vector v88 = splat_word(ntt_bytes_table0 + 4 + 14 * i);
-        const vector v89 = splat_word(ntt_bytes_table0 + 5 + 14 * i);
-        const vector v90 = splat_word(ntt_bytes_table0 + 6 + 14 * i);
-        const vector v91 = splat_word(ntt_bytes_table0 + 7 + 14 * i);
-        const vector v92 = splat_word(ntt_bytes_table0 + 8 + 14 * i);
-        const vector v93 = splat_word(ntt_bytes_table0 + 9 + 14 * i);
-        const vector v94 = splat_word(ntt_bytes_table0 + 10 + 14 * i);
-        const vector v95 = splat_word(ntt_bytes_table0 + 11 + 14 * i);
-        const vector v96 = splat_word(ntt_bytes_table0 + 12 + 14 * i);
-        const vector v97 = splat_word(ntt_bytes_table0 + 13 + 14 * i);
-        ROLLED
-        for (size_t j = 0; j < 4; j++) {
-            const vector v98 = load(out + 128 * i + 4 * j);
-            const vector v99 = load(out + 16 + 128 * i + 4 * j);
-            const vector v100 = load(out + 32 + 128 * i + 4 * j);
-            const vector v101 = load(out + 48 + 128 * i + 4 * j);
-            const vector v102 = load(out + 64 + 128 * i + 4 * j);
-            const vector v103 = load(out + 80 + 128 * i + 4 * j);
-            const vector v104 = load(out + 96 + 128 * i + 4 * j);
-            const vector v105 = load(out + 112 + 128 * i + 4 * j);
-            const vector v106 = vqrdmulhq_s32(v102, v85);
-            const vector v107 = (int32x4_t)vmulq_u32((uint32x4_t)v102, (uint32x4_t)v84);
-            const vector v108 = vmlsq_s32(v107, v106, v83);
-            const vector v109 = vaddq_s32(v98, v108);
-            const vector v110 = vsubq_s32(v98, v108);
-            const vector v111 = vqrdmulhq_s32(v103, v85);
-            const vector v112 = (int32x4_t)vmulq_u32((uint32x4_t)v103, (uint32x4_t)v84);
-            const vector v113 = vmlsq_s32(v112, v111, v83);
-            const vector v114 = vaddq_s32(v99, v113);
-            const vector v115 = vsubq_s32(v99, v113);
-            const vector v116 = vqrdmulhq_s32(v104, v85);
-            const vector v117 = (int32x4_t)vmulq_u32((uint32x4_t)v104, (uint32x4_t)v84);
-            const vector v118 = vmlsq_s32(v117, v116, v83);
-            const vector v119 = vaddq_s32(v100, v118);
-            const vector v120 = vsubq_s32(v100, v118);
-            const vector v121 = vqrdmulhq_s32(v105, v85);
-            const vector v122 = (int32x4_t)vmulq_u32((uint32x4_t)v105, (uint32x4_t)v84);
-            const vector v123 = vmlsq_s32(v122, v121, v83);
-            const vector v124 = vaddq_s32(v101, v123);
-            const vector v125 = vsubq_s32(v101, v123);
-            /* end of layer 4 */
-            const vector v126 = vqrdmulhq_s32(v119, v87);
-            const vector v127 = (int32x4_t)vmulq_u32((uint32x4_t)v119, (uint32x4_t)v86);
-            const vector v128 = vmlsq_s32(v127, v126, v83);
-            const vector v129 = vaddq_s32(v109, v128);
-            const vector v130 = vsubq_s32(v109, v128);
-            const vector v131 = vqrdmulhq_s32(v124, v87);
-            const vector v132 = (int32x4_t)vmulq_u32((uint32x4_t)v124, (uint32x4_t)v86);
-            const vector v133 = vmlsq_s32(v132, v131, v83);
-            const vector v134 = vaddq_s32(v114, v133);
-            const vector v135 = vsubq_s32(v114, v133);
-            const vector v136 = vqrdmulhq_s32(v120, v89);
-            const vector v137 = (int32x4_t)vmulq_u32((uint32x4_t)v120, (uint32x4_t)v88);
-            const vector v138 = vmlsq_s32(v137, v136, v83);
-            const vector v139 = vaddq_s32(v110, v138);
-            const vector v140 = vsubq_s32(v110, v138);
-            const vector v141 = vqrdmulhq_s32(v125, v89);
-            const vector v142 = (int32x4_t)vmulq_u32((uint32x4_t)v125, (uint32x4_t)v88);
-            const vector v143 = vmlsq_s32(v142, v141, v83);
-            const vector v144 = vaddq_s32(v115, v143);
-            const vector v145 = vsubq_s32(v115, v143);
-            /* end of layer 5 */
-            const vector v146 = vqrdmulhq_s32(v134, v91);
-            const vector v147 = (int32x4_t)vmulq_u32((uint32x4_t)v134, (uint32x4_t)v90);
-            const vector v148 = vmlsq_s32(v147, v146, v83);
-            const vector v149 = vaddq_s32(v129, v148);
-            const vector v150 = vsubq_s32(v129, v148);
-            const vector v151 = vqrdmulhq_s32(v135, v93);
-            const vector v152 = (int32x4_t)vmulq_u32((uint32x4_t)v135, (uint32x4_t)v92);
-            const vector v153 = vmlsq_s32(v152, v151, v83);
-            const vector v154 = vaddq_s32(v130, v153);
-            const vector v155 = vsubq_s32(v130, v153);
-            const vector v156 = vqrdmulhq_s32(v144, v95);
-            const vector v157 = (int32x4_t)vmulq_u32((uint32x4_t)v144, (uint32x4_t)v94);
-            const vector v158 = vmlsq_s32(v157, v156, v83);
-            const vector v159 = vaddq_s32(v139, v158);
-            const vector v160 = vsubq_s32(v139, v158);
-            const vector v161 = vqrdmulhq_s32(v145, v97);
-            const vector v162 = (int32x4_t)vmulq_u32((uint32x4_t)v145, (uint32x4_t)v96);
-            const vector v163 = vmlsq_s32(v162, v161, v83);
-            const vector v164 = vaddq_s32(v140, v163);
-            const vector v165 = vsubq_s32(v140, v163);
-            /* end of layer 6 */
-            store(out + 128 * i + 4 * j, v149);
-            store(out + 16 + 128 * i + 4 * j, v150);
-            store(out + 32 + 128 * i + 4 * j, v154);
-            store(out + 48 + 128 * i + 4 * j, v155);
-            store(out + 64 + 128 * i + 4 * j, v159);
-            store(out + 80 + 128 * i + 4 * j, v160);
-            store(out + 96 + 128 * i + 4 * j, v164);
-            store(out + 112 + 128 * i + 4 * j, v165);
-        }
-    }
-    const vector v166 = splat32(331777);
-    /* layers 7 to 8 */
-    ROLLED
-    for (size_t i = 0; i < 64; i++) {
-        const vector v167 = load(out + 16 * i);
-        const vector v168 = load(out + 4 + 16 * i);
-        const vector v169 = load(out + 8 + 16 * i);
-        const vector v170 = load(out + 12 + 16 * i);
-        const vector v171 = splat_word(ntt_bytes_table1 + 6 * i);
-        const vector v172 = splat_word(ntt_bytes_table1 + 1 + 6 * i);
-        const vector v173 = vqrdmulhq_s32(v169, v172);
-        const vector v174 = (int32x4_t)vmulq_u32((uint32x4_t)v169, (uint32x4_t)v171);
-        const vector v175 = vmlsq_s32(v174, v173, v166);
-        const vector v176 = vaddq_s32(v167, v175);
-        const vector v177 = vsubq_s32(v167, v175);
-        const vector v178 = vqrdmulhq_s32(v170, v172);
-        const vector v179 = (int32x4_t)vmulq_u32((uint32x4_t)v170, (uint32x4_t)v171);
-        const vector v180 = vmlsq_s32(v179, v178, v166);
-        const vector v181 = vaddq_s32(v168, v180);
-        const vector v182 = vsubq_s32(v168, v180);
-        /* end of layer 7 */
-        const vector v183 = splat_word(ntt_bytes_table1 + 2 + 6 * i);
-        const vector v184 = splat_word(ntt_bytes_table1 + 3 + 6 * i);
-        const vector v185 = vqrdmulhq_s32(v181, v184);
-        const vector v186 = (int32x4_t)vmulq_u32((uint32x4_t)v181, (uint32x4_t)v183);
-        const vector v187 = vmlsq_s32(v186, v185, v166);
-        const vector v188 = vaddq_s32(v176, v187);
-        const vector v189 = vsubq_s32(v176, v187);
-        const vector v190 = splat_word(ntt_bytes_table1 + 4 + 6 * i);
-        const vector v191 = splat_word(ntt_bytes_table1 + 5 + 6 * i);
-        const vector v192 = vqrdmulhq_s32(v182, v191);
-        const vector v193 = (int32x4_t)vmulq_u32((uint32x4_t)v182, (uint32x4_t)v190);
-        const vector v194 = vmlsq_s32(v193, v192, v166);
-        const vector v195 = vaddq_s32(v177, v194);
-        const vector v196 = vsubq_s32(v177, v194);
-        /* end of layer 8 */
-        store(out + 16 * i, v188);
-        store(out + 4 + 16 * i, v189);
-        store(out + 8 + 16 * i, v195);
-        store(out + 12 + 16 * i, v196);
+    for (size_t i0 = 0; i0 < 64; i0++) { /* layers 7 to 8 */
+        const vector v159 = load(&out[16 * i0 + 0]);
+        const vector v160 = load(&out[16 * i0 + 4]);
+        const vector v161 = load(&out[16 * i0 + 8]);
+        const vector v162 = load(&out[16 * i0 + 12]);
+        const vector v163 = splat_word(&ntt_bytes_words[2 * i0 + 112]);
+        const vector v164 = splat_word(&ntt_bytes_words[2 * i0 + 113]);
+        const vector v165 = (vector)vqrdmulhq_s32((int32x4_t)v161, (int32x4_t)v164);
+        const vector v166 = (vector)vmulq_u32((uint32x4_t)v161, (uint32x4_t)v163);
+        const vector v167 = (vector)vmlsq_s32((int32x4_t)v166, (int32x4_t)v165, (int32x4_t)v158);
+        const vector v168 = (vector)vsubq_s32((int32x4_t)v159, (int32x4_t)v167);
+        const vector v169 = (vector)vaddq_s32((int32x4_t)v159, (int32x4_t)v167);
+        const vector v170 = (vector)vqrdmulhq_s32((int32x4_t)v162, (int32x4_t)v164);
+        const vector v171 = (vector)vmulq_u32((uint32x4_t)v162, (uint32x4_t)v163);
+        const vector v172 = (vector)vmlsq_s32((int32x4_t)v171, (int32x4_t)v170, (int32x4_t)v158);
+        const vector v173 = (vector)vsubq_s32((int32x4_t)v160, (int32x4_t)v172);
+        const vector v174 = (vector)vaddq_s32((int32x4_t)v160, (int32x4_t)v172);
+        const vector v175 = splat_word(&ntt_bytes_words[2 * i0 + 240]);
+        const vector v176 = splat_word(&ntt_bytes_words[2 * i0 + 241]);
+        const vector v177 = (vector)vqrdmulhq_s32((int32x4_t)v174, (int32x4_t)v176);
+        const vector v178 = (vector)vmulq_u32((uint32x4_t)v174, (uint32x4_t)v175);
+        const vector v179 = (vector)vmlsq_s32((int32x4_t)v178, (int32x4_t)v177, (int32x4_t)v158);
+        const vector v180 = (vector)vsubq_s32((int32x4_t)v169, (int32x4_t)v179);
+        const vector v181 = (vector)vaddq_s32((int32x4_t)v169, (int32x4_t)v179);
+        const vector v182 = splat_word(&ntt_bytes_words[2 * i0 + 368]);
+        const vector v183 = splat_word(&ntt_bytes_words[2 * i0 + 369]);
+        const vector v184 = (vector)vqrdmulhq_s32((int32x4_t)v173, (int32x4_t)v183);
+        const vector v185 = (vector)vmulq_u32((uint32x4_t)v173, (uint32x4_t)v182);
+        const vector v186 = (vector)vmlsq_s32((int32x4_t)v185, (int32x4_t)v184, (int32x4_t)v158);
+        const vector v187 = (vector)vsubq_s32((int32x4_t)v168, (int32x4_t)v186);
+        const vector v188 = (vector)vaddq_s32((int32x4_t)v168, (int32x4_t)v186);
+        store(&out[16 * i0 + 0], v181);
+        store(&out[16 * i0 + 4], v180);
+        store(&out[16 * i0 + 8], v188);
+        store(&out[16 * i0 + 12], v187);
     }
 }
 
-static const int32_t ntt_expand_table0_data[] LINE_ALIGNED = {
+static const int32_t ntt_expand_words_data[] LINE_ALIGNED = {
     -21670, -140262799, 21670, 140262799, 125606, 813006420, -125606, -813006420, -143474,
     -928660121, 143474, 928660121, -28551, -184801254, 28551, 184801254, 16373, 105977056, -16373,
     -105977056, 141092, 913242216, -141092, -913242216, -61175, -395965700, 61175, 395965700,
@@ -671,254 +619,241 @@ static const int32_t ntt_expand_table0_data[] LINE_ALIGNED = {
 };
 
 void ntt_expand(int32_t *expanded, const int32_t *poly) {
-    const int32_t *ntt_expand_table0 = opaque(ntt_expand_table0_data);
-    const vector v1 = splat32(331777);
-    const vector v2 = splat32(-143411);
-    const vector v3 = splat32(-928252343);
-    /* one factor */
+    const int32_t *ntt_expand_words = opaque(ntt_expand_words_data);
+    const vector v1 = splat32(-143411);
+    const vector v2 = splat32(-928252343);
+    const vector v3 = splat32(331777);
     ROLLED
-    for (size_t i = 0; i < 256; i++) {
-        const vector v4 = load(poly + 4 * i);
-        const vector v5 = splat_word(ntt_expand_table0 + 2 * i);
-        const vector v6 = splat_word(ntt_expand_table0 + 1 + 2 * i);
-        const vector v7 = vqrdmulhq_s32(v4, v6);
-        const vector v8 = (int32x4_t)vmulq_u32((uint32x4_t)v4, (uint32x4_t)v5);
-        const vector v9 = vmlsq_s32(v8, v7, v1);
-        store(expanded + 8 * i, v9);
-        const vector v10 = vqrdmulhq_s32(v4, v3);
-        const vector v11 = (int32x4_t)vmulq_u32((uint32x4_t)v4, (uint32x4_t)v2);
-        const vector v12 = vmlsq_s32(v11, v10, v1);
-        store(expanded + 4 + 8 * i, v12);
+    for (size_t i0 = 0; i0 < 256; i0++) {
+        const vector v4 = load(&poly[4 * i0 + 0]);
+        const vector v5 = (vector)vqrdmulhq_s32((int32x4_t)v4, (int32x4_t)v2);
+        const vector v6 = (vector)vmulq_u32((uint32x4_t)v4, (uint32x4_t)v1);
+        const vector v7 = (vector)vmlsq_s32((int32x4_t)v6, (int32x4_t)v5, (int32x4_t)v3);
+        const vector v8 = splat_word(&ntt_expand_words[2 * i0 + 0]);
+        const vector v9 = splat_word(&ntt_expand_words[2 * i0 + 1]);
+        const vector v10 = (vector)vqrdmulhq_s32((int32x4_t)v4, (int32x4_t)v9);
+        const vector v11 = (vector)vmulq_u32((uint32x4_t)v4, (uint32x4_t)v8);
+        const vector v12 = (vector)vmlsq_s32((int32x4_t)v11, (int32x4_t)v10, (int32x4_t)v3);
+        store(&expanded[8 * i0 + 0], v12);
+        store(&expanded[8 * i0 + 4], v7);
     }
 }
 
 void ntt_multiply(int32_t *sum, const int32_t *polys, const int32_t *operands) {
     const vector v1 = splat32(-1594167295);
     const vector v2 = splat32(331777);
-    /* one factor */
     ROLLED
-    for (size_t i = 0; i < 256; i++) {
-        const vector v3 = load(polys + 4 * i);
-        const vector v4 = load(operands + 4 + 8 * i);
+    for (size_t i0 = 0; i0 < 256; i0++) {
+        const vector v3 = load(&polys[4 * i0 + 0]);
+        const vector v4 = load(&operands[8 * i0 + 4]);
         const vector v5 = (vector)vmull_laneq_s32(vget_low_s32(v4), v3, 0);
         const vector v6 = (vector)vmull_high_laneq_s32(v4, v3, 0);
-        const vector v7 = load(operands + 3 + 8 * i);
+        const vector v7 = load(&operands[8 * i0 + 3]);
         const vector v8 = (vector)vmlal_laneq_s32((int64x2_t)v5, vget_low_s32(v7), v3, 1);
         const vector v9 = (vector)vmlal_high_laneq_s32((int64x2_t)v6, v7, v3, 1);
-        const vector v10 = load(operands + 2 + 8 * i);
+        const vector v10 = load(&operands[8 * i0 + 2]);
         const vector v11 = (vector)vmlal_laneq_s32((int64x2_t)v8, vget_low_s32(v10), v3, 2);
         const vector v12 = (vector)vmlal_high_laneq_s32((int64x2_t)v9, v10, v3, 2);
-        const vector v13 = load(operands + 1 + 8 * i);
+        const vector v13 = load(&operands[8 * i0 + 1]);
         const vector v14 = (vector)vmlal_laneq_s32((int64x2_t)v11, vget_low_s32(v13), v3, 3);
         const vector v15 = (vector)vmlal_high_laneq_s32((int64x2_t)v12, v13, v3, 3);
-        const vector v16 = (int32x4_t)vmulq_u32((uint32x4_t)vuzp1q_s32(v14, v15), (uint32x4_t)v1);
-        const vector v17 = vsubq_s32(vuzp2q_s32(v14, v15), vshrq_n_s32(vqdmulhq_s32(v16, v2), 1));
-        /* end of products */
-        store(sum + 4 * i, v17);
+        const vector v16 = (vector)vmulq_u32((uint32x4_t)vuzp1q_s32((int32x4_t)v14, (int32x4_t)v15), (uint32x4_t)v1);
+        const vector v17 = (vector)vmlsl_s32((int64x2_t)v14, vget_low_s32((int32x4_t)v16), vget_low_s32((int32x4_t)v2));
+        const vector v18 = (vector)vmlsl_high_s32((int64x2_t)v15, (int32x4_t)v16, (int32x4_t)v2);
+        const vector v19 = (vector)vuzp2q_s32((int32x4_t)v17, (int32x4_t)v18);
+        store(&sum[4 * i0 + 0], v19);
     }
 }
 
-static const int32_t ntt_inverse_add_table0_data[] LINE_ALIGNED = {
-    -24536, -158813476, -133675, -865234409, -159959, -1035362116, -109570, -709210654, 74690,
-    483443860, -97622, -631875171, 15574, 100805391, -12645, -81846936, 20489, 132618574, -28297,
-    -183157195, 41999, 271845745, 142308, 921112985, -5160, -33398987, -13833, -89536470, 83440,
-    540079739, 215, 1391624, -123840, -801575682, 46225, 299199256, 124541, 806113025, -71784,
-    -464634276, -114069, -738331205, 63931, 413804384, 2991, 19359761, 11898, 77011850, 34026,
-    220239132, -24133, -156204990, -133054, -861214880, -84362, -546047543, 153070, 990771880,
-    -1383, -8951705, -40799, -264078539, -55943, -362100681, 33192, 214840924, 15524, 100481758,
-    16155, 104566014, 124474, 805679356, -140505, -909442758, -22708, -146981432, -71806,
-    -464776675, -118562, -767412920, -54350, -351789715, -111869, -724091327, -153212, -991690999,
-    -2570, -16634767, 30640, 198322665, 61680, 399234400, -27541, -178263855, -64459, -417221955,
-    -149037, -964667594, -84931, -549730493, -111004, -718492466, 47682, 308629939, 72659,
-    470297864, -94657, -612683699, -119346, -772487494, 65457, 423681681, -50671, -327976755, 87917,
-    569057891, 121689, 787652965, -9880, -63949998, 21988, 142321109, -57562, -372579937, 73055,
-    472861042, 54380, 351983895, -135842, -879260689, 55999, 362463151, 104821, 678471936, 6518,
-    42188875, -16868, -109181029, -156432, -1012533003, -138512, -896542723, 94435, 611246766,
-    103454, 669623793, 130356, 843751612, -64127, -415073028, -142551, -922685845, 160457,
-    1038585507, 109905, 711379000, -111371, -720867936, 116735, 755587348, 16496, 106773195,
-    -147424, -954227175, -18688, -120961292, 119837, 775665576, -138128, -894057217, -64752,
-    -419118448, -155555, -1006856469, -104837, -678575499, 2698, 17463269, 19890, 128741443, 11952,
-    77361374, 82965, 537005220, -145583, -942310986, -498, -3223391, -44929, -290810673, -83773,
-    -542235139, 163891, 1060812662, 155229, 1004746378, -74262, -480673557, -75949, -491592954,
-    -47940, -310299888, -24321, -157421852, 112027, 725114009, -162814, -1053841594, -79850,
-    -516842847, -73788, -477605510, 34432, 222867037, -123403, -798747124, -72736, -470796260,
-    92034, 595705881, 9654, 62487174, 113623, 735444393, -86779, -561691990, 79505, 514609775,
-    96146, 622321508, 26663, 172580850, 82542, 534267280, 23642, 153026908, -14935, -96669354,
-    -100081, -647791471, 36751, 237877163, 65152, 421707516, -28166, -182309275, 95237, 616437849,
-    -113307, -733399029, -33457, -216556182, 113651, 735625628, -102907, -666083242, 139414,
-    902381073, 147329, 953612271, 73408, 475145895, -12430, -80455311, 133538, 864347653, 54376,
-    351958004, 47248, 305820800, 22084, 142942485, -112858, -730492800, -9134, -59121385, -65128,
-    -421552172, 22927, 148398947, -112561, -728570416, 113306, 733392557, 95813, 620166108, 138621,
-    897248244, -26852, -173804184, -126767, -820521192, 78483, 507994705, 56415, 365155782, 19106,
-    123666868, -84536, -547173787, 18234, 118022698, 114080, 738402405, 38202, 247269010, -83704,
-    -541788524, 105839, 685061116, -107070, -693028975, -10515, -68060144, 84654, 547937563, 83484,
-    540364537, -41034, -265599617, 79417, 514040180, 20881, 135155861, -48090, -311270789, 162349,
-    1050831802, 162410, 1051226635, 84948, 549840528, -158829, -1028047997, 12954, 83846991, -25180,
-    -162981877, -94508, -611719271, 6553, 42415419, -54247, -351123030, 59234, 383402244, -124981,
-    -808961000, 27774, 179771988, -72528, -469449944, 13551, 87711176, 81787, 529380413, 3022,
-    19560414, 157272, 1017970047, 127437, 824857882, -80995, -524254056, 36596, 236873899, -46782,
-    -302804534, 72495, 469236346, 154432, 999587659, -130894, -847233909, 81565, 527943479, -56821,
-    -367783687, 33102, 214258384, -155463, -1006260984, -117027, -757477368
-};
-
-static const int32_t ntt_inverse_add_table1_data[] LINE_ALIGNED = {
-    -92336, -597660628, 101216, 655137954, -106745, -690925357, 106375, 688530468, -68450,
-    -443054388, -54263, -351226593, 47706, 308785283, 77973, 504693642, -122553, -793245353, -44721,
-    -289464358, -119310, -772254478, -24796, -160496371, 16085, 104112927, 58835, 380819648, 22013,
-    142482925, -71962, -465786412, 68203, 441455638, -135242, -875377086, -154028, -996972700,
-    135669, 878140917, -84932, -549736965, -103786, -671772721, 60876, 394030371, -133916,
-    -866794323, 163352, 1057323892, 61714, 399454470, -47125, -305024661, 149613, 968395853, 47350,
-    306481012, -67886, -439403801, -29621, -191727013, 141069, 913093345, -126466, -818572918,
-    -146524, -948401770, 7094, 45917134, 44749, 289645593, 103182, 667863227, -153929, -996331905,
-    78645, 509043278, -132971, -860677648, -49191, -318397201, -104820, -678465463, 141284,
-    914484969, -94219, -609848669, -61183, -396017482, 73046, 472802788, 137228, 888231812, -80402,
-    -520415762, -138536, -896698067, 142576, 922847662, 156920, 1015691667, -116533, -754279869,
-    104054, 673507397, -61014, -394923600, -24298, -157272981, -161521, -1045472430
+static const int32_t ntt_inverse_add_words_data[] LINE_ALIGNED = {
+    -24536, -158813476, -109570, -709210654, 15574, 100805391, -28297, -183157195, -5160, -33398987,
+    215, 1391624, 124541, 806113025, 63931, 413804384, 34026, 220239132, -84362, -546047543, -40799,
+    -264078539, 15524, 100481758, -140505, -909442758, -118562, -767412920, -153212, -991690999,
+    61680, 399234400, -149037, -964667594, 47682, 308629939, -119346, -772487494, 87917, 569057891,
+    21988, 142321109, 54380, 351983895, 104821, 678471936, -156432, -1012533003, 103454, 669623793,
+    -142551, -922685845, -111371, -720867936, -147424, -954227175, -138128, -894057217, -104837,
+    -678575499, 11952, 77361374, -498, -3223391, 163891, 1060812662, -75949, -491592954, 112027,
+    725114009, -73788, -477605510, -72736, -470796260, 113623, 735444393, 96146, 622321508, 23642,
+    153026908, 36751, 237877163, 95237, 616437849, 113651, 735625628, 147329, 953612271, 133538,
+    864347653, 22084, 142942485, -65128, -421552172, 113306, 733392557, -26852, -173804184, 56415,
+    365155782, 18234, 118022698, -83704, -541788524, -10515, -68060144, -41034, -265599617, -48090,
+    -311270789, 84948, 549840528, -25180, -162981877, -54247, -351123030, 27774, 179771988, 81787,
+    529380413, 127437, 824857882, -46782, -302804534, -130894, -847233909, 33102, 214258384,
+    -133675, -865234409, 74690, 483443860, -12645, -81846936, 41999, 271845745, -13833, -89536470,
+    -123840, -801575682, -71784, -464634276, 2991, 19359761, -24133, -156204990, 153070, 990771880,
+    -55943, -362100681, 16155, 104566014, -22708, -146981432, -54350, -351789715, -2570, -16634767,
+    -27541, -178263855, -84931, -549730493, 72659, 470297864, 65457, 423681681, 121689, 787652965,
+    -57562, -372579937, -135842, -879260689, 6518, 42188875, -138512, -896542723, 130356, 843751612,
+    160457, 1038585507, 116735, 755587348, -18688, -120961292, -64752, -419118448, 2698, 17463269,
+    82965, 537005220, -44929, -290810673, 155229, 1004746378, -47940, -310299888, -162814,
+    -1053841594, 34432, 222867037, 92034, 595705881, -86779, -561691990, 26663, 172580850, -14935,
+    -96669354, 65152, 421707516, -113307, -733399029, -102907, -666083242, 73408, 475145895, 54376,
+    351958004, -112858, -730492800, 22927, 148398947, 95813, 620166108, -126767, -820521192, 19106,
+    123666868, 114080, 738402405, 105839, 685061116, 84654, 547937563, 79417, 514040180, 162349,
+    1050831802, -158829, -1028047997, -94508, -611719271, 59234, 383402244, -72528, -469449944,
+    3022, 19560414, -80995, -524254056, 72495, 469236346, 81565, 527943479, -155463, -1006260984,
+    -159959, -1035362116, -97622, -631875171, 20489, 132618574, 142308, 921112985, 83440, 540079739,
+    46225, 299199256, -114069, -738331205, 11898, 77011850, -133054, -861214880, -1383, -8951705,
+    33192, 214840924, 124474, 805679356, -71806, -464776675, -111869, -724091327, 30640, 198322665,
+    -64459, -417221955, -111004, -718492466, -94657, -612683699, -50671, -327976755, -9880,
+    -63949998, 73055, 472861042, 55999, 362463151, -16868, -109181029, 94435, 611246766, -64127,
+    -415073028, 109905, 711379000, 16496, 106773195, 119837, 775665576, -155555, -1006856469, 19890,
+    128741443, -145583, -942310986, -83773, -542235139, -74262, -480673557, -24321, -157421852,
+    -79850, -516842847, -123403, -798747124, 9654, 62487174, 79505, 514609775, 82542, 534267280,
+    -100081, -647791471, -28166, -182309275, -33457, -216556182, 139414, 902381073, -12430,
+    -80455311, 47248, 305820800, -9134, -59121385, -112561, -728570416, 138621, 897248244, 78483,
+    507994705, -84536, -547173787, 38202, 247269010, -107070, -693028975, 83484, 540364537, 20881,
+    135155861, 162410, 1051226635, 12954, 83846991, 6553, 42415419, -124981, -808961000, 13551,
+    87711176, 157272, 1017970047, 36596, 236873899, 154432, 999587659, -56821, -367783687, -117027,
+    -757477368, -92336, -597660628, 77973, 504693642, 22013, 142482925, -103786, -671772721, 47350,
+    306481012, 44749, 289645593, 141284, 914484969, 142576, 922847662, 101216, 655137954, -122553,
+    -793245353, -71962, -465786412, 60876, 394030371, -67886, -439403801, 103182, 667863227, -94219,
+    -609848669, 156920, 1015691667, -106745, -690925357, -44721, -289464358, 68203, 441455638,
+    -133916, -866794323, -29621, -191727013, -153929, -996331905, -61183, -396017482, -116533,
+    -754279869, 106375, 688530468, -119310, -772254478, -135242, -875377086, 163352, 1057323892,
+    141069, 913093345, 78645, 509043278, 73046, 472802788, 104054, 673507397, -68450, -443054388,
+    -24796, -160496371, -154028, -996972700, 61714, 399454470, -126466, -818572918, -132971,
+    -860677648, 137228, 888231812, -61014, -394923600, -54263, -351226593, 16085, 104112927, 135669,
+    878140917, -47125, -305024661, -146524, -948401770, -49191, -318397201, -80402, -520415762,
+    -24298, -157272981, 47706, 308785283, 58835, 380819648, -84932, -549736965, 149613, 968395853,
+    7094, 45917134, -104820, -678465463, -138536, -896698067, -161521, -1045472430
 };
 
 void ntt_inverse_add(uint8_t *out, int32_t *product, const int8_t *e) {
-    const int32_t *ntt_inverse_add_table0 = opaque(ntt_inverse_add_table0_data);
-    const int32_t *ntt_inverse_add_table1 = opaque(ntt_inverse_add_table1_data);
+    const int32_t *ntt_inverse_add_words = opaque(ntt_inverse_add_words_data);
     const vector v1 = splat32(331777);
-    /* layers 7 to 8 */
     ROLLED
-    for (size_t i = 0; i < 64; i++) {
-        const vector v2 = load(product + 16 * i);
-        const vector v3 = load(product + 4 + 16 * i);
-        const vector v4 = load(product + 8 + 16 * i);
-        const vector v5 = load(product + 12 + 16 * i);
-        const vector v6 = vaddq_s32(v2, v3);
-        const vector v7 = vsubq_s32(v2, v3);
-        const vector v8 = splat_word(ntt_inverse_add_table0 + 6 * i);
-        const vector v9 = splat_word(ntt_inverse_add_table0 + 1 + 6 * i);
-        const vector v10 = vqrdmulhq_s32(v7, v9);
-        const vector v11 = (int32x4_t)vmulq_u32((uint32x4_t)v7, (uint32x4_t)v8);
-        const vector v12 = vmlsq_s32(v11, v10, v1);
-        const vector v13 = vaddq_s32(v4, v5);
-        const vector v14 = vsubq_s32(v4, v5);
-        const vector v15 = splat_word(ntt_inverse_add_table0 + 2 + 6 * i);
-        const vector v16 = splat_word(ntt_inverse_add_table0 + 3 + 6 * i);
-        const vector v17 = vqrdmulhq_s32(v14, v16);
-        const vector v18 = (int32x4_t)vmulq_u32((uint32x4_t)v14, (uint32x4_t)v15);
-        const vector v19 = vmlsq_s32(v18, v17, v1);
-        /* end of inverse layer 8 */
-        const vector v20 = vaddq_s32(v6, v13);
-        const vector v21 = vsubq_s32(v6, v13);
-        const vector v22 = splat_word(ntt_inverse_add_table0 + 4 + 6 * i);
-        const vector v23 = splat_word(ntt_inverse_add_table0 + 5 + 6 * i);
-        const vector v24 = vqrdmulhq_s32(v21, v23);
-        const vector v25 = (int32x4_t)vmulq_u32((uint32x4_t)v21, (uint32x4_t)v22);
-        const vector v26 = vmlsq_s32(v25, v24, v1);
-        const vector v27 = vaddq_s32(v12, v19);
-        const vector v28 = vsubq_s32(v12, v19);
-        const vector v29 = vqrdmulhq_s32(v28, v23);
-        const vector v30 = (int32x4_t)vmulq_u32((uint32x4_t)v28, (uint32x4_t)v22);
-        const vector v31 = vmlsq_s32(v30, v29, v1);
-        /* end of inverse layer 7 */
-        store(product + 16 * i, v20);
-        store(product + 4 + 16 * i, v27);
-        store(product + 8 + 16 * i, v26);
-        store(product + 12 + 16 * i, v31);
+    for (size_t i0 = 0; i0 < 64; i0++) { /* inverse layers 7 to 8 */
+        const vector v2 = load(&product[16 * i0 + 0]);
+        const vector v3 = load(&product[16 * i0 + 4]);
+        const vector v4 = load(&product[16 * i0 + 8]);
+        const vector v5 = load(&product[16 * i0 + 12]);
+        const vector v6 = (vector)vsubq_s32((int32x4_t)v2, (int32x4_t)v3);
+        const vector v7 = (vector)vaddq_s32((int32x4_t)v2, (int32x4_t)v3);
+        const vector v8 = splat_word(&ntt_inverse_add_words[2 * i0 + 0]);
+        const vector v9 = splat_word(&ntt_inverse_add_words[2 * i0 + 1]);
+        const vector v10 = (vector)vqrdmulhq_s32((int32x4_t)v6, (int32x4_t)v9);
+        const vector v11 = (vector)vmulq_u32((uint32x4_t)v6, (uint32x4_t)v8);
+        const vector v12 = (vector)vmlsq_s32((int32x4_t)v11, (int32x4_t)v10, (int32x4_t)v1);
+        const vector v13 = (vector)vsubq_s32((int32x4_t)v4, (int32x4_t)v5);
+        const vector v14 = (vector)vaddq_s32((int32x4_t)v4, (int32x4_t)v5);
+        const vector v15 = splat_word(&ntt_inverse_add_words[2 * i0 + 128]);
+        const vector v16 = splat_word(&ntt_inverse_add_words[2 * i0 + 129]);
+        const vector v17 = (vector)vqrdmulhq_s32((int32x4_t)v13, (int32x4_t)v16);
+        const vector v18 = (vector)vmulq_u32((uint32x4_t)v13, (uint32x4_t)v15);
+        const vector v19 = (vector)vmlsq_s32((int32x4_t)v18, (int32x4_t)v17, (int32x4_t)v1);
+        const vector v20 = (vector)vsubq_s32((int32x4_t)v7, (int32x4_t)v14);
+        const vector v21 = (vector)vaddq_s32((int32x4_t)v7, (int32x4_t)v14);
+        const vector v22 = splat_word(&ntt_inverse_add_words[2 * i0 + 256]);
+        const vector v23 = splat_word(&ntt_inverse_add_words[2 * i0 + 257]);
+        const vector v24 = (vector)vqrdmulhq_s32((int32x4_t)v20, (int32x4_t)v23);
+        const vector v25 = (vector)vmulq_u32((uint32x4_t)v20, (uint32x4_t)v22);
+        const vector v26 = (vector)vmlsq_s32((int32x4_t)v25, (int32x4_t)v24, (int32x4_t)v1);
+        const vector v27 = (vector)vsubq_s32((int32x4_t)v12, (int32x4_t)v19);
+        const vector v28 = (vector)vaddq_s32((int32x4_t)v12, (int32x4_t)v19);
+        const vector v29 = (vector)vqrdmulhq_s32((int32x4_t)v27, (int32x4_t)v23);
+        const vector v30 = (vector)vmulq_u32((uint32x4_t)v27, (uint32x4_t)v22);
+        const vector v31 = (vector)vmlsq_s32((int32x4_t)v30, (int32x4_t)v29, (int32x4_t)v1);
+        store(&product[16 * i0 + 0], v21);
+        store(&product[16 * i0 + 4], v28);
+        store(&product[16 * i0 + 8], v26);
+        store(&product[16 * i0 + 12], v31);
     }
     const vector v32 = splat32(331777);
-    /* layers 4 to 6 */
     ROLLED
-    for (size_t i = 0; i < 8; i++) {
-        const vector v33 = splat_word(ntt_inverse_add_table1 + 14 * i);
-        const vector v34 = splat_word(ntt_inverse_add_table1 + 1 + 14 * i);
-        const vector v35 = splat_word(ntt_inverse_add_table1 + 2 + 14 * i);
-        const vector v36 = splat_word(ntt_inverse_add_table1 + 3 + 14 * i);
-        const vector v37 = splat_word(ntt_inverse_add_table1 + 4 + 14 * i);
-        const vector v38 = splat_word(ntt_inverse_add_table1 + 5 + 14 * i);
-        const vector v39 = splat_word(ntt_inverse_add_table1 + 6 + 14 * i);
-        const vector v40 = splat_word(ntt_inverse_add_table1 + 7 + 14 * i);
-        const vector v41 = splat_word(ntt_inverse_add_table1 + 8 + 14 * i);
-        const vector v42 = splat_word(ntt_inverse_add_table1 + 9 + 14 * i);
-        const vector v43 = splat_word(ntt_inverse_add_table1 + 10 + 14 * i);
-        const vector v44 = splat_word(ntt_inverse_add_table1 + 11 + 14 * i);
-        const vector v45 = splat_word(ntt_inverse_add_table1 + 12 + 14 * i);
-        const vector v46 = splat_word(ntt_inverse_add_table1 + 13 + 14 * i);
+    for (size_t i0 = 0; i0 < 8; i0++) { /* inverse layers 4 to 6 */
+        const vector v33 = splat_word(&ntt_inverse_add_words[2 * i0 + 384]);
+        const vector v34 = splat_word(&ntt_inverse_add_words[2 * i0 + 385]);
+        const vector v35 = splat_word(&ntt_inverse_add_words[2 * i0 + 400]);
+        const vector v36 = splat_word(&ntt_inverse_add_words[2 * i0 + 401]);
+        const vector v37 = splat_word(&ntt_inverse_add_words[2 * i0 + 416]);
+        const vector v38 = splat_word(&ntt_inverse_add_words[2 * i0 + 417]);
+        const vector v39 = splat_word(&ntt_inverse_add_words[2 * i0 + 432]);
+        const vector v40 = splat_word(&ntt_inverse_add_words[2 * i0 + 433]);
+        const vector v41 = splat_word(&ntt_inverse_add_words[2 * i0 + 448]);
+        const vector v42 = splat_word(&ntt_inverse_add_words[2 * i0 + 449]);
+        const vector v43 = splat_word(&ntt_inverse_add_words[2 * i0 + 464]);
+        const vector v44 = splat_word(&ntt_inverse_add_words[2 * i0 + 465]);
+        const vector v45 = splat_word(&ntt_inverse_add_words[2 * i0 + 480]);
+        const vector v46 = splat_word(&ntt_inverse_add_words[2 * i0 + 481]);
         ROLLED
-        for (size_t j = 0; j < 4; j++) {
-            const vector v47 = load(product + 128 * i + 4 * j);
-            const vector v48 = load(product + 16 + 128 * i + 4 * j);
-            const vector v49 = load(product + 32 + 128 * i + 4 * j);
-            const vector v50 = load(product + 48 + 128 * i + 4 * j);
-            const vector v51 = load(product + 64 + 128 * i + 4 * j);
-            const vector v52 = load(product + 80 + 128 * i + 4 * j);
-            const vector v53 = load(product + 96 + 128 * i + 4 * j);
-            const vector v54 = load(product + 112 + 128 * i + 4 * j);
-            const vector v55 = vaddq_s32(v47, v48);
-            const vector v56 = vsubq_s32(v47, v48);
-            const vector v57 = vqrdmulhq_s32(v56, v34);
-            const vector v58 = (int32x4_t)vmulq_u32((uint32x4_t)v56, (uint32x4_t)v33);
-            const vector v59 = vmlsq_s32(v58, v57, v32);
-            const vector v60 = vaddq_s32(v49, v50);
-            const vector v61 = vsubq_s32(v49, v50);
-            const vector v62 = vqrdmulhq_s32(v61, v36);
-            const vector v63 = (int32x4_t)vmulq_u32((uint32x4_t)v61, (uint32x4_t)v35);
-            const vector v64 = vmlsq_s32(v63, v62, v32);
-            const vector v65 = vaddq_s32(v51, v52);
-            const vector v66 = vsubq_s32(v51, v52);
-            const vector v67 = vqrdmulhq_s32(v66, v38);
-            const vector v68 = (int32x4_t)vmulq_u32((uint32x4_t)v66, (uint32x4_t)v37);
-            const vector v69 = vmlsq_s32(v68, v67, v32);
-            const vector v70 = vaddq_s32(v53, v54);
-            const vector v71 = vsubq_s32(v53, v54);
-            const vector v72 = vqrdmulhq_s32(v71, v40);
-            const vector v73 = (int32x4_t)vmulq_u32((uint32x4_t)v71, (uint32x4_t)v39);
-            const vector v74 = vmlsq_s32(v73, v72, v32);
-            /* end of inverse layer 6 */
-            const vector v75 = vaddq_s32(v55, v60);
-            const vector v76 = vsubq_s32(v55, v60);
-            const vector v77 = vqrdmulhq_s32(v76, v42);
-            const vector v78 = (int32x4_t)vmulq_u32((uint32x4_t)v76, (uint32x4_t)v41);
-            const vector v79 = vmlsq_s32(v78, v77, v32);
-            const vector v80 = vaddq_s32(v59, v64);
-            const vector v81 = vsubq_s32(v59, v64);
-            const vector v82 = vqrdmulhq_s32(v81, v42);
-            const vector v83 = (int32x4_t)vmulq_u32((uint32x4_t)v81, (uint32x4_t)v41);
-            const vector v84 = vmlsq_s32(v83, v82, v32);
-            const vector v85 = vaddq_s32(v65, v70);
-            const vector v86 = vsubq_s32(v65, v70);
-            const vector v87 = vqrdmulhq_s32(v86, v44);
-            const vector v88 = (int32x4_t)vmulq_u32((uint32x4_t)v86, (uint32x4_t)v43);
-            const vector v89 = vmlsq_s32(v88, v87, v32);
-            const vector v90 = vaddq_s32(v69, v74);
-            const vector v91 = vsubq_s32(v69, v74);
-            const vector v92 = vqrdmulhq_s32(v91, v44);
-            const vector v93 = (int32x4_t)vmulq_u32((uint32x4_t)v91, (uint32x4_t)v43);
-            const vector v94 = vmlsq_s32(v93, v92, v32);
-            /* end of inverse layer 5 */
-            const vector v95 = vaddq_s32(v75, v85);
-            const vector v96 = vsubq_s32(v75, v85);
-            const vector v97 = vqrdmulhq_s32(v96, v46);
-            const vector v98 = (int32x4_t)vmulq_u32((uint32x4_t)v96, (uint32x4_t)v45);
-            const vector v99 = vmlsq_s32(v98, v97, v32);
-            const vector v100 = vaddq_s32(v80, v90);
-            const vector v101 = vsubq_s32(v80, v90);
-            const vector v102 = vqrdmulhq_s32(v101, v46);
-            const vector v103 = (int32x4_t)vmulq_u32((uint32x4_t)v101, (uint32x4_t)v45);
-            const vector v104 = vmlsq_s32(v103, v102, v32);
-            const vector v105 = vaddq_s32(v79, v89);
-            const vector v106 = vsubq_s32(v79, v89);
-            const vector v107 = vqrdmulhq_s32(v106, v46);
-            const vector v108 = (int32x4_t)vmulq_u32((uint32x4_t)v106, (uint32x4_t)v45);
-            const vector v109 = vmlsq_s32(v108, v107, v32);
-            const vector v110 = vaddq_s32(v84, v94);
-            const vector v111 = vsubq_s32(v84, v94);
-            const vector v112 = vqrdmulhq_s32(v111, v46);
-            const vector v113 = (int32x4_t)vmulq_u32((uint32x4_t)v111, (uint32x4_t)v45);
-            const vector v114 = vmlsq_s32(v113, v112, v32);
-            /* end of inverse layer 4 */
-            store(product + 128 * i + 4 * j, v95);
-            store(product + 16 + 128 * i + 4 * j, v100);
-            store(product + 32 + 128 * i + 4 * j, v105);
-            store(product + 48 + 128 * i + 4 * j, v110);
-            store(product + 64 + 128 * i + 4 * j, v99);
-            store(product + 80 + 128 * i + 4 * j, v104);
-            store(product + 96 + 128 * i + 4 * j, v109);
-            store(product + 112 + 128 * i + 4 * j, v114);
+        for (size_t i1 = 0; i1 < 4; i1++) { /* inverse layers 4 to 6 */
+            const vector v47 = load(&product[128 * i0 + 4 * i1 + 0]);
+            const vector v48 = load(&product[128 * i0 + 4 * i1 + 16]);
+            const vector v49 = load(&product[128 * i0 + 4 * i1 + 32]);
+            const vector v50 = load(&product[128 * i0 + 4 * i1 + 48]);
+            const vector v51 = load(&product[128 * i0 + 4 * i1 + 64]);
+            const vector v52 = load(&product[128 * i0 + 4 * i1 + 80]);
+            const vector v53 = load(&product[128 * i0 + 4 * i1 + 96]);
+            const vector v54 = load(&product[128 * i0 + 4 * i1 + 112]);
+            const vector v55 = (vector)vsubq_s32((int32x4_t)v47, (int32x4_t)v48);
+            const vector v56 = (vector)vaddq_s32((int32x4_t)v47, (int32x4_t)v48);
+            const vector v57 = (vector)vqrdmulhq_s32((int32x4_t)v55, (int32x4_t)v34);
+            const vector v58 = (vector)vmulq_u32((uint32x4_t)v55, (uint32x4_t)v33);
+            const vector v59 = (vector)vmlsq_s32((int32x4_t)v58, (int32x4_t)v57, (int32x4_t)v32);
+            const vector v60 = (vector)vsubq_s32((int32x4_t)v49, (int32x4_t)v50);
+            const vector v61 = (vector)vaddq_s32((int32x4_t)v49, (int32x4_t)v50);
+            const vector v62 = (vector)vqrdmulhq_s32((int32x4_t)v60, (int32x4_t)v36);
+            const vector v63 = (vector)vmulq_u32((uint32x4_t)v60, (uint32x4_t)v35);
+            const vector v64 = (vector)vmlsq_s32((int32x4_t)v63, (int32x4_t)v62, (int32x4_t)v32);
+            const vector v65 = (vector)vsubq_s32((int32x4_t)v51, (int32x4_t)v52);
+            const vector v66 = (vector)vaddq_s32((int32x4_t)v51, (int32x4_t)v52);
+            const vector v67 = (vector)vqrdmulhq_s32((int32x4_t)v65, (int32x4_t)v38);
+            const vector v68 = (vector)vmulq_u32((uint32x4_t)v65, (uint32x4_t)v37);
+            const vector v69 = (vector)vmlsq_s32((int32x4_t)v68, (int32x4_t)v67, (int32x4_t)v32);
+            const vector v70 = (vector)vsubq_s32((int32x4_t)v53, (int32x4_t)v54);
+            const vector v71 = (vector)vaddq_s32((int32x4_t)v53, (int32x4_t)v54);
+            const vector v72 = (vector)vqrdmulhq_s32((int32x4_t)v70, (int32x4_t)v40);
+            const vector v73 = (vector)vmulq_u32((uint32x4_t)v70, (uint32x4_t)v39);
+            const vector v74 = (vector)vmlsq_s32((int32x4_t)v73, (int32x4_t)v72, (int32x4_t)v32);
+            const vector v75 = (vector)vsubq_s32((int32x4_t)v56, (int32x4_t)v61);
+            const vector v76 = (vector)vaddq_s32((int32x4_t)v56, (int32x4_t)v61);
+            const vector v77 = (vector)vqrdmulhq_s32((int32x4_t)v75, (int32x4_t)v42);
+            const vector v78 = (vector)vmulq_u32((uint32x4_t)v75, (uint32x4_t)v41);
+            const vector v79 = (vector)vmlsq_s32((int32x4_t)v78, (int32x4_t)v77, (int32x4_t)v32);
+            const vector v80 = (vector)vsubq_s32((int32x4_t)v59, (int32x4_t)v64);
+            const vector v81 = (vector)vaddq_s32((int32x4_t)v59, (int32x4_t)v64);
+            const vector v82 = (vector)vqrdmulhq_s32((int32x4_t)v80, (int32x4_t)v42);
+            const vector v83 = (vector)vmulq_u32((uint32x4_t)v80, (uint32x4_t)v41);
+            const vector v84 = (vector)vmlsq_s32((int32x4_t)v83, (int32x4_t)v82, (int32x4_t)v32);
+            const vector v85 = (vector)vsubq_s32((int32x4_t)v66, (int32x4_t)v71);
+            const vector v86 = (vector)vaddq_s32((int32x4_t)v66, (int32x4_t)v71);
+            const vector v87 = (vector)vqrdmulhq_s32((int32x4_t)v85, (int32x4_t)v44);
+            const vector v88 = (vector)vmulq_u32((uint32x4_t)v85, (uint32x4_t)v43);
+            const vector v89 = (vector)vmlsq_s32((int32x4_t)v88, (int32x4_t)v87, (int32x4_t)v32);
+            const vector v90 = (vector)vsubq_s32((int32x4_t)v69, (int32x4_t)v74);
+            const vector v91 = (vector)vaddq_s32((int32x4_t)v69, (int32x4_t)v74);
+            const vector v92 = (vector)vqrdmulhq_s32((int32x4_t)v90, (int32x4_t)v44);
+            const vector v93 = (vector)vmulq_u32((uint32x4_t)v90, (uint32x4_t)v43);
+            const vector v94 = (vector)vmlsq_s32((int32x4_t)v93, (int32x4_t)v92, (int32x4_t)v32);
+            const vector v95 = (vector)vsubq_s32((int32x4_t)v76, (int32x4_t)v86);
+            const vector v96 = (vector)vaddq_s32((int32x4_t)v76, (int32x4_t)v86);
+            const vector v97 = (vector)vqrdmulhq_s32((int32x4_t)v95, (int32x4_t)v46);
+            const vector v98 = (vector)vmulq_u32((uint32x4_t)v95, (uint32x4_t)v45);
+            const vector v99 = (vector)vmlsq_s32((int32x4_t)v98, (int32x4_t)v97, (int32x4_t)v32);
+            const vector v100 = (vector)vsubq_s32((int32x4_t)v81, (int32x4_t)v91);
+            const vector v101 = (vector)vaddq_s32((int32x4_t)v81, (int32x4_t)v91);
+            const vector v102 = (vector)vqrdmulhq_s32((int32x4_t)v100, (int32x4_t)v46);
+            const vector v103 = (vector)vmulq_u32((uint32x4_t)v100, (uint32x4_t)v45);
+            const vector v104 = (vector)vmlsq_s32((int32x4_t)v103, (int32x4_t)v102, (int32x4_t)v32);
+            const vector v105 = (vector)vsubq_s32((int32x4_t)v79, (int32x4_t)v89);
+            const vector v106 = (vector)vaddq_s32((int32x4_t)v79, (int32x4_t)v89);
+            const vector v107 = (vector)vqrdmulhq_s32((int32x4_t)v105, (int32x4_t)v46);
+            const vector v108 = (vector)vmulq_u32((uint32x4_t)v105, (uint32x4_t)v45);
+            const vector v109 = (vector)vmlsq_s32((int32x4_t)v108, (int32x4_t)v107, (int32x4_t)v32);
+            const vector v110 = (vector)vsubq_s32((int32x4_t)v84, (int32x4_t)v94);
+            const vector v111 = (vector)vaddq_s32((int32x4_t)v84, (int32x4_t)v94);
+            const vector v112 = (vector)vqrdmulhq_s32((int32x4_t)v110, (int32x4_t)v46);
+            const vector v113 = (vector)vmulq_u32((uint32x4_t)v110, (uint32x4_t)v45);
+            const vector v114 = (vector)vmlsq_s32((int32x4_t)v113, (int32x4_t)v112, (int32x4_t)v32);
+            store(&product[128 * i0 + 4 * i1 + 0], v96);
+            store(&product[128 * i0 + 4 * i1 + 16], v101);
+            store(&product[128 * i0 + 4 * i1 + 32], v106);
+            store(&product[128 * i0 + 4 * i1 + 48], v111);
+            store(&product[128 * i0 + 4 * i1 + 64], v99);
+            store(&product[128 * i0 + 4 * i1 + 80], v104);
+            store(&product[128 * i0 + 4 * i1 + 96], v109);
+            store(&product[128 * i0 + 4 * i1 + 112], v114);
         }
     }
     const vector v115 = splat32(-127784);
@@ -939,142 +874,119 @@ void ntt_inverse_add(uint8_t *out, int32_t *product, const int8_t *e) {
     const vector v130 = splat32(8555712);
     const vector v131 = splat32(251);
     const vector v132 = splat32(6473);
-    /* layers 1 to 3 */
     ROLLED
-    for (size_t i = 0; i < 1; i++) {
-        ROLLED
-        for (size_t j = 0; j < 32; j++) {
-            const vector v133 = load(product + 1024 * i + 4 * j);
-            const vector v134 = load(product + 128 + 1024 * i + 4 * j);
-            const vector v135 = load(product + 256 + 1024 * i + 4 * j);
-            const vector v136 = load(product + 384 + 1024 * i + 4 * j);
-            const vector v137 = load(product + 512 + 1024 * i + 4 * j);
-            const vector v138 = load(product + 640 + 1024 * i + 4 * j);
-            const vector v139 = load(product + 768 + 1024 * i + 4 * j);
-            const vector v140 = load(product + 896 + 1024 * i + 4 * j);
-            const vector v141 = vaddq_s32(v133, v134);
-            const vector v142 = vsubq_s32(v133, v134);
-            const vector v143 = vqrdmulhq_s32(v142, v116);
-            const vector v144 = (int32x4_t)vmulq_u32((uint32x4_t)v142, (uint32x4_t)v115);
-            const vector v145 = vmlsq_s32(v144, v143, v117);
-            const vector v146 = vaddq_s32(v135, v136);
-            const vector v147 = vsubq_s32(v135, v136);
-            const vector v148 = vqrdmulhq_s32(v147, v119);
-            const vector v149 = (int32x4_t)vmulq_u32((uint32x4_t)v147, (uint32x4_t)v118);
-            const vector v150 = vmlsq_s32(v149, v148, v117);
-            const vector v151 = vaddq_s32(v137, v138);
-            const vector v152 = vsubq_s32(v137, v138);
-            const vector v153 = vqrdmulhq_s32(v152, v121);
-            const vector v154 = (int32x4_t)vmulq_u32((uint32x4_t)v152, (uint32x4_t)v120);
-            const vector v155 = vmlsq_s32(v154, v153, v117);
-            const vector v156 = vaddq_s32(v139, v140);
-            const vector v157 = vsubq_s32(v139, v140);
-            const vector v158 = vqrdmulhq_s32(v157, v123);
-            const vector v159 = (int32x4_t)vmulq_u32((uint32x4_t)v157, (uint32x4_t)v122);
-            const vector v160 = vmlsq_s32(v159, v158, v117);
-            /* end of inverse layer 3 */
-            const vector v161 = vaddq_s32(v141, v146);
-            const vector v162 = vsubq_s32(v141, v146);
-            const vector v163 = vqrdmulhq_s32(v162, v125);
-            const vector v164 = (int32x4_t)vmulq_u32((uint32x4_t)v162, (uint32x4_t)v124);
-            const vector v165 = vmlsq_s32(v164, v163, v117);
-            const vector v166 = vaddq_s32(v145, v150);
-            const vector v167 = vsubq_s32(v145, v150);
-            const vector v168 = vqrdmulhq_s32(v167, v125);
-            const vector v169 = (int32x4_t)vmulq_u32((uint32x4_t)v167, (uint32x4_t)v124);
-            const vector v170 = vmlsq_s32(v169, v168, v117);
-            const vector v171 = vaddq_s32(v151, v156);
-            const vector v172 = vsubq_s32(v151, v156);
-            const vector v173 = vqrdmulhq_s32(v172, v127);
-            const vector v174 = (int32x4_t)vmulq_u32((uint32x4_t)v172, (uint32x4_t)v126);
-            const vector v175 = vmlsq_s32(v174, v173, v117);
-            const vector v176 = vaddq_s32(v155, v160);
-            const vector v177 = vsubq_s32(v155, v160);
-            const vector v178 = vqrdmulhq_s32(v177, v127);
-            const vector v179 = (int32x4_t)vmulq_u32((uint32x4_t)v177, (uint32x4_t)v126);
-            const vector v180 = vmlsq_s32(v179, v178, v117);
-            /* end of inverse layer 2 */
-            const vector v181 = vaddq_s32(v161, v171);
-            const vector v182 = vsubq_s32(v161, v171);
-            const vector v183 = vqrdmulhq_s32(v182, v129);
-            const vector v184 = (int32x4_t)vmulq_u32((uint32x4_t)v182, (uint32x4_t)v128);
-            const vector v185 = vmlsq_s32(v184, v183, v117);
-            const vector v186 = vaddq_s32(v166, v176);
-            const vector v187 = vsubq_s32(v166, v176);
-            const vector v188 = vqrdmulhq_s32(v187, v129);
-            const vector v189 = (int32x4_t)vmulq_u32((uint32x4_t)v187, (uint32x4_t)v128);
-            const vector v190 = vmlsq_s32(v189, v188, v117);
-            const vector v191 = vaddq_s32(v165, v175);
-            const vector v192 = vsubq_s32(v165, v175);
-            const vector v193 = vqrdmulhq_s32(v192, v129);
-            const vector v194 = (int32x4_t)vmulq_u32((uint32x4_t)v192, (uint32x4_t)v128);
-            const vector v195 = vmlsq_s32(v194, v193, v117);
-            const vector v196 = vaddq_s32(v170, v180);
-            const vector v197 = vsubq_s32(v170, v180);
-            const vector v198 = vqrdmulhq_s32(v197, v129);
-            const vector v199 = (int32x4_t)vmulq_u32((uint32x4_t)v197, (uint32x4_t)v128);
-            const vector v200 = vmlsq_s32(v199, v198, v117);
-            /* end of inverse layer 1 */
-            const vector v201 = vmlsq_s32(v181, vqrdmulhq_s32(v181, v132), v117);
-            const vector v202 = v201;
-            const vector v203 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(e + 1024 * i + 4 * j))));
-            const vector v204 = v203;
-            const vector v205 = vaddq_s32(v202, v204);
-            const vector v206 = vmlsq_s32(v205, vqrdmulhq_s32(v205, v130), v131);
-            const vector v207 = (vector)vminq_u32((uint32x4_t)v206, (uint32x4_t)vaddq_s32(v206, v131));
-            store_four_bytes(out + 1024 * i + 4 * j, v207);
-            const vector v208 = vmlsq_s32(v186, vqrdmulhq_s32(v186, v132), v117);
-            const vector v209 = v208;
-            const vector v210 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(e + 128 + 1024 * i + 4 * j))));
-            const vector v211 = v210;
-            const vector v212 = vaddq_s32(v209, v211);
-            const vector v213 = vmlsq_s32(v212, vqrdmulhq_s32(v212, v130), v131);
-            const vector v214 = (vector)vminq_u32((uint32x4_t)v213, (uint32x4_t)vaddq_s32(v213, v131));
-            store_four_bytes(out + 128 + 1024 * i + 4 * j, v214);
-            const vector v215 = vmlsq_s32(v191, vqrdmulhq_s32(v191, v132), v117);
-            const vector v216 = v215;
-            const vector v217 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(e + 256 + 1024 * i + 4 * j))));
-            const vector v218 = v217;
-            const vector v219 = vaddq_s32(v216, v218);
-            const vector v220 = vmlsq_s32(v219, vqrdmulhq_s32(v219, v130), v131);
-            const vector v221 = (vector)vminq_u32((uint32x4_t)v220, (uint32x4_t)vaddq_s32(v220, v131));
-            store_four_bytes(out + 256 + 1024 * i + 4 * j, v221);
-            const vector v222 = vmlsq_s32(v196, vqrdmulhq_s32(v196, v132), v117);
-            const vector v223 = v222;
-            const vector v224 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(e + 384 + 1024 * i + 4 * j))));
-            const vector v225 = v224;
-            const vector v226 = vaddq_s32(v223, v225);
-            const vector v227 = vmlsq_s32(v226, vqrdmulhq_s32(v226, v130), v131);
-            const vector v228 = (vector)vminq_u32((uint32x4_t)v227, (uint32x4_t)vaddq_s32(v227, v131));
-            store_four_bytes(out + 384 + 1024 * i + 4 * j, v228);
-            const vector v229 = v185;
-            const vector v230 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(e + 512 + 1024 * i + 4 * j))));
-            const vector v231 = v230;
-            const vector v232 = vaddq_s32(v229, v231);
-            const vector v233 = vmlsq_s32(v232, vqrdmulhq_s32(v232, v130), v131);
-            const vector v234 = (vector)vminq_u32((uint32x4_t)v233, (uint32x4_t)vaddq_s32(v233, v131));
-            store_four_bytes(out + 512 + 1024 * i + 4 * j, v234);
-            const vector v235 = v190;
-            const vector v236 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(e + 640 + 1024 * i + 4 * j))));
-            const vector v237 = v236;
-            const vector v238 = vaddq_s32(v235, v237);
-            const vector v239 = vmlsq_s32(v238, vqrdmulhq_s32(v238, v130), v131);
-            const vector v240 = (vector)vminq_u32((uint32x4_t)v239, (uint32x4_t)vaddq_s32(v239, v131));
-            store_four_bytes(out + 640 + 1024 * i + 4 * j, v240);
-            const vector v241 = v195;
-            const vector v242 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(e + 768 + 1024 * i + 4 * j))));
-            const vector v243 = v242;
-            const vector v244 = vaddq_s32(v241, v243);
-            const vector v245 = vmlsq_s32(v244, vqrdmulhq_s32(v244, v130), v131);
-            const vector v246 = (vector)vminq_u32((uint32x4_t)v245, (uint32x4_t)vaddq_s32(v245, v131));
-            store_four_bytes(out + 768 + 1024 * i + 4 * j, v246);
-            const vector v247 = v200;
-            const vector v248 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(e + 896 + 1024 * i + 4 * j))));
-            const vector v249 = v248;
-            const vector v250 = vaddq_s32(v247, v249);
-            const vector v251 = vmlsq_s32(v250, vqrdmulhq_s32(v250, v130), v131);
-            const vector v252 = (vector)vminq_u32((uint32x4_t)v251, (uint32x4_t)vaddq_s32(v251, v131));
-            store_four_bytes(out + 896 + 1024 * i + 4 * j, v252);
-        }
+    for (size_t i0 = 0; i0 < 32; i0++) { /* inverse layers 1 to 3 */
+        const vector v133 = load(&product[4 * i0 + 0]);
+        const vector v134 = load(&product[4 * i0 + 128]);
+        const vector v135 = load(&product[4 * i0 + 256]);
+        const vector v136 = load(&product[4 * i0 + 384]);
+        const vector v137 = load(&product[4 * i0 + 512]);
+        const vector v138 = load(&product[4 * i0 + 640]);
+        const vector v139 = load(&product[4 * i0 + 768]);
+        const vector v140 = load(&product[4 * i0 + 896]);
+        const vector v141 = (vector)vsubq_s32((int32x4_t)v133, (int32x4_t)v134);
+        const vector v142 = (vector)vaddq_s32((int32x4_t)v133, (int32x4_t)v134);
+        const vector v143 = (vector)vqrdmulhq_s32((int32x4_t)v141, (int32x4_t)v116);
+        const vector v144 = (vector)vmulq_u32((uint32x4_t)v141, (uint32x4_t)v115);
+        const vector v145 = (vector)vmlsq_s32((int32x4_t)v144, (int32x4_t)v143, (int32x4_t)v117);
+        const vector v146 = (vector)vsubq_s32((int32x4_t)v135, (int32x4_t)v136);
+        const vector v147 = (vector)vaddq_s32((int32x4_t)v135, (int32x4_t)v136);
+        const vector v148 = (vector)vqrdmulhq_s32((int32x4_t)v146, (int32x4_t)v119);
+        const vector v149 = (vector)vmulq_u32((uint32x4_t)v146, (uint32x4_t)v118);
+        const vector v150 = (vector)vmlsq_s32((int32x4_t)v149, (int32x4_t)v148, (int32x4_t)v117);
+        const vector v151 = (vector)vsubq_s32((int32x4_t)v137, (int32x4_t)v138);
+        const vector v152 = (vector)vaddq_s32((int32x4_t)v137, (int32x4_t)v138);
+        const vector v153 = (vector)vqrdmulhq_s32((int32x4_t)v151, (int32x4_t)v121);
+        const vector v154 = (vector)vmulq_u32((uint32x4_t)v151, (uint32x4_t)v120);
+        const vector v155 = (vector)vmlsq_s32((int32x4_t)v154, (int32x4_t)v153, (int32x4_t)v117);
+        const vector v156 = (vector)vsubq_s32((int32x4_t)v139, (int32x4_t)v140);
+        const vector v157 = (vector)vaddq_s32((int32x4_t)v139, (int32x4_t)v140);
+        const vector v158 = (vector)vqrdmulhq_s32((int32x4_t)v156, (int32x4_t)v123);
+        const vector v159 = (vector)vmulq_u32((uint32x4_t)v156, (uint32x4_t)v122);
+        const vector v160 = (vector)vmlsq_s32((int32x4_t)v159, (int32x4_t)v158, (int32x4_t)v117);
+        const vector v161 = (vector)vsubq_s32((int32x4_t)v142, (int32x4_t)v147);
+        const vector v162 = (vector)vaddq_s32((int32x4_t)v142, (int32x4_t)v147);
+        const vector v163 = (vector)vqrdmulhq_s32((int32x4_t)v161, (int32x4_t)v125);
+        const vector v164 = (vector)vmulq_u32((uint32x4_t)v161, (uint32x4_t)v124);
+        const vector v165 = (vector)vmlsq_s32((int32x4_t)v164, (int32x4_t)v163, (int32x4_t)v117);
+        const vector v166 = (vector)vsubq_s32((int32x4_t)v145, (int32x4_t)v150);
+        const vector v167 = (vector)vaddq_s32((int32x4_t)v145, (int32x4_t)v150);
+        const vector v168 = (vector)vqrdmulhq_s32((int32x4_t)v166, (int32x4_t)v125);
+        const vector v169 = (vector)vmulq_u32((uint32x4_t)v166, (uint32x4_t)v124);
+        const vector v170 = (vector)vmlsq_s32((int32x4_t)v169, (int32x4_t)v168, (int32x4_t)v117);
+        const vector v171 = (vector)vsubq_s32((int32x4_t)v152, (int32x4_t)v157);
+        const vector v172 = (vector)vaddq_s32((int32x4_t)v152, (int32x4_t)v157);
+        const vector v173 = (vector)vqrdmulhq_s32((int32x4_t)v171, (int32x4_t)v127);
+        const vector v174 = (vector)vmulq_u32((uint32x4_t)v171, (uint32x4_t)v126);
+        const vector v175 = (vector)vmlsq_s32((int32x4_t)v174, (int32x4_t)v173, (int32x4_t)v117);
+        const vector v176 = (vector)vsubq_s32((int32x4_t)v155, (int32x4_t)v160);
+        const vector v177 = (vector)vaddq_s32((int32x4_t)v155, (int32x4_t)v160);
+        const vector v178 = (vector)vqrdmulhq_s32((int32x4_t)v176, (int32x4_t)v127);
+        const vector v179 = (vector)vmulq_u32((uint32x4_t)v176, (uint32x4_t)v126);
+        const vector v180 = (vector)vmlsq_s32((int32x4_t)v179, (int32x4_t)v178, (int32x4_t)v117);
+        const vector v181 = (vector)vsubq_s32((int32x4_t)v162, (int32x4_t)v172);
+        const vector v182 = (vector)vaddq_s32((int32x4_t)v162, (int32x4_t)v172);
+        const vector v183 = (vector)vqrdmulhq_s32((int32x4_t)v181, (int32x4_t)v129);
+        const vector v184 = (vector)vmulq_u32((uint32x4_t)v181, (uint32x4_t)v128);
+        const vector v185 = (vector)vmlsq_s32((int32x4_t)v184, (int32x4_t)v183, (int32x4_t)v117);
+        const vector v186 = (vector)vsubq_s32((int32x4_t)v167, (int32x4_t)v177);
+        const vector v187 = (vector)vaddq_s32((int32x4_t)v167, (int32x4_t)v177);
+        const vector v188 = (vector)vqrdmulhq_s32((int32x4_t)v186, (int32x4_t)v129);
+        const vector v189 = (vector)vmulq_u32((uint32x4_t)v186, (uint32x4_t)v128);
+        const vector v190 = (vector)vmlsq_s32((int32x4_t)v189, (int32x4_t)v188, (int32x4_t)v117);
+        const vector v191 = (vector)vsubq_s32((int32x4_t)v165, (int32x4_t)v175);
+        const vector v192 = (vector)vaddq_s32((int32x4_t)v165, (int32x4_t)v175);
+        const vector v193 = (vector)vqrdmulhq_s32((int32x4_t)v191, (int32x4_t)v129);
+        const vector v194 = (vector)vmulq_u32((uint32x4_t)v191, (uint32x4_t)v128);
+        const vector v195 = (vector)vmlsq_s32((int32x4_t)v194, (int32x4_t)v193, (int32x4_t)v117);
+        const vector v196 = (vector)vsubq_s32((int32x4_t)v170, (int32x4_t)v180);
+        const vector v197 = (vector)vaddq_s32((int32x4_t)v170, (int32x4_t)v180);
+        const vector v198 = (vector)vqrdmulhq_s32((int32x4_t)v196, (int32x4_t)v129);
+        const vector v199 = (vector)vmulq_u32((uint32x4_t)v196, (uint32x4_t)v128);
+        const vector v200 = (vector)vmlsq_s32((int32x4_t)v199, (int32x4_t)v198, (int32x4_t)v117);
+        const vector v201 = (vector)vmlsq_s32((int32x4_t)v182, vqrdmulhq_s32((int32x4_t)v182, (int32x4_t)v132), (int32x4_t)v117);
+        const vector v202 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&e[4 * i0 + 0]))));
+        const vector v203 = (vector)vaddq_s32((int32x4_t)v201, (int32x4_t)v202);
+        const vector v204 = (vector)vmlsq_s32((int32x4_t)v203, vqrdmulhq_s32((int32x4_t)v203, (int32x4_t)v130), (int32x4_t)v131);
+        const vector v205 = (vector)vminq_u32((uint32x4_t)v204, (uint32x4_t)vaddq_s32((int32x4_t)v204, (int32x4_t)v131));
+        store_four_bytes(&out[4 * i0 + 0], v205);
+        const vector v206 = (vector)vmlsq_s32((int32x4_t)v187, vqrdmulhq_s32((int32x4_t)v187, (int32x4_t)v132), (int32x4_t)v117);
+        const vector v207 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&e[4 * i0 + 128]))));
+        const vector v208 = (vector)vaddq_s32((int32x4_t)v206, (int32x4_t)v207);
+        const vector v209 = (vector)vmlsq_s32((int32x4_t)v208, vqrdmulhq_s32((int32x4_t)v208, (int32x4_t)v130), (int32x4_t)v131);
+        const vector v210 = (vector)vminq_u32((uint32x4_t)v209, (uint32x4_t)vaddq_s32((int32x4_t)v209, (int32x4_t)v131));
+        store_four_bytes(&out[4 * i0 + 128], v210);
+        const vector v211 = (vector)vmlsq_s32((int32x4_t)v192, vqrdmulhq_s32((int32x4_t)v192, (int32x4_t)v132), (int32x4_t)v117);
+        const vector v212 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&e[4 * i0 + 256]))));
+        const vector v213 = (vector)vaddq_s32((int32x4_t)v211, (int32x4_t)v212);
+        const vector v214 = (vector)vmlsq_s32((int32x4_t)v213, vqrdmulhq_s32((int32x4_t)v213, (int32x4_t)v130), (int32x4_t)v131);
+        const vector v215 = (vector)vminq_u32((uint32x4_t)v214, (uint32x4_t)vaddq_s32((int32x4_t)v214, (int32x4_t)v131));
+        store_four_bytes(&out[4 * i0 + 256], v215);
+        const vector v216 = (vector)vmlsq_s32((int32x4_t)v197, vqrdmulhq_s32((int32x4_t)v197, (int32x4_t)v132), (int32x4_t)v117);
+        const vector v217 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&e[4 * i0 + 384]))));
+        const vector v218 = (vector)vaddq_s32((int32x4_t)v216, (int32x4_t)v217);
+        const vector v219 = (vector)vmlsq_s32((int32x4_t)v218, vqrdmulhq_s32((int32x4_t)v218, (int32x4_t)v130), (int32x4_t)v131);
+        const vector v220 = (vector)vminq_u32((uint32x4_t)v219, (uint32x4_t)vaddq_s32((int32x4_t)v219, (int32x4_t)v131));
+        store_four_bytes(&out[4 * i0 + 384], v220);
+        const vector v221 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&e[4 * i0 + 512]))));
+        const vector v222 = (vector)vaddq_s32((int32x4_t)v185, (int32x4_t)v221);
+        const vector v223 = (vector)vmlsq_s32((int32x4_t)v222, vqrdmulhq_s32((int32x4_t)v222, (int32x4_t)v130), (int32x4_t)v131);
+        const vector v224 = (vector)vminq_u32((uint32x4_t)v223, (uint32x4_t)vaddq_s32((int32x4_t)v223, (int32x4_t)v131));
+        store_four_bytes(&out[4 * i0 + 512], v224);
+        const vector v225 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&e[4 * i0 + 640]))));
+        const vector v226 = (vector)vaddq_s32((int32x4_t)v190, (int32x4_t)v225);
+        const vector v227 = (vector)vmlsq_s32((int32x4_t)v226, vqrdmulhq_s32((int32x4_t)v226, (int32x4_t)v130), (int32x4_t)v131);
+        const vector v228 = (vector)vminq_u32((uint32x4_t)v227, (uint32x4_t)vaddq_s32((int32x4_t)v227, (int32x4_t)v131));
+        store_four_bytes(&out[4 * i0 + 640], v228);
+        const vector v229 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&e[4 * i0 + 768]))));
+        const vector v230 = (vector)vaddq_s32((int32x4_t)v195, (int32x4_t)v229);
+        const vector v231 = (vector)vmlsq_s32((int32x4_t)v230, vqrdmulhq_s32((int32x4_t)v230, (int32x4_t)v130), (int32x4_t)v131);
+        const vector v232 = (vector)vminq_u32((uint32x4_t)v231, (uint32x4_t)vaddq_s32((int32x4_t)v231, (int32x4_t)v131));
+        store_four_bytes(&out[4 * i0 + 768], v232);
+        const vector v233 = vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes(&e[4 * i0 + 896]))));
+        const vector v234 = (vector)vaddq_s32((int32x4_t)v200, (int32x4_t)v233);
+        const vector v235 = (vector)vmlsq_s32((int32x4_t)v234, vqrdmulhq_s32((int32x4_t)v234, (int32x4_t)v130), (int32x4_t)v131);
+        const vector v236 = (vector)vminq_u32((uint32x4_t)v235, (uint32x4_t)vaddq_s32((int32x4_t)v235, (int32x4_t)v131));
+        store_four_bytes(&out[4 * i0 + 896], v236);
     }
 }

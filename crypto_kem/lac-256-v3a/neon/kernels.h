@@ -34,7 +34,7 @@ void ntt_expand(int32_t *expanded, const int32_t *poly);
 void ntt_multiply(int32_t *sum, const int32_t *polys, const int32_t *operands);
 
 /* Gives product + e modulo 251, and overwrites the product. `out` may be `e`.
- *   out[1024]: out [0, 255]
+ *   out[1024]: out [0, 250]
  *   product[1024]: in +-166090, out +-5314880
  *   e[1024]: in [-128, 127] */
 #define ntt_inverse_add NAMESPACE(ntt_inverse_add)

@@ -133,50 +133,50 @@ NAMESPACE(any_prepare):
     ldr.w r2, [r1, #176]
     ldr.w r4, [r1, #88]
     ldr r5, [r1], #12
+    ldr.w r6, [r1, #168]
     str.w r5, [r0, #88]
     str r2, [r0], #12
-    uadd16 r6, r2, r5
-    uadd16 r7, r6, r4
-    str.w r7, [r0, #164]
-    usub16 r6, r6, r4
-    str.w r6, [r0, #252]
+    uadd16 r7, r2, r5
+    uadd16 r8, r7, r4
+    str.w r8, [r0, #164]
+    usub16 r7, r7, r4
+    str.w r7, [r0, #252]
     uadd16 r5, r5, r5
     uadd16 r5, r5, r5
     uadd16 r2, r2, r5
     uadd16 r4, r4, r4
     uadd16 r2, r2, r4
     str.w r2, [r0, #340]
-    ldr.w r2, [r1, #168]
-    ldr.w r4, [r1, #80]
-    ldr r5, [r1, #-8]
-    str.w r5, [r0, #80]
-    str r2, [r0, #-8]
-    uadd16 r6, r2, r5
+    ldr.w r2, [r1, #80]
+    ldr r4, [r1, #-8]
+    ldr.w r5, [r1, #172]
+    str.w r4, [r0, #80]
+    str r6, [r0, #-8]
     uadd16 r7, r6, r4
-    str.w r7, [r0, #168]
-    usub16 r6, r6, r4
-    str.w r6, [r0, #256]
-    uadd16 r5, r5, r5
-    uadd16 r5, r5, r5
-    uadd16 r2, r2, r5
+    uadd16 r8, r7, r2
+    str.w r8, [r0, #168]
+    usub16 r7, r7, r2
+    str.w r7, [r0, #256]
     uadd16 r4, r4, r4
-    uadd16 r2, r2, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r6, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
     str.w r2, [r0, #344]
-    ldr.w r2, [r1, #172]
-    ldr.w r4, [r1, #84]
-    ldr r5, [r1, #-4]
-    str.w r5, [r0, #84]
-    str r2, [r0, #-4]
-    uadd16 r6, r2, r5
-    uadd16 r7, r6, r4
+    ldr.w r2, [r1, #84]
+    ldr r4, [r1, #-4]
+    str.w r4, [r0, #84]
+    str r5, [r0, #-4]
+    uadd16 r6, r5, r4
+    uadd16 r7, r6, r2
     str.w r7, [r0, #172]
-    usub16 r6, r6, r4
+    usub16 r6, r6, r2
     str.w r6, [r0, #260]
-    uadd16 r5, r5, r5
-    uadd16 r5, r5, r5
-    uadd16 r2, r2, r5
     uadd16 r4, r4, r4
-    uadd16 r2, r2, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r5, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
     str.w r2, [r0, #348]
     subs.w r3, r3, #1
     bne.w .L4
@@ -204,7 +204,7 @@ NAMESPACE(any_prepare):
     .size NAMESPACE(any_prepare), . - NAMESPACE(any_prepare)
 
 // out = a b in x^509 - 1 modulo 2048, big x big. Toeplitz 528 = 4 x 3 x 2 x 22.
-//   out[509]: out [-32768, 32767]
+//   out[509]: out [-1024, 1023]
 //   a[509]: in [-32768, 32767]
 //   prepared[1540]: in [-32768, 32767]
     .section .text.any_multiply, "ax", %progbits

@@ -17,7 +17,7 @@
 void any_prepare(int16_t *prepared, const int16_t *b);
 
 /* out = a b in x^509 - 1 modulo 2048, big x big. Toeplitz 528 = 4 x 3 x 2 x 22.
- *   out[509]: out [-32768, 32767]
+ *   out[509]: out [-1024, 1023]
  *   a[509]: in [-32768, 32767]
  *   prepared[1540]: in [-32768, 32767] */
 #define ANY_MULTIPLY_STACK_BYTES 6072

@@ -133,50 +133,50 @@ NAMESPACE(any_prepare):
     ldr.w r2, [r1, #240]
     ldr.w r4, [r1, #120]
     ldr r5, [r1], #12
+    ldr.w r6, [r1, #232]
     str.w r5, [r0, #120]
     str r2, [r0], #12
-    uadd16 r6, r2, r5
-    uadd16 r7, r6, r4
-    str.w r7, [r0, #228]
-    usub16 r6, r6, r4
-    str.w r6, [r0, #348]
+    uadd16 r7, r2, r5
+    uadd16 r8, r7, r4
+    str.w r8, [r0, #228]
+    usub16 r7, r7, r4
+    str.w r7, [r0, #348]
     uadd16 r5, r5, r5
     uadd16 r5, r5, r5
     uadd16 r2, r2, r5
     uadd16 r4, r4, r4
     uadd16 r2, r2, r4
     str.w r2, [r0, #468]
-    ldr.w r2, [r1, #232]
-    ldr.w r4, [r1, #112]
-    ldr r5, [r1, #-8]
-    str.w r5, [r0, #112]
-    str r2, [r0, #-8]
-    uadd16 r6, r2, r5
+    ldr.w r2, [r1, #112]
+    ldr r4, [r1, #-8]
+    ldr.w r5, [r1, #236]
+    str.w r4, [r0, #112]
+    str r6, [r0, #-8]
     uadd16 r7, r6, r4
-    str.w r7, [r0, #232]
-    usub16 r6, r6, r4
-    str.w r6, [r0, #352]
-    uadd16 r5, r5, r5
-    uadd16 r5, r5, r5
-    uadd16 r2, r2, r5
+    uadd16 r8, r7, r2
+    str.w r8, [r0, #232]
+    usub16 r7, r7, r2
+    str.w r7, [r0, #352]
     uadd16 r4, r4, r4
-    uadd16 r2, r2, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r6, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
     str.w r2, [r0, #472]
-    ldr.w r2, [r1, #236]
-    ldr.w r4, [r1, #116]
-    ldr r5, [r1, #-4]
-    str.w r5, [r0, #116]
-    str r2, [r0, #-4]
-    uadd16 r6, r2, r5
-    uadd16 r7, r6, r4
+    ldr.w r2, [r1, #116]
+    ldr r4, [r1, #-4]
+    str.w r4, [r0, #116]
+    str r5, [r0, #-4]
+    uadd16 r6, r5, r4
+    uadd16 r7, r6, r2
     str.w r7, [r0, #236]
-    usub16 r6, r6, r4
+    usub16 r6, r6, r2
     str.w r6, [r0, #356]
-    uadd16 r5, r5, r5
-    uadd16 r5, r5, r5
-    uadd16 r2, r2, r5
     uadd16 r4, r4, r4
-    uadd16 r2, r2, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r5, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
     str.w r2, [r0, #476]
     subs.w r3, r3, #1
     bne.w .L4
@@ -189,7 +189,7 @@ NAMESPACE(any_prepare):
     .size NAMESPACE(any_prepare), . - NAMESPACE(any_prepare)
 
 // out = a b in x^677 - 1 modulo 2048, big x big. Toeplitz 720 = 4 x 3 x 3 x 20.
-//   out[677]: out [-32768, 32767]
+//   out[677]: out [-1024, 1023]
 //   a[677]: in [-32768, 32767]
 //   prepared[2100]: in [-32768, 32767]
     .section .text.any_multiply, "ax", %progbits

@@ -17,7 +17,7 @@
 void any_prepare(int16_t *prepared, const int16_t *b);
 
 /* out = a b in x^677 - 1 modulo 2048, big x big. Toeplitz 720 = 4 x 3 x 3 x 20.
- *   out[677]: out [-32768, 32767]
+ *   out[677]: out [-1024, 1023]
  *   a[677]: in [-32768, 32767]
  *   prepared[2100]: in [-32768, 32767] */
 #define ANY_MULTIPLY_STACK_BYTES 8280

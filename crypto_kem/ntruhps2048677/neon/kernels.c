@@ -4,51 +4,56 @@
 
 #include "vector.h"
 
-static const int32_t toeplitz_modulo_q_table0_data[] LINE_ALIGNED = {
-    -196612, 262148, 262148, -458760, 524296, 524296, 262148, -196612, -196612, -1431524692,
-    1431590228, 1431590228, 1431590228, -1431524692, -1431524692, 262148, -196612, -196612, 524296,
-    -458760, -458760, -196612, 262148, 262148, 1431590228, -1431524692, -1431524692, -1431524692,
-    1431590228, 1431590228, 262148, -196612, -196612, 524296, -458760, -458760, -196612, 262148,
-    262148, 1431590228, -1431524692, -1431524692, -1431524692, 1431590228, 1431590228, 524296,
-    -458760, -458760, 1048592, -983056, -983056, -458760, 524296, 524296, -1431786840, 1431852376,
-    1431852376, 1431852376, -1431786840, -1431786840, -458760, 524296, 524296, -983056, 1048592,
-    1048592, 524296, -458760, -458760, 1431852376, -1431786840, -1431786840, -1431786840,
-    1431852376, 1431852376, -458760, 524296, 524296, -983056, 1048592, 1048592, 524296, -458760,
-    -458760, 1431852376, -1431786840, -1431786840, -1431786840, 1431852376, 1431852376, -1431786840,
-    1431852376, 1431852376, 1431328080, -1431262544, -1431262544, 1431852376, -1431786840,
-    -1431786840, 1908961736, -1908896200, -1908896200, -1908896200, 1908961736, 1908961736,
-    1431852376, -1431786840, -1431786840, -1431262544, 1431328080, 1431328080, -1431786840,
-    1431852376, 1431852376, -1908896200, 1908961736, 1908961736, 1908961736, -1908896200,
-    -1908896200, 1431852376, -1431786840, -1431786840, -1431262544, 1431328080, 1431328080,
-    -1431786840, 1431852376, 1431852376, -1908896200, 1908961736, 1908961736, 1908961736,
-    -1908896200, -1908896200, 1908961736, -1908896200, -1908896200, -477043824, 477109360,
-    477109360, -1908896200, 1908961736, 1908961736, 795357032, -795291496, -795291496, -795291496,
-    795357032, 795357032, -1908896200, 1908961736, 1908961736, 477109360, -477043824, -477043824,
-    1908961736, -1908896200, -1908896200, -795291496, 795357032, 795357032, 795357032, -795291496,
-    -795291496, -1908896200, 1908961736, 1908961736, 477109360, -477043824, -477043824, 1908961736,
-    -1908896200, -1908896200, -795291496, 795357032, 795357032, 795357032, -795291496, -795291496,
-    477240434, -477174898, -477174898, 954480868, -954415332, -954415332, -477174898, 477240434,
-    477240434, 1272597466, -1272531930, -1272531930, -1272531930, 1272597466, 1272597466,
-    -477174898, 477240434, 477240434, -954415332, 954480868, 954480868, 477240434, -477174898,
-    -477174898, -1272531930, 1272597466, 1272597466, 1272597466, -1272531930, -1272531930,
-    -477174898, 477240434, 477240434, -954415332, 954480868, 954480868, 477240434, -477174898,
-    -477174898, -1272531930, 1272597466, 1272597466, 1272597466, -1272531930, -1272531930,
-    572662306, -572596770, -572596770, 1145324612, -1145259076, -1145259076, -572596770, 572662306,
-    572662306, -1622499510, 1622565046, 1622565046, 1622565046, -1622499510, -1622499510,
-    -572596770, 572662306, 572662306, -1145259076, 1145324612, 1145324612, 572662306, -572596770,
-    -572596770, 1622565046, -1622499510, -1622499510, -1622499510, 1622565046, 1622565046,
-    -572596770, 572662306, 572662306, -1145259076, 1145324612, 1145324612, 572662306, -572596770,
-    -572596770, 1622565046, -1622499510, -1622499510, -1622499510, 1622565046, 1622565046,
-    2099805480, -2099739944, -2099739944, -95356336, 95421872, 95421872, -2099739944, 2099805480,
-    2099805480, -699869624, 699935160, 699935160, 699935160, -699869624, -699869624, -2099739944,
-    2099805480, 2099805480, 95421872, -95356336, -95356336, 2099805480, -2099739944, -2099739944,
-    699935160, -699869624, -699869624, -699869624, 699935160, 699935160, -2099739944, 2099805480,
-    2099805480, 95421872, -95356336, -95356336, 2099805480, -2099739944, -2099739944, 699935160,
-    -699869624, -699869624, -699869624, 699935160, 699935160
+static const int16_t toeplitz_modulo_q_table0_data[] LINE_ALIGNED = {
+    -4, -4, 4, 4, 4, 4, -8, -8, 8, 8, 8, 8, 4, 4, -4, -4, -4, -4, -21844, -21844, 21844, 21844,
+    21844, 21844, 21844, 21844, -21844, -21844, -21844, -21844, 4, 4, -4, -4, -4, -4, 8, 8, -8, -8,
+    -8, -8, -4, -4, 4, 4, 4, 4, 21844, 21844, -21844, -21844, -21844, -21844, -21844, -21844, 21844,
+    21844, 21844, 21844, 4, 4, -4, -4, -4, -4, 8, 8, -8, -8, -8, -8, -4, -4, 4, 4, 4, 4, 21844,
+    21844, -21844, -21844, -21844, -21844, -21844, -21844, 21844, 21844, 21844, 21844, 8, 8, -8, -8,
+    -8, -8, 16, 16, -16, -16, -16, -16, -8, -8, 8, 8, 8, 8, -21848, -21848, 21848, 21848, 21848,
+    21848, 21848, 21848, -21848, -21848, -21848, -21848, -8, -8, 8, 8, 8, 8, -16, -16, 16, 16, 16,
+    16, 8, 8, -8, -8, -8, -8, 21848, 21848, -21848, -21848, -21848, -21848, -21848, -21848, 21848,
+    21848, 21848, 21848, -8, -8, 8, 8, 8, 8, -16, -16, 16, 16, 16, 16, 8, 8, -8, -8, -8, -8, 21848,
+    21848, -21848, -21848, -21848, -21848, -21848, -21848, 21848, 21848, 21848, 21848, -21848,
+    -21848, 21848, 21848, 21848, 21848, 21840, 21840, -21840, -21840, -21840, -21840, 21848, 21848,
+    -21848, -21848, -21848, -21848, 29128, 29128, -29128, -29128, -29128, -29128, -29128, -29128,
+    29128, 29128, 29128, 29128, 21848, 21848, -21848, -21848, -21848, -21848, -21840, -21840, 21840,
+    21840, 21840, 21840, -21848, -21848, 21848, 21848, 21848, 21848, -29128, -29128, 29128, 29128,
+    29128, 29128, 29128, 29128, -29128, -29128, -29128, -29128, 21848, 21848, -21848, -21848,
+    -21848, -21848, -21840, -21840, 21840, 21840, 21840, 21840, -21848, -21848, 21848, 21848, 21848,
+    21848, -29128, -29128, 29128, 29128, 29128, 29128, 29128, 29128, -29128, -29128, -29128, -29128,
+    29128, 29128, -29128, -29128, -29128, -29128, -7280, -7280, 7280, 7280, 7280, 7280, -29128,
+    -29128, 29128, 29128, 29128, 29128, 12136, 12136, -12136, -12136, -12136, -12136, -12136,
+    -12136, 12136, 12136, 12136, 12136, -29128, -29128, 29128, 29128, 29128, 29128, 7280, 7280,
+    -7280, -7280, -7280, -7280, 29128, 29128, -29128, -29128, -29128, -29128, -12136, -12136, 12136,
+    12136, 12136, 12136, 12136, 12136, -12136, -12136, -12136, -12136, -29128, -29128, 29128, 29128,
+    29128, 29128, 7280, 7280, -7280, -7280, -7280, -7280, 29128, 29128, -29128, -29128, -29128,
+    -29128, -12136, -12136, 12136, 12136, 12136, 12136, 12136, 12136, -12136, -12136, -12136,
+    -12136, 7282, 7282, -7282, -7282, -7282, -7282, 14564, 14564, -14564, -14564, -14564, -14564,
+    -7282, -7282, 7282, 7282, 7282, 7282, 19418, 19418, -19418, -19418, -19418, -19418, -19418,
+    -19418, 19418, 19418, 19418, 19418, -7282, -7282, 7282, 7282, 7282, 7282, -14564, -14564, 14564,
+    14564, 14564, 14564, 7282, 7282, -7282, -7282, -7282, -7282, -19418, -19418, 19418, 19418,
+    19418, 19418, 19418, 19418, -19418, -19418, -19418, -19418, -7282, -7282, 7282, 7282, 7282,
+    7282, -14564, -14564, 14564, 14564, 14564, 14564, 7282, 7282, -7282, -7282, -7282, -7282,
+    -19418, -19418, 19418, 19418, 19418, 19418, 19418, 19418, -19418, -19418, -19418, -19418, 8738,
+    8738, -8738, -8738, -8738, -8738, 17476, 17476, -17476, -17476, -17476, -17476, -8738, -8738,
+    8738, 8738, 8738, 8738, -24758, -24758, 24758, 24758, 24758, 24758, 24758, 24758, -24758,
+    -24758, -24758, -24758, -8738, -8738, 8738, 8738, 8738, 8738, -17476, -17476, 17476, 17476,
+    17476, 17476, 8738, 8738, -8738, -8738, -8738, -8738, 24758, 24758, -24758, -24758, -24758,
+    -24758, -24758, -24758, 24758, 24758, 24758, 24758, -8738, -8738, 8738, 8738, 8738, 8738,
+    -17476, -17476, 17476, 17476, 17476, 17476, 8738, 8738, -8738, -8738, -8738, -8738, 24758,
+    24758, -24758, -24758, -24758, -24758, -24758, -24758, 24758, 24758, 24758, 24758, 32040, 32040,
+    -32040, -32040, -32040, -32040, -1456, -1456, 1456, 1456, 1456, 1456, -32040, -32040, 32040,
+    32040, 32040, 32040, -10680, -10680, 10680, 10680, 10680, 10680, 10680, 10680, -10680, -10680,
+    -10680, -10680, -32040, -32040, 32040, 32040, 32040, 32040, 1456, 1456, -1456, -1456, -1456,
+    -1456, 32040, 32040, -32040, -32040, -32040, -32040, 10680, 10680, -10680, -10680, -10680,
+    -10680, -10680, -10680, 10680, 10680, 10680, 10680, -32040, -32040, 32040, 32040, 32040, 32040,
+    1456, 1456, -1456, -1456, -1456, -1456, 32040, 32040, -32040, -32040, -32040, -32040, 10680,
+    10680, -10680, -10680, -10680, -10680, -10680, -10680, 10680, 10680, 10680, 10680
 };
 
 void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
-    const int32_t *toeplitz_modulo_q_table0 = opaque(toeplitz_modulo_q_table0_data);
+    const int16_t *toeplitz_modulo_q_table0 = opaque(toeplitz_modulo_q_table0_data);
     int16_t parts0[1344] LINE_ALIGNED;
     int16_t matrices0[2688] LINE_ALIGNED;
     int16_t parts1[288] LINE_ALIGNED;
@@ -56,513 +61,515 @@ void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
     int16_t parts2[240] LINE_ALIGNED;
     int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
-    for (size_t i = 0; i < 24; i++) {
-        const vector v1 = load(diagonals + 960 + 8 * i);
-        const vector v2 = add16(v1, v1);
-        const vector v3 = load(diagonals + 768 + 8 * i);
-        const vector v4 = subtract16(v2, v3);
-        const vector v5 = load(diagonals + 576 + 8 * i);
-        const vector v6 = add16(v5, v5);
-        const vector v7 = load(diagonals + 384 + 8 * i);
-        const vector v8 = subtract16(v6, v7);
-        const vector v9 = add16(v8, v8);
-        const vector v10 = add16(v9, v9);
-        const vector v11 = subtract16(v4, v10);
-        const vector v12 = load(diagonals + 192 + 8 * i);
-        const vector v13 = add16(v12, v12);
-        const vector v14 = load(diagonals + 8 * i);
-        const vector v15 = subtract16(v13, v14);
-        const vector v16 = add16(v15, v15);
-        const vector v17 = add16(v16, v16);
-        const vector v18 = subtract16(v8, v17);
-        const vector v19 = subtract16(v11, v18);
-        store(matrices0 + 8 * i, v19);
-        const vector v20 = load(diagonals + 1152 + 8 * i);
-        const vector v21 = add16(v20, v20);
-        const vector v22 = subtract16(v21, v1);
-        const vector v23 = add16(v3, v3);
-        const vector v24 = subtract16(v23, v5);
-        const vector v25 = add16(v24, v24);
-        const vector v26 = add16(v25, v25);
-        const vector v27 = subtract16(v22, v26);
-        const vector v28 = add16(v7, v7);
-        const vector v29 = subtract16(v28, v12);
-        const vector v30 = add16(v29, v29);
-        const vector v31 = add16(v30, v30);
-        const vector v32 = subtract16(v24, v31);
-        const vector v33 = subtract16(v27, v32);
-        store(matrices0 + 192 + 8 * i, v33);
-        store(matrices0 + 384 + 8 * i, v33);
-        const vector v34 = load(diagonals + 1344 + 8 * i);
-        const vector v35 = add16(v34, v34);
-        const vector v36 = subtract16(v35, v20);
-        const vector v37 = add16(v4, v4);
-        const vector v38 = add16(v37, v37);
-        const vector v39 = subtract16(v36, v38);
-        const vector v40 = subtract16(v39, v11);
-        store(matrices0 + 576 + 8 * i, v40);
-        const vector v41 = add16(v11, v32);
-        store(matrices0 + 768 + 8 * i, v41);
-        const vector v42 = add16(v27, v11);
-        store(matrices0 + 960 + 8 * i, v42);
-        const vector v43 = subtract16(v11, v32);
-        store(matrices0 + 1152 + 8 * i, v43);
-        const vector v44 = subtract16(v27, v11);
-        store(matrices0 + 1344 + 8 * i, v44);
-        const vector v45 = add16(v4, v25);
-        const vector v46 = add16(v8, v30);
-        const vector v47 = subtract16(v45, v46);
-        store(matrices0 + 1536 + 8 * i, v47);
-        const vector v48 = add16(v22, v37);
-        const vector v49 = add16(v24, v9);
-        const vector v50 = subtract16(v48, v49);
-        store(matrices0 + 1728 + 8 * i, v50);
-        const vector v51 = subtract16(v4, v25);
-        const vector v52 = subtract16(v8, v30);
-        const vector v53 = subtract16(v51, v52);
-        store(matrices0 + 1920 + 8 * i, v53);
-        const vector v54 = subtract16(v22, v37);
-        const vector v55 = subtract16(v24, v9);
-        const vector v56 = subtract16(v54, v55);
-        store(matrices0 + 2112 + 8 * i, v56);
-        const vector v57 = add16(v6, v6);
-        const vector v58 = subtract16(v1, v57);
-        const vector v59 = add16(v13, v13);
-        const vector v60 = subtract16(v5, v59);
-        const vector v61 = subtract16(v58, v60);
-        store(matrices0 + 2304 + 8 * i, v61);
-        const vector v62 = add16(v23, v23);
-        const vector v63 = subtract16(v20, v62);
-        const vector v64 = add16(v28, v28);
-        const vector v65 = subtract16(v3, v64);
-        const vector v66 = subtract16(v63, v65);
-        store(matrices0 + 2496 + 8 * i, v66);
+    for (size_t i0 = 0; i0 < 24; i0++) {
+        const vector v1 = load(&diagonals[8 * i0 + 960]);
+        const vector v2 = (vector)add16(v1, v1);
+        const vector v3 = load(&diagonals[8 * i0 + 768]);
+        const vector v4 = (vector)subtract16(v2, v3);
+        const vector v5 = load(&diagonals[8 * i0 + 576]);
+        const vector v6 = (vector)add16(v5, v5);
+        const vector v7 = load(&diagonals[8 * i0 + 384]);
+        const vector v8 = (vector)subtract16(v6, v7);
+        const vector v9 = (vector)add16(v8, v8);
+        const vector v10 = (vector)add16(v9, v9);
+        const vector v11 = (vector)subtract16(v4, v10);
+        const vector v12 = load(&diagonals[8 * i0 + 192]);
+        const vector v13 = (vector)add16(v12, v12);
+        const vector v14 = load(&diagonals[8 * i0 + 0]);
+        const vector v15 = (vector)subtract16(v13, v14);
+        const vector v16 = (vector)add16(v15, v15);
+        const vector v17 = (vector)add16(v16, v16);
+        const vector v18 = (vector)subtract16(v8, v17);
+        const vector v19 = (vector)subtract16(v11, v18);
+        store(&matrices0[8 * i0 + 0], v19);
+        const vector v20 = load(&diagonals[8 * i0 + 1152]);
+        const vector v21 = (vector)add16(v20, v20);
+        const vector v22 = (vector)subtract16(v21, v1);
+        const vector v23 = (vector)add16(v3, v3);
+        const vector v24 = (vector)subtract16(v23, v5);
+        const vector v25 = (vector)add16(v24, v24);
+        const vector v26 = (vector)add16(v25, v25);
+        const vector v27 = (vector)subtract16(v22, v26);
+        const vector v28 = (vector)add16(v7, v7);
+        const vector v29 = (vector)subtract16(v28, v12);
+        const vector v30 = (vector)add16(v29, v29);
+        const vector v31 = (vector)add16(v30, v30);
+        const vector v32 = (vector)subtract16(v24, v31);
+        const vector v33 = (vector)subtract16(v27, v32);
+        store(&matrices0[8 * i0 + 192], v33);
+        store(&matrices0[8 * i0 + 384], v33);
+        const vector v34 = load(&diagonals[8 * i0 + 1344]);
+        const vector v35 = (vector)add16(v34, v34);
+        const vector v36 = (vector)subtract16(v35, v20);
+        const vector v37 = (vector)add16(v4, v4);
+        const vector v38 = (vector)add16(v37, v37);
+        const vector v39 = (vector)subtract16(v36, v38);
+        const vector v40 = (vector)subtract16(v39, v11);
+        store(&matrices0[8 * i0 + 576], v40);
+        const vector v41 = (vector)add16(v11, v32);
+        store(&matrices0[8 * i0 + 768], v41);
+        const vector v42 = (vector)add16(v27, v11);
+        store(&matrices0[8 * i0 + 960], v42);
+        const vector v43 = (vector)subtract16(v11, v32);
+        store(&matrices0[8 * i0 + 1152], v43);
+        const vector v44 = (vector)subtract16(v27, v11);
+        store(&matrices0[8 * i0 + 1344], v44);
+        const vector v45 = (vector)add16(v4, v25);
+        const vector v46 = (vector)add16(v8, v30);
+        const vector v47 = (vector)subtract16(v45, v46);
+        store(&matrices0[8 * i0 + 1536], v47);
+        const vector v48 = (vector)add16(v22, v37);
+        const vector v49 = (vector)add16(v24, v9);
+        const vector v50 = (vector)subtract16(v48, v49);
+        store(&matrices0[8 * i0 + 1728], v50);
+        const vector v51 = (vector)subtract16(v4, v25);
+        const vector v52 = (vector)subtract16(v8, v30);
+        const vector v53 = (vector)subtract16(v51, v52);
+        store(&matrices0[8 * i0 + 1920], v53);
+        const vector v54 = (vector)subtract16(v22, v37);
+        const vector v55 = (vector)subtract16(v24, v9);
+        const vector v56 = (vector)subtract16(v54, v55);
+        store(&matrices0[8 * i0 + 2112], v56);
+        const vector v57 = (vector)add16(v6, v6);
+        const vector v58 = (vector)subtract16(v1, v57);
+        const vector v59 = (vector)add16(v13, v13);
+        const vector v60 = (vector)subtract16(v5, v59);
+        const vector v61 = (vector)subtract16(v58, v60);
+        store(&matrices0[8 * i0 + 2304], v61);
+        const vector v62 = (vector)add16(v23, v23);
+        const vector v63 = (vector)subtract16(v20, v62);
+        const vector v64 = (vector)add16(v28, v28);
+        const vector v65 = (vector)subtract16(v3, v64);
+        const vector v66 = (vector)subtract16(v63, v65);
+        store(&matrices0[8 * i0 + 2496], v66);
     }
     ROLLED
-    for (size_t i = 0; i < 24; i++) {
-        const vector v67 = load(poly + 8 * i);
-        store(parts0 + 8 * i, v67);
-        const vector v68 = load(poly + 576 + 8 * i);
-        store(parts0 + 192 + 8 * i, v68);
-        const vector v69 = load(poly + 384 + 8 * i);
-        const vector v70 = add16(v67, v69);
-        const vector v71 = load(poly + 192 + 8 * i);
-        const vector v72 = add16(v71, v68);
-        const vector v73 = add16(v70, v72);
-        store(parts0 + 384 + 8 * i, v73);
-        const vector v74 = subtract16(v70, v72);
-        store(parts0 + 576 + 8 * i, v74);
-        const vector v75 = add16(v69, v69);
-        const vector v76 = add16(v75, v75);
-        const vector v77 = add16(v67, v76);
-        const vector v78 = add16(v68, v68);
-        const vector v79 = add16(v78, v78);
-        const vector v80 = add16(v71, v79);
-        const vector v81 = add16(v80, v80);
-        const vector v82 = add16(v77, v81);
-        store(parts0 + 768 + 8 * i, v82);
-        const vector v83 = subtract16(v77, v81);
-        store(parts0 + 960 + 8 * i, v83);
-        const vector v84 = add16(v67, v67);
-        const vector v85 = add16(v71, v84);
-        const vector v86 = add16(v85, v85);
-        const vector v87 = add16(v69, v86);
-        const vector v88 = add16(v87, v87);
-        const vector v89 = add16(v68, v88);
-        store(parts0 + 1152 + 8 * i, v89);
+    for (size_t i0 = 0; i0 < 24; i0++) {
+        const vector v67 = load(&poly[8 * i0 + 0]);
+        store(&parts0[8 * i0 + 0], v67);
+        const vector v68 = load(&poly[8 * i0 + 576]);
+        store(&parts0[8 * i0 + 192], v68);
+        const vector v69 = load(&poly[8 * i0 + 384]);
+        const vector v70 = (vector)add16(v67, v69);
+        const vector v71 = load(&poly[8 * i0 + 192]);
+        const vector v72 = (vector)add16(v71, v68);
+        const vector v73 = (vector)add16(v70, v72);
+        store(&parts0[8 * i0 + 384], v73);
+        const vector v74 = (vector)subtract16(v70, v72);
+        store(&parts0[8 * i0 + 576], v74);
+        const vector v75 = (vector)add16(v69, v69);
+        const vector v76 = (vector)add16(v75, v75);
+        const vector v77 = (vector)add16(v67, v76);
+        const vector v78 = (vector)add16(v68, v68);
+        const vector v79 = (vector)add16(v78, v78);
+        const vector v80 = (vector)add16(v71, v79);
+        const vector v81 = (vector)add16(v80, v80);
+        const vector v82 = (vector)add16(v77, v81);
+        store(&parts0[8 * i0 + 768], v82);
+        const vector v83 = (vector)subtract16(v77, v81);
+        store(&parts0[8 * i0 + 960], v83);
+        const vector v84 = (vector)add16(v67, v67);
+        const vector v85 = (vector)add16(v71, v84);
+        const vector v86 = (vector)add16(v85, v85);
+        const vector v87 = (vector)add16(v69, v86);
+        const vector v88 = (vector)add16(v87, v87);
+        const vector v89 = (vector)add16(v68, v88);
+        store(&parts0[8 * i0 + 1152], v89);
     }
-    /* each product of size 192 */
     ROLLED
-    for (size_t i = 0; i < 7; i++) {
+    for (size_t i0 = 0; i0 < 7; i0++) { /* each product of size 192 */
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v90 = load(matrices0 + 96 + 384 * i + 8 * j);
-            const vector v91 = load(matrices0 + 384 * i + 8 * j);
-            const vector v92 = subtract16(v90, v91);
-            store(matrices1 + 8 * j, v92);
-            const vector v93 = load(matrices0 + 192 + 384 * i + 8 * j);
-            const vector v94 = subtract16(v93, v90);
-            store(matrices1 + 96 + 8 * j, v94);
-            store(matrices1 + 192 + 8 * j, v94);
-            const vector v95 = load(matrices0 + 288 + 384 * i + 8 * j);
-            const vector v96 = subtract16(v95, v93);
-            store(matrices1 + 288 + 8 * j, v96);
-            store(matrices1 + 384 + 8 * j, v90);
-            store(matrices1 + 480 + 8 * j, v93);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v90 = load(&matrices0[384 * i0 + 8 * i1 + 96]);
+            const vector v91 = load(&matrices0[384 * i0 + 8 * i1 + 0]);
+            const vector v92 = (vector)subtract16(v90, v91);
+            store(&matrices1[8 * i1 + 0], v92);
+            const vector v93 = load(&matrices0[384 * i0 + 8 * i1 + 192]);
+            const vector v94 = (vector)subtract16(v93, v90);
+            store(&matrices1[8 * i1 + 96], v94);
+            store(&matrices1[8 * i1 + 192], v94);
+            const vector v95 = load(&matrices0[384 * i0 + 8 * i1 + 288]);
+            const vector v96 = (vector)subtract16(v95, v93);
+            store(&matrices1[8 * i1 + 288], v96);
+            store(&matrices1[8 * i1 + 384], v90);
+            store(&matrices1[8 * i1 + 480], v93);
         }
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v97 = load(parts0 + 192 * i + 8 * j);
-            store(parts1 + 8 * j, v97);
-            const vector v98 = load(parts0 + 96 + 192 * i + 8 * j);
-            store(parts1 + 96 + 8 * j, v98);
-            const vector v99 = add16(v97, v98);
-            store(parts1 + 192 + 8 * j, v99);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v97 = load(&parts0[192 * i0 + 8 * i1 + 0]);
+            store(&parts1[8 * i1 + 0], v97);
+            const vector v98 = load(&parts0[192 * i0 + 8 * i1 + 96]);
+            store(&parts1[8 * i1 + 96], v98);
+            const vector v99 = (vector)add16(v97, v98);
+            store(&parts1[8 * i1 + 192], v99);
         }
-        /* each product of size 96 */
         ROLLED
-        for (size_t j = 0; j < 3; j++) {
+        for (size_t i1 = 0; i1 < 3; i1++) { /* each product of size 96 */
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v100 = load(matrices1 + 112 + 192 * j + 8 * k);
-                const vector v101 = load(matrices1 + 80 + 192 * j + 8 * k);
-                const vector v102 = add16(v101, v101);
-                const vector v103 = subtract16(v100, v102);
-                const vector v104 = load(matrices1 + 48 + 192 * j + 8 * k);
-                const vector v105 = load(matrices1 + 16 + 192 * j + 8 * k);
-                const vector v106 = add16(v105, v105);
-                const vector v107 = subtract16(v104, v106);
-                const vector v108 = subtract16(v103, v107);
-                const vector v109 = load(matrices1 + 96 + 192 * j + 8 * k);
-                const vector v110 = load(matrices1 + 64 + 192 * j + 8 * k);
-                const vector v111 = add16(v110, v110);
-                const vector v112 = subtract16(v109, v111);
-                const vector v113 = load(matrices1 + 32 + 192 * j + 8 * k);
-                const vector v114 = load(matrices1 + 192 * j + 8 * k);
-                const vector v115 = add16(v114, v114);
-                const vector v116 = subtract16(v113, v115);
-                const vector v117 = subtract16(v112, v116);
-                const vector v118 = subtract16(v108, v117);
-                store(matrices2 + 8 * k, v118);
-                const vector v119 = load(matrices1 + 128 + 192 * j + 8 * k);
-                const vector v120 = add16(v109, v109);
-                const vector v121 = subtract16(v119, v120);
-                const vector v122 = add16(v113, v113);
-                const vector v123 = subtract16(v110, v122);
-                const vector v124 = subtract16(v121, v123);
-                const vector v125 = subtract16(v124, v108);
-                store(matrices2 + 16 + 8 * k, v125);
-                store(matrices2 + 32 + 8 * k, v125);
-                const vector v126 = load(matrices1 + 144 + 192 * j + 8 * k);
-                const vector v127 = add16(v100, v100);
-                const vector v128 = subtract16(v126, v127);
-                const vector v129 = add16(v104, v104);
-                const vector v130 = subtract16(v101, v129);
-                const vector v131 = subtract16(v128, v130);
-                const vector v132 = subtract16(v131, v124);
-                store(matrices2 + 48 + 8 * k, v132);
-                store(matrices2 + 64 + 8 * k, v108);
-                store(matrices2 + 80 + 8 * k, v124);
-                const vector v133 = subtract16(v131, v124);
-                store(matrices2 + 96 + 8 * k, v133);
-                const vector v134 = load(matrices1 + 160 + 192 * j + 8 * k);
-                const vector v135 = add16(v119, v119);
-                const vector v136 = subtract16(v134, v135);
-                const vector v137 = subtract16(v136, v112);
-                const vector v138 = subtract16(v137, v131);
-                store(matrices2 + 112 + 8 * k, v138);
-                store(matrices2 + 128 + 8 * k, v138);
-                const vector v139 = load(matrices1 + 176 + 192 * j + 8 * k);
-                const vector v140 = add16(v126, v126);
-                const vector v141 = subtract16(v139, v140);
-                const vector v142 = subtract16(v141, v103);
-                const vector v143 = subtract16(v142, v137);
-                store(matrices2 + 144 + 8 * k, v143);
-                store(matrices2 + 160 + 8 * k, v131);
-                store(matrices2 + 176 + 8 * k, v137);
-                const vector v144 = add16(v103, v130);
-                const vector v145 = add16(v112, v123);
-                const vector v146 = subtract16(v144, v145);
-                store(matrices2 + 192 + 8 * k, v146);
-                const vector v147 = add16(v121, v112);
-                const vector v148 = subtract16(v147, v144);
-                store(matrices2 + 208 + 8 * k, v148);
-                store(matrices2 + 224 + 8 * k, v148);
-                const vector v149 = add16(v128, v103);
-                const vector v150 = subtract16(v149, v147);
-                store(matrices2 + 240 + 8 * k, v150);
-                store(matrices2 + 256 + 8 * k, v144);
-                store(matrices2 + 272 + 8 * k, v147);
-                const vector v151 = subtract16(v103, v130);
-                const vector v152 = subtract16(v112, v123);
-                const vector v153 = subtract16(v151, v152);
-                store(matrices2 + 288 + 8 * k, v153);
-                const vector v154 = subtract16(v121, v112);
-                const vector v155 = subtract16(v154, v151);
-                store(matrices2 + 304 + 8 * k, v155);
-                store(matrices2 + 320 + 8 * k, v155);
-                const vector v156 = subtract16(v128, v103);
-                const vector v157 = subtract16(v156, v154);
-                store(matrices2 + 336 + 8 * k, v157);
-                store(matrices2 + 352 + 8 * k, v151);
-                store(matrices2 + 368 + 8 * k, v154);
-                const vector v158 = subtract16(v100, v104);
-                const vector v159 = subtract16(v109, v113);
-                const vector v160 = subtract16(v158, v159);
-                store(matrices2 + 384 + 8 * k, v160);
-                const vector v161 = subtract16(v119, v110);
-                const vector v162 = subtract16(v161, v158);
-                store(matrices2 + 400 + 8 * k, v162);
-                store(matrices2 + 416 + 8 * k, v162);
-                const vector v163 = subtract16(v126, v101);
-                const vector v164 = subtract16(v163, v161);
-                store(matrices2 + 432 + 8 * k, v164);
-                store(matrices2 + 448 + 8 * k, v158);
-                store(matrices2 + 464 + 8 * k, v161);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v100 = load(&matrices1[192 * i1 + 8 * i2 + 112]);
+                const vector v101 = load(&matrices1[192 * i1 + 8 * i2 + 80]);
+                const vector v102 = (vector)add16(v101, v101);
+                const vector v103 = (vector)subtract16(v100, v102);
+                const vector v104 = load(&matrices1[192 * i1 + 8 * i2 + 48]);
+                const vector v105 = load(&matrices1[192 * i1 + 8 * i2 + 16]);
+                const vector v106 = (vector)add16(v105, v105);
+                const vector v107 = (vector)subtract16(v104, v106);
+                const vector v108 = (vector)subtract16(v103, v107);
+                const vector v109 = load(&matrices1[192 * i1 + 8 * i2 + 96]);
+                const vector v110 = load(&matrices1[192 * i1 + 8 * i2 + 64]);
+                const vector v111 = (vector)add16(v110, v110);
+                const vector v112 = (vector)subtract16(v109, v111);
+                const vector v113 = load(&matrices1[192 * i1 + 8 * i2 + 32]);
+                const vector v114 = load(&matrices1[192 * i1 + 8 * i2 + 0]);
+                const vector v115 = (vector)add16(v114, v114);
+                const vector v116 = (vector)subtract16(v113, v115);
+                const vector v117 = (vector)subtract16(v112, v116);
+                const vector v118 = (vector)subtract16(v108, v117);
+                store(&matrices2[8 * i2 + 0], v118);
+                const vector v119 = load(&matrices1[192 * i1 + 8 * i2 + 128]);
+                const vector v120 = (vector)add16(v109, v109);
+                const vector v121 = (vector)subtract16(v119, v120);
+                const vector v122 = (vector)add16(v113, v113);
+                const vector v123 = (vector)subtract16(v110, v122);
+                const vector v124 = (vector)subtract16(v121, v123);
+                const vector v125 = (vector)subtract16(v124, v108);
+                store(&matrices2[8 * i2 + 16], v125);
+                store(&matrices2[8 * i2 + 32], v125);
+                const vector v126 = load(&matrices1[192 * i1 + 8 * i2 + 144]);
+                const vector v127 = (vector)add16(v100, v100);
+                const vector v128 = (vector)subtract16(v126, v127);
+                const vector v129 = (vector)add16(v104, v104);
+                const vector v130 = (vector)subtract16(v101, v129);
+                const vector v131 = (vector)subtract16(v128, v130);
+                const vector v132 = (vector)subtract16(v131, v124);
+                store(&matrices2[8 * i2 + 48], v132);
+                store(&matrices2[8 * i2 + 64], v108);
+                store(&matrices2[8 * i2 + 80], v124);
+                const vector v133 = (vector)subtract16(v131, v124);
+                store(&matrices2[8 * i2 + 96], v133);
+                const vector v134 = load(&matrices1[192 * i1 + 8 * i2 + 160]);
+                const vector v135 = (vector)add16(v119, v119);
+                const vector v136 = (vector)subtract16(v134, v135);
+                const vector v137 = (vector)subtract16(v136, v112);
+                const vector v138 = (vector)subtract16(v137, v131);
+                store(&matrices2[8 * i2 + 112], v138);
+                store(&matrices2[8 * i2 + 128], v138);
+                const vector v139 = load(&matrices1[192 * i1 + 8 * i2 + 176]);
+                const vector v140 = (vector)add16(v126, v126);
+                const vector v141 = (vector)subtract16(v139, v140);
+                const vector v142 = (vector)subtract16(v141, v103);
+                const vector v143 = (vector)subtract16(v142, v137);
+                store(&matrices2[8 * i2 + 144], v143);
+                store(&matrices2[8 * i2 + 160], v131);
+                store(&matrices2[8 * i2 + 176], v137);
+                const vector v144 = (vector)add16(v103, v130);
+                const vector v145 = (vector)add16(v112, v123);
+                const vector v146 = (vector)subtract16(v144, v145);
+                store(&matrices2[8 * i2 + 192], v146);
+                const vector v147 = (vector)add16(v121, v112);
+                const vector v148 = (vector)subtract16(v147, v144);
+                store(&matrices2[8 * i2 + 208], v148);
+                store(&matrices2[8 * i2 + 224], v148);
+                const vector v149 = (vector)add16(v128, v103);
+                const vector v150 = (vector)subtract16(v149, v147);
+                store(&matrices2[8 * i2 + 240], v150);
+                store(&matrices2[8 * i2 + 256], v144);
+                store(&matrices2[8 * i2 + 272], v147);
+                const vector v151 = (vector)subtract16(v103, v130);
+                const vector v152 = (vector)subtract16(v112, v123);
+                const vector v153 = (vector)subtract16(v151, v152);
+                store(&matrices2[8 * i2 + 288], v153);
+                const vector v154 = (vector)subtract16(v121, v112);
+                const vector v155 = (vector)subtract16(v154, v151);
+                store(&matrices2[8 * i2 + 304], v155);
+                store(&matrices2[8 * i2 + 320], v155);
+                const vector v156 = (vector)subtract16(v128, v103);
+                const vector v157 = (vector)subtract16(v156, v154);
+                store(&matrices2[8 * i2 + 336], v157);
+                store(&matrices2[8 * i2 + 352], v151);
+                store(&matrices2[8 * i2 + 368], v154);
+                const vector v158 = (vector)subtract16(v100, v104);
+                const vector v159 = (vector)subtract16(v109, v113);
+                const vector v160 = (vector)subtract16(v158, v159);
+                store(&matrices2[8 * i2 + 384], v160);
+                const vector v161 = (vector)subtract16(v119, v110);
+                const vector v162 = (vector)subtract16(v161, v158);
+                store(&matrices2[8 * i2 + 400], v162);
+                store(&matrices2[8 * i2 + 416], v162);
+                const vector v163 = (vector)subtract16(v126, v101);
+                const vector v164 = (vector)subtract16(v163, v161);
+                store(&matrices2[8 * i2 + 432], v164);
+                store(&matrices2[8 * i2 + 448], v158);
+                store(&matrices2[8 * i2 + 464], v161);
             }
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v165 = load(parts1 + 96 * j + 8 * k);
-                store(parts2 + 8 * k, v165);
-                const vector v166 = load(parts1 + 16 + 96 * j + 8 * k);
-                store(parts2 + 16 + 8 * k, v166);
-                const vector v167 = add16(v165, v166);
-                store(parts2 + 32 + 8 * k, v167);
-                const vector v168 = load(parts1 + 64 + 96 * j + 8 * k);
-                store(parts2 + 48 + 8 * k, v168);
-                const vector v169 = load(parts1 + 80 + 96 * j + 8 * k);
-                store(parts2 + 64 + 8 * k, v169);
-                const vector v170 = add16(v168, v169);
-                store(parts2 + 80 + 8 * k, v170);
-                const vector v171 = add16(v165, v168);
-                const vector v172 = load(parts1 + 32 + 96 * j + 8 * k);
-                const vector v173 = add16(v171, v172);
-                store(parts2 + 96 + 8 * k, v173);
-                const vector v174 = add16(v166, v169);
-                const vector v175 = load(parts1 + 48 + 96 * j + 8 * k);
-                const vector v176 = add16(v174, v175);
-                store(parts2 + 112 + 8 * k, v176);
-                const vector v177 = add16(v173, v176);
-                store(parts2 + 128 + 8 * k, v177);
-                const vector v178 = subtract16(v171, v172);
-                store(parts2 + 144 + 8 * k, v178);
-                const vector v179 = subtract16(v174, v175);
-                store(parts2 + 160 + 8 * k, v179);
-                const vector v180 = add16(v178, v179);
-                store(parts2 + 176 + 8 * k, v180);
-                const vector v181 = add16(v168, v168);
-                const vector v182 = add16(v181, v181);
-                const vector v183 = add16(v165, v182);
-                const vector v184 = add16(v172, v172);
-                const vector v185 = add16(v183, v184);
-                store(parts2 + 192 + 8 * k, v185);
-                const vector v186 = add16(v169, v169);
-                const vector v187 = add16(v186, v186);
-                const vector v188 = add16(v166, v187);
-                const vector v189 = add16(v175, v175);
-                const vector v190 = add16(v188, v189);
-                store(parts2 + 208 + 8 * k, v190);
-                const vector v191 = add16(v185, v190);
-                store(parts2 + 224 + 8 * k, v191);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v165 = load(&parts1[96 * i1 + 8 * i2 + 0]);
+                store(&parts2[8 * i2 + 0], v165);
+                const vector v166 = load(&parts1[96 * i1 + 8 * i2 + 16]);
+                store(&parts2[8 * i2 + 16], v166);
+                const vector v167 = (vector)add16(v165, v166);
+                store(&parts2[8 * i2 + 32], v167);
+                const vector v168 = load(&parts1[96 * i1 + 8 * i2 + 64]);
+                store(&parts2[8 * i2 + 48], v168);
+                const vector v169 = load(&parts1[96 * i1 + 8 * i2 + 80]);
+                store(&parts2[8 * i2 + 64], v169);
+                const vector v170 = (vector)add16(v168, v169);
+                store(&parts2[8 * i2 + 80], v170);
+                const vector v171 = (vector)add16(v165, v168);
+                const vector v172 = load(&parts1[96 * i1 + 8 * i2 + 32]);
+                const vector v173 = (vector)add16(v171, v172);
+                store(&parts2[8 * i2 + 96], v173);
+                const vector v174 = (vector)add16(v166, v169);
+                const vector v175 = load(&parts1[96 * i1 + 8 * i2 + 48]);
+                const vector v176 = (vector)add16(v174, v175);
+                store(&parts2[8 * i2 + 112], v176);
+                const vector v177 = (vector)add16(v173, v176);
+                store(&parts2[8 * i2 + 128], v177);
+                const vector v178 = (vector)subtract16(v171, v172);
+                store(&parts2[8 * i2 + 144], v178);
+                const vector v179 = (vector)subtract16(v174, v175);
+                store(&parts2[8 * i2 + 160], v179);
+                const vector v180 = (vector)add16(v178, v179);
+                store(&parts2[8 * i2 + 176], v180);
+                const vector v181 = (vector)add16(v168, v168);
+                const vector v182 = (vector)add16(v181, v181);
+                const vector v183 = (vector)add16(v165, v182);
+                const vector v184 = (vector)add16(v172, v172);
+                const vector v185 = (vector)add16(v183, v184);
+                store(&parts2[8 * i2 + 192], v185);
+                const vector v186 = (vector)add16(v169, v169);
+                const vector v187 = (vector)add16(v186, v186);
+                const vector v188 = (vector)add16(v166, v187);
+                const vector v189 = (vector)add16(v175, v175);
+                const vector v190 = (vector)add16(v188, v189);
+                store(&parts2[8 * i2 + 208], v190);
+                const vector v191 = (vector)add16(v185, v190);
+                store(&parts2[8 * i2 + 224], v191);
             }
-            /* each product of size 16 */
             ROLLED
-            for (size_t k = 0; k < 15; k++) {
-                const vector v192 = splat_word(toeplitz_modulo_q_table0 + 45 * i + 15 * j + 1 * k);
-                const vector v193 = load(parts2 + 16 * k);
-                const vector v194 = load(parts2 + 8 + 16 * k);
-                const vector v195 = load(matrices2 + 32 * k);
+            for (size_t i2 = 0; i2 < 15; i2++) { /* each product of size 16 */
+                const vector v192 = splat_word(&toeplitz_modulo_q_table0[90 * i0 + 30 * i1 + 2 * i2 + 0]);
+                const vector v193 = load(&parts2[16 * i2 + 0]);
+                const vector v194 = load(&parts2[16 * i2 + 8]);
+                const vector v195 = load(&matrices2[32 * i2 + 0]);
                 const vector v196 = (vector)vmulq_laneq_u16((uint16x8_t)v195, (uint16x8_t)v193, 0);
-                const vector v197 = load(matrices2 + 8 + 32 * k);
+                const vector v197 = load(&matrices2[32 * i2 + 8]);
                 const vector v198 = (vector)vmulq_laneq_u16((uint16x8_t)v197, (uint16x8_t)v193, 0);
                 const vector v199 = (vector)vmlaq_laneq_u16((uint16x8_t)v196, (uint16x8_t)v197, (uint16x8_t)v194, 0);
-                const vector v200 = load(matrices2 + 16 + 32 * k);
+                const vector v200 = load(&matrices2[32 * i2 + 16]);
                 const vector v201 = (vector)vmlaq_laneq_u16((uint16x8_t)v198, (uint16x8_t)v200, (uint16x8_t)v194, 0);
-                const vector v202 = load(matrices2 + 1 + 32 * k);
+                const vector v202 = load(&matrices2[32 * i2 + 1]);
                 const vector v203 = (vector)vmlaq_laneq_u16((uint16x8_t)v199, (uint16x8_t)v202, (uint16x8_t)v193, 1);
-                const vector v204 = load(matrices2 + 9 + 32 * k);
+                const vector v204 = load(&matrices2[32 * i2 + 9]);
                 const vector v205 = (vector)vmlaq_laneq_u16((uint16x8_t)v201, (uint16x8_t)v204, (uint16x8_t)v193, 1);
                 const vector v206 = (vector)vmlaq_laneq_u16((uint16x8_t)v203, (uint16x8_t)v204, (uint16x8_t)v194, 1);
-                const vector v207 = load(matrices2 + 17 + 32 * k);
+                const vector v207 = load(&matrices2[32 * i2 + 17]);
                 const vector v208 = (vector)vmlaq_laneq_u16((uint16x8_t)v205, (uint16x8_t)v207, (uint16x8_t)v194, 1);
-                const vector v209 = load(matrices2 + 2 + 32 * k);
+                const vector v209 = load(&matrices2[32 * i2 + 2]);
                 const vector v210 = (vector)vmlaq_laneq_u16((uint16x8_t)v206, (uint16x8_t)v209, (uint16x8_t)v193, 2);
-                const vector v211 = load(matrices2 + 10 + 32 * k);
+                const vector v211 = load(&matrices2[32 * i2 + 10]);
                 const vector v212 = (vector)vmlaq_laneq_u16((uint16x8_t)v208, (uint16x8_t)v211, (uint16x8_t)v193, 2);
                 const vector v213 = (vector)vmlaq_laneq_u16((uint16x8_t)v210, (uint16x8_t)v211, (uint16x8_t)v194, 2);
-                const vector v214 = load(matrices2 + 18 + 32 * k);
+                const vector v214 = load(&matrices2[32 * i2 + 18]);
                 const vector v215 = (vector)vmlaq_laneq_u16((uint16x8_t)v212, (uint16x8_t)v214, (uint16x8_t)v194, 2);
-                const vector v216 = load(matrices2 + 3 + 32 * k);
+                const vector v216 = load(&matrices2[32 * i2 + 3]);
                 const vector v217 = (vector)vmlaq_laneq_u16((uint16x8_t)v213, (uint16x8_t)v216, (uint16x8_t)v193, 3);
-                const vector v218 = load(matrices2 + 11 + 32 * k);
+                const vector v218 = load(&matrices2[32 * i2 + 11]);
                 const vector v219 = (vector)vmlaq_laneq_u16((uint16x8_t)v215, (uint16x8_t)v218, (uint16x8_t)v193, 3);
                 const vector v220 = (vector)vmlaq_laneq_u16((uint16x8_t)v217, (uint16x8_t)v218, (uint16x8_t)v194, 3);
-                const vector v221 = load(matrices2 + 19 + 32 * k);
+                const vector v221 = load(&matrices2[32 * i2 + 19]);
                 const vector v222 = (vector)vmlaq_laneq_u16((uint16x8_t)v219, (uint16x8_t)v221, (uint16x8_t)v194, 3);
-                const vector v223 = load(matrices2 + 4 + 32 * k);
+                const vector v223 = load(&matrices2[32 * i2 + 4]);
                 const vector v224 = (vector)vmlaq_laneq_u16((uint16x8_t)v220, (uint16x8_t)v223, (uint16x8_t)v193, 4);
-                const vector v225 = load(matrices2 + 12 + 32 * k);
+                const vector v225 = load(&matrices2[32 * i2 + 12]);
                 const vector v226 = (vector)vmlaq_laneq_u16((uint16x8_t)v222, (uint16x8_t)v225, (uint16x8_t)v193, 4);
                 const vector v227 = (vector)vmlaq_laneq_u16((uint16x8_t)v224, (uint16x8_t)v225, (uint16x8_t)v194, 4);
-                const vector v228 = load(matrices2 + 20 + 32 * k);
+                const vector v228 = load(&matrices2[32 * i2 + 20]);
                 const vector v229 = (vector)vmlaq_laneq_u16((uint16x8_t)v226, (uint16x8_t)v228, (uint16x8_t)v194, 4);
-                const vector v230 = load(matrices2 + 5 + 32 * k);
+                const vector v230 = load(&matrices2[32 * i2 + 5]);
                 const vector v231 = (vector)vmlaq_laneq_u16((uint16x8_t)v227, (uint16x8_t)v230, (uint16x8_t)v193, 5);
-                const vector v232 = load(matrices2 + 13 + 32 * k);
+                const vector v232 = load(&matrices2[32 * i2 + 13]);
                 const vector v233 = (vector)vmlaq_laneq_u16((uint16x8_t)v229, (uint16x8_t)v232, (uint16x8_t)v193, 5);
                 const vector v234 = (vector)vmlaq_laneq_u16((uint16x8_t)v231, (uint16x8_t)v232, (uint16x8_t)v194, 5);
-                const vector v235 = load(matrices2 + 21 + 32 * k);
+                const vector v235 = load(&matrices2[32 * i2 + 21]);
                 const vector v236 = (vector)vmlaq_laneq_u16((uint16x8_t)v233, (uint16x8_t)v235, (uint16x8_t)v194, 5);
-                const vector v237 = load(matrices2 + 6 + 32 * k);
+                const vector v237 = load(&matrices2[32 * i2 + 6]);
                 const vector v238 = (vector)vmlaq_laneq_u16((uint16x8_t)v234, (uint16x8_t)v237, (uint16x8_t)v193, 6);
-                const vector v239 = load(matrices2 + 14 + 32 * k);
+                const vector v239 = load(&matrices2[32 * i2 + 14]);
                 const vector v240 = (vector)vmlaq_laneq_u16((uint16x8_t)v236, (uint16x8_t)v239, (uint16x8_t)v193, 6);
                 const vector v241 = (vector)vmlaq_laneq_u16((uint16x8_t)v238, (uint16x8_t)v239, (uint16x8_t)v194, 6);
-                const vector v242 = load(matrices2 + 22 + 32 * k);
+                const vector v242 = load(&matrices2[32 * i2 + 22]);
                 const vector v243 = (vector)vmlaq_laneq_u16((uint16x8_t)v240, (uint16x8_t)v242, (uint16x8_t)v194, 6);
-                const vector v244 = load(matrices2 + 7 + 32 * k);
+                const vector v244 = load(&matrices2[32 * i2 + 7]);
                 const vector v245 = (vector)vmlaq_laneq_u16((uint16x8_t)v241, (uint16x8_t)v244, (uint16x8_t)v193, 7);
-                const vector v246 = load(matrices2 + 15 + 32 * k);
+                const vector v246 = load(&matrices2[32 * i2 + 15]);
                 const vector v247 = (vector)vmlaq_laneq_u16((uint16x8_t)v243, (uint16x8_t)v246, (uint16x8_t)v193, 7);
                 const vector v248 = (vector)vmlaq_laneq_u16((uint16x8_t)v245, (uint16x8_t)v246, (uint16x8_t)v194, 7);
-                const vector v249 = load(matrices2 + 23 + 32 * k);
+                const vector v249 = load(&matrices2[32 * i2 + 23]);
                 const vector v250 = (vector)vmlaq_laneq_u16((uint16x8_t)v247, (uint16x8_t)v249, (uint16x8_t)v194, 7);
-                const vector v251 = multiply16(v248, v192);
-                store(parts2 + 16 * k, v251);
-                const vector v252 = multiply16(v250, v192);
-                store(parts2 + 8 + 16 * k, v252);
+                const vector v251 = (vector)multiply16(v248, v192);
+                store(&parts2[16 * i2 + 0], v251);
+                const vector v252 = (vector)multiply16(v250, v192);
+                store(&parts2[16 * i2 + 8], v252);
             }
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v253 = load(parts2 + 8 * k);
-                const vector v254 = load(parts2 + 32 + 8 * k);
-                const vector v255 = add16(v253, v254);
-                const vector v256 = load(parts2 + 192 + 8 * k);
-                const vector v257 = load(parts2 + 224 + 8 * k);
-                const vector v258 = add16(v256, v257);
-                const vector v259 = add16(v255, v258);
-                const vector v260 = load(parts2 + 144 + 8 * k);
-                const vector v261 = load(parts2 + 176 + 8 * k);
-                const vector v262 = add16(v260, v261);
-                const vector v263 = load(parts2 + 96 + 8 * k);
-                const vector v264 = load(parts2 + 128 + 8 * k);
-                const vector v265 = add16(v263, v264);
-                const vector v266 = add16(v262, v265);
-                const vector v267 = add16(v259, v266);
-                store(parts1 + 96 * j + 8 * k, v267);
-                const vector v268 = load(parts2 + 16 + 8 * k);
-                const vector v269 = add16(v268, v254);
-                const vector v270 = load(parts2 + 208 + 8 * k);
-                const vector v271 = add16(v270, v257);
-                const vector v272 = add16(v269, v271);
-                const vector v273 = load(parts2 + 160 + 8 * k);
-                const vector v274 = add16(v273, v261);
-                const vector v275 = load(parts2 + 112 + 8 * k);
-                const vector v276 = add16(v275, v264);
-                const vector v277 = add16(v274, v276);
-                const vector v278 = add16(v272, v277);
-                store(parts1 + 16 + 96 * j + 8 * k, v278);
-                const vector v279 = add16(v258, v258);
-                const vector v280 = add16(v279, v265);
-                const vector v281 = subtract16(v280, v262);
-                store(parts1 + 32 + 96 * j + 8 * k, v281);
-                const vector v282 = add16(v271, v271);
-                const vector v283 = add16(v282, v276);
-                const vector v284 = subtract16(v283, v274);
-                store(parts1 + 48 + 96 * j + 8 * k, v284);
-                const vector v285 = load(parts2 + 48 + 8 * k);
-                const vector v286 = load(parts2 + 80 + 8 * k);
-                const vector v287 = add16(v285, v286);
-                const vector v288 = add16(v287, v279);
-                const vector v289 = add16(v288, v279);
-                const vector v290 = add16(v289, v266);
-                store(parts1 + 64 + 96 * j + 8 * k, v290);
-                const vector v291 = load(parts2 + 64 + 8 * k);
-                const vector v292 = add16(v291, v286);
-                const vector v293 = add16(v292, v282);
-                const vector v294 = add16(v293, v282);
-                const vector v295 = add16(v294, v277);
-                store(parts1 + 80 + 96 * j + 8 * k, v295);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v253 = load(&parts2[8 * i2 + 0]);
+                const vector v254 = load(&parts2[8 * i2 + 32]);
+                const vector v255 = (vector)add16(v253, v254);
+                const vector v256 = load(&parts2[8 * i2 + 192]);
+                const vector v257 = load(&parts2[8 * i2 + 224]);
+                const vector v258 = (vector)add16(v256, v257);
+                const vector v259 = (vector)add16(v255, v258);
+                const vector v260 = load(&parts2[8 * i2 + 144]);
+                const vector v261 = load(&parts2[8 * i2 + 176]);
+                const vector v262 = (vector)add16(v260, v261);
+                const vector v263 = load(&parts2[8 * i2 + 96]);
+                const vector v264 = load(&parts2[8 * i2 + 128]);
+                const vector v265 = (vector)add16(v263, v264);
+                const vector v266 = (vector)add16(v262, v265);
+                const vector v267 = (vector)add16(v259, v266);
+                store(&parts1[96 * i1 + 8 * i2 + 0], v267);
+                const vector v268 = load(&parts2[8 * i2 + 16]);
+                const vector v269 = (vector)add16(v268, v254);
+                const vector v270 = load(&parts2[8 * i2 + 208]);
+                const vector v271 = (vector)add16(v270, v257);
+                const vector v272 = (vector)add16(v269, v271);
+                const vector v273 = load(&parts2[8 * i2 + 160]);
+                const vector v274 = (vector)add16(v273, v261);
+                const vector v275 = load(&parts2[8 * i2 + 112]);
+                const vector v276 = (vector)add16(v275, v264);
+                const vector v277 = (vector)add16(v274, v276);
+                const vector v278 = (vector)add16(v272, v277);
+                store(&parts1[96 * i1 + 8 * i2 + 16], v278);
+                const vector v279 = (vector)add16(v258, v258);
+                const vector v280 = (vector)add16(v279, v265);
+                const vector v281 = (vector)subtract16(v280, v262);
+                store(&parts1[96 * i1 + 8 * i2 + 32], v281);
+                const vector v282 = (vector)add16(v271, v271);
+                const vector v283 = (vector)add16(v282, v276);
+                const vector v284 = (vector)subtract16(v283, v274);
+                store(&parts1[96 * i1 + 8 * i2 + 48], v284);
+                const vector v285 = load(&parts2[8 * i2 + 48]);
+                const vector v286 = load(&parts2[8 * i2 + 80]);
+                const vector v287 = (vector)add16(v285, v286);
+                const vector v288 = (vector)add16(v287, v279);
+                const vector v289 = (vector)add16(v288, v279);
+                const vector v290 = (vector)add16(v289, v266);
+                store(&parts1[96 * i1 + 8 * i2 + 64], v290);
+                const vector v291 = load(&parts2[8 * i2 + 64]);
+                const vector v292 = (vector)add16(v291, v286);
+                const vector v293 = (vector)add16(v292, v282);
+                const vector v294 = (vector)add16(v293, v282);
+                const vector v295 = (vector)add16(v294, v277);
+                store(&parts1[96 * i1 + 8 * i2 + 80], v295);
             }
         }
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v296 = load(parts1 + 8 * j);
-            const vector v297 = load(parts1 + 192 + 8 * j);
-            const vector v298 = add16(v296, v297);
-            store(parts0 + 192 * i + 8 * j, v298);
-            const vector v299 = load(parts1 + 96 + 8 * j);
-            const vector v300 = add16(v299, v297);
-            store(parts0 + 96 + 192 * i + 8 * j, v300);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v296 = load(&parts1[8 * i1 + 0]);
+            const vector v297 = load(&parts1[8 * i1 + 192]);
+            const vector v298 = (vector)add16(v296, v297);
+            store(&parts0[192 * i0 + 8 * i1 + 0], v298);
+            const vector v299 = load(&parts1[8 * i1 + 96]);
+            const vector v300 = (vector)add16(v299, v297);
+            store(&parts0[192 * i0 + 8 * i1 + 96], v300);
         }
     }
     ROLLED
-    for (size_t i = 0; i < 24; i++) {
-        const vector v301 = load(parts0 + 8 * i);
-        const vector v302 = load(parts0 + 1152 + 8 * i);
-        const vector v303 = add16(v302, v302);
-        const vector v304 = add16(v303, v303);
-        const vector v305 = add16(v301, v304);
-        const vector v306 = add16(v305, v304);
-        const vector v307 = load(parts0 + 960 + 8 * i);
-        const vector v308 = load(parts0 + 768 + 8 * i);
-        const vector v309 = add16(v307, v308);
-        const vector v310 = add16(v306, v309);
-        const vector v311 = load(parts0 + 576 + 8 * i);
-        const vector v312 = load(parts0 + 384 + 8 * i);
-        const vector v313 = add16(v311, v312);
-        const vector v314 = add16(v310, v313);
-        const vector v315 = shift_signed16(v314, 5);
-        store(poly + 8 * i, v315);
-        const vector v316 = subtract16(v308, v307);
-        const vector v317 = add16(v316, v316);
-        const vector v318 = add16(v304, v317);
-        const vector v319 = subtract16(v312, v311);
-        const vector v320 = add16(v318, v319);
-        const vector v321 = shift_signed16(v320, 5);
-        store(poly + 192 + 8 * i, v321);
-        const vector v322 = add16(v309, v309);
-        const vector v323 = add16(v303, v322);
-        const vector v324 = add16(v323, v322);
-        const vector v325 = add16(v324, v313);
-        const vector v326 = shift_signed16(v325, 5);
-        store(poly + 384 + 8 * i, v326);
-        const vector v327 = load(parts0 + 192 + 8 * i);
-        const vector v328 = add16(v327, v302);
-        const vector v329 = add16(v317, v317);
-        const vector v330 = add16(v328, v329);
-        const vector v331 = add16(v330, v329);
-        const vector v332 = add16(v331, v319);
-        const vector v333 = shift_signed16(v332, 5);
-        store(poly + 576 + 8 * i, v333);
+    for (size_t i0 = 0; i0 < 24; i0++) {
+        const vector v301 = load(&parts0[8 * i0 + 0]);
+        const vector v302 = load(&parts0[8 * i0 + 1152]);
+        const vector v303 = (vector)add16(v302, v302);
+        const vector v304 = (vector)add16(v303, v303);
+        const vector v305 = (vector)add16(v301, v304);
+        const vector v306 = (vector)add16(v305, v304);
+        const vector v307 = load(&parts0[8 * i0 + 960]);
+        const vector v308 = load(&parts0[8 * i0 + 768]);
+        const vector v309 = (vector)add16(v307, v308);
+        const vector v310 = (vector)add16(v306, v309);
+        const vector v311 = load(&parts0[8 * i0 + 576]);
+        const vector v312 = load(&parts0[8 * i0 + 384]);
+        const vector v313 = (vector)add16(v311, v312);
+        const vector v314 = (vector)add16(v310, v313);
+        const vector v315 = (vector)shift_signed16(v314, 5);
+        store(&poly[8 * i0 + 0], v315);
+        const vector v316 = (vector)subtract16(v308, v307);
+        const vector v317 = (vector)add16(v316, v316);
+        const vector v318 = (vector)add16(v304, v317);
+        const vector v319 = (vector)subtract16(v312, v311);
+        const vector v320 = (vector)add16(v318, v319);
+        const vector v321 = (vector)shift_signed16(v320, 5);
+        store(&poly[8 * i0 + 192], v321);
+        const vector v322 = (vector)add16(v309, v309);
+        const vector v323 = (vector)add16(v303, v322);
+        const vector v324 = (vector)add16(v323, v322);
+        const vector v325 = (vector)add16(v324, v313);
+        const vector v326 = (vector)shift_signed16(v325, 5);
+        store(&poly[8 * i0 + 384], v326);
+        const vector v327 = load(&parts0[8 * i0 + 192]);
+        const vector v328 = (vector)add16(v327, v302);
+        const vector v329 = (vector)add16(v317, v317);
+        const vector v330 = (vector)add16(v328, v329);
+        const vector v331 = (vector)add16(v330, v329);
+        const vector v332 = (vector)add16(v331, v319);
+        const vector v333 = (vector)shift_signed16(v332, 5);
+        store(&poly[8 * i0 + 576], v333);
     }
 }
 
-static const int32_t toeplitz_modulo_3_table0_data[] LINE_ALIGNED = {
-    -196612, 262148, 262148, -458760, 524296, 524296, 262148, -196612, -196612, -1431524692,
-    1431590228, 1431590228, 1431590228, -1431524692, -1431524692, 262148, -196612, -196612, 524296,
-    -458760, -458760, -196612, 262148, 262148, 1431590228, -1431524692, -1431524692, -1431524692,
-    1431590228, 1431590228, 262148, -196612, -196612, 524296, -458760, -458760, -196612, 262148,
-    262148, 1431590228, -1431524692, -1431524692, -1431524692, 1431590228, 1431590228, 524296,
-    -458760, -458760, 1048592, -983056, -983056, -458760, 524296, 524296, -1431786840, 1431852376,
-    1431852376, 1431852376, -1431786840, -1431786840, -458760, 524296, 524296, -983056, 1048592,
-    1048592, 524296, -458760, -458760, 1431852376, -1431786840, -1431786840, -1431786840,
-    1431852376, 1431852376, -458760, 524296, 524296, -983056, 1048592, 1048592, 524296, -458760,
-    -458760, 1431852376, -1431786840, -1431786840, -1431786840, 1431852376, 1431852376, -1431786840,
-    1431852376, 1431852376, 1431328080, -1431262544, -1431262544, 1431852376, -1431786840,
-    -1431786840, 1908961736, -1908896200, -1908896200, -1908896200, 1908961736, 1908961736,
-    1431852376, -1431786840, -1431786840, -1431262544, 1431328080, 1431328080, -1431786840,
-    1431852376, 1431852376, -1908896200, 1908961736, 1908961736, 1908961736, -1908896200,
-    -1908896200, 1431852376, -1431786840, -1431786840, -1431262544, 1431328080, 1431328080,
-    -1431786840, 1431852376, 1431852376, -1908896200, 1908961736, 1908961736, 1908961736,
-    -1908896200, -1908896200, 1908961736, -1908896200, -1908896200, -477043824, 477109360,
-    477109360, -1908896200, 1908961736, 1908961736, 795357032, -795291496, -795291496, -795291496,
-    795357032, 795357032, -1908896200, 1908961736, 1908961736, 477109360, -477043824, -477043824,
-    1908961736, -1908896200, -1908896200, -795291496, 795357032, 795357032, 795357032, -795291496,
-    -795291496, -1908896200, 1908961736, 1908961736, 477109360, -477043824, -477043824, 1908961736,
-    -1908896200, -1908896200, -795291496, 795357032, 795357032, 795357032, -795291496, -795291496,
-    477240434, -477174898, -477174898, 954480868, -954415332, -954415332, -477174898, 477240434,
-    477240434, 1272597466, -1272531930, -1272531930, -1272531930, 1272597466, 1272597466,
-    -477174898, 477240434, 477240434, -954415332, 954480868, 954480868, 477240434, -477174898,
-    -477174898, -1272531930, 1272597466, 1272597466, 1272597466, -1272531930, -1272531930,
-    -477174898, 477240434, 477240434, -954415332, 954480868, 954480868, 477240434, -477174898,
-    -477174898, -1272531930, 1272597466, 1272597466, 1272597466, -1272531930, -1272531930,
-    572662306, -572596770, -572596770, 1145324612, -1145259076, -1145259076, -572596770, 572662306,
-    572662306, -1622499510, 1622565046, 1622565046, 1622565046, -1622499510, -1622499510,
-    -572596770, 572662306, 572662306, -1145259076, 1145324612, 1145324612, 572662306, -572596770,
-    -572596770, 1622565046, -1622499510, -1622499510, -1622499510, 1622565046, 1622565046,
-    -572596770, 572662306, 572662306, -1145259076, 1145324612, 1145324612, 572662306, -572596770,
-    -572596770, 1622565046, -1622499510, -1622499510, -1622499510, 1622565046, 1622565046,
-    2099805480, -2099739944, -2099739944, -95356336, 95421872, 95421872, -2099739944, 2099805480,
-    2099805480, -699869624, 699935160, 699935160, 699935160, -699869624, -699869624, -2099739944,
-    2099805480, 2099805480, 95421872, -95356336, -95356336, 2099805480, -2099739944, -2099739944,
-    699935160, -699869624, -699869624, -699869624, 699935160, 699935160, -2099739944, 2099805480,
-    2099805480, 95421872, -95356336, -95356336, 2099805480, -2099739944, -2099739944, 699935160,
-    -699869624, -699869624, -699869624, 699935160, 699935160
+static const int16_t toeplitz_modulo_3_table0_data[] LINE_ALIGNED = {
+    -4, -4, 4, 4, 4, 4, -8, -8, 8, 8, 8, 8, 4, 4, -4, -4, -4, -4, -21844, -21844, 21844, 21844,
+    21844, 21844, 21844, 21844, -21844, -21844, -21844, -21844, 4, 4, -4, -4, -4, -4, 8, 8, -8, -8,
+    -8, -8, -4, -4, 4, 4, 4, 4, 21844, 21844, -21844, -21844, -21844, -21844, -21844, -21844, 21844,
+    21844, 21844, 21844, 4, 4, -4, -4, -4, -4, 8, 8, -8, -8, -8, -8, -4, -4, 4, 4, 4, 4, 21844,
+    21844, -21844, -21844, -21844, -21844, -21844, -21844, 21844, 21844, 21844, 21844, 8, 8, -8, -8,
+    -8, -8, 16, 16, -16, -16, -16, -16, -8, -8, 8, 8, 8, 8, -21848, -21848, 21848, 21848, 21848,
+    21848, 21848, 21848, -21848, -21848, -21848, -21848, -8, -8, 8, 8, 8, 8, -16, -16, 16, 16, 16,
+    16, 8, 8, -8, -8, -8, -8, 21848, 21848, -21848, -21848, -21848, -21848, -21848, -21848, 21848,
+    21848, 21848, 21848, -8, -8, 8, 8, 8, 8, -16, -16, 16, 16, 16, 16, 8, 8, -8, -8, -8, -8, 21848,
+    21848, -21848, -21848, -21848, -21848, -21848, -21848, 21848, 21848, 21848, 21848, -21848,
+    -21848, 21848, 21848, 21848, 21848, 21840, 21840, -21840, -21840, -21840, -21840, 21848, 21848,
+    -21848, -21848, -21848, -21848, 29128, 29128, -29128, -29128, -29128, -29128, -29128, -29128,
+    29128, 29128, 29128, 29128, 21848, 21848, -21848, -21848, -21848, -21848, -21840, -21840, 21840,
+    21840, 21840, 21840, -21848, -21848, 21848, 21848, 21848, 21848, -29128, -29128, 29128, 29128,
+    29128, 29128, 29128, 29128, -29128, -29128, -29128, -29128, 21848, 21848, -21848, -21848,
+    -21848, -21848, -21840, -21840, 21840, 21840, 21840, 21840, -21848, -21848, 21848, 21848, 21848,
+    21848, -29128, -29128, 29128, 29128, 29128, 29128, 29128, 29128, -29128, -29128, -29128, -29128,
+    29128, 29128, -29128, -29128, -29128, -29128, -7280, -7280, 7280, 7280, 7280, 7280, -29128,
+    -29128, 29128, 29128, 29128, 29128, 12136, 12136, -12136, -12136, -12136, -12136, -12136,
+    -12136, 12136, 12136, 12136, 12136, -29128, -29128, 29128, 29128, 29128, 29128, 7280, 7280,
+    -7280, -7280, -7280, -7280, 29128, 29128, -29128, -29128, -29128, -29128, -12136, -12136, 12136,
+    12136, 12136, 12136, 12136, 12136, -12136, -12136, -12136, -12136, -29128, -29128, 29128, 29128,
+    29128, 29128, 7280, 7280, -7280, -7280, -7280, -7280, 29128, 29128, -29128, -29128, -29128,
+    -29128, -12136, -12136, 12136, 12136, 12136, 12136, 12136, 12136, -12136, -12136, -12136,
+    -12136, 7282, 7282, -7282, -7282, -7282, -7282, 14564, 14564, -14564, -14564, -14564, -14564,
+    -7282, -7282, 7282, 7282, 7282, 7282, 19418, 19418, -19418, -19418, -19418, -19418, -19418,
+    -19418, 19418, 19418, 19418, 19418, -7282, -7282, 7282, 7282, 7282, 7282, -14564, -14564, 14564,
+    14564, 14564, 14564, 7282, 7282, -7282, -7282, -7282, -7282, -19418, -19418, 19418, 19418,
+    19418, 19418, 19418, 19418, -19418, -19418, -19418, -19418, -7282, -7282, 7282, 7282, 7282,
+    7282, -14564, -14564, 14564, 14564, 14564, 14564, 7282, 7282, -7282, -7282, -7282, -7282,
+    -19418, -19418, 19418, 19418, 19418, 19418, 19418, 19418, -19418, -19418, -19418, -19418, 8738,
+    8738, -8738, -8738, -8738, -8738, 17476, 17476, -17476, -17476, -17476, -17476, -8738, -8738,
+    8738, 8738, 8738, 8738, -24758, -24758, 24758, 24758, 24758, 24758, 24758, 24758, -24758,
+    -24758, -24758, -24758, -8738, -8738, 8738, 8738, 8738, 8738, -17476, -17476, 17476, 17476,
+    17476, 17476, 8738, 8738, -8738, -8738, -8738, -8738, 24758, 24758, -24758, -24758, -24758,
+    -24758, -24758, -24758, 24758, 24758, 24758, 24758, -8738, -8738, 8738, 8738, 8738, 8738,
+    -17476, -17476, 17476, 17476, 17476, 17476, 8738, 8738, -8738, -8738, -8738, -8738, 24758,
+    24758, -24758, -24758, -24758, -24758, -24758, -24758, 24758, 24758, 24758, 24758, 32040, 32040,
+    -32040, -32040, -32040, -32040, -1456, -1456, 1456, 1456, 1456, 1456, -32040, -32040, 32040,
+    32040, 32040, 32040, -10680, -10680, 10680, 10680, 10680, 10680, 10680, 10680, -10680, -10680,
+    -10680, -10680, -32040, -32040, 32040, 32040, 32040, 32040, 1456, 1456, -1456, -1456, -1456,
+    -1456, 32040, 32040, -32040, -32040, -32040, -32040, 10680, 10680, -10680, -10680, -10680,
+    -10680, -10680, -10680, 10680, 10680, 10680, 10680, -32040, -32040, 32040, 32040, 32040, 32040,
+    1456, 1456, -1456, -1456, -1456, -1456, 32040, 32040, -32040, -32040, -32040, -32040, 10680,
+    10680, -10680, -10680, -10680, -10680, -10680, -10680, 10680, 10680, 10680, 10680
 };
 
 void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
-    const int32_t *toeplitz_modulo_3_table0 = opaque(toeplitz_modulo_3_table0_data);
+    const int16_t *toeplitz_modulo_3_table0 = opaque(toeplitz_modulo_3_table0_data);
     int16_t parts0[1344] LINE_ALIGNED;
     int16_t matrices0[2688] LINE_ALIGNED;
     int16_t parts1[288] LINE_ALIGNED;
@@ -570,505 +577,507 @@ void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
     int16_t parts2[240] LINE_ALIGNED;
     int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
-    for (size_t i = 0; i < 24; i++) {
-        const vector v1 = load(diagonals + 960 + 8 * i);
-        const vector v2 = add16(v1, v1);
-        const vector v3 = load(diagonals + 768 + 8 * i);
-        const vector v4 = subtract16(v2, v3);
-        const vector v5 = load(diagonals + 576 + 8 * i);
-        const vector v6 = add16(v5, v5);
-        const vector v7 = load(diagonals + 384 + 8 * i);
-        const vector v8 = subtract16(v6, v7);
-        const vector v9 = add16(v8, v8);
-        const vector v10 = add16(v9, v9);
-        const vector v11 = subtract16(v4, v10);
-        const vector v12 = load(diagonals + 192 + 8 * i);
-        const vector v13 = add16(v12, v12);
-        const vector v14 = load(diagonals + 8 * i);
-        const vector v15 = subtract16(v13, v14);
-        const vector v16 = add16(v15, v15);
-        const vector v17 = add16(v16, v16);
-        const vector v18 = subtract16(v8, v17);
-        const vector v19 = subtract16(v11, v18);
-        store(matrices0 + 8 * i, v19);
-        const vector v20 = load(diagonals + 1152 + 8 * i);
-        const vector v21 = add16(v20, v20);
-        const vector v22 = subtract16(v21, v1);
-        const vector v23 = add16(v3, v3);
-        const vector v24 = subtract16(v23, v5);
-        const vector v25 = add16(v24, v24);
-        const vector v26 = add16(v25, v25);
-        const vector v27 = subtract16(v22, v26);
-        const vector v28 = add16(v7, v7);
-        const vector v29 = subtract16(v28, v12);
-        const vector v30 = add16(v29, v29);
-        const vector v31 = add16(v30, v30);
-        const vector v32 = subtract16(v24, v31);
-        const vector v33 = subtract16(v27, v32);
-        store(matrices0 + 192 + 8 * i, v33);
-        store(matrices0 + 384 + 8 * i, v33);
-        const vector v34 = load(diagonals + 1344 + 8 * i);
-        const vector v35 = add16(v34, v34);
-        const vector v36 = subtract16(v35, v20);
-        const vector v37 = add16(v4, v4);
-        const vector v38 = add16(v37, v37);
-        const vector v39 = subtract16(v36, v38);
-        const vector v40 = subtract16(v39, v11);
-        store(matrices0 + 576 + 8 * i, v40);
-        const vector v41 = add16(v11, v32);
-        store(matrices0 + 768 + 8 * i, v41);
-        const vector v42 = add16(v27, v11);
-        store(matrices0 + 960 + 8 * i, v42);
-        const vector v43 = subtract16(v11, v32);
-        store(matrices0 + 1152 + 8 * i, v43);
-        const vector v44 = subtract16(v27, v11);
-        store(matrices0 + 1344 + 8 * i, v44);
-        const vector v45 = add16(v4, v25);
-        const vector v46 = add16(v8, v30);
-        const vector v47 = subtract16(v45, v46);
-        store(matrices0 + 1536 + 8 * i, v47);
-        const vector v48 = add16(v22, v37);
-        const vector v49 = add16(v24, v9);
-        const vector v50 = subtract16(v48, v49);
-        store(matrices0 + 1728 + 8 * i, v50);
-        const vector v51 = subtract16(v4, v25);
-        const vector v52 = subtract16(v8, v30);
-        const vector v53 = subtract16(v51, v52);
-        store(matrices0 + 1920 + 8 * i, v53);
-        const vector v54 = subtract16(v22, v37);
-        const vector v55 = subtract16(v24, v9);
-        const vector v56 = subtract16(v54, v55);
-        store(matrices0 + 2112 + 8 * i, v56);
-        const vector v57 = add16(v6, v6);
-        const vector v58 = subtract16(v1, v57);
-        const vector v59 = add16(v13, v13);
-        const vector v60 = subtract16(v5, v59);
-        const vector v61 = subtract16(v58, v60);
-        store(matrices0 + 2304 + 8 * i, v61);
-        const vector v62 = add16(v23, v23);
-        const vector v63 = subtract16(v20, v62);
-        const vector v64 = add16(v28, v28);
-        const vector v65 = subtract16(v3, v64);
-        const vector v66 = subtract16(v63, v65);
-        store(matrices0 + 2496 + 8 * i, v66);
+    for (size_t i0 = 0; i0 < 24; i0++) {
+        const vector v1 = load(&diagonals[8 * i0 + 960]);
+        const vector v2 = (vector)add16(v1, v1);
+        const vector v3 = load(&diagonals[8 * i0 + 768]);
+        const vector v4 = (vector)subtract16(v2, v3);
+        const vector v5 = load(&diagonals[8 * i0 + 576]);
+        const vector v6 = (vector)add16(v5, v5);
+        const vector v7 = load(&diagonals[8 * i0 + 384]);
+        const vector v8 = (vector)subtract16(v6, v7);
+        const vector v9 = (vector)add16(v8, v8);
+        const vector v10 = (vector)add16(v9, v9);
+        const vector v11 = (vector)subtract16(v4, v10);
+        const vector v12 = load(&diagonals[8 * i0 + 192]);
+        const vector v13 = (vector)add16(v12, v12);
+        const vector v14 = load(&diagonals[8 * i0 + 0]);
+        const vector v15 = (vector)subtract16(v13, v14);
+        const vector v16 = (vector)add16(v15, v15);
+        const vector v17 = (vector)add16(v16, v16);
+        const vector v18 = (vector)subtract16(v8, v17);
+        const vector v19 = (vector)subtract16(v11, v18);
+        store(&matrices0[8 * i0 + 0], v19);
+        const vector v20 = load(&diagonals[8 * i0 + 1152]);
+        const vector v21 = (vector)add16(v20, v20);
+        const vector v22 = (vector)subtract16(v21, v1);
+        const vector v23 = (vector)add16(v3, v3);
+        const vector v24 = (vector)subtract16(v23, v5);
+        const vector v25 = (vector)add16(v24, v24);
+        const vector v26 = (vector)add16(v25, v25);
+        const vector v27 = (vector)subtract16(v22, v26);
+        const vector v28 = (vector)add16(v7, v7);
+        const vector v29 = (vector)subtract16(v28, v12);
+        const vector v30 = (vector)add16(v29, v29);
+        const vector v31 = (vector)add16(v30, v30);
+        const vector v32 = (vector)subtract16(v24, v31);
+        const vector v33 = (vector)subtract16(v27, v32);
+        store(&matrices0[8 * i0 + 192], v33);
+        store(&matrices0[8 * i0 + 384], v33);
+        const vector v34 = load(&diagonals[8 * i0 + 1344]);
+        const vector v35 = (vector)add16(v34, v34);
+        const vector v36 = (vector)subtract16(v35, v20);
+        const vector v37 = (vector)add16(v4, v4);
+        const vector v38 = (vector)add16(v37, v37);
+        const vector v39 = (vector)subtract16(v36, v38);
+        const vector v40 = (vector)subtract16(v39, v11);
+        store(&matrices0[8 * i0 + 576], v40);
+        const vector v41 = (vector)add16(v11, v32);
+        store(&matrices0[8 * i0 + 768], v41);
+        const vector v42 = (vector)add16(v27, v11);
+        store(&matrices0[8 * i0 + 960], v42);
+        const vector v43 = (vector)subtract16(v11, v32);
+        store(&matrices0[8 * i0 + 1152], v43);
+        const vector v44 = (vector)subtract16(v27, v11);
+        store(&matrices0[8 * i0 + 1344], v44);
+        const vector v45 = (vector)add16(v4, v25);
+        const vector v46 = (vector)add16(v8, v30);
+        const vector v47 = (vector)subtract16(v45, v46);
+        store(&matrices0[8 * i0 + 1536], v47);
+        const vector v48 = (vector)add16(v22, v37);
+        const vector v49 = (vector)add16(v24, v9);
+        const vector v50 = (vector)subtract16(v48, v49);
+        store(&matrices0[8 * i0 + 1728], v50);
+        const vector v51 = (vector)subtract16(v4, v25);
+        const vector v52 = (vector)subtract16(v8, v30);
+        const vector v53 = (vector)subtract16(v51, v52);
+        store(&matrices0[8 * i0 + 1920], v53);
+        const vector v54 = (vector)subtract16(v22, v37);
+        const vector v55 = (vector)subtract16(v24, v9);
+        const vector v56 = (vector)subtract16(v54, v55);
+        store(&matrices0[8 * i0 + 2112], v56);
+        const vector v57 = (vector)add16(v6, v6);
+        const vector v58 = (vector)subtract16(v1, v57);
+        const vector v59 = (vector)add16(v13, v13);
+        const vector v60 = (vector)subtract16(v5, v59);
+        const vector v61 = (vector)subtract16(v58, v60);
+        store(&matrices0[8 * i0 + 2304], v61);
+        const vector v62 = (vector)add16(v23, v23);
+        const vector v63 = (vector)subtract16(v20, v62);
+        const vector v64 = (vector)add16(v28, v28);
+        const vector v65 = (vector)subtract16(v3, v64);
+        const vector v66 = (vector)subtract16(v63, v65);
+        store(&matrices0[8 * i0 + 2496], v66);
     }
     ROLLED
-    for (size_t i = 0; i < 24; i++) {
-        const vector v67 = load(poly + 8 * i);
-        store(parts0 + 8 * i, v67);
-        const vector v68 = load(poly + 576 + 8 * i);
-        store(parts0 + 192 + 8 * i, v68);
-        const vector v69 = load(poly + 384 + 8 * i);
-        const vector v70 = add16(v67, v69);
-        const vector v71 = load(poly + 192 + 8 * i);
-        const vector v72 = add16(v71, v68);
-        const vector v73 = add16(v70, v72);
-        store(parts0 + 384 + 8 * i, v73);
-        const vector v74 = subtract16(v70, v72);
-        store(parts0 + 576 + 8 * i, v74);
-        const vector v75 = add16(v69, v69);
-        const vector v76 = add16(v75, v75);
-        const vector v77 = add16(v67, v76);
-        const vector v78 = add16(v68, v68);
-        const vector v79 = add16(v78, v78);
-        const vector v80 = add16(v71, v79);
-        const vector v81 = add16(v80, v80);
-        const vector v82 = add16(v77, v81);
-        store(parts0 + 768 + 8 * i, v82);
-        const vector v83 = subtract16(v77, v81);
-        store(parts0 + 960 + 8 * i, v83);
-        const vector v84 = add16(v67, v67);
-        const vector v85 = add16(v71, v84);
-        const vector v86 = add16(v85, v85);
-        const vector v87 = add16(v69, v86);
-        const vector v88 = add16(v87, v87);
-        const vector v89 = add16(v68, v88);
-        store(parts0 + 1152 + 8 * i, v89);
+    for (size_t i0 = 0; i0 < 24; i0++) {
+        const vector v67 = load(&poly[8 * i0 + 0]);
+        store(&parts0[8 * i0 + 0], v67);
+        const vector v68 = load(&poly[8 * i0 + 576]);
+        store(&parts0[8 * i0 + 192], v68);
+        const vector v69 = load(&poly[8 * i0 + 384]);
+        const vector v70 = (vector)add16(v67, v69);
+        const vector v71 = load(&poly[8 * i0 + 192]);
+        const vector v72 = (vector)add16(v71, v68);
+        const vector v73 = (vector)add16(v70, v72);
+        store(&parts0[8 * i0 + 384], v73);
+        const vector v74 = (vector)subtract16(v70, v72);
+        store(&parts0[8 * i0 + 576], v74);
+        const vector v75 = (vector)add16(v69, v69);
+        const vector v76 = (vector)add16(v75, v75);
+        const vector v77 = (vector)add16(v67, v76);
+        const vector v78 = (vector)add16(v68, v68);
+        const vector v79 = (vector)add16(v78, v78);
+        const vector v80 = (vector)add16(v71, v79);
+        const vector v81 = (vector)add16(v80, v80);
+        const vector v82 = (vector)add16(v77, v81);
+        store(&parts0[8 * i0 + 768], v82);
+        const vector v83 = (vector)subtract16(v77, v81);
+        store(&parts0[8 * i0 + 960], v83);
+        const vector v84 = (vector)add16(v67, v67);
+        const vector v85 = (vector)add16(v71, v84);
+        const vector v86 = (vector)add16(v85, v85);
+        const vector v87 = (vector)add16(v69, v86);
+        const vector v88 = (vector)add16(v87, v87);
+        const vector v89 = (vector)add16(v68, v88);
+        store(&parts0[8 * i0 + 1152], v89);
     }
-    /* each product of size 192 */
     ROLLED
-    for (size_t i = 0; i < 7; i++) {
+    for (size_t i0 = 0; i0 < 7; i0++) { /* each product of size 192 */
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v90 = load(matrices0 + 96 + 384 * i + 8 * j);
-            const vector v91 = load(matrices0 + 384 * i + 8 * j);
-            const vector v92 = subtract16(v90, v91);
-            store(matrices1 + 8 * j, v92);
-            const vector v93 = load(matrices0 + 192 + 384 * i + 8 * j);
-            const vector v94 = subtract16(v93, v90);
-            store(matrices1 + 96 + 8 * j, v94);
-            store(matrices1 + 192 + 8 * j, v94);
-            const vector v95 = load(matrices0 + 288 + 384 * i + 8 * j);
-            const vector v96 = subtract16(v95, v93);
-            store(matrices1 + 288 + 8 * j, v96);
-            store(matrices1 + 384 + 8 * j, v90);
-            store(matrices1 + 480 + 8 * j, v93);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v90 = load(&matrices0[384 * i0 + 8 * i1 + 96]);
+            const vector v91 = load(&matrices0[384 * i0 + 8 * i1 + 0]);
+            const vector v92 = (vector)subtract16(v90, v91);
+            store(&matrices1[8 * i1 + 0], v92);
+            const vector v93 = load(&matrices0[384 * i0 + 8 * i1 + 192]);
+            const vector v94 = (vector)subtract16(v93, v90);
+            store(&matrices1[8 * i1 + 96], v94);
+            store(&matrices1[8 * i1 + 192], v94);
+            const vector v95 = load(&matrices0[384 * i0 + 8 * i1 + 288]);
+            const vector v96 = (vector)subtract16(v95, v93);
+            store(&matrices1[8 * i1 + 288], v96);
+            store(&matrices1[8 * i1 + 384], v90);
+            store(&matrices1[8 * i1 + 480], v93);
         }
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v97 = load(parts0 + 192 * i + 8 * j);
-            store(parts1 + 8 * j, v97);
-            const vector v98 = load(parts0 + 96 + 192 * i + 8 * j);
-            store(parts1 + 96 + 8 * j, v98);
-            const vector v99 = add16(v97, v98);
-            store(parts1 + 192 + 8 * j, v99);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v97 = load(&parts0[192 * i0 + 8 * i1 + 0]);
+            store(&parts1[8 * i1 + 0], v97);
+            const vector v98 = load(&parts0[192 * i0 + 8 * i1 + 96]);
+            store(&parts1[8 * i1 + 96], v98);
+            const vector v99 = (vector)add16(v97, v98);
+            store(&parts1[8 * i1 + 192], v99);
         }
-        /* each product of size 96 */
         ROLLED
-        for (size_t j = 0; j < 3; j++) {
+        for (size_t i1 = 0; i1 < 3; i1++) { /* each product of size 96 */
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v100 = load(matrices1 + 112 + 192 * j + 8 * k);
-                const vector v101 = load(matrices1 + 80 + 192 * j + 8 * k);
-                const vector v102 = add16(v101, v101);
-                const vector v103 = subtract16(v100, v102);
-                const vector v104 = load(matrices1 + 48 + 192 * j + 8 * k);
-                const vector v105 = load(matrices1 + 16 + 192 * j + 8 * k);
-                const vector v106 = add16(v105, v105);
-                const vector v107 = subtract16(v104, v106);
-                const vector v108 = subtract16(v103, v107);
-                const vector v109 = load(matrices1 + 96 + 192 * j + 8 * k);
-                const vector v110 = load(matrices1 + 64 + 192 * j + 8 * k);
-                const vector v111 = add16(v110, v110);
-                const vector v112 = subtract16(v109, v111);
-                const vector v113 = load(matrices1 + 32 + 192 * j + 8 * k);
-                const vector v114 = load(matrices1 + 192 * j + 8 * k);
-                const vector v115 = add16(v114, v114);
-                const vector v116 = subtract16(v113, v115);
-                const vector v117 = subtract16(v112, v116);
-                const vector v118 = subtract16(v108, v117);
-                store(matrices2 + 8 * k, v118);
-                const vector v119 = load(matrices1 + 128 + 192 * j + 8 * k);
-                const vector v120 = add16(v109, v109);
-                const vector v121 = subtract16(v119, v120);
-                const vector v122 = add16(v113, v113);
-                const vector v123 = subtract16(v110, v122);
-                const vector v124 = subtract16(v121, v123);
-                const vector v125 = subtract16(v124, v108);
-                store(matrices2 + 16 + 8 * k, v125);
-                store(matrices2 + 32 + 8 * k, v125);
-                const vector v126 = load(matrices1 + 144 + 192 * j + 8 * k);
-                const vector v127 = add16(v100, v100);
-                const vector v128 = subtract16(v126, v127);
-                const vector v129 = add16(v104, v104);
-                const vector v130 = subtract16(v101, v129);
-                const vector v131 = subtract16(v128, v130);
-                const vector v132 = subtract16(v131, v124);
-                store(matrices2 + 48 + 8 * k, v132);
-                store(matrices2 + 64 + 8 * k, v108);
-                store(matrices2 + 80 + 8 * k, v124);
-                const vector v133 = subtract16(v131, v124);
-                store(matrices2 + 96 + 8 * k, v133);
-                const vector v134 = load(matrices1 + 160 + 192 * j + 8 * k);
-                const vector v135 = add16(v119, v119);
-                const vector v136 = subtract16(v134, v135);
-                const vector v137 = subtract16(v136, v112);
-                const vector v138 = subtract16(v137, v131);
-                store(matrices2 + 112 + 8 * k, v138);
-                store(matrices2 + 128 + 8 * k, v138);
-                const vector v139 = load(matrices1 + 176 + 192 * j + 8 * k);
-                const vector v140 = add16(v126, v126);
-                const vector v141 = subtract16(v139, v140);
-                const vector v142 = subtract16(v141, v103);
-                const vector v143 = subtract16(v142, v137);
-                store(matrices2 + 144 + 8 * k, v143);
-                store(matrices2 + 160 + 8 * k, v131);
-                store(matrices2 + 176 + 8 * k, v137);
-                const vector v144 = add16(v103, v130);
-                const vector v145 = add16(v112, v123);
-                const vector v146 = subtract16(v144, v145);
-                store(matrices2 + 192 + 8 * k, v146);
-                const vector v147 = add16(v121, v112);
-                const vector v148 = subtract16(v147, v144);
-                store(matrices2 + 208 + 8 * k, v148);
-                store(matrices2 + 224 + 8 * k, v148);
-                const vector v149 = add16(v128, v103);
-                const vector v150 = subtract16(v149, v147);
-                store(matrices2 + 240 + 8 * k, v150);
-                store(matrices2 + 256 + 8 * k, v144);
-                store(matrices2 + 272 + 8 * k, v147);
-                const vector v151 = subtract16(v103, v130);
-                const vector v152 = subtract16(v112, v123);
-                const vector v153 = subtract16(v151, v152);
-                store(matrices2 + 288 + 8 * k, v153);
-                const vector v154 = subtract16(v121, v112);
-                const vector v155 = subtract16(v154, v151);
-                store(matrices2 + 304 + 8 * k, v155);
-                store(matrices2 + 320 + 8 * k, v155);
-                const vector v156 = subtract16(v128, v103);
-                const vector v157 = subtract16(v156, v154);
-                store(matrices2 + 336 + 8 * k, v157);
-                store(matrices2 + 352 + 8 * k, v151);
-                store(matrices2 + 368 + 8 * k, v154);
-                const vector v158 = subtract16(v100, v104);
-                const vector v159 = subtract16(v109, v113);
-                const vector v160 = subtract16(v158, v159);
-                store(matrices2 + 384 + 8 * k, v160);
-                const vector v161 = subtract16(v119, v110);
-                const vector v162 = subtract16(v161, v158);
-                store(matrices2 + 400 + 8 * k, v162);
-                store(matrices2 + 416 + 8 * k, v162);
-                const vector v163 = subtract16(v126, v101);
-                const vector v164 = subtract16(v163, v161);
-                store(matrices2 + 432 + 8 * k, v164);
-                store(matrices2 + 448 + 8 * k, v158);
-                store(matrices2 + 464 + 8 * k, v161);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v100 = load(&matrices1[192 * i1 + 8 * i2 + 112]);
+                const vector v101 = load(&matrices1[192 * i1 + 8 * i2 + 80]);
+                const vector v102 = (vector)add16(v101, v101);
+                const vector v103 = (vector)subtract16(v100, v102);
+                const vector v104 = load(&matrices1[192 * i1 + 8 * i2 + 48]);
+                const vector v105 = load(&matrices1[192 * i1 + 8 * i2 + 16]);
+                const vector v106 = (vector)add16(v105, v105);
+                const vector v107 = (vector)subtract16(v104, v106);
+                const vector v108 = (vector)subtract16(v103, v107);
+                const vector v109 = load(&matrices1[192 * i1 + 8 * i2 + 96]);
+                const vector v110 = load(&matrices1[192 * i1 + 8 * i2 + 64]);
+                const vector v111 = (vector)add16(v110, v110);
+                const vector v112 = (vector)subtract16(v109, v111);
+                const vector v113 = load(&matrices1[192 * i1 + 8 * i2 + 32]);
+                const vector v114 = load(&matrices1[192 * i1 + 8 * i2 + 0]);
+                const vector v115 = (vector)add16(v114, v114);
+                const vector v116 = (vector)subtract16(v113, v115);
+                const vector v117 = (vector)subtract16(v112, v116);
+                const vector v118 = (vector)subtract16(v108, v117);
+                store(&matrices2[8 * i2 + 0], v118);
+                const vector v119 = load(&matrices1[192 * i1 + 8 * i2 + 128]);
+                const vector v120 = (vector)add16(v109, v109);
+                const vector v121 = (vector)subtract16(v119, v120);
+                const vector v122 = (vector)add16(v113, v113);
+                const vector v123 = (vector)subtract16(v110, v122);
+                const vector v124 = (vector)subtract16(v121, v123);
+                const vector v125 = (vector)subtract16(v124, v108);
+                store(&matrices2[8 * i2 + 16], v125);
+                store(&matrices2[8 * i2 + 32], v125);
+                const vector v126 = load(&matrices1[192 * i1 + 8 * i2 + 144]);
+                const vector v127 = (vector)add16(v100, v100);
+                const vector v128 = (vector)subtract16(v126, v127);
+                const vector v129 = (vector)add16(v104, v104);
+                const vector v130 = (vector)subtract16(v101, v129);
+                const vector v131 = (vector)subtract16(v128, v130);
+                const vector v132 = (vector)subtract16(v131, v124);
+                store(&matrices2[8 * i2 + 48], v132);
+                store(&matrices2[8 * i2 + 64], v108);
+                store(&matrices2[8 * i2 + 80], v124);
+                const vector v133 = (vector)subtract16(v131, v124);
+                store(&matrices2[8 * i2 + 96], v133);
+                const vector v134 = load(&matrices1[192 * i1 + 8 * i2 + 160]);
+                const vector v135 = (vector)add16(v119, v119);
+                const vector v136 = (vector)subtract16(v134, v135);
+                const vector v137 = (vector)subtract16(v136, v112);
+                const vector v138 = (vector)subtract16(v137, v131);
+                store(&matrices2[8 * i2 + 112], v138);
+                store(&matrices2[8 * i2 + 128], v138);
+                const vector v139 = load(&matrices1[192 * i1 + 8 * i2 + 176]);
+                const vector v140 = (vector)add16(v126, v126);
+                const vector v141 = (vector)subtract16(v139, v140);
+                const vector v142 = (vector)subtract16(v141, v103);
+                const vector v143 = (vector)subtract16(v142, v137);
+                store(&matrices2[8 * i2 + 144], v143);
+                store(&matrices2[8 * i2 + 160], v131);
+                store(&matrices2[8 * i2 + 176], v137);
+                const vector v144 = (vector)add16(v103, v130);
+                const vector v145 = (vector)add16(v112, v123);
+                const vector v146 = (vector)subtract16(v144, v145);
+                store(&matrices2[8 * i2 + 192], v146);
+                const vector v147 = (vector)add16(v121, v112);
+                const vector v148 = (vector)subtract16(v147, v144);
+                store(&matrices2[8 * i2 + 208], v148);
+                store(&matrices2[8 * i2 + 224], v148);
+                const vector v149 = (vector)add16(v128, v103);
+                const vector v150 = (vector)subtract16(v149, v147);
+                store(&matrices2[8 * i2 + 240], v150);
+                store(&matrices2[8 * i2 + 256], v144);
+                store(&matrices2[8 * i2 + 272], v147);
+                const vector v151 = (vector)subtract16(v103, v130);
+                const vector v152 = (vector)subtract16(v112, v123);
+                const vector v153 = (vector)subtract16(v151, v152);
+                store(&matrices2[8 * i2 + 288], v153);
+                const vector v154 = (vector)subtract16(v121, v112);
+                const vector v155 = (vector)subtract16(v154, v151);
+                store(&matrices2[8 * i2 + 304], v155);
+                store(&matrices2[8 * i2 + 320], v155);
+                const vector v156 = (vector)subtract16(v128, v103);
+                const vector v157 = (vector)subtract16(v156, v154);
+                store(&matrices2[8 * i2 + 336], v157);
+                store(&matrices2[8 * i2 + 352], v151);
+                store(&matrices2[8 * i2 + 368], v154);
+                const vector v158 = (vector)subtract16(v100, v104);
+                const vector v159 = (vector)subtract16(v109, v113);
+                const vector v160 = (vector)subtract16(v158, v159);
+                store(&matrices2[8 * i2 + 384], v160);
+                const vector v161 = (vector)subtract16(v119, v110);
+                const vector v162 = (vector)subtract16(v161, v158);
+                store(&matrices2[8 * i2 + 400], v162);
+                store(&matrices2[8 * i2 + 416], v162);
+                const vector v163 = (vector)subtract16(v126, v101);
+                const vector v164 = (vector)subtract16(v163, v161);
+                store(&matrices2[8 * i2 + 432], v164);
+                store(&matrices2[8 * i2 + 448], v158);
+                store(&matrices2[8 * i2 + 464], v161);
             }
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v165 = load(parts1 + 96 * j + 8 * k);
-                store(parts2 + 8 * k, v165);
-                const vector v166 = load(parts1 + 16 + 96 * j + 8 * k);
-                store(parts2 + 16 + 8 * k, v166);
-                const vector v167 = add16(v165, v166);
-                store(parts2 + 32 + 8 * k, v167);
-                const vector v168 = load(parts1 + 64 + 96 * j + 8 * k);
-                store(parts2 + 48 + 8 * k, v168);
-                const vector v169 = load(parts1 + 80 + 96 * j + 8 * k);
-                store(parts2 + 64 + 8 * k, v169);
-                const vector v170 = add16(v168, v169);
-                store(parts2 + 80 + 8 * k, v170);
-                const vector v171 = add16(v165, v168);
-                const vector v172 = load(parts1 + 32 + 96 * j + 8 * k);
-                const vector v173 = add16(v171, v172);
-                store(parts2 + 96 + 8 * k, v173);
-                const vector v174 = add16(v166, v169);
-                const vector v175 = load(parts1 + 48 + 96 * j + 8 * k);
-                const vector v176 = add16(v174, v175);
-                store(parts2 + 112 + 8 * k, v176);
-                const vector v177 = add16(v173, v176);
-                store(parts2 + 128 + 8 * k, v177);
-                const vector v178 = subtract16(v171, v172);
-                store(parts2 + 144 + 8 * k, v178);
-                const vector v179 = subtract16(v174, v175);
-                store(parts2 + 160 + 8 * k, v179);
-                const vector v180 = add16(v178, v179);
-                store(parts2 + 176 + 8 * k, v180);
-                const vector v181 = add16(v168, v168);
-                const vector v182 = add16(v181, v181);
-                const vector v183 = add16(v165, v182);
-                const vector v184 = add16(v172, v172);
-                const vector v185 = add16(v183, v184);
-                store(parts2 + 192 + 8 * k, v185);
-                const vector v186 = add16(v169, v169);
-                const vector v187 = add16(v186, v186);
-                const vector v188 = add16(v166, v187);
-                const vector v189 = add16(v175, v175);
-                const vector v190 = add16(v188, v189);
-                store(parts2 + 208 + 8 * k, v190);
-                const vector v191 = add16(v185, v190);
-                store(parts2 + 224 + 8 * k, v191);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v165 = load(&parts1[96 * i1 + 8 * i2 + 0]);
+                store(&parts2[8 * i2 + 0], v165);
+                const vector v166 = load(&parts1[96 * i1 + 8 * i2 + 16]);
+                store(&parts2[8 * i2 + 16], v166);
+                const vector v167 = (vector)add16(v165, v166);
+                store(&parts2[8 * i2 + 32], v167);
+                const vector v168 = load(&parts1[96 * i1 + 8 * i2 + 64]);
+                store(&parts2[8 * i2 + 48], v168);
+                const vector v169 = load(&parts1[96 * i1 + 8 * i2 + 80]);
+                store(&parts2[8 * i2 + 64], v169);
+                const vector v170 = (vector)add16(v168, v169);
+                store(&parts2[8 * i2 + 80], v170);
+                const vector v171 = (vector)add16(v165, v168);
+                const vector v172 = load(&parts1[96 * i1 + 8 * i2 + 32]);
+                const vector v173 = (vector)add16(v171, v172);
+                store(&parts2[8 * i2 + 96], v173);
+                const vector v174 = (vector)add16(v166, v169);
+                const vector v175 = load(&parts1[96 * i1 + 8 * i2 + 48]);
+                const vector v176 = (vector)add16(v174, v175);
+                store(&parts2[8 * i2 + 112], v176);
+                const vector v177 = (vector)add16(v173, v176);
+                store(&parts2[8 * i2 + 128], v177);
+                const vector v178 = (vector)subtract16(v171, v172);
+                store(&parts2[8 * i2 + 144], v178);
+                const vector v179 = (vector)subtract16(v174, v175);
+                store(&parts2[8 * i2 + 160], v179);
+                const vector v180 = (vector)add16(v178, v179);
+                store(&parts2[8 * i2 + 176], v180);
+                const vector v181 = (vector)add16(v168, v168);
+                const vector v182 = (vector)add16(v181, v181);
+                const vector v183 = (vector)add16(v165, v182);
+                const vector v184 = (vector)add16(v172, v172);
+                const vector v185 = (vector)add16(v183, v184);
+                store(&parts2[8 * i2 + 192], v185);
+                const vector v186 = (vector)add16(v169, v169);
+                const vector v187 = (vector)add16(v186, v186);
+                const vector v188 = (vector)add16(v166, v187);
+                const vector v189 = (vector)add16(v175, v175);
+                const vector v190 = (vector)add16(v188, v189);
+                store(&parts2[8 * i2 + 208], v190);
+                const vector v191 = (vector)add16(v185, v190);
+                store(&parts2[8 * i2 + 224], v191);
             }
-            /* each product of size 16 */
             ROLLED
-            for (size_t k = 0; k < 15; k++) {
-                const vector v192 = splat_word(toeplitz_modulo_3_table0 + 45 * i + 15 * j + 1 * k);
-                const vector v193 = load(parts2 + 16 * k);
-                const vector v194 = load(parts2 + 8 + 16 * k);
-                const vector v195 = load(matrices2 + 32 * k);
+            for (size_t i2 = 0; i2 < 15; i2++) { /* each product of size 16 */
+                const vector v192 = splat_word(&toeplitz_modulo_3_table0[90 * i0 + 30 * i1 + 2 * i2 + 0]);
+                const vector v193 = load(&parts2[16 * i2 + 0]);
+                const vector v194 = load(&parts2[16 * i2 + 8]);
+                const vector v195 = load(&matrices2[32 * i2 + 0]);
                 const vector v196 = (vector)vmulq_laneq_u16((uint16x8_t)v195, (uint16x8_t)v193, 0);
-                const vector v197 = load(matrices2 + 8 + 32 * k);
+                const vector v197 = load(&matrices2[32 * i2 + 8]);
                 const vector v198 = (vector)vmulq_laneq_u16((uint16x8_t)v197, (uint16x8_t)v193, 0);
                 const vector v199 = (vector)vmlaq_laneq_u16((uint16x8_t)v196, (uint16x8_t)v197, (uint16x8_t)v194, 0);
-                const vector v200 = load(matrices2 + 16 + 32 * k);
+                const vector v200 = load(&matrices2[32 * i2 + 16]);
                 const vector v201 = (vector)vmlaq_laneq_u16((uint16x8_t)v198, (uint16x8_t)v200, (uint16x8_t)v194, 0);
-                const vector v202 = load(matrices2 + 1 + 32 * k);
+                const vector v202 = load(&matrices2[32 * i2 + 1]);
                 const vector v203 = (vector)vmlaq_laneq_u16((uint16x8_t)v199, (uint16x8_t)v202, (uint16x8_t)v193, 1);
-                const vector v204 = load(matrices2 + 9 + 32 * k);
+                const vector v204 = load(&matrices2[32 * i2 + 9]);
                 const vector v205 = (vector)vmlaq_laneq_u16((uint16x8_t)v201, (uint16x8_t)v204, (uint16x8_t)v193, 1);
                 const vector v206 = (vector)vmlaq_laneq_u16((uint16x8_t)v203, (uint16x8_t)v204, (uint16x8_t)v194, 1);
-                const vector v207 = load(matrices2 + 17 + 32 * k);
+                const vector v207 = load(&matrices2[32 * i2 + 17]);
                 const vector v208 = (vector)vmlaq_laneq_u16((uint16x8_t)v205, (uint16x8_t)v207, (uint16x8_t)v194, 1);
-                const vector v209 = load(matrices2 + 2 + 32 * k);
+                const vector v209 = load(&matrices2[32 * i2 + 2]);
                 const vector v210 = (vector)vmlaq_laneq_u16((uint16x8_t)v206, (uint16x8_t)v209, (uint16x8_t)v193, 2);
-                const vector v211 = load(matrices2 + 10 + 32 * k);
+                const vector v211 = load(&matrices2[32 * i2 + 10]);
                 const vector v212 = (vector)vmlaq_laneq_u16((uint16x8_t)v208, (uint16x8_t)v211, (uint16x8_t)v193, 2);
                 const vector v213 = (vector)vmlaq_laneq_u16((uint16x8_t)v210, (uint16x8_t)v211, (uint16x8_t)v194, 2);
-                const vector v214 = load(matrices2 + 18 + 32 * k);
+                const vector v214 = load(&matrices2[32 * i2 + 18]);
                 const vector v215 = (vector)vmlaq_laneq_u16((uint16x8_t)v212, (uint16x8_t)v214, (uint16x8_t)v194, 2);
-                const vector v216 = load(matrices2 + 3 + 32 * k);
+                const vector v216 = load(&matrices2[32 * i2 + 3]);
                 const vector v217 = (vector)vmlaq_laneq_u16((uint16x8_t)v213, (uint16x8_t)v216, (uint16x8_t)v193, 3);
-                const vector v218 = load(matrices2 + 11 + 32 * k);
+                const vector v218 = load(&matrices2[32 * i2 + 11]);
                 const vector v219 = (vector)vmlaq_laneq_u16((uint16x8_t)v215, (uint16x8_t)v218, (uint16x8_t)v193, 3);
                 const vector v220 = (vector)vmlaq_laneq_u16((uint16x8_t)v217, (uint16x8_t)v218, (uint16x8_t)v194, 3);
-                const vector v221 = load(matrices2 + 19 + 32 * k);
+                const vector v221 = load(&matrices2[32 * i2 + 19]);
                 const vector v222 = (vector)vmlaq_laneq_u16((uint16x8_t)v219, (uint16x8_t)v221, (uint16x8_t)v194, 3);
-                const vector v223 = load(matrices2 + 4 + 32 * k);
+                const vector v223 = load(&matrices2[32 * i2 + 4]);
                 const vector v224 = (vector)vmlaq_laneq_u16((uint16x8_t)v220, (uint16x8_t)v223, (uint16x8_t)v193, 4);
-                const vector v225 = load(matrices2 + 12 + 32 * k);
+                const vector v225 = load(&matrices2[32 * i2 + 12]);
                 const vector v226 = (vector)vmlaq_laneq_u16((uint16x8_t)v222, (uint16x8_t)v225, (uint16x8_t)v193, 4);
                 const vector v227 = (vector)vmlaq_laneq_u16((uint16x8_t)v224, (uint16x8_t)v225, (uint16x8_t)v194, 4);
-                const vector v228 = load(matrices2 + 20 + 32 * k);
+                const vector v228 = load(&matrices2[32 * i2 + 20]);
                 const vector v229 = (vector)vmlaq_laneq_u16((uint16x8_t)v226, (uint16x8_t)v228, (uint16x8_t)v194, 4);
-                const vector v230 = load(matrices2 + 5 + 32 * k);
+                const vector v230 = load(&matrices2[32 * i2 + 5]);
                 const vector v231 = (vector)vmlaq_laneq_u16((uint16x8_t)v227, (uint16x8_t)v230, (uint16x8_t)v193, 5);
-                const vector v232 = load(matrices2 + 13 + 32 * k);
+                const vector v232 = load(&matrices2[32 * i2 + 13]);
                 const vector v233 = (vector)vmlaq_laneq_u16((uint16x8_t)v229, (uint16x8_t)v232, (uint16x8_t)v193, 5);
                 const vector v234 = (vector)vmlaq_laneq_u16((uint16x8_t)v231, (uint16x8_t)v232, (uint16x8_t)v194, 5);
-                const vector v235 = load(matrices2 + 21 + 32 * k);
+                const vector v235 = load(&matrices2[32 * i2 + 21]);
                 const vector v236 = (vector)vmlaq_laneq_u16((uint16x8_t)v233, (uint16x8_t)v235, (uint16x8_t)v194, 5);
-                const vector v237 = load(matrices2 + 6 + 32 * k);
+                const vector v237 = load(&matrices2[32 * i2 + 6]);
                 const vector v238 = (vector)vmlaq_laneq_u16((uint16x8_t)v234, (uint16x8_t)v237, (uint16x8_t)v193, 6);
-                const vector v239 = load(matrices2 + 14 + 32 * k);
+                const vector v239 = load(&matrices2[32 * i2 + 14]);
                 const vector v240 = (vector)vmlaq_laneq_u16((uint16x8_t)v236, (uint16x8_t)v239, (uint16x8_t)v193, 6);
                 const vector v241 = (vector)vmlaq_laneq_u16((uint16x8_t)v238, (uint16x8_t)v239, (uint16x8_t)v194, 6);
-                const vector v242 = load(matrices2 + 22 + 32 * k);
+                const vector v242 = load(&matrices2[32 * i2 + 22]);
                 const vector v243 = (vector)vmlaq_laneq_u16((uint16x8_t)v240, (uint16x8_t)v242, (uint16x8_t)v194, 6);
-                const vector v244 = load(matrices2 + 7 + 32 * k);
+                const vector v244 = load(&matrices2[32 * i2 + 7]);
                 const vector v245 = (vector)vmlaq_laneq_u16((uint16x8_t)v241, (uint16x8_t)v244, (uint16x8_t)v193, 7);
-                const vector v246 = load(matrices2 + 15 + 32 * k);
+                const vector v246 = load(&matrices2[32 * i2 + 15]);
                 const vector v247 = (vector)vmlaq_laneq_u16((uint16x8_t)v243, (uint16x8_t)v246, (uint16x8_t)v193, 7);
                 const vector v248 = (vector)vmlaq_laneq_u16((uint16x8_t)v245, (uint16x8_t)v246, (uint16x8_t)v194, 7);
-                const vector v249 = load(matrices2 + 23 + 32 * k);
+                const vector v249 = load(&matrices2[32 * i2 + 23]);
                 const vector v250 = (vector)vmlaq_laneq_u16((uint16x8_t)v247, (uint16x8_t)v249, (uint16x8_t)v194, 7);
-                const vector v251 = multiply16(v248, v192);
-                store(parts2 + 16 * k, v251);
-                const vector v252 = multiply16(v250, v192);
-                store(parts2 + 8 + 16 * k, v252);
+                const vector v251 = (vector)multiply16(v248, v192);
+                store(&parts2[16 * i2 + 0], v251);
+                const vector v252 = (vector)multiply16(v250, v192);
+                store(&parts2[16 * i2 + 8], v252);
             }
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v253 = load(parts2 + 8 * k);
-                const vector v254 = load(parts2 + 32 + 8 * k);
-                const vector v255 = add16(v253, v254);
-                const vector v256 = load(parts2 + 192 + 8 * k);
-                const vector v257 = load(parts2 + 224 + 8 * k);
-                const vector v258 = add16(v256, v257);
-                const vector v259 = add16(v255, v258);
-                const vector v260 = load(parts2 + 144 + 8 * k);
-                const vector v261 = load(parts2 + 176 + 8 * k);
-                const vector v262 = add16(v260, v261);
-                const vector v263 = load(parts2 + 96 + 8 * k);
-                const vector v264 = load(parts2 + 128 + 8 * k);
-                const vector v265 = add16(v263, v264);
-                const vector v266 = add16(v262, v265);
-                const vector v267 = add16(v259, v266);
-                store(parts1 + 96 * j + 8 * k, v267);
-                const vector v268 = load(parts2 + 16 + 8 * k);
-                const vector v269 = add16(v268, v254);
-                const vector v270 = load(parts2 + 208 + 8 * k);
-                const vector v271 = add16(v270, v257);
-                const vector v272 = add16(v269, v271);
-                const vector v273 = load(parts2 + 160 + 8 * k);
-                const vector v274 = add16(v273, v261);
-                const vector v275 = load(parts2 + 112 + 8 * k);
-                const vector v276 = add16(v275, v264);
-                const vector v277 = add16(v274, v276);
-                const vector v278 = add16(v272, v277);
-                store(parts1 + 16 + 96 * j + 8 * k, v278);
-                const vector v279 = add16(v258, v258);
-                const vector v280 = add16(v279, v265);
-                const vector v281 = subtract16(v280, v262);
-                store(parts1 + 32 + 96 * j + 8 * k, v281);
-                const vector v282 = add16(v271, v271);
-                const vector v283 = add16(v282, v276);
-                const vector v284 = subtract16(v283, v274);
-                store(parts1 + 48 + 96 * j + 8 * k, v284);
-                const vector v285 = load(parts2 + 48 + 8 * k);
-                const vector v286 = load(parts2 + 80 + 8 * k);
-                const vector v287 = add16(v285, v286);
-                const vector v288 = add16(v287, v279);
-                const vector v289 = add16(v288, v279);
-                const vector v290 = add16(v289, v266);
-                store(parts1 + 64 + 96 * j + 8 * k, v290);
-                const vector v291 = load(parts2 + 64 + 8 * k);
-                const vector v292 = add16(v291, v286);
-                const vector v293 = add16(v292, v282);
-                const vector v294 = add16(v293, v282);
-                const vector v295 = add16(v294, v277);
-                store(parts1 + 80 + 96 * j + 8 * k, v295);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v253 = load(&parts2[8 * i2 + 0]);
+                const vector v254 = load(&parts2[8 * i2 + 32]);
+                const vector v255 = (vector)add16(v253, v254);
+                const vector v256 = load(&parts2[8 * i2 + 192]);
+                const vector v257 = load(&parts2[8 * i2 + 224]);
+                const vector v258 = (vector)add16(v256, v257);
+                const vector v259 = (vector)add16(v255, v258);
+                const vector v260 = load(&parts2[8 * i2 + 144]);
+                const vector v261 = load(&parts2[8 * i2 + 176]);
+                const vector v262 = (vector)add16(v260, v261);
+                const vector v263 = load(&parts2[8 * i2 + 96]);
+                const vector v264 = load(&parts2[8 * i2 + 128]);
+                const vector v265 = (vector)add16(v263, v264);
+                const vector v266 = (vector)add16(v262, v265);
+                const vector v267 = (vector)add16(v259, v266);
+                store(&parts1[96 * i1 + 8 * i2 + 0], v267);
+                const vector v268 = load(&parts2[8 * i2 + 16]);
+                const vector v269 = (vector)add16(v268, v254);
+                const vector v270 = load(&parts2[8 * i2 + 208]);
+                const vector v271 = (vector)add16(v270, v257);
+                const vector v272 = (vector)add16(v269, v271);
+                const vector v273 = load(&parts2[8 * i2 + 160]);
+                const vector v274 = (vector)add16(v273, v261);
+                const vector v275 = load(&parts2[8 * i2 + 112]);
+                const vector v276 = (vector)add16(v275, v264);
+                const vector v277 = (vector)add16(v274, v276);
+                const vector v278 = (vector)add16(v272, v277);
+                store(&parts1[96 * i1 + 8 * i2 + 16], v278);
+                const vector v279 = (vector)add16(v258, v258);
+                const vector v280 = (vector)add16(v279, v265);
+                const vector v281 = (vector)subtract16(v280, v262);
+                store(&parts1[96 * i1 + 8 * i2 + 32], v281);
+                const vector v282 = (vector)add16(v271, v271);
+                const vector v283 = (vector)add16(v282, v276);
+                const vector v284 = (vector)subtract16(v283, v274);
+                store(&parts1[96 * i1 + 8 * i2 + 48], v284);
+                const vector v285 = load(&parts2[8 * i2 + 48]);
+                const vector v286 = load(&parts2[8 * i2 + 80]);
+                const vector v287 = (vector)add16(v285, v286);
+                const vector v288 = (vector)add16(v287, v279);
+                const vector v289 = (vector)add16(v288, v279);
+                const vector v290 = (vector)add16(v289, v266);
+                store(&parts1[96 * i1 + 8 * i2 + 64], v290);
+                const vector v291 = load(&parts2[8 * i2 + 64]);
+                const vector v292 = (vector)add16(v291, v286);
+                const vector v293 = (vector)add16(v292, v282);
+                const vector v294 = (vector)add16(v293, v282);
+                const vector v295 = (vector)add16(v294, v277);
+                store(&parts1[96 * i1 + 8 * i2 + 80], v295);
             }
         }
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v296 = load(parts1 + 8 * j);
-            const vector v297 = load(parts1 + 192 + 8 * j);
-            const vector v298 = add16(v296, v297);
-            store(parts0 + 192 * i + 8 * j, v298);
-            const vector v299 = load(parts1 + 96 + 8 * j);
-            const vector v300 = add16(v299, v297);
-            store(parts0 + 96 + 192 * i + 8 * j, v300);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v296 = load(&parts1[8 * i1 + 0]);
+            const vector v297 = load(&parts1[8 * i1 + 192]);
+            const vector v298 = (vector)add16(v296, v297);
+            store(&parts0[192 * i0 + 8 * i1 + 0], v298);
+            const vector v299 = load(&parts1[8 * i1 + 96]);
+            const vector v300 = (vector)add16(v299, v297);
+            store(&parts0[192 * i0 + 8 * i1 + 96], v300);
         }
     }
     ROLLED
-    for (size_t i = 0; i < 24; i++) {
-        const vector v301 = load(parts0 + 8 * i);
-        const vector v302 = load(parts0 + 1152 + 8 * i);
-        const vector v303 = add16(v302, v302);
-        const vector v304 = add16(v303, v303);
-        const vector v305 = add16(v301, v304);
-        const vector v306 = add16(v305, v304);
-        const vector v307 = load(parts0 + 960 + 8 * i);
-        const vector v308 = load(parts0 + 768 + 8 * i);
-        const vector v309 = add16(v307, v308);
-        const vector v310 = add16(v306, v309);
-        const vector v311 = load(parts0 + 576 + 8 * i);
-        const vector v312 = load(parts0 + 384 + 8 * i);
-        const vector v313 = add16(v311, v312);
-        const vector v314 = add16(v310, v313);
-        const vector v315 = shift_signed16(v314, 5);
-        store(poly + 8 * i, v315);
-        const vector v316 = subtract16(v308, v307);
-        const vector v317 = add16(v316, v316);
-        const vector v318 = add16(v304, v317);
-        const vector v319 = subtract16(v312, v311);
-        const vector v320 = add16(v318, v319);
-        const vector v321 = shift_signed16(v320, 5);
-        store(poly + 192 + 8 * i, v321);
-        const vector v322 = add16(v309, v309);
-        const vector v323 = add16(v303, v322);
-        const vector v324 = add16(v323, v322);
-        const vector v325 = add16(v324, v313);
-        const vector v326 = shift_signed16(v325, 5);
-        store(poly + 384 + 8 * i, v326);
-        const vector v327 = load(parts0 + 192 + 8 * i);
-        const vector v328 = add16(v327, v302);
-        const vector v329 = add16(v317, v317);
-        const vector v330 = add16(v328, v329);
-        const vector v331 = add16(v330, v329);
-        const vector v332 = add16(v331, v319);
-        const vector v333 = shift_signed16(v332, 5);
-        store(poly + 576 + 8 * i, v333);
+    for (size_t i0 = 0; i0 < 24; i0++) {
+        const vector v301 = load(&parts0[8 * i0 + 0]);
+        const vector v302 = load(&parts0[8 * i0 + 1152]);
+        const vector v303 = (vector)add16(v302, v302);
+        const vector v304 = (vector)add16(v303, v303);
+        const vector v305 = (vector)add16(v301, v304);
+        const vector v306 = (vector)add16(v305, v304);
+        const vector v307 = load(&parts0[8 * i0 + 960]);
+        const vector v308 = load(&parts0[8 * i0 + 768]);
+        const vector v309 = (vector)add16(v307, v308);
+        const vector v310 = (vector)add16(v306, v309);
+        const vector v311 = load(&parts0[8 * i0 + 576]);
+        const vector v312 = load(&parts0[8 * i0 + 384]);
+        const vector v313 = (vector)add16(v311, v312);
+        const vector v314 = (vector)add16(v310, v313);
+        const vector v315 = (vector)shift_signed16(v314, 5);
+        store(&poly[8 * i0 + 0], v315);
+        const vector v316 = (vector)subtract16(v308, v307);
+        const vector v317 = (vector)add16(v316, v316);
+        const vector v318 = (vector)add16(v304, v317);
+        const vector v319 = (vector)subtract16(v312, v311);
+        const vector v320 = (vector)add16(v318, v319);
+        const vector v321 = (vector)shift_signed16(v320, 5);
+        store(&poly[8 * i0 + 192], v321);
+        const vector v322 = (vector)add16(v309, v309);
+        const vector v323 = (vector)add16(v303, v322);
+        const vector v324 = (vector)add16(v323, v322);
+        const vector v325 = (vector)add16(v324, v313);
+        const vector v326 = (vector)shift_signed16(v325, 5);
+        store(&poly[8 * i0 + 384], v326);
+        const vector v327 = load(&parts0[8 * i0 + 192]);
+        const vector v328 = (vector)add16(v327, v302);
+        const vector v329 = (vector)add16(v317, v317);
+        const vector v330 = (vector)add16(v328, v329);
+        const vector v331 = (vector)add16(v330, v329);
+        const vector v332 = (vector)add16(v331, v319);
+        const vector v333 = (vector)shift_signed16(v332, 5);
+        store(&poly[8 * i0 + 576], v333);
     }
 }
 
-static const int32_t toeplitz_modulo_512_table0_data[] LINE_ALIGNED = {
-    262148, 524296, -196612, 1431590228, -1431524692, -458760, -983056, 524296, 1431852376,
-    -1431786840, 1431852376, -1431262544, -1431786840, -1908896200, 1908961736, -1908896200,
-    477109360, 1908961736, -795291496, 795357032, -477174898, -954415332, 477240434, -1272531930,
-    1272597466, -572596770, -1145259076, 572662306, 1622565046, -1622499510, -2099739944, 95421872,
-    2099805480, 699935160, -699869624, -458760, -983056, 524296, 1431852376, -1431786840, 1048592,
-    2097184, -983056, 1431328080, -1431262544, 1431328080, -1432311136, -1431262544, -477043824,
-    477109360, -477043824, -954153184, 477109360, 1590714064, -1590648528, 954480868, 1908961736,
-    -954415332, -1749772364, 1749837900, 1145324612, -2004318072, -1145259076, 1049902740,
-    -1049837204, -95356336, -190778208, 95421872, -1399804784, 1399870320, 1431852376, -1431262544,
-    -1431786840, -1908896200, 1908961736, 1431328080, -1432311136, -1431262544, -477043824,
-    477109360, -477043824, -954153184, 477109360, 1590714064, -1590648528, 1590714064, -1113539168,
-    -1590648528, -1961850096, 1961915632, -1749772364, 795357032, 1749837900, 583279300, -583213764,
-    1049902740, 2099805480, -1049837204, -349902044, 349967580, -1399804784, 1495292192, 1399870320,
-    466623440, -466557904, -1908896200, 477109360, 1908961736, -795291496, 795357032, -477043824,
-    -954153184, 477109360, 1590714064, -1590648528, 1590714064, -1113539168, -1590648528,
-    -1961850096, 1961915632, -1961850096, 371201568, 1961915632, 2085649488, -2085583952, 583279300,
-    1166558600, -583213764, -1626038508, 1626104044, -349902044, -699869624, 349967580, 116655860,
-    -116590324, 466623440, 933246880, -466557904, 1276136464, -1276070928, -477174898, -954415332,
-    477240434, -1272531930, 1272597466, 954480868, 1908961736, -954415332, -1749772364, 1749837900,
-    -1749772364, 795357032, 1749837900, 583279300, -583213764, 583279300, 1166558600, -583213764,
-    -1626038508, 1626104044, 1219578033, -1855811230, -1219512497, -406460475, 406526011, 986266313,
-    1972532626, -986200777, 1102922173, -1102856637, 116655860, 233311720, -116590324, 1392792324,
-    -1392726788, -572596770, -1145259076, 572662306, 1622565046, -1622499510, 1145324612,
-    -2004318072, -1145259076, 1049902740, -1049837204, 1049902740, 2099805480, -1049837204,
-    -349902044, 349967580, -349902044, -699869624, 349967580, 116655860, -116590324, 986266313,
-    1972532626, -986200777, 1102922173, -1102856637, 1126253345, -2042460606, -1126187809,
-    1056259829, -1056194293, -69927980, -139921496, 69993516, 23331172, -23265636, -2099739944,
-    95421872, 2099805480, 699935160, -699869624, -95356336, -190778208, 95421872, -1399804784,
-    1399870320, -1399804784, 1495292192, 1399870320, 466623440, -466557904, 466623440, 933246880,
-    -466557904, 1276136464, -1276070928, 116655860, 233311720, -116590324, 1392792324, -1392726788,
-    -69927980, -139921496, 69993516, 23331172, -23265636, 93324688, 186649376, -93259152,
-    -1462720304, 1462785840
+static const int16_t toeplitz_modulo_512_table0_data[] LINE_ALIGNED = {
+    4, 4, 8, 8, -4, -4, 21844, 21844, -21844, -21844, -8, -8, -16, -16, 8, 8, 21848, 21848, -21848,
+    -21848, 21848, 21848, -21840, -21840, -21848, -21848, -29128, -29128, 29128, 29128, -29128,
+    -29128, 7280, 7280, 29128, 29128, -12136, -12136, 12136, 12136, -7282, -7282, -14564, -14564,
+    7282, 7282, -19418, -19418, 19418, 19418, -8738, -8738, -17476, -17476, 8738, 8738, 24758,
+    24758, -24758, -24758, -32040, -32040, 1456, 1456, 32040, 32040, 10680, 10680, -10680, -10680,
+    -8, -8, -16, -16, 8, 8, 21848, 21848, -21848, -21848, 16, 16, 32, 32, -16, -16, 21840, 21840,
+    -21840, -21840, 21840, 21840, -21856, -21856, -21840, -21840, -7280, -7280, 7280, 7280, -7280,
+    -7280, -14560, -14560, 7280, 7280, 24272, 24272, -24272, -24272, 14564, 14564, 29128, 29128,
+    -14564, -14564, -26700, -26700, 26700, 26700, 17476, 17476, -30584, -30584, -17476, -17476,
+    16020, 16020, -16020, -16020, -1456, -1456, -2912, -2912, 1456, 1456, -21360, -21360, 21360,
+    21360, 21848, 21848, -21840, -21840, -21848, -21848, -29128, -29128, 29128, 29128, 21840, 21840,
+    -21856, -21856, -21840, -21840, -7280, -7280, 7280, 7280, -7280, -7280, -14560, -14560, 7280,
+    7280, 24272, 24272, -24272, -24272, 24272, 24272, -16992, -16992, -24272, -24272, -29936,
+    -29936, 29936, 29936, -26700, -26700, 12136, 12136, 26700, 26700, 8900, 8900, -8900, -8900,
+    16020, 16020, 32040, 32040, -16020, -16020, -5340, -5340, 5340, 5340, -21360, -21360, 22816,
+    22816, 21360, 21360, 7120, 7120, -7120, -7120, -29128, -29128, 7280, 7280, 29128, 29128, -12136,
+    -12136, 12136, 12136, -7280, -7280, -14560, -14560, 7280, 7280, 24272, 24272, -24272, -24272,
+    24272, 24272, -16992, -16992, -24272, -24272, -29936, -29936, 29936, 29936, -29936, -29936,
+    5664, 5664, 29936, 29936, 31824, 31824, -31824, -31824, 8900, 8900, 17800, 17800, -8900, -8900,
+    -24812, -24812, 24812, 24812, -5340, -5340, -10680, -10680, 5340, 5340, 1780, 1780, -1780,
+    -1780, 7120, 7120, 14240, 14240, -7120, -7120, 19472, 19472, -19472, -19472, -7282, -7282,
+    -14564, -14564, 7282, 7282, -19418, -19418, 19418, 19418, 14564, 14564, 29128, 29128, -14564,
+    -14564, -26700, -26700, 26700, 26700, -26700, -26700, 12136, 12136, 26700, 26700, 8900, 8900,
+    -8900, -8900, 8900, 8900, 17800, 17800, -8900, -8900, -24812, -24812, 24812, 24812, 18609,
+    18609, -28318, -28318, -18609, -18609, -6203, -6203, 6203, 6203, 15049, 15049, 30098, 30098,
+    -15049, -15049, 16829, 16829, -16829, -16829, 1780, 1780, 3560, 3560, -1780, -1780, 21252,
+    21252, -21252, -21252, -8738, -8738, -17476, -17476, 8738, 8738, 24758, 24758, -24758, -24758,
+    17476, 17476, -30584, -30584, -17476, -17476, 16020, 16020, -16020, -16020, 16020, 16020, 32040,
+    32040, -16020, -16020, -5340, -5340, 5340, 5340, -5340, -5340, -10680, -10680, 5340, 5340, 1780,
+    1780, -1780, -1780, 15049, 15049, 30098, 30098, -15049, -15049, 16829, 16829, -16829, -16829,
+    17185, 17185, -31166, -31166, -17185, -17185, 16117, 16117, -16117, -16117, -1068, -1068, -2136,
+    -2136, 1068, 1068, 356, 356, -356, -356, -32040, -32040, 1456, 1456, 32040, 32040, 10680, 10680,
+    -10680, -10680, -1456, -1456, -2912, -2912, 1456, 1456, -21360, -21360, 21360, 21360, -21360,
+    -21360, 22816, 22816, 21360, 21360, 7120, 7120, -7120, -7120, 7120, 7120, 14240, 14240, -7120,
+    -7120, 19472, 19472, -19472, -19472, 1780, 1780, 3560, 3560, -1780, -1780, 21252, 21252, -21252,
+    -21252, -1068, -1068, -2136, -2136, 1068, 1068, 356, 356, -356, -356, 1424, 1424, 2848, 2848,
+    -1424, -1424, -22320, -22320, 22320, 22320
 };
 
 void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
-    const int32_t *toeplitz_modulo_512_table0 = opaque(toeplitz_modulo_512_table0_data);
+    const int16_t *toeplitz_modulo_512_table0 = opaque(toeplitz_modulo_512_table0_data);
     int16_t parts0[1344] LINE_ALIGNED;
     int16_t matrices0[2688] LINE_ALIGNED;
     int16_t parts1[336] LINE_ALIGNED;
@@ -1076,463 +1085,460 @@ void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
     int16_t parts2[80] LINE_ALIGNED;
     int16_t matrices2[160] LINE_ALIGNED;
     ROLLED
-    for (size_t i = 0; i < 24; i++) {
-        const vector v1 = load(diagonals + 960 + 8 * i);
-        const vector v2 = add16(v1, v1);
-        const vector v3 = load(diagonals + 768 + 8 * i);
-        const vector v4 = subtract16(v2, v3);
-        const vector v5 = load(diagonals + 576 + 8 * i);
-        const vector v6 = add16(v5, v5);
-        const vector v7 = load(diagonals + 384 + 8 * i);
-        const vector v8 = subtract16(v6, v7);
-        const vector v9 = add16(v8, v8);
-        const vector v10 = add16(v9, v9);
-        const vector v11 = subtract16(v4, v10);
-        const vector v12 = load(diagonals + 192 + 8 * i);
-        const vector v13 = add16(v12, v12);
-        const vector v14 = load(diagonals + 8 * i);
-        const vector v15 = subtract16(v13, v14);
-        const vector v16 = add16(v15, v15);
-        const vector v17 = add16(v16, v16);
-        const vector v18 = subtract16(v8, v17);
-        const vector v19 = subtract16(v11, v18);
-        store(matrices0 + 8 * i, v19);
-        const vector v20 = load(diagonals + 1152 + 8 * i);
-        const vector v21 = add16(v20, v20);
-        const vector v22 = subtract16(v21, v1);
-        const vector v23 = add16(v3, v3);
-        const vector v24 = subtract16(v23, v5);
-        const vector v25 = add16(v24, v24);
-        const vector v26 = add16(v25, v25);
-        const vector v27 = subtract16(v22, v26);
-        const vector v28 = add16(v7, v7);
-        const vector v29 = subtract16(v28, v12);
-        const vector v30 = add16(v29, v29);
-        const vector v31 = add16(v30, v30);
-        const vector v32 = subtract16(v24, v31);
-        const vector v33 = subtract16(v27, v32);
-        store(matrices0 + 192 + 8 * i, v33);
-        store(matrices0 + 384 + 8 * i, v33);
-        const vector v34 = load(diagonals + 1344 + 8 * i);
-        const vector v35 = add16(v34, v34);
-        const vector v36 = subtract16(v35, v20);
-        const vector v37 = add16(v4, v4);
-        const vector v38 = add16(v37, v37);
-        const vector v39 = subtract16(v36, v38);
-        const vector v40 = subtract16(v39, v11);
-        store(matrices0 + 576 + 8 * i, v40);
-        const vector v41 = add16(v11, v32);
-        store(matrices0 + 768 + 8 * i, v41);
-        const vector v42 = add16(v27, v11);
-        store(matrices0 + 960 + 8 * i, v42);
-        const vector v43 = subtract16(v11, v32);
-        store(matrices0 + 1152 + 8 * i, v43);
-        const vector v44 = subtract16(v27, v11);
-        store(matrices0 + 1344 + 8 * i, v44);
-        const vector v45 = add16(v4, v25);
-        const vector v46 = add16(v8, v30);
-        const vector v47 = subtract16(v45, v46);
-        store(matrices0 + 1536 + 8 * i, v47);
-        const vector v48 = add16(v22, v37);
-        const vector v49 = add16(v24, v9);
-        const vector v50 = subtract16(v48, v49);
-        store(matrices0 + 1728 + 8 * i, v50);
-        const vector v51 = subtract16(v4, v25);
-        const vector v52 = subtract16(v8, v30);
-        const vector v53 = subtract16(v51, v52);
-        store(matrices0 + 1920 + 8 * i, v53);
-        const vector v54 = subtract16(v22, v37);
-        const vector v55 = subtract16(v24, v9);
-        const vector v56 = subtract16(v54, v55);
-        store(matrices0 + 2112 + 8 * i, v56);
-        const vector v57 = add16(v6, v6);
-        const vector v58 = subtract16(v1, v57);
-        const vector v59 = add16(v13, v13);
-        const vector v60 = subtract16(v5, v59);
-        const vector v61 = subtract16(v58, v60);
-        store(matrices0 + 2304 + 8 * i, v61);
-        const vector v62 = add16(v23, v23);
-        const vector v63 = subtract16(v20, v62);
-        const vector v64 = add16(v28, v28);
-        const vector v65 = subtract16(v3, v64);
-        const vector v66 = subtract16(v63, v65);
-        store(matrices0 + 2496 + 8 * i, v66);
+    for (size_t i0 = 0; i0 < 24; i0++) {
+        const vector v1 = load(&diagonals[8 * i0 + 960]);
+        const vector v2 = (vector)add16(v1, v1);
+        const vector v3 = load(&diagonals[8 * i0 + 768]);
+        const vector v4 = (vector)subtract16(v2, v3);
+        const vector v5 = load(&diagonals[8 * i0 + 576]);
+        const vector v6 = (vector)add16(v5, v5);
+        const vector v7 = load(&diagonals[8 * i0 + 384]);
+        const vector v8 = (vector)subtract16(v6, v7);
+        const vector v9 = (vector)add16(v8, v8);
+        const vector v10 = (vector)add16(v9, v9);
+        const vector v11 = (vector)subtract16(v4, v10);
+        const vector v12 = load(&diagonals[8 * i0 + 192]);
+        const vector v13 = (vector)add16(v12, v12);
+        const vector v14 = load(&diagonals[8 * i0 + 0]);
+        const vector v15 = (vector)subtract16(v13, v14);
+        const vector v16 = (vector)add16(v15, v15);
+        const vector v17 = (vector)add16(v16, v16);
+        const vector v18 = (vector)subtract16(v8, v17);
+        const vector v19 = (vector)subtract16(v11, v18);
+        store(&matrices0[8 * i0 + 0], v19);
+        const vector v20 = load(&diagonals[8 * i0 + 1152]);
+        const vector v21 = (vector)add16(v20, v20);
+        const vector v22 = (vector)subtract16(v21, v1);
+        const vector v23 = (vector)add16(v3, v3);
+        const vector v24 = (vector)subtract16(v23, v5);
+        const vector v25 = (vector)add16(v24, v24);
+        const vector v26 = (vector)add16(v25, v25);
+        const vector v27 = (vector)subtract16(v22, v26);
+        const vector v28 = (vector)add16(v7, v7);
+        const vector v29 = (vector)subtract16(v28, v12);
+        const vector v30 = (vector)add16(v29, v29);
+        const vector v31 = (vector)add16(v30, v30);
+        const vector v32 = (vector)subtract16(v24, v31);
+        const vector v33 = (vector)subtract16(v27, v32);
+        store(&matrices0[8 * i0 + 192], v33);
+        store(&matrices0[8 * i0 + 384], v33);
+        const vector v34 = load(&diagonals[8 * i0 + 1344]);
+        const vector v35 = (vector)add16(v34, v34);
+        const vector v36 = (vector)subtract16(v35, v20);
+        const vector v37 = (vector)add16(v4, v4);
+        const vector v38 = (vector)add16(v37, v37);
+        const vector v39 = (vector)subtract16(v36, v38);
+        const vector v40 = (vector)subtract16(v39, v11);
+        store(&matrices0[8 * i0 + 576], v40);
+        const vector v41 = (vector)add16(v11, v32);
+        store(&matrices0[8 * i0 + 768], v41);
+        const vector v42 = (vector)add16(v27, v11);
+        store(&matrices0[8 * i0 + 960], v42);
+        const vector v43 = (vector)subtract16(v11, v32);
+        store(&matrices0[8 * i0 + 1152], v43);
+        const vector v44 = (vector)subtract16(v27, v11);
+        store(&matrices0[8 * i0 + 1344], v44);
+        const vector v45 = (vector)add16(v4, v25);
+        const vector v46 = (vector)add16(v8, v30);
+        const vector v47 = (vector)subtract16(v45, v46);
+        store(&matrices0[8 * i0 + 1536], v47);
+        const vector v48 = (vector)add16(v22, v37);
+        const vector v49 = (vector)add16(v24, v9);
+        const vector v50 = (vector)subtract16(v48, v49);
+        store(&matrices0[8 * i0 + 1728], v50);
+        const vector v51 = (vector)subtract16(v4, v25);
+        const vector v52 = (vector)subtract16(v8, v30);
+        const vector v53 = (vector)subtract16(v51, v52);
+        store(&matrices0[8 * i0 + 1920], v53);
+        const vector v54 = (vector)subtract16(v22, v37);
+        const vector v55 = (vector)subtract16(v24, v9);
+        const vector v56 = (vector)subtract16(v54, v55);
+        store(&matrices0[8 * i0 + 2112], v56);
+        const vector v57 = (vector)add16(v6, v6);
+        const vector v58 = (vector)subtract16(v1, v57);
+        const vector v59 = (vector)add16(v13, v13);
+        const vector v60 = (vector)subtract16(v5, v59);
+        const vector v61 = (vector)subtract16(v58, v60);
+        store(&matrices0[8 * i0 + 2304], v61);
+        const vector v62 = (vector)add16(v23, v23);
+        const vector v63 = (vector)subtract16(v20, v62);
+        const vector v64 = (vector)add16(v28, v28);
+        const vector v65 = (vector)subtract16(v3, v64);
+        const vector v66 = (vector)subtract16(v63, v65);
+        store(&matrices0[8 * i0 + 2496], v66);
     }
     ROLLED
-    for (size_t i = 0; i < 24; i++) {
-        const vector v67 = load(poly + 8 * i);
-        store(parts0 + 8 * i, v67);
-        const vector v68 = load(poly + 576 + 8 * i);
-        store(parts0 + 192 + 8 * i, v68);
-        const vector v69 = load(poly + 384 + 8 * i);
-        const vector v70 = add16(v67, v69);
-        const vector v71 = load(poly + 192 + 8 * i);
-        const vector v72 = add16(v71, v68);
-        const vector v73 = add16(v70, v72);
-        store(parts0 + 384 + 8 * i, v73);
-        const vector v74 = subtract16(v70, v72);
-        store(parts0 + 576 + 8 * i, v74);
-        const vector v75 = add16(v69, v69);
-        const vector v76 = add16(v75, v75);
-        const vector v77 = add16(v67, v76);
-        const vector v78 = add16(v68, v68);
-        const vector v79 = add16(v78, v78);
-        const vector v80 = add16(v71, v79);
-        const vector v81 = add16(v80, v80);
-        const vector v82 = add16(v77, v81);
-        store(parts0 + 768 + 8 * i, v82);
-        const vector v83 = subtract16(v77, v81);
-        store(parts0 + 960 + 8 * i, v83);
-        const vector v84 = add16(v67, v67);
-        const vector v85 = add16(v71, v84);
-        const vector v86 = add16(v85, v85);
-        const vector v87 = add16(v69, v86);
-        const vector v88 = add16(v87, v87);
-        const vector v89 = add16(v68, v88);
-        store(parts0 + 1152 + 8 * i, v89);
+    for (size_t i0 = 0; i0 < 24; i0++) {
+        const vector v67 = load(&poly[8 * i0 + 0]);
+        store(&parts0[8 * i0 + 0], v67);
+        const vector v68 = load(&poly[8 * i0 + 576]);
+        store(&parts0[8 * i0 + 192], v68);
+        const vector v69 = load(&poly[8 * i0 + 384]);
+        const vector v70 = (vector)add16(v67, v69);
+        const vector v71 = load(&poly[8 * i0 + 192]);
+        const vector v72 = (vector)add16(v71, v68);
+        const vector v73 = (vector)add16(v70, v72);
+        store(&parts0[8 * i0 + 384], v73);
+        const vector v74 = (vector)subtract16(v70, v72);
+        store(&parts0[8 * i0 + 576], v74);
+        const vector v75 = (vector)add16(v69, v69);
+        const vector v76 = (vector)add16(v75, v75);
+        const vector v77 = (vector)add16(v67, v76);
+        const vector v78 = (vector)add16(v68, v68);
+        const vector v79 = (vector)add16(v78, v78);
+        const vector v80 = (vector)add16(v71, v79);
+        const vector v81 = (vector)add16(v80, v80);
+        const vector v82 = (vector)add16(v77, v81);
+        store(&parts0[8 * i0 + 768], v82);
+        const vector v83 = (vector)subtract16(v77, v81);
+        store(&parts0[8 * i0 + 960], v83);
+        const vector v84 = (vector)add16(v67, v67);
+        const vector v85 = (vector)add16(v71, v84);
+        const vector v86 = (vector)add16(v85, v85);
+        const vector v87 = (vector)add16(v69, v86);
+        const vector v88 = (vector)add16(v87, v87);
+        const vector v89 = (vector)add16(v68, v88);
+        store(&parts0[8 * i0 + 1152], v89);
     }
-    /* each product of size 192 */
     ROLLED
-    for (size_t i = 0; i < 7; i++) {
+    for (size_t i0 = 0; i0 < 7; i0++) { /* each product of size 192 */
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v90 = load(matrices0 + 240 + 384 * i + 8 * j);
-            const vector v91 = add16(v90, v90);
-            const vector v92 = load(matrices0 + 192 + 384 * i + 8 * j);
-            const vector v93 = subtract16(v91, v92);
-            const vector v94 = load(matrices0 + 144 + 384 * i + 8 * j);
-            const vector v95 = add16(v94, v94);
-            const vector v96 = load(matrices0 + 96 + 384 * i + 8 * j);
-            const vector v97 = subtract16(v95, v96);
-            const vector v98 = add16(v97, v97);
-            const vector v99 = add16(v98, v98);
-            const vector v100 = subtract16(v93, v99);
-            const vector v101 = load(matrices0 + 48 + 384 * i + 8 * j);
-            const vector v102 = add16(v101, v101);
-            const vector v103 = load(matrices0 + 384 * i + 8 * j);
-            const vector v104 = subtract16(v102, v103);
-            const vector v105 = add16(v104, v104);
-            const vector v106 = add16(v105, v105);
-            const vector v107 = subtract16(v97, v106);
-            const vector v108 = subtract16(v100, v107);
-            store(matrices1 + 8 * j, v108);
-            const vector v109 = load(matrices0 + 288 + 384 * i + 8 * j);
-            const vector v110 = add16(v109, v109);
-            const vector v111 = subtract16(v110, v90);
-            const vector v112 = add16(v92, v92);
-            const vector v113 = subtract16(v112, v94);
-            const vector v114 = add16(v113, v113);
-            const vector v115 = add16(v114, v114);
-            const vector v116 = subtract16(v111, v115);
-            const vector v117 = add16(v96, v96);
-            const vector v118 = subtract16(v117, v101);
-            const vector v119 = add16(v118, v118);
-            const vector v120 = add16(v119, v119);
-            const vector v121 = subtract16(v113, v120);
-            const vector v122 = subtract16(v116, v121);
-            store(matrices1 + 48 + 8 * j, v122);
-            store(matrices1 + 96 + 8 * j, v122);
-            const vector v123 = load(matrices0 + 336 + 384 * i + 8 * j);
-            const vector v124 = add16(v123, v123);
-            const vector v125 = subtract16(v124, v109);
-            const vector v126 = add16(v93, v93);
-            const vector v127 = add16(v126, v126);
-            const vector v128 = subtract16(v125, v127);
-            const vector v129 = subtract16(v128, v100);
-            store(matrices1 + 144 + 8 * j, v129);
-            const vector v130 = add16(v100, v121);
-            store(matrices1 + 192 + 8 * j, v130);
-            const vector v131 = add16(v116, v100);
-            store(matrices1 + 240 + 8 * j, v131);
-            const vector v132 = subtract16(v100, v121);
-            store(matrices1 + 288 + 8 * j, v132);
-            const vector v133 = subtract16(v116, v100);
-            store(matrices1 + 336 + 8 * j, v133);
-            const vector v134 = add16(v93, v114);
-            const vector v135 = add16(v97, v119);
-            const vector v136 = subtract16(v134, v135);
-            store(matrices1 + 384 + 8 * j, v136);
-            const vector v137 = add16(v111, v126);
-            const vector v138 = add16(v113, v98);
-            const vector v139 = subtract16(v137, v138);
-            store(matrices1 + 432 + 8 * j, v139);
-            const vector v140 = subtract16(v93, v114);
-            const vector v141 = subtract16(v97, v119);
-            const vector v142 = subtract16(v140, v141);
-            store(matrices1 + 480 + 8 * j, v142);
-            const vector v143 = subtract16(v111, v126);
-            const vector v144 = subtract16(v113, v98);
-            const vector v145 = subtract16(v143, v144);
-            store(matrices1 + 528 + 8 * j, v145);
-            const vector v146 = add16(v95, v95);
-            const vector v147 = subtract16(v90, v146);
-            const vector v148 = add16(v102, v102);
-            const vector v149 = subtract16(v94, v148);
-            const vector v150 = subtract16(v147, v149);
-            store(matrices1 + 576 + 8 * j, v150);
-            const vector v151 = add16(v112, v112);
-            const vector v152 = subtract16(v109, v151);
-            const vector v153 = add16(v117, v117);
-            const vector v154 = subtract16(v92, v153);
-            const vector v155 = subtract16(v152, v154);
-            store(matrices1 + 624 + 8 * j, v155);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v90 = load(&matrices0[384 * i0 + 8 * i1 + 240]);
+            const vector v91 = (vector)add16(v90, v90);
+            const vector v92 = load(&matrices0[384 * i0 + 8 * i1 + 192]);
+            const vector v93 = (vector)subtract16(v91, v92);
+            const vector v94 = load(&matrices0[384 * i0 + 8 * i1 + 144]);
+            const vector v95 = (vector)add16(v94, v94);
+            const vector v96 = load(&matrices0[384 * i0 + 8 * i1 + 96]);
+            const vector v97 = (vector)subtract16(v95, v96);
+            const vector v98 = (vector)add16(v97, v97);
+            const vector v99 = (vector)add16(v98, v98);
+            const vector v100 = (vector)subtract16(v93, v99);
+            const vector v101 = load(&matrices0[384 * i0 + 8 * i1 + 48]);
+            const vector v102 = (vector)add16(v101, v101);
+            const vector v103 = load(&matrices0[384 * i0 + 8 * i1 + 0]);
+            const vector v104 = (vector)subtract16(v102, v103);
+            const vector v105 = (vector)add16(v104, v104);
+            const vector v106 = (vector)add16(v105, v105);
+            const vector v107 = (vector)subtract16(v97, v106);
+            const vector v108 = (vector)subtract16(v100, v107);
+            store(&matrices1[8 * i1 + 0], v108);
+            const vector v109 = load(&matrices0[384 * i0 + 8 * i1 + 288]);
+            const vector v110 = (vector)add16(v109, v109);
+            const vector v111 = (vector)subtract16(v110, v90);
+            const vector v112 = (vector)add16(v92, v92);
+            const vector v113 = (vector)subtract16(v112, v94);
+            const vector v114 = (vector)add16(v113, v113);
+            const vector v115 = (vector)add16(v114, v114);
+            const vector v116 = (vector)subtract16(v111, v115);
+            const vector v117 = (vector)add16(v96, v96);
+            const vector v118 = (vector)subtract16(v117, v101);
+            const vector v119 = (vector)add16(v118, v118);
+            const vector v120 = (vector)add16(v119, v119);
+            const vector v121 = (vector)subtract16(v113, v120);
+            const vector v122 = (vector)subtract16(v116, v121);
+            store(&matrices1[8 * i1 + 48], v122);
+            store(&matrices1[8 * i1 + 96], v122);
+            const vector v123 = load(&matrices0[384 * i0 + 8 * i1 + 336]);
+            const vector v124 = (vector)add16(v123, v123);
+            const vector v125 = (vector)subtract16(v124, v109);
+            const vector v126 = (vector)add16(v93, v93);
+            const vector v127 = (vector)add16(v126, v126);
+            const vector v128 = (vector)subtract16(v125, v127);
+            const vector v129 = (vector)subtract16(v128, v100);
+            store(&matrices1[8 * i1 + 144], v129);
+            const vector v130 = (vector)add16(v100, v121);
+            store(&matrices1[8 * i1 + 192], v130);
+            const vector v131 = (vector)add16(v116, v100);
+            store(&matrices1[8 * i1 + 240], v131);
+            const vector v132 = (vector)subtract16(v100, v121);
+            store(&matrices1[8 * i1 + 288], v132);
+            const vector v133 = (vector)subtract16(v116, v100);
+            store(&matrices1[8 * i1 + 336], v133);
+            const vector v134 = (vector)add16(v93, v114);
+            const vector v135 = (vector)add16(v97, v119);
+            const vector v136 = (vector)subtract16(v134, v135);
+            store(&matrices1[8 * i1 + 384], v136);
+            const vector v137 = (vector)add16(v111, v126);
+            const vector v138 = (vector)add16(v113, v98);
+            const vector v139 = (vector)subtract16(v137, v138);
+            store(&matrices1[8 * i1 + 432], v139);
+            const vector v140 = (vector)subtract16(v93, v114);
+            const vector v141 = (vector)subtract16(v97, v119);
+            const vector v142 = (vector)subtract16(v140, v141);
+            store(&matrices1[8 * i1 + 480], v142);
+            const vector v143 = (vector)subtract16(v111, v126);
+            const vector v144 = (vector)subtract16(v113, v98);
+            const vector v145 = (vector)subtract16(v143, v144);
+            store(&matrices1[8 * i1 + 528], v145);
+            const vector v146 = (vector)add16(v95, v95);
+            const vector v147 = (vector)subtract16(v90, v146);
+            const vector v148 = (vector)add16(v102, v102);
+            const vector v149 = (vector)subtract16(v94, v148);
+            const vector v150 = (vector)subtract16(v147, v149);
+            store(&matrices1[8 * i1 + 576], v150);
+            const vector v151 = (vector)add16(v112, v112);
+            const vector v152 = (vector)subtract16(v109, v151);
+            const vector v153 = (vector)add16(v117, v117);
+            const vector v154 = (vector)subtract16(v92, v153);
+            const vector v155 = (vector)subtract16(v152, v154);
+            store(&matrices1[8 * i1 + 624], v155);
         }
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v156 = load(parts0 + 192 * i + 8 * j);
-            store(parts1 + 8 * j, v156);
-            const vector v157 = load(parts0 + 144 + 192 * i + 8 * j);
-            store(parts1 + 48 + 8 * j, v157);
-            const vector v158 = load(parts0 + 96 + 192 * i + 8 * j);
-            const vector v159 = add16(v156, v158);
-            const vector v160 = load(parts0 + 48 + 192 * i + 8 * j);
-            const vector v161 = add16(v160, v157);
-            const vector v162 = add16(v159, v161);
-            store(parts1 + 96 + 8 * j, v162);
-            const vector v163 = subtract16(v159, v161);
-            store(parts1 + 144 + 8 * j, v163);
-            const vector v164 = add16(v158, v158);
-            const vector v165 = add16(v164, v164);
-            const vector v166 = add16(v156, v165);
-            const vector v167 = add16(v157, v157);
-            const vector v168 = add16(v167, v167);
-            const vector v169 = add16(v160, v168);
-            const vector v170 = add16(v169, v169);
-            const vector v171 = add16(v166, v170);
-            store(parts1 + 192 + 8 * j, v171);
-            const vector v172 = subtract16(v166, v170);
-            store(parts1 + 240 + 8 * j, v172);
-            const vector v173 = add16(v156, v156);
-            const vector v174 = add16(v160, v173);
-            const vector v175 = add16(v174, v174);
-            const vector v176 = add16(v158, v175);
-            const vector v177 = add16(v176, v176);
-            const vector v178 = add16(v157, v177);
-            store(parts1 + 288 + 8 * j, v178);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v156 = load(&parts0[192 * i0 + 8 * i1 + 0]);
+            store(&parts1[8 * i1 + 0], v156);
+            const vector v157 = load(&parts0[192 * i0 + 8 * i1 + 144]);
+            store(&parts1[8 * i1 + 48], v157);
+            const vector v158 = load(&parts0[192 * i0 + 8 * i1 + 96]);
+            const vector v159 = (vector)add16(v156, v158);
+            const vector v160 = load(&parts0[192 * i0 + 8 * i1 + 48]);
+            const vector v161 = (vector)add16(v160, v157);
+            const vector v162 = (vector)add16(v159, v161);
+            store(&parts1[8 * i1 + 96], v162);
+            const vector v163 = (vector)subtract16(v159, v161);
+            store(&parts1[8 * i1 + 144], v163);
+            const vector v164 = (vector)add16(v158, v158);
+            const vector v165 = (vector)add16(v164, v164);
+            const vector v166 = (vector)add16(v156, v165);
+            const vector v167 = (vector)add16(v157, v157);
+            const vector v168 = (vector)add16(v167, v167);
+            const vector v169 = (vector)add16(v160, v168);
+            const vector v170 = (vector)add16(v169, v169);
+            const vector v171 = (vector)add16(v166, v170);
+            store(&parts1[8 * i1 + 192], v171);
+            const vector v172 = (vector)subtract16(v166, v170);
+            store(&parts1[8 * i1 + 240], v172);
+            const vector v173 = (vector)add16(v156, v156);
+            const vector v174 = (vector)add16(v160, v173);
+            const vector v175 = (vector)add16(v174, v174);
+            const vector v176 = (vector)add16(v158, v175);
+            const vector v177 = (vector)add16(v176, v176);
+            const vector v178 = (vector)add16(v157, v177);
+            store(&parts1[8 * i1 + 288], v178);
         }
-        /* each product of size 48 */
         ROLLED
-        for (size_t j = 0; j < 7; j++) {
+        for (size_t i1 = 0; i1 < 7; i1++) { /* each product of size 48 */
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v179 = load(matrices1 + 48 + 96 * j + 8 * k);
-                const vector v180 = load(matrices1 + 32 + 96 * j + 8 * k);
-                const vector v181 = add16(v180, v180);
-                const vector v182 = subtract16(v179, v181);
-                const vector v183 = load(matrices1 + 16 + 96 * j + 8 * k);
-                const vector v184 = load(matrices1 + 96 * j + 8 * k);
-                const vector v185 = add16(v184, v184);
-                const vector v186 = subtract16(v183, v185);
-                const vector v187 = subtract16(v182, v186);
-                store(matrices2 + 8 * k, v187);
-                const vector v188 = load(matrices1 + 64 + 96 * j + 8 * k);
-                const vector v189 = add16(v179, v179);
-                const vector v190 = subtract16(v188, v189);
-                const vector v191 = add16(v183, v183);
-                const vector v192 = subtract16(v180, v191);
-                const vector v193 = subtract16(v190, v192);
-                store(matrices2 + 16 + 8 * k, v193);
-                store(matrices2 + 32 + 8 * k, v193);
-                const vector v194 = load(matrices1 + 80 + 96 * j + 8 * k);
-                const vector v195 = add16(v188, v188);
-                const vector v196 = subtract16(v194, v195);
-                const vector v197 = subtract16(v196, v182);
-                store(matrices2 + 48 + 8 * k, v197);
-                const vector v198 = add16(v182, v192);
-                store(matrices2 + 64 + 8 * k, v198);
-                const vector v199 = add16(v190, v182);
-                store(matrices2 + 80 + 8 * k, v199);
-                const vector v200 = subtract16(v182, v192);
-                store(matrices2 + 96 + 8 * k, v200);
-                const vector v201 = subtract16(v190, v182);
-                store(matrices2 + 112 + 8 * k, v201);
-                const vector v202 = subtract16(v179, v183);
-                store(matrices2 + 128 + 8 * k, v202);
-                const vector v203 = subtract16(v188, v180);
-                store(matrices2 + 144 + 8 * k, v203);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v179 = load(&matrices1[96 * i1 + 8 * i2 + 48]);
+                const vector v180 = load(&matrices1[96 * i1 + 8 * i2 + 32]);
+                const vector v181 = (vector)add16(v180, v180);
+                const vector v182 = (vector)subtract16(v179, v181);
+                const vector v183 = load(&matrices1[96 * i1 + 8 * i2 + 16]);
+                const vector v184 = load(&matrices1[96 * i1 + 8 * i2 + 0]);
+                const vector v185 = (vector)add16(v184, v184);
+                const vector v186 = (vector)subtract16(v183, v185);
+                const vector v187 = (vector)subtract16(v182, v186);
+                store(&matrices2[8 * i2 + 0], v187);
+                const vector v188 = load(&matrices1[96 * i1 + 8 * i2 + 64]);
+                const vector v189 = (vector)add16(v179, v179);
+                const vector v190 = (vector)subtract16(v188, v189);
+                const vector v191 = (vector)add16(v183, v183);
+                const vector v192 = (vector)subtract16(v180, v191);
+                const vector v193 = (vector)subtract16(v190, v192);
+                store(&matrices2[8 * i2 + 16], v193);
+                store(&matrices2[8 * i2 + 32], v193);
+                const vector v194 = load(&matrices1[96 * i1 + 8 * i2 + 80]);
+                const vector v195 = (vector)add16(v188, v188);
+                const vector v196 = (vector)subtract16(v194, v195);
+                const vector v197 = (vector)subtract16(v196, v182);
+                store(&matrices2[8 * i2 + 48], v197);
+                const vector v198 = (vector)add16(v182, v192);
+                store(&matrices2[8 * i2 + 64], v198);
+                const vector v199 = (vector)add16(v190, v182);
+                store(&matrices2[8 * i2 + 80], v199);
+                const vector v200 = (vector)subtract16(v182, v192);
+                store(&matrices2[8 * i2 + 96], v200);
+                const vector v201 = (vector)subtract16(v190, v182);
+                store(&matrices2[8 * i2 + 112], v201);
+                const vector v202 = (vector)subtract16(v179, v183);
+                store(&matrices2[8 * i2 + 128], v202);
+                const vector v203 = (vector)subtract16(v188, v180);
+                store(&matrices2[8 * i2 + 144], v203);
             }
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v204 = load(parts1 + 48 * j + 8 * k);
-                store(parts2 + 8 * k, v204);
-                const vector v205 = load(parts1 + 32 + 48 * j + 8 * k);
-                store(parts2 + 16 + 8 * k, v205);
-                const vector v206 = add16(v204, v205);
-                const vector v207 = load(parts1 + 16 + 48 * j + 8 * k);
-                const vector v208 = add16(v206, v207);
-                store(parts2 + 32 + 8 * k, v208);
-                const vector v209 = subtract16(v206, v207);
-                store(parts2 + 48 + 8 * k, v209);
-                const vector v210 = add16(v205, v205);
-                const vector v211 = add16(v210, v210);
-                const vector v212 = add16(v204, v211);
-                const vector v213 = add16(v207, v207);
-                const vector v214 = add16(v212, v213);
-                store(parts2 + 64 + 8 * k, v214);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v204 = load(&parts1[48 * i1 + 8 * i2 + 0]);
+                store(&parts2[8 * i2 + 0], v204);
+                const vector v205 = load(&parts1[48 * i1 + 8 * i2 + 32]);
+                store(&parts2[8 * i2 + 16], v205);
+                const vector v206 = (vector)add16(v204, v205);
+                const vector v207 = load(&parts1[48 * i1 + 8 * i2 + 16]);
+                const vector v208 = (vector)add16(v206, v207);
+                store(&parts2[8 * i2 + 32], v208);
+                const vector v209 = (vector)subtract16(v206, v207);
+                store(&parts2[8 * i2 + 48], v209);
+                const vector v210 = (vector)add16(v205, v205);
+                const vector v211 = (vector)add16(v210, v210);
+                const vector v212 = (vector)add16(v204, v211);
+                const vector v213 = (vector)add16(v207, v207);
+                const vector v214 = (vector)add16(v212, v213);
+                store(&parts2[8 * i2 + 64], v214);
             }
-            /* each product of size 16 */
             ROLLED
-            for (size_t k = 0; k < 5; k++) {
-                const vector v215 = splat_word(toeplitz_modulo_512_table0 + 35 * i + 5 * j + 1 * k);
-                const vector v216 = load(parts2 + 16 * k);
-                const vector v217 = load(parts2 + 8 + 16 * k);
-                const vector v218 = load(matrices2 + 32 * k);
+            for (size_t i2 = 0; i2 < 5; i2++) { /* each product of size 16 */
+                const vector v215 = splat_word(&toeplitz_modulo_512_table0[70 * i0 + 10 * i1 + 2 * i2 + 0]);
+                const vector v216 = load(&parts2[16 * i2 + 0]);
+                const vector v217 = load(&parts2[16 * i2 + 8]);
+                const vector v218 = load(&matrices2[32 * i2 + 0]);
                 const vector v219 = (vector)vmulq_laneq_u16((uint16x8_t)v218, (uint16x8_t)v216, 0);
-                const vector v220 = load(matrices2 + 8 + 32 * k);
+                const vector v220 = load(&matrices2[32 * i2 + 8]);
                 const vector v221 = (vector)vmulq_laneq_u16((uint16x8_t)v220, (uint16x8_t)v216, 0);
                 const vector v222 = (vector)vmlaq_laneq_u16((uint16x8_t)v219, (uint16x8_t)v220, (uint16x8_t)v217, 0);
-                const vector v223 = load(matrices2 + 16 + 32 * k);
+                const vector v223 = load(&matrices2[32 * i2 + 16]);
                 const vector v224 = (vector)vmlaq_laneq_u16((uint16x8_t)v221, (uint16x8_t)v223, (uint16x8_t)v217, 0);
-                const vector v225 = load(matrices2 + 1 + 32 * k);
+                const vector v225 = load(&matrices2[32 * i2 + 1]);
                 const vector v226 = (vector)vmlaq_laneq_u16((uint16x8_t)v222, (uint16x8_t)v225, (uint16x8_t)v216, 1);
-                const vector v227 = load(matrices2 + 9 + 32 * k);
+                const vector v227 = load(&matrices2[32 * i2 + 9]);
                 const vector v228 = (vector)vmlaq_laneq_u16((uint16x8_t)v224, (uint16x8_t)v227, (uint16x8_t)v216, 1);
                 const vector v229 = (vector)vmlaq_laneq_u16((uint16x8_t)v226, (uint16x8_t)v227, (uint16x8_t)v217, 1);
-                const vector v230 = load(matrices2 + 17 + 32 * k);
+                const vector v230 = load(&matrices2[32 * i2 + 17]);
                 const vector v231 = (vector)vmlaq_laneq_u16((uint16x8_t)v228, (uint16x8_t)v230, (uint16x8_t)v217, 1);
-                const vector v232 = load(matrices2 + 2 + 32 * k);
+                const vector v232 = load(&matrices2[32 * i2 + 2]);
                 const vector v233 = (vector)vmlaq_laneq_u16((uint16x8_t)v229, (uint16x8_t)v232, (uint16x8_t)v216, 2);
-                const vector v234 = load(matrices2 + 10 + 32 * k);
+                const vector v234 = load(&matrices2[32 * i2 + 10]);
                 const vector v235 = (vector)vmlaq_laneq_u16((uint16x8_t)v231, (uint16x8_t)v234, (uint16x8_t)v216, 2);
                 const vector v236 = (vector)vmlaq_laneq_u16((uint16x8_t)v233, (uint16x8_t)v234, (uint16x8_t)v217, 2);
-                const vector v237 = load(matrices2 + 18 + 32 * k);
+                const vector v237 = load(&matrices2[32 * i2 + 18]);
                 const vector v238 = (vector)vmlaq_laneq_u16((uint16x8_t)v235, (uint16x8_t)v237, (uint16x8_t)v217, 2);
-                const vector v239 = load(matrices2 + 3 + 32 * k);
+                const vector v239 = load(&matrices2[32 * i2 + 3]);
                 const vector v240 = (vector)vmlaq_laneq_u16((uint16x8_t)v236, (uint16x8_t)v239, (uint16x8_t)v216, 3);
-                const vector v241 = load(matrices2 + 11 + 32 * k);
+                const vector v241 = load(&matrices2[32 * i2 + 11]);
                 const vector v242 = (vector)vmlaq_laneq_u16((uint16x8_t)v238, (uint16x8_t)v241, (uint16x8_t)v216, 3);
                 const vector v243 = (vector)vmlaq_laneq_u16((uint16x8_t)v240, (uint16x8_t)v241, (uint16x8_t)v217, 3);
-                const vector v244 = load(matrices2 + 19 + 32 * k);
+                const vector v244 = load(&matrices2[32 * i2 + 19]);
                 const vector v245 = (vector)vmlaq_laneq_u16((uint16x8_t)v242, (uint16x8_t)v244, (uint16x8_t)v217, 3);
-                const vector v246 = load(matrices2 + 4 + 32 * k);
+                const vector v246 = load(&matrices2[32 * i2 + 4]);
                 const vector v247 = (vector)vmlaq_laneq_u16((uint16x8_t)v243, (uint16x8_t)v246, (uint16x8_t)v216, 4);
-                const vector v248 = load(matrices2 + 12 + 32 * k);
+                const vector v248 = load(&matrices2[32 * i2 + 12]);
                 const vector v249 = (vector)vmlaq_laneq_u16((uint16x8_t)v245, (uint16x8_t)v248, (uint16x8_t)v216, 4);
                 const vector v250 = (vector)vmlaq_laneq_u16((uint16x8_t)v247, (uint16x8_t)v248, (uint16x8_t)v217, 4);
-                const vector v251 = load(matrices2 + 20 + 32 * k);
+                const vector v251 = load(&matrices2[32 * i2 + 20]);
                 const vector v252 = (vector)vmlaq_laneq_u16((uint16x8_t)v249, (uint16x8_t)v251, (uint16x8_t)v217, 4);
-                const vector v253 = load(matrices2 + 5 + 32 * k);
+                const vector v253 = load(&matrices2[32 * i2 + 5]);
                 const vector v254 = (vector)vmlaq_laneq_u16((uint16x8_t)v250, (uint16x8_t)v253, (uint16x8_t)v216, 5);
-                const vector v255 = load(matrices2 + 13 + 32 * k);
+                const vector v255 = load(&matrices2[32 * i2 + 13]);
                 const vector v256 = (vector)vmlaq_laneq_u16((uint16x8_t)v252, (uint16x8_t)v255, (uint16x8_t)v216, 5);
                 const vector v257 = (vector)vmlaq_laneq_u16((uint16x8_t)v254, (uint16x8_t)v255, (uint16x8_t)v217, 5);
-                const vector v258 = load(matrices2 + 21 + 32 * k);
+                const vector v258 = load(&matrices2[32 * i2 + 21]);
                 const vector v259 = (vector)vmlaq_laneq_u16((uint16x8_t)v256, (uint16x8_t)v258, (uint16x8_t)v217, 5);
-                const vector v260 = load(matrices2 + 6 + 32 * k);
+                const vector v260 = load(&matrices2[32 * i2 + 6]);
                 const vector v261 = (vector)vmlaq_laneq_u16((uint16x8_t)v257, (uint16x8_t)v260, (uint16x8_t)v216, 6);
-                const vector v262 = load(matrices2 + 14 + 32 * k);
+                const vector v262 = load(&matrices2[32 * i2 + 14]);
                 const vector v263 = (vector)vmlaq_laneq_u16((uint16x8_t)v259, (uint16x8_t)v262, (uint16x8_t)v216, 6);
                 const vector v264 = (vector)vmlaq_laneq_u16((uint16x8_t)v261, (uint16x8_t)v262, (uint16x8_t)v217, 6);
-                const vector v265 = load(matrices2 + 22 + 32 * k);
+                const vector v265 = load(&matrices2[32 * i2 + 22]);
                 const vector v266 = (vector)vmlaq_laneq_u16((uint16x8_t)v263, (uint16x8_t)v265, (uint16x8_t)v217, 6);
-                const vector v267 = load(matrices2 + 7 + 32 * k);
+                const vector v267 = load(&matrices2[32 * i2 + 7]);
                 const vector v268 = (vector)vmlaq_laneq_u16((uint16x8_t)v264, (uint16x8_t)v267, (uint16x8_t)v216, 7);
-                const vector v269 = load(matrices2 + 15 + 32 * k);
+                const vector v269 = load(&matrices2[32 * i2 + 15]);
                 const vector v270 = (vector)vmlaq_laneq_u16((uint16x8_t)v266, (uint16x8_t)v269, (uint16x8_t)v216, 7);
                 const vector v271 = (vector)vmlaq_laneq_u16((uint16x8_t)v268, (uint16x8_t)v269, (uint16x8_t)v217, 7);
-                const vector v272 = load(matrices2 + 23 + 32 * k);
+                const vector v272 = load(&matrices2[32 * i2 + 23]);
                 const vector v273 = (vector)vmlaq_laneq_u16((uint16x8_t)v270, (uint16x8_t)v272, (uint16x8_t)v217, 7);
-                const vector v274 = multiply16(v271, v215);
-                store(parts2 + 16 * k, v274);
-                const vector v275 = multiply16(v273, v215);
-                store(parts2 + 8 + 16 * k, v275);
+                const vector v274 = (vector)multiply16(v271, v215);
+                store(&parts2[16 * i2 + 0], v274);
+                const vector v275 = (vector)multiply16(v273, v215);
+                store(&parts2[16 * i2 + 8], v275);
             }
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v276 = load(parts2 + 8 * k);
-                const vector v277 = load(parts2 + 64 + 8 * k);
-                const vector v278 = add16(v276, v277);
-                const vector v279 = load(parts2 + 48 + 8 * k);
-                const vector v280 = load(parts2 + 32 + 8 * k);
-                const vector v281 = add16(v279, v280);
-                const vector v282 = add16(v278, v281);
-                store(parts1 + 48 * j + 8 * k, v282);
-                const vector v283 = add16(v277, v277);
-                const vector v284 = add16(v283, v280);
-                const vector v285 = subtract16(v284, v279);
-                store(parts1 + 16 + 48 * j + 8 * k, v285);
-                const vector v286 = load(parts2 + 16 + 8 * k);
-                const vector v287 = add16(v286, v283);
-                const vector v288 = add16(v287, v283);
-                const vector v289 = add16(v288, v281);
-                store(parts1 + 32 + 48 * j + 8 * k, v289);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v276 = load(&parts2[8 * i2 + 0]);
+                const vector v277 = load(&parts2[8 * i2 + 64]);
+                const vector v278 = (vector)add16(v276, v277);
+                const vector v279 = load(&parts2[8 * i2 + 48]);
+                const vector v280 = load(&parts2[8 * i2 + 32]);
+                const vector v281 = (vector)add16(v279, v280);
+                const vector v282 = (vector)add16(v278, v281);
+                store(&parts1[48 * i1 + 8 * i2 + 0], v282);
+                const vector v283 = (vector)add16(v277, v277);
+                const vector v284 = (vector)add16(v283, v280);
+                const vector v285 = (vector)subtract16(v284, v279);
+                store(&parts1[48 * i1 + 8 * i2 + 16], v285);
+                const vector v286 = load(&parts2[8 * i2 + 16]);
+                const vector v287 = (vector)add16(v286, v283);
+                const vector v288 = (vector)add16(v287, v283);
+                const vector v289 = (vector)add16(v288, v281);
+                store(&parts1[48 * i1 + 8 * i2 + 32], v289);
             }
         }
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v290 = load(parts1 + 8 * j);
-            const vector v291 = load(parts1 + 288 + 8 * j);
-            const vector v292 = add16(v291, v291);
-            const vector v293 = add16(v292, v292);
-            const vector v294 = add16(v290, v293);
-            const vector v295 = add16(v294, v293);
-            const vector v296 = load(parts1 + 240 + 8 * j);
-            const vector v297 = load(parts1 + 192 + 8 * j);
-            const vector v298 = add16(v296, v297);
-            const vector v299 = add16(v295, v298);
-            const vector v300 = load(parts1 + 144 + 8 * j);
-            const vector v301 = load(parts1 + 96 + 8 * j);
-            const vector v302 = add16(v300, v301);
-            const vector v303 = add16(v299, v302);
-            store(parts0 + 192 * i + 8 * j, v303);
-            const vector v304 = subtract16(v297, v296);
-            const vector v305 = add16(v304, v304);
-            const vector v306 = add16(v293, v305);
-            const vector v307 = subtract16(v301, v300);
-            const vector v308 = add16(v306, v307);
-            store(parts0 + 48 + 192 * i + 8 * j, v308);
-            const vector v309 = add16(v298, v298);
-            const vector v310 = add16(v292, v309);
-            const vector v311 = add16(v310, v309);
-            const vector v312 = add16(v311, v302);
-            store(parts0 + 96 + 192 * i + 8 * j, v312);
-            const vector v313 = load(parts1 + 48 + 8 * j);
-            const vector v314 = add16(v313, v291);
-            const vector v315 = add16(v305, v305);
-            const vector v316 = add16(v314, v315);
-            const vector v317 = add16(v316, v315);
-            const vector v318 = add16(v317, v307);
-            store(parts0 + 144 + 192 * i + 8 * j, v318);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v290 = load(&parts1[8 * i1 + 0]);
+            const vector v291 = load(&parts1[8 * i1 + 288]);
+            const vector v292 = (vector)add16(v291, v291);
+            const vector v293 = (vector)add16(v292, v292);
+            const vector v294 = (vector)add16(v290, v293);
+            const vector v295 = (vector)add16(v294, v293);
+            const vector v296 = load(&parts1[8 * i1 + 240]);
+            const vector v297 = load(&parts1[8 * i1 + 192]);
+            const vector v298 = (vector)add16(v296, v297);
+            const vector v299 = (vector)add16(v295, v298);
+            const vector v300 = load(&parts1[8 * i1 + 144]);
+            const vector v301 = load(&parts1[8 * i1 + 96]);
+            const vector v302 = (vector)add16(v300, v301);
+            const vector v303 = (vector)add16(v299, v302);
+            store(&parts0[192 * i0 + 8 * i1 + 0], v303);
+            const vector v304 = (vector)subtract16(v297, v296);
+            const vector v305 = (vector)add16(v304, v304);
+            const vector v306 = (vector)add16(v293, v305);
+            const vector v307 = (vector)subtract16(v301, v300);
+            const vector v308 = (vector)add16(v306, v307);
+            store(&parts0[192 * i0 + 8 * i1 + 48], v308);
+            const vector v309 = (vector)add16(v298, v298);
+            const vector v310 = (vector)add16(v292, v309);
+            const vector v311 = (vector)add16(v310, v309);
+            const vector v312 = (vector)add16(v311, v302);
+            store(&parts0[192 * i0 + 8 * i1 + 96], v312);
+            const vector v313 = load(&parts1[8 * i1 + 48]);
+            const vector v314 = (vector)add16(v313, v291);
+            const vector v315 = (vector)add16(v305, v305);
+            const vector v316 = (vector)add16(v314, v315);
+            const vector v317 = (vector)add16(v316, v315);
+            const vector v318 = (vector)add16(v317, v307);
+            store(&parts0[192 * i0 + 8 * i1 + 144], v318);
         }
     }
     ROLLED
-    for (size_t i = 0; i < 24; i++) {
-        const vector v319 = load(parts0 + 8 * i);
-        const vector v320 = load(parts0 + 1152 + 8 * i);
-        const vector v321 = add16(v320, v320);
-        const vector v322 = add16(v321, v321);
-        const vector v323 = add16(v319, v322);
-        const vector v324 = add16(v323, v322);
-        const vector v325 = load(parts0 + 960 + 8 * i);
-        const vector v326 = load(parts0 + 768 + 8 * i);
-        const vector v327 = add16(v325, v326);
-        const vector v328 = add16(v324, v327);
-        const vector v329 = load(parts0 + 576 + 8 * i);
-        const vector v330 = load(parts0 + 384 + 8 * i);
-        const vector v331 = add16(v329, v330);
-        const vector v332 = add16(v328, v331);
-        const vector v333 = shift_signed16(v332, 7);
-        store(poly + 8 * i, v333);
-        const vector v334 = subtract16(v326, v325);
-        const vector v335 = add16(v334, v334);
-        const vector v336 = add16(v322, v335);
-        const vector v337 = subtract16(v330, v329);
-        const vector v338 = add16(v336, v337);
-        const vector v339 = shift_signed16(v338, 7);
-        store(poly + 192 + 8 * i, v339);
-        const vector v340 = add16(v327, v327);
-        const vector v341 = add16(v321, v340);
-        const vector v342 = add16(v341, v340);
-        const vector v343 = add16(v342, v331);
-        const vector v344 = shift_signed16(v343, 7);
-        store(poly + 384 + 8 * i, v344);
-        const vector v345 = load(parts0 + 192 + 8 * i);
-        const vector v346 = add16(v345, v320);
-        const vector v347 = add16(v335, v335);
-        const vector v348 = add16(v346, v347);
-        const vector v349 = add16(v348, v347);
-        const vector v350 = add16(v349, v337);
-        const vector v351 = shift_signed16(v350, 7);
-        store(poly + 576 + 8 * i, v351);
+    for (size_t i0 = 0; i0 < 24; i0++) {
+        const vector v319 = load(&parts0[8 * i0 + 0]);
+        const vector v320 = load(&parts0[8 * i0 + 1152]);
+        const vector v321 = (vector)add16(v320, v320);
+        const vector v322 = (vector)add16(v321, v321);
+        const vector v323 = (vector)add16(v319, v322);
+        const vector v324 = (vector)add16(v323, v322);
+        const vector v325 = load(&parts0[8 * i0 + 960]);
+        const vector v326 = load(&parts0[8 * i0 + 768]);
+        const vector v327 = (vector)add16(v325, v326);
+        const vector v328 = (vector)add16(v324, v327);
+        const vector v329 = load(&parts0[8 * i0 + 576]);
+        const vector v330 = load(&parts0[8 * i0 + 384]);
+        const vector v331 = (vector)add16(v329, v330);
+        const vector v332 = (vector)add16(v328, v331);
+        const vector v333 = (vector)shift_signed16(v332, 7);
+        store(&poly[8 * i0 + 0], v333);
+        const vector v334 = (vector)subtract16(v326, v325);
+        const vector v335 = (vector)add16(v334, v334);
+        const vector v336 = (vector)add16(v322, v335);
+        const vector v337 = (vector)subtract16(v330, v329);
+        const vector v338 = (vector)add16(v336, v337);
+        const vector v339 = (vector)shift_signed16(v338, 7);
+        store(&poly[8 * i0 + 192], v339);
+        const vector v340 = (vector)add16(v327, v327);
+        const vector v341 = (vector)add16(v321, v340);
+        const vector v342 = (vector)add16(v341, v340);
+        const vector v343 = (vector)add16(v342, v331);
+        const vector v344 = (vector)shift_signed16(v343, 7);
+        store(&poly[8 * i0 + 384], v344);
+        const vector v345 = load(&parts0[8 * i0 + 192]);
+        const vector v346 = (vector)add16(v345, v320);
+        const vector v347 = (vector)add16(v335, v335);
+        const vector v348 = (vector)add16(v346, v347);
+        const vector v349 = (vector)add16(v348, v347);
+        const vector v350 = (vector)add16(v349, v337);
+        const vector v351 = (vector)shift_signed16(v350, 7);
+        store(&poly[8 * i0 + 576], v351);
     }
 }

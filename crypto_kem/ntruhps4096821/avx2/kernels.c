@@ -4,58 +4,63 @@
 
 #include "vector.h"
 
-static const int32_t toeplitz_modulo_q_table0_data[] LINE_ALIGNED = {
-    -65538, 131074, 131074, -196612, 262148, 262148, 131074, -65538, -65538, 1431721302,
-    -1431655766, -1431655766, -1431655766, 1431721302, 1431721302, -196612, 262148, 262148, -458760,
-    524296, 524296, 262148, -196612, -196612, -1431524692, 1431590228, 1431590228, 1431590228,
-    -1431524692, -1431524692, 131074, -65538, -65538, 262148, -196612, -196612, -65538, 131074,
-    131074, -1431655766, 1431721302, 1431721302, 1431721302, -1431655766, -1431655766, 1431721302,
-    -1431655766, -1431655766, -1431524692, 1431590228, 1431590228, -1431655766, 1431721302,
-    1431721302, -477174898, 477240434, 477240434, 477240434, -477174898, -477174898, -1431655766,
-    1431721302, 1431721302, 1431590228, -1431524692, -1431524692, 1431721302, -1431655766,
-    -1431655766, 477240434, -477174898, -477174898, -477174898, 477240434, 477240434, -196612,
-    262148, 262148, -458760, 524296, 524296, 262148, -196612, -196612, -1431524692, 1431590228,
-    1431590228, 1431590228, -1431524692, -1431524692, -458760, 524296, 524296, -983056, 1048592,
-    1048592, 524296, -458760, -458760, 1431852376, -1431786840, -1431786840, -1431786840,
-    1431852376, 1431852376, 262148, -196612, -196612, 524296, -458760, -458760, -196612, 262148,
-    262148, 1431590228, -1431524692, -1431524692, -1431524692, 1431590228, 1431590228, -1431524692,
-    1431590228, 1431590228, 1431852376, -1431786840, -1431786840, 1431590228, -1431524692,
-    -1431524692, -954415332, 954480868, 954480868, 954480868, -954415332, -954415332, 1431590228,
-    -1431524692, -1431524692, -1431786840, 1431852376, 1431852376, -1431524692, 1431590228,
-    1431590228, 954480868, -954415332, -954415332, -954415332, 954480868, 954480868, 131074, -65538,
-    -65538, 262148, -196612, -196612, -65538, 131074, 131074, -1431655766, 1431721302, 1431721302,
-    1431721302, -1431655766, -1431655766, 262148, -196612, -196612, 524296, -458760, -458760,
-    -196612, 262148, 262148, 1431590228, -1431524692, -1431524692, -1431524692, 1431590228,
-    1431590228, -65538, 131074, 131074, -196612, 262148, 262148, 131074, -65538, -65538, 1431721302,
-    -1431655766, -1431655766, -1431655766, 1431721302, 1431721302, -1431655766, 1431721302,
-    1431721302, 1431590228, -1431524692, -1431524692, 1431721302, -1431655766, -1431655766,
-    477240434, -477174898, -477174898, -477174898, 477240434, 477240434, 1431721302, -1431655766,
-    -1431655766, -1431524692, 1431590228, 1431590228, -1431655766, 1431721302, 1431721302,
-    -477174898, 477240434, 477240434, 477240434, -477174898, -477174898, 1431721302, -1431655766,
-    -1431655766, -1431524692, 1431590228, 1431590228, -1431655766, 1431721302, 1431721302,
-    -477174898, 477240434, 477240434, 477240434, -477174898, -477174898, -1431524692, 1431590228,
-    1431590228, 1431852376, -1431786840, -1431786840, 1431590228, -1431524692, -1431524692,
-    -954415332, 954480868, 954480868, 954480868, -954415332, -954415332, -1431655766, 1431721302,
-    1431721302, 1431590228, -1431524692, -1431524692, 1431721302, -1431655766, -1431655766,
-    477240434, -477174898, -477174898, -477174898, 477240434, 477240434, -477174898, 477240434,
-    477240434, -954415332, 954480868, 954480868, 477240434, -477174898, -477174898, -1272531930,
-    1272597466, 1272597466, 1272597466, -1272531930, -1272531930, 477240434, -477174898, -477174898,
-    954480868, -954415332, -954415332, -477174898, 477240434, 477240434, 1272597466, -1272531930,
-    -1272531930, -1272531930, 1272597466, 1272597466, -1431655766, 1431721302, 1431721302,
-    1431590228, -1431524692, -1431524692, 1431721302, -1431655766, -1431655766, 477240434,
-    -477174898, -477174898, -477174898, 477240434, 477240434, 1431590228, -1431524692, -1431524692,
-    -1431786840, 1431852376, 1431852376, -1431524692, 1431590228, 1431590228, 954480868, -954415332,
-    -954415332, -954415332, 954480868, 954480868, 1431721302, -1431655766, -1431655766, -1431524692,
-    1431590228, 1431590228, -1431655766, 1431721302, 1431721302, -477174898, 477240434, 477240434,
-    477240434, -477174898, -477174898, 477240434, -477174898, -477174898, 954480868, -954415332,
-    -954415332, -477174898, 477240434, 477240434, 1272597466, -1272531930, -1272531930, -1272531930,
-    1272597466, 1272597466, -477174898, 477240434, 477240434, -954415332, 954480868, 954480868,
-    477240434, -477174898, -477174898, -1272531930, 1272597466, 1272597466, 1272597466, -1272531930,
-    -1272531930
+static const int16_t toeplitz_modulo_q_table0_data[] LINE_ALIGNED = {
+    -2, -2, 2, 2, 2, 2, -4, -4, 4, 4, 4, 4, 2, 2, -2, -2, -2, -2, 21846, 21846, -21846, -21846,
+    -21846, -21846, -21846, -21846, 21846, 21846, 21846, 21846, -4, -4, 4, 4, 4, 4, -8, -8, 8, 8, 8,
+    8, 4, 4, -4, -4, -4, -4, -21844, -21844, 21844, 21844, 21844, 21844, 21844, 21844, -21844,
+    -21844, -21844, -21844, 2, 2, -2, -2, -2, -2, 4, 4, -4, -4, -4, -4, -2, -2, 2, 2, 2, 2, -21846,
+    -21846, 21846, 21846, 21846, 21846, 21846, 21846, -21846, -21846, -21846, -21846, 21846, 21846,
+    -21846, -21846, -21846, -21846, -21844, -21844, 21844, 21844, 21844, 21844, -21846, -21846,
+    21846, 21846, 21846, 21846, -7282, -7282, 7282, 7282, 7282, 7282, 7282, 7282, -7282, -7282,
+    -7282, -7282, -21846, -21846, 21846, 21846, 21846, 21846, 21844, 21844, -21844, -21844, -21844,
+    -21844, 21846, 21846, -21846, -21846, -21846, -21846, 7282, 7282, -7282, -7282, -7282, -7282,
+    -7282, -7282, 7282, 7282, 7282, 7282, -4, -4, 4, 4, 4, 4, -8, -8, 8, 8, 8, 8, 4, 4, -4, -4, -4,
+    -4, -21844, -21844, 21844, 21844, 21844, 21844, 21844, 21844, -21844, -21844, -21844, -21844,
+    -8, -8, 8, 8, 8, 8, -16, -16, 16, 16, 16, 16, 8, 8, -8, -8, -8, -8, 21848, 21848, -21848,
+    -21848, -21848, -21848, -21848, -21848, 21848, 21848, 21848, 21848, 4, 4, -4, -4, -4, -4, 8, 8,
+    -8, -8, -8, -8, -4, -4, 4, 4, 4, 4, 21844, 21844, -21844, -21844, -21844, -21844, -21844,
+    -21844, 21844, 21844, 21844, 21844, -21844, -21844, 21844, 21844, 21844, 21844, 21848, 21848,
+    -21848, -21848, -21848, -21848, 21844, 21844, -21844, -21844, -21844, -21844, -14564, -14564,
+    14564, 14564, 14564, 14564, 14564, 14564, -14564, -14564, -14564, -14564, 21844, 21844, -21844,
+    -21844, -21844, -21844, -21848, -21848, 21848, 21848, 21848, 21848, -21844, -21844, 21844,
+    21844, 21844, 21844, 14564, 14564, -14564, -14564, -14564, -14564, -14564, -14564, 14564, 14564,
+    14564, 14564, 2, 2, -2, -2, -2, -2, 4, 4, -4, -4, -4, -4, -2, -2, 2, 2, 2, 2, -21846, -21846,
+    21846, 21846, 21846, 21846, 21846, 21846, -21846, -21846, -21846, -21846, 4, 4, -4, -4, -4, -4,
+    8, 8, -8, -8, -8, -8, -4, -4, 4, 4, 4, 4, 21844, 21844, -21844, -21844, -21844, -21844, -21844,
+    -21844, 21844, 21844, 21844, 21844, -2, -2, 2, 2, 2, 2, -4, -4, 4, 4, 4, 4, 2, 2, -2, -2, -2,
+    -2, 21846, 21846, -21846, -21846, -21846, -21846, -21846, -21846, 21846, 21846, 21846, 21846,
+    -21846, -21846, 21846, 21846, 21846, 21846, 21844, 21844, -21844, -21844, -21844, -21844, 21846,
+    21846, -21846, -21846, -21846, -21846, 7282, 7282, -7282, -7282, -7282, -7282, -7282, -7282,
+    7282, 7282, 7282, 7282, 21846, 21846, -21846, -21846, -21846, -21846, -21844, -21844, 21844,
+    21844, 21844, 21844, -21846, -21846, 21846, 21846, 21846, 21846, -7282, -7282, 7282, 7282, 7282,
+    7282, 7282, 7282, -7282, -7282, -7282, -7282, 21846, 21846, -21846, -21846, -21846, -21846,
+    -21844, -21844, 21844, 21844, 21844, 21844, -21846, -21846, 21846, 21846, 21846, 21846, -7282,
+    -7282, 7282, 7282, 7282, 7282, 7282, 7282, -7282, -7282, -7282, -7282, -21844, -21844, 21844,
+    21844, 21844, 21844, 21848, 21848, -21848, -21848, -21848, -21848, 21844, 21844, -21844, -21844,
+    -21844, -21844, -14564, -14564, 14564, 14564, 14564, 14564, 14564, 14564, -14564, -14564,
+    -14564, -14564, -21846, -21846, 21846, 21846, 21846, 21846, 21844, 21844, -21844, -21844,
+    -21844, -21844, 21846, 21846, -21846, -21846, -21846, -21846, 7282, 7282, -7282, -7282, -7282,
+    -7282, -7282, -7282, 7282, 7282, 7282, 7282, -7282, -7282, 7282, 7282, 7282, 7282, -14564,
+    -14564, 14564, 14564, 14564, 14564, 7282, 7282, -7282, -7282, -7282, -7282, -19418, -19418,
+    19418, 19418, 19418, 19418, 19418, 19418, -19418, -19418, -19418, -19418, 7282, 7282, -7282,
+    -7282, -7282, -7282, 14564, 14564, -14564, -14564, -14564, -14564, -7282, -7282, 7282, 7282,
+    7282, 7282, 19418, 19418, -19418, -19418, -19418, -19418, -19418, -19418, 19418, 19418, 19418,
+    19418, -21846, -21846, 21846, 21846, 21846, 21846, 21844, 21844, -21844, -21844, -21844, -21844,
+    21846, 21846, -21846, -21846, -21846, -21846, 7282, 7282, -7282, -7282, -7282, -7282, -7282,
+    -7282, 7282, 7282, 7282, 7282, 21844, 21844, -21844, -21844, -21844, -21844, -21848, -21848,
+    21848, 21848, 21848, 21848, -21844, -21844, 21844, 21844, 21844, 21844, 14564, 14564, -14564,
+    -14564, -14564, -14564, -14564, -14564, 14564, 14564, 14564, 14564, 21846, 21846, -21846,
+    -21846, -21846, -21846, -21844, -21844, 21844, 21844, 21844, 21844, -21846, -21846, 21846,
+    21846, 21846, 21846, -7282, -7282, 7282, 7282, 7282, 7282, 7282, 7282, -7282, -7282, -7282,
+    -7282, 7282, 7282, -7282, -7282, -7282, -7282, 14564, 14564, -14564, -14564, -14564, -14564,
+    -7282, -7282, 7282, 7282, 7282, 7282, 19418, 19418, -19418, -19418, -19418, -19418, -19418,
+    -19418, 19418, 19418, 19418, 19418, -7282, -7282, 7282, 7282, 7282, 7282, -14564, -14564, 14564,
+    14564, 14564, 14564, 7282, 7282, -7282, -7282, -7282, -7282, -19418, -19418, 19418, 19418,
+    19418, 19418, 19418, 19418, -19418, -19418, -19418, -19418
 };
 
 void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
-    const int32_t *toeplitz_modulo_q_table0 = opaque(toeplitz_modulo_q_table0_data);
+    const int16_t *toeplitz_modulo_q_table0 = opaque(toeplitz_modulo_q_table0_data);
     int16_t parts0[1440] LINE_ALIGNED;
     int16_t matrices0[2880] LINE_ALIGNED;
     int16_t parts1[480] LINE_ALIGNED;
@@ -63,484 +68,478 @@ void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
     int16_t parts2[240] LINE_ALIGNED;
     int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
-    for (size_t i = 0; i < 18; i++) {
-        const vector v1 = load(diagonals + 864 + 16 * i);
-        const vector v2 = load(diagonals + 576 + 16 * i);
+    for (size_t i0 = 0; i0 < 18; i0++) {
+        const vector v1 = load(&diagonals[16 * i0 + 864]);
+        const vector v2 = load(&diagonals[16 * i0 + 576]);
         const vector v3 = _mm256_add_epi16(v2, v2);
         const vector v4 = _mm256_sub_epi16(v1, v3);
-        const vector v5 = load(diagonals + 288 + 16 * i);
-        const vector v6 = load(diagonals + 16 * i);
+        const vector v5 = load(&diagonals[16 * i0 + 288]);
+        const vector v6 = load(&diagonals[16 * i0 + 0]);
         const vector v7 = _mm256_add_epi16(v6, v6);
         const vector v8 = _mm256_sub_epi16(v5, v7);
         const vector v9 = _mm256_sub_epi16(v4, v8);
-        store(matrices0 + 16 * i, v9);
-        const vector v10 = load(diagonals + 1152 + 16 * i);
+        store(&matrices0[16 * i0 + 0], v9);
+        const vector v10 = load(&diagonals[16 * i0 + 1152]);
         const vector v11 = _mm256_add_epi16(v1, v1);
         const vector v12 = _mm256_sub_epi16(v10, v11);
         const vector v13 = _mm256_add_epi16(v5, v5);
         const vector v14 = _mm256_sub_epi16(v2, v13);
         const vector v15 = _mm256_sub_epi16(v12, v14);
-        store(matrices0 + 288 + 16 * i, v15);
-        store(matrices0 + 576 + 16 * i, v15);
-        const vector v16 = load(diagonals + 1440 + 16 * i);
+        store(&matrices0[16 * i0 + 288], v15);
+        store(&matrices0[16 * i0 + 576], v15);
+        const vector v16 = load(&diagonals[16 * i0 + 1440]);
         const vector v17 = _mm256_add_epi16(v10, v10);
         const vector v18 = _mm256_sub_epi16(v16, v17);
         const vector v19 = _mm256_sub_epi16(v18, v4);
-        store(matrices0 + 864 + 16 * i, v19);
+        store(&matrices0[16 * i0 + 864], v19);
         const vector v20 = _mm256_add_epi16(v4, v14);
-        store(matrices0 + 1152 + 16 * i, v20);
+        store(&matrices0[16 * i0 + 1152], v20);
         const vector v21 = _mm256_add_epi16(v12, v4);
-        store(matrices0 + 1440 + 16 * i, v21);
+        store(&matrices0[16 * i0 + 1440], v21);
         const vector v22 = _mm256_sub_epi16(v4, v14);
-        store(matrices0 + 1728 + 16 * i, v22);
+        store(&matrices0[16 * i0 + 1728], v22);
         const vector v23 = _mm256_sub_epi16(v12, v4);
-        store(matrices0 + 2016 + 16 * i, v23);
+        store(&matrices0[16 * i0 + 2016], v23);
         const vector v24 = _mm256_sub_epi16(v1, v5);
-        store(matrices0 + 2304 + 16 * i, v24);
+        store(&matrices0[16 * i0 + 2304], v24);
         const vector v25 = _mm256_sub_epi16(v10, v2);
-        store(matrices0 + 2592 + 16 * i, v25);
+        store(&matrices0[16 * i0 + 2592], v25);
     }
     ROLLED
-    for (size_t i = 0; i < 18; i++) {
-        const vector v26 = load(poly + 16 * i);
-        store(parts0 + 16 * i, v26);
-        const vector v27 = load(poly + 576 + 16 * i);
-        store(parts0 + 288 + 16 * i, v27);
+    for (size_t i0 = 0; i0 < 18; i0++) {
+        const vector v26 = load(&poly[16 * i0 + 0]);
+        store(&parts0[16 * i0 + 0], v26);
+        const vector v27 = load(&poly[16 * i0 + 576]);
+        store(&parts0[16 * i0 + 288], v27);
         const vector v28 = _mm256_add_epi16(v26, v27);
-        const vector v29 = load(poly + 288 + 16 * i);
+        const vector v29 = load(&poly[16 * i0 + 288]);
         const vector v30 = _mm256_add_epi16(v28, v29);
-        store(parts0 + 576 + 16 * i, v30);
+        store(&parts0[16 * i0 + 576], v30);
         const vector v31 = _mm256_sub_epi16(v28, v29);
-        store(parts0 + 864 + 16 * i, v31);
+        store(&parts0[16 * i0 + 864], v31);
         const vector v32 = _mm256_add_epi16(v27, v27);
         const vector v33 = _mm256_add_epi16(v32, v32);
         const vector v34 = _mm256_add_epi16(v26, v33);
         const vector v35 = _mm256_add_epi16(v29, v29);
         const vector v36 = _mm256_add_epi16(v34, v35);
-        store(parts0 + 1152 + 16 * i, v36);
+        store(&parts0[16 * i0 + 1152], v36);
     }
-    /* each product of size 288 */
     ROLLED
-    for (size_t i = 0; i < 5; i++) {
+    for (size_t i0 = 0; i0 < 5; i0++) { /* each product of size 288 */
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v37 = load(matrices0 + 288 + 576 * i + 16 * j);
-            const vector v38 = load(matrices0 + 192 + 576 * i + 16 * j);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v37 = load(&matrices0[576 * i0 + 16 * i1 + 288]);
+            const vector v38 = load(&matrices0[576 * i0 + 16 * i1 + 192]);
             const vector v39 = _mm256_add_epi16(v38, v38);
             const vector v40 = _mm256_sub_epi16(v37, v39);
-            const vector v41 = load(matrices0 + 96 + 576 * i + 16 * j);
-            const vector v42 = load(matrices0 + 576 * i + 16 * j);
+            const vector v41 = load(&matrices0[576 * i0 + 16 * i1 + 96]);
+            const vector v42 = load(&matrices0[576 * i0 + 16 * i1 + 0]);
             const vector v43 = _mm256_add_epi16(v42, v42);
             const vector v44 = _mm256_sub_epi16(v41, v43);
             const vector v45 = _mm256_sub_epi16(v40, v44);
-            store(matrices1 + 16 * j, v45);
-            const vector v46 = load(matrices0 + 384 + 576 * i + 16 * j);
+            store(&matrices1[16 * i1 + 0], v45);
+            const vector v46 = load(&matrices0[576 * i0 + 16 * i1 + 384]);
             const vector v47 = _mm256_add_epi16(v37, v37);
             const vector v48 = _mm256_sub_epi16(v46, v47);
             const vector v49 = _mm256_add_epi16(v41, v41);
             const vector v50 = _mm256_sub_epi16(v38, v49);
             const vector v51 = _mm256_sub_epi16(v48, v50);
-            store(matrices1 + 96 + 16 * j, v51);
-            store(matrices1 + 192 + 16 * j, v51);
-            const vector v52 = load(matrices0 + 480 + 576 * i + 16 * j);
+            store(&matrices1[16 * i1 + 96], v51);
+            store(&matrices1[16 * i1 + 192], v51);
+            const vector v52 = load(&matrices0[576 * i0 + 16 * i1 + 480]);
             const vector v53 = _mm256_add_epi16(v46, v46);
             const vector v54 = _mm256_sub_epi16(v52, v53);
             const vector v55 = _mm256_sub_epi16(v54, v40);
-            store(matrices1 + 288 + 16 * j, v55);
+            store(&matrices1[16 * i1 + 288], v55);
             const vector v56 = _mm256_add_epi16(v40, v50);
-            store(matrices1 + 384 + 16 * j, v56);
+            store(&matrices1[16 * i1 + 384], v56);
             const vector v57 = _mm256_add_epi16(v48, v40);
-            store(matrices1 + 480 + 16 * j, v57);
+            store(&matrices1[16 * i1 + 480], v57);
             const vector v58 = _mm256_sub_epi16(v40, v50);
-            store(matrices1 + 576 + 16 * j, v58);
+            store(&matrices1[16 * i1 + 576], v58);
             const vector v59 = _mm256_sub_epi16(v48, v40);
-            store(matrices1 + 672 + 16 * j, v59);
+            store(&matrices1[16 * i1 + 672], v59);
             const vector v60 = _mm256_sub_epi16(v37, v41);
-            store(matrices1 + 768 + 16 * j, v60);
+            store(&matrices1[16 * i1 + 768], v60);
             const vector v61 = _mm256_sub_epi16(v46, v38);
-            store(matrices1 + 864 + 16 * j, v61);
+            store(&matrices1[16 * i1 + 864], v61);
         }
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v62 = load(parts0 + 288 * i + 16 * j);
-            store(parts1 + 16 * j, v62);
-            const vector v63 = load(parts0 + 192 + 288 * i + 16 * j);
-            store(parts1 + 96 + 16 * j, v63);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v62 = load(&parts0[288 * i0 + 16 * i1 + 0]);
+            store(&parts1[16 * i1 + 0], v62);
+            const vector v63 = load(&parts0[288 * i0 + 16 * i1 + 192]);
+            store(&parts1[16 * i1 + 96], v63);
             const vector v64 = _mm256_add_epi16(v62, v63);
-            const vector v65 = load(parts0 + 96 + 288 * i + 16 * j);
+            const vector v65 = load(&parts0[288 * i0 + 16 * i1 + 96]);
             const vector v66 = _mm256_add_epi16(v64, v65);
-            store(parts1 + 192 + 16 * j, v66);
+            store(&parts1[16 * i1 + 192], v66);
             const vector v67 = _mm256_sub_epi16(v64, v65);
-            store(parts1 + 288 + 16 * j, v67);
+            store(&parts1[16 * i1 + 288], v67);
             const vector v68 = _mm256_add_epi16(v63, v63);
             const vector v69 = _mm256_add_epi16(v68, v68);
             const vector v70 = _mm256_add_epi16(v62, v69);
             const vector v71 = _mm256_add_epi16(v65, v65);
             const vector v72 = _mm256_add_epi16(v70, v71);
-            store(parts1 + 384 + 16 * j, v72);
+            store(&parts1[16 * i1 + 384], v72);
         }
-        /* each product of size 96 */
         ROLLED
-        for (size_t j = 0; j < 5; j++) {
+        for (size_t i1 = 0; i1 < 5; i1++) { /* each product of size 96 */
+            const vector v73 = load(&matrices1[192 * i1 + 112]);
+            const vector v74 = load(&matrices1[192 * i1 + 80]);
+            const vector v75 = _mm256_add_epi16(v74, v74);
+            const vector v76 = _mm256_sub_epi16(v73, v75);
+            const vector v77 = load(&matrices1[192 * i1 + 48]);
+            const vector v78 = load(&matrices1[192 * i1 + 16]);
+            const vector v79 = _mm256_add_epi16(v78, v78);
+            const vector v80 = _mm256_sub_epi16(v77, v79);
+            const vector v81 = _mm256_sub_epi16(v76, v80);
+            const vector v82 = load(&matrices1[192 * i1 + 96]);
+            const vector v83 = load(&matrices1[192 * i1 + 64]);
+            const vector v84 = _mm256_add_epi16(v83, v83);
+            const vector v85 = _mm256_sub_epi16(v82, v84);
+            const vector v86 = load(&matrices1[192 * i1 + 32]);
+            const vector v87 = load(&matrices1[192 * i1 + 0]);
+            const vector v88 = _mm256_add_epi16(v87, v87);
+            const vector v89 = _mm256_sub_epi16(v86, v88);
+            const vector v90 = _mm256_sub_epi16(v85, v89);
+            const vector v91 = _mm256_sub_epi16(v81, v90);
+            store(&matrices2[0], v91);
+            const vector v92 = load(&matrices1[192 * i1 + 128]);
+            const vector v93 = _mm256_add_epi16(v82, v82);
+            const vector v94 = _mm256_sub_epi16(v92, v93);
+            const vector v95 = _mm256_add_epi16(v86, v86);
+            const vector v96 = _mm256_sub_epi16(v83, v95);
+            const vector v97 = _mm256_sub_epi16(v94, v96);
+            const vector v98 = _mm256_sub_epi16(v97, v81);
+            store(&matrices2[16], v98);
+            store(&matrices2[32], v98);
+            const vector v99 = load(&matrices1[192 * i1 + 144]);
+            const vector v100 = _mm256_add_epi16(v73, v73);
+            const vector v101 = _mm256_sub_epi16(v99, v100);
+            const vector v102 = _mm256_add_epi16(v77, v77);
+            const vector v103 = _mm256_sub_epi16(v74, v102);
+            const vector v104 = _mm256_sub_epi16(v101, v103);
+            const vector v105 = _mm256_sub_epi16(v104, v97);
+            store(&matrices2[48], v105);
+            store(&matrices2[64], v81);
+            store(&matrices2[80], v97);
+            const vector v106 = _mm256_sub_epi16(v104, v97);
+            store(&matrices2[96], v106);
+            const vector v107 = load(&matrices1[192 * i1 + 160]);
+            const vector v108 = _mm256_add_epi16(v92, v92);
+            const vector v109 = _mm256_sub_epi16(v107, v108);
+            const vector v110 = _mm256_sub_epi16(v109, v85);
+            const vector v111 = _mm256_sub_epi16(v110, v104);
+            store(&matrices2[112], v111);
+            store(&matrices2[128], v111);
+            const vector v112 = load(&matrices1[192 * i1 + 176]);
+            const vector v113 = _mm256_add_epi16(v99, v99);
+            const vector v114 = _mm256_sub_epi16(v112, v113);
+            const vector v115 = _mm256_sub_epi16(v114, v76);
+            const vector v116 = _mm256_sub_epi16(v115, v110);
+            store(&matrices2[144], v116);
+            store(&matrices2[160], v104);
+            store(&matrices2[176], v110);
+            const vector v117 = _mm256_add_epi16(v76, v103);
+            const vector v118 = _mm256_add_epi16(v85, v96);
+            const vector v119 = _mm256_sub_epi16(v117, v118);
+            store(&matrices2[192], v119);
+            const vector v120 = _mm256_add_epi16(v94, v85);
+            const vector v121 = _mm256_sub_epi16(v120, v117);
+            store(&matrices2[208], v121);
+            store(&matrices2[224], v121);
+            const vector v122 = _mm256_add_epi16(v101, v76);
+            const vector v123 = _mm256_sub_epi16(v122, v120);
+            store(&matrices2[240], v123);
+            store(&matrices2[256], v117);
+            store(&matrices2[272], v120);
+            const vector v124 = _mm256_sub_epi16(v76, v103);
+            const vector v125 = _mm256_sub_epi16(v85, v96);
+            const vector v126 = _mm256_sub_epi16(v124, v125);
+            store(&matrices2[288], v126);
+            const vector v127 = _mm256_sub_epi16(v94, v85);
+            const vector v128 = _mm256_sub_epi16(v127, v124);
+            store(&matrices2[304], v128);
+            store(&matrices2[320], v128);
+            const vector v129 = _mm256_sub_epi16(v101, v76);
+            const vector v130 = _mm256_sub_epi16(v129, v127);
+            store(&matrices2[336], v130);
+            store(&matrices2[352], v124);
+            store(&matrices2[368], v127);
+            const vector v131 = _mm256_sub_epi16(v73, v77);
+            const vector v132 = _mm256_sub_epi16(v82, v86);
+            const vector v133 = _mm256_sub_epi16(v131, v132);
+            store(&matrices2[384], v133);
+            const vector v134 = _mm256_sub_epi16(v92, v83);
+            const vector v135 = _mm256_sub_epi16(v134, v131);
+            store(&matrices2[400], v135);
+            store(&matrices2[416], v135);
+            const vector v136 = _mm256_sub_epi16(v99, v74);
+            const vector v137 = _mm256_sub_epi16(v136, v134);
+            store(&matrices2[432], v137);
+            store(&matrices2[448], v131);
+            store(&matrices2[464], v134);
+            const vector v138 = load(&parts1[96 * i1 + 0]);
+            store(&parts2[0], v138);
+            const vector v139 = load(&parts1[96 * i1 + 16]);
+            store(&parts2[16], v139);
+            const vector v140 = _mm256_add_epi16(v138, v139);
+            store(&parts2[32], v140);
+            const vector v141 = load(&parts1[96 * i1 + 64]);
+            store(&parts2[48], v141);
+            const vector v142 = load(&parts1[96 * i1 + 80]);
+            store(&parts2[64], v142);
+            const vector v143 = _mm256_add_epi16(v141, v142);
+            store(&parts2[80], v143);
+            const vector v144 = _mm256_add_epi16(v138, v141);
+            const vector v145 = load(&parts1[96 * i1 + 32]);
+            const vector v146 = _mm256_add_epi16(v144, v145);
+            store(&parts2[96], v146);
+            const vector v147 = _mm256_add_epi16(v139, v142);
+            const vector v148 = load(&parts1[96 * i1 + 48]);
+            const vector v149 = _mm256_add_epi16(v147, v148);
+            store(&parts2[112], v149);
+            const vector v150 = _mm256_add_epi16(v146, v149);
+            store(&parts2[128], v150);
+            const vector v151 = _mm256_sub_epi16(v144, v145);
+            store(&parts2[144], v151);
+            const vector v152 = _mm256_sub_epi16(v147, v148);
+            store(&parts2[160], v152);
+            const vector v153 = _mm256_add_epi16(v151, v152);
+            store(&parts2[176], v153);
+            const vector v154 = _mm256_add_epi16(v141, v141);
+            const vector v155 = _mm256_add_epi16(v154, v154);
+            const vector v156 = _mm256_add_epi16(v138, v155);
+            const vector v157 = _mm256_add_epi16(v145, v145);
+            const vector v158 = _mm256_add_epi16(v156, v157);
+            store(&parts2[192], v158);
+            const vector v159 = _mm256_add_epi16(v142, v142);
+            const vector v160 = _mm256_add_epi16(v159, v159);
+            const vector v161 = _mm256_add_epi16(v139, v160);
+            const vector v162 = _mm256_add_epi16(v148, v148);
+            const vector v163 = _mm256_add_epi16(v161, v162);
+            store(&parts2[208], v163);
+            const vector v164 = _mm256_add_epi16(v158, v163);
+            store(&parts2[224], v164);
             ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v73 = load(matrices1 + 112 + 192 * j + 16 * k);
-                const vector v74 = load(matrices1 + 80 + 192 * j + 16 * k);
-                const vector v75 = _mm256_add_epi16(v74, v74);
-                const vector v76 = _mm256_sub_epi16(v73, v75);
-                const vector v77 = load(matrices1 + 48 + 192 * j + 16 * k);
-                const vector v78 = load(matrices1 + 16 + 192 * j + 16 * k);
-                const vector v79 = _mm256_add_epi16(v78, v78);
-                const vector v80 = _mm256_sub_epi16(v77, v79);
-                const vector v81 = _mm256_sub_epi16(v76, v80);
-                const vector v82 = load(matrices1 + 96 + 192 * j + 16 * k);
-                const vector v83 = load(matrices1 + 64 + 192 * j + 16 * k);
-                const vector v84 = _mm256_add_epi16(v83, v83);
-                const vector v85 = _mm256_sub_epi16(v82, v84);
-                const vector v86 = load(matrices1 + 32 + 192 * j + 16 * k);
-                const vector v87 = load(matrices1 + 192 * j + 16 * k);
-                const vector v88 = _mm256_add_epi16(v87, v87);
-                const vector v89 = _mm256_sub_epi16(v86, v88);
-                const vector v90 = _mm256_sub_epi16(v85, v89);
-                const vector v91 = _mm256_sub_epi16(v81, v90);
-                store(matrices2 + 16 * k, v91);
-                const vector v92 = load(matrices1 + 128 + 192 * j + 16 * k);
-                const vector v93 = _mm256_add_epi16(v82, v82);
-                const vector v94 = _mm256_sub_epi16(v92, v93);
-                const vector v95 = _mm256_add_epi16(v86, v86);
-                const vector v96 = _mm256_sub_epi16(v83, v95);
-                const vector v97 = _mm256_sub_epi16(v94, v96);
-                const vector v98 = _mm256_sub_epi16(v97, v81);
-                store(matrices2 + 16 + 16 * k, v98);
-                store(matrices2 + 32 + 16 * k, v98);
-                const vector v99 = load(matrices1 + 144 + 192 * j + 16 * k);
-                const vector v100 = _mm256_add_epi16(v73, v73);
-                const vector v101 = _mm256_sub_epi16(v99, v100);
-                const vector v102 = _mm256_add_epi16(v77, v77);
-                const vector v103 = _mm256_sub_epi16(v74, v102);
-                const vector v104 = _mm256_sub_epi16(v101, v103);
-                const vector v105 = _mm256_sub_epi16(v104, v97);
-                store(matrices2 + 48 + 16 * k, v105);
-                store(matrices2 + 64 + 16 * k, v81);
-                store(matrices2 + 80 + 16 * k, v97);
-                const vector v106 = _mm256_sub_epi16(v104, v97);
-                store(matrices2 + 96 + 16 * k, v106);
-                const vector v107 = load(matrices1 + 160 + 192 * j + 16 * k);
-                const vector v108 = _mm256_add_epi16(v92, v92);
-                const vector v109 = _mm256_sub_epi16(v107, v108);
-                const vector v110 = _mm256_sub_epi16(v109, v85);
-                const vector v111 = _mm256_sub_epi16(v110, v104);
-                store(matrices2 + 112 + 16 * k, v111);
-                store(matrices2 + 128 + 16 * k, v111);
-                const vector v112 = load(matrices1 + 176 + 192 * j + 16 * k);
-                const vector v113 = _mm256_add_epi16(v99, v99);
-                const vector v114 = _mm256_sub_epi16(v112, v113);
-                const vector v115 = _mm256_sub_epi16(v114, v76);
-                const vector v116 = _mm256_sub_epi16(v115, v110);
-                store(matrices2 + 144 + 16 * k, v116);
-                store(matrices2 + 160 + 16 * k, v104);
-                store(matrices2 + 176 + 16 * k, v110);
-                const vector v117 = _mm256_add_epi16(v76, v103);
-                const vector v118 = _mm256_add_epi16(v85, v96);
-                const vector v119 = _mm256_sub_epi16(v117, v118);
-                store(matrices2 + 192 + 16 * k, v119);
-                const vector v120 = _mm256_add_epi16(v94, v85);
-                const vector v121 = _mm256_sub_epi16(v120, v117);
-                store(matrices2 + 208 + 16 * k, v121);
-                store(matrices2 + 224 + 16 * k, v121);
-                const vector v122 = _mm256_add_epi16(v101, v76);
-                const vector v123 = _mm256_sub_epi16(v122, v120);
-                store(matrices2 + 240 + 16 * k, v123);
-                store(matrices2 + 256 + 16 * k, v117);
-                store(matrices2 + 272 + 16 * k, v120);
-                const vector v124 = _mm256_sub_epi16(v76, v103);
-                const vector v125 = _mm256_sub_epi16(v85, v96);
-                const vector v126 = _mm256_sub_epi16(v124, v125);
-                store(matrices2 + 288 + 16 * k, v126);
-                const vector v127 = _mm256_sub_epi16(v94, v85);
-                const vector v128 = _mm256_sub_epi16(v127, v124);
-                store(matrices2 + 304 + 16 * k, v128);
-                store(matrices2 + 320 + 16 * k, v128);
-                const vector v129 = _mm256_sub_epi16(v101, v76);
-                const vector v130 = _mm256_sub_epi16(v129, v127);
-                store(matrices2 + 336 + 16 * k, v130);
-                store(matrices2 + 352 + 16 * k, v124);
-                store(matrices2 + 368 + 16 * k, v127);
-                const vector v131 = _mm256_sub_epi16(v73, v77);
-                const vector v132 = _mm256_sub_epi16(v82, v86);
-                const vector v133 = _mm256_sub_epi16(v131, v132);
-                store(matrices2 + 384 + 16 * k, v133);
-                const vector v134 = _mm256_sub_epi16(v92, v83);
-                const vector v135 = _mm256_sub_epi16(v134, v131);
-                store(matrices2 + 400 + 16 * k, v135);
-                store(matrices2 + 416 + 16 * k, v135);
-                const vector v136 = _mm256_sub_epi16(v99, v74);
-                const vector v137 = _mm256_sub_epi16(v136, v134);
-                store(matrices2 + 432 + 16 * k, v137);
-                store(matrices2 + 448 + 16 * k, v131);
-                store(matrices2 + 464 + 16 * k, v134);
-            }
-            ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v138 = load(parts1 + 96 * j + 16 * k);
-                store(parts2 + 16 * k, v138);
-                const vector v139 = load(parts1 + 16 + 96 * j + 16 * k);
-                store(parts2 + 16 + 16 * k, v139);
-                const vector v140 = _mm256_add_epi16(v138, v139);
-                store(parts2 + 32 + 16 * k, v140);
-                const vector v141 = load(parts1 + 64 + 96 * j + 16 * k);
-                store(parts2 + 48 + 16 * k, v141);
-                const vector v142 = load(parts1 + 80 + 96 * j + 16 * k);
-                store(parts2 + 64 + 16 * k, v142);
-                const vector v143 = _mm256_add_epi16(v141, v142);
-                store(parts2 + 80 + 16 * k, v143);
-                const vector v144 = _mm256_add_epi16(v138, v141);
-                const vector v145 = load(parts1 + 32 + 96 * j + 16 * k);
-                const vector v146 = _mm256_add_epi16(v144, v145);
-                store(parts2 + 96 + 16 * k, v146);
-                const vector v147 = _mm256_add_epi16(v139, v142);
-                const vector v148 = load(parts1 + 48 + 96 * j + 16 * k);
-                const vector v149 = _mm256_add_epi16(v147, v148);
-                store(parts2 + 112 + 16 * k, v149);
-                const vector v150 = _mm256_add_epi16(v146, v149);
-                store(parts2 + 128 + 16 * k, v150);
-                const vector v151 = _mm256_sub_epi16(v144, v145);
-                store(parts2 + 144 + 16 * k, v151);
-                const vector v152 = _mm256_sub_epi16(v147, v148);
-                store(parts2 + 160 + 16 * k, v152);
-                const vector v153 = _mm256_add_epi16(v151, v152);
-                store(parts2 + 176 + 16 * k, v153);
-                const vector v154 = _mm256_add_epi16(v141, v141);
-                const vector v155 = _mm256_add_epi16(v154, v154);
-                const vector v156 = _mm256_add_epi16(v138, v155);
-                const vector v157 = _mm256_add_epi16(v145, v145);
-                const vector v158 = _mm256_add_epi16(v156, v157);
-                store(parts2 + 192 + 16 * k, v158);
-                const vector v159 = _mm256_add_epi16(v142, v142);
-                const vector v160 = _mm256_add_epi16(v159, v159);
-                const vector v161 = _mm256_add_epi16(v139, v160);
-                const vector v162 = _mm256_add_epi16(v148, v148);
-                const vector v163 = _mm256_add_epi16(v161, v162);
-                store(parts2 + 208 + 16 * k, v163);
-                const vector v164 = _mm256_add_epi16(v158, v163);
-                store(parts2 + 224 + 16 * k, v164);
-            }
-            /* each product of size 16 */
-            ROLLED
-            for (size_t k = 0; k < 15; k++) {
-                const vector v165 = splat_word(toeplitz_modulo_q_table0 + 75 * i + 15 * j + 1 * k);
-                const vector v166 = _mm256_broadcastsi128_si256(load_half(parts2 + 16 * k));
-                const vector v167 = _mm256_broadcastsi128_si256(load_half(parts2 + 8 + 16 * k));
+            for (size_t i2 = 0; i2 < 15; i2++) { /* each product of size 16 */
+                const vector v165 = splat_word(&toeplitz_modulo_q_table0[150 * i0 + 30 * i1 + 2 * i2 + 0]);
+                const vector v166 = _mm256_broadcastsi128_si256(load_half(&parts2[16 * i2 + 0]));
+                const vector v167 = _mm256_broadcastsi128_si256(load_half(&parts2[16 * i2 + 8]));
                 const vector v168 = _mm256_shuffle_epi32(v166, 0);
-                const vector v169 = load(matrices2 + 32 * k);
+                const vector v169 = load(&matrices2[32 * i2 + 0]);
                 const vector v170 = _mm256_madd_epi16(v169, v168);
-                const vector v171 = load(matrices2 + 1 + 32 * k);
+                const vector v171 = load(&matrices2[32 * i2 + 1]);
                 const vector v172 = _mm256_madd_epi16(v171, v168);
                 const vector v173 = _mm256_shuffle_epi32(v166, 85);
-                const vector v174 = load(matrices2 + 2 + 32 * k);
+                const vector v174 = load(&matrices2[32 * i2 + 2]);
                 const vector v175 = _mm256_madd_epi16(v174, v173);
                 const vector v176 = settled(_mm256_add_epi32(v170, v175));
-                const vector v177 = load(matrices2 + 3 + 32 * k);
+                const vector v177 = load(&matrices2[32 * i2 + 3]);
                 const vector v178 = _mm256_madd_epi16(v177, v173);
                 const vector v179 = settled(_mm256_add_epi32(v172, v178));
                 const vector v180 = _mm256_shuffle_epi32(v166, 170);
-                const vector v181 = load(matrices2 + 4 + 32 * k);
+                const vector v181 = load(&matrices2[32 * i2 + 4]);
                 const vector v182 = _mm256_madd_epi16(v181, v180);
                 const vector v183 = settled(_mm256_add_epi32(v176, v182));
-                const vector v184 = load(matrices2 + 5 + 32 * k);
+                const vector v184 = load(&matrices2[32 * i2 + 5]);
                 const vector v185 = _mm256_madd_epi16(v184, v180);
                 const vector v186 = settled(_mm256_add_epi32(v179, v185));
                 const vector v187 = _mm256_shuffle_epi32(v166, 255);
-                const vector v188 = load(matrices2 + 6 + 32 * k);
+                const vector v188 = load(&matrices2[32 * i2 + 6]);
                 const vector v189 = _mm256_madd_epi16(v188, v187);
                 const vector v190 = settled(_mm256_add_epi32(v183, v189));
-                const vector v191 = load(matrices2 + 7 + 32 * k);
+                const vector v191 = load(&matrices2[32 * i2 + 7]);
                 const vector v192 = _mm256_madd_epi16(v191, v187);
                 const vector v193 = settled(_mm256_add_epi32(v186, v192));
                 const vector v194 = _mm256_shuffle_epi32(v167, 0);
-                const vector v195 = load(matrices2 + 8 + 32 * k);
+                const vector v195 = load(&matrices2[32 * i2 + 8]);
                 const vector v196 = _mm256_madd_epi16(v195, v194);
                 const vector v197 = settled(_mm256_add_epi32(v190, v196));
-                const vector v198 = load(matrices2 + 9 + 32 * k);
+                const vector v198 = load(&matrices2[32 * i2 + 9]);
                 const vector v199 = _mm256_madd_epi16(v198, v194);
                 const vector v200 = settled(_mm256_add_epi32(v193, v199));
                 const vector v201 = _mm256_shuffle_epi32(v167, 85);
-                const vector v202 = load(matrices2 + 10 + 32 * k);
+                const vector v202 = load(&matrices2[32 * i2 + 10]);
                 const vector v203 = _mm256_madd_epi16(v202, v201);
                 const vector v204 = settled(_mm256_add_epi32(v197, v203));
-                const vector v205 = load(matrices2 + 11 + 32 * k);
+                const vector v205 = load(&matrices2[32 * i2 + 11]);
                 const vector v206 = _mm256_madd_epi16(v205, v201);
                 const vector v207 = settled(_mm256_add_epi32(v200, v206));
                 const vector v208 = _mm256_shuffle_epi32(v167, 170);
-                const vector v209 = load(matrices2 + 12 + 32 * k);
+                const vector v209 = load(&matrices2[32 * i2 + 12]);
                 const vector v210 = _mm256_madd_epi16(v209, v208);
                 const vector v211 = settled(_mm256_add_epi32(v204, v210));
-                const vector v212 = load(matrices2 + 13 + 32 * k);
+                const vector v212 = load(&matrices2[32 * i2 + 13]);
                 const vector v213 = _mm256_madd_epi16(v212, v208);
                 const vector v214 = settled(_mm256_add_epi32(v207, v213));
                 const vector v215 = _mm256_shuffle_epi32(v167, 255);
-                const vector v216 = load(matrices2 + 14 + 32 * k);
+                const vector v216 = load(&matrices2[32 * i2 + 14]);
                 const vector v217 = _mm256_madd_epi16(v216, v215);
                 const vector v218 = settled(_mm256_add_epi32(v211, v217));
-                const vector v219 = load(matrices2 + 15 + 32 * k);
+                const vector v219 = load(&matrices2[32 * i2 + 15]);
                 const vector v220 = _mm256_madd_epi16(v219, v215);
                 const vector v221 = settled(_mm256_add_epi32(v214, v220));
                 const vector v222 = _mm256_blend_epi16(v218, _mm256_slli_epi32(v221, 16), 0xAA);
                 const vector v223 = _mm256_mullo_epi16(v222, v165);
-                store(parts2 + 16 * k, v223);
+                store(&parts2[16 * i2 + 0], v223);
             }
-            ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v224 = load(parts2 + 16 * k);
-                const vector v225 = load(parts2 + 32 + 16 * k);
-                const vector v226 = _mm256_add_epi16(v224, v225);
-                const vector v227 = load(parts2 + 192 + 16 * k);
-                const vector v228 = load(parts2 + 224 + 16 * k);
-                const vector v229 = _mm256_add_epi16(v227, v228);
-                const vector v230 = _mm256_add_epi16(v226, v229);
-                const vector v231 = load(parts2 + 144 + 16 * k);
-                const vector v232 = load(parts2 + 176 + 16 * k);
-                const vector v233 = _mm256_add_epi16(v231, v232);
-                const vector v234 = load(parts2 + 96 + 16 * k);
-                const vector v235 = load(parts2 + 128 + 16 * k);
-                const vector v236 = _mm256_add_epi16(v234, v235);
-                const vector v237 = _mm256_add_epi16(v233, v236);
-                const vector v238 = _mm256_add_epi16(v230, v237);
-                store(parts1 + 96 * j + 16 * k, v238);
-                const vector v239 = load(parts2 + 16 + 16 * k);
-                const vector v240 = _mm256_add_epi16(v239, v225);
-                const vector v241 = load(parts2 + 208 + 16 * k);
-                const vector v242 = _mm256_add_epi16(v241, v228);
-                const vector v243 = _mm256_add_epi16(v240, v242);
-                const vector v244 = load(parts2 + 160 + 16 * k);
-                const vector v245 = _mm256_add_epi16(v244, v232);
-                const vector v246 = load(parts2 + 112 + 16 * k);
-                const vector v247 = _mm256_add_epi16(v246, v235);
-                const vector v248 = _mm256_add_epi16(v245, v247);
-                const vector v249 = _mm256_add_epi16(v243, v248);
-                store(parts1 + 16 + 96 * j + 16 * k, v249);
-                const vector v250 = _mm256_add_epi16(v229, v229);
-                const vector v251 = _mm256_add_epi16(v250, v236);
-                const vector v252 = _mm256_sub_epi16(v251, v233);
-                store(parts1 + 32 + 96 * j + 16 * k, v252);
-                const vector v253 = _mm256_add_epi16(v242, v242);
-                const vector v254 = _mm256_add_epi16(v253, v247);
-                const vector v255 = _mm256_sub_epi16(v254, v245);
-                store(parts1 + 48 + 96 * j + 16 * k, v255);
-                const vector v256 = load(parts2 + 48 + 16 * k);
-                const vector v257 = load(parts2 + 80 + 16 * k);
-                const vector v258 = _mm256_add_epi16(v256, v257);
-                const vector v259 = _mm256_add_epi16(v258, v250);
-                const vector v260 = _mm256_add_epi16(v259, v250);
-                const vector v261 = _mm256_add_epi16(v260, v237);
-                store(parts1 + 64 + 96 * j + 16 * k, v261);
-                const vector v262 = load(parts2 + 64 + 16 * k);
-                const vector v263 = _mm256_add_epi16(v262, v257);
-                const vector v264 = _mm256_add_epi16(v263, v253);
-                const vector v265 = _mm256_add_epi16(v264, v253);
-                const vector v266 = _mm256_add_epi16(v265, v248);
-                store(parts1 + 80 + 96 * j + 16 * k, v266);
-            }
+            const vector v224 = load(&parts2[0]);
+            const vector v225 = load(&parts2[32]);
+            const vector v226 = _mm256_add_epi16(v224, v225);
+            const vector v227 = load(&parts2[192]);
+            const vector v228 = load(&parts2[224]);
+            const vector v229 = _mm256_add_epi16(v227, v228);
+            const vector v230 = _mm256_add_epi16(v226, v229);
+            const vector v231 = load(&parts2[144]);
+            const vector v232 = load(&parts2[176]);
+            const vector v233 = _mm256_add_epi16(v231, v232);
+            const vector v234 = load(&parts2[96]);
+            const vector v235 = load(&parts2[128]);
+            const vector v236 = _mm256_add_epi16(v234, v235);
+            const vector v237 = _mm256_add_epi16(v233, v236);
+            const vector v238 = _mm256_add_epi16(v230, v237);
+            store(&parts1[96 * i1 + 0], v238);
+            const vector v239 = load(&parts2[16]);
+            const vector v240 = _mm256_add_epi16(v239, v225);
+            const vector v241 = load(&parts2[208]);
+            const vector v242 = _mm256_add_epi16(v241, v228);
+            const vector v243 = _mm256_add_epi16(v240, v242);
+            const vector v244 = load(&parts2[160]);
+            const vector v245 = _mm256_add_epi16(v244, v232);
+            const vector v246 = load(&parts2[112]);
+            const vector v247 = _mm256_add_epi16(v246, v235);
+            const vector v248 = _mm256_add_epi16(v245, v247);
+            const vector v249 = _mm256_add_epi16(v243, v248);
+            store(&parts1[96 * i1 + 16], v249);
+            const vector v250 = _mm256_add_epi16(v229, v229);
+            const vector v251 = _mm256_add_epi16(v250, v236);
+            const vector v252 = _mm256_sub_epi16(v251, v233);
+            store(&parts1[96 * i1 + 32], v252);
+            const vector v253 = _mm256_add_epi16(v242, v242);
+            const vector v254 = _mm256_add_epi16(v253, v247);
+            const vector v255 = _mm256_sub_epi16(v254, v245);
+            store(&parts1[96 * i1 + 48], v255);
+            const vector v256 = load(&parts2[48]);
+            const vector v257 = load(&parts2[80]);
+            const vector v258 = _mm256_add_epi16(v256, v257);
+            const vector v259 = _mm256_add_epi16(v258, v250);
+            const vector v260 = _mm256_add_epi16(v259, v250);
+            const vector v261 = _mm256_add_epi16(v260, v237);
+            store(&parts1[96 * i1 + 64], v261);
+            const vector v262 = load(&parts2[64]);
+            const vector v263 = _mm256_add_epi16(v262, v257);
+            const vector v264 = _mm256_add_epi16(v263, v253);
+            const vector v265 = _mm256_add_epi16(v264, v253);
+            const vector v266 = _mm256_add_epi16(v265, v248);
+            store(&parts1[96 * i1 + 80], v266);
         }
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v267 = load(parts1 + 16 * j);
-            const vector v268 = load(parts1 + 384 + 16 * j);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v267 = load(&parts1[16 * i1 + 0]);
+            const vector v268 = load(&parts1[16 * i1 + 384]);
             const vector v269 = _mm256_add_epi16(v267, v268);
-            const vector v270 = load(parts1 + 288 + 16 * j);
-            const vector v271 = load(parts1 + 192 + 16 * j);
+            const vector v270 = load(&parts1[16 * i1 + 288]);
+            const vector v271 = load(&parts1[16 * i1 + 192]);
             const vector v272 = _mm256_add_epi16(v270, v271);
             const vector v273 = _mm256_add_epi16(v269, v272);
-            store(parts0 + 288 * i + 16 * j, v273);
+            store(&parts0[288 * i0 + 16 * i1 + 0], v273);
             const vector v274 = _mm256_add_epi16(v268, v268);
             const vector v275 = _mm256_add_epi16(v274, v271);
             const vector v276 = _mm256_sub_epi16(v275, v270);
-            store(parts0 + 96 + 288 * i + 16 * j, v276);
-            const vector v277 = load(parts1 + 96 + 16 * j);
+            store(&parts0[288 * i0 + 16 * i1 + 96], v276);
+            const vector v277 = load(&parts1[16 * i1 + 96]);
             const vector v278 = _mm256_add_epi16(v277, v274);
             const vector v279 = _mm256_add_epi16(v278, v274);
             const vector v280 = _mm256_add_epi16(v279, v272);
-            store(parts0 + 192 + 288 * i + 16 * j, v280);
+            store(&parts0[288 * i0 + 16 * i1 + 192], v280);
         }
     }
     ROLLED
-    for (size_t i = 0; i < 18; i++) {
-        const vector v281 = load(parts0 + 16 * i);
-        const vector v282 = load(parts0 + 1152 + 16 * i);
+    for (size_t i0 = 0; i0 < 18; i0++) {
+        const vector v281 = load(&parts0[16 * i0 + 0]);
+        const vector v282 = load(&parts0[16 * i0 + 1152]);
         const vector v283 = _mm256_add_epi16(v281, v282);
-        const vector v284 = load(parts0 + 864 + 16 * i);
-        const vector v285 = load(parts0 + 576 + 16 * i);
+        const vector v284 = load(&parts0[16 * i0 + 864]);
+        const vector v285 = load(&parts0[16 * i0 + 576]);
         const vector v286 = _mm256_add_epi16(v284, v285);
         const vector v287 = _mm256_add_epi16(v283, v286);
         const vector v288 = _mm256_srai_epi16(v287, 4);
-        store(poly + 16 * i, v288);
+        store(&poly[16 * i0 + 0], v288);
         const vector v289 = _mm256_add_epi16(v282, v282);
         const vector v290 = _mm256_add_epi16(v289, v285);
         const vector v291 = _mm256_sub_epi16(v290, v284);
         const vector v292 = _mm256_srai_epi16(v291, 4);
-        store(poly + 288 + 16 * i, v292);
-        const vector v293 = load(parts0 + 288 + 16 * i);
+        store(&poly[16 * i0 + 288], v292);
+        const vector v293 = load(&parts0[16 * i0 + 288]);
         const vector v294 = _mm256_add_epi16(v293, v289);
         const vector v295 = _mm256_add_epi16(v294, v289);
         const vector v296 = _mm256_add_epi16(v295, v286);
         const vector v297 = _mm256_srai_epi16(v296, 4);
-        store(poly + 576 + 16 * i, v297);
+        store(&poly[16 * i0 + 576], v297);
     }
 }
 
-static const int32_t toeplitz_modulo_3_table0_data[] LINE_ALIGNED = {
-    -196612, 262148, 262148, -458760, 524296, 524296, 262148, -196612, -196612, -1431524692,
-    1431590228, 1431590228, 1431590228, -1431524692, -1431524692, -458760, 524296, 524296, -983056,
-    1048592, 1048592, 524296, -458760, -458760, 1431852376, -1431786840, -1431786840, -1431786840,
-    1431852376, 1431852376, 262148, -196612, -196612, 524296, -458760, -458760, -196612, 262148,
-    262148, 1431590228, -1431524692, -1431524692, -1431524692, 1431590228, 1431590228, -1431524692,
-    1431590228, 1431590228, 1431852376, -1431786840, -1431786840, 1431590228, -1431524692,
-    -1431524692, -954415332, 954480868, 954480868, 954480868, -954415332, -954415332, 1431590228,
-    -1431524692, -1431524692, -1431786840, 1431852376, 1431852376, -1431524692, 1431590228,
-    1431590228, 954480868, -954415332, -954415332, -954415332, 954480868, 954480868, -458760,
-    524296, 524296, -983056, 1048592, 1048592, 524296, -458760, -458760, 1431852376, -1431786840,
-    -1431786840, -1431786840, 1431852376, 1431852376, -983056, 1048592, 1048592, -2031648, 2097184,
-    2097184, 1048592, -983056, -983056, -1431262544, 1431328080, 1431328080, 1431328080,
-    -1431262544, -1431262544, 524296, -458760, -458760, 1048592, -983056, -983056, -458760, 524296,
-    524296, -1431786840, 1431852376, 1431852376, 1431852376, -1431786840, -1431786840, 1431852376,
-    -1431786840, -1431786840, -1431262544, 1431328080, 1431328080, -1431786840, 1431852376,
-    1431852376, -1908896200, 1908961736, 1908961736, 1908961736, -1908896200, -1908896200,
-    -1431786840, 1431852376, 1431852376, 1431328080, -1431262544, -1431262544, 1431852376,
-    -1431786840, -1431786840, 1908961736, -1908896200, -1908896200, -1908896200, 1908961736,
-    1908961736, 262148, -196612, -196612, 524296, -458760, -458760, -196612, 262148, 262148,
-    1431590228, -1431524692, -1431524692, -1431524692, 1431590228, 1431590228, 524296, -458760,
-    -458760, 1048592, -983056, -983056, -458760, 524296, 524296, -1431786840, 1431852376,
-    1431852376, 1431852376, -1431786840, -1431786840, -196612, 262148, 262148, -458760, 524296,
-    524296, 262148, -196612, -196612, -1431524692, 1431590228, 1431590228, 1431590228, -1431524692,
-    -1431524692, 1431590228, -1431524692, -1431524692, -1431786840, 1431852376, 1431852376,
-    -1431524692, 1431590228, 1431590228, 954480868, -954415332, -954415332, -954415332, 954480868,
-    954480868, -1431524692, 1431590228, 1431590228, 1431852376, -1431786840, -1431786840,
-    1431590228, -1431524692, -1431524692, -954415332, 954480868, 954480868, 954480868, -954415332,
-    -954415332, -1431524692, 1431590228, 1431590228, 1431852376, -1431786840, -1431786840,
-    1431590228, -1431524692, -1431524692, -954415332, 954480868, 954480868, 954480868, -954415332,
-    -954415332, 1431852376, -1431786840, -1431786840, -1431262544, 1431328080, 1431328080,
-    -1431786840, 1431852376, 1431852376, -1908896200, 1908961736, 1908961736, 1908961736,
-    -1908896200, -1908896200, 1431590228, -1431524692, -1431524692, -1431786840, 1431852376,
-    1431852376, -1431524692, 1431590228, 1431590228, 954480868, -954415332, -954415332, -954415332,
-    954480868, 954480868, -954415332, 954480868, 954480868, -1908896200, 1908961736, 1908961736,
-    954480868, -954415332, -954415332, 1749837900, -1749772364, -1749772364, -1749772364,
-    1749837900, 1749837900, 954480868, -954415332, -954415332, 1908961736, -1908896200, -1908896200,
-    -954415332, 954480868, 954480868, -1749772364, 1749837900, 1749837900, 1749837900, -1749772364,
-    -1749772364, 1431590228, -1431524692, -1431524692, -1431786840, 1431852376, 1431852376,
-    -1431524692, 1431590228, 1431590228, 954480868, -954415332, -954415332, -954415332, 954480868,
-    954480868, -1431786840, 1431852376, 1431852376, 1431328080, -1431262544, -1431262544,
-    1431852376, -1431786840, -1431786840, 1908961736, -1908896200, -1908896200, -1908896200,
-    1908961736, 1908961736, -1431524692, 1431590228, 1431590228, 1431852376, -1431786840,
-    -1431786840, 1431590228, -1431524692, -1431524692, -954415332, 954480868, 954480868, 954480868,
-    -954415332, -954415332, 954480868, -954415332, -954415332, 1908961736, -1908896200, -1908896200,
-    -954415332, 954480868, 954480868, -1749772364, 1749837900, 1749837900, 1749837900, -1749772364,
-    -1749772364, -954415332, 954480868, 954480868, -1908896200, 1908961736, 1908961736, 954480868,
-    -954415332, -954415332, 1749837900, -1749772364, -1749772364, -1749772364, 1749837900,
-    1749837900
+static const int16_t toeplitz_modulo_3_table0_data[] LINE_ALIGNED = {
+    -4, -4, 4, 4, 4, 4, -8, -8, 8, 8, 8, 8, 4, 4, -4, -4, -4, -4, -21844, -21844, 21844, 21844,
+    21844, 21844, 21844, 21844, -21844, -21844, -21844, -21844, -8, -8, 8, 8, 8, 8, -16, -16, 16,
+    16, 16, 16, 8, 8, -8, -8, -8, -8, 21848, 21848, -21848, -21848, -21848, -21848, -21848, -21848,
+    21848, 21848, 21848, 21848, 4, 4, -4, -4, -4, -4, 8, 8, -8, -8, -8, -8, -4, -4, 4, 4, 4, 4,
+    21844, 21844, -21844, -21844, -21844, -21844, -21844, -21844, 21844, 21844, 21844, 21844,
+    -21844, -21844, 21844, 21844, 21844, 21844, 21848, 21848, -21848, -21848, -21848, -21848, 21844,
+    21844, -21844, -21844, -21844, -21844, -14564, -14564, 14564, 14564, 14564, 14564, 14564, 14564,
+    -14564, -14564, -14564, -14564, 21844, 21844, -21844, -21844, -21844, -21844, -21848, -21848,
+    21848, 21848, 21848, 21848, -21844, -21844, 21844, 21844, 21844, 21844, 14564, 14564, -14564,
+    -14564, -14564, -14564, -14564, -14564, 14564, 14564, 14564, 14564, -8, -8, 8, 8, 8, 8, -16,
+    -16, 16, 16, 16, 16, 8, 8, -8, -8, -8, -8, 21848, 21848, -21848, -21848, -21848, -21848, -21848,
+    -21848, 21848, 21848, 21848, 21848, -16, -16, 16, 16, 16, 16, -32, -32, 32, 32, 32, 32, 16, 16,
+    -16, -16, -16, -16, -21840, -21840, 21840, 21840, 21840, 21840, 21840, 21840, -21840, -21840,
+    -21840, -21840, 8, 8, -8, -8, -8, -8, 16, 16, -16, -16, -16, -16, -8, -8, 8, 8, 8, 8, -21848,
+    -21848, 21848, 21848, 21848, 21848, 21848, 21848, -21848, -21848, -21848, -21848, 21848, 21848,
+    -21848, -21848, -21848, -21848, -21840, -21840, 21840, 21840, 21840, 21840, -21848, -21848,
+    21848, 21848, 21848, 21848, -29128, -29128, 29128, 29128, 29128, 29128, 29128, 29128, -29128,
+    -29128, -29128, -29128, -21848, -21848, 21848, 21848, 21848, 21848, 21840, 21840, -21840,
+    -21840, -21840, -21840, 21848, 21848, -21848, -21848, -21848, -21848, 29128, 29128, -29128,
+    -29128, -29128, -29128, -29128, -29128, 29128, 29128, 29128, 29128, 4, 4, -4, -4, -4, -4, 8, 8,
+    -8, -8, -8, -8, -4, -4, 4, 4, 4, 4, 21844, 21844, -21844, -21844, -21844, -21844, -21844,
+    -21844, 21844, 21844, 21844, 21844, 8, 8, -8, -8, -8, -8, 16, 16, -16, -16, -16, -16, -8, -8, 8,
+    8, 8, 8, -21848, -21848, 21848, 21848, 21848, 21848, 21848, 21848, -21848, -21848, -21848,
+    -21848, -4, -4, 4, 4, 4, 4, -8, -8, 8, 8, 8, 8, 4, 4, -4, -4, -4, -4, -21844, -21844, 21844,
+    21844, 21844, 21844, 21844, 21844, -21844, -21844, -21844, -21844, 21844, 21844, -21844, -21844,
+    -21844, -21844, -21848, -21848, 21848, 21848, 21848, 21848, -21844, -21844, 21844, 21844, 21844,
+    21844, 14564, 14564, -14564, -14564, -14564, -14564, -14564, -14564, 14564, 14564, 14564, 14564,
+    -21844, -21844, 21844, 21844, 21844, 21844, 21848, 21848, -21848, -21848, -21848, -21848, 21844,
+    21844, -21844, -21844, -21844, -21844, -14564, -14564, 14564, 14564, 14564, 14564, 14564, 14564,
+    -14564, -14564, -14564, -14564, -21844, -21844, 21844, 21844, 21844, 21844, 21848, 21848,
+    -21848, -21848, -21848, -21848, 21844, 21844, -21844, -21844, -21844, -21844, -14564, -14564,
+    14564, 14564, 14564, 14564, 14564, 14564, -14564, -14564, -14564, -14564, 21848, 21848, -21848,
+    -21848, -21848, -21848, -21840, -21840, 21840, 21840, 21840, 21840, -21848, -21848, 21848,
+    21848, 21848, 21848, -29128, -29128, 29128, 29128, 29128, 29128, 29128, 29128, -29128, -29128,
+    -29128, -29128, 21844, 21844, -21844, -21844, -21844, -21844, -21848, -21848, 21848, 21848,
+    21848, 21848, -21844, -21844, 21844, 21844, 21844, 21844, 14564, 14564, -14564, -14564, -14564,
+    -14564, -14564, -14564, 14564, 14564, 14564, 14564, -14564, -14564, 14564, 14564, 14564, 14564,
+    -29128, -29128, 29128, 29128, 29128, 29128, 14564, 14564, -14564, -14564, -14564, -14564, 26700,
+    26700, -26700, -26700, -26700, -26700, -26700, -26700, 26700, 26700, 26700, 26700, 14564, 14564,
+    -14564, -14564, -14564, -14564, 29128, 29128, -29128, -29128, -29128, -29128, -14564, -14564,
+    14564, 14564, 14564, 14564, -26700, -26700, 26700, 26700, 26700, 26700, 26700, 26700, -26700,
+    -26700, -26700, -26700, 21844, 21844, -21844, -21844, -21844, -21844, -21848, -21848, 21848,
+    21848, 21848, 21848, -21844, -21844, 21844, 21844, 21844, 21844, 14564, 14564, -14564, -14564,
+    -14564, -14564, -14564, -14564, 14564, 14564, 14564, 14564, -21848, -21848, 21848, 21848, 21848,
+    21848, 21840, 21840, -21840, -21840, -21840, -21840, 21848, 21848, -21848, -21848, -21848,
+    -21848, 29128, 29128, -29128, -29128, -29128, -29128, -29128, -29128, 29128, 29128, 29128,
+    29128, -21844, -21844, 21844, 21844, 21844, 21844, 21848, 21848, -21848, -21848, -21848, -21848,
+    21844, 21844, -21844, -21844, -21844, -21844, -14564, -14564, 14564, 14564, 14564, 14564, 14564,
+    14564, -14564, -14564, -14564, -14564, 14564, 14564, -14564, -14564, -14564, -14564, 29128,
+    29128, -29128, -29128, -29128, -29128, -14564, -14564, 14564, 14564, 14564, 14564, -26700,
+    -26700, 26700, 26700, 26700, 26700, 26700, 26700, -26700, -26700, -26700, -26700, -14564,
+    -14564, 14564, 14564, 14564, 14564, -29128, -29128, 29128, 29128, 29128, 29128, 14564, 14564,
+    -14564, -14564, -14564, -14564, 26700, 26700, -26700, -26700, -26700, -26700, -26700, -26700,
+    26700, 26700, 26700, 26700
 };
 
 void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
-    const int32_t *toeplitz_modulo_3_table0 = opaque(toeplitz_modulo_3_table0_data);
+    const int16_t *toeplitz_modulo_3_table0 = opaque(toeplitz_modulo_3_table0_data);
     int16_t parts0[1440] LINE_ALIGNED;
     int16_t matrices0[2880] LINE_ALIGNED;
     int16_t parts1[480] LINE_ALIGNED;
@@ -548,483 +547,478 @@ void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
     int16_t parts2[240] LINE_ALIGNED;
     int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
-    for (size_t i = 0; i < 18; i++) {
-        const vector v1 = load(diagonals + 864 + 16 * i);
-        const vector v2 = load(diagonals + 576 + 16 * i);
+    for (size_t i0 = 0; i0 < 18; i0++) {
+        const vector v1 = load(&diagonals[16 * i0 + 864]);
+        const vector v2 = load(&diagonals[16 * i0 + 576]);
         const vector v3 = _mm256_add_epi16(v2, v2);
         const vector v4 = _mm256_sub_epi16(v1, v3);
-        const vector v5 = load(diagonals + 288 + 16 * i);
-        const vector v6 = load(diagonals + 16 * i);
+        const vector v5 = load(&diagonals[16 * i0 + 288]);
+        const vector v6 = load(&diagonals[16 * i0 + 0]);
         const vector v7 = _mm256_add_epi16(v6, v6);
         const vector v8 = _mm256_sub_epi16(v5, v7);
         const vector v9 = _mm256_sub_epi16(v4, v8);
-        store(matrices0 + 16 * i, v9);
-        const vector v10 = load(diagonals + 1152 + 16 * i);
+        store(&matrices0[16 * i0 + 0], v9);
+        const vector v10 = load(&diagonals[16 * i0 + 1152]);
         const vector v11 = _mm256_add_epi16(v1, v1);
         const vector v12 = _mm256_sub_epi16(v10, v11);
         const vector v13 = _mm256_add_epi16(v5, v5);
         const vector v14 = _mm256_sub_epi16(v2, v13);
         const vector v15 = _mm256_sub_epi16(v12, v14);
-        store(matrices0 + 288 + 16 * i, v15);
-        store(matrices0 + 576 + 16 * i, v15);
-        const vector v16 = load(diagonals + 1440 + 16 * i);
+        store(&matrices0[16 * i0 + 288], v15);
+        store(&matrices0[16 * i0 + 576], v15);
+        const vector v16 = load(&diagonals[16 * i0 + 1440]);
         const vector v17 = _mm256_add_epi16(v10, v10);
         const vector v18 = _mm256_sub_epi16(v16, v17);
         const vector v19 = _mm256_sub_epi16(v18, v4);
-        store(matrices0 + 864 + 16 * i, v19);
+        store(&matrices0[16 * i0 + 864], v19);
         const vector v20 = _mm256_add_epi16(v4, v14);
-        store(matrices0 + 1152 + 16 * i, v20);
+        store(&matrices0[16 * i0 + 1152], v20);
         const vector v21 = _mm256_add_epi16(v12, v4);
-        store(matrices0 + 1440 + 16 * i, v21);
+        store(&matrices0[16 * i0 + 1440], v21);
         const vector v22 = _mm256_sub_epi16(v4, v14);
-        store(matrices0 + 1728 + 16 * i, v22);
+        store(&matrices0[16 * i0 + 1728], v22);
         const vector v23 = _mm256_sub_epi16(v12, v4);
-        store(matrices0 + 2016 + 16 * i, v23);
+        store(&matrices0[16 * i0 + 2016], v23);
         const vector v24 = _mm256_sub_epi16(v1, v5);
-        store(matrices0 + 2304 + 16 * i, v24);
+        store(&matrices0[16 * i0 + 2304], v24);
         const vector v25 = _mm256_sub_epi16(v10, v2);
-        store(matrices0 + 2592 + 16 * i, v25);
+        store(&matrices0[16 * i0 + 2592], v25);
     }
     ROLLED
-    for (size_t i = 0; i < 18; i++) {
-        const vector v26 = load(poly + 16 * i);
-        store(parts0 + 16 * i, v26);
-        const vector v27 = load(poly + 576 + 16 * i);
-        store(parts0 + 288 + 16 * i, v27);
+    for (size_t i0 = 0; i0 < 18; i0++) {
+        const vector v26 = load(&poly[16 * i0 + 0]);
+        store(&parts0[16 * i0 + 0], v26);
+        const vector v27 = load(&poly[16 * i0 + 576]);
+        store(&parts0[16 * i0 + 288], v27);
         const vector v28 = _mm256_add_epi16(v26, v27);
-        const vector v29 = load(poly + 288 + 16 * i);
+        const vector v29 = load(&poly[16 * i0 + 288]);
         const vector v30 = _mm256_add_epi16(v28, v29);
-        store(parts0 + 576 + 16 * i, v30);
+        store(&parts0[16 * i0 + 576], v30);
         const vector v31 = _mm256_sub_epi16(v28, v29);
-        store(parts0 + 864 + 16 * i, v31);
+        store(&parts0[16 * i0 + 864], v31);
         const vector v32 = _mm256_add_epi16(v27, v27);
         const vector v33 = _mm256_add_epi16(v32, v32);
         const vector v34 = _mm256_add_epi16(v26, v33);
         const vector v35 = _mm256_add_epi16(v29, v29);
         const vector v36 = _mm256_add_epi16(v34, v35);
-        store(parts0 + 1152 + 16 * i, v36);
+        store(&parts0[16 * i0 + 1152], v36);
     }
-    /* each product of size 288 */
     ROLLED
-    for (size_t i = 0; i < 5; i++) {
+    for (size_t i0 = 0; i0 < 5; i0++) { /* each product of size 288 */
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v37 = load(matrices0 + 288 + 576 * i + 16 * j);
-            const vector v38 = load(matrices0 + 192 + 576 * i + 16 * j);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v37 = load(&matrices0[576 * i0 + 16 * i1 + 288]);
+            const vector v38 = load(&matrices0[576 * i0 + 16 * i1 + 192]);
             const vector v39 = _mm256_add_epi16(v38, v38);
             const vector v40 = _mm256_sub_epi16(v37, v39);
-            const vector v41 = load(matrices0 + 96 + 576 * i + 16 * j);
-            const vector v42 = load(matrices0 + 576 * i + 16 * j);
+            const vector v41 = load(&matrices0[576 * i0 + 16 * i1 + 96]);
+            const vector v42 = load(&matrices0[576 * i0 + 16 * i1 + 0]);
             const vector v43 = _mm256_add_epi16(v42, v42);
             const vector v44 = _mm256_sub_epi16(v41, v43);
             const vector v45 = _mm256_sub_epi16(v40, v44);
-            store(matrices1 + 16 * j, v45);
-            const vector v46 = load(matrices0 + 384 + 576 * i + 16 * j);
+            store(&matrices1[16 * i1 + 0], v45);
+            const vector v46 = load(&matrices0[576 * i0 + 16 * i1 + 384]);
             const vector v47 = _mm256_add_epi16(v37, v37);
             const vector v48 = _mm256_sub_epi16(v46, v47);
             const vector v49 = _mm256_add_epi16(v41, v41);
             const vector v50 = _mm256_sub_epi16(v38, v49);
             const vector v51 = _mm256_sub_epi16(v48, v50);
-            store(matrices1 + 96 + 16 * j, v51);
-            store(matrices1 + 192 + 16 * j, v51);
-            const vector v52 = load(matrices0 + 480 + 576 * i + 16 * j);
+            store(&matrices1[16 * i1 + 96], v51);
+            store(&matrices1[16 * i1 + 192], v51);
+            const vector v52 = load(&matrices0[576 * i0 + 16 * i1 + 480]);
             const vector v53 = _mm256_add_epi16(v46, v46);
             const vector v54 = _mm256_sub_epi16(v52, v53);
             const vector v55 = _mm256_sub_epi16(v54, v40);
-            store(matrices1 + 288 + 16 * j, v55);
+            store(&matrices1[16 * i1 + 288], v55);
             const vector v56 = _mm256_add_epi16(v40, v50);
-            store(matrices1 + 384 + 16 * j, v56);
+            store(&matrices1[16 * i1 + 384], v56);
             const vector v57 = _mm256_add_epi16(v48, v40);
-            store(matrices1 + 480 + 16 * j, v57);
+            store(&matrices1[16 * i1 + 480], v57);
             const vector v58 = _mm256_sub_epi16(v40, v50);
-            store(matrices1 + 576 + 16 * j, v58);
+            store(&matrices1[16 * i1 + 576], v58);
             const vector v59 = _mm256_sub_epi16(v48, v40);
-            store(matrices1 + 672 + 16 * j, v59);
+            store(&matrices1[16 * i1 + 672], v59);
             const vector v60 = _mm256_sub_epi16(v37, v41);
-            store(matrices1 + 768 + 16 * j, v60);
+            store(&matrices1[16 * i1 + 768], v60);
             const vector v61 = _mm256_sub_epi16(v46, v38);
-            store(matrices1 + 864 + 16 * j, v61);
+            store(&matrices1[16 * i1 + 864], v61);
         }
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v62 = load(parts0 + 288 * i + 16 * j);
-            store(parts1 + 16 * j, v62);
-            const vector v63 = load(parts0 + 192 + 288 * i + 16 * j);
-            store(parts1 + 96 + 16 * j, v63);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v62 = load(&parts0[288 * i0 + 16 * i1 + 0]);
+            store(&parts1[16 * i1 + 0], v62);
+            const vector v63 = load(&parts0[288 * i0 + 16 * i1 + 192]);
+            store(&parts1[16 * i1 + 96], v63);
             const vector v64 = _mm256_add_epi16(v62, v63);
-            const vector v65 = load(parts0 + 96 + 288 * i + 16 * j);
+            const vector v65 = load(&parts0[288 * i0 + 16 * i1 + 96]);
             const vector v66 = _mm256_add_epi16(v64, v65);
-            store(parts1 + 192 + 16 * j, v66);
+            store(&parts1[16 * i1 + 192], v66);
             const vector v67 = _mm256_sub_epi16(v64, v65);
-            store(parts1 + 288 + 16 * j, v67);
+            store(&parts1[16 * i1 + 288], v67);
             const vector v68 = _mm256_add_epi16(v63, v63);
             const vector v69 = _mm256_add_epi16(v68, v68);
             const vector v70 = _mm256_add_epi16(v62, v69);
             const vector v71 = _mm256_add_epi16(v65, v65);
             const vector v72 = _mm256_add_epi16(v70, v71);
-            store(parts1 + 384 + 16 * j, v72);
+            store(&parts1[16 * i1 + 384], v72);
         }
-        /* each product of size 96 */
         ROLLED
-        for (size_t j = 0; j < 5; j++) {
+        for (size_t i1 = 0; i1 < 5; i1++) { /* each product of size 96 */
+            const vector v73 = load(&matrices1[192 * i1 + 112]);
+            const vector v74 = load(&matrices1[192 * i1 + 80]);
+            const vector v75 = _mm256_add_epi16(v74, v74);
+            const vector v76 = _mm256_sub_epi16(v73, v75);
+            const vector v77 = load(&matrices1[192 * i1 + 48]);
+            const vector v78 = load(&matrices1[192 * i1 + 16]);
+            const vector v79 = _mm256_add_epi16(v78, v78);
+            const vector v80 = _mm256_sub_epi16(v77, v79);
+            const vector v81 = _mm256_sub_epi16(v76, v80);
+            const vector v82 = load(&matrices1[192 * i1 + 96]);
+            const vector v83 = load(&matrices1[192 * i1 + 64]);
+            const vector v84 = _mm256_add_epi16(v83, v83);
+            const vector v85 = _mm256_sub_epi16(v82, v84);
+            const vector v86 = load(&matrices1[192 * i1 + 32]);
+            const vector v87 = load(&matrices1[192 * i1 + 0]);
+            const vector v88 = _mm256_add_epi16(v87, v87);
+            const vector v89 = _mm256_sub_epi16(v86, v88);
+            const vector v90 = _mm256_sub_epi16(v85, v89);
+            const vector v91 = _mm256_sub_epi16(v81, v90);
+            store(&matrices2[0], v91);
+            const vector v92 = load(&matrices1[192 * i1 + 128]);
+            const vector v93 = _mm256_add_epi16(v82, v82);
+            const vector v94 = _mm256_sub_epi16(v92, v93);
+            const vector v95 = _mm256_add_epi16(v86, v86);
+            const vector v96 = _mm256_sub_epi16(v83, v95);
+            const vector v97 = _mm256_sub_epi16(v94, v96);
+            const vector v98 = _mm256_sub_epi16(v97, v81);
+            store(&matrices2[16], v98);
+            store(&matrices2[32], v98);
+            const vector v99 = load(&matrices1[192 * i1 + 144]);
+            const vector v100 = _mm256_add_epi16(v73, v73);
+            const vector v101 = _mm256_sub_epi16(v99, v100);
+            const vector v102 = _mm256_add_epi16(v77, v77);
+            const vector v103 = _mm256_sub_epi16(v74, v102);
+            const vector v104 = _mm256_sub_epi16(v101, v103);
+            const vector v105 = _mm256_sub_epi16(v104, v97);
+            store(&matrices2[48], v105);
+            store(&matrices2[64], v81);
+            store(&matrices2[80], v97);
+            const vector v106 = _mm256_sub_epi16(v104, v97);
+            store(&matrices2[96], v106);
+            const vector v107 = load(&matrices1[192 * i1 + 160]);
+            const vector v108 = _mm256_add_epi16(v92, v92);
+            const vector v109 = _mm256_sub_epi16(v107, v108);
+            const vector v110 = _mm256_sub_epi16(v109, v85);
+            const vector v111 = _mm256_sub_epi16(v110, v104);
+            store(&matrices2[112], v111);
+            store(&matrices2[128], v111);
+            const vector v112 = load(&matrices1[192 * i1 + 176]);
+            const vector v113 = _mm256_add_epi16(v99, v99);
+            const vector v114 = _mm256_sub_epi16(v112, v113);
+            const vector v115 = _mm256_sub_epi16(v114, v76);
+            const vector v116 = _mm256_sub_epi16(v115, v110);
+            store(&matrices2[144], v116);
+            store(&matrices2[160], v104);
+            store(&matrices2[176], v110);
+            const vector v117 = _mm256_add_epi16(v76, v103);
+            const vector v118 = _mm256_add_epi16(v85, v96);
+            const vector v119 = _mm256_sub_epi16(v117, v118);
+            store(&matrices2[192], v119);
+            const vector v120 = _mm256_add_epi16(v94, v85);
+            const vector v121 = _mm256_sub_epi16(v120, v117);
+            store(&matrices2[208], v121);
+            store(&matrices2[224], v121);
+            const vector v122 = _mm256_add_epi16(v101, v76);
+            const vector v123 = _mm256_sub_epi16(v122, v120);
+            store(&matrices2[240], v123);
+            store(&matrices2[256], v117);
+            store(&matrices2[272], v120);
+            const vector v124 = _mm256_sub_epi16(v76, v103);
+            const vector v125 = _mm256_sub_epi16(v85, v96);
+            const vector v126 = _mm256_sub_epi16(v124, v125);
+            store(&matrices2[288], v126);
+            const vector v127 = _mm256_sub_epi16(v94, v85);
+            const vector v128 = _mm256_sub_epi16(v127, v124);
+            store(&matrices2[304], v128);
+            store(&matrices2[320], v128);
+            const vector v129 = _mm256_sub_epi16(v101, v76);
+            const vector v130 = _mm256_sub_epi16(v129, v127);
+            store(&matrices2[336], v130);
+            store(&matrices2[352], v124);
+            store(&matrices2[368], v127);
+            const vector v131 = _mm256_sub_epi16(v73, v77);
+            const vector v132 = _mm256_sub_epi16(v82, v86);
+            const vector v133 = _mm256_sub_epi16(v131, v132);
+            store(&matrices2[384], v133);
+            const vector v134 = _mm256_sub_epi16(v92, v83);
+            const vector v135 = _mm256_sub_epi16(v134, v131);
+            store(&matrices2[400], v135);
+            store(&matrices2[416], v135);
+            const vector v136 = _mm256_sub_epi16(v99, v74);
+            const vector v137 = _mm256_sub_epi16(v136, v134);
+            store(&matrices2[432], v137);
+            store(&matrices2[448], v131);
+            store(&matrices2[464], v134);
+            const vector v138 = load(&parts1[96 * i1 + 0]);
+            store(&parts2[0], v138);
+            const vector v139 = load(&parts1[96 * i1 + 16]);
+            store(&parts2[16], v139);
+            const vector v140 = _mm256_add_epi16(v138, v139);
+            store(&parts2[32], v140);
+            const vector v141 = load(&parts1[96 * i1 + 64]);
+            store(&parts2[48], v141);
+            const vector v142 = load(&parts1[96 * i1 + 80]);
+            store(&parts2[64], v142);
+            const vector v143 = _mm256_add_epi16(v141, v142);
+            store(&parts2[80], v143);
+            const vector v144 = _mm256_add_epi16(v138, v141);
+            const vector v145 = load(&parts1[96 * i1 + 32]);
+            const vector v146 = _mm256_add_epi16(v144, v145);
+            store(&parts2[96], v146);
+            const vector v147 = _mm256_add_epi16(v139, v142);
+            const vector v148 = load(&parts1[96 * i1 + 48]);
+            const vector v149 = _mm256_add_epi16(v147, v148);
+            store(&parts2[112], v149);
+            const vector v150 = _mm256_add_epi16(v146, v149);
+            store(&parts2[128], v150);
+            const vector v151 = _mm256_sub_epi16(v144, v145);
+            store(&parts2[144], v151);
+            const vector v152 = _mm256_sub_epi16(v147, v148);
+            store(&parts2[160], v152);
+            const vector v153 = _mm256_add_epi16(v151, v152);
+            store(&parts2[176], v153);
+            const vector v154 = _mm256_add_epi16(v141, v141);
+            const vector v155 = _mm256_add_epi16(v154, v154);
+            const vector v156 = _mm256_add_epi16(v138, v155);
+            const vector v157 = _mm256_add_epi16(v145, v145);
+            const vector v158 = _mm256_add_epi16(v156, v157);
+            store(&parts2[192], v158);
+            const vector v159 = _mm256_add_epi16(v142, v142);
+            const vector v160 = _mm256_add_epi16(v159, v159);
+            const vector v161 = _mm256_add_epi16(v139, v160);
+            const vector v162 = _mm256_add_epi16(v148, v148);
+            const vector v163 = _mm256_add_epi16(v161, v162);
+            store(&parts2[208], v163);
+            const vector v164 = _mm256_add_epi16(v158, v163);
+            store(&parts2[224], v164);
             ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v73 = load(matrices1 + 112 + 192 * j + 16 * k);
-                const vector v74 = load(matrices1 + 80 + 192 * j + 16 * k);
-                const vector v75 = _mm256_add_epi16(v74, v74);
-                const vector v76 = _mm256_sub_epi16(v73, v75);
-                const vector v77 = load(matrices1 + 48 + 192 * j + 16 * k);
-                const vector v78 = load(matrices1 + 16 + 192 * j + 16 * k);
-                const vector v79 = _mm256_add_epi16(v78, v78);
-                const vector v80 = _mm256_sub_epi16(v77, v79);
-                const vector v81 = _mm256_sub_epi16(v76, v80);
-                const vector v82 = load(matrices1 + 96 + 192 * j + 16 * k);
-                const vector v83 = load(matrices1 + 64 + 192 * j + 16 * k);
-                const vector v84 = _mm256_add_epi16(v83, v83);
-                const vector v85 = _mm256_sub_epi16(v82, v84);
-                const vector v86 = load(matrices1 + 32 + 192 * j + 16 * k);
-                const vector v87 = load(matrices1 + 192 * j + 16 * k);
-                const vector v88 = _mm256_add_epi16(v87, v87);
-                const vector v89 = _mm256_sub_epi16(v86, v88);
-                const vector v90 = _mm256_sub_epi16(v85, v89);
-                const vector v91 = _mm256_sub_epi16(v81, v90);
-                store(matrices2 + 16 * k, v91);
-                const vector v92 = load(matrices1 + 128 + 192 * j + 16 * k);
-                const vector v93 = _mm256_add_epi16(v82, v82);
-                const vector v94 = _mm256_sub_epi16(v92, v93);
-                const vector v95 = _mm256_add_epi16(v86, v86);
-                const vector v96 = _mm256_sub_epi16(v83, v95);
-                const vector v97 = _mm256_sub_epi16(v94, v96);
-                const vector v98 = _mm256_sub_epi16(v97, v81);
-                store(matrices2 + 16 + 16 * k, v98);
-                store(matrices2 + 32 + 16 * k, v98);
-                const vector v99 = load(matrices1 + 144 + 192 * j + 16 * k);
-                const vector v100 = _mm256_add_epi16(v73, v73);
-                const vector v101 = _mm256_sub_epi16(v99, v100);
-                const vector v102 = _mm256_add_epi16(v77, v77);
-                const vector v103 = _mm256_sub_epi16(v74, v102);
-                const vector v104 = _mm256_sub_epi16(v101, v103);
-                const vector v105 = _mm256_sub_epi16(v104, v97);
-                store(matrices2 + 48 + 16 * k, v105);
-                store(matrices2 + 64 + 16 * k, v81);
-                store(matrices2 + 80 + 16 * k, v97);
-                const vector v106 = _mm256_sub_epi16(v104, v97);
-                store(matrices2 + 96 + 16 * k, v106);
-                const vector v107 = load(matrices1 + 160 + 192 * j + 16 * k);
-                const vector v108 = _mm256_add_epi16(v92, v92);
-                const vector v109 = _mm256_sub_epi16(v107, v108);
-                const vector v110 = _mm256_sub_epi16(v109, v85);
-                const vector v111 = _mm256_sub_epi16(v110, v104);
-                store(matrices2 + 112 + 16 * k, v111);
-                store(matrices2 + 128 + 16 * k, v111);
-                const vector v112 = load(matrices1 + 176 + 192 * j + 16 * k);
-                const vector v113 = _mm256_add_epi16(v99, v99);
-                const vector v114 = _mm256_sub_epi16(v112, v113);
-                const vector v115 = _mm256_sub_epi16(v114, v76);
-                const vector v116 = _mm256_sub_epi16(v115, v110);
-                store(matrices2 + 144 + 16 * k, v116);
-                store(matrices2 + 160 + 16 * k, v104);
-                store(matrices2 + 176 + 16 * k, v110);
-                const vector v117 = _mm256_add_epi16(v76, v103);
-                const vector v118 = _mm256_add_epi16(v85, v96);
-                const vector v119 = _mm256_sub_epi16(v117, v118);
-                store(matrices2 + 192 + 16 * k, v119);
-                const vector v120 = _mm256_add_epi16(v94, v85);
-                const vector v121 = _mm256_sub_epi16(v120, v117);
-                store(matrices2 + 208 + 16 * k, v121);
-                store(matrices2 + 224 + 16 * k, v121);
-                const vector v122 = _mm256_add_epi16(v101, v76);
-                const vector v123 = _mm256_sub_epi16(v122, v120);
-                store(matrices2 + 240 + 16 * k, v123);
-                store(matrices2 + 256 + 16 * k, v117);
-                store(matrices2 + 272 + 16 * k, v120);
-                const vector v124 = _mm256_sub_epi16(v76, v103);
-                const vector v125 = _mm256_sub_epi16(v85, v96);
-                const vector v126 = _mm256_sub_epi16(v124, v125);
-                store(matrices2 + 288 + 16 * k, v126);
-                const vector v127 = _mm256_sub_epi16(v94, v85);
-                const vector v128 = _mm256_sub_epi16(v127, v124);
-                store(matrices2 + 304 + 16 * k, v128);
-                store(matrices2 + 320 + 16 * k, v128);
-                const vector v129 = _mm256_sub_epi16(v101, v76);
-                const vector v130 = _mm256_sub_epi16(v129, v127);
-                store(matrices2 + 336 + 16 * k, v130);
-                store(matrices2 + 352 + 16 * k, v124);
-                store(matrices2 + 368 + 16 * k, v127);
-                const vector v131 = _mm256_sub_epi16(v73, v77);
-                const vector v132 = _mm256_sub_epi16(v82, v86);
-                const vector v133 = _mm256_sub_epi16(v131, v132);
-                store(matrices2 + 384 + 16 * k, v133);
-                const vector v134 = _mm256_sub_epi16(v92, v83);
-                const vector v135 = _mm256_sub_epi16(v134, v131);
-                store(matrices2 + 400 + 16 * k, v135);
-                store(matrices2 + 416 + 16 * k, v135);
-                const vector v136 = _mm256_sub_epi16(v99, v74);
-                const vector v137 = _mm256_sub_epi16(v136, v134);
-                store(matrices2 + 432 + 16 * k, v137);
-                store(matrices2 + 448 + 16 * k, v131);
-                store(matrices2 + 464 + 16 * k, v134);
-            }
-            ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v138 = load(parts1 + 96 * j + 16 * k);
-                store(parts2 + 16 * k, v138);
-                const vector v139 = load(parts1 + 16 + 96 * j + 16 * k);
-                store(parts2 + 16 + 16 * k, v139);
-                const vector v140 = _mm256_add_epi16(v138, v139);
-                store(parts2 + 32 + 16 * k, v140);
-                const vector v141 = load(parts1 + 64 + 96 * j + 16 * k);
-                store(parts2 + 48 + 16 * k, v141);
-                const vector v142 = load(parts1 + 80 + 96 * j + 16 * k);
-                store(parts2 + 64 + 16 * k, v142);
-                const vector v143 = _mm256_add_epi16(v141, v142);
-                store(parts2 + 80 + 16 * k, v143);
-                const vector v144 = _mm256_add_epi16(v138, v141);
-                const vector v145 = load(parts1 + 32 + 96 * j + 16 * k);
-                const vector v146 = _mm256_add_epi16(v144, v145);
-                store(parts2 + 96 + 16 * k, v146);
-                const vector v147 = _mm256_add_epi16(v139, v142);
-                const vector v148 = load(parts1 + 48 + 96 * j + 16 * k);
-                const vector v149 = _mm256_add_epi16(v147, v148);
-                store(parts2 + 112 + 16 * k, v149);
-                const vector v150 = _mm256_add_epi16(v146, v149);
-                store(parts2 + 128 + 16 * k, v150);
-                const vector v151 = _mm256_sub_epi16(v144, v145);
-                store(parts2 + 144 + 16 * k, v151);
-                const vector v152 = _mm256_sub_epi16(v147, v148);
-                store(parts2 + 160 + 16 * k, v152);
-                const vector v153 = _mm256_add_epi16(v151, v152);
-                store(parts2 + 176 + 16 * k, v153);
-                const vector v154 = _mm256_add_epi16(v141, v141);
-                const vector v155 = _mm256_add_epi16(v154, v154);
-                const vector v156 = _mm256_add_epi16(v138, v155);
-                const vector v157 = _mm256_add_epi16(v145, v145);
-                const vector v158 = _mm256_add_epi16(v156, v157);
-                store(parts2 + 192 + 16 * k, v158);
-                const vector v159 = _mm256_add_epi16(v142, v142);
-                const vector v160 = _mm256_add_epi16(v159, v159);
-                const vector v161 = _mm256_add_epi16(v139, v160);
-                const vector v162 = _mm256_add_epi16(v148, v148);
-                const vector v163 = _mm256_add_epi16(v161, v162);
-                store(parts2 + 208 + 16 * k, v163);
-                const vector v164 = _mm256_add_epi16(v158, v163);
-                store(parts2 + 224 + 16 * k, v164);
-            }
-            /* each product of size 16 */
-            ROLLED
-            for (size_t k = 0; k < 15; k++) {
-                const vector v165 = splat_word(toeplitz_modulo_3_table0 + 75 * i + 15 * j + 1 * k);
-                const vector v166 = _mm256_broadcastsi128_si256(load_half(parts2 + 16 * k));
-                const vector v167 = _mm256_broadcastsi128_si256(load_half(parts2 + 8 + 16 * k));
+            for (size_t i2 = 0; i2 < 15; i2++) { /* each product of size 16 */
+                const vector v165 = splat_word(&toeplitz_modulo_3_table0[150 * i0 + 30 * i1 + 2 * i2 + 0]);
+                const vector v166 = _mm256_broadcastsi128_si256(load_half(&parts2[16 * i2 + 0]));
+                const vector v167 = _mm256_broadcastsi128_si256(load_half(&parts2[16 * i2 + 8]));
                 const vector v168 = _mm256_shuffle_epi32(v166, 0);
-                const vector v169 = load(matrices2 + 32 * k);
+                const vector v169 = load(&matrices2[32 * i2 + 0]);
                 const vector v170 = _mm256_madd_epi16(v169, v168);
-                const vector v171 = load(matrices2 + 1 + 32 * k);
+                const vector v171 = load(&matrices2[32 * i2 + 1]);
                 const vector v172 = _mm256_madd_epi16(v171, v168);
                 const vector v173 = _mm256_shuffle_epi32(v166, 85);
-                const vector v174 = load(matrices2 + 2 + 32 * k);
+                const vector v174 = load(&matrices2[32 * i2 + 2]);
                 const vector v175 = _mm256_madd_epi16(v174, v173);
                 const vector v176 = settled(_mm256_add_epi32(v170, v175));
-                const vector v177 = load(matrices2 + 3 + 32 * k);
+                const vector v177 = load(&matrices2[32 * i2 + 3]);
                 const vector v178 = _mm256_madd_epi16(v177, v173);
                 const vector v179 = settled(_mm256_add_epi32(v172, v178));
                 const vector v180 = _mm256_shuffle_epi32(v166, 170);
-                const vector v181 = load(matrices2 + 4 + 32 * k);
+                const vector v181 = load(&matrices2[32 * i2 + 4]);
                 const vector v182 = _mm256_madd_epi16(v181, v180);
                 const vector v183 = settled(_mm256_add_epi32(v176, v182));
-                const vector v184 = load(matrices2 + 5 + 32 * k);
+                const vector v184 = load(&matrices2[32 * i2 + 5]);
                 const vector v185 = _mm256_madd_epi16(v184, v180);
                 const vector v186 = settled(_mm256_add_epi32(v179, v185));
                 const vector v187 = _mm256_shuffle_epi32(v166, 255);
-                const vector v188 = load(matrices2 + 6 + 32 * k);
+                const vector v188 = load(&matrices2[32 * i2 + 6]);
                 const vector v189 = _mm256_madd_epi16(v188, v187);
                 const vector v190 = settled(_mm256_add_epi32(v183, v189));
-                const vector v191 = load(matrices2 + 7 + 32 * k);
+                const vector v191 = load(&matrices2[32 * i2 + 7]);
                 const vector v192 = _mm256_madd_epi16(v191, v187);
                 const vector v193 = settled(_mm256_add_epi32(v186, v192));
                 const vector v194 = _mm256_shuffle_epi32(v167, 0);
-                const vector v195 = load(matrices2 + 8 + 32 * k);
+                const vector v195 = load(&matrices2[32 * i2 + 8]);
                 const vector v196 = _mm256_madd_epi16(v195, v194);
                 const vector v197 = settled(_mm256_add_epi32(v190, v196));
-                const vector v198 = load(matrices2 + 9 + 32 * k);
+                const vector v198 = load(&matrices2[32 * i2 + 9]);
                 const vector v199 = _mm256_madd_epi16(v198, v194);
                 const vector v200 = settled(_mm256_add_epi32(v193, v199));
                 const vector v201 = _mm256_shuffle_epi32(v167, 85);
-                const vector v202 = load(matrices2 + 10 + 32 * k);
+                const vector v202 = load(&matrices2[32 * i2 + 10]);
                 const vector v203 = _mm256_madd_epi16(v202, v201);
                 const vector v204 = settled(_mm256_add_epi32(v197, v203));
-                const vector v205 = load(matrices2 + 11 + 32 * k);
+                const vector v205 = load(&matrices2[32 * i2 + 11]);
                 const vector v206 = _mm256_madd_epi16(v205, v201);
                 const vector v207 = settled(_mm256_add_epi32(v200, v206));
                 const vector v208 = _mm256_shuffle_epi32(v167, 170);
-                const vector v209 = load(matrices2 + 12 + 32 * k);
+                const vector v209 = load(&matrices2[32 * i2 + 12]);
                 const vector v210 = _mm256_madd_epi16(v209, v208);
                 const vector v211 = settled(_mm256_add_epi32(v204, v210));
-                const vector v212 = load(matrices2 + 13 + 32 * k);
+                const vector v212 = load(&matrices2[32 * i2 + 13]);
                 const vector v213 = _mm256_madd_epi16(v212, v208);
                 const vector v214 = settled(_mm256_add_epi32(v207, v213));
                 const vector v215 = _mm256_shuffle_epi32(v167, 255);
-                const vector v216 = load(matrices2 + 14 + 32 * k);
+                const vector v216 = load(&matrices2[32 * i2 + 14]);
                 const vector v217 = _mm256_madd_epi16(v216, v215);
                 const vector v218 = settled(_mm256_add_epi32(v211, v217));
-                const vector v219 = load(matrices2 + 15 + 32 * k);
+                const vector v219 = load(&matrices2[32 * i2 + 15]);
                 const vector v220 = _mm256_madd_epi16(v219, v215);
                 const vector v221 = settled(_mm256_add_epi32(v214, v220));
                 const vector v222 = _mm256_blend_epi16(v218, _mm256_slli_epi32(v221, 16), 0xAA);
                 const vector v223 = _mm256_mullo_epi16(v222, v165);
-                store(parts2 + 16 * k, v223);
+                store(&parts2[16 * i2 + 0], v223);
             }
-            ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v224 = load(parts2 + 16 * k);
-                const vector v225 = load(parts2 + 32 + 16 * k);
-                const vector v226 = _mm256_add_epi16(v224, v225);
-                const vector v227 = load(parts2 + 192 + 16 * k);
-                const vector v228 = load(parts2 + 224 + 16 * k);
-                const vector v229 = _mm256_add_epi16(v227, v228);
-                const vector v230 = _mm256_add_epi16(v226, v229);
-                const vector v231 = load(parts2 + 144 + 16 * k);
-                const vector v232 = load(parts2 + 176 + 16 * k);
-                const vector v233 = _mm256_add_epi16(v231, v232);
-                const vector v234 = load(parts2 + 96 + 16 * k);
-                const vector v235 = load(parts2 + 128 + 16 * k);
-                const vector v236 = _mm256_add_epi16(v234, v235);
-                const vector v237 = _mm256_add_epi16(v233, v236);
-                const vector v238 = _mm256_add_epi16(v230, v237);
-                store(parts1 + 96 * j + 16 * k, v238);
-                const vector v239 = load(parts2 + 16 + 16 * k);
-                const vector v240 = _mm256_add_epi16(v239, v225);
-                const vector v241 = load(parts2 + 208 + 16 * k);
-                const vector v242 = _mm256_add_epi16(v241, v228);
-                const vector v243 = _mm256_add_epi16(v240, v242);
-                const vector v244 = load(parts2 + 160 + 16 * k);
-                const vector v245 = _mm256_add_epi16(v244, v232);
-                const vector v246 = load(parts2 + 112 + 16 * k);
-                const vector v247 = _mm256_add_epi16(v246, v235);
-                const vector v248 = _mm256_add_epi16(v245, v247);
-                const vector v249 = _mm256_add_epi16(v243, v248);
-                store(parts1 + 16 + 96 * j + 16 * k, v249);
-                const vector v250 = _mm256_add_epi16(v229, v229);
-                const vector v251 = _mm256_add_epi16(v250, v236);
-                const vector v252 = _mm256_sub_epi16(v251, v233);
-                store(parts1 + 32 + 96 * j + 16 * k, v252);
-                const vector v253 = _mm256_add_epi16(v242, v242);
-                const vector v254 = _mm256_add_epi16(v253, v247);
-                const vector v255 = _mm256_sub_epi16(v254, v245);
-                store(parts1 + 48 + 96 * j + 16 * k, v255);
-                const vector v256 = load(parts2 + 48 + 16 * k);
-                const vector v257 = load(parts2 + 80 + 16 * k);
-                const vector v258 = _mm256_add_epi16(v256, v257);
-                const vector v259 = _mm256_add_epi16(v258, v250);
-                const vector v260 = _mm256_add_epi16(v259, v250);
-                const vector v261 = _mm256_add_epi16(v260, v237);
-                store(parts1 + 64 + 96 * j + 16 * k, v261);
-                const vector v262 = load(parts2 + 64 + 16 * k);
-                const vector v263 = _mm256_add_epi16(v262, v257);
-                const vector v264 = _mm256_add_epi16(v263, v253);
-                const vector v265 = _mm256_add_epi16(v264, v253);
-                const vector v266 = _mm256_add_epi16(v265, v248);
-                store(parts1 + 80 + 96 * j + 16 * k, v266);
-            }
+            const vector v224 = load(&parts2[0]);
+            const vector v225 = load(&parts2[32]);
+            const vector v226 = _mm256_add_epi16(v224, v225);
+            const vector v227 = load(&parts2[192]);
+            const vector v228 = load(&parts2[224]);
+            const vector v229 = _mm256_add_epi16(v227, v228);
+            const vector v230 = _mm256_add_epi16(v226, v229);
+            const vector v231 = load(&parts2[144]);
+            const vector v232 = load(&parts2[176]);
+            const vector v233 = _mm256_add_epi16(v231, v232);
+            const vector v234 = load(&parts2[96]);
+            const vector v235 = load(&parts2[128]);
+            const vector v236 = _mm256_add_epi16(v234, v235);
+            const vector v237 = _mm256_add_epi16(v233, v236);
+            const vector v238 = _mm256_add_epi16(v230, v237);
+            store(&parts1[96 * i1 + 0], v238);
+            const vector v239 = load(&parts2[16]);
+            const vector v240 = _mm256_add_epi16(v239, v225);
+            const vector v241 = load(&parts2[208]);
+            const vector v242 = _mm256_add_epi16(v241, v228);
+            const vector v243 = _mm256_add_epi16(v240, v242);
+            const vector v244 = load(&parts2[160]);
+            const vector v245 = _mm256_add_epi16(v244, v232);
+            const vector v246 = load(&parts2[112]);
+            const vector v247 = _mm256_add_epi16(v246, v235);
+            const vector v248 = _mm256_add_epi16(v245, v247);
+            const vector v249 = _mm256_add_epi16(v243, v248);
+            store(&parts1[96 * i1 + 16], v249);
+            const vector v250 = _mm256_add_epi16(v229, v229);
+            const vector v251 = _mm256_add_epi16(v250, v236);
+            const vector v252 = _mm256_sub_epi16(v251, v233);
+            store(&parts1[96 * i1 + 32], v252);
+            const vector v253 = _mm256_add_epi16(v242, v242);
+            const vector v254 = _mm256_add_epi16(v253, v247);
+            const vector v255 = _mm256_sub_epi16(v254, v245);
+            store(&parts1[96 * i1 + 48], v255);
+            const vector v256 = load(&parts2[48]);
+            const vector v257 = load(&parts2[80]);
+            const vector v258 = _mm256_add_epi16(v256, v257);
+            const vector v259 = _mm256_add_epi16(v258, v250);
+            const vector v260 = _mm256_add_epi16(v259, v250);
+            const vector v261 = _mm256_add_epi16(v260, v237);
+            store(&parts1[96 * i1 + 64], v261);
+            const vector v262 = load(&parts2[64]);
+            const vector v263 = _mm256_add_epi16(v262, v257);
+            const vector v264 = _mm256_add_epi16(v263, v253);
+            const vector v265 = _mm256_add_epi16(v264, v253);
+            const vector v266 = _mm256_add_epi16(v265, v248);
+            store(&parts1[96 * i1 + 80], v266);
         }
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v267 = load(parts1 + 16 * j);
-            const vector v268 = load(parts1 + 384 + 16 * j);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v267 = load(&parts1[16 * i1 + 0]);
+            const vector v268 = load(&parts1[16 * i1 + 384]);
             const vector v269 = _mm256_add_epi16(v267, v268);
-            const vector v270 = load(parts1 + 288 + 16 * j);
-            const vector v271 = load(parts1 + 192 + 16 * j);
+            const vector v270 = load(&parts1[16 * i1 + 288]);
+            const vector v271 = load(&parts1[16 * i1 + 192]);
             const vector v272 = _mm256_add_epi16(v270, v271);
             const vector v273 = _mm256_add_epi16(v269, v272);
-            store(parts0 + 288 * i + 16 * j, v273);
+            store(&parts0[288 * i0 + 16 * i1 + 0], v273);
             const vector v274 = _mm256_add_epi16(v268, v268);
             const vector v275 = _mm256_add_epi16(v274, v271);
             const vector v276 = _mm256_sub_epi16(v275, v270);
-            store(parts0 + 96 + 288 * i + 16 * j, v276);
-            const vector v277 = load(parts1 + 96 + 16 * j);
+            store(&parts0[288 * i0 + 16 * i1 + 96], v276);
+            const vector v277 = load(&parts1[16 * i1 + 96]);
             const vector v278 = _mm256_add_epi16(v277, v274);
             const vector v279 = _mm256_add_epi16(v278, v274);
             const vector v280 = _mm256_add_epi16(v279, v272);
-            store(parts0 + 192 + 288 * i + 16 * j, v280);
+            store(&parts0[288 * i0 + 16 * i1 + 192], v280);
         }
     }
     ROLLED
-    for (size_t i = 0; i < 18; i++) {
-        const vector v281 = load(parts0 + 16 * i);
-        const vector v282 = load(parts0 + 1152 + 16 * i);
+    for (size_t i0 = 0; i0 < 18; i0++) {
+        const vector v281 = load(&parts0[16 * i0 + 0]);
+        const vector v282 = load(&parts0[16 * i0 + 1152]);
         const vector v283 = _mm256_add_epi16(v281, v282);
-        const vector v284 = load(parts0 + 864 + 16 * i);
-        const vector v285 = load(parts0 + 576 + 16 * i);
+        const vector v284 = load(&parts0[16 * i0 + 864]);
+        const vector v285 = load(&parts0[16 * i0 + 576]);
         const vector v286 = _mm256_add_epi16(v284, v285);
         const vector v287 = _mm256_add_epi16(v283, v286);
         const vector v288 = _mm256_srai_epi16(v287, 5);
-        store(poly + 16 * i, v288);
+        store(&poly[16 * i0 + 0], v288);
         const vector v289 = _mm256_add_epi16(v282, v282);
         const vector v290 = _mm256_add_epi16(v289, v285);
         const vector v291 = _mm256_sub_epi16(v290, v284);
         const vector v292 = _mm256_srai_epi16(v291, 5);
-        store(poly + 288 + 16 * i, v292);
-        const vector v293 = load(parts0 + 288 + 16 * i);
+        store(&poly[16 * i0 + 288], v292);
+        const vector v293 = load(&parts0[16 * i0 + 288]);
         const vector v294 = _mm256_add_epi16(v293, v289);
         const vector v295 = _mm256_add_epi16(v294, v289);
         const vector v296 = _mm256_add_epi16(v295, v286);
         const vector v297 = _mm256_srai_epi16(v296, 5);
-        store(poly + 576 + 16 * i, v297);
+        store(&poly[16 * i0 + 576], v297);
     }
 }
 
-static const int32_t toeplitz_modulo_512_table0_data[] LINE_ALIGNED = {
-    -983056, 1048592, 1048592, -2031648, 2097184, 2097184, 1048592, -983056, -983056, -1431262544,
-    1431328080, 1431328080, 1431328080, -1431262544, -1431262544, -2031648, 2097184, 2097184,
-    -4128832, 4194368, 4194368, 2097184, -2031648, -2031648, 1432376672, -1432311136, -1432311136,
-    -1432311136, 1432376672, 1432376672, 1048592, -983056, -983056, 2097184, -2031648, -2031648,
-    -983056, 1048592, 1048592, 1431328080, -1431262544, -1431262544, -1431262544, 1431328080,
-    1431328080, -1431262544, 1431328080, 1431328080, 1432376672, -1432311136, -1432311136,
-    1431328080, -1431262544, -1431262544, 477109360, -477043824, -477043824, -477043824, 477109360,
-    477109360, 1431328080, -1431262544, -1431262544, -1432311136, 1432376672, 1432376672,
-    -1431262544, 1431328080, 1431328080, -477043824, 477109360, 477109360, 477109360, -477043824,
-    -477043824, -2031648, 2097184, 2097184, -4128832, 4194368, 4194368, 2097184, -2031648, -2031648,
-    1432376672, -1432311136, -1432311136, -1432311136, 1432376672, 1432376672, -4128832, 4194368,
-    4194368, -8323200, 8388736, 8388736, 4194368, -4128832, -4128832, -1430213952, 1430279488,
-    1430279488, 1430279488, -1430213952, -1430213952, 2097184, -2031648, -2031648, 4194368,
-    -4128832, -4128832, -2031648, 2097184, 2097184, -1432311136, 1432376672, 1432376672, 1432376672,
-    -1432311136, -1432311136, 1432376672, -1432311136, -1432311136, -1430213952, 1430279488,
-    1430279488, -1432311136, 1432376672, 1432376672, 954218720, -954153184, -954153184, -954153184,
-    954218720, 954218720, -1432311136, 1432376672, 1432376672, 1430279488, -1430213952, -1430213952,
-    1432376672, -1432311136, -1432311136, -954153184, 954218720, 954218720, 954218720, -954153184,
-    -954153184, 1048592, -983056, -983056, 2097184, -2031648, -2031648, -983056, 1048592, 1048592,
-    1431328080, -1431262544, -1431262544, -1431262544, 1431328080, 1431328080, 2097184, -2031648,
-    -2031648, 4194368, -4128832, -4128832, -2031648, 2097184, 2097184, -1432311136, 1432376672,
-    1432376672, 1432376672, -1432311136, -1432311136, -983056, 1048592, 1048592, -2031648, 2097184,
-    2097184, 1048592, -983056, -983056, -1431262544, 1431328080, 1431328080, 1431328080,
-    -1431262544, -1431262544, 1431328080, -1431262544, -1431262544, -1432311136, 1432376672,
-    1432376672, -1431262544, 1431328080, 1431328080, -477043824, 477109360, 477109360, 477109360,
-    -477043824, -477043824, -1431262544, 1431328080, 1431328080, 1432376672, -1432311136,
-    -1432311136, 1431328080, -1431262544, -1431262544, 477109360, -477043824, -477043824,
-    -477043824, 477109360, 477109360, -1431262544, 1431328080, 1431328080, 1432376672, -1432311136,
-    -1432311136, 1431328080, -1431262544, -1431262544, 477109360, -477043824, -477043824,
-    -477043824, 477109360, 477109360, 1432376672, -1432311136, -1432311136, -1430213952, 1430279488,
-    1430279488, -1432311136, 1432376672, 1432376672, 954218720, -954153184, -954153184, -954153184,
-    954218720, 954218720, 1431328080, -1431262544, -1431262544, -1432311136, 1432376672, 1432376672,
-    -1431262544, 1431328080, 1431328080, -477043824, 477109360, 477109360, 477109360, -477043824,
-    -477043824, 477109360, -477043824, -477043824, 954218720, -954153184, -954153184, -477043824,
-    477109360, 477109360, -1590648528, 1590714064, 1590714064, 1590714064, -1590648528, -1590648528,
-    -477043824, 477109360, 477109360, -954153184, 954218720, 954218720, 477109360, -477043824,
-    -477043824, 1590714064, -1590648528, -1590648528, -1590648528, 1590714064, 1590714064,
-    1431328080, -1431262544, -1431262544, -1432311136, 1432376672, 1432376672, -1431262544,
-    1431328080, 1431328080, -477043824, 477109360, 477109360, 477109360, -477043824, -477043824,
-    -1432311136, 1432376672, 1432376672, 1430279488, -1430213952, -1430213952, 1432376672,
-    -1432311136, -1432311136, -954153184, 954218720, 954218720, 954218720, -954153184, -954153184,
-    -1431262544, 1431328080, 1431328080, 1432376672, -1432311136, -1432311136, 1431328080,
-    -1431262544, -1431262544, 477109360, -477043824, -477043824, -477043824, 477109360, 477109360,
-    -477043824, 477109360, 477109360, -954153184, 954218720, 954218720, 477109360, -477043824,
-    -477043824, 1590714064, -1590648528, -1590648528, -1590648528, 1590714064, 1590714064,
-    477109360, -477043824, -477043824, 954218720, -954153184, -954153184, -477043824, 477109360,
-    477109360, -1590648528, 1590714064, 1590714064, 1590714064, -1590648528, -1590648528
+static const int16_t toeplitz_modulo_512_table0_data[] LINE_ALIGNED = {
+    -16, -16, 16, 16, 16, 16, -32, -32, 32, 32, 32, 32, 16, 16, -16, -16, -16, -16, -21840, -21840,
+    21840, 21840, 21840, 21840, 21840, 21840, -21840, -21840, -21840, -21840, -32, -32, 32, 32, 32,
+    32, -64, -64, 64, 64, 64, 64, 32, 32, -32, -32, -32, -32, 21856, 21856, -21856, -21856, -21856,
+    -21856, -21856, -21856, 21856, 21856, 21856, 21856, 16, 16, -16, -16, -16, -16, 32, 32, -32,
+    -32, -32, -32, -16, -16, 16, 16, 16, 16, 21840, 21840, -21840, -21840, -21840, -21840, -21840,
+    -21840, 21840, 21840, 21840, 21840, -21840, -21840, 21840, 21840, 21840, 21840, 21856, 21856,
+    -21856, -21856, -21856, -21856, 21840, 21840, -21840, -21840, -21840, -21840, 7280, 7280, -7280,
+    -7280, -7280, -7280, -7280, -7280, 7280, 7280, 7280, 7280, 21840, 21840, -21840, -21840, -21840,
+    -21840, -21856, -21856, 21856, 21856, 21856, 21856, -21840, -21840, 21840, 21840, 21840, 21840,
+    -7280, -7280, 7280, 7280, 7280, 7280, 7280, 7280, -7280, -7280, -7280, -7280, -32, -32, 32, 32,
+    32, 32, -64, -64, 64, 64, 64, 64, 32, 32, -32, -32, -32, -32, 21856, 21856, -21856, -21856,
+    -21856, -21856, -21856, -21856, 21856, 21856, 21856, 21856, -64, -64, 64, 64, 64, 64, -128,
+    -128, 128, 128, 128, 128, 64, 64, -64, -64, -64, -64, -21824, -21824, 21824, 21824, 21824,
+    21824, 21824, 21824, -21824, -21824, -21824, -21824, 32, 32, -32, -32, -32, -32, 64, 64, -64,
+    -64, -64, -64, -32, -32, 32, 32, 32, 32, -21856, -21856, 21856, 21856, 21856, 21856, 21856,
+    21856, -21856, -21856, -21856, -21856, 21856, 21856, -21856, -21856, -21856, -21856, -21824,
+    -21824, 21824, 21824, 21824, 21824, -21856, -21856, 21856, 21856, 21856, 21856, 14560, 14560,
+    -14560, -14560, -14560, -14560, -14560, -14560, 14560, 14560, 14560, 14560, -21856, -21856,
+    21856, 21856, 21856, 21856, 21824, 21824, -21824, -21824, -21824, -21824, 21856, 21856, -21856,
+    -21856, -21856, -21856, -14560, -14560, 14560, 14560, 14560, 14560, 14560, 14560, -14560,
+    -14560, -14560, -14560, 16, 16, -16, -16, -16, -16, 32, 32, -32, -32, -32, -32, -16, -16, 16,
+    16, 16, 16, 21840, 21840, -21840, -21840, -21840, -21840, -21840, -21840, 21840, 21840, 21840,
+    21840, 32, 32, -32, -32, -32, -32, 64, 64, -64, -64, -64, -64, -32, -32, 32, 32, 32, 32, -21856,
+    -21856, 21856, 21856, 21856, 21856, 21856, 21856, -21856, -21856, -21856, -21856, -16, -16, 16,
+    16, 16, 16, -32, -32, 32, 32, 32, 32, 16, 16, -16, -16, -16, -16, -21840, -21840, 21840, 21840,
+    21840, 21840, 21840, 21840, -21840, -21840, -21840, -21840, 21840, 21840, -21840, -21840,
+    -21840, -21840, -21856, -21856, 21856, 21856, 21856, 21856, -21840, -21840, 21840, 21840, 21840,
+    21840, -7280, -7280, 7280, 7280, 7280, 7280, 7280, 7280, -7280, -7280, -7280, -7280, -21840,
+    -21840, 21840, 21840, 21840, 21840, 21856, 21856, -21856, -21856, -21856, -21856, 21840, 21840,
+    -21840, -21840, -21840, -21840, 7280, 7280, -7280, -7280, -7280, -7280, -7280, -7280, 7280,
+    7280, 7280, 7280, -21840, -21840, 21840, 21840, 21840, 21840, 21856, 21856, -21856, -21856,
+    -21856, -21856, 21840, 21840, -21840, -21840, -21840, -21840, 7280, 7280, -7280, -7280, -7280,
+    -7280, -7280, -7280, 7280, 7280, 7280, 7280, 21856, 21856, -21856, -21856, -21856, -21856,
+    -21824, -21824, 21824, 21824, 21824, 21824, -21856, -21856, 21856, 21856, 21856, 21856, 14560,
+    14560, -14560, -14560, -14560, -14560, -14560, -14560, 14560, 14560, 14560, 14560, 21840, 21840,
+    -21840, -21840, -21840, -21840, -21856, -21856, 21856, 21856, 21856, 21856, -21840, -21840,
+    21840, 21840, 21840, 21840, -7280, -7280, 7280, 7280, 7280, 7280, 7280, 7280, -7280, -7280,
+    -7280, -7280, 7280, 7280, -7280, -7280, -7280, -7280, 14560, 14560, -14560, -14560, -14560,
+    -14560, -7280, -7280, 7280, 7280, 7280, 7280, -24272, -24272, 24272, 24272, 24272, 24272, 24272,
+    24272, -24272, -24272, -24272, -24272, -7280, -7280, 7280, 7280, 7280, 7280, -14560, -14560,
+    14560, 14560, 14560, 14560, 7280, 7280, -7280, -7280, -7280, -7280, 24272, 24272, -24272,
+    -24272, -24272, -24272, -24272, -24272, 24272, 24272, 24272, 24272, 21840, 21840, -21840,
+    -21840, -21840, -21840, -21856, -21856, 21856, 21856, 21856, 21856, -21840, -21840, 21840,
+    21840, 21840, 21840, -7280, -7280, 7280, 7280, 7280, 7280, 7280, 7280, -7280, -7280, -7280,
+    -7280, -21856, -21856, 21856, 21856, 21856, 21856, 21824, 21824, -21824, -21824, -21824, -21824,
+    21856, 21856, -21856, -21856, -21856, -21856, -14560, -14560, 14560, 14560, 14560, 14560, 14560,
+    14560, -14560, -14560, -14560, -14560, -21840, -21840, 21840, 21840, 21840, 21840, 21856, 21856,
+    -21856, -21856, -21856, -21856, 21840, 21840, -21840, -21840, -21840, -21840, 7280, 7280, -7280,
+    -7280, -7280, -7280, -7280, -7280, 7280, 7280, 7280, 7280, -7280, -7280, 7280, 7280, 7280, 7280,
+    -14560, -14560, 14560, 14560, 14560, 14560, 7280, 7280, -7280, -7280, -7280, -7280, 24272,
+    24272, -24272, -24272, -24272, -24272, -24272, -24272, 24272, 24272, 24272, 24272, 7280, 7280,
+    -7280, -7280, -7280, -7280, 14560, 14560, -14560, -14560, -14560, -14560, -7280, -7280, 7280,
+    7280, 7280, 7280, -24272, -24272, 24272, 24272, 24272, 24272, 24272, 24272, -24272, -24272,
+    -24272, -24272
 };
 
 void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
-    const int32_t *toeplitz_modulo_512_table0 = opaque(toeplitz_modulo_512_table0_data);
+    const int16_t *toeplitz_modulo_512_table0 = opaque(toeplitz_modulo_512_table0_data);
     int16_t parts0[1440] LINE_ALIGNED;
     int16_t matrices0[2880] LINE_ALIGNED;
     int16_t parts1[480] LINE_ALIGNED;
@@ -1032,427 +1026,415 @@ void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
     int16_t parts2[240] LINE_ALIGNED;
     int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
-    for (size_t i = 0; i < 18; i++) {
-        const vector v1 = load(diagonals + 864 + 16 * i);
-        const vector v2 = load(diagonals + 576 + 16 * i);
+    for (size_t i0 = 0; i0 < 18; i0++) {
+        const vector v1 = load(&diagonals[16 * i0 + 864]);
+        const vector v2 = load(&diagonals[16 * i0 + 576]);
         const vector v3 = _mm256_add_epi16(v2, v2);
         const vector v4 = _mm256_sub_epi16(v1, v3);
-        const vector v5 = load(diagonals + 288 + 16 * i);
-        const vector v6 = load(diagonals + 16 * i);
+        const vector v5 = load(&diagonals[16 * i0 + 288]);
+        const vector v6 = load(&diagonals[16 * i0 + 0]);
         const vector v7 = _mm256_add_epi16(v6, v6);
         const vector v8 = _mm256_sub_epi16(v5, v7);
         const vector v9 = _mm256_sub_epi16(v4, v8);
-        store(matrices0 + 16 * i, v9);
-        const vector v10 = load(diagonals + 1152 + 16 * i);
+        store(&matrices0[16 * i0 + 0], v9);
+        const vector v10 = load(&diagonals[16 * i0 + 1152]);
         const vector v11 = _mm256_add_epi16(v1, v1);
         const vector v12 = _mm256_sub_epi16(v10, v11);
         const vector v13 = _mm256_add_epi16(v5, v5);
         const vector v14 = _mm256_sub_epi16(v2, v13);
         const vector v15 = _mm256_sub_epi16(v12, v14);
-        store(matrices0 + 288 + 16 * i, v15);
-        store(matrices0 + 576 + 16 * i, v15);
-        const vector v16 = load(diagonals + 1440 + 16 * i);
+        store(&matrices0[16 * i0 + 288], v15);
+        store(&matrices0[16 * i0 + 576], v15);
+        const vector v16 = load(&diagonals[16 * i0 + 1440]);
         const vector v17 = _mm256_add_epi16(v10, v10);
         const vector v18 = _mm256_sub_epi16(v16, v17);
         const vector v19 = _mm256_sub_epi16(v18, v4);
-        store(matrices0 + 864 + 16 * i, v19);
+        store(&matrices0[16 * i0 + 864], v19);
         const vector v20 = _mm256_add_epi16(v4, v14);
-        store(matrices0 + 1152 + 16 * i, v20);
+        store(&matrices0[16 * i0 + 1152], v20);
         const vector v21 = _mm256_add_epi16(v12, v4);
-        store(matrices0 + 1440 + 16 * i, v21);
+        store(&matrices0[16 * i0 + 1440], v21);
         const vector v22 = _mm256_sub_epi16(v4, v14);
-        store(matrices0 + 1728 + 16 * i, v22);
+        store(&matrices0[16 * i0 + 1728], v22);
         const vector v23 = _mm256_sub_epi16(v12, v4);
-        store(matrices0 + 2016 + 16 * i, v23);
+        store(&matrices0[16 * i0 + 2016], v23);
         const vector v24 = _mm256_sub_epi16(v1, v5);
-        store(matrices0 + 2304 + 16 * i, v24);
+        store(&matrices0[16 * i0 + 2304], v24);
         const vector v25 = _mm256_sub_epi16(v10, v2);
-        store(matrices0 + 2592 + 16 * i, v25);
+        store(&matrices0[16 * i0 + 2592], v25);
     }
     ROLLED
-    for (size_t i = 0; i < 18; i++) {
-        const vector v26 = load(poly + 16 * i);
-        store(parts0 + 16 * i, v26);
-        const vector v27 = load(poly + 576 + 16 * i);
-        store(parts0 + 288 + 16 * i, v27);
+    for (size_t i0 = 0; i0 < 18; i0++) {
+        const vector v26 = load(&poly[16 * i0 + 0]);
+        store(&parts0[16 * i0 + 0], v26);
+        const vector v27 = load(&poly[16 * i0 + 576]);
+        store(&parts0[16 * i0 + 288], v27);
         const vector v28 = _mm256_add_epi16(v26, v27);
-        const vector v29 = load(poly + 288 + 16 * i);
+        const vector v29 = load(&poly[16 * i0 + 288]);
         const vector v30 = _mm256_add_epi16(v28, v29);
-        store(parts0 + 576 + 16 * i, v30);
+        store(&parts0[16 * i0 + 576], v30);
         const vector v31 = _mm256_sub_epi16(v28, v29);
-        store(parts0 + 864 + 16 * i, v31);
+        store(&parts0[16 * i0 + 864], v31);
         const vector v32 = _mm256_add_epi16(v27, v27);
         const vector v33 = _mm256_add_epi16(v32, v32);
         const vector v34 = _mm256_add_epi16(v26, v33);
         const vector v35 = _mm256_add_epi16(v29, v29);
         const vector v36 = _mm256_add_epi16(v34, v35);
-        store(parts0 + 1152 + 16 * i, v36);
+        store(&parts0[16 * i0 + 1152], v36);
     }
-    /* each product of size 288 */
     ROLLED
-    for (size_t i = 0; i < 5; i++) {
+    for (size_t i0 = 0; i0 < 5; i0++) { /* each product of size 288 */
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v37 = load(matrices0 + 288 + 576 * i + 16 * j);
-            const vector v38 = load(matrices0 + 192 + 576 * i + 16 * j);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v37 = load(&matrices0[576 * i0 + 16 * i1 + 288]);
+            const vector v38 = load(&matrices0[576 * i0 + 16 * i1 + 192]);
             const vector v39 = _mm256_add_epi16(v38, v38);
             const vector v40 = _mm256_sub_epi16(v37, v39);
-            const vector v41 = load(matrices0 + 96 + 576 * i + 16 * j);
-            const vector v42 = load(matrices0 + 576 * i + 16 * j);
+            const vector v41 = load(&matrices0[576 * i0 + 16 * i1 + 96]);
+            const vector v42 = load(&matrices0[576 * i0 + 16 * i1 + 0]);
             const vector v43 = _mm256_add_epi16(v42, v42);
             const vector v44 = _mm256_sub_epi16(v41, v43);
             const vector v45 = _mm256_sub_epi16(v40, v44);
-            store(matrices1 + 16 * j, v45);
-            const vector v46 = load(matrices0 + 384 + 576 * i + 16 * j);
+            store(&matrices1[16 * i1 + 0], v45);
+            const vector v46 = load(&matrices0[576 * i0 + 16 * i1 + 384]);
             const vector v47 = _mm256_add_epi16(v37, v37);
             const vector v48 = _mm256_sub_epi16(v46, v47);
             const vector v49 = _mm256_add_epi16(v41, v41);
             const vector v50 = _mm256_sub_epi16(v38, v49);
             const vector v51 = _mm256_sub_epi16(v48, v50);
-            store(matrices1 + 96 + 16 * j, v51);
-            store(matrices1 + 192 + 16 * j, v51);
-            const vector v52 = load(matrices0 + 480 + 576 * i + 16 * j);
+            store(&matrices1[16 * i1 + 96], v51);
+            store(&matrices1[16 * i1 + 192], v51);
+            const vector v52 = load(&matrices0[576 * i0 + 16 * i1 + 480]);
             const vector v53 = _mm256_add_epi16(v46, v46);
             const vector v54 = _mm256_sub_epi16(v52, v53);
             const vector v55 = _mm256_sub_epi16(v54, v40);
-            store(matrices1 + 288 + 16 * j, v55);
+            store(&matrices1[16 * i1 + 288], v55);
             const vector v56 = _mm256_add_epi16(v40, v50);
-            store(matrices1 + 384 + 16 * j, v56);
+            store(&matrices1[16 * i1 + 384], v56);
             const vector v57 = _mm256_add_epi16(v48, v40);
-            store(matrices1 + 480 + 16 * j, v57);
+            store(&matrices1[16 * i1 + 480], v57);
             const vector v58 = _mm256_sub_epi16(v40, v50);
-            store(matrices1 + 576 + 16 * j, v58);
+            store(&matrices1[16 * i1 + 576], v58);
             const vector v59 = _mm256_sub_epi16(v48, v40);
-            store(matrices1 + 672 + 16 * j, v59);
+            store(&matrices1[16 * i1 + 672], v59);
             const vector v60 = _mm256_sub_epi16(v37, v41);
-            store(matrices1 + 768 + 16 * j, v60);
+            store(&matrices1[16 * i1 + 768], v60);
             const vector v61 = _mm256_sub_epi16(v46, v38);
-            store(matrices1 + 864 + 16 * j, v61);
+            store(&matrices1[16 * i1 + 864], v61);
         }
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v62 = load(parts0 + 288 * i + 16 * j);
-            store(parts1 + 16 * j, v62);
-            const vector v63 = load(parts0 + 192 + 288 * i + 16 * j);
-            store(parts1 + 96 + 16 * j, v63);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v62 = load(&parts0[288 * i0 + 16 * i1 + 0]);
+            store(&parts1[16 * i1 + 0], v62);
+            const vector v63 = load(&parts0[288 * i0 + 16 * i1 + 192]);
+            store(&parts1[16 * i1 + 96], v63);
             const vector v64 = _mm256_add_epi16(v62, v63);
-            const vector v65 = load(parts0 + 96 + 288 * i + 16 * j);
+            const vector v65 = load(&parts0[288 * i0 + 16 * i1 + 96]);
             const vector v66 = _mm256_add_epi16(v64, v65);
-            store(parts1 + 192 + 16 * j, v66);
+            store(&parts1[16 * i1 + 192], v66);
             const vector v67 = _mm256_sub_epi16(v64, v65);
-            store(parts1 + 288 + 16 * j, v67);
+            store(&parts1[16 * i1 + 288], v67);
             const vector v68 = _mm256_add_epi16(v63, v63);
             const vector v69 = _mm256_add_epi16(v68, v68);
             const vector v70 = _mm256_add_epi16(v62, v69);
             const vector v71 = _mm256_add_epi16(v65, v65);
             const vector v72 = _mm256_add_epi16(v70, v71);
-            store(parts1 + 384 + 16 * j, v72);
+            store(&parts1[16 * i1 + 384], v72);
         }
-        /* each product of size 96 */
         ROLLED
-        for (size_t j = 0; j < 5; j++) {
+        for (size_t i1 = 0; i1 < 5; i1++) { /* each product of size 96 */
+            const vector v73 = load(&matrices1[192 * i1 + 112]);
+            const vector v74 = load(&matrices1[192 * i1 + 80]);
+            const vector v75 = _mm256_add_epi16(v74, v74);
+            const vector v76 = _mm256_sub_epi16(v73, v75);
+            const vector v77 = load(&matrices1[192 * i1 + 48]);
+            const vector v78 = load(&matrices1[192 * i1 + 16]);
+            const vector v79 = _mm256_add_epi16(v78, v78);
+            const vector v80 = _mm256_sub_epi16(v77, v79);
+            const vector v81 = _mm256_sub_epi16(v76, v80);
+            const vector v82 = load(&matrices1[192 * i1 + 96]);
+            const vector v83 = load(&matrices1[192 * i1 + 64]);
+            const vector v84 = _mm256_add_epi16(v83, v83);
+            const vector v85 = _mm256_sub_epi16(v82, v84);
+            const vector v86 = load(&matrices1[192 * i1 + 32]);
+            const vector v87 = load(&matrices1[192 * i1 + 0]);
+            const vector v88 = _mm256_add_epi16(v87, v87);
+            const vector v89 = _mm256_sub_epi16(v86, v88);
+            const vector v90 = _mm256_sub_epi16(v85, v89);
+            const vector v91 = _mm256_sub_epi16(v81, v90);
+            store(&matrices2[0], v91);
+            const vector v92 = load(&matrices1[192 * i1 + 128]);
+            const vector v93 = _mm256_add_epi16(v82, v82);
+            const vector v94 = _mm256_sub_epi16(v92, v93);
+            const vector v95 = _mm256_add_epi16(v86, v86);
+            const vector v96 = _mm256_sub_epi16(v83, v95);
+            const vector v97 = _mm256_sub_epi16(v94, v96);
+            const vector v98 = _mm256_sub_epi16(v97, v81);
+            store(&matrices2[16], v98);
+            store(&matrices2[32], v98);
+            const vector v99 = load(&matrices1[192 * i1 + 144]);
+            const vector v100 = _mm256_add_epi16(v73, v73);
+            const vector v101 = _mm256_sub_epi16(v99, v100);
+            const vector v102 = _mm256_add_epi16(v77, v77);
+            const vector v103 = _mm256_sub_epi16(v74, v102);
+            const vector v104 = _mm256_sub_epi16(v101, v103);
+            const vector v105 = _mm256_sub_epi16(v104, v97);
+            store(&matrices2[48], v105);
+            store(&matrices2[64], v81);
+            store(&matrices2[80], v97);
+            const vector v106 = _mm256_sub_epi16(v104, v97);
+            store(&matrices2[96], v106);
+            const vector v107 = load(&matrices1[192 * i1 + 160]);
+            const vector v108 = _mm256_add_epi16(v92, v92);
+            const vector v109 = _mm256_sub_epi16(v107, v108);
+            const vector v110 = _mm256_sub_epi16(v109, v85);
+            const vector v111 = _mm256_sub_epi16(v110, v104);
+            store(&matrices2[112], v111);
+            store(&matrices2[128], v111);
+            const vector v112 = load(&matrices1[192 * i1 + 176]);
+            const vector v113 = _mm256_add_epi16(v99, v99);
+            const vector v114 = _mm256_sub_epi16(v112, v113);
+            const vector v115 = _mm256_sub_epi16(v114, v76);
+            const vector v116 = _mm256_sub_epi16(v115, v110);
+            store(&matrices2[144], v116);
+            store(&matrices2[160], v104);
+            store(&matrices2[176], v110);
+            const vector v117 = _mm256_add_epi16(v76, v103);
+            const vector v118 = _mm256_add_epi16(v85, v96);
+            const vector v119 = _mm256_sub_epi16(v117, v118);
+            store(&matrices2[192], v119);
+            const vector v120 = _mm256_add_epi16(v94, v85);
+            const vector v121 = _mm256_sub_epi16(v120, v117);
+            store(&matrices2[208], v121);
+            store(&matrices2[224], v121);
+            const vector v122 = _mm256_add_epi16(v101, v76);
+            const vector v123 = _mm256_sub_epi16(v122, v120);
+            store(&matrices2[240], v123);
+            store(&matrices2[256], v117);
+            store(&matrices2[272], v120);
+            const vector v124 = _mm256_sub_epi16(v76, v103);
+            const vector v125 = _mm256_sub_epi16(v85, v96);
+            const vector v126 = _mm256_sub_epi16(v124, v125);
+            store(&matrices2[288], v126);
+            const vector v127 = _mm256_sub_epi16(v94, v85);
+            const vector v128 = _mm256_sub_epi16(v127, v124);
+            store(&matrices2[304], v128);
+            store(&matrices2[320], v128);
+            const vector v129 = _mm256_sub_epi16(v101, v76);
+            const vector v130 = _mm256_sub_epi16(v129, v127);
+            store(&matrices2[336], v130);
+            store(&matrices2[352], v124);
+            store(&matrices2[368], v127);
+            const vector v131 = _mm256_sub_epi16(v73, v77);
+            const vector v132 = _mm256_sub_epi16(v82, v86);
+            const vector v133 = _mm256_sub_epi16(v131, v132);
+            store(&matrices2[384], v133);
+            const vector v134 = _mm256_sub_epi16(v92, v83);
+            const vector v135 = _mm256_sub_epi16(v134, v131);
+            store(&matrices2[400], v135);
+            store(&matrices2[416], v135);
+            const vector v136 = _mm256_sub_epi16(v99, v74);
+            const vector v137 = _mm256_sub_epi16(v136, v134);
+            store(&matrices2[432], v137);
+            store(&matrices2[448], v131);
+            store(&matrices2[464], v134);
+            const vector v138 = load(&parts1[96 * i1 + 0]);
+            store(&parts2[0], v138);
+            const vector v139 = load(&parts1[96 * i1 + 16]);
+            store(&parts2[16], v139);
+            const vector v140 = _mm256_add_epi16(v138, v139);
+            store(&parts2[32], v140);
+            const vector v141 = load(&parts1[96 * i1 + 64]);
+            store(&parts2[48], v141);
+            const vector v142 = load(&parts1[96 * i1 + 80]);
+            store(&parts2[64], v142);
+            const vector v143 = _mm256_add_epi16(v141, v142);
+            store(&parts2[80], v143);
+            const vector v144 = _mm256_add_epi16(v138, v141);
+            const vector v145 = load(&parts1[96 * i1 + 32]);
+            const vector v146 = _mm256_add_epi16(v144, v145);
+            store(&parts2[96], v146);
+            const vector v147 = _mm256_add_epi16(v139, v142);
+            const vector v148 = load(&parts1[96 * i1 + 48]);
+            const vector v149 = _mm256_add_epi16(v147, v148);
+            store(&parts2[112], v149);
+            const vector v150 = _mm256_add_epi16(v146, v149);
+            store(&parts2[128], v150);
+            const vector v151 = _mm256_sub_epi16(v144, v145);
+            store(&parts2[144], v151);
+            const vector v152 = _mm256_sub_epi16(v147, v148);
+            store(&parts2[160], v152);
+            const vector v153 = _mm256_add_epi16(v151, v152);
+            store(&parts2[176], v153);
+            const vector v154 = _mm256_add_epi16(v141, v141);
+            const vector v155 = _mm256_add_epi16(v154, v154);
+            const vector v156 = _mm256_add_epi16(v138, v155);
+            const vector v157 = _mm256_add_epi16(v145, v145);
+            const vector v158 = _mm256_add_epi16(v156, v157);
+            store(&parts2[192], v158);
+            const vector v159 = _mm256_add_epi16(v142, v142);
+            const vector v160 = _mm256_add_epi16(v159, v159);
+            const vector v161 = _mm256_add_epi16(v139, v160);
+            const vector v162 = _mm256_add_epi16(v148, v148);
+            const vector v163 = _mm256_add_epi16(v161, v162);
+            store(&parts2[208], v163);
+            const vector v164 = _mm256_add_epi16(v158, v163);
+            store(&parts2[224], v164);
             ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v73 = load(matrices1 + 112 + 192 * j + 16 * k);
-                const vector v74 = load(matrices1 + 80 + 192 * j + 16 * k);
-                const vector v75 = _mm256_add_epi16(v74, v74);
-                const vector v76 = _mm256_sub_epi16(v73, v75);
-                const vector v77 = load(matrices1 + 48 + 192 * j + 16 * k);
-                const vector v78 = load(matrices1 + 16 + 192 * j + 16 * k);
-                const vector v79 = _mm256_add_epi16(v78, v78);
-                const vector v80 = _mm256_sub_epi16(v77, v79);
-                const vector v81 = _mm256_sub_epi16(v76, v80);
-                const vector v82 = load(matrices1 + 96 + 192 * j + 16 * k);
-                const vector v83 = load(matrices1 + 64 + 192 * j + 16 * k);
-                const vector v84 = _mm256_add_epi16(v83, v83);
-                const vector v85 = _mm256_sub_epi16(v82, v84);
-                const vector v86 = load(matrices1 + 32 + 192 * j + 16 * k);
-                const vector v87 = load(matrices1 + 192 * j + 16 * k);
-                const vector v88 = _mm256_add_epi16(v87, v87);
-                const vector v89 = _mm256_sub_epi16(v86, v88);
-                const vector v90 = _mm256_sub_epi16(v85, v89);
-                const vector v91 = _mm256_sub_epi16(v81, v90);
-                store(matrices2 + 16 * k, v91);
-                const vector v92 = load(matrices1 + 128 + 192 * j + 16 * k);
-                const vector v93 = _mm256_add_epi16(v82, v82);
-                const vector v94 = _mm256_sub_epi16(v92, v93);
-                const vector v95 = _mm256_add_epi16(v86, v86);
-                const vector v96 = _mm256_sub_epi16(v83, v95);
-                const vector v97 = _mm256_sub_epi16(v94, v96);
-                const vector v98 = _mm256_sub_epi16(v97, v81);
-                store(matrices2 + 16 + 16 * k, v98);
-                store(matrices2 + 32 + 16 * k, v98);
-                const vector v99 = load(matrices1 + 144 + 192 * j + 16 * k);
-                const vector v100 = _mm256_add_epi16(v73, v73);
-                const vector v101 = _mm256_sub_epi16(v99, v100);
-                const vector v102 = _mm256_add_epi16(v77, v77);
-                const vector v103 = _mm256_sub_epi16(v74, v102);
-                const vector v104 = _mm256_sub_epi16(v101, v103);
-                const vector v105 = _mm256_sub_epi16(v104, v97);
-                store(matrices2 + 48 + 16 * k, v105);
-                store(matrices2 + 64 + 16 * k, v81);
-                store(matrices2 + 80 + 16 * k, v97);
-                const vector v106 = _mm256_sub_epi16(v104, v97);
-                store(matrices2 + 96 + 16 * k, v106);
-                const vector v107 = load(matrices1 + 160 + 192 * j + 16 * k);
-                const vector v108 = _mm256_add_epi16(v92, v92);
-                const vector v109 = _mm256_sub_epi16(v107, v108);
-                const vector v110 = _mm256_sub_epi16(v109, v85);
-                const vector v111 = _mm256_sub_epi16(v110, v104);
-                store(matrices2 + 112 + 16 * k, v111);
-                store(matrices2 + 128 + 16 * k, v111);
-                const vector v112 = load(matrices1 + 176 + 192 * j + 16 * k);
-                const vector v113 = _mm256_add_epi16(v99, v99);
-                const vector v114 = _mm256_sub_epi16(v112, v113);
-                const vector v115 = _mm256_sub_epi16(v114, v76);
-                const vector v116 = _mm256_sub_epi16(v115, v110);
-                store(matrices2 + 144 + 16 * k, v116);
-                store(matrices2 + 160 + 16 * k, v104);
-                store(matrices2 + 176 + 16 * k, v110);
-                const vector v117 = _mm256_add_epi16(v76, v103);
-                const vector v118 = _mm256_add_epi16(v85, v96);
-                const vector v119 = _mm256_sub_epi16(v117, v118);
-                store(matrices2 + 192 + 16 * k, v119);
-                const vector v120 = _mm256_add_epi16(v94, v85);
-                const vector v121 = _mm256_sub_epi16(v120, v117);
-                store(matrices2 + 208 + 16 * k, v121);
-                store(matrices2 + 224 + 16 * k, v121);
-                const vector v122 = _mm256_add_epi16(v101, v76);
-                const vector v123 = _mm256_sub_epi16(v122, v120);
-                store(matrices2 + 240 + 16 * k, v123);
-                store(matrices2 + 256 + 16 * k, v117);
-                store(matrices2 + 272 + 16 * k, v120);
-                const vector v124 = _mm256_sub_epi16(v76, v103);
-                const vector v125 = _mm256_sub_epi16(v85, v96);
-                const vector v126 = _mm256_sub_epi16(v124, v125);
-                store(matrices2 + 288 + 16 * k, v126);
-                const vector v127 = _mm256_sub_epi16(v94, v85);
-                const vector v128 = _mm256_sub_epi16(v127, v124);
-                store(matrices2 + 304 + 16 * k, v128);
-                store(matrices2 + 320 + 16 * k, v128);
-                const vector v129 = _mm256_sub_epi16(v101, v76);
-                const vector v130 = _mm256_sub_epi16(v129, v127);
-                store(matrices2 + 336 + 16 * k, v130);
-                store(matrices2 + 352 + 16 * k, v124);
-                store(matrices2 + 368 + 16 * k, v127);
-                const vector v131 = _mm256_sub_epi16(v73, v77);
-                const vector v132 = _mm256_sub_epi16(v82, v86);
-                const vector v133 = _mm256_sub_epi16(v131, v132);
-                store(matrices2 + 384 + 16 * k, v133);
-                const vector v134 = _mm256_sub_epi16(v92, v83);
-                const vector v135 = _mm256_sub_epi16(v134, v131);
-                store(matrices2 + 400 + 16 * k, v135);
-                store(matrices2 + 416 + 16 * k, v135);
-                const vector v136 = _mm256_sub_epi16(v99, v74);
-                const vector v137 = _mm256_sub_epi16(v136, v134);
-                store(matrices2 + 432 + 16 * k, v137);
-                store(matrices2 + 448 + 16 * k, v131);
-                store(matrices2 + 464 + 16 * k, v134);
-            }
-            ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v138 = load(parts1 + 96 * j + 16 * k);
-                store(parts2 + 16 * k, v138);
-                const vector v139 = load(parts1 + 16 + 96 * j + 16 * k);
-                store(parts2 + 16 + 16 * k, v139);
-                const vector v140 = _mm256_add_epi16(v138, v139);
-                store(parts2 + 32 + 16 * k, v140);
-                const vector v141 = load(parts1 + 64 + 96 * j + 16 * k);
-                store(parts2 + 48 + 16 * k, v141);
-                const vector v142 = load(parts1 + 80 + 96 * j + 16 * k);
-                store(parts2 + 64 + 16 * k, v142);
-                const vector v143 = _mm256_add_epi16(v141, v142);
-                store(parts2 + 80 + 16 * k, v143);
-                const vector v144 = _mm256_add_epi16(v138, v141);
-                const vector v145 = load(parts1 + 32 + 96 * j + 16 * k);
-                const vector v146 = _mm256_add_epi16(v144, v145);
-                store(parts2 + 96 + 16 * k, v146);
-                const vector v147 = _mm256_add_epi16(v139, v142);
-                const vector v148 = load(parts1 + 48 + 96 * j + 16 * k);
-                const vector v149 = _mm256_add_epi16(v147, v148);
-                store(parts2 + 112 + 16 * k, v149);
-                const vector v150 = _mm256_add_epi16(v146, v149);
-                store(parts2 + 128 + 16 * k, v150);
-                const vector v151 = _mm256_sub_epi16(v144, v145);
-                store(parts2 + 144 + 16 * k, v151);
-                const vector v152 = _mm256_sub_epi16(v147, v148);
-                store(parts2 + 160 + 16 * k, v152);
-                const vector v153 = _mm256_add_epi16(v151, v152);
-                store(parts2 + 176 + 16 * k, v153);
-                const vector v154 = _mm256_add_epi16(v141, v141);
-                const vector v155 = _mm256_add_epi16(v154, v154);
-                const vector v156 = _mm256_add_epi16(v138, v155);
-                const vector v157 = _mm256_add_epi16(v145, v145);
-                const vector v158 = _mm256_add_epi16(v156, v157);
-                store(parts2 + 192 + 16 * k, v158);
-                const vector v159 = _mm256_add_epi16(v142, v142);
-                const vector v160 = _mm256_add_epi16(v159, v159);
-                const vector v161 = _mm256_add_epi16(v139, v160);
-                const vector v162 = _mm256_add_epi16(v148, v148);
-                const vector v163 = _mm256_add_epi16(v161, v162);
-                store(parts2 + 208 + 16 * k, v163);
-                const vector v164 = _mm256_add_epi16(v158, v163);
-                store(parts2 + 224 + 16 * k, v164);
-            }
-            /* each product of size 16 */
-            ROLLED
-            for (size_t k = 0; k < 15; k++) {
-                const vector v165 = splat_word(toeplitz_modulo_512_table0 + 75 * i + 15 * j + 1 * k);
-                const vector v166 = _mm256_broadcastsi128_si256(load_half(parts2 + 16 * k));
-                const vector v167 = _mm256_broadcastsi128_si256(load_half(parts2 + 8 + 16 * k));
+            for (size_t i2 = 0; i2 < 15; i2++) { /* each product of size 16 */
+                const vector v165 = splat_word(&toeplitz_modulo_512_table0[150 * i0 + 30 * i1 + 2 * i2 + 0]);
+                const vector v166 = _mm256_broadcastsi128_si256(load_half(&parts2[16 * i2 + 0]));
+                const vector v167 = _mm256_broadcastsi128_si256(load_half(&parts2[16 * i2 + 8]));
                 const vector v168 = _mm256_shuffle_epi32(v166, 0);
-                const vector v169 = load(matrices2 + 32 * k);
+                const vector v169 = load(&matrices2[32 * i2 + 0]);
                 const vector v170 = _mm256_madd_epi16(v169, v168);
-                const vector v171 = load(matrices2 + 1 + 32 * k);
+                const vector v171 = load(&matrices2[32 * i2 + 1]);
                 const vector v172 = _mm256_madd_epi16(v171, v168);
                 const vector v173 = _mm256_shuffle_epi32(v166, 85);
-                const vector v174 = load(matrices2 + 2 + 32 * k);
+                const vector v174 = load(&matrices2[32 * i2 + 2]);
                 const vector v175 = _mm256_madd_epi16(v174, v173);
                 const vector v176 = settled(_mm256_add_epi32(v170, v175));
-                const vector v177 = load(matrices2 + 3 + 32 * k);
+                const vector v177 = load(&matrices2[32 * i2 + 3]);
                 const vector v178 = _mm256_madd_epi16(v177, v173);
                 const vector v179 = settled(_mm256_add_epi32(v172, v178));
                 const vector v180 = _mm256_shuffle_epi32(v166, 170);
-                const vector v181 = load(matrices2 + 4 + 32 * k);
+                const vector v181 = load(&matrices2[32 * i2 + 4]);
                 const vector v182 = _mm256_madd_epi16(v181, v180);
                 const vector v183 = settled(_mm256_add_epi32(v176, v182));
-                const vector v184 = load(matrices2 + 5 + 32 * k);
+                const vector v184 = load(&matrices2[32 * i2 + 5]);
                 const vector v185 = _mm256_madd_epi16(v184, v180);
                 const vector v186 = settled(_mm256_add_epi32(v179, v185));
                 const vector v187 = _mm256_shuffle_epi32(v166, 255);
-                const vector v188 = load(matrices2 + 6 + 32 * k);
+                const vector v188 = load(&matrices2[32 * i2 + 6]);
                 const vector v189 = _mm256_madd_epi16(v188, v187);
                 const vector v190 = settled(_mm256_add_epi32(v183, v189));
-                const vector v191 = load(matrices2 + 7 + 32 * k);
+                const vector v191 = load(&matrices2[32 * i2 + 7]);
                 const vector v192 = _mm256_madd_epi16(v191, v187);
                 const vector v193 = settled(_mm256_add_epi32(v186, v192));
                 const vector v194 = _mm256_shuffle_epi32(v167, 0);
-                const vector v195 = load(matrices2 + 8 + 32 * k);
+                const vector v195 = load(&matrices2[32 * i2 + 8]);
                 const vector v196 = _mm256_madd_epi16(v195, v194);
                 const vector v197 = settled(_mm256_add_epi32(v190, v196));
-                const vector v198 = load(matrices2 + 9 + 32 * k);
+                const vector v198 = load(&matrices2[32 * i2 + 9]);
                 const vector v199 = _mm256_madd_epi16(v198, v194);
                 const vector v200 = settled(_mm256_add_epi32(v193, v199));
                 const vector v201 = _mm256_shuffle_epi32(v167, 85);
-                const vector v202 = load(matrices2 + 10 + 32 * k);
+                const vector v202 = load(&matrices2[32 * i2 + 10]);
                 const vector v203 = _mm256_madd_epi16(v202, v201);
                 const vector v204 = settled(_mm256_add_epi32(v197, v203));
-                const vector v205 = load(matrices2 + 11 + 32 * k);
+                const vector v205 = load(&matrices2[32 * i2 + 11]);
                 const vector v206 = _mm256_madd_epi16(v205, v201);
                 const vector v207 = settled(_mm256_add_epi32(v200, v206));
                 const vector v208 = _mm256_shuffle_epi32(v167, 170);
-                const vector v209 = load(matrices2 + 12 + 32 * k);
+                const vector v209 = load(&matrices2[32 * i2 + 12]);
                 const vector v210 = _mm256_madd_epi16(v209, v208);
                 const vector v211 = settled(_mm256_add_epi32(v204, v210));
-                const vector v212 = load(matrices2 + 13 + 32 * k);
+                const vector v212 = load(&matrices2[32 * i2 + 13]);
                 const vector v213 = _mm256_madd_epi16(v212, v208);
                 const vector v214 = settled(_mm256_add_epi32(v207, v213));
                 const vector v215 = _mm256_shuffle_epi32(v167, 255);
-                const vector v216 = load(matrices2 + 14 + 32 * k);
+                const vector v216 = load(&matrices2[32 * i2 + 14]);
                 const vector v217 = _mm256_madd_epi16(v216, v215);
                 const vector v218 = settled(_mm256_add_epi32(v211, v217));
-                const vector v219 = load(matrices2 + 15 + 32 * k);
+                const vector v219 = load(&matrices2[32 * i2 + 15]);
                 const vector v220 = _mm256_madd_epi16(v219, v215);
                 const vector v221 = settled(_mm256_add_epi32(v214, v220));
                 const vector v222 = _mm256_blend_epi16(v218, _mm256_slli_epi32(v221, 16), 0xAA);
                 const vector v223 = _mm256_mullo_epi16(v222, v165);
-                store(parts2 + 16 * k, v223);
+                store(&parts2[16 * i2 + 0], v223);
             }
-            ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v224 = load(parts2 + 16 * k);
-                const vector v225 = load(parts2 + 32 + 16 * k);
-                const vector v226 = _mm256_add_epi16(v224, v225);
-                const vector v227 = load(parts2 + 192 + 16 * k);
-                const vector v228 = load(parts2 + 224 + 16 * k);
-                const vector v229 = _mm256_add_epi16(v227, v228);
-                const vector v230 = _mm256_add_epi16(v226, v229);
-                const vector v231 = load(parts2 + 144 + 16 * k);
-                const vector v232 = load(parts2 + 176 + 16 * k);
-                const vector v233 = _mm256_add_epi16(v231, v232);
-                const vector v234 = load(parts2 + 96 + 16 * k);
-                const vector v235 = load(parts2 + 128 + 16 * k);
-                const vector v236 = _mm256_add_epi16(v234, v235);
-                const vector v237 = _mm256_add_epi16(v233, v236);
-                const vector v238 = _mm256_add_epi16(v230, v237);
-                store(parts1 + 96 * j + 16 * k, v238);
-                const vector v239 = load(parts2 + 16 + 16 * k);
-                const vector v240 = _mm256_add_epi16(v239, v225);
-                const vector v241 = load(parts2 + 208 + 16 * k);
-                const vector v242 = _mm256_add_epi16(v241, v228);
-                const vector v243 = _mm256_add_epi16(v240, v242);
-                const vector v244 = load(parts2 + 160 + 16 * k);
-                const vector v245 = _mm256_add_epi16(v244, v232);
-                const vector v246 = load(parts2 + 112 + 16 * k);
-                const vector v247 = _mm256_add_epi16(v246, v235);
-                const vector v248 = _mm256_add_epi16(v245, v247);
-                const vector v249 = _mm256_add_epi16(v243, v248);
-                store(parts1 + 16 + 96 * j + 16 * k, v249);
-                const vector v250 = _mm256_add_epi16(v229, v229);
-                const vector v251 = _mm256_add_epi16(v250, v236);
-                const vector v252 = _mm256_sub_epi16(v251, v233);
-                store(parts1 + 32 + 96 * j + 16 * k, v252);
-                const vector v253 = _mm256_add_epi16(v242, v242);
-                const vector v254 = _mm256_add_epi16(v253, v247);
-                const vector v255 = _mm256_sub_epi16(v254, v245);
-                store(parts1 + 48 + 96 * j + 16 * k, v255);
-                const vector v256 = load(parts2 + 48 + 16 * k);
-                const vector v257 = load(parts2 + 80 + 16 * k);
-                const vector v258 = _mm256_add_epi16(v256, v257);
-                const vector v259 = _mm256_add_epi16(v258, v250);
-                const vector v260 = _mm256_add_epi16(v259, v250);
-                const vector v261 = _mm256_add_epi16(v260, v237);
-                store(parts1 + 64 + 96 * j + 16 * k, v261);
-                const vector v262 = load(parts2 + 64 + 16 * k);
-                const vector v263 = _mm256_add_epi16(v262, v257);
-                const vector v264 = _mm256_add_epi16(v263, v253);
-                const vector v265 = _mm256_add_epi16(v264, v253);
-                const vector v266 = _mm256_add_epi16(v265, v248);
-                store(parts1 + 80 + 96 * j + 16 * k, v266);
-            }
+            const vector v224 = load(&parts2[0]);
+            const vector v225 = load(&parts2[32]);
+            const vector v226 = _mm256_add_epi16(v224, v225);
+            const vector v227 = load(&parts2[192]);
+            const vector v228 = load(&parts2[224]);
+            const vector v229 = _mm256_add_epi16(v227, v228);
+            const vector v230 = _mm256_add_epi16(v226, v229);
+            const vector v231 = load(&parts2[144]);
+            const vector v232 = load(&parts2[176]);
+            const vector v233 = _mm256_add_epi16(v231, v232);
+            const vector v234 = load(&parts2[96]);
+            const vector v235 = load(&parts2[128]);
+            const vector v236 = _mm256_add_epi16(v234, v235);
+            const vector v237 = _mm256_add_epi16(v233, v236);
+            const vector v238 = _mm256_add_epi16(v230, v237);
+            store(&parts1[96 * i1 + 0], v238);
+            const vector v239 = load(&parts2[16]);
+            const vector v240 = _mm256_add_epi16(v239, v225);
+            const vector v241 = load(&parts2[208]);
+            const vector v242 = _mm256_add_epi16(v241, v228);
+            const vector v243 = _mm256_add_epi16(v240, v242);
+            const vector v244 = load(&parts2[160]);
+            const vector v245 = _mm256_add_epi16(v244, v232);
+            const vector v246 = load(&parts2[112]);
+            const vector v247 = _mm256_add_epi16(v246, v235);
+            const vector v248 = _mm256_add_epi16(v245, v247);
+            const vector v249 = _mm256_add_epi16(v243, v248);
+            store(&parts1[96 * i1 + 16], v249);
+            const vector v250 = _mm256_add_epi16(v229, v229);
+            const vector v251 = _mm256_add_epi16(v250, v236);
+            const vector v252 = _mm256_sub_epi16(v251, v233);
+            store(&parts1[96 * i1 + 32], v252);
+            const vector v253 = _mm256_add_epi16(v242, v242);
+            const vector v254 = _mm256_add_epi16(v253, v247);
+            const vector v255 = _mm256_sub_epi16(v254, v245);
+            store(&parts1[96 * i1 + 48], v255);
+            const vector v256 = load(&parts2[48]);
+            const vector v257 = load(&parts2[80]);
+            const vector v258 = _mm256_add_epi16(v256, v257);
+            const vector v259 = _mm256_add_epi16(v258, v250);
+            const vector v260 = _mm256_add_epi16(v259, v250);
+            const vector v261 = _mm256_add_epi16(v260, v237);
+            store(&parts1[96 * i1 + 64], v261);
+            const vector v262 = load(&parts2[64]);
+            const vector v263 = _mm256_add_epi16(v262, v257);
+            const vector v264 = _mm256_add_epi16(v263, v253);
+            const vector v265 = _mm256_add_epi16(v264, v253);
+            const vector v266 = _mm256_add_epi16(v265, v248);
+            store(&parts1[96 * i1 + 80], v266);
         }
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v267 = load(parts1 + 16 * j);
-            const vector v268 = load(parts1 + 384 + 16 * j);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v267 = load(&parts1[16 * i1 + 0]);
+            const vector v268 = load(&parts1[16 * i1 + 384]);
             const vector v269 = _mm256_add_epi16(v267, v268);
-            const vector v270 = load(parts1 + 288 + 16 * j);
-            const vector v271 = load(parts1 + 192 + 16 * j);
+            const vector v270 = load(&parts1[16 * i1 + 288]);
+            const vector v271 = load(&parts1[16 * i1 + 192]);
             const vector v272 = _mm256_add_epi16(v270, v271);
             const vector v273 = _mm256_add_epi16(v269, v272);
-            store(parts0 + 288 * i + 16 * j, v273);
+            store(&parts0[288 * i0 + 16 * i1 + 0], v273);
             const vector v274 = _mm256_add_epi16(v268, v268);
             const vector v275 = _mm256_add_epi16(v274, v271);
             const vector v276 = _mm256_sub_epi16(v275, v270);
-            store(parts0 + 96 + 288 * i + 16 * j, v276);
-            const vector v277 = load(parts1 + 96 + 16 * j);
+            store(&parts0[288 * i0 + 16 * i1 + 96], v276);
+            const vector v277 = load(&parts1[16 * i1 + 96]);
             const vector v278 = _mm256_add_epi16(v277, v274);
             const vector v279 = _mm256_add_epi16(v278, v274);
             const vector v280 = _mm256_add_epi16(v279, v272);
-            store(parts0 + 192 + 288 * i + 16 * j, v280);
+            store(&parts0[288 * i0 + 16 * i1 + 192], v280);
         }
     }
     ROLLED
-    for (size_t i = 0; i < 18; i++) {
-        const vector v281 = load(parts0 + 16 * i);
-        const vector v282 = load(parts0 + 1152 + 16 * i);
+    for (size_t i0 = 0; i0 < 18; i0++) {
+        const vector v281 = load(&parts0[16 * i0 + 0]);
+        const vector v282 = load(&parts0[16 * i0 + 1152]);
         const vector v283 = _mm256_add_epi16(v281, v282);
-        const vector v284 = load(parts0 + 864 + 16 * i);
-        const vector v285 = load(parts0 + 576 + 16 * i);
+        const vector v284 = load(&parts0[16 * i0 + 864]);
+        const vector v285 = load(&parts0[16 * i0 + 576]);
         const vector v286 = _mm256_add_epi16(v284, v285);
         const vector v287 = _mm256_add_epi16(v283, v286);
         const vector v288 = _mm256_srai_epi16(v287, 7);
-        store(poly + 16 * i, v288);
+        store(&poly[16 * i0 + 0], v288);
         const vector v289 = _mm256_add_epi16(v282, v282);
         const vector v290 = _mm256_add_epi16(v289, v285);
         const vector v291 = _mm256_sub_epi16(v290, v284);
         const vector v292 = _mm256_srai_epi16(v291, 7);
-        store(poly + 288 + 16 * i, v292);
-        const vector v293 = load(parts0 + 288 + 16 * i);
+        store(&poly[16 * i0 + 288], v292);
+        const vector v293 = load(&parts0[16 * i0 + 288]);
         const vector v294 = _mm256_add_epi16(v293, v289);
         const vector v295 = _mm256_add_epi16(v294, v289);
         const vector v296 = _mm256_add_epi16(v295, v286);
         const vector v297 = _mm256_srai_epi16(v296, 7);
-        store(poly + 576 + 16 * i, v297);
+        store(&poly[16 * i0 + 576], v297);
     }
 }

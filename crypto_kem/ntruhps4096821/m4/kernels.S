@@ -186,50 +186,50 @@ NAMESPACE(any_prepare):
     ldr.w r3, [r1, #384]
     ldr.w r4, [r1, #192]
     ldr r5, [r1], #12
+    ldr.w r6, [r1, #376]
     str.w r5, [r2, #192]
     str r3, [r2], #12
-    uadd16 r6, r3, r5
-    uadd16 r7, r6, r4
-    str.w r7, [r2, #372]
-    usub16 r6, r6, r4
-    str.w r6, [r2, #564]
+    uadd16 r7, r3, r5
+    uadd16 r8, r7, r4
+    str.w r8, [r2, #372]
+    usub16 r7, r7, r4
+    str.w r7, [r2, #564]
     uadd16 r5, r5, r5
     uadd16 r5, r5, r5
     uadd16 r3, r3, r5
     uadd16 r4, r4, r4
     uadd16 r3, r3, r4
     str.w r3, [r2, #756]
-    ldr.w r3, [r1, #376]
-    ldr.w r4, [r1, #184]
-    ldr r5, [r1, #-8]
-    str.w r5, [r2, #184]
-    str r3, [r2, #-8]
-    uadd16 r6, r3, r5
+    ldr.w r3, [r1, #184]
+    ldr r4, [r1, #-8]
+    ldr.w r5, [r1, #380]
+    str.w r4, [r2, #184]
+    str r6, [r2, #-8]
     uadd16 r7, r6, r4
-    str.w r7, [r2, #376]
-    usub16 r6, r6, r4
-    str.w r6, [r2, #568]
-    uadd16 r5, r5, r5
-    uadd16 r5, r5, r5
-    uadd16 r3, r3, r5
+    uadd16 r8, r7, r3
+    str.w r8, [r2, #376]
+    usub16 r7, r7, r3
+    str.w r7, [r2, #568]
     uadd16 r4, r4, r4
-    uadd16 r3, r3, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r6, r4
+    uadd16 r3, r3, r3
+    uadd16 r3, r4, r3
     str.w r3, [r2, #760]
-    ldr.w r3, [r1, #380]
-    ldr.w r4, [r1, #188]
-    ldr r5, [r1, #-4]
-    str.w r5, [r2, #188]
-    str r3, [r2, #-4]
-    uadd16 r6, r3, r5
-    uadd16 r7, r6, r4
+    ldr.w r3, [r1, #188]
+    ldr r4, [r1, #-4]
+    str.w r4, [r2, #188]
+    str r5, [r2, #-4]
+    uadd16 r6, r5, r4
+    uadd16 r7, r6, r3
     str.w r7, [r2, #380]
-    usub16 r6, r6, r4
+    usub16 r6, r6, r3
     str.w r6, [r2, #572]
-    uadd16 r5, r5, r5
-    uadd16 r5, r5, r5
-    uadd16 r3, r3, r5
     uadd16 r4, r4, r4
-    uadd16 r3, r3, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r5, r4
+    uadd16 r3, r3, r3
+    uadd16 r3, r4, r3
     str.w r3, [r2, #764]
     subs.w r0, r0, #1
     bne.w .L4
@@ -252,50 +252,50 @@ NAMESPACE(any_prepare):
     ldr.w r2, [r1, #128]
     ldr.w r4, [r1, #64]
     ldr r5, [r1], #12
+    ldr.w r6, [r1, #120]
     str.w r5, [r0, #64]
     str r2, [r0], #12
-    uadd16 r6, r2, r5
-    uadd16 r7, r6, r4
-    str.w r7, [r0, #116]
-    usub16 r6, r6, r4
-    str.w r6, [r0, #180]
+    uadd16 r7, r2, r5
+    uadd16 r8, r7, r4
+    str.w r8, [r0, #116]
+    usub16 r7, r7, r4
+    str.w r7, [r0, #180]
     uadd16 r5, r5, r5
     uadd16 r5, r5, r5
     uadd16 r2, r2, r5
     uadd16 r4, r4, r4
     uadd16 r2, r2, r4
     str.w r2, [r0, #244]
-    ldr.w r2, [r1, #120]
-    ldr.w r4, [r1, #56]
-    ldr r5, [r1, #-8]
-    str.w r5, [r0, #56]
-    str r2, [r0, #-8]
-    uadd16 r6, r2, r5
+    ldr.w r2, [r1, #56]
+    ldr r4, [r1, #-8]
+    ldr.w r5, [r1, #124]
+    str.w r4, [r0, #56]
+    str r6, [r0, #-8]
     uadd16 r7, r6, r4
-    str.w r7, [r0, #120]
-    usub16 r6, r6, r4
-    str.w r6, [r0, #184]
-    uadd16 r5, r5, r5
-    uadd16 r5, r5, r5
-    uadd16 r2, r2, r5
+    uadd16 r8, r7, r2
+    str.w r8, [r0, #120]
+    usub16 r7, r7, r2
+    str.w r7, [r0, #184]
     uadd16 r4, r4, r4
-    uadd16 r2, r2, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r6, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
     str.w r2, [r0, #248]
-    ldr.w r2, [r1, #124]
-    ldr.w r4, [r1, #60]
-    ldr r5, [r1, #-4]
-    str.w r5, [r0, #60]
-    str r2, [r0, #-4]
-    uadd16 r6, r2, r5
-    uadd16 r7, r6, r4
+    ldr.w r2, [r1, #60]
+    ldr r4, [r1, #-4]
+    str.w r4, [r0, #60]
+    str r5, [r0, #-4]
+    uadd16 r6, r5, r4
+    uadd16 r7, r6, r2
     str.w r7, [r0, #124]
-    usub16 r6, r6, r4
+    usub16 r6, r6, r2
     str.w r6, [r0, #188]
-    uadd16 r5, r5, r5
-    uadd16 r5, r5, r5
-    uadd16 r2, r2, r5
     uadd16 r4, r4, r4
-    uadd16 r2, r2, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r5, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
     str.w r2, [r0, #252]
     subs.w r3, r3, #1
     bne.w .L6
@@ -323,7 +323,7 @@ NAMESPACE(any_prepare):
     .size NAMESPACE(any_prepare), . - NAMESPACE(any_prepare)
 
 // out = a b in x^821 - 1 modulo 4096, big x big. Toeplitz 864 = 3 x 3 x 3 x 2 x 16.
-//   out[821]: out [-32768, 32767]
+//   out[821]: out [-2048, 2047]
 //   a[821]: in [-32768, 32767]
 //   prepared[4000]: in [-32768, 32767]
     .section .text.any_multiply, "ax", %progbits

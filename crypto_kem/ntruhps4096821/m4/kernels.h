@@ -17,7 +17,7 @@
 void any_prepare(int16_t *prepared, const int16_t *b);
 
 /* out = a b in x^821 - 1 modulo 4096, big x big. Toeplitz 864 = 3 x 3 x 3 x 2 x 16.
- *   out[821]: out [-32768, 32767]
+ *   out[821]: out [-2048, 2047]
  *   a[821]: in [-32768, 32767]
  *   prepared[4000]: in [-32768, 32767] */
 #define ANY_MULTIPLY_STACK_BYTES 9792

@@ -4,58 +4,63 @@
 
 #include "vector.h"
 
-static const int32_t toeplitz_modulo_q_table0_data[] LINE_ALIGNED = {
-    -65538, 131074, 131074, -196612, 262148, 262148, 131074, -65538, -65538, 1431721302,
-    -1431655766, -1431655766, -1431655766, 1431721302, 1431721302, -196612, 262148, 262148, -458760,
-    524296, 524296, 262148, -196612, -196612, -1431524692, 1431590228, 1431590228, 1431590228,
-    -1431524692, -1431524692, 131074, -65538, -65538, 262148, -196612, -196612, -65538, 131074,
-    131074, -1431655766, 1431721302, 1431721302, 1431721302, -1431655766, -1431655766, 1431721302,
-    -1431655766, -1431655766, -1431524692, 1431590228, 1431590228, -1431655766, 1431721302,
-    1431721302, -477174898, 477240434, 477240434, 477240434, -477174898, -477174898, -1431655766,
-    1431721302, 1431721302, 1431590228, -1431524692, -1431524692, 1431721302, -1431655766,
-    -1431655766, 477240434, -477174898, -477174898, -477174898, 477240434, 477240434, -196612,
-    262148, 262148, -458760, 524296, 524296, 262148, -196612, -196612, -1431524692, 1431590228,
-    1431590228, 1431590228, -1431524692, -1431524692, -458760, 524296, 524296, -983056, 1048592,
-    1048592, 524296, -458760, -458760, 1431852376, -1431786840, -1431786840, -1431786840,
-    1431852376, 1431852376, 262148, -196612, -196612, 524296, -458760, -458760, -196612, 262148,
-    262148, 1431590228, -1431524692, -1431524692, -1431524692, 1431590228, 1431590228, -1431524692,
-    1431590228, 1431590228, 1431852376, -1431786840, -1431786840, 1431590228, -1431524692,
-    -1431524692, -954415332, 954480868, 954480868, 954480868, -954415332, -954415332, 1431590228,
-    -1431524692, -1431524692, -1431786840, 1431852376, 1431852376, -1431524692, 1431590228,
-    1431590228, 954480868, -954415332, -954415332, -954415332, 954480868, 954480868, 131074, -65538,
-    -65538, 262148, -196612, -196612, -65538, 131074, 131074, -1431655766, 1431721302, 1431721302,
-    1431721302, -1431655766, -1431655766, 262148, -196612, -196612, 524296, -458760, -458760,
-    -196612, 262148, 262148, 1431590228, -1431524692, -1431524692, -1431524692, 1431590228,
-    1431590228, -65538, 131074, 131074, -196612, 262148, 262148, 131074, -65538, -65538, 1431721302,
-    -1431655766, -1431655766, -1431655766, 1431721302, 1431721302, -1431655766, 1431721302,
-    1431721302, 1431590228, -1431524692, -1431524692, 1431721302, -1431655766, -1431655766,
-    477240434, -477174898, -477174898, -477174898, 477240434, 477240434, 1431721302, -1431655766,
-    -1431655766, -1431524692, 1431590228, 1431590228, -1431655766, 1431721302, 1431721302,
-    -477174898, 477240434, 477240434, 477240434, -477174898, -477174898, 1431721302, -1431655766,
-    -1431655766, -1431524692, 1431590228, 1431590228, -1431655766, 1431721302, 1431721302,
-    -477174898, 477240434, 477240434, 477240434, -477174898, -477174898, -1431524692, 1431590228,
-    1431590228, 1431852376, -1431786840, -1431786840, 1431590228, -1431524692, -1431524692,
-    -954415332, 954480868, 954480868, 954480868, -954415332, -954415332, -1431655766, 1431721302,
-    1431721302, 1431590228, -1431524692, -1431524692, 1431721302, -1431655766, -1431655766,
-    477240434, -477174898, -477174898, -477174898, 477240434, 477240434, -477174898, 477240434,
-    477240434, -954415332, 954480868, 954480868, 477240434, -477174898, -477174898, -1272531930,
-    1272597466, 1272597466, 1272597466, -1272531930, -1272531930, 477240434, -477174898, -477174898,
-    954480868, -954415332, -954415332, -477174898, 477240434, 477240434, 1272597466, -1272531930,
-    -1272531930, -1272531930, 1272597466, 1272597466, -1431655766, 1431721302, 1431721302,
-    1431590228, -1431524692, -1431524692, 1431721302, -1431655766, -1431655766, 477240434,
-    -477174898, -477174898, -477174898, 477240434, 477240434, 1431590228, -1431524692, -1431524692,
-    -1431786840, 1431852376, 1431852376, -1431524692, 1431590228, 1431590228, 954480868, -954415332,
-    -954415332, -954415332, 954480868, 954480868, 1431721302, -1431655766, -1431655766, -1431524692,
-    1431590228, 1431590228, -1431655766, 1431721302, 1431721302, -477174898, 477240434, 477240434,
-    477240434, -477174898, -477174898, 477240434, -477174898, -477174898, 954480868, -954415332,
-    -954415332, -477174898, 477240434, 477240434, 1272597466, -1272531930, -1272531930, -1272531930,
-    1272597466, 1272597466, -477174898, 477240434, 477240434, -954415332, 954480868, 954480868,
-    477240434, -477174898, -477174898, -1272531930, 1272597466, 1272597466, 1272597466, -1272531930,
-    -1272531930
+static const int16_t toeplitz_modulo_q_table0_data[] LINE_ALIGNED = {
+    -2, -2, 2, 2, 2, 2, -4, -4, 4, 4, 4, 4, 2, 2, -2, -2, -2, -2, 21846, 21846, -21846, -21846,
+    -21846, -21846, -21846, -21846, 21846, 21846, 21846, 21846, -4, -4, 4, 4, 4, 4, -8, -8, 8, 8, 8,
+    8, 4, 4, -4, -4, -4, -4, -21844, -21844, 21844, 21844, 21844, 21844, 21844, 21844, -21844,
+    -21844, -21844, -21844, 2, 2, -2, -2, -2, -2, 4, 4, -4, -4, -4, -4, -2, -2, 2, 2, 2, 2, -21846,
+    -21846, 21846, 21846, 21846, 21846, 21846, 21846, -21846, -21846, -21846, -21846, 21846, 21846,
+    -21846, -21846, -21846, -21846, -21844, -21844, 21844, 21844, 21844, 21844, -21846, -21846,
+    21846, 21846, 21846, 21846, -7282, -7282, 7282, 7282, 7282, 7282, 7282, 7282, -7282, -7282,
+    -7282, -7282, -21846, -21846, 21846, 21846, 21846, 21846, 21844, 21844, -21844, -21844, -21844,
+    -21844, 21846, 21846, -21846, -21846, -21846, -21846, 7282, 7282, -7282, -7282, -7282, -7282,
+    -7282, -7282, 7282, 7282, 7282, 7282, -4, -4, 4, 4, 4, 4, -8, -8, 8, 8, 8, 8, 4, 4, -4, -4, -4,
+    -4, -21844, -21844, 21844, 21844, 21844, 21844, 21844, 21844, -21844, -21844, -21844, -21844,
+    -8, -8, 8, 8, 8, 8, -16, -16, 16, 16, 16, 16, 8, 8, -8, -8, -8, -8, 21848, 21848, -21848,
+    -21848, -21848, -21848, -21848, -21848, 21848, 21848, 21848, 21848, 4, 4, -4, -4, -4, -4, 8, 8,
+    -8, -8, -8, -8, -4, -4, 4, 4, 4, 4, 21844, 21844, -21844, -21844, -21844, -21844, -21844,
+    -21844, 21844, 21844, 21844, 21844, -21844, -21844, 21844, 21844, 21844, 21844, 21848, 21848,
+    -21848, -21848, -21848, -21848, 21844, 21844, -21844, -21844, -21844, -21844, -14564, -14564,
+    14564, 14564, 14564, 14564, 14564, 14564, -14564, -14564, -14564, -14564, 21844, 21844, -21844,
+    -21844, -21844, -21844, -21848, -21848, 21848, 21848, 21848, 21848, -21844, -21844, 21844,
+    21844, 21844, 21844, 14564, 14564, -14564, -14564, -14564, -14564, -14564, -14564, 14564, 14564,
+    14564, 14564, 2, 2, -2, -2, -2, -2, 4, 4, -4, -4, -4, -4, -2, -2, 2, 2, 2, 2, -21846, -21846,
+    21846, 21846, 21846, 21846, 21846, 21846, -21846, -21846, -21846, -21846, 4, 4, -4, -4, -4, -4,
+    8, 8, -8, -8, -8, -8, -4, -4, 4, 4, 4, 4, 21844, 21844, -21844, -21844, -21844, -21844, -21844,
+    -21844, 21844, 21844, 21844, 21844, -2, -2, 2, 2, 2, 2, -4, -4, 4, 4, 4, 4, 2, 2, -2, -2, -2,
+    -2, 21846, 21846, -21846, -21846, -21846, -21846, -21846, -21846, 21846, 21846, 21846, 21846,
+    -21846, -21846, 21846, 21846, 21846, 21846, 21844, 21844, -21844, -21844, -21844, -21844, 21846,
+    21846, -21846, -21846, -21846, -21846, 7282, 7282, -7282, -7282, -7282, -7282, -7282, -7282,
+    7282, 7282, 7282, 7282, 21846, 21846, -21846, -21846, -21846, -21846, -21844, -21844, 21844,
+    21844, 21844, 21844, -21846, -21846, 21846, 21846, 21846, 21846, -7282, -7282, 7282, 7282, 7282,
+    7282, 7282, 7282, -7282, -7282, -7282, -7282, 21846, 21846, -21846, -21846, -21846, -21846,
+    -21844, -21844, 21844, 21844, 21844, 21844, -21846, -21846, 21846, 21846, 21846, 21846, -7282,
+    -7282, 7282, 7282, 7282, 7282, 7282, 7282, -7282, -7282, -7282, -7282, -21844, -21844, 21844,
+    21844, 21844, 21844, 21848, 21848, -21848, -21848, -21848, -21848, 21844, 21844, -21844, -21844,
+    -21844, -21844, -14564, -14564, 14564, 14564, 14564, 14564, 14564, 14564, -14564, -14564,
+    -14564, -14564, -21846, -21846, 21846, 21846, 21846, 21846, 21844, 21844, -21844, -21844,
+    -21844, -21844, 21846, 21846, -21846, -21846, -21846, -21846, 7282, 7282, -7282, -7282, -7282,
+    -7282, -7282, -7282, 7282, 7282, 7282, 7282, -7282, -7282, 7282, 7282, 7282, 7282, -14564,
+    -14564, 14564, 14564, 14564, 14564, 7282, 7282, -7282, -7282, -7282, -7282, -19418, -19418,
+    19418, 19418, 19418, 19418, 19418, 19418, -19418, -19418, -19418, -19418, 7282, 7282, -7282,
+    -7282, -7282, -7282, 14564, 14564, -14564, -14564, -14564, -14564, -7282, -7282, 7282, 7282,
+    7282, 7282, 19418, 19418, -19418, -19418, -19418, -19418, -19418, -19418, 19418, 19418, 19418,
+    19418, -21846, -21846, 21846, 21846, 21846, 21846, 21844, 21844, -21844, -21844, -21844, -21844,
+    21846, 21846, -21846, -21846, -21846, -21846, 7282, 7282, -7282, -7282, -7282, -7282, -7282,
+    -7282, 7282, 7282, 7282, 7282, 21844, 21844, -21844, -21844, -21844, -21844, -21848, -21848,
+    21848, 21848, 21848, 21848, -21844, -21844, 21844, 21844, 21844, 21844, 14564, 14564, -14564,
+    -14564, -14564, -14564, -14564, -14564, 14564, 14564, 14564, 14564, 21846, 21846, -21846,
+    -21846, -21846, -21846, -21844, -21844, 21844, 21844, 21844, 21844, -21846, -21846, 21846,
+    21846, 21846, 21846, -7282, -7282, 7282, 7282, 7282, 7282, 7282, 7282, -7282, -7282, -7282,
+    -7282, 7282, 7282, -7282, -7282, -7282, -7282, 14564, 14564, -14564, -14564, -14564, -14564,
+    -7282, -7282, 7282, 7282, 7282, 7282, 19418, 19418, -19418, -19418, -19418, -19418, -19418,
+    -19418, 19418, 19418, 19418, 19418, -7282, -7282, 7282, 7282, 7282, 7282, -14564, -14564, 14564,
+    14564, 14564, 14564, 7282, 7282, -7282, -7282, -7282, -7282, -19418, -19418, 19418, 19418,
+    19418, 19418, 19418, 19418, -19418, -19418, -19418, -19418
 };
 
 void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
-    const int32_t *toeplitz_modulo_q_table0 = opaque(toeplitz_modulo_q_table0_data);
+    const int16_t *toeplitz_modulo_q_table0 = opaque(toeplitz_modulo_q_table0_data);
     int16_t parts0[1440] LINE_ALIGNED;
     int16_t matrices0[2880] LINE_ALIGNED;
     int16_t parts1[480] LINE_ALIGNED;
@@ -63,487 +68,490 @@ void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
     int16_t parts2[240] LINE_ALIGNED;
     int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
-    for (size_t i = 0; i < 36; i++) {
-        const vector v1 = load(diagonals + 864 + 8 * i);
-        const vector v2 = load(diagonals + 576 + 8 * i);
-        const vector v3 = add16(v2, v2);
-        const vector v4 = subtract16(v1, v3);
-        const vector v5 = load(diagonals + 288 + 8 * i);
-        const vector v6 = load(diagonals + 8 * i);
-        const vector v7 = add16(v6, v6);
-        const vector v8 = subtract16(v5, v7);
-        const vector v9 = subtract16(v4, v8);
-        store(matrices0 + 8 * i, v9);
-        const vector v10 = load(diagonals + 1152 + 8 * i);
-        const vector v11 = add16(v1, v1);
-        const vector v12 = subtract16(v10, v11);
-        const vector v13 = add16(v5, v5);
-        const vector v14 = subtract16(v2, v13);
-        const vector v15 = subtract16(v12, v14);
-        store(matrices0 + 288 + 8 * i, v15);
-        store(matrices0 + 576 + 8 * i, v15);
-        const vector v16 = load(diagonals + 1440 + 8 * i);
-        const vector v17 = add16(v10, v10);
-        const vector v18 = subtract16(v16, v17);
-        const vector v19 = subtract16(v18, v4);
-        store(matrices0 + 864 + 8 * i, v19);
-        const vector v20 = add16(v4, v14);
-        store(matrices0 + 1152 + 8 * i, v20);
-        const vector v21 = add16(v12, v4);
-        store(matrices0 + 1440 + 8 * i, v21);
-        const vector v22 = subtract16(v4, v14);
-        store(matrices0 + 1728 + 8 * i, v22);
-        const vector v23 = subtract16(v12, v4);
-        store(matrices0 + 2016 + 8 * i, v23);
-        const vector v24 = subtract16(v1, v5);
-        store(matrices0 + 2304 + 8 * i, v24);
-        const vector v25 = subtract16(v10, v2);
-        store(matrices0 + 2592 + 8 * i, v25);
+    for (size_t i0 = 0; i0 < 36; i0++) {
+        const vector v1 = load(&diagonals[8 * i0 + 864]);
+        const vector v2 = load(&diagonals[8 * i0 + 576]);
+        const vector v3 = (vector)add16(v2, v2);
+        const vector v4 = (vector)subtract16(v1, v3);
+        const vector v5 = load(&diagonals[8 * i0 + 288]);
+        const vector v6 = load(&diagonals[8 * i0 + 0]);
+        const vector v7 = (vector)add16(v6, v6);
+        const vector v8 = (vector)subtract16(v5, v7);
+        const vector v9 = (vector)subtract16(v4, v8);
+        store(&matrices0[8 * i0 + 0], v9);
+        const vector v10 = load(&diagonals[8 * i0 + 1152]);
+        const vector v11 = (vector)add16(v1, v1);
+        const vector v12 = (vector)subtract16(v10, v11);
+        const vector v13 = (vector)add16(v5, v5);
+        const vector v14 = (vector)subtract16(v2, v13);
+        const vector v15 = (vector)subtract16(v12, v14);
+        store(&matrices0[8 * i0 + 288], v15);
+        store(&matrices0[8 * i0 + 576], v15);
+        const vector v16 = load(&diagonals[8 * i0 + 1440]);
+        const vector v17 = (vector)add16(v10, v10);
+        const vector v18 = (vector)subtract16(v16, v17);
+        const vector v19 = (vector)subtract16(v18, v4);
+        store(&matrices0[8 * i0 + 864], v19);
+        const vector v20 = (vector)add16(v4, v14);
+        store(&matrices0[8 * i0 + 1152], v20);
+        const vector v21 = (vector)add16(v12, v4);
+        store(&matrices0[8 * i0 + 1440], v21);
+        const vector v22 = (vector)subtract16(v4, v14);
+        store(&matrices0[8 * i0 + 1728], v22);
+        const vector v23 = (vector)subtract16(v12, v4);
+        store(&matrices0[8 * i0 + 2016], v23);
+        const vector v24 = (vector)subtract16(v1, v5);
+        store(&matrices0[8 * i0 + 2304], v24);
+        const vector v25 = (vector)subtract16(v10, v2);
+        store(&matrices0[8 * i0 + 2592], v25);
     }
     ROLLED
-    for (size_t i = 0; i < 36; i++) {
-        const vector v26 = load(poly + 8 * i);
-        store(parts0 + 8 * i, v26);
-        const vector v27 = load(poly + 576 + 8 * i);
-        store(parts0 + 288 + 8 * i, v27);
-        const vector v28 = add16(v26, v27);
-        const vector v29 = load(poly + 288 + 8 * i);
-        const vector v30 = add16(v28, v29);
-        store(parts0 + 576 + 8 * i, v30);
-        const vector v31 = subtract16(v28, v29);
-        store(parts0 + 864 + 8 * i, v31);
-        const vector v32 = add16(v27, v27);
-        const vector v33 = add16(v32, v32);
-        const vector v34 = add16(v26, v33);
-        const vector v35 = add16(v29, v29);
-        const vector v36 = add16(v34, v35);
-        store(parts0 + 1152 + 8 * i, v36);
+    for (size_t i0 = 0; i0 < 36; i0++) {
+        const vector v26 = load(&poly[8 * i0 + 0]);
+        store(&parts0[8 * i0 + 0], v26);
+        const vector v27 = load(&poly[8 * i0 + 576]);
+        store(&parts0[8 * i0 + 288], v27);
+        const vector v28 = (vector)add16(v26, v27);
+        const vector v29 = load(&poly[8 * i0 + 288]);
+        const vector v30 = (vector)add16(v28, v29);
+        store(&parts0[8 * i0 + 576], v30);
+        const vector v31 = (vector)subtract16(v28, v29);
+        store(&parts0[8 * i0 + 864], v31);
+        const vector v32 = (vector)add16(v27, v27);
+        const vector v33 = (vector)add16(v32, v32);
+        const vector v34 = (vector)add16(v26, v33);
+        const vector v35 = (vector)add16(v29, v29);
+        const vector v36 = (vector)add16(v34, v35);
+        store(&parts0[8 * i0 + 1152], v36);
     }
-    /* each product of size 288 */
     ROLLED
-    for (size_t i = 0; i < 5; i++) {
+    for (size_t i0 = 0; i0 < 5; i0++) { /* each product of size 288 */
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v37 = load(matrices0 + 288 + 576 * i + 8 * j);
-            const vector v38 = load(matrices0 + 192 + 576 * i + 8 * j);
-            const vector v39 = add16(v38, v38);
-            const vector v40 = subtract16(v37, v39);
-            const vector v41 = load(matrices0 + 96 + 576 * i + 8 * j);
-            const vector v42 = load(matrices0 + 576 * i + 8 * j);
-            const vector v43 = add16(v42, v42);
-            const vector v44 = subtract16(v41, v43);
-            const vector v45 = subtract16(v40, v44);
-            store(matrices1 + 8 * j, v45);
-            const vector v46 = load(matrices0 + 384 + 576 * i + 8 * j);
-            const vector v47 = add16(v37, v37);
-            const vector v48 = subtract16(v46, v47);
-            const vector v49 = add16(v41, v41);
-            const vector v50 = subtract16(v38, v49);
-            const vector v51 = subtract16(v48, v50);
-            store(matrices1 + 96 + 8 * j, v51);
-            store(matrices1 + 192 + 8 * j, v51);
-            const vector v52 = load(matrices0 + 480 + 576 * i + 8 * j);
-            const vector v53 = add16(v46, v46);
-            const vector v54 = subtract16(v52, v53);
-            const vector v55 = subtract16(v54, v40);
-            store(matrices1 + 288 + 8 * j, v55);
-            const vector v56 = add16(v40, v50);
-            store(matrices1 + 384 + 8 * j, v56);
-            const vector v57 = add16(v48, v40);
-            store(matrices1 + 480 + 8 * j, v57);
-            const vector v58 = subtract16(v40, v50);
-            store(matrices1 + 576 + 8 * j, v58);
-            const vector v59 = subtract16(v48, v40);
-            store(matrices1 + 672 + 8 * j, v59);
-            const vector v60 = subtract16(v37, v41);
-            store(matrices1 + 768 + 8 * j, v60);
-            const vector v61 = subtract16(v46, v38);
-            store(matrices1 + 864 + 8 * j, v61);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v37 = load(&matrices0[576 * i0 + 8 * i1 + 288]);
+            const vector v38 = load(&matrices0[576 * i0 + 8 * i1 + 192]);
+            const vector v39 = (vector)add16(v38, v38);
+            const vector v40 = (vector)subtract16(v37, v39);
+            const vector v41 = load(&matrices0[576 * i0 + 8 * i1 + 96]);
+            const vector v42 = load(&matrices0[576 * i0 + 8 * i1 + 0]);
+            const vector v43 = (vector)add16(v42, v42);
+            const vector v44 = (vector)subtract16(v41, v43);
+            const vector v45 = (vector)subtract16(v40, v44);
+            store(&matrices1[8 * i1 + 0], v45);
+            const vector v46 = load(&matrices0[576 * i0 + 8 * i1 + 384]);
+            const vector v47 = (vector)add16(v37, v37);
+            const vector v48 = (vector)subtract16(v46, v47);
+            const vector v49 = (vector)add16(v41, v41);
+            const vector v50 = (vector)subtract16(v38, v49);
+            const vector v51 = (vector)subtract16(v48, v50);
+            store(&matrices1[8 * i1 + 96], v51);
+            store(&matrices1[8 * i1 + 192], v51);
+            const vector v52 = load(&matrices0[576 * i0 + 8 * i1 + 480]);
+            const vector v53 = (vector)add16(v46, v46);
+            const vector v54 = (vector)subtract16(v52, v53);
+            const vector v55 = (vector)subtract16(v54, v40);
+            store(&matrices1[8 * i1 + 288], v55);
+            const vector v56 = (vector)add16(v40, v50);
+            store(&matrices1[8 * i1 + 384], v56);
+            const vector v57 = (vector)add16(v48, v40);
+            store(&matrices1[8 * i1 + 480], v57);
+            const vector v58 = (vector)subtract16(v40, v50);
+            store(&matrices1[8 * i1 + 576], v58);
+            const vector v59 = (vector)subtract16(v48, v40);
+            store(&matrices1[8 * i1 + 672], v59);
+            const vector v60 = (vector)subtract16(v37, v41);
+            store(&matrices1[8 * i1 + 768], v60);
+            const vector v61 = (vector)subtract16(v46, v38);
+            store(&matrices1[8 * i1 + 864], v61);
         }
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v62 = load(parts0 + 288 * i + 8 * j);
-            store(parts1 + 8 * j, v62);
-            const vector v63 = load(parts0 + 192 + 288 * i + 8 * j);
-            store(parts1 + 96 + 8 * j, v63);
-            const vector v64 = add16(v62, v63);
-            const vector v65 = load(parts0 + 96 + 288 * i + 8 * j);
-            const vector v66 = add16(v64, v65);
-            store(parts1 + 192 + 8 * j, v66);
-            const vector v67 = subtract16(v64, v65);
-            store(parts1 + 288 + 8 * j, v67);
-            const vector v68 = add16(v63, v63);
-            const vector v69 = add16(v68, v68);
-            const vector v70 = add16(v62, v69);
-            const vector v71 = add16(v65, v65);
-            const vector v72 = add16(v70, v71);
-            store(parts1 + 384 + 8 * j, v72);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v62 = load(&parts0[288 * i0 + 8 * i1 + 0]);
+            store(&parts1[8 * i1 + 0], v62);
+            const vector v63 = load(&parts0[288 * i0 + 8 * i1 + 192]);
+            store(&parts1[8 * i1 + 96], v63);
+            const vector v64 = (vector)add16(v62, v63);
+            const vector v65 = load(&parts0[288 * i0 + 8 * i1 + 96]);
+            const vector v66 = (vector)add16(v64, v65);
+            store(&parts1[8 * i1 + 192], v66);
+            const vector v67 = (vector)subtract16(v64, v65);
+            store(&parts1[8 * i1 + 288], v67);
+            const vector v68 = (vector)add16(v63, v63);
+            const vector v69 = (vector)add16(v68, v68);
+            const vector v70 = (vector)add16(v62, v69);
+            const vector v71 = (vector)add16(v65, v65);
+            const vector v72 = (vector)add16(v70, v71);
+            store(&parts1[8 * i1 + 384], v72);
         }
-        /* each product of size 96 */
         ROLLED
-        for (size_t j = 0; j < 5; j++) {
+        for (size_t i1 = 0; i1 < 5; i1++) { /* each product of size 96 */
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v73 = load(matrices1 + 112 + 192 * j + 8 * k);
-                const vector v74 = load(matrices1 + 80 + 192 * j + 8 * k);
-                const vector v75 = add16(v74, v74);
-                const vector v76 = subtract16(v73, v75);
-                const vector v77 = load(matrices1 + 48 + 192 * j + 8 * k);
-                const vector v78 = load(matrices1 + 16 + 192 * j + 8 * k);
-                const vector v79 = add16(v78, v78);
-                const vector v80 = subtract16(v77, v79);
-                const vector v81 = subtract16(v76, v80);
-                const vector v82 = load(matrices1 + 96 + 192 * j + 8 * k);
-                const vector v83 = load(matrices1 + 64 + 192 * j + 8 * k);
-                const vector v84 = add16(v83, v83);
-                const vector v85 = subtract16(v82, v84);
-                const vector v86 = load(matrices1 + 32 + 192 * j + 8 * k);
-                const vector v87 = load(matrices1 + 192 * j + 8 * k);
-                const vector v88 = add16(v87, v87);
-                const vector v89 = subtract16(v86, v88);
-                const vector v90 = subtract16(v85, v89);
-                const vector v91 = subtract16(v81, v90);
-                store(matrices2 + 8 * k, v91);
-                const vector v92 = load(matrices1 + 128 + 192 * j + 8 * k);
-                const vector v93 = add16(v82, v82);
-                const vector v94 = subtract16(v92, v93);
-                const vector v95 = add16(v86, v86);
-                const vector v96 = subtract16(v83, v95);
-                const vector v97 = subtract16(v94, v96);
-                const vector v98 = subtract16(v97, v81);
-                store(matrices2 + 16 + 8 * k, v98);
-                store(matrices2 + 32 + 8 * k, v98);
-                const vector v99 = load(matrices1 + 144 + 192 * j + 8 * k);
-                const vector v100 = add16(v73, v73);
-                const vector v101 = subtract16(v99, v100);
-                const vector v102 = add16(v77, v77);
-                const vector v103 = subtract16(v74, v102);
-                const vector v104 = subtract16(v101, v103);
-                const vector v105 = subtract16(v104, v97);
-                store(matrices2 + 48 + 8 * k, v105);
-                store(matrices2 + 64 + 8 * k, v81);
-                store(matrices2 + 80 + 8 * k, v97);
-                const vector v106 = subtract16(v104, v97);
-                store(matrices2 + 96 + 8 * k, v106);
-                const vector v107 = load(matrices1 + 160 + 192 * j + 8 * k);
-                const vector v108 = add16(v92, v92);
-                const vector v109 = subtract16(v107, v108);
-                const vector v110 = subtract16(v109, v85);
-                const vector v111 = subtract16(v110, v104);
-                store(matrices2 + 112 + 8 * k, v111);
-                store(matrices2 + 128 + 8 * k, v111);
-                const vector v112 = load(matrices1 + 176 + 192 * j + 8 * k);
-                const vector v113 = add16(v99, v99);
-                const vector v114 = subtract16(v112, v113);
-                const vector v115 = subtract16(v114, v76);
-                const vector v116 = subtract16(v115, v110);
-                store(matrices2 + 144 + 8 * k, v116);
-                store(matrices2 + 160 + 8 * k, v104);
-                store(matrices2 + 176 + 8 * k, v110);
-                const vector v117 = add16(v76, v103);
-                const vector v118 = add16(v85, v96);
-                const vector v119 = subtract16(v117, v118);
-                store(matrices2 + 192 + 8 * k, v119);
-                const vector v120 = add16(v94, v85);
-                const vector v121 = subtract16(v120, v117);
-                store(matrices2 + 208 + 8 * k, v121);
-                store(matrices2 + 224 + 8 * k, v121);
-                const vector v122 = add16(v101, v76);
-                const vector v123 = subtract16(v122, v120);
-                store(matrices2 + 240 + 8 * k, v123);
-                store(matrices2 + 256 + 8 * k, v117);
-                store(matrices2 + 272 + 8 * k, v120);
-                const vector v124 = subtract16(v76, v103);
-                const vector v125 = subtract16(v85, v96);
-                const vector v126 = subtract16(v124, v125);
-                store(matrices2 + 288 + 8 * k, v126);
-                const vector v127 = subtract16(v94, v85);
-                const vector v128 = subtract16(v127, v124);
-                store(matrices2 + 304 + 8 * k, v128);
-                store(matrices2 + 320 + 8 * k, v128);
-                const vector v129 = subtract16(v101, v76);
-                const vector v130 = subtract16(v129, v127);
-                store(matrices2 + 336 + 8 * k, v130);
-                store(matrices2 + 352 + 8 * k, v124);
-                store(matrices2 + 368 + 8 * k, v127);
-                const vector v131 = subtract16(v73, v77);
-                const vector v132 = subtract16(v82, v86);
-                const vector v133 = subtract16(v131, v132);
-                store(matrices2 + 384 + 8 * k, v133);
-                const vector v134 = subtract16(v92, v83);
-                const vector v135 = subtract16(v134, v131);
-                store(matrices2 + 400 + 8 * k, v135);
-                store(matrices2 + 416 + 8 * k, v135);
-                const vector v136 = subtract16(v99, v74);
-                const vector v137 = subtract16(v136, v134);
-                store(matrices2 + 432 + 8 * k, v137);
-                store(matrices2 + 448 + 8 * k, v131);
-                store(matrices2 + 464 + 8 * k, v134);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v73 = load(&matrices1[192 * i1 + 8 * i2 + 112]);
+                const vector v74 = load(&matrices1[192 * i1 + 8 * i2 + 80]);
+                const vector v75 = (vector)add16(v74, v74);
+                const vector v76 = (vector)subtract16(v73, v75);
+                const vector v77 = load(&matrices1[192 * i1 + 8 * i2 + 48]);
+                const vector v78 = load(&matrices1[192 * i1 + 8 * i2 + 16]);
+                const vector v79 = (vector)add16(v78, v78);
+                const vector v80 = (vector)subtract16(v77, v79);
+                const vector v81 = (vector)subtract16(v76, v80);
+                const vector v82 = load(&matrices1[192 * i1 + 8 * i2 + 96]);
+                const vector v83 = load(&matrices1[192 * i1 + 8 * i2 + 64]);
+                const vector v84 = (vector)add16(v83, v83);
+                const vector v85 = (vector)subtract16(v82, v84);
+                const vector v86 = load(&matrices1[192 * i1 + 8 * i2 + 32]);
+                const vector v87 = load(&matrices1[192 * i1 + 8 * i2 + 0]);
+                const vector v88 = (vector)add16(v87, v87);
+                const vector v89 = (vector)subtract16(v86, v88);
+                const vector v90 = (vector)subtract16(v85, v89);
+                const vector v91 = (vector)subtract16(v81, v90);
+                store(&matrices2[8 * i2 + 0], v91);
+                const vector v92 = load(&matrices1[192 * i1 + 8 * i2 + 128]);
+                const vector v93 = (vector)add16(v82, v82);
+                const vector v94 = (vector)subtract16(v92, v93);
+                const vector v95 = (vector)add16(v86, v86);
+                const vector v96 = (vector)subtract16(v83, v95);
+                const vector v97 = (vector)subtract16(v94, v96);
+                const vector v98 = (vector)subtract16(v97, v81);
+                store(&matrices2[8 * i2 + 16], v98);
+                store(&matrices2[8 * i2 + 32], v98);
+                const vector v99 = load(&matrices1[192 * i1 + 8 * i2 + 144]);
+                const vector v100 = (vector)add16(v73, v73);
+                const vector v101 = (vector)subtract16(v99, v100);
+                const vector v102 = (vector)add16(v77, v77);
+                const vector v103 = (vector)subtract16(v74, v102);
+                const vector v104 = (vector)subtract16(v101, v103);
+                const vector v105 = (vector)subtract16(v104, v97);
+                store(&matrices2[8 * i2 + 48], v105);
+                store(&matrices2[8 * i2 + 64], v81);
+                store(&matrices2[8 * i2 + 80], v97);
+                const vector v106 = (vector)subtract16(v104, v97);
+                store(&matrices2[8 * i2 + 96], v106);
+                const vector v107 = load(&matrices1[192 * i1 + 8 * i2 + 160]);
+                const vector v108 = (vector)add16(v92, v92);
+                const vector v109 = (vector)subtract16(v107, v108);
+                const vector v110 = (vector)subtract16(v109, v85);
+                const vector v111 = (vector)subtract16(v110, v104);
+                store(&matrices2[8 * i2 + 112], v111);
+                store(&matrices2[8 * i2 + 128], v111);
+                const vector v112 = load(&matrices1[192 * i1 + 8 * i2 + 176]);
+                const vector v113 = (vector)add16(v99, v99);
+                const vector v114 = (vector)subtract16(v112, v113);
+                const vector v115 = (vector)subtract16(v114, v76);
+                const vector v116 = (vector)subtract16(v115, v110);
+                store(&matrices2[8 * i2 + 144], v116);
+                store(&matrices2[8 * i2 + 160], v104);
+                store(&matrices2[8 * i2 + 176], v110);
+                const vector v117 = (vector)add16(v76, v103);
+                const vector v118 = (vector)add16(v85, v96);
+                const vector v119 = (vector)subtract16(v117, v118);
+                store(&matrices2[8 * i2 + 192], v119);
+                const vector v120 = (vector)add16(v94, v85);
+                const vector v121 = (vector)subtract16(v120, v117);
+                store(&matrices2[8 * i2 + 208], v121);
+                store(&matrices2[8 * i2 + 224], v121);
+                const vector v122 = (vector)add16(v101, v76);
+                const vector v123 = (vector)subtract16(v122, v120);
+                store(&matrices2[8 * i2 + 240], v123);
+                store(&matrices2[8 * i2 + 256], v117);
+                store(&matrices2[8 * i2 + 272], v120);
+                const vector v124 = (vector)subtract16(v76, v103);
+                const vector v125 = (vector)subtract16(v85, v96);
+                const vector v126 = (vector)subtract16(v124, v125);
+                store(&matrices2[8 * i2 + 288], v126);
+                const vector v127 = (vector)subtract16(v94, v85);
+                const vector v128 = (vector)subtract16(v127, v124);
+                store(&matrices2[8 * i2 + 304], v128);
+                store(&matrices2[8 * i2 + 320], v128);
+                const vector v129 = (vector)subtract16(v101, v76);
+                const vector v130 = (vector)subtract16(v129, v127);
+                store(&matrices2[8 * i2 + 336], v130);
+                store(&matrices2[8 * i2 + 352], v124);
+                store(&matrices2[8 * i2 + 368], v127);
+                const vector v131 = (vector)subtract16(v73, v77);
+                const vector v132 = (vector)subtract16(v82, v86);
+                const vector v133 = (vector)subtract16(v131, v132);
+                store(&matrices2[8 * i2 + 384], v133);
+                const vector v134 = (vector)subtract16(v92, v83);
+                const vector v135 = (vector)subtract16(v134, v131);
+                store(&matrices2[8 * i2 + 400], v135);
+                store(&matrices2[8 * i2 + 416], v135);
+                const vector v136 = (vector)subtract16(v99, v74);
+                const vector v137 = (vector)subtract16(v136, v134);
+                store(&matrices2[8 * i2 + 432], v137);
+                store(&matrices2[8 * i2 + 448], v131);
+                store(&matrices2[8 * i2 + 464], v134);
             }
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v138 = load(parts1 + 96 * j + 8 * k);
-                store(parts2 + 8 * k, v138);
-                const vector v139 = load(parts1 + 16 + 96 * j + 8 * k);
-                store(parts2 + 16 + 8 * k, v139);
-                const vector v140 = add16(v138, v139);
-                store(parts2 + 32 + 8 * k, v140);
-                const vector v141 = load(parts1 + 64 + 96 * j + 8 * k);
-                store(parts2 + 48 + 8 * k, v141);
-                const vector v142 = load(parts1 + 80 + 96 * j + 8 * k);
-                store(parts2 + 64 + 8 * k, v142);
-                const vector v143 = add16(v141, v142);
-                store(parts2 + 80 + 8 * k, v143);
-                const vector v144 = add16(v138, v141);
-                const vector v145 = load(parts1 + 32 + 96 * j + 8 * k);
-                const vector v146 = add16(v144, v145);
-                store(parts2 + 96 + 8 * k, v146);
-                const vector v147 = add16(v139, v142);
-                const vector v148 = load(parts1 + 48 + 96 * j + 8 * k);
-                const vector v149 = add16(v147, v148);
-                store(parts2 + 112 + 8 * k, v149);
-                const vector v150 = add16(v146, v149);
-                store(parts2 + 128 + 8 * k, v150);
-                const vector v151 = subtract16(v144, v145);
-                store(parts2 + 144 + 8 * k, v151);
-                const vector v152 = subtract16(v147, v148);
-                store(parts2 + 160 + 8 * k, v152);
-                const vector v153 = add16(v151, v152);
-                store(parts2 + 176 + 8 * k, v153);
-                const vector v154 = add16(v141, v141);
-                const vector v155 = add16(v154, v154);
-                const vector v156 = add16(v138, v155);
-                const vector v157 = add16(v145, v145);
-                const vector v158 = add16(v156, v157);
-                store(parts2 + 192 + 8 * k, v158);
-                const vector v159 = add16(v142, v142);
-                const vector v160 = add16(v159, v159);
-                const vector v161 = add16(v139, v160);
-                const vector v162 = add16(v148, v148);
-                const vector v163 = add16(v161, v162);
-                store(parts2 + 208 + 8 * k, v163);
-                const vector v164 = add16(v158, v163);
-                store(parts2 + 224 + 8 * k, v164);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v138 = load(&parts1[96 * i1 + 8 * i2 + 0]);
+                store(&parts2[8 * i2 + 0], v138);
+                const vector v139 = load(&parts1[96 * i1 + 8 * i2 + 16]);
+                store(&parts2[8 * i2 + 16], v139);
+                const vector v140 = (vector)add16(v138, v139);
+                store(&parts2[8 * i2 + 32], v140);
+                const vector v141 = load(&parts1[96 * i1 + 8 * i2 + 64]);
+                store(&parts2[8 * i2 + 48], v141);
+                const vector v142 = load(&parts1[96 * i1 + 8 * i2 + 80]);
+                store(&parts2[8 * i2 + 64], v142);
+                const vector v143 = (vector)add16(v141, v142);
+                store(&parts2[8 * i2 + 80], v143);
+                const vector v144 = (vector)add16(v138, v141);
+                const vector v145 = load(&parts1[96 * i1 + 8 * i2 + 32]);
+                const vector v146 = (vector)add16(v144, v145);
+                store(&parts2[8 * i2 + 96], v146);
+                const vector v147 = (vector)add16(v139, v142);
+                const vector v148 = load(&parts1[96 * i1 + 8 * i2 + 48]);
+                const vector v149 = (vector)add16(v147, v148);
+                store(&parts2[8 * i2 + 112], v149);
+                const vector v150 = (vector)add16(v146, v149);
+                store(&parts2[8 * i2 + 128], v150);
+                const vector v151 = (vector)subtract16(v144, v145);
+                store(&parts2[8 * i2 + 144], v151);
+                const vector v152 = (vector)subtract16(v147, v148);
+                store(&parts2[8 * i2 + 160], v152);
+                const vector v153 = (vector)add16(v151, v152);
+                store(&parts2[8 * i2 + 176], v153);
+                const vector v154 = (vector)add16(v141, v141);
+                const vector v155 = (vector)add16(v154, v154);
+                const vector v156 = (vector)add16(v138, v155);
+                const vector v157 = (vector)add16(v145, v145);
+                const vector v158 = (vector)add16(v156, v157);
+                store(&parts2[8 * i2 + 192], v158);
+                const vector v159 = (vector)add16(v142, v142);
+                const vector v160 = (vector)add16(v159, v159);
+                const vector v161 = (vector)add16(v139, v160);
+                const vector v162 = (vector)add16(v148, v148);
+                const vector v163 = (vector)add16(v161, v162);
+                store(&parts2[8 * i2 + 208], v163);
+                const vector v164 = (vector)add16(v158, v163);
+                store(&parts2[8 * i2 + 224], v164);
             }
-            /* each product of size 16 */
             ROLLED
-            for (size_t k = 0; k < 15; k++) {
-                const vector v165 = splat_word(toeplitz_modulo_q_table0 + 75 * i + 15 * j + 1 * k);
-                const vector v166 = load(parts2 + 16 * k);
-                const vector v167 = load(parts2 + 8 + 16 * k);
-                const vector v168 = load(matrices2 + 32 * k);
+            for (size_t i2 = 0; i2 < 15; i2++) { /* each product of size 16 */
+                const vector v165 = splat_word(&toeplitz_modulo_q_table0[150 * i0 + 30 * i1 + 2 * i2 + 0]);
+                const vector v166 = load(&parts2[16 * i2 + 0]);
+                const vector v167 = load(&parts2[16 * i2 + 8]);
+                const vector v168 = load(&matrices2[32 * i2 + 0]);
                 const vector v169 = (vector)vmulq_laneq_u16((uint16x8_t)v168, (uint16x8_t)v166, 0);
-                const vector v170 = load(matrices2 + 8 + 32 * k);
+                const vector v170 = load(&matrices2[32 * i2 + 8]);
                 const vector v171 = (vector)vmulq_laneq_u16((uint16x8_t)v170, (uint16x8_t)v166, 0);
                 const vector v172 = (vector)vmlaq_laneq_u16((uint16x8_t)v169, (uint16x8_t)v170, (uint16x8_t)v167, 0);
-                const vector v173 = load(matrices2 + 16 + 32 * k);
+                const vector v173 = load(&matrices2[32 * i2 + 16]);
                 const vector v174 = (vector)vmlaq_laneq_u16((uint16x8_t)v171, (uint16x8_t)v173, (uint16x8_t)v167, 0);
-                const vector v175 = load(matrices2 + 1 + 32 * k);
+                const vector v175 = load(&matrices2[32 * i2 + 1]);
                 const vector v176 = (vector)vmlaq_laneq_u16((uint16x8_t)v172, (uint16x8_t)v175, (uint16x8_t)v166, 1);
-                const vector v177 = load(matrices2 + 9 + 32 * k);
+                const vector v177 = load(&matrices2[32 * i2 + 9]);
                 const vector v178 = (vector)vmlaq_laneq_u16((uint16x8_t)v174, (uint16x8_t)v177, (uint16x8_t)v166, 1);
                 const vector v179 = (vector)vmlaq_laneq_u16((uint16x8_t)v176, (uint16x8_t)v177, (uint16x8_t)v167, 1);
-                const vector v180 = load(matrices2 + 17 + 32 * k);
+                const vector v180 = load(&matrices2[32 * i2 + 17]);
                 const vector v181 = (vector)vmlaq_laneq_u16((uint16x8_t)v178, (uint16x8_t)v180, (uint16x8_t)v167, 1);
-                const vector v182 = load(matrices2 + 2 + 32 * k);
+                const vector v182 = load(&matrices2[32 * i2 + 2]);
                 const vector v183 = (vector)vmlaq_laneq_u16((uint16x8_t)v179, (uint16x8_t)v182, (uint16x8_t)v166, 2);
-                const vector v184 = load(matrices2 + 10 + 32 * k);
+                const vector v184 = load(&matrices2[32 * i2 + 10]);
                 const vector v185 = (vector)vmlaq_laneq_u16((uint16x8_t)v181, (uint16x8_t)v184, (uint16x8_t)v166, 2);
                 const vector v186 = (vector)vmlaq_laneq_u16((uint16x8_t)v183, (uint16x8_t)v184, (uint16x8_t)v167, 2);
-                const vector v187 = load(matrices2 + 18 + 32 * k);
+                const vector v187 = load(&matrices2[32 * i2 + 18]);
                 const vector v188 = (vector)vmlaq_laneq_u16((uint16x8_t)v185, (uint16x8_t)v187, (uint16x8_t)v167, 2);
-                const vector v189 = load(matrices2 + 3 + 32 * k);
+                const vector v189 = load(&matrices2[32 * i2 + 3]);
                 const vector v190 = (vector)vmlaq_laneq_u16((uint16x8_t)v186, (uint16x8_t)v189, (uint16x8_t)v166, 3);
-                const vector v191 = load(matrices2 + 11 + 32 * k);
+                const vector v191 = load(&matrices2[32 * i2 + 11]);
                 const vector v192 = (vector)vmlaq_laneq_u16((uint16x8_t)v188, (uint16x8_t)v191, (uint16x8_t)v166, 3);
                 const vector v193 = (vector)vmlaq_laneq_u16((uint16x8_t)v190, (uint16x8_t)v191, (uint16x8_t)v167, 3);
-                const vector v194 = load(matrices2 + 19 + 32 * k);
+                const vector v194 = load(&matrices2[32 * i2 + 19]);
                 const vector v195 = (vector)vmlaq_laneq_u16((uint16x8_t)v192, (uint16x8_t)v194, (uint16x8_t)v167, 3);
-                const vector v196 = load(matrices2 + 4 + 32 * k);
+                const vector v196 = load(&matrices2[32 * i2 + 4]);
                 const vector v197 = (vector)vmlaq_laneq_u16((uint16x8_t)v193, (uint16x8_t)v196, (uint16x8_t)v166, 4);
-                const vector v198 = load(matrices2 + 12 + 32 * k);
+                const vector v198 = load(&matrices2[32 * i2 + 12]);
                 const vector v199 = (vector)vmlaq_laneq_u16((uint16x8_t)v195, (uint16x8_t)v198, (uint16x8_t)v166, 4);
                 const vector v200 = (vector)vmlaq_laneq_u16((uint16x8_t)v197, (uint16x8_t)v198, (uint16x8_t)v167, 4);
-                const vector v201 = load(matrices2 + 20 + 32 * k);
+                const vector v201 = load(&matrices2[32 * i2 + 20]);
                 const vector v202 = (vector)vmlaq_laneq_u16((uint16x8_t)v199, (uint16x8_t)v201, (uint16x8_t)v167, 4);
-                const vector v203 = load(matrices2 + 5 + 32 * k);
+                const vector v203 = load(&matrices2[32 * i2 + 5]);
                 const vector v204 = (vector)vmlaq_laneq_u16((uint16x8_t)v200, (uint16x8_t)v203, (uint16x8_t)v166, 5);
-                const vector v205 = load(matrices2 + 13 + 32 * k);
+                const vector v205 = load(&matrices2[32 * i2 + 13]);
                 const vector v206 = (vector)vmlaq_laneq_u16((uint16x8_t)v202, (uint16x8_t)v205, (uint16x8_t)v166, 5);
                 const vector v207 = (vector)vmlaq_laneq_u16((uint16x8_t)v204, (uint16x8_t)v205, (uint16x8_t)v167, 5);
-                const vector v208 = load(matrices2 + 21 + 32 * k);
+                const vector v208 = load(&matrices2[32 * i2 + 21]);
                 const vector v209 = (vector)vmlaq_laneq_u16((uint16x8_t)v206, (uint16x8_t)v208, (uint16x8_t)v167, 5);
-                const vector v210 = load(matrices2 + 6 + 32 * k);
+                const vector v210 = load(&matrices2[32 * i2 + 6]);
                 const vector v211 = (vector)vmlaq_laneq_u16((uint16x8_t)v207, (uint16x8_t)v210, (uint16x8_t)v166, 6);
-                const vector v212 = load(matrices2 + 14 + 32 * k);
+                const vector v212 = load(&matrices2[32 * i2 + 14]);
                 const vector v213 = (vector)vmlaq_laneq_u16((uint16x8_t)v209, (uint16x8_t)v212, (uint16x8_t)v166, 6);
                 const vector v214 = (vector)vmlaq_laneq_u16((uint16x8_t)v211, (uint16x8_t)v212, (uint16x8_t)v167, 6);
-                const vector v215 = load(matrices2 + 22 + 32 * k);
+                const vector v215 = load(&matrices2[32 * i2 + 22]);
                 const vector v216 = (vector)vmlaq_laneq_u16((uint16x8_t)v213, (uint16x8_t)v215, (uint16x8_t)v167, 6);
-                const vector v217 = load(matrices2 + 7 + 32 * k);
+                const vector v217 = load(&matrices2[32 * i2 + 7]);
                 const vector v218 = (vector)vmlaq_laneq_u16((uint16x8_t)v214, (uint16x8_t)v217, (uint16x8_t)v166, 7);
-                const vector v219 = load(matrices2 + 15 + 32 * k);
+                const vector v219 = load(&matrices2[32 * i2 + 15]);
                 const vector v220 = (vector)vmlaq_laneq_u16((uint16x8_t)v216, (uint16x8_t)v219, (uint16x8_t)v166, 7);
                 const vector v221 = (vector)vmlaq_laneq_u16((uint16x8_t)v218, (uint16x8_t)v219, (uint16x8_t)v167, 7);
-                const vector v222 = load(matrices2 + 23 + 32 * k);
+                const vector v222 = load(&matrices2[32 * i2 + 23]);
                 const vector v223 = (vector)vmlaq_laneq_u16((uint16x8_t)v220, (uint16x8_t)v222, (uint16x8_t)v167, 7);
-                const vector v224 = multiply16(v221, v165);
-                store(parts2 + 16 * k, v224);
-                const vector v225 = multiply16(v223, v165);
-                store(parts2 + 8 + 16 * k, v225);
+                const vector v224 = (vector)multiply16(v221, v165);
+                store(&parts2[16 * i2 + 0], v224);
+                const vector v225 = (vector)multiply16(v223, v165);
+                store(&parts2[16 * i2 + 8], v225);
             }
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v226 = load(parts2 + 8 * k);
-                const vector v227 = load(parts2 + 32 + 8 * k);
-                const vector v228 = add16(v226, v227);
-                const vector v229 = load(parts2 + 192 + 8 * k);
-                const vector v230 = load(parts2 + 224 + 8 * k);
-                const vector v231 = add16(v229, v230);
-                const vector v232 = add16(v228, v231);
-                const vector v233 = load(parts2 + 144 + 8 * k);
-                const vector v234 = load(parts2 + 176 + 8 * k);
-                const vector v235 = add16(v233, v234);
-                const vector v236 = load(parts2 + 96 + 8 * k);
-                const vector v237 = load(parts2 + 128 + 8 * k);
-                const vector v238 = add16(v236, v237);
-                const vector v239 = add16(v235, v238);
-                const vector v240 = add16(v232, v239);
-                store(parts1 + 96 * j + 8 * k, v240);
-                const vector v241 = load(parts2 + 16 + 8 * k);
-                const vector v242 = add16(v241, v227);
-                const vector v243 = load(parts2 + 208 + 8 * k);
-                const vector v244 = add16(v243, v230);
-                const vector v245 = add16(v242, v244);
-                const vector v246 = load(parts2 + 160 + 8 * k);
-                const vector v247 = add16(v246, v234);
-                const vector v248 = load(parts2 + 112 + 8 * k);
-                const vector v249 = add16(v248, v237);
-                const vector v250 = add16(v247, v249);
-                const vector v251 = add16(v245, v250);
-                store(parts1 + 16 + 96 * j + 8 * k, v251);
-                const vector v252 = add16(v231, v231);
-                const vector v253 = add16(v252, v238);
-                const vector v254 = subtract16(v253, v235);
-                store(parts1 + 32 + 96 * j + 8 * k, v254);
-                const vector v255 = add16(v244, v244);
-                const vector v256 = add16(v255, v249);
-                const vector v257 = subtract16(v256, v247);
-                store(parts1 + 48 + 96 * j + 8 * k, v257);
-                const vector v258 = load(parts2 + 48 + 8 * k);
-                const vector v259 = load(parts2 + 80 + 8 * k);
-                const vector v260 = add16(v258, v259);
-                const vector v261 = add16(v260, v252);
-                const vector v262 = add16(v261, v252);
-                const vector v263 = add16(v262, v239);
-                store(parts1 + 64 + 96 * j + 8 * k, v263);
-                const vector v264 = load(parts2 + 64 + 8 * k);
-                const vector v265 = add16(v264, v259);
-                const vector v266 = add16(v265, v255);
-                const vector v267 = add16(v266, v255);
-                const vector v268 = add16(v267, v250);
-                store(parts1 + 80 + 96 * j + 8 * k, v268);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v226 = load(&parts2[8 * i2 + 0]);
+                const vector v227 = load(&parts2[8 * i2 + 32]);
+                const vector v228 = (vector)add16(v226, v227);
+                const vector v229 = load(&parts2[8 * i2 + 192]);
+                const vector v230 = load(&parts2[8 * i2 + 224]);
+                const vector v231 = (vector)add16(v229, v230);
+                const vector v232 = (vector)add16(v228, v231);
+                const vector v233 = load(&parts2[8 * i2 + 144]);
+                const vector v234 = load(&parts2[8 * i2 + 176]);
+                const vector v235 = (vector)add16(v233, v234);
+                const vector v236 = load(&parts2[8 * i2 + 96]);
+                const vector v237 = load(&parts2[8 * i2 + 128]);
+                const vector v238 = (vector)add16(v236, v237);
+                const vector v239 = (vector)add16(v235, v238);
+                const vector v240 = (vector)add16(v232, v239);
+                store(&parts1[96 * i1 + 8 * i2 + 0], v240);
+                const vector v241 = load(&parts2[8 * i2 + 16]);
+                const vector v242 = (vector)add16(v241, v227);
+                const vector v243 = load(&parts2[8 * i2 + 208]);
+                const vector v244 = (vector)add16(v243, v230);
+                const vector v245 = (vector)add16(v242, v244);
+                const vector v246 = load(&parts2[8 * i2 + 160]);
+                const vector v247 = (vector)add16(v246, v234);
+                const vector v248 = load(&parts2[8 * i2 + 112]);
+                const vector v249 = (vector)add16(v248, v237);
+                const vector v250 = (vector)add16(v247, v249);
+                const vector v251 = (vector)add16(v245, v250);
+                store(&parts1[96 * i1 + 8 * i2 + 16], v251);
+                const vector v252 = (vector)add16(v231, v231);
+                const vector v253 = (vector)add16(v252, v238);
+                const vector v254 = (vector)subtract16(v253, v235);
+                store(&parts1[96 * i1 + 8 * i2 + 32], v254);
+                const vector v255 = (vector)add16(v244, v244);
+                const vector v256 = (vector)add16(v255, v249);
+                const vector v257 = (vector)subtract16(v256, v247);
+                store(&parts1[96 * i1 + 8 * i2 + 48], v257);
+                const vector v258 = load(&parts2[8 * i2 + 48]);
+                const vector v259 = load(&parts2[8 * i2 + 80]);
+                const vector v260 = (vector)add16(v258, v259);
+                const vector v261 = (vector)add16(v260, v252);
+                const vector v262 = (vector)add16(v261, v252);
+                const vector v263 = (vector)add16(v262, v239);
+                store(&parts1[96 * i1 + 8 * i2 + 64], v263);
+                const vector v264 = load(&parts2[8 * i2 + 64]);
+                const vector v265 = (vector)add16(v264, v259);
+                const vector v266 = (vector)add16(v265, v255);
+                const vector v267 = (vector)add16(v266, v255);
+                const vector v268 = (vector)add16(v267, v250);
+                store(&parts1[96 * i1 + 8 * i2 + 80], v268);
             }
         }
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v269 = load(parts1 + 8 * j);
-            const vector v270 = load(parts1 + 384 + 8 * j);
-            const vector v271 = add16(v269, v270);
-            const vector v272 = load(parts1 + 288 + 8 * j);
-            const vector v273 = load(parts1 + 192 + 8 * j);
-            const vector v274 = add16(v272, v273);
-            const vector v275 = add16(v271, v274);
-            store(parts0 + 288 * i + 8 * j, v275);
-            const vector v276 = add16(v270, v270);
-            const vector v277 = add16(v276, v273);
-            const vector v278 = subtract16(v277, v272);
-            store(parts0 + 96 + 288 * i + 8 * j, v278);
-            const vector v279 = load(parts1 + 96 + 8 * j);
-            const vector v280 = add16(v279, v276);
-            const vector v281 = add16(v280, v276);
-            const vector v282 = add16(v281, v274);
-            store(parts0 + 192 + 288 * i + 8 * j, v282);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v269 = load(&parts1[8 * i1 + 0]);
+            const vector v270 = load(&parts1[8 * i1 + 384]);
+            const vector v271 = (vector)add16(v269, v270);
+            const vector v272 = load(&parts1[8 * i1 + 288]);
+            const vector v273 = load(&parts1[8 * i1 + 192]);
+            const vector v274 = (vector)add16(v272, v273);
+            const vector v275 = (vector)add16(v271, v274);
+            store(&parts0[288 * i0 + 8 * i1 + 0], v275);
+            const vector v276 = (vector)add16(v270, v270);
+            const vector v277 = (vector)add16(v276, v273);
+            const vector v278 = (vector)subtract16(v277, v272);
+            store(&parts0[288 * i0 + 8 * i1 + 96], v278);
+            const vector v279 = load(&parts1[8 * i1 + 96]);
+            const vector v280 = (vector)add16(v279, v276);
+            const vector v281 = (vector)add16(v280, v276);
+            const vector v282 = (vector)add16(v281, v274);
+            store(&parts0[288 * i0 + 8 * i1 + 192], v282);
         }
     }
     ROLLED
-    for (size_t i = 0; i < 36; i++) {
-        const vector v283 = load(parts0 + 8 * i);
-        const vector v284 = load(parts0 + 1152 + 8 * i);
-        const vector v285 = add16(v283, v284);
-        const vector v286 = load(parts0 + 864 + 8 * i);
-        const vector v287 = load(parts0 + 576 + 8 * i);
-        const vector v288 = add16(v286, v287);
-        const vector v289 = add16(v285, v288);
-        const vector v290 = shift_signed16(v289, 4);
-        store(poly + 8 * i, v290);
-        const vector v291 = add16(v284, v284);
-        const vector v292 = add16(v291, v287);
-        const vector v293 = subtract16(v292, v286);
-        const vector v294 = shift_signed16(v293, 4);
-        store(poly + 288 + 8 * i, v294);
-        const vector v295 = load(parts0 + 288 + 8 * i);
-        const vector v296 = add16(v295, v291);
-        const vector v297 = add16(v296, v291);
-        const vector v298 = add16(v297, v288);
-        const vector v299 = shift_signed16(v298, 4);
-        store(poly + 576 + 8 * i, v299);
+    for (size_t i0 = 0; i0 < 36; i0++) {
+        const vector v283 = load(&parts0[8 * i0 + 0]);
+        const vector v284 = load(&parts0[8 * i0 + 1152]);
+        const vector v285 = (vector)add16(v283, v284);
+        const vector v286 = load(&parts0[8 * i0 + 864]);
+        const vector v287 = load(&parts0[8 * i0 + 576]);
+        const vector v288 = (vector)add16(v286, v287);
+        const vector v289 = (vector)add16(v285, v288);
+        const vector v290 = (vector)shift_signed16(v289, 4);
+        store(&poly[8 * i0 + 0], v290);
+        const vector v291 = (vector)add16(v284, v284);
+        const vector v292 = (vector)add16(v291, v287);
+        const vector v293 = (vector)subtract16(v292, v286);
+        const vector v294 = (vector)shift_signed16(v293, 4);
+        store(&poly[8 * i0 + 288], v294);
+        const vector v295 = load(&parts0[8 * i0 + 288]);
+        const vector v296 = (vector)add16(v295, v291);
+        const vector v297 = (vector)add16(v296, v291);
+        const vector v298 = (vector)add16(v297, v288);
+        const vector v299 = (vector)shift_signed16(v298, 4);
+        store(&poly[8 * i0 + 576], v299);
     }
 }
 
-static const int32_t toeplitz_modulo_3_table0_data[] LINE_ALIGNED = {
-    -196612, 262148, 262148, -458760, 524296, 524296, 262148, -196612, -196612, -1431524692,
-    1431590228, 1431590228, 1431590228, -1431524692, -1431524692, -458760, 524296, 524296, -983056,
-    1048592, 1048592, 524296, -458760, -458760, 1431852376, -1431786840, -1431786840, -1431786840,
-    1431852376, 1431852376, 262148, -196612, -196612, 524296, -458760, -458760, -196612, 262148,
-    262148, 1431590228, -1431524692, -1431524692, -1431524692, 1431590228, 1431590228, -1431524692,
-    1431590228, 1431590228, 1431852376, -1431786840, -1431786840, 1431590228, -1431524692,
-    -1431524692, -954415332, 954480868, 954480868, 954480868, -954415332, -954415332, 1431590228,
-    -1431524692, -1431524692, -1431786840, 1431852376, 1431852376, -1431524692, 1431590228,
-    1431590228, 954480868, -954415332, -954415332, -954415332, 954480868, 954480868, -458760,
-    524296, 524296, -983056, 1048592, 1048592, 524296, -458760, -458760, 1431852376, -1431786840,
-    -1431786840, -1431786840, 1431852376, 1431852376, -983056, 1048592, 1048592, -2031648, 2097184,
-    2097184, 1048592, -983056, -983056, -1431262544, 1431328080, 1431328080, 1431328080,
-    -1431262544, -1431262544, 524296, -458760, -458760, 1048592, -983056, -983056, -458760, 524296,
-    524296, -1431786840, 1431852376, 1431852376, 1431852376, -1431786840, -1431786840, 1431852376,
-    -1431786840, -1431786840, -1431262544, 1431328080, 1431328080, -1431786840, 1431852376,
-    1431852376, -1908896200, 1908961736, 1908961736, 1908961736, -1908896200, -1908896200,
-    -1431786840, 1431852376, 1431852376, 1431328080, -1431262544, -1431262544, 1431852376,
-    -1431786840, -1431786840, 1908961736, -1908896200, -1908896200, -1908896200, 1908961736,
-    1908961736, 262148, -196612, -196612, 524296, -458760, -458760, -196612, 262148, 262148,
-    1431590228, -1431524692, -1431524692, -1431524692, 1431590228, 1431590228, 524296, -458760,
-    -458760, 1048592, -983056, -983056, -458760, 524296, 524296, -1431786840, 1431852376,
-    1431852376, 1431852376, -1431786840, -1431786840, -196612, 262148, 262148, -458760, 524296,
-    524296, 262148, -196612, -196612, -1431524692, 1431590228, 1431590228, 1431590228, -1431524692,
-    -1431524692, 1431590228, -1431524692, -1431524692, -1431786840, 1431852376, 1431852376,
-    -1431524692, 1431590228, 1431590228, 954480868, -954415332, -954415332, -954415332, 954480868,
-    954480868, -1431524692, 1431590228, 1431590228, 1431852376, -1431786840, -1431786840,
-    1431590228, -1431524692, -1431524692, -954415332, 954480868, 954480868, 954480868, -954415332,
-    -954415332, -1431524692, 1431590228, 1431590228, 1431852376, -1431786840, -1431786840,
-    1431590228, -1431524692, -1431524692, -954415332, 954480868, 954480868, 954480868, -954415332,
-    -954415332, 1431852376, -1431786840, -1431786840, -1431262544, 1431328080, 1431328080,
-    -1431786840, 1431852376, 1431852376, -1908896200, 1908961736, 1908961736, 1908961736,
-    -1908896200, -1908896200, 1431590228, -1431524692, -1431524692, -1431786840, 1431852376,
-    1431852376, -1431524692, 1431590228, 1431590228, 954480868, -954415332, -954415332, -954415332,
-    954480868, 954480868, -954415332, 954480868, 954480868, -1908896200, 1908961736, 1908961736,
-    954480868, -954415332, -954415332, 1749837900, -1749772364, -1749772364, -1749772364,
-    1749837900, 1749837900, 954480868, -954415332, -954415332, 1908961736, -1908896200, -1908896200,
-    -954415332, 954480868, 954480868, -1749772364, 1749837900, 1749837900, 1749837900, -1749772364,
-    -1749772364, 1431590228, -1431524692, -1431524692, -1431786840, 1431852376, 1431852376,
-    -1431524692, 1431590228, 1431590228, 954480868, -954415332, -954415332, -954415332, 954480868,
-    954480868, -1431786840, 1431852376, 1431852376, 1431328080, -1431262544, -1431262544,
-    1431852376, -1431786840, -1431786840, 1908961736, -1908896200, -1908896200, -1908896200,
-    1908961736, 1908961736, -1431524692, 1431590228, 1431590228, 1431852376, -1431786840,
-    -1431786840, 1431590228, -1431524692, -1431524692, -954415332, 954480868, 954480868, 954480868,
-    -954415332, -954415332, 954480868, -954415332, -954415332, 1908961736, -1908896200, -1908896200,
-    -954415332, 954480868, 954480868, -1749772364, 1749837900, 1749837900, 1749837900, -1749772364,
-    -1749772364, -954415332, 954480868, 954480868, -1908896200, 1908961736, 1908961736, 954480868,
-    -954415332, -954415332, 1749837900, -1749772364, -1749772364, -1749772364, 1749837900,
-    1749837900
+static const int16_t toeplitz_modulo_3_table0_data[] LINE_ALIGNED = {
+    -4, -4, 4, 4, 4, 4, -8, -8, 8, 8, 8, 8, 4, 4, -4, -4, -4, -4, -21844, -21844, 21844, 21844,
+    21844, 21844, 21844, 21844, -21844, -21844, -21844, -21844, -8, -8, 8, 8, 8, 8, -16, -16, 16,
+    16, 16, 16, 8, 8, -8, -8, -8, -8, 21848, 21848, -21848, -21848, -21848, -21848, -21848, -21848,
+    21848, 21848, 21848, 21848, 4, 4, -4, -4, -4, -4, 8, 8, -8, -8, -8, -8, -4, -4, 4, 4, 4, 4,
+    21844, 21844, -21844, -21844, -21844, -21844, -21844, -21844, 21844, 21844, 21844, 21844,
+    -21844, -21844, 21844, 21844, 21844, 21844, 21848, 21848, -21848, -21848, -21848, -21848, 21844,
+    21844, -21844, -21844, -21844, -21844, -14564, -14564, 14564, 14564, 14564, 14564, 14564, 14564,
+    -14564, -14564, -14564, -14564, 21844, 21844, -21844, -21844, -21844, -21844, -21848, -21848,
+    21848, 21848, 21848, 21848, -21844, -21844, 21844, 21844, 21844, 21844, 14564, 14564, -14564,
+    -14564, -14564, -14564, -14564, -14564, 14564, 14564, 14564, 14564, -8, -8, 8, 8, 8, 8, -16,
+    -16, 16, 16, 16, 16, 8, 8, -8, -8, -8, -8, 21848, 21848, -21848, -21848, -21848, -21848, -21848,
+    -21848, 21848, 21848, 21848, 21848, -16, -16, 16, 16, 16, 16, -32, -32, 32, 32, 32, 32, 16, 16,
+    -16, -16, -16, -16, -21840, -21840, 21840, 21840, 21840, 21840, 21840, 21840, -21840, -21840,
+    -21840, -21840, 8, 8, -8, -8, -8, -8, 16, 16, -16, -16, -16, -16, -8, -8, 8, 8, 8, 8, -21848,
+    -21848, 21848, 21848, 21848, 21848, 21848, 21848, -21848, -21848, -21848, -21848, 21848, 21848,
+    -21848, -21848, -21848, -21848, -21840, -21840, 21840, 21840, 21840, 21840, -21848, -21848,
+    21848, 21848, 21848, 21848, -29128, -29128, 29128, 29128, 29128, 29128, 29128, 29128, -29128,
+    -29128, -29128, -29128, -21848, -21848, 21848, 21848, 21848, 21848, 21840, 21840, -21840,
+    -21840, -21840, -21840, 21848, 21848, -21848, -21848, -21848, -21848, 29128, 29128, -29128,
+    -29128, -29128, -29128, -29128, -29128, 29128, 29128, 29128, 29128, 4, 4, -4, -4, -4, -4, 8, 8,
+    -8, -8, -8, -8, -4, -4, 4, 4, 4, 4, 21844, 21844, -21844, -21844, -21844, -21844, -21844,
+    -21844, 21844, 21844, 21844, 21844, 8, 8, -8, -8, -8, -8, 16, 16, -16, -16, -16, -16, -8, -8, 8,
+    8, 8, 8, -21848, -21848, 21848, 21848, 21848, 21848, 21848, 21848, -21848, -21848, -21848,
+    -21848, -4, -4, 4, 4, 4, 4, -8, -8, 8, 8, 8, 8, 4, 4, -4, -4, -4, -4, -21844, -21844, 21844,
+    21844, 21844, 21844, 21844, 21844, -21844, -21844, -21844, -21844, 21844, 21844, -21844, -21844,
+    -21844, -21844, -21848, -21848, 21848, 21848, 21848, 21848, -21844, -21844, 21844, 21844, 21844,
+    21844, 14564, 14564, -14564, -14564, -14564, -14564, -14564, -14564, 14564, 14564, 14564, 14564,
+    -21844, -21844, 21844, 21844, 21844, 21844, 21848, 21848, -21848, -21848, -21848, -21848, 21844,
+    21844, -21844, -21844, -21844, -21844, -14564, -14564, 14564, 14564, 14564, 14564, 14564, 14564,
+    -14564, -14564, -14564, -14564, -21844, -21844, 21844, 21844, 21844, 21844, 21848, 21848,
+    -21848, -21848, -21848, -21848, 21844, 21844, -21844, -21844, -21844, -21844, -14564, -14564,
+    14564, 14564, 14564, 14564, 14564, 14564, -14564, -14564, -14564, -14564, 21848, 21848, -21848,
+    -21848, -21848, -21848, -21840, -21840, 21840, 21840, 21840, 21840, -21848, -21848, 21848,
+    21848, 21848, 21848, -29128, -29128, 29128, 29128, 29128, 29128, 29128, 29128, -29128, -29128,
+    -29128, -29128, 21844, 21844, -21844, -21844, -21844, -21844, -21848, -21848, 21848, 21848,
+    21848, 21848, -21844, -21844, 21844, 21844, 21844, 21844, 14564, 14564, -14564, -14564, -14564,
+    -14564, -14564, -14564, 14564, 14564, 14564, 14564, -14564, -14564, 14564, 14564, 14564, 14564,
+    -29128, -29128, 29128, 29128, 29128, 29128, 14564, 14564, -14564, -14564, -14564, -14564, 26700,
+    26700, -26700, -26700, -26700, -26700, -26700, -26700, 26700, 26700, 26700, 26700, 14564, 14564,
+    -14564, -14564, -14564, -14564, 29128, 29128, -29128, -29128, -29128, -29128, -14564, -14564,
+    14564, 14564, 14564, 14564, -26700, -26700, 26700, 26700, 26700, 26700, 26700, 26700, -26700,
+    -26700, -26700, -26700, 21844, 21844, -21844, -21844, -21844, -21844, -21848, -21848, 21848,
+    21848, 21848, 21848, -21844, -21844, 21844, 21844, 21844, 21844, 14564, 14564, -14564, -14564,
+    -14564, -14564, -14564, -14564, 14564, 14564, 14564, 14564, -21848, -21848, 21848, 21848, 21848,
+    21848, 21840, 21840, -21840, -21840, -21840, -21840, 21848, 21848, -21848, -21848, -21848,
+    -21848, 29128, 29128, -29128, -29128, -29128, -29128, -29128, -29128, 29128, 29128, 29128,
+    29128, -21844, -21844, 21844, 21844, 21844, 21844, 21848, 21848, -21848, -21848, -21848, -21848,
+    21844, 21844, -21844, -21844, -21844, -21844, -14564, -14564, 14564, 14564, 14564, 14564, 14564,
+    14564, -14564, -14564, -14564, -14564, 14564, 14564, -14564, -14564, -14564, -14564, 29128,
+    29128, -29128, -29128, -29128, -29128, -14564, -14564, 14564, 14564, 14564, 14564, -26700,
+    -26700, 26700, 26700, 26700, 26700, 26700, 26700, -26700, -26700, -26700, -26700, -14564,
+    -14564, 14564, 14564, 14564, 14564, -29128, -29128, 29128, 29128, 29128, 29128, 14564, 14564,
+    -14564, -14564, -14564, -14564, 26700, 26700, -26700, -26700, -26700, -26700, -26700, -26700,
+    26700, 26700, 26700, 26700
 };
 
 void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
-    const int32_t *toeplitz_modulo_3_table0 = opaque(toeplitz_modulo_3_table0_data);
+    const int16_t *toeplitz_modulo_3_table0 = opaque(toeplitz_modulo_3_table0_data);
     int16_t parts0[1440] LINE_ALIGNED;
     int16_t matrices0[2880] LINE_ALIGNED;
     int16_t parts1[480] LINE_ALIGNED;
@@ -551,486 +559,490 @@ void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
     int16_t parts2[240] LINE_ALIGNED;
     int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
-    for (size_t i = 0; i < 36; i++) {
-        const vector v1 = load(diagonals + 864 + 8 * i);
-        const vector v2 = load(diagonals + 576 + 8 * i);
-        const vector v3 = add16(v2, v2);
-        const vector v4 = subtract16(v1, v3);
-        const vector v5 = load(diagonals + 288 + 8 * i);
-        const vector v6 = load(diagonals + 8 * i);
-        const vector v7 = add16(v6, v6);
-        const vector v8 = subtract16(v5, v7);
-        const vector v9 = subtract16(v4, v8);
-        store(matrices0 + 8 * i, v9);
-        const vector v10 = load(diagonals + 1152 + 8 * i);
-        const vector v11 = add16(v1, v1);
-        const vector v12 = subtract16(v10, v11);
-        const vector v13 = add16(v5, v5);
-        const vector v14 = subtract16(v2, v13);
-        const vector v15 = subtract16(v12, v14);
-        store(matrices0 + 288 + 8 * i, v15);
-        store(matrices0 + 576 + 8 * i, v15);
-        const vector v16 = load(diagonals + 1440 + 8 * i);
-        const vector v17 = add16(v10, v10);
-        const vector v18 = subtract16(v16, v17);
-        const vector v19 = subtract16(v18, v4);
-        store(matrices0 + 864 + 8 * i, v19);
-        const vector v20 = add16(v4, v14);
-        store(matrices0 + 1152 + 8 * i, v20);
-        const vector v21 = add16(v12, v4);
-        store(matrices0 + 1440 + 8 * i, v21);
-        const vector v22 = subtract16(v4, v14);
-        store(matrices0 + 1728 + 8 * i, v22);
-        const vector v23 = subtract16(v12, v4);
-        store(matrices0 + 2016 + 8 * i, v23);
-        const vector v24 = subtract16(v1, v5);
-        store(matrices0 + 2304 + 8 * i, v24);
-        const vector v25 = subtract16(v10, v2);
-        store(matrices0 + 2592 + 8 * i, v25);
+    for (size_t i0 = 0; i0 < 36; i0++) {
+        const vector v1 = load(&diagonals[8 * i0 + 864]);
+        const vector v2 = load(&diagonals[8 * i0 + 576]);
+        const vector v3 = (vector)add16(v2, v2);
+        const vector v4 = (vector)subtract16(v1, v3);
+        const vector v5 = load(&diagonals[8 * i0 + 288]);
+        const vector v6 = load(&diagonals[8 * i0 + 0]);
+        const vector v7 = (vector)add16(v6, v6);
+        const vector v8 = (vector)subtract16(v5, v7);
+        const vector v9 = (vector)subtract16(v4, v8);
+        store(&matrices0[8 * i0 + 0], v9);
+        const vector v10 = load(&diagonals[8 * i0 + 1152]);
+        const vector v11 = (vector)add16(v1, v1);
+        const vector v12 = (vector)subtract16(v10, v11);
+        const vector v13 = (vector)add16(v5, v5);
+        const vector v14 = (vector)subtract16(v2, v13);
+        const vector v15 = (vector)subtract16(v12, v14);
+        store(&matrices0[8 * i0 + 288], v15);
+        store(&matrices0[8 * i0 + 576], v15);
+        const vector v16 = load(&diagonals[8 * i0 + 1440]);
+        const vector v17 = (vector)add16(v10, v10);
+        const vector v18 = (vector)subtract16(v16, v17);
+        const vector v19 = (vector)subtract16(v18, v4);
+        store(&matrices0[8 * i0 + 864], v19);
+        const vector v20 = (vector)add16(v4, v14);
+        store(&matrices0[8 * i0 + 1152], v20);
+        const vector v21 = (vector)add16(v12, v4);
+        store(&matrices0[8 * i0 + 1440], v21);
+        const vector v22 = (vector)subtract16(v4, v14);
+        store(&matrices0[8 * i0 + 1728], v22);
+        const vector v23 = (vector)subtract16(v12, v4);
+        store(&matrices0[8 * i0 + 2016], v23);
+        const vector v24 = (vector)subtract16(v1, v5);
+        store(&matrices0[8 * i0 + 2304], v24);
+        const vector v25 = (vector)subtract16(v10, v2);
+        store(&matrices0[8 * i0 + 2592], v25);
     }
     ROLLED
-    for (size_t i = 0; i < 36; i++) {
-        const vector v26 = load(poly + 8 * i);
-        store(parts0 + 8 * i, v26);
-        const vector v27 = load(poly + 576 + 8 * i);
-        store(parts0 + 288 + 8 * i, v27);
-        const vector v28 = add16(v26, v27);
-        const vector v29 = load(poly + 288 + 8 * i);
-        const vector v30 = add16(v28, v29);
-        store(parts0 + 576 + 8 * i, v30);
-        const vector v31 = subtract16(v28, v29);
-        store(parts0 + 864 + 8 * i, v31);
-        const vector v32 = add16(v27, v27);
-        const vector v33 = add16(v32, v32);
-        const vector v34 = add16(v26, v33);
-        const vector v35 = add16(v29, v29);
-        const vector v36 = add16(v34, v35);
-        store(parts0 + 1152 + 8 * i, v36);
+    for (size_t i0 = 0; i0 < 36; i0++) {
+        const vector v26 = load(&poly[8 * i0 + 0]);
+        store(&parts0[8 * i0 + 0], v26);
+        const vector v27 = load(&poly[8 * i0 + 576]);
+        store(&parts0[8 * i0 + 288], v27);
+        const vector v28 = (vector)add16(v26, v27);
+        const vector v29 = load(&poly[8 * i0 + 288]);
+        const vector v30 = (vector)add16(v28, v29);
+        store(&parts0[8 * i0 + 576], v30);
+        const vector v31 = (vector)subtract16(v28, v29);
+        store(&parts0[8 * i0 + 864], v31);
+        const vector v32 = (vector)add16(v27, v27);
+        const vector v33 = (vector)add16(v32, v32);
+        const vector v34 = (vector)add16(v26, v33);
+        const vector v35 = (vector)add16(v29, v29);
+        const vector v36 = (vector)add16(v34, v35);
+        store(&parts0[8 * i0 + 1152], v36);
     }
-    /* each product of size 288 */
     ROLLED
-    for (size_t i = 0; i < 5; i++) {
+    for (size_t i0 = 0; i0 < 5; i0++) { /* each product of size 288 */
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v37 = load(matrices0 + 288 + 576 * i + 8 * j);
-            const vector v38 = load(matrices0 + 192 + 576 * i + 8 * j);
-            const vector v39 = add16(v38, v38);
-            const vector v40 = subtract16(v37, v39);
-            const vector v41 = load(matrices0 + 96 + 576 * i + 8 * j);
-            const vector v42 = load(matrices0 + 576 * i + 8 * j);
-            const vector v43 = add16(v42, v42);
-            const vector v44 = subtract16(v41, v43);
-            const vector v45 = subtract16(v40, v44);
-            store(matrices1 + 8 * j, v45);
-            const vector v46 = load(matrices0 + 384 + 576 * i + 8 * j);
-            const vector v47 = add16(v37, v37);
-            const vector v48 = subtract16(v46, v47);
-            const vector v49 = add16(v41, v41);
-            const vector v50 = subtract16(v38, v49);
-            const vector v51 = subtract16(v48, v50);
-            store(matrices1 + 96 + 8 * j, v51);
-            store(matrices1 + 192 + 8 * j, v51);
-            const vector v52 = load(matrices0 + 480 + 576 * i + 8 * j);
-            const vector v53 = add16(v46, v46);
-            const vector v54 = subtract16(v52, v53);
-            const vector v55 = subtract16(v54, v40);
-            store(matrices1 + 288 + 8 * j, v55);
-            const vector v56 = add16(v40, v50);
-            store(matrices1 + 384 + 8 * j, v56);
-            const vector v57 = add16(v48, v40);
-            store(matrices1 + 480 + 8 * j, v57);
-            const vector v58 = subtract16(v40, v50);
-            store(matrices1 + 576 + 8 * j, v58);
-            const vector v59 = subtract16(v48, v40);
-            store(matrices1 + 672 + 8 * j, v59);
-            const vector v60 = subtract16(v37, v41);
-            store(matrices1 + 768 + 8 * j, v60);
-            const vector v61 = subtract16(v46, v38);
-            store(matrices1 + 864 + 8 * j, v61);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v37 = load(&matrices0[576 * i0 + 8 * i1 + 288]);
+            const vector v38 = load(&matrices0[576 * i0 + 8 * i1 + 192]);
+            const vector v39 = (vector)add16(v38, v38);
+            const vector v40 = (vector)subtract16(v37, v39);
+            const vector v41 = load(&matrices0[576 * i0 + 8 * i1 + 96]);
+            const vector v42 = load(&matrices0[576 * i0 + 8 * i1 + 0]);
+            const vector v43 = (vector)add16(v42, v42);
+            const vector v44 = (vector)subtract16(v41, v43);
+            const vector v45 = (vector)subtract16(v40, v44);
+            store(&matrices1[8 * i1 + 0], v45);
+            const vector v46 = load(&matrices0[576 * i0 + 8 * i1 + 384]);
+            const vector v47 = (vector)add16(v37, v37);
+            const vector v48 = (vector)subtract16(v46, v47);
+            const vector v49 = (vector)add16(v41, v41);
+            const vector v50 = (vector)subtract16(v38, v49);
+            const vector v51 = (vector)subtract16(v48, v50);
+            store(&matrices1[8 * i1 + 96], v51);
+            store(&matrices1[8 * i1 + 192], v51);
+            const vector v52 = load(&matrices0[576 * i0 + 8 * i1 + 480]);
+            const vector v53 = (vector)add16(v46, v46);
+            const vector v54 = (vector)subtract16(v52, v53);
+            const vector v55 = (vector)subtract16(v54, v40);
+            store(&matrices1[8 * i1 + 288], v55);
+            const vector v56 = (vector)add16(v40, v50);
+            store(&matrices1[8 * i1 + 384], v56);
+            const vector v57 = (vector)add16(v48, v40);
+            store(&matrices1[8 * i1 + 480], v57);
+            const vector v58 = (vector)subtract16(v40, v50);
+            store(&matrices1[8 * i1 + 576], v58);
+            const vector v59 = (vector)subtract16(v48, v40);
+            store(&matrices1[8 * i1 + 672], v59);
+            const vector v60 = (vector)subtract16(v37, v41);
+            store(&matrices1[8 * i1 + 768], v60);
+            const vector v61 = (vector)subtract16(v46, v38);
+            store(&matrices1[8 * i1 + 864], v61);
         }
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v62 = load(parts0 + 288 * i + 8 * j);
-            store(parts1 + 8 * j, v62);
-            const vector v63 = load(parts0 + 192 + 288 * i + 8 * j);
-            store(parts1 + 96 + 8 * j, v63);
-            const vector v64 = add16(v62, v63);
-            const vector v65 = load(parts0 + 96 + 288 * i + 8 * j);
-            const vector v66 = add16(v64, v65);
-            store(parts1 + 192 + 8 * j, v66);
-            const vector v67 = subtract16(v64, v65);
-            store(parts1 + 288 + 8 * j, v67);
-            const vector v68 = add16(v63, v63);
-            const vector v69 = add16(v68, v68);
-            const vector v70 = add16(v62, v69);
-            const vector v71 = add16(v65, v65);
-            const vector v72 = add16(v70, v71);
-            store(parts1 + 384 + 8 * j, v72);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v62 = load(&parts0[288 * i0 + 8 * i1 + 0]);
+            store(&parts1[8 * i1 + 0], v62);
+            const vector v63 = load(&parts0[288 * i0 + 8 * i1 + 192]);
+            store(&parts1[8 * i1 + 96], v63);
+            const vector v64 = (vector)add16(v62, v63);
+            const vector v65 = load(&parts0[288 * i0 + 8 * i1 + 96]);
+            const vector v66 = (vector)add16(v64, v65);
+            store(&parts1[8 * i1 + 192], v66);
+            const vector v67 = (vector)subtract16(v64, v65);
+            store(&parts1[8 * i1 + 288], v67);
+            const vector v68 = (vector)add16(v63, v63);
+            const vector v69 = (vector)add16(v68, v68);
+            const vector v70 = (vector)add16(v62, v69);
+            const vector v71 = (vector)add16(v65, v65);
+            const vector v72 = (vector)add16(v70, v71);
+            store(&parts1[8 * i1 + 384], v72);
         }
-        /* each product of size 96 */
         ROLLED
-        for (size_t j = 0; j < 5; j++) {
+        for (size_t i1 = 0; i1 < 5; i1++) { /* each product of size 96 */
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v73 = load(matrices1 + 112 + 192 * j + 8 * k);
-                const vector v74 = load(matrices1 + 80 + 192 * j + 8 * k);
-                const vector v75 = add16(v74, v74);
-                const vector v76 = subtract16(v73, v75);
-                const vector v77 = load(matrices1 + 48 + 192 * j + 8 * k);
-                const vector v78 = load(matrices1 + 16 + 192 * j + 8 * k);
-                const vector v79 = add16(v78, v78);
-                const vector v80 = subtract16(v77, v79);
-                const vector v81 = subtract16(v76, v80);
-                const vector v82 = load(matrices1 + 96 + 192 * j + 8 * k);
-                const vector v83 = load(matrices1 + 64 + 192 * j + 8 * k);
-                const vector v84 = add16(v83, v83);
-                const vector v85 = subtract16(v82, v84);
-                const vector v86 = load(matrices1 + 32 + 192 * j + 8 * k);
-                const vector v87 = load(matrices1 + 192 * j + 8 * k);
-                const vector v88 = add16(v87, v87);
-                const vector v89 = subtract16(v86, v88);
-                const vector v90 = subtract16(v85, v89);
-                const vector v91 = subtract16(v81, v90);
-                store(matrices2 + 8 * k, v91);
-                const vector v92 = load(matrices1 + 128 + 192 * j + 8 * k);
-                const vector v93 = add16(v82, v82);
-                const vector v94 = subtract16(v92, v93);
-                const vector v95 = add16(v86, v86);
-                const vector v96 = subtract16(v83, v95);
-                const vector v97 = subtract16(v94, v96);
-                const vector v98 = subtract16(v97, v81);
-                store(matrices2 + 16 + 8 * k, v98);
-                store(matrices2 + 32 + 8 * k, v98);
-                const vector v99 = load(matrices1 + 144 + 192 * j + 8 * k);
-                const vector v100 = add16(v73, v73);
-                const vector v101 = subtract16(v99, v100);
-                const vector v102 = add16(v77, v77);
-                const vector v103 = subtract16(v74, v102);
-                const vector v104 = subtract16(v101, v103);
-                const vector v105 = subtract16(v104, v97);
-                store(matrices2 + 48 + 8 * k, v105);
-                store(matrices2 + 64 + 8 * k, v81);
-                store(matrices2 + 80 + 8 * k, v97);
-                const vector v106 = subtract16(v104, v97);
-                store(matrices2 + 96 + 8 * k, v106);
-                const vector v107 = load(matrices1 + 160 + 192 * j + 8 * k);
-                const vector v108 = add16(v92, v92);
-                const vector v109 = subtract16(v107, v108);
-                const vector v110 = subtract16(v109, v85);
-                const vector v111 = subtract16(v110, v104);
-                store(matrices2 + 112 + 8 * k, v111);
-                store(matrices2 + 128 + 8 * k, v111);
-                const vector v112 = load(matrices1 + 176 + 192 * j + 8 * k);
-                const vector v113 = add16(v99, v99);
-                const vector v114 = subtract16(v112, v113);
-                const vector v115 = subtract16(v114, v76);
-                const vector v116 = subtract16(v115, v110);
-                store(matrices2 + 144 + 8 * k, v116);
-                store(matrices2 + 160 + 8 * k, v104);
-                store(matrices2 + 176 + 8 * k, v110);
-                const vector v117 = add16(v76, v103);
-                const vector v118 = add16(v85, v96);
-                const vector v119 = subtract16(v117, v118);
-                store(matrices2 + 192 + 8 * k, v119);
-                const vector v120 = add16(v94, v85);
-                const vector v121 = subtract16(v120, v117);
-                store(matrices2 + 208 + 8 * k, v121);
-                store(matrices2 + 224 + 8 * k, v121);
-                const vector v122 = add16(v101, v76);
-                const vector v123 = subtract16(v122, v120);
-                store(matrices2 + 240 + 8 * k, v123);
-                store(matrices2 + 256 + 8 * k, v117);
-                store(matrices2 + 272 + 8 * k, v120);
-                const vector v124 = subtract16(v76, v103);
-                const vector v125 = subtract16(v85, v96);
-                const vector v126 = subtract16(v124, v125);
-                store(matrices2 + 288 + 8 * k, v126);
-                const vector v127 = subtract16(v94, v85);
-                const vector v128 = subtract16(v127, v124);
-                store(matrices2 + 304 + 8 * k, v128);
-                store(matrices2 + 320 + 8 * k, v128);
-                const vector v129 = subtract16(v101, v76);
-                const vector v130 = subtract16(v129, v127);
-                store(matrices2 + 336 + 8 * k, v130);
-                store(matrices2 + 352 + 8 * k, v124);
-                store(matrices2 + 368 + 8 * k, v127);
-                const vector v131 = subtract16(v73, v77);
-                const vector v132 = subtract16(v82, v86);
-                const vector v133 = subtract16(v131, v132);
-                store(matrices2 + 384 + 8 * k, v133);
-                const vector v134 = subtract16(v92, v83);
-                const vector v135 = subtract16(v134, v131);
-                store(matrices2 + 400 + 8 * k, v135);
-                store(matrices2 + 416 + 8 * k, v135);
-                const vector v136 = subtract16(v99, v74);
-                const vector v137 = subtract16(v136, v134);
-                store(matrices2 + 432 + 8 * k, v137);
-                store(matrices2 + 448 + 8 * k, v131);
-                store(matrices2 + 464 + 8 * k, v134);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v73 = load(&matrices1[192 * i1 + 8 * i2 + 112]);
+                const vector v74 = load(&matrices1[192 * i1 + 8 * i2 + 80]);
+                const vector v75 = (vector)add16(v74, v74);
+                const vector v76 = (vector)subtract16(v73, v75);
+                const vector v77 = load(&matrices1[192 * i1 + 8 * i2 + 48]);
+                const vector v78 = load(&matrices1[192 * i1 + 8 * i2 + 16]);
+                const vector v79 = (vector)add16(v78, v78);
+                const vector v80 = (vector)subtract16(v77, v79);
+                const vector v81 = (vector)subtract16(v76, v80);
+                const vector v82 = load(&matrices1[192 * i1 + 8 * i2 + 96]);
+                const vector v83 = load(&matrices1[192 * i1 + 8 * i2 + 64]);
+                const vector v84 = (vector)add16(v83, v83);
+                const vector v85 = (vector)subtract16(v82, v84);
+                const vector v86 = load(&matrices1[192 * i1 + 8 * i2 + 32]);
+                const vector v87 = load(&matrices1[192 * i1 + 8 * i2 + 0]);
+                const vector v88 = (vector)add16(v87, v87);
+                const vector v89 = (vector)subtract16(v86, v88);
+                const vector v90 = (vector)subtract16(v85, v89);
+                const vector v91 = (vector)subtract16(v81, v90);
+                store(&matrices2[8 * i2 + 0], v91);
+                const vector v92 = load(&matrices1[192 * i1 + 8 * i2 + 128]);
+                const vector v93 = (vector)add16(v82, v82);
+                const vector v94 = (vector)subtract16(v92, v93);
+                const vector v95 = (vector)add16(v86, v86);
+                const vector v96 = (vector)subtract16(v83, v95);
+                const vector v97 = (vector)subtract16(v94, v96);
+                const vector v98 = (vector)subtract16(v97, v81);
+                store(&matrices2[8 * i2 + 16], v98);
+                store(&matrices2[8 * i2 + 32], v98);
+                const vector v99 = load(&matrices1[192 * i1 + 8 * i2 + 144]);
+                const vector v100 = (vector)add16(v73, v73);
+                const vector v101 = (vector)subtract16(v99, v100);
+                const vector v102 = (vector)add16(v77, v77);
+                const vector v103 = (vector)subtract16(v74, v102);
+                const vector v104 = (vector)subtract16(v101, v103);
+                const vector v105 = (vector)subtract16(v104, v97);
+                store(&matrices2[8 * i2 + 48], v105);
+                store(&matrices2[8 * i2 + 64], v81);
+                store(&matrices2[8 * i2 + 80], v97);
+                const vector v106 = (vector)subtract16(v104, v97);
+                store(&matrices2[8 * i2 + 96], v106);
+                const vector v107 = load(&matrices1[192 * i1 + 8 * i2 + 160]);
+                const vector v108 = (vector)add16(v92, v92);
+                const vector v109 = (vector)subtract16(v107, v108);
+                const vector v110 = (vector)subtract16(v109, v85);
+                const vector v111 = (vector)subtract16(v110, v104);
+                store(&matrices2[8 * i2 + 112], v111);
+                store(&matrices2[8 * i2 + 128], v111);
+                const vector v112 = load(&matrices1[192 * i1 + 8 * i2 + 176]);
+                const vector v113 = (vector)add16(v99, v99);
+                const vector v114 = (vector)subtract16(v112, v113);
+                const vector v115 = (vector)subtract16(v114, v76);
+                const vector v116 = (vector)subtract16(v115, v110);
+                store(&matrices2[8 * i2 + 144], v116);
+                store(&matrices2[8 * i2 + 160], v104);
+                store(&matrices2[8 * i2 + 176], v110);
+                const vector v117 = (vector)add16(v76, v103);
+                const vector v118 = (vector)add16(v85, v96);
+                const vector v119 = (vector)subtract16(v117, v118);
+                store(&matrices2[8 * i2 + 192], v119);
+                const vector v120 = (vector)add16(v94, v85);
+                const vector v121 = (vector)subtract16(v120, v117);
+                store(&matrices2[8 * i2 + 208], v121);
+                store(&matrices2[8 * i2 + 224], v121);
+                const vector v122 = (vector)add16(v101, v76);
+                const vector v123 = (vector)subtract16(v122, v120);
+                store(&matrices2[8 * i2 + 240], v123);
+                store(&matrices2[8 * i2 + 256], v117);
+                store(&matrices2[8 * i2 + 272], v120);
+                const vector v124 = (vector)subtract16(v76, v103);
+                const vector v125 = (vector)subtract16(v85, v96);
+                const vector v126 = (vector)subtract16(v124, v125);
+                store(&matrices2[8 * i2 + 288], v126);
+                const vector v127 = (vector)subtract16(v94, v85);
+                const vector v128 = (vector)subtract16(v127, v124);
+                store(&matrices2[8 * i2 + 304], v128);
+                store(&matrices2[8 * i2 + 320], v128);
+                const vector v129 = (vector)subtract16(v101, v76);
+                const vector v130 = (vector)subtract16(v129, v127);
+                store(&matrices2[8 * i2 + 336], v130);
+                store(&matrices2[8 * i2 + 352], v124);
+                store(&matrices2[8 * i2 + 368], v127);
+                const vector v131 = (vector)subtract16(v73, v77);
+                const vector v132 = (vector)subtract16(v82, v86);
+                const vector v133 = (vector)subtract16(v131, v132);
+                store(&matrices2[8 * i2 + 384], v133);
+                const vector v134 = (vector)subtract16(v92, v83);
+                const vector v135 = (vector)subtract16(v134, v131);
+                store(&matrices2[8 * i2 + 400], v135);
+                store(&matrices2[8 * i2 + 416], v135);
+                const vector v136 = (vector)subtract16(v99, v74);
+                const vector v137 = (vector)subtract16(v136, v134);
+                store(&matrices2[8 * i2 + 432], v137);
+                store(&matrices2[8 * i2 + 448], v131);
+                store(&matrices2[8 * i2 + 464], v134);
             }
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v138 = load(parts1 + 96 * j + 8 * k);
-                store(parts2 + 8 * k, v138);
-                const vector v139 = load(parts1 + 16 + 96 * j + 8 * k);
-                store(parts2 + 16 + 8 * k, v139);
-                const vector v140 = add16(v138, v139);
-                store(parts2 + 32 + 8 * k, v140);
-                const vector v141 = load(parts1 + 64 + 96 * j + 8 * k);
-                store(parts2 + 48 + 8 * k, v141);
-                const vector v142 = load(parts1 + 80 + 96 * j + 8 * k);
-                store(parts2 + 64 + 8 * k, v142);
-                const vector v143 = add16(v141, v142);
-                store(parts2 + 80 + 8 * k, v143);
-                const vector v144 = add16(v138, v141);
-                const vector v145 = load(parts1 + 32 + 96 * j + 8 * k);
-                const vector v146 = add16(v144, v145);
-                store(parts2 + 96 + 8 * k, v146);
-                const vector v147 = add16(v139, v142);
-                const vector v148 = load(parts1 + 48 + 96 * j + 8 * k);
-                const vector v149 = add16(v147, v148);
-                store(parts2 + 112 + 8 * k, v149);
-                const vector v150 = add16(v146, v149);
-                store(parts2 + 128 + 8 * k, v150);
-                const vector v151 = subtract16(v144, v145);
-                store(parts2 + 144 + 8 * k, v151);
-                const vector v152 = subtract16(v147, v148);
-                store(parts2 + 160 + 8 * k, v152);
-                const vector v153 = add16(v151, v152);
-                store(parts2 + 176 + 8 * k, v153);
-                const vector v154 = add16(v141, v141);
-                const vector v155 = add16(v154, v154);
-                const vector v156 = add16(v138, v155);
-                const vector v157 = add16(v145, v145);
-                const vector v158 = add16(v156, v157);
-                store(parts2 + 192 + 8 * k, v158);
-                const vector v159 = add16(v142, v142);
-                const vector v160 = add16(v159, v159);
-                const vector v161 = add16(v139, v160);
-                const vector v162 = add16(v148, v148);
-                const vector v163 = add16(v161, v162);
-                store(parts2 + 208 + 8 * k, v163);
-                const vector v164 = add16(v158, v163);
-                store(parts2 + 224 + 8 * k, v164);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v138 = load(&parts1[96 * i1 + 8 * i2 + 0]);
+                store(&parts2[8 * i2 + 0], v138);
+                const vector v139 = load(&parts1[96 * i1 + 8 * i2 + 16]);
+                store(&parts2[8 * i2 + 16], v139);
+                const vector v140 = (vector)add16(v138, v139);
+                store(&parts2[8 * i2 + 32], v140);
+                const vector v141 = load(&parts1[96 * i1 + 8 * i2 + 64]);
+                store(&parts2[8 * i2 + 48], v141);
+                const vector v142 = load(&parts1[96 * i1 + 8 * i2 + 80]);
+                store(&parts2[8 * i2 + 64], v142);
+                const vector v143 = (vector)add16(v141, v142);
+                store(&parts2[8 * i2 + 80], v143);
+                const vector v144 = (vector)add16(v138, v141);
+                const vector v145 = load(&parts1[96 * i1 + 8 * i2 + 32]);
+                const vector v146 = (vector)add16(v144, v145);
+                store(&parts2[8 * i2 + 96], v146);
+                const vector v147 = (vector)add16(v139, v142);
+                const vector v148 = load(&parts1[96 * i1 + 8 * i2 + 48]);
+                const vector v149 = (vector)add16(v147, v148);
+                store(&parts2[8 * i2 + 112], v149);
+                const vector v150 = (vector)add16(v146, v149);
+                store(&parts2[8 * i2 + 128], v150);
+                const vector v151 = (vector)subtract16(v144, v145);
+                store(&parts2[8 * i2 + 144], v151);
+                const vector v152 = (vector)subtract16(v147, v148);
+                store(&parts2[8 * i2 + 160], v152);
+                const vector v153 = (vector)add16(v151, v152);
+                store(&parts2[8 * i2 + 176], v153);
+                const vector v154 = (vector)add16(v141, v141);
+                const vector v155 = (vector)add16(v154, v154);
+                const vector v156 = (vector)add16(v138, v155);
+                const vector v157 = (vector)add16(v145, v145);
+                const vector v158 = (vector)add16(v156, v157);
+                store(&parts2[8 * i2 + 192], v158);
+                const vector v159 = (vector)add16(v142, v142);
+                const vector v160 = (vector)add16(v159, v159);
+                const vector v161 = (vector)add16(v139, v160);
+                const vector v162 = (vector)add16(v148, v148);
+                const vector v163 = (vector)add16(v161, v162);
+                store(&parts2[8 * i2 + 208], v163);
+                const vector v164 = (vector)add16(v158, v163);
+                store(&parts2[8 * i2 + 224], v164);
             }
-            /* each product of size 16 */
             ROLLED
-            for (size_t k = 0; k < 15; k++) {
-                const vector v165 = splat_word(toeplitz_modulo_3_table0 + 75 * i + 15 * j + 1 * k);
-                const vector v166 = load(parts2 + 16 * k);
-                const vector v167 = load(parts2 + 8 + 16 * k);
-                const vector v168 = load(matrices2 + 32 * k);
+            for (size_t i2 = 0; i2 < 15; i2++) { /* each product of size 16 */
+                const vector v165 = splat_word(&toeplitz_modulo_3_table0[150 * i0 + 30 * i1 + 2 * i2 + 0]);
+                const vector v166 = load(&parts2[16 * i2 + 0]);
+                const vector v167 = load(&parts2[16 * i2 + 8]);
+                const vector v168 = load(&matrices2[32 * i2 + 0]);
                 const vector v169 = (vector)vmulq_laneq_u16((uint16x8_t)v168, (uint16x8_t)v166, 0);
-                const vector v170 = load(matrices2 + 8 + 32 * k);
+                const vector v170 = load(&matrices2[32 * i2 + 8]);
                 const vector v171 = (vector)vmulq_laneq_u16((uint16x8_t)v170, (uint16x8_t)v166, 0);
                 const vector v172 = (vector)vmlaq_laneq_u16((uint16x8_t)v169, (uint16x8_t)v170, (uint16x8_t)v167, 0);
-                const vector v173 = load(matrices2 + 16 + 32 * k);
+                const vector v173 = load(&matrices2[32 * i2 + 16]);
                 const vector v174 = (vector)vmlaq_laneq_u16((uint16x8_t)v171, (uint16x8_t)v173, (uint16x8_t)v167, 0);
-                const vector v175 = load(matrices2 + 1 + 32 * k);
+                const vector v175 = load(&matrices2[32 * i2 + 1]);
                 const vector v176 = (vector)vmlaq_laneq_u16((uint16x8_t)v172, (uint16x8_t)v175, (uint16x8_t)v166, 1);
-                const vector v177 = load(matrices2 + 9 + 32 * k);
+                const vector v177 = load(&matrices2[32 * i2 + 9]);
                 const vector v178 = (vector)vmlaq_laneq_u16((uint16x8_t)v174, (uint16x8_t)v177, (uint16x8_t)v166, 1);
                 const vector v179 = (vector)vmlaq_laneq_u16((uint16x8_t)v176, (uint16x8_t)v177, (uint16x8_t)v167, 1);
-                const vector v180 = load(matrices2 + 17 + 32 * k);
+                const vector v180 = load(&matrices2[32 * i2 + 17]);
                 const vector v181 = (vector)vmlaq_laneq_u16((uint16x8_t)v178, (uint16x8_t)v180, (uint16x8_t)v167, 1);
-                const vector v182 = load(matrices2 + 2 + 32 * k);
+                const vector v182 = load(&matrices2[32 * i2 + 2]);
                 const vector v183 = (vector)vmlaq_laneq_u16((uint16x8_t)v179, (uint16x8_t)v182, (uint16x8_t)v166, 2);
-                const vector v184 = load(matrices2 + 10 + 32 * k);
+                const vector v184 = load(&matrices2[32 * i2 + 10]);
                 const vector v185 = (vector)vmlaq_laneq_u16((uint16x8_t)v181, (uint16x8_t)v184, (uint16x8_t)v166, 2);
                 const vector v186 = (vector)vmlaq_laneq_u16((uint16x8_t)v183, (uint16x8_t)v184, (uint16x8_t)v167, 2);
-                const vector v187 = load(matrices2 + 18 + 32 * k);
+                const vector v187 = load(&matrices2[32 * i2 + 18]);
                 const vector v188 = (vector)vmlaq_laneq_u16((uint16x8_t)v185, (uint16x8_t)v187, (uint16x8_t)v167, 2);
-                const vector v189 = load(matrices2 + 3 + 32 * k);
+                const vector v189 = load(&matrices2[32 * i2 + 3]);
                 const vector v190 = (vector)vmlaq_laneq_u16((uint16x8_t)v186, (uint16x8_t)v189, (uint16x8_t)v166, 3);
-                const vector v191 = load(matrices2 + 11 + 32 * k);
+                const vector v191 = load(&matrices2[32 * i2 + 11]);
                 const vector v192 = (vector)vmlaq_laneq_u16((uint16x8_t)v188, (uint16x8_t)v191, (uint16x8_t)v166, 3);
                 const vector v193 = (vector)vmlaq_laneq_u16((uint16x8_t)v190, (uint16x8_t)v191, (uint16x8_t)v167, 3);
-                const vector v194 = load(matrices2 + 19 + 32 * k);
+                const vector v194 = load(&matrices2[32 * i2 + 19]);
                 const vector v195 = (vector)vmlaq_laneq_u16((uint16x8_t)v192, (uint16x8_t)v194, (uint16x8_t)v167, 3);
-                const vector v196 = load(matrices2 + 4 + 32 * k);
+                const vector v196 = load(&matrices2[32 * i2 + 4]);
                 const vector v197 = (vector)vmlaq_laneq_u16((uint16x8_t)v193, (uint16x8_t)v196, (uint16x8_t)v166, 4);
-                const vector v198 = load(matrices2 + 12 + 32 * k);
+                const vector v198 = load(&matrices2[32 * i2 + 12]);
                 const vector v199 = (vector)vmlaq_laneq_u16((uint16x8_t)v195, (uint16x8_t)v198, (uint16x8_t)v166, 4);
                 const vector v200 = (vector)vmlaq_laneq_u16((uint16x8_t)v197, (uint16x8_t)v198, (uint16x8_t)v167, 4);
-                const vector v201 = load(matrices2 + 20 + 32 * k);
+                const vector v201 = load(&matrices2[32 * i2 + 20]);
                 const vector v202 = (vector)vmlaq_laneq_u16((uint16x8_t)v199, (uint16x8_t)v201, (uint16x8_t)v167, 4);
-                const vector v203 = load(matrices2 + 5 + 32 * k);
+                const vector v203 = load(&matrices2[32 * i2 + 5]);
                 const vector v204 = (vector)vmlaq_laneq_u16((uint16x8_t)v200, (uint16x8_t)v203, (uint16x8_t)v166, 5);
-                const vector v205 = load(matrices2 + 13 + 32 * k);
+                const vector v205 = load(&matrices2[32 * i2 + 13]);
                 const vector v206 = (vector)vmlaq_laneq_u16((uint16x8_t)v202, (uint16x8_t)v205, (uint16x8_t)v166, 5);
                 const vector v207 = (vector)vmlaq_laneq_u16((uint16x8_t)v204, (uint16x8_t)v205, (uint16x8_t)v167, 5);
-                const vector v208 = load(matrices2 + 21 + 32 * k);
+                const vector v208 = load(&matrices2[32 * i2 + 21]);
                 const vector v209 = (vector)vmlaq_laneq_u16((uint16x8_t)v206, (uint16x8_t)v208, (uint16x8_t)v167, 5);
-                const vector v210 = load(matrices2 + 6 + 32 * k);
+                const vector v210 = load(&matrices2[32 * i2 + 6]);
                 const vector v211 = (vector)vmlaq_laneq_u16((uint16x8_t)v207, (uint16x8_t)v210, (uint16x8_t)v166, 6);
-                const vector v212 = load(matrices2 + 14 + 32 * k);
+                const vector v212 = load(&matrices2[32 * i2 + 14]);
                 const vector v213 = (vector)vmlaq_laneq_u16((uint16x8_t)v209, (uint16x8_t)v212, (uint16x8_t)v166, 6);
                 const vector v214 = (vector)vmlaq_laneq_u16((uint16x8_t)v211, (uint16x8_t)v212, (uint16x8_t)v167, 6);
-                const vector v215 = load(matrices2 + 22 + 32 * k);
+                const vector v215 = load(&matrices2[32 * i2 + 22]);
                 const vector v216 = (vector)vmlaq_laneq_u16((uint16x8_t)v213, (uint16x8_t)v215, (uint16x8_t)v167, 6);
-                const vector v217 = load(matrices2 + 7 + 32 * k);
+                const vector v217 = load(&matrices2[32 * i2 + 7]);
                 const vector v218 = (vector)vmlaq_laneq_u16((uint16x8_t)v214, (uint16x8_t)v217, (uint16x8_t)v166, 7);
-                const vector v219 = load(matrices2 + 15 + 32 * k);
+                const vector v219 = load(&matrices2[32 * i2 + 15]);
                 const vector v220 = (vector)vmlaq_laneq_u16((uint16x8_t)v216, (uint16x8_t)v219, (uint16x8_t)v166, 7);
                 const vector v221 = (vector)vmlaq_laneq_u16((uint16x8_t)v218, (uint16x8_t)v219, (uint16x8_t)v167, 7);
-                const vector v222 = load(matrices2 + 23 + 32 * k);
+                const vector v222 = load(&matrices2[32 * i2 + 23]);
                 const vector v223 = (vector)vmlaq_laneq_u16((uint16x8_t)v220, (uint16x8_t)v222, (uint16x8_t)v167, 7);
-                const vector v224 = multiply16(v221, v165);
-                store(parts2 + 16 * k, v224);
-                const vector v225 = multiply16(v223, v165);
-                store(parts2 + 8 + 16 * k, v225);
+                const vector v224 = (vector)multiply16(v221, v165);
+                store(&parts2[16 * i2 + 0], v224);
+                const vector v225 = (vector)multiply16(v223, v165);
+                store(&parts2[16 * i2 + 8], v225);
             }
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v226 = load(parts2 + 8 * k);
-                const vector v227 = load(parts2 + 32 + 8 * k);
-                const vector v228 = add16(v226, v227);
-                const vector v229 = load(parts2 + 192 + 8 * k);
-                const vector v230 = load(parts2 + 224 + 8 * k);
-                const vector v231 = add16(v229, v230);
-                const vector v232 = add16(v228, v231);
-                const vector v233 = load(parts2 + 144 + 8 * k);
-                const vector v234 = load(parts2 + 176 + 8 * k);
-                const vector v235 = add16(v233, v234);
-                const vector v236 = load(parts2 + 96 + 8 * k);
-                const vector v237 = load(parts2 + 128 + 8 * k);
-                const vector v238 = add16(v236, v237);
-                const vector v239 = add16(v235, v238);
-                const vector v240 = add16(v232, v239);
-                store(parts1 + 96 * j + 8 * k, v240);
-                const vector v241 = load(parts2 + 16 + 8 * k);
-                const vector v242 = add16(v241, v227);
-                const vector v243 = load(parts2 + 208 + 8 * k);
-                const vector v244 = add16(v243, v230);
-                const vector v245 = add16(v242, v244);
-                const vector v246 = load(parts2 + 160 + 8 * k);
-                const vector v247 = add16(v246, v234);
-                const vector v248 = load(parts2 + 112 + 8 * k);
-                const vector v249 = add16(v248, v237);
-                const vector v250 = add16(v247, v249);
-                const vector v251 = add16(v245, v250);
-                store(parts1 + 16 + 96 * j + 8 * k, v251);
-                const vector v252 = add16(v231, v231);
-                const vector v253 = add16(v252, v238);
-                const vector v254 = subtract16(v253, v235);
-                store(parts1 + 32 + 96 * j + 8 * k, v254);
-                const vector v255 = add16(v244, v244);
-                const vector v256 = add16(v255, v249);
-                const vector v257 = subtract16(v256, v247);
-                store(parts1 + 48 + 96 * j + 8 * k, v257);
-                const vector v258 = load(parts2 + 48 + 8 * k);
-                const vector v259 = load(parts2 + 80 + 8 * k);
-                const vector v260 = add16(v258, v259);
-                const vector v261 = add16(v260, v252);
-                const vector v262 = add16(v261, v252);
-                const vector v263 = add16(v262, v239);
-                store(parts1 + 64 + 96 * j + 8 * k, v263);
-                const vector v264 = load(parts2 + 64 + 8 * k);
-                const vector v265 = add16(v264, v259);
-                const vector v266 = add16(v265, v255);
-                const vector v267 = add16(v266, v255);
-                const vector v268 = add16(v267, v250);
-                store(parts1 + 80 + 96 * j + 8 * k, v268);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v226 = load(&parts2[8 * i2 + 0]);
+                const vector v227 = load(&parts2[8 * i2 + 32]);
+                const vector v228 = (vector)add16(v226, v227);
+                const vector v229 = load(&parts2[8 * i2 + 192]);
+                const vector v230 = load(&parts2[8 * i2 + 224]);
+                const vector v231 = (vector)add16(v229, v230);
+                const vector v232 = (vector)add16(v228, v231);
+                const vector v233 = load(&parts2[8 * i2 + 144]);
+                const vector v234 = load(&parts2[8 * i2 + 176]);
+                const vector v235 = (vector)add16(v233, v234);
+                const vector v236 = load(&parts2[8 * i2 + 96]);
+                const vector v237 = load(&parts2[8 * i2 + 128]);
+                const vector v238 = (vector)add16(v236, v237);
+                const vector v239 = (vector)add16(v235, v238);
+                const vector v240 = (vector)add16(v232, v239);
+                store(&parts1[96 * i1 + 8 * i2 + 0], v240);
+                const vector v241 = load(&parts2[8 * i2 + 16]);
+                const vector v242 = (vector)add16(v241, v227);
+                const vector v243 = load(&parts2[8 * i2 + 208]);
+                const vector v244 = (vector)add16(v243, v230);
+                const vector v245 = (vector)add16(v242, v244);
+                const vector v246 = load(&parts2[8 * i2 + 160]);
+                const vector v247 = (vector)add16(v246, v234);
+                const vector v248 = load(&parts2[8 * i2 + 112]);
+                const vector v249 = (vector)add16(v248, v237);
+                const vector v250 = (vector)add16(v247, v249);
+                const vector v251 = (vector)add16(v245, v250);
+                store(&parts1[96 * i1 + 8 * i2 + 16], v251);
+                const vector v252 = (vector)add16(v231, v231);
+                const vector v253 = (vector)add16(v252, v238);
+                const vector v254 = (vector)subtract16(v253, v235);
+                store(&parts1[96 * i1 + 8 * i2 + 32], v254);
+                const vector v255 = (vector)add16(v244, v244);
+                const vector v256 = (vector)add16(v255, v249);
+                const vector v257 = (vector)subtract16(v256, v247);
+                store(&parts1[96 * i1 + 8 * i2 + 48], v257);
+                const vector v258 = load(&parts2[8 * i2 + 48]);
+                const vector v259 = load(&parts2[8 * i2 + 80]);
+                const vector v260 = (vector)add16(v258, v259);
+                const vector v261 = (vector)add16(v260, v252);
+                const vector v262 = (vector)add16(v261, v252);
+                const vector v263 = (vector)add16(v262, v239);
+                store(&parts1[96 * i1 + 8 * i2 + 64], v263);
+                const vector v264 = load(&parts2[8 * i2 + 64]);
+                const vector v265 = (vector)add16(v264, v259);
+                const vector v266 = (vector)add16(v265, v255);
+                const vector v267 = (vector)add16(v266, v255);
+                const vector v268 = (vector)add16(v267, v250);
+                store(&parts1[96 * i1 + 8 * i2 + 80], v268);
             }
         }
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v269 = load(parts1 + 8 * j);
-            const vector v270 = load(parts1 + 384 + 8 * j);
-            const vector v271 = add16(v269, v270);
-            const vector v272 = load(parts1 + 288 + 8 * j);
-            const vector v273 = load(parts1 + 192 + 8 * j);
-            const vector v274 = add16(v272, v273);
-            const vector v275 = add16(v271, v274);
-            store(parts0 + 288 * i + 8 * j, v275);
-            const vector v276 = add16(v270, v270);
-            const vector v277 = add16(v276, v273);
-            const vector v278 = subtract16(v277, v272);
-            store(parts0 + 96 + 288 * i + 8 * j, v278);
-            const vector v279 = load(parts1 + 96 + 8 * j);
-            const vector v280 = add16(v279, v276);
-            const vector v281 = add16(v280, v276);
-            const vector v282 = add16(v281, v274);
-            store(parts0 + 192 + 288 * i + 8 * j, v282);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v269 = load(&parts1[8 * i1 + 0]);
+            const vector v270 = load(&parts1[8 * i1 + 384]);
+            const vector v271 = (vector)add16(v269, v270);
+            const vector v272 = load(&parts1[8 * i1 + 288]);
+            const vector v273 = load(&parts1[8 * i1 + 192]);
+            const vector v274 = (vector)add16(v272, v273);
+            const vector v275 = (vector)add16(v271, v274);
+            store(&parts0[288 * i0 + 8 * i1 + 0], v275);
+            const vector v276 = (vector)add16(v270, v270);
+            const vector v277 = (vector)add16(v276, v273);
+            const vector v278 = (vector)subtract16(v277, v272);
+            store(&parts0[288 * i0 + 8 * i1 + 96], v278);
+            const vector v279 = load(&parts1[8 * i1 + 96]);
+            const vector v280 = (vector)add16(v279, v276);
+            const vector v281 = (vector)add16(v280, v276);
+            const vector v282 = (vector)add16(v281, v274);
+            store(&parts0[288 * i0 + 8 * i1 + 192], v282);
         }
     }
     ROLLED
-    for (size_t i = 0; i < 36; i++) {
-        const vector v283 = load(parts0 + 8 * i);
-        const vector v284 = load(parts0 + 1152 + 8 * i);
-        const vector v285 = add16(v283, v284);
-        const vector v286 = load(parts0 + 864 + 8 * i);
-        const vector v287 = load(parts0 + 576 + 8 * i);
-        const vector v288 = add16(v286, v287);
-        const vector v289 = add16(v285, v288);
-        const vector v290 = shift_signed16(v289, 5);
-        store(poly + 8 * i, v290);
-        const vector v291 = add16(v284, v284);
-        const vector v292 = add16(v291, v287);
-        const vector v293 = subtract16(v292, v286);
-        const vector v294 = shift_signed16(v293, 5);
-        store(poly + 288 + 8 * i, v294);
-        const vector v295 = load(parts0 + 288 + 8 * i);
-        const vector v296 = add16(v295, v291);
-        const vector v297 = add16(v296, v291);
-        const vector v298 = add16(v297, v288);
-        const vector v299 = shift_signed16(v298, 5);
-        store(poly + 576 + 8 * i, v299);
+    for (size_t i0 = 0; i0 < 36; i0++) {
+        const vector v283 = load(&parts0[8 * i0 + 0]);
+        const vector v284 = load(&parts0[8 * i0 + 1152]);
+        const vector v285 = (vector)add16(v283, v284);
+        const vector v286 = load(&parts0[8 * i0 + 864]);
+        const vector v287 = load(&parts0[8 * i0 + 576]);
+        const vector v288 = (vector)add16(v286, v287);
+        const vector v289 = (vector)add16(v285, v288);
+        const vector v290 = (vector)shift_signed16(v289, 5);
+        store(&poly[8 * i0 + 0], v290);
+        const vector v291 = (vector)add16(v284, v284);
+        const vector v292 = (vector)add16(v291, v287);
+        const vector v293 = (vector)subtract16(v292, v286);
+        const vector v294 = (vector)shift_signed16(v293, 5);
+        store(&poly[8 * i0 + 288], v294);
+        const vector v295 = load(&parts0[8 * i0 + 288]);
+        const vector v296 = (vector)add16(v295, v291);
+        const vector v297 = (vector)add16(v296, v291);
+        const vector v298 = (vector)add16(v297, v288);
+        const vector v299 = (vector)shift_signed16(v298, 5);
+        store(&poly[8 * i0 + 576], v299);
     }
 }
 
-static const int32_t toeplitz_modulo_512_table0_data[] LINE_ALIGNED = {
-    -983056, 1048592, 1048592, -2031648, 2097184, 2097184, 1048592, -983056, -983056, -1431262544,
-    1431328080, 1431328080, 1431328080, -1431262544, -1431262544, -2031648, 2097184, 2097184,
-    -4128832, 4194368, 4194368, 2097184, -2031648, -2031648, 1432376672, -1432311136, -1432311136,
-    -1432311136, 1432376672, 1432376672, 1048592, -983056, -983056, 2097184, -2031648, -2031648,
-    -983056, 1048592, 1048592, 1431328080, -1431262544, -1431262544, -1431262544, 1431328080,
-    1431328080, -1431262544, 1431328080, 1431328080, 1432376672, -1432311136, -1432311136,
-    1431328080, -1431262544, -1431262544, 477109360, -477043824, -477043824, -477043824, 477109360,
-    477109360, 1431328080, -1431262544, -1431262544, -1432311136, 1432376672, 1432376672,
-    -1431262544, 1431328080, 1431328080, -477043824, 477109360, 477109360, 477109360, -477043824,
-    -477043824, -2031648, 2097184, 2097184, -4128832, 4194368, 4194368, 2097184, -2031648, -2031648,
-    1432376672, -1432311136, -1432311136, -1432311136, 1432376672, 1432376672, -4128832, 4194368,
-    4194368, -8323200, 8388736, 8388736, 4194368, -4128832, -4128832, -1430213952, 1430279488,
-    1430279488, 1430279488, -1430213952, -1430213952, 2097184, -2031648, -2031648, 4194368,
-    -4128832, -4128832, -2031648, 2097184, 2097184, -1432311136, 1432376672, 1432376672, 1432376672,
-    -1432311136, -1432311136, 1432376672, -1432311136, -1432311136, -1430213952, 1430279488,
-    1430279488, -1432311136, 1432376672, 1432376672, 954218720, -954153184, -954153184, -954153184,
-    954218720, 954218720, -1432311136, 1432376672, 1432376672, 1430279488, -1430213952, -1430213952,
-    1432376672, -1432311136, -1432311136, -954153184, 954218720, 954218720, 954218720, -954153184,
-    -954153184, 1048592, -983056, -983056, 2097184, -2031648, -2031648, -983056, 1048592, 1048592,
-    1431328080, -1431262544, -1431262544, -1431262544, 1431328080, 1431328080, 2097184, -2031648,
-    -2031648, 4194368, -4128832, -4128832, -2031648, 2097184, 2097184, -1432311136, 1432376672,
-    1432376672, 1432376672, -1432311136, -1432311136, -983056, 1048592, 1048592, -2031648, 2097184,
-    2097184, 1048592, -983056, -983056, -1431262544, 1431328080, 1431328080, 1431328080,
-    -1431262544, -1431262544, 1431328080, -1431262544, -1431262544, -1432311136, 1432376672,
-    1432376672, -1431262544, 1431328080, 1431328080, -477043824, 477109360, 477109360, 477109360,
-    -477043824, -477043824, -1431262544, 1431328080, 1431328080, 1432376672, -1432311136,
-    -1432311136, 1431328080, -1431262544, -1431262544, 477109360, -477043824, -477043824,
-    -477043824, 477109360, 477109360, -1431262544, 1431328080, 1431328080, 1432376672, -1432311136,
-    -1432311136, 1431328080, -1431262544, -1431262544, 477109360, -477043824, -477043824,
-    -477043824, 477109360, 477109360, 1432376672, -1432311136, -1432311136, -1430213952, 1430279488,
-    1430279488, -1432311136, 1432376672, 1432376672, 954218720, -954153184, -954153184, -954153184,
-    954218720, 954218720, 1431328080, -1431262544, -1431262544, -1432311136, 1432376672, 1432376672,
-    -1431262544, 1431328080, 1431328080, -477043824, 477109360, 477109360, 477109360, -477043824,
-    -477043824, 477109360, -477043824, -477043824, 954218720, -954153184, -954153184, -477043824,
-    477109360, 477109360, -1590648528, 1590714064, 1590714064, 1590714064, -1590648528, -1590648528,
-    -477043824, 477109360, 477109360, -954153184, 954218720, 954218720, 477109360, -477043824,
-    -477043824, 1590714064, -1590648528, -1590648528, -1590648528, 1590714064, 1590714064,
-    1431328080, -1431262544, -1431262544, -1432311136, 1432376672, 1432376672, -1431262544,
-    1431328080, 1431328080, -477043824, 477109360, 477109360, 477109360, -477043824, -477043824,
-    -1432311136, 1432376672, 1432376672, 1430279488, -1430213952, -1430213952, 1432376672,
-    -1432311136, -1432311136, -954153184, 954218720, 954218720, 954218720, -954153184, -954153184,
-    -1431262544, 1431328080, 1431328080, 1432376672, -1432311136, -1432311136, 1431328080,
-    -1431262544, -1431262544, 477109360, -477043824, -477043824, -477043824, 477109360, 477109360,
-    -477043824, 477109360, 477109360, -954153184, 954218720, 954218720, 477109360, -477043824,
-    -477043824, 1590714064, -1590648528, -1590648528, -1590648528, 1590714064, 1590714064,
-    477109360, -477043824, -477043824, 954218720, -954153184, -954153184, -477043824, 477109360,
-    477109360, -1590648528, 1590714064, 1590714064, 1590714064, -1590648528, -1590648528
+static const int16_t toeplitz_modulo_512_table0_data[] LINE_ALIGNED = {
+    -16, -16, 16, 16, 16, 16, -32, -32, 32, 32, 32, 32, 16, 16, -16, -16, -16, -16, -21840, -21840,
+    21840, 21840, 21840, 21840, 21840, 21840, -21840, -21840, -21840, -21840, -32, -32, 32, 32, 32,
+    32, -64, -64, 64, 64, 64, 64, 32, 32, -32, -32, -32, -32, 21856, 21856, -21856, -21856, -21856,
+    -21856, -21856, -21856, 21856, 21856, 21856, 21856, 16, 16, -16, -16, -16, -16, 32, 32, -32,
+    -32, -32, -32, -16, -16, 16, 16, 16, 16, 21840, 21840, -21840, -21840, -21840, -21840, -21840,
+    -21840, 21840, 21840, 21840, 21840, -21840, -21840, 21840, 21840, 21840, 21840, 21856, 21856,
+    -21856, -21856, -21856, -21856, 21840, 21840, -21840, -21840, -21840, -21840, 7280, 7280, -7280,
+    -7280, -7280, -7280, -7280, -7280, 7280, 7280, 7280, 7280, 21840, 21840, -21840, -21840, -21840,
+    -21840, -21856, -21856, 21856, 21856, 21856, 21856, -21840, -21840, 21840, 21840, 21840, 21840,
+    -7280, -7280, 7280, 7280, 7280, 7280, 7280, 7280, -7280, -7280, -7280, -7280, -32, -32, 32, 32,
+    32, 32, -64, -64, 64, 64, 64, 64, 32, 32, -32, -32, -32, -32, 21856, 21856, -21856, -21856,
+    -21856, -21856, -21856, -21856, 21856, 21856, 21856, 21856, -64, -64, 64, 64, 64, 64, -128,
+    -128, 128, 128, 128, 128, 64, 64, -64, -64, -64, -64, -21824, -21824, 21824, 21824, 21824,
+    21824, 21824, 21824, -21824, -21824, -21824, -21824, 32, 32, -32, -32, -32, -32, 64, 64, -64,
+    -64, -64, -64, -32, -32, 32, 32, 32, 32, -21856, -21856, 21856, 21856, 21856, 21856, 21856,
+    21856, -21856, -21856, -21856, -21856, 21856, 21856, -21856, -21856, -21856, -21856, -21824,
+    -21824, 21824, 21824, 21824, 21824, -21856, -21856, 21856, 21856, 21856, 21856, 14560, 14560,
+    -14560, -14560, -14560, -14560, -14560, -14560, 14560, 14560, 14560, 14560, -21856, -21856,
+    21856, 21856, 21856, 21856, 21824, 21824, -21824, -21824, -21824, -21824, 21856, 21856, -21856,
+    -21856, -21856, -21856, -14560, -14560, 14560, 14560, 14560, 14560, 14560, 14560, -14560,
+    -14560, -14560, -14560, 16, 16, -16, -16, -16, -16, 32, 32, -32, -32, -32, -32, -16, -16, 16,
+    16, 16, 16, 21840, 21840, -21840, -21840, -21840, -21840, -21840, -21840, 21840, 21840, 21840,
+    21840, 32, 32, -32, -32, -32, -32, 64, 64, -64, -64, -64, -64, -32, -32, 32, 32, 32, 32, -21856,
+    -21856, 21856, 21856, 21856, 21856, 21856, 21856, -21856, -21856, -21856, -21856, -16, -16, 16,
+    16, 16, 16, -32, -32, 32, 32, 32, 32, 16, 16, -16, -16, -16, -16, -21840, -21840, 21840, 21840,
+    21840, 21840, 21840, 21840, -21840, -21840, -21840, -21840, 21840, 21840, -21840, -21840,
+    -21840, -21840, -21856, -21856, 21856, 21856, 21856, 21856, -21840, -21840, 21840, 21840, 21840,
+    21840, -7280, -7280, 7280, 7280, 7280, 7280, 7280, 7280, -7280, -7280, -7280, -7280, -21840,
+    -21840, 21840, 21840, 21840, 21840, 21856, 21856, -21856, -21856, -21856, -21856, 21840, 21840,
+    -21840, -21840, -21840, -21840, 7280, 7280, -7280, -7280, -7280, -7280, -7280, -7280, 7280,
+    7280, 7280, 7280, -21840, -21840, 21840, 21840, 21840, 21840, 21856, 21856, -21856, -21856,
+    -21856, -21856, 21840, 21840, -21840, -21840, -21840, -21840, 7280, 7280, -7280, -7280, -7280,
+    -7280, -7280, -7280, 7280, 7280, 7280, 7280, 21856, 21856, -21856, -21856, -21856, -21856,
+    -21824, -21824, 21824, 21824, 21824, 21824, -21856, -21856, 21856, 21856, 21856, 21856, 14560,
+    14560, -14560, -14560, -14560, -14560, -14560, -14560, 14560, 14560, 14560, 14560, 21840, 21840,
+    -21840, -21840, -21840, -21840, -21856, -21856, 21856, 21856, 21856, 21856, -21840, -21840,
+    21840, 21840, 21840, 21840, -7280, -7280, 7280, 7280, 7280, 7280, 7280, 7280, -7280, -7280,
+    -7280, -7280, 7280, 7280, -7280, -7280, -7280, -7280, 14560, 14560, -14560, -14560, -14560,
+    -14560, -7280, -7280, 7280, 7280, 7280, 7280, -24272, -24272, 24272, 24272, 24272, 24272, 24272,
+    24272, -24272, -24272, -24272, -24272, -7280, -7280, 7280, 7280, 7280, 7280, -14560, -14560,
+    14560, 14560, 14560, 14560, 7280, 7280, -7280, -7280, -7280, -7280, 24272, 24272, -24272,
+    -24272, -24272, -24272, -24272, -24272, 24272, 24272, 24272, 24272, 21840, 21840, -21840,
+    -21840, -21840, -21840, -21856, -21856, 21856, 21856, 21856, 21856, -21840, -21840, 21840,
+    21840, 21840, 21840, -7280, -7280, 7280, 7280, 7280, 7280, 7280, 7280, -7280, -7280, -7280,
+    -7280, -21856, -21856, 21856, 21856, 21856, 21856, 21824, 21824, -21824, -21824, -21824, -21824,
+    21856, 21856, -21856, -21856, -21856, -21856, -14560, -14560, 14560, 14560, 14560, 14560, 14560,
+    14560, -14560, -14560, -14560, -14560, -21840, -21840, 21840, 21840, 21840, 21840, 21856, 21856,
+    -21856, -21856, -21856, -21856, 21840, 21840, -21840, -21840, -21840, -21840, 7280, 7280, -7280,
+    -7280, -7280, -7280, -7280, -7280, 7280, 7280, 7280, 7280, -7280, -7280, 7280, 7280, 7280, 7280,
+    -14560, -14560, 14560, 14560, 14560, 14560, 7280, 7280, -7280, -7280, -7280, -7280, 24272,
+    24272, -24272, -24272, -24272, -24272, -24272, -24272, 24272, 24272, 24272, 24272, 7280, 7280,
+    -7280, -7280, -7280, -7280, 14560, 14560, -14560, -14560, -14560, -14560, -7280, -7280, 7280,
+    7280, 7280, 7280, -24272, -24272, 24272, 24272, 24272, 24272, 24272, 24272, -24272, -24272,
+    -24272, -24272
 };
 
 void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
-    const int32_t *toeplitz_modulo_512_table0 = opaque(toeplitz_modulo_512_table0_data);
+    const int16_t *toeplitz_modulo_512_table0 = opaque(toeplitz_modulo_512_table0_data);
     int16_t parts0[1440] LINE_ALIGNED;
     int16_t matrices0[2880] LINE_ALIGNED;
     int16_t parts1[480] LINE_ALIGNED;
@@ -1038,430 +1050,427 @@ void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
     int16_t parts2[240] LINE_ALIGNED;
     int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
-    for (size_t i = 0; i < 36; i++) {
-        const vector v1 = load(diagonals + 864 + 8 * i);
-        const vector v2 = load(diagonals + 576 + 8 * i);
-        const vector v3 = add16(v2, v2);
-        const vector v4 = subtract16(v1, v3);
-        const vector v5 = load(diagonals + 288 + 8 * i);
-        const vector v6 = load(diagonals + 8 * i);
-        const vector v7 = add16(v6, v6);
-        const vector v8 = subtract16(v5, v7);
-        const vector v9 = subtract16(v4, v8);
-        store(matrices0 + 8 * i, v9);
-        const vector v10 = load(diagonals + 1152 + 8 * i);
-        const vector v11 = add16(v1, v1);
-        const vector v12 = subtract16(v10, v11);
-        const vector v13 = add16(v5, v5);
-        const vector v14 = subtract16(v2, v13);
-        const vector v15 = subtract16(v12, v14);
-        store(matrices0 + 288 + 8 * i, v15);
-        store(matrices0 + 576 + 8 * i, v15);
-        const vector v16 = load(diagonals + 1440 + 8 * i);
-        const vector v17 = add16(v10, v10);
-        const vector v18 = subtract16(v16, v17);
-        const vector v19 = subtract16(v18, v4);
-        store(matrices0 + 864 + 8 * i, v19);
-        const vector v20 = add16(v4, v14);
-        store(matrices0 + 1152 + 8 * i, v20);
-        const vector v21 = add16(v12, v4);
-        store(matrices0 + 1440 + 8 * i, v21);
-        const vector v22 = subtract16(v4, v14);
-        store(matrices0 + 1728 + 8 * i, v22);
-        const vector v23 = subtract16(v12, v4);
-        store(matrices0 + 2016 + 8 * i, v23);
-        const vector v24 = subtract16(v1, v5);
-        store(matrices0 + 2304 + 8 * i, v24);
-        const vector v25 = subtract16(v10, v2);
-        store(matrices0 + 2592 + 8 * i, v25);
+    for (size_t i0 = 0; i0 < 36; i0++) {
+        const vector v1 = load(&diagonals[8 * i0 + 864]);
+        const vector v2 = load(&diagonals[8 * i0 + 576]);
+        const vector v3 = (vector)add16(v2, v2);
+        const vector v4 = (vector)subtract16(v1, v3);
+        const vector v5 = load(&diagonals[8 * i0 + 288]);
+        const vector v6 = load(&diagonals[8 * i0 + 0]);
+        const vector v7 = (vector)add16(v6, v6);
+        const vector v8 = (vector)subtract16(v5, v7);
+        const vector v9 = (vector)subtract16(v4, v8);
+        store(&matrices0[8 * i0 + 0], v9);
+        const vector v10 = load(&diagonals[8 * i0 + 1152]);
+        const vector v11 = (vector)add16(v1, v1);
+        const vector v12 = (vector)subtract16(v10, v11);
+        const vector v13 = (vector)add16(v5, v5);
+        const vector v14 = (vector)subtract16(v2, v13);
+        const vector v15 = (vector)subtract16(v12, v14);
+        store(&matrices0[8 * i0 + 288], v15);
+        store(&matrices0[8 * i0 + 576], v15);
+        const vector v16 = load(&diagonals[8 * i0 + 1440]);
+        const vector v17 = (vector)add16(v10, v10);
+        const vector v18 = (vector)subtract16(v16, v17);
+        const vector v19 = (vector)subtract16(v18, v4);
+        store(&matrices0[8 * i0 + 864], v19);
+        const vector v20 = (vector)add16(v4, v14);
+        store(&matrices0[8 * i0 + 1152], v20);
+        const vector v21 = (vector)add16(v12, v4);
+        store(&matrices0[8 * i0 + 1440], v21);
+        const vector v22 = (vector)subtract16(v4, v14);
+        store(&matrices0[8 * i0 + 1728], v22);
+        const vector v23 = (vector)subtract16(v12, v4);
+        store(&matrices0[8 * i0 + 2016], v23);
+        const vector v24 = (vector)subtract16(v1, v5);
+        store(&matrices0[8 * i0 + 2304], v24);
+        const vector v25 = (vector)subtract16(v10, v2);
+        store(&matrices0[8 * i0 + 2592], v25);
     }
     ROLLED
-    for (size_t i = 0; i < 36; i++) {
-        const vector v26 = load(poly + 8 * i);
-        store(parts0 + 8 * i, v26);
-        const vector v27 = load(poly + 576 + 8 * i);
-        store(parts0 + 288 + 8 * i, v27);
-        const vector v28 = add16(v26, v27);
-        const vector v29 = load(poly + 288 + 8 * i);
-        const vector v30 = add16(v28, v29);
-        store(parts0 + 576 + 8 * i, v30);
-        const vector v31 = subtract16(v28, v29);
-        store(parts0 + 864 + 8 * i, v31);
-        const vector v32 = add16(v27, v27);
-        const vector v33 = add16(v32, v32);
-        const vector v34 = add16(v26, v33);
-        const vector v35 = add16(v29, v29);
-        const vector v36 = add16(v34, v35);
-        store(parts0 + 1152 + 8 * i, v36);
+    for (size_t i0 = 0; i0 < 36; i0++) {
+        const vector v26 = load(&poly[8 * i0 + 0]);
+        store(&parts0[8 * i0 + 0], v26);
+        const vector v27 = load(&poly[8 * i0 + 576]);
+        store(&parts0[8 * i0 + 288], v27);
+        const vector v28 = (vector)add16(v26, v27);
+        const vector v29 = load(&poly[8 * i0 + 288]);
+        const vector v30 = (vector)add16(v28, v29);
+        store(&parts0[8 * i0 + 576], v30);
+        const vector v31 = (vector)subtract16(v28, v29);
+        store(&parts0[8 * i0 + 864], v31);
+        const vector v32 = (vector)add16(v27, v27);
+        const vector v33 = (vector)add16(v32, v32);
+        const vector v34 = (vector)add16(v26, v33);
+        const vector v35 = (vector)add16(v29, v29);
+        const vector v36 = (vector)add16(v34, v35);
+        store(&parts0[8 * i0 + 1152], v36);
     }
-    /* each product of size 288 */
     ROLLED
-    for (size_t i = 0; i < 5; i++) {
+    for (size_t i0 = 0; i0 < 5; i0++) { /* each product of size 288 */
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v37 = load(matrices0 + 288 + 576 * i + 8 * j);
-            const vector v38 = load(matrices0 + 192 + 576 * i + 8 * j);
-            const vector v39 = add16(v38, v38);
-            const vector v40 = subtract16(v37, v39);
-            const vector v41 = load(matrices0 + 96 + 576 * i + 8 * j);
-            const vector v42 = load(matrices0 + 576 * i + 8 * j);
-            const vector v43 = add16(v42, v42);
-            const vector v44 = subtract16(v41, v43);
-            const vector v45 = subtract16(v40, v44);
-            store(matrices1 + 8 * j, v45);
-            const vector v46 = load(matrices0 + 384 + 576 * i + 8 * j);
-            const vector v47 = add16(v37, v37);
-            const vector v48 = subtract16(v46, v47);
-            const vector v49 = add16(v41, v41);
-            const vector v50 = subtract16(v38, v49);
-            const vector v51 = subtract16(v48, v50);
-            store(matrices1 + 96 + 8 * j, v51);
-            store(matrices1 + 192 + 8 * j, v51);
-            const vector v52 = load(matrices0 + 480 + 576 * i + 8 * j);
-            const vector v53 = add16(v46, v46);
-            const vector v54 = subtract16(v52, v53);
-            const vector v55 = subtract16(v54, v40);
-            store(matrices1 + 288 + 8 * j, v55);
-            const vector v56 = add16(v40, v50);
-            store(matrices1 + 384 + 8 * j, v56);
-            const vector v57 = add16(v48, v40);
-            store(matrices1 + 480 + 8 * j, v57);
-            const vector v58 = subtract16(v40, v50);
-            store(matrices1 + 576 + 8 * j, v58);
-            const vector v59 = subtract16(v48, v40);
-            store(matrices1 + 672 + 8 * j, v59);
-            const vector v60 = subtract16(v37, v41);
-            store(matrices1 + 768 + 8 * j, v60);
-            const vector v61 = subtract16(v46, v38);
-            store(matrices1 + 864 + 8 * j, v61);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v37 = load(&matrices0[576 * i0 + 8 * i1 + 288]);
+            const vector v38 = load(&matrices0[576 * i0 + 8 * i1 + 192]);
+            const vector v39 = (vector)add16(v38, v38);
+            const vector v40 = (vector)subtract16(v37, v39);
+            const vector v41 = load(&matrices0[576 * i0 + 8 * i1 + 96]);
+            const vector v42 = load(&matrices0[576 * i0 + 8 * i1 + 0]);
+            const vector v43 = (vector)add16(v42, v42);
+            const vector v44 = (vector)subtract16(v41, v43);
+            const vector v45 = (vector)subtract16(v40, v44);
+            store(&matrices1[8 * i1 + 0], v45);
+            const vector v46 = load(&matrices0[576 * i0 + 8 * i1 + 384]);
+            const vector v47 = (vector)add16(v37, v37);
+            const vector v48 = (vector)subtract16(v46, v47);
+            const vector v49 = (vector)add16(v41, v41);
+            const vector v50 = (vector)subtract16(v38, v49);
+            const vector v51 = (vector)subtract16(v48, v50);
+            store(&matrices1[8 * i1 + 96], v51);
+            store(&matrices1[8 * i1 + 192], v51);
+            const vector v52 = load(&matrices0[576 * i0 + 8 * i1 + 480]);
+            const vector v53 = (vector)add16(v46, v46);
+            const vector v54 = (vector)subtract16(v52, v53);
+            const vector v55 = (vector)subtract16(v54, v40);
+            store(&matrices1[8 * i1 + 288], v55);
+            const vector v56 = (vector)add16(v40, v50);
+            store(&matrices1[8 * i1 + 384], v56);
+            const vector v57 = (vector)add16(v48, v40);
+            store(&matrices1[8 * i1 + 480], v57);
+            const vector v58 = (vector)subtract16(v40, v50);
+            store(&matrices1[8 * i1 + 576], v58);
+            const vector v59 = (vector)subtract16(v48, v40);
+            store(&matrices1[8 * i1 + 672], v59);
+            const vector v60 = (vector)subtract16(v37, v41);
+            store(&matrices1[8 * i1 + 768], v60);
+            const vector v61 = (vector)subtract16(v46, v38);
+            store(&matrices1[8 * i1 + 864], v61);
         }
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v62 = load(parts0 + 288 * i + 8 * j);
-            store(parts1 + 8 * j, v62);
-            const vector v63 = load(parts0 + 192 + 288 * i + 8 * j);
-            store(parts1 + 96 + 8 * j, v63);
-            const vector v64 = add16(v62, v63);
-            const vector v65 = load(parts0 + 96 + 288 * i + 8 * j);
-            const vector v66 = add16(v64, v65);
-            store(parts1 + 192 + 8 * j, v66);
-            const vector v67 = subtract16(v64, v65);
-            store(parts1 + 288 + 8 * j, v67);
-            const vector v68 = add16(v63, v63);
-            const vector v69 = add16(v68, v68);
-            const vector v70 = add16(v62, v69);
-            const vector v71 = add16(v65, v65);
-            const vector v72 = add16(v70, v71);
-            store(parts1 + 384 + 8 * j, v72);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v62 = load(&parts0[288 * i0 + 8 * i1 + 0]);
+            store(&parts1[8 * i1 + 0], v62);
+            const vector v63 = load(&parts0[288 * i0 + 8 * i1 + 192]);
+            store(&parts1[8 * i1 + 96], v63);
+            const vector v64 = (vector)add16(v62, v63);
+            const vector v65 = load(&parts0[288 * i0 + 8 * i1 + 96]);
+            const vector v66 = (vector)add16(v64, v65);
+            store(&parts1[8 * i1 + 192], v66);
+            const vector v67 = (vector)subtract16(v64, v65);
+            store(&parts1[8 * i1 + 288], v67);
+            const vector v68 = (vector)add16(v63, v63);
+            const vector v69 = (vector)add16(v68, v68);
+            const vector v70 = (vector)add16(v62, v69);
+            const vector v71 = (vector)add16(v65, v65);
+            const vector v72 = (vector)add16(v70, v71);
+            store(&parts1[8 * i1 + 384], v72);
         }
-        /* each product of size 96 */
         ROLLED
-        for (size_t j = 0; j < 5; j++) {
+        for (size_t i1 = 0; i1 < 5; i1++) { /* each product of size 96 */
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v73 = load(matrices1 + 112 + 192 * j + 8 * k);
-                const vector v74 = load(matrices1 + 80 + 192 * j + 8 * k);
-                const vector v75 = add16(v74, v74);
-                const vector v76 = subtract16(v73, v75);
-                const vector v77 = load(matrices1 + 48 + 192 * j + 8 * k);
-                const vector v78 = load(matrices1 + 16 + 192 * j + 8 * k);
-                const vector v79 = add16(v78, v78);
-                const vector v80 = subtract16(v77, v79);
-                const vector v81 = subtract16(v76, v80);
-                const vector v82 = load(matrices1 + 96 + 192 * j + 8 * k);
-                const vector v83 = load(matrices1 + 64 + 192 * j + 8 * k);
-                const vector v84 = add16(v83, v83);
-                const vector v85 = subtract16(v82, v84);
-                const vector v86 = load(matrices1 + 32 + 192 * j + 8 * k);
-                const vector v87 = load(matrices1 + 192 * j + 8 * k);
-                const vector v88 = add16(v87, v87);
-                const vector v89 = subtract16(v86, v88);
-                const vector v90 = subtract16(v85, v89);
-                const vector v91 = subtract16(v81, v90);
-                store(matrices2 + 8 * k, v91);
-                const vector v92 = load(matrices1 + 128 + 192 * j + 8 * k);
-                const vector v93 = add16(v82, v82);
-                const vector v94 = subtract16(v92, v93);
-                const vector v95 = add16(v86, v86);
-                const vector v96 = subtract16(v83, v95);
-                const vector v97 = subtract16(v94, v96);
-                const vector v98 = subtract16(v97, v81);
-                store(matrices2 + 16 + 8 * k, v98);
-                store(matrices2 + 32 + 8 * k, v98);
-                const vector v99 = load(matrices1 + 144 + 192 * j + 8 * k);
-                const vector v100 = add16(v73, v73);
-                const vector v101 = subtract16(v99, v100);
-                const vector v102 = add16(v77, v77);
-                const vector v103 = subtract16(v74, v102);
-                const vector v104 = subtract16(v101, v103);
-                const vector v105 = subtract16(v104, v97);
-                store(matrices2 + 48 + 8 * k, v105);
-                store(matrices2 + 64 + 8 * k, v81);
-                store(matrices2 + 80 + 8 * k, v97);
-                const vector v106 = subtract16(v104, v97);
-                store(matrices2 + 96 + 8 * k, v106);
-                const vector v107 = load(matrices1 + 160 + 192 * j + 8 * k);
-                const vector v108 = add16(v92, v92);
-                const vector v109 = subtract16(v107, v108);
-                const vector v110 = subtract16(v109, v85);
-                const vector v111 = subtract16(v110, v104);
-                store(matrices2 + 112 + 8 * k, v111);
-                store(matrices2 + 128 + 8 * k, v111);
-                const vector v112 = load(matrices1 + 176 + 192 * j + 8 * k);
-                const vector v113 = add16(v99, v99);
-                const vector v114 = subtract16(v112, v113);
-                const vector v115 = subtract16(v114, v76);
-                const vector v116 = subtract16(v115, v110);
-                store(matrices2 + 144 + 8 * k, v116);
-                store(matrices2 + 160 + 8 * k, v104);
-                store(matrices2 + 176 + 8 * k, v110);
-                const vector v117 = add16(v76, v103);
-                const vector v118 = add16(v85, v96);
-                const vector v119 = subtract16(v117, v118);
-                store(matrices2 + 192 + 8 * k, v119);
-                const vector v120 = add16(v94, v85);
-                const vector v121 = subtract16(v120, v117);
-                store(matrices2 + 208 + 8 * k, v121);
-                store(matrices2 + 224 + 8 * k, v121);
-                const vector v122 = add16(v101, v76);
-                const vector v123 = subtract16(v122, v120);
-                store(matrices2 + 240 + 8 * k, v123);
-                store(matrices2 + 256 + 8 * k, v117);
-                store(matrices2 + 272 + 8 * k, v120);
-                const vector v124 = subtract16(v76, v103);
-                const vector v125 = subtract16(v85, v96);
-                const vector v126 = subtract16(v124, v125);
-                store(matrices2 + 288 + 8 * k, v126);
-                const vector v127 = subtract16(v94, v85);
-                const vector v128 = subtract16(v127, v124);
-                store(matrices2 + 304 + 8 * k, v128);
-                store(matrices2 + 320 + 8 * k, v128);
-                const vector v129 = subtract16(v101, v76);
-                const vector v130 = subtract16(v129, v127);
-                store(matrices2 + 336 + 8 * k, v130);
-                store(matrices2 + 352 + 8 * k, v124);
-                store(matrices2 + 368 + 8 * k, v127);
-                const vector v131 = subtract16(v73, v77);
-                const vector v132 = subtract16(v82, v86);
-                const vector v133 = subtract16(v131, v132);
-                store(matrices2 + 384 + 8 * k, v133);
-                const vector v134 = subtract16(v92, v83);
-                const vector v135 = subtract16(v134, v131);
-                store(matrices2 + 400 + 8 * k, v135);
-                store(matrices2 + 416 + 8 * k, v135);
-                const vector v136 = subtract16(v99, v74);
-                const vector v137 = subtract16(v136, v134);
-                store(matrices2 + 432 + 8 * k, v137);
-                store(matrices2 + 448 + 8 * k, v131);
-                store(matrices2 + 464 + 8 * k, v134);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v73 = load(&matrices1[192 * i1 + 8 * i2 + 112]);
+                const vector v74 = load(&matrices1[192 * i1 + 8 * i2 + 80]);
+                const vector v75 = (vector)add16(v74, v74);
+                const vector v76 = (vector)subtract16(v73, v75);
+                const vector v77 = load(&matrices1[192 * i1 + 8 * i2 + 48]);
+                const vector v78 = load(&matrices1[192 * i1 + 8 * i2 + 16]);
+                const vector v79 = (vector)add16(v78, v78);
+                const vector v80 = (vector)subtract16(v77, v79);
+                const vector v81 = (vector)subtract16(v76, v80);
+                const vector v82 = load(&matrices1[192 * i1 + 8 * i2 + 96]);
+                const vector v83 = load(&matrices1[192 * i1 + 8 * i2 + 64]);
+                const vector v84 = (vector)add16(v83, v83);
+                const vector v85 = (vector)subtract16(v82, v84);
+                const vector v86 = load(&matrices1[192 * i1 + 8 * i2 + 32]);
+                const vector v87 = load(&matrices1[192 * i1 + 8 * i2 + 0]);
+                const vector v88 = (vector)add16(v87, v87);
+                const vector v89 = (vector)subtract16(v86, v88);
+                const vector v90 = (vector)subtract16(v85, v89);
+                const vector v91 = (vector)subtract16(v81, v90);
+                store(&matrices2[8 * i2 + 0], v91);
+                const vector v92 = load(&matrices1[192 * i1 + 8 * i2 + 128]);
+                const vector v93 = (vector)add16(v82, v82);
+                const vector v94 = (vector)subtract16(v92, v93);
+                const vector v95 = (vector)add16(v86, v86);
+                const vector v96 = (vector)subtract16(v83, v95);
+                const vector v97 = (vector)subtract16(v94, v96);
+                const vector v98 = (vector)subtract16(v97, v81);
+                store(&matrices2[8 * i2 + 16], v98);
+                store(&matrices2[8 * i2 + 32], v98);
+                const vector v99 = load(&matrices1[192 * i1 + 8 * i2 + 144]);
+                const vector v100 = (vector)add16(v73, v73);
+                const vector v101 = (vector)subtract16(v99, v100);
+                const vector v102 = (vector)add16(v77, v77);
+                const vector v103 = (vector)subtract16(v74, v102);
+                const vector v104 = (vector)subtract16(v101, v103);
+                const vector v105 = (vector)subtract16(v104, v97);
+                store(&matrices2[8 * i2 + 48], v105);
+                store(&matrices2[8 * i2 + 64], v81);
+                store(&matrices2[8 * i2 + 80], v97);
+                const vector v106 = (vector)subtract16(v104, v97);
+                store(&matrices2[8 * i2 + 96], v106);
+                const vector v107 = load(&matrices1[192 * i1 + 8 * i2 + 160]);
+                const vector v108 = (vector)add16(v92, v92);
+                const vector v109 = (vector)subtract16(v107, v108);
+                const vector v110 = (vector)subtract16(v109, v85);
+                const vector v111 = (vector)subtract16(v110, v104);
+                store(&matrices2[8 * i2 + 112], v111);
+                store(&matrices2[8 * i2 + 128], v111);
+                const vector v112 = load(&matrices1[192 * i1 + 8 * i2 + 176]);
+                const vector v113 = (vector)add16(v99, v99);
+                const vector v114 = (vector)subtract16(v112, v113);
+                const vector v115 = (vector)subtract16(v114, v76);
+                const vector v116 = (vector)subtract16(v115, v110);
+                store(&matrices2[8 * i2 + 144], v116);
+                store(&matrices2[8 * i2 + 160], v104);
+                store(&matrices2[8 * i2 + 176], v110);
+                const vector v117 = (vector)add16(v76, v103);
+                const vector v118 = (vector)add16(v85, v96);
+                const vector v119 = (vector)subtract16(v117, v118);
+                store(&matrices2[8 * i2 + 192], v119);
+                const vector v120 = (vector)add16(v94, v85);
+                const vector v121 = (vector)subtract16(v120, v117);
+                store(&matrices2[8 * i2 + 208], v121);
+                store(&matrices2[8 * i2 + 224], v121);
+                const vector v122 = (vector)add16(v101, v76);
+                const vector v123 = (vector)subtract16(v122, v120);
+                store(&matrices2[8 * i2 + 240], v123);
+                store(&matrices2[8 * i2 + 256], v117);
+                store(&matrices2[8 * i2 + 272], v120);
+                const vector v124 = (vector)subtract16(v76, v103);
+                const vector v125 = (vector)subtract16(v85, v96);
+                const vector v126 = (vector)subtract16(v124, v125);
+                store(&matrices2[8 * i2 + 288], v126);
+                const vector v127 = (vector)subtract16(v94, v85);
+                const vector v128 = (vector)subtract16(v127, v124);
+                store(&matrices2[8 * i2 + 304], v128);
+                store(&matrices2[8 * i2 + 320], v128);
+                const vector v129 = (vector)subtract16(v101, v76);
+                const vector v130 = (vector)subtract16(v129, v127);
+                store(&matrices2[8 * i2 + 336], v130);
+                store(&matrices2[8 * i2 + 352], v124);
+                store(&matrices2[8 * i2 + 368], v127);
+                const vector v131 = (vector)subtract16(v73, v77);
+                const vector v132 = (vector)subtract16(v82, v86);
+                const vector v133 = (vector)subtract16(v131, v132);
+                store(&matrices2[8 * i2 + 384], v133);
+                const vector v134 = (vector)subtract16(v92, v83);
+                const vector v135 = (vector)subtract16(v134, v131);
+                store(&matrices2[8 * i2 + 400], v135);
+                store(&matrices2[8 * i2 + 416], v135);
+                const vector v136 = (vector)subtract16(v99, v74);
+                const vector v137 = (vector)subtract16(v136, v134);
+                store(&matrices2[8 * i2 + 432], v137);
+                store(&matrices2[8 * i2 + 448], v131);
+                store(&matrices2[8 * i2 + 464], v134);
             }
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v138 = load(parts1 + 96 * j + 8 * k);
-                store(parts2 + 8 * k, v138);
-                const vector v139 = load(parts1 + 16 + 96 * j + 8 * k);
-                store(parts2 + 16 + 8 * k, v139);
-                const vector v140 = add16(v138, v139);
-                store(parts2 + 32 + 8 * k, v140);
-                const vector v141 = load(parts1 + 64 + 96 * j + 8 * k);
-                store(parts2 + 48 + 8 * k, v141);
-                const vector v142 = load(parts1 + 80 + 96 * j + 8 * k);
-                store(parts2 + 64 + 8 * k, v142);
-                const vector v143 = add16(v141, v142);
-                store(parts2 + 80 + 8 * k, v143);
-                const vector v144 = add16(v138, v141);
-                const vector v145 = load(parts1 + 32 + 96 * j + 8 * k);
-                const vector v146 = add16(v144, v145);
-                store(parts2 + 96 + 8 * k, v146);
-                const vector v147 = add16(v139, v142);
-                const vector v148 = load(parts1 + 48 + 96 * j + 8 * k);
-                const vector v149 = add16(v147, v148);
-                store(parts2 + 112 + 8 * k, v149);
-                const vector v150 = add16(v146, v149);
-                store(parts2 + 128 + 8 * k, v150);
-                const vector v151 = subtract16(v144, v145);
-                store(parts2 + 144 + 8 * k, v151);
-                const vector v152 = subtract16(v147, v148);
-                store(parts2 + 160 + 8 * k, v152);
-                const vector v153 = add16(v151, v152);
-                store(parts2 + 176 + 8 * k, v153);
-                const vector v154 = add16(v141, v141);
-                const vector v155 = add16(v154, v154);
-                const vector v156 = add16(v138, v155);
-                const vector v157 = add16(v145, v145);
-                const vector v158 = add16(v156, v157);
-                store(parts2 + 192 + 8 * k, v158);
-                const vector v159 = add16(v142, v142);
-                const vector v160 = add16(v159, v159);
-                const vector v161 = add16(v139, v160);
-                const vector v162 = add16(v148, v148);
-                const vector v163 = add16(v161, v162);
-                store(parts2 + 208 + 8 * k, v163);
-                const vector v164 = add16(v158, v163);
-                store(parts2 + 224 + 8 * k, v164);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v138 = load(&parts1[96 * i1 + 8 * i2 + 0]);
+                store(&parts2[8 * i2 + 0], v138);
+                const vector v139 = load(&parts1[96 * i1 + 8 * i2 + 16]);
+                store(&parts2[8 * i2 + 16], v139);
+                const vector v140 = (vector)add16(v138, v139);
+                store(&parts2[8 * i2 + 32], v140);
+                const vector v141 = load(&parts1[96 * i1 + 8 * i2 + 64]);
+                store(&parts2[8 * i2 + 48], v141);
+                const vector v142 = load(&parts1[96 * i1 + 8 * i2 + 80]);
+                store(&parts2[8 * i2 + 64], v142);
+                const vector v143 = (vector)add16(v141, v142);
+                store(&parts2[8 * i2 + 80], v143);
+                const vector v144 = (vector)add16(v138, v141);
+                const vector v145 = load(&parts1[96 * i1 + 8 * i2 + 32]);
+                const vector v146 = (vector)add16(v144, v145);
+                store(&parts2[8 * i2 + 96], v146);
+                const vector v147 = (vector)add16(v139, v142);
+                const vector v148 = load(&parts1[96 * i1 + 8 * i2 + 48]);
+                const vector v149 = (vector)add16(v147, v148);
+                store(&parts2[8 * i2 + 112], v149);
+                const vector v150 = (vector)add16(v146, v149);
+                store(&parts2[8 * i2 + 128], v150);
+                const vector v151 = (vector)subtract16(v144, v145);
+                store(&parts2[8 * i2 + 144], v151);
+                const vector v152 = (vector)subtract16(v147, v148);
+                store(&parts2[8 * i2 + 160], v152);
+                const vector v153 = (vector)add16(v151, v152);
+                store(&parts2[8 * i2 + 176], v153);
+                const vector v154 = (vector)add16(v141, v141);
+                const vector v155 = (vector)add16(v154, v154);
+                const vector v156 = (vector)add16(v138, v155);
+                const vector v157 = (vector)add16(v145, v145);
+                const vector v158 = (vector)add16(v156, v157);
+                store(&parts2[8 * i2 + 192], v158);
+                const vector v159 = (vector)add16(v142, v142);
+                const vector v160 = (vector)add16(v159, v159);
+                const vector v161 = (vector)add16(v139, v160);
+                const vector v162 = (vector)add16(v148, v148);
+                const vector v163 = (vector)add16(v161, v162);
+                store(&parts2[8 * i2 + 208], v163);
+                const vector v164 = (vector)add16(v158, v163);
+                store(&parts2[8 * i2 + 224], v164);
             }
-            /* each product of size 16 */
             ROLLED
-            for (size_t k = 0; k < 15; k++) {
-                const vector v165 = splat_word(toeplitz_modulo_512_table0 + 75 * i + 15 * j + 1 * k);
-                const vector v166 = load(parts2 + 16 * k);
-                const vector v167 = load(parts2 + 8 + 16 * k);
-                const vector v168 = load(matrices2 + 32 * k);
+            for (size_t i2 = 0; i2 < 15; i2++) { /* each product of size 16 */
+                const vector v165 = splat_word(&toeplitz_modulo_512_table0[150 * i0 + 30 * i1 + 2 * i2 + 0]);
+                const vector v166 = load(&parts2[16 * i2 + 0]);
+                const vector v167 = load(&parts2[16 * i2 + 8]);
+                const vector v168 = load(&matrices2[32 * i2 + 0]);
                 const vector v169 = (vector)vmulq_laneq_u16((uint16x8_t)v168, (uint16x8_t)v166, 0);
-                const vector v170 = load(matrices2 + 8 + 32 * k);
+                const vector v170 = load(&matrices2[32 * i2 + 8]);
                 const vector v171 = (vector)vmulq_laneq_u16((uint16x8_t)v170, (uint16x8_t)v166, 0);
                 const vector v172 = (vector)vmlaq_laneq_u16((uint16x8_t)v169, (uint16x8_t)v170, (uint16x8_t)v167, 0);
-                const vector v173 = load(matrices2 + 16 + 32 * k);
+                const vector v173 = load(&matrices2[32 * i2 + 16]);
                 const vector v174 = (vector)vmlaq_laneq_u16((uint16x8_t)v171, (uint16x8_t)v173, (uint16x8_t)v167, 0);
-                const vector v175 = load(matrices2 + 1 + 32 * k);
+                const vector v175 = load(&matrices2[32 * i2 + 1]);
                 const vector v176 = (vector)vmlaq_laneq_u16((uint16x8_t)v172, (uint16x8_t)v175, (uint16x8_t)v166, 1);
-                const vector v177 = load(matrices2 + 9 + 32 * k);
+                const vector v177 = load(&matrices2[32 * i2 + 9]);
                 const vector v178 = (vector)vmlaq_laneq_u16((uint16x8_t)v174, (uint16x8_t)v177, (uint16x8_t)v166, 1);
                 const vector v179 = (vector)vmlaq_laneq_u16((uint16x8_t)v176, (uint16x8_t)v177, (uint16x8_t)v167, 1);
-                const vector v180 = load(matrices2 + 17 + 32 * k);
+                const vector v180 = load(&matrices2[32 * i2 + 17]);
                 const vector v181 = (vector)vmlaq_laneq_u16((uint16x8_t)v178, (uint16x8_t)v180, (uint16x8_t)v167, 1);
-                const vector v182 = load(matrices2 + 2 + 32 * k);
+                const vector v182 = load(&matrices2[32 * i2 + 2]);
                 const vector v183 = (vector)vmlaq_laneq_u16((uint16x8_t)v179, (uint16x8_t)v182, (uint16x8_t)v166, 2);
-                const vector v184 = load(matrices2 + 10 + 32 * k);
+                const vector v184 = load(&matrices2[32 * i2 + 10]);
                 const vector v185 = (vector)vmlaq_laneq_u16((uint16x8_t)v181, (uint16x8_t)v184, (uint16x8_t)v166, 2);
                 const vector v186 = (vector)vmlaq_laneq_u16((uint16x8_t)v183, (uint16x8_t)v184, (uint16x8_t)v167, 2);
-                const vector v187 = load(matrices2 + 18 + 32 * k);
+                const vector v187 = load(&matrices2[32 * i2 + 18]);
                 const vector v188 = (vector)vmlaq_laneq_u16((uint16x8_t)v185, (uint16x8_t)v187, (uint16x8_t)v167, 2);
-                const vector v189 = load(matrices2 + 3 + 32 * k);
+                const vector v189 = load(&matrices2[32 * i2 + 3]);
                 const vector v190 = (vector)vmlaq_laneq_u16((uint16x8_t)v186, (uint16x8_t)v189, (uint16x8_t)v166, 3);
-                const vector v191 = load(matrices2 + 11 + 32 * k);
+                const vector v191 = load(&matrices2[32 * i2 + 11]);
                 const vector v192 = (vector)vmlaq_laneq_u16((uint16x8_t)v188, (uint16x8_t)v191, (uint16x8_t)v166, 3);
                 const vector v193 = (vector)vmlaq_laneq_u16((uint16x8_t)v190, (uint16x8_t)v191, (uint16x8_t)v167, 3);
-                const vector v194 = load(matrices2 + 19 + 32 * k);
+                const vector v194 = load(&matrices2[32 * i2 + 19]);
                 const vector v195 = (vector)vmlaq_laneq_u16((uint16x8_t)v192, (uint16x8_t)v194, (uint16x8_t)v167, 3);
-                const vector v196 = load(matrices2 + 4 + 32 * k);
+                const vector v196 = load(&matrices2[32 * i2 + 4]);
                 const vector v197 = (vector)vmlaq_laneq_u16((uint16x8_t)v193, (uint16x8_t)v196, (uint16x8_t)v166, 4);
-                const vector v198 = load(matrices2 + 12 + 32 * k);
+                const vector v198 = load(&matrices2[32 * i2 + 12]);
                 const vector v199 = (vector)vmlaq_laneq_u16((uint16x8_t)v195, (uint16x8_t)v198, (uint16x8_t)v166, 4);
                 const vector v200 = (vector)vmlaq_laneq_u16((uint16x8_t)v197, (uint16x8_t)v198, (uint16x8_t)v167, 4);
-                const vector v201 = load(matrices2 + 20 + 32 * k);
+                const vector v201 = load(&matrices2[32 * i2 + 20]);
                 const vector v202 = (vector)vmlaq_laneq_u16((uint16x8_t)v199, (uint16x8_t)v201, (uint16x8_t)v167, 4);
-                const vector v203 = load(matrices2 + 5 + 32 * k);
+                const vector v203 = load(&matrices2[32 * i2 + 5]);
                 const vector v204 = (vector)vmlaq_laneq_u16((uint16x8_t)v200, (uint16x8_t)v203, (uint16x8_t)v166, 5);
-                const vector v205 = load(matrices2 + 13 + 32 * k);
+                const vector v205 = load(&matrices2[32 * i2 + 13]);
                 const vector v206 = (vector)vmlaq_laneq_u16((uint16x8_t)v202, (uint16x8_t)v205, (uint16x8_t)v166, 5);
                 const vector v207 = (vector)vmlaq_laneq_u16((uint16x8_t)v204, (uint16x8_t)v205, (uint16x8_t)v167, 5);
-                const vector v208 = load(matrices2 + 21 + 32 * k);
+                const vector v208 = load(&matrices2[32 * i2 + 21]);
                 const vector v209 = (vector)vmlaq_laneq_u16((uint16x8_t)v206, (uint16x8_t)v208, (uint16x8_t)v167, 5);
-                const vector v210 = load(matrices2 + 6 + 32 * k);
+                const vector v210 = load(&matrices2[32 * i2 + 6]);
                 const vector v211 = (vector)vmlaq_laneq_u16((uint16x8_t)v207, (uint16x8_t)v210, (uint16x8_t)v166, 6);
-                const vector v212 = load(matrices2 + 14 + 32 * k);
+                const vector v212 = load(&matrices2[32 * i2 + 14]);
                 const vector v213 = (vector)vmlaq_laneq_u16((uint16x8_t)v209, (uint16x8_t)v212, (uint16x8_t)v166, 6);
                 const vector v214 = (vector)vmlaq_laneq_u16((uint16x8_t)v211, (uint16x8_t)v212, (uint16x8_t)v167, 6);
-                const vector v215 = load(matrices2 + 22 + 32 * k);
+                const vector v215 = load(&matrices2[32 * i2 + 22]);
                 const vector v216 = (vector)vmlaq_laneq_u16((uint16x8_t)v213, (uint16x8_t)v215, (uint16x8_t)v167, 6);
-                const vector v217 = load(matrices2 + 7 + 32 * k);
+                const vector v217 = load(&matrices2[32 * i2 + 7]);
                 const vector v218 = (vector)vmlaq_laneq_u16((uint16x8_t)v214, (uint16x8_t)v217, (uint16x8_t)v166, 7);
-                const vector v219 = load(matrices2 + 15 + 32 * k);
+                const vector v219 = load(&matrices2[32 * i2 + 15]);
                 const vector v220 = (vector)vmlaq_laneq_u16((uint16x8_t)v216, (uint16x8_t)v219, (uint16x8_t)v166, 7);
                 const vector v221 = (vector)vmlaq_laneq_u16((uint16x8_t)v218, (uint16x8_t)v219, (uint16x8_t)v167, 7);
-                const vector v222 = load(matrices2 + 23 + 32 * k);
+                const vector v222 = load(&matrices2[32 * i2 + 23]);
                 const vector v223 = (vector)vmlaq_laneq_u16((uint16x8_t)v220, (uint16x8_t)v222, (uint16x8_t)v167, 7);
-                const vector v224 = multiply16(v221, v165);
-                store(parts2 + 16 * k, v224);
-                const vector v225 = multiply16(v223, v165);
-                store(parts2 + 8 + 16 * k, v225);
+                const vector v224 = (vector)multiply16(v221, v165);
+                store(&parts2[16 * i2 + 0], v224);
+                const vector v225 = (vector)multiply16(v223, v165);
+                store(&parts2[16 * i2 + 8], v225);
             }
             ROLLED
-            for (size_t k = 0; k < 2; k++) {
-                const vector v226 = load(parts2 + 8 * k);
-                const vector v227 = load(parts2 + 32 + 8 * k);
-                const vector v228 = add16(v226, v227);
-                const vector v229 = load(parts2 + 192 + 8 * k);
-                const vector v230 = load(parts2 + 224 + 8 * k);
-                const vector v231 = add16(v229, v230);
-                const vector v232 = add16(v228, v231);
-                const vector v233 = load(parts2 + 144 + 8 * k);
-                const vector v234 = load(parts2 + 176 + 8 * k);
-                const vector v235 = add16(v233, v234);
-                const vector v236 = load(parts2 + 96 + 8 * k);
-                const vector v237 = load(parts2 + 128 + 8 * k);
-                const vector v238 = add16(v236, v237);
-                const vector v239 = add16(v235, v238);
-                const vector v240 = add16(v232, v239);
-                store(parts1 + 96 * j + 8 * k, v240);
-                const vector v241 = load(parts2 + 16 + 8 * k);
-                const vector v242 = add16(v241, v227);
-                const vector v243 = load(parts2 + 208 + 8 * k);
-                const vector v244 = add16(v243, v230);
-                const vector v245 = add16(v242, v244);
-                const vector v246 = load(parts2 + 160 + 8 * k);
-                const vector v247 = add16(v246, v234);
-                const vector v248 = load(parts2 + 112 + 8 * k);
-                const vector v249 = add16(v248, v237);
-                const vector v250 = add16(v247, v249);
-                const vector v251 = add16(v245, v250);
-                store(parts1 + 16 + 96 * j + 8 * k, v251);
-                const vector v252 = add16(v231, v231);
-                const vector v253 = add16(v252, v238);
-                const vector v254 = subtract16(v253, v235);
-                store(parts1 + 32 + 96 * j + 8 * k, v254);
-                const vector v255 = add16(v244, v244);
-                const vector v256 = add16(v255, v249);
-                const vector v257 = subtract16(v256, v247);
-                store(parts1 + 48 + 96 * j + 8 * k, v257);
-                const vector v258 = load(parts2 + 48 + 8 * k);
-                const vector v259 = load(parts2 + 80 + 8 * k);
-                const vector v260 = add16(v258, v259);
-                const vector v261 = add16(v260, v252);
-                const vector v262 = add16(v261, v252);
-                const vector v263 = add16(v262, v239);
-                store(parts1 + 64 + 96 * j + 8 * k, v263);
-                const vector v264 = load(parts2 + 64 + 8 * k);
-                const vector v265 = add16(v264, v259);
-                const vector v266 = add16(v265, v255);
-                const vector v267 = add16(v266, v255);
-                const vector v268 = add16(v267, v250);
-                store(parts1 + 80 + 96 * j + 8 * k, v268);
+            for (size_t i2 = 0; i2 < 2; i2++) {
+                const vector v226 = load(&parts2[8 * i2 + 0]);
+                const vector v227 = load(&parts2[8 * i2 + 32]);
+                const vector v228 = (vector)add16(v226, v227);
+                const vector v229 = load(&parts2[8 * i2 + 192]);
+                const vector v230 = load(&parts2[8 * i2 + 224]);
+                const vector v231 = (vector)add16(v229, v230);
+                const vector v232 = (vector)add16(v228, v231);
+                const vector v233 = load(&parts2[8 * i2 + 144]);
+                const vector v234 = load(&parts2[8 * i2 + 176]);
+                const vector v235 = (vector)add16(v233, v234);
+                const vector v236 = load(&parts2[8 * i2 + 96]);
+                const vector v237 = load(&parts2[8 * i2 + 128]);
+                const vector v238 = (vector)add16(v236, v237);
+                const vector v239 = (vector)add16(v235, v238);
+                const vector v240 = (vector)add16(v232, v239);
+                store(&parts1[96 * i1 + 8 * i2 + 0], v240);
+                const vector v241 = load(&parts2[8 * i2 + 16]);
+                const vector v242 = (vector)add16(v241, v227);
+                const vector v243 = load(&parts2[8 * i2 + 208]);
+                const vector v244 = (vector)add16(v243, v230);
+                const vector v245 = (vector)add16(v242, v244);
+                const vector v246 = load(&parts2[8 * i2 + 160]);
+                const vector v247 = (vector)add16(v246, v234);
+                const vector v248 = load(&parts2[8 * i2 + 112]);
+                const vector v249 = (vector)add16(v248, v237);
+                const vector v250 = (vector)add16(v247, v249);
+                const vector v251 = (vector)add16(v245, v250);
+                store(&parts1[96 * i1 + 8 * i2 + 16], v251);
+                const vector v252 = (vector)add16(v231, v231);
+                const vector v253 = (vector)add16(v252, v238);
+                const vector v254 = (vector)subtract16(v253, v235);
+                store(&parts1[96 * i1 + 8 * i2 + 32], v254);
+                const vector v255 = (vector)add16(v244, v244);
+                const vector v256 = (vector)add16(v255, v249);
+                const vector v257 = (vector)subtract16(v256, v247);
+                store(&parts1[96 * i1 + 8 * i2 + 48], v257);
+                const vector v258 = load(&parts2[8 * i2 + 48]);
+                const vector v259 = load(&parts2[8 * i2 + 80]);
+                const vector v260 = (vector)add16(v258, v259);
+                const vector v261 = (vector)add16(v260, v252);
+                const vector v262 = (vector)add16(v261, v252);
+                const vector v263 = (vector)add16(v262, v239);
+                store(&parts1[96 * i1 + 8 * i2 + 64], v263);
+                const vector v264 = load(&parts2[8 * i2 + 64]);
+                const vector v265 = (vector)add16(v264, v259);
+                const vector v266 = (vector)add16(v265, v255);
+                const vector v267 = (vector)add16(v266, v255);
+                const vector v268 = (vector)add16(v267, v250);
+                store(&parts1[96 * i1 + 8 * i2 + 80], v268);
             }
         }
         ROLLED
-        for (size_t j = 0; j < 12; j++) {
-            const vector v269 = load(parts1 + 8 * j);
-            const vector v270 = load(parts1 + 384 + 8 * j);
-            const vector v271 = add16(v269, v270);
-            const vector v272 = load(parts1 + 288 + 8 * j);
-            const vector v273 = load(parts1 + 192 + 8 * j);
-            const vector v274 = add16(v272, v273);
-            const vector v275 = add16(v271, v274);
-            store(parts0 + 288 * i + 8 * j, v275);
-            const vector v276 = add16(v270, v270);
-            const vector v277 = add16(v276, v273);
-            const vector v278 = subtract16(v277, v272);
-            store(parts0 + 96 + 288 * i + 8 * j, v278);
-            const vector v279 = load(parts1 + 96 + 8 * j);
-            const vector v280 = add16(v279, v276);
-            const vector v281 = add16(v280, v276);
-            const vector v282 = add16(v281, v274);
-            store(parts0 + 192 + 288 * i + 8 * j, v282);
+        for (size_t i1 = 0; i1 < 12; i1++) {
+            const vector v269 = load(&parts1[8 * i1 + 0]);
+            const vector v270 = load(&parts1[8 * i1 + 384]);
+            const vector v271 = (vector)add16(v269, v270);
+            const vector v272 = load(&parts1[8 * i1 + 288]);
+            const vector v273 = load(&parts1[8 * i1 + 192]);
+            const vector v274 = (vector)add16(v272, v273);
+            const vector v275 = (vector)add16(v271, v274);
+            store(&parts0[288 * i0 + 8 * i1 + 0], v275);
+            const vector v276 = (vector)add16(v270, v270);
+            const vector v277 = (vector)add16(v276, v273);
+            const vector v278 = (vector)subtract16(v277, v272);
+            store(&parts0[288 * i0 + 8 * i1 + 96], v278);
+            const vector v279 = load(&parts1[8 * i1 + 96]);
+            const vector v280 = (vector)add16(v279, v276);
+            const vector v281 = (vector)add16(v280, v276);
+            const vector v282 = (vector)add16(v281, v274);
+            store(&parts0[288 * i0 + 8 * i1 + 192], v282);
         }
     }
     ROLLED
-    for (size_t i = 0; i < 36; i++) {
-        const vector v283 = load(parts0 + 8 * i);
-        const vector v284 = load(parts0 + 1152 + 8 * i);
-        const vector v285 = add16(v283, v284);
-        const vector v286 = load(parts0 + 864 + 8 * i);
-        const vector v287 = load(parts0 + 576 + 8 * i);
-        const vector v288 = add16(v286, v287);
-        const vector v289 = add16(v285, v288);
-        const vector v290 = shift_signed16(v289, 7);
-        store(poly + 8 * i, v290);
-        const vector v291 = add16(v284, v284);
-        const vector v292 = add16(v291, v287);
-        const vector v293 = subtract16(v292, v286);
-        const vector v294 = shift_signed16(v293, 7);
-        store(poly + 288 + 8 * i, v294);
-        const vector v295 = load(parts0 + 288 + 8 * i);
-        const vector v296 = add16(v295, v291);
-        const vector v297 = add16(v296, v291);
-        const vector v298 = add16(v297, v288);
-        const vector v299 = shift_signed16(v298, 7);
-        store(poly + 576 + 8 * i, v299);
+    for (size_t i0 = 0; i0 < 36; i0++) {
+        const vector v283 = load(&parts0[8 * i0 + 0]);
+        const vector v284 = load(&parts0[8 * i0 + 1152]);
+        const vector v285 = (vector)add16(v283, v284);
+        const vector v286 = load(&parts0[8 * i0 + 864]);
+        const vector v287 = load(&parts0[8 * i0 + 576]);
+        const vector v288 = (vector)add16(v286, v287);
+        const vector v289 = (vector)add16(v285, v288);
+        const vector v290 = (vector)shift_signed16(v289, 7);
+        store(&poly[8 * i0 + 0], v290);
+        const vector v291 = (vector)add16(v284, v284);
+        const vector v292 = (vector)add16(v291, v287);
+        const vector v293 = (vector)subtract16(v292, v286);
+        const vector v294 = (vector)shift_signed16(v293, 7);
+        store(&poly[8 * i0 + 288], v294);
+        const vector v295 = load(&parts0[8 * i0 + 288]);
+        const vector v296 = (vector)add16(v295, v291);
+        const vector v297 = (vector)add16(v296, v291);
+        const vector v298 = (vector)add16(v297, v288);
+        const vector v299 = (vector)shift_signed16(v298, 7);
+        store(&poly[8 * i0 + 576], v299);
     }
 }

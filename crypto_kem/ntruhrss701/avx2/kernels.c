@@ -4,58 +4,63 @@
 
 #include "vector.h"
 
-static const int32_t toeplitz_modulo_q_table0_data[] LINE_ALIGNED = {
-    -1, 65537, 65537, -65538, 131074, 131074, 65537, -1, -1, -1431590229, 1431655765, 1431655765,
-    1431655765, -1431590229, -1431590229, -65538, 131074, 131074, -196612, 262148, 262148, 131074,
-    -65538, -65538, 1431721302, -1431655766, -1431655766, -1431655766, 1431721302, 1431721302,
-    65537, -1, -1, 131074, -65538, -65538, -1, 65537, 65537, 1431655765, -1431590229, -1431590229,
-    -1431590229, 1431655765, 1431655765, -1431590229, 1431655765, 1431655765, 1431721302,
-    -1431655766, -1431655766, 1431655765, -1431590229, -1431590229, 1908896199, -1908830663,
-    -1908830663, -1908830663, 1908896199, 1908896199, 1431655765, -1431590229, -1431590229,
-    -1431655766, 1431721302, 1431721302, -1431590229, 1431655765, 1431655765, -1908830663,
-    1908896199, 1908896199, 1908896199, -1908830663, -1908830663, -65538, 131074, 131074, -196612,
-    262148, 262148, 131074, -65538, -65538, 1431721302, -1431655766, -1431655766, -1431655766,
-    1431721302, 1431721302, -196612, 262148, 262148, -458760, 524296, 524296, 262148, -196612,
-    -196612, -1431524692, 1431590228, 1431590228, 1431590228, -1431524692, -1431524692, 131074,
-    -65538, -65538, 262148, -196612, -196612, -65538, 131074, 131074, -1431655766, 1431721302,
-    1431721302, 1431721302, -1431655766, -1431655766, 1431721302, -1431655766, -1431655766,
-    -1431524692, 1431590228, 1431590228, -1431655766, 1431721302, 1431721302, -477174898, 477240434,
-    477240434, 477240434, -477174898, -477174898, -1431655766, 1431721302, 1431721302, 1431590228,
-    -1431524692, -1431524692, 1431721302, -1431655766, -1431655766, 477240434, -477174898,
-    -477174898, -477174898, 477240434, 477240434, 65537, -1, -1, 131074, -65538, -65538, -1, 65537,
-    65537, 1431655765, -1431590229, -1431590229, -1431590229, 1431655765, 1431655765, 131074,
-    -65538, -65538, 262148, -196612, -196612, -65538, 131074, 131074, -1431655766, 1431721302,
-    1431721302, 1431721302, -1431655766, -1431655766, -1, 65537, 65537, -65538, 131074, 131074,
-    65537, -1, -1, -1431590229, 1431655765, 1431655765, 1431655765, -1431590229, -1431590229,
-    1431655765, -1431590229, -1431590229, -1431655766, 1431721302, 1431721302, -1431590229,
-    1431655765, 1431655765, -1908830663, 1908896199, 1908896199, 1908896199, -1908830663,
-    -1908830663, -1431590229, 1431655765, 1431655765, 1431721302, -1431655766, -1431655766,
-    1431655765, -1431590229, -1431590229, 1908896199, -1908830663, -1908830663, -1908830663,
-    1908896199, 1908896199, -1431590229, 1431655765, 1431655765, 1431721302, -1431655766,
-    -1431655766, 1431655765, -1431590229, -1431590229, 1908896199, -1908830663, -1908830663,
-    -1908830663, 1908896199, 1908896199, 1431721302, -1431655766, -1431655766, -1431524692,
-    1431590228, 1431590228, -1431655766, 1431721302, 1431721302, -477174898, 477240434, 477240434,
-    477240434, -477174898, -477174898, 1431655765, -1431590229, -1431590229, -1431655766,
-    1431721302, 1431721302, -1431590229, 1431655765, 1431655765, -1908830663, 1908896199,
-    1908896199, 1908896199, -1908830663, -1908830663, 1908896199, -1908830663, -1908830663,
-    -477174898, 477240434, 477240434, -1908830663, 1908896199, 1908896199, -636233197, 636298733,
-    636298733, 636298733, -636233197, -636233197, -1908830663, 1908896199, 1908896199, 477240434,
-    -477174898, -477174898, 1908896199, -1908830663, -1908830663, 636298733, -636233197, -636233197,
-    -636233197, 636298733, 636298733, 1431655765, -1431590229, -1431590229, -1431655766, 1431721302,
-    1431721302, -1431590229, 1431655765, 1431655765, -1908830663, 1908896199, 1908896199,
-    1908896199, -1908830663, -1908830663, -1431655766, 1431721302, 1431721302, 1431590228,
-    -1431524692, -1431524692, 1431721302, -1431655766, -1431655766, 477240434, -477174898,
-    -477174898, -477174898, 477240434, 477240434, -1431590229, 1431655765, 1431655765, 1431721302,
-    -1431655766, -1431655766, 1431655765, -1431590229, -1431590229, 1908896199, -1908830663,
-    -1908830663, -1908830663, 1908896199, 1908896199, -1908830663, 1908896199, 1908896199,
-    477240434, -477174898, -477174898, 1908896199, -1908830663, -1908830663, 636298733, -636233197,
-    -636233197, -636233197, 636298733, 636298733, 1908896199, -1908830663, -1908830663, -477174898,
-    477240434, 477240434, -1908830663, 1908896199, 1908896199, -636233197, 636298733, 636298733,
-    636298733, -636233197, -636233197
+static const int16_t toeplitz_modulo_q_table0_data[] LINE_ALIGNED = {
+    -1, -1, 1, 1, 1, 1, -2, -2, 2, 2, 2, 2, 1, 1, -1, -1, -1, -1, -21845, -21845, 21845, 21845,
+    21845, 21845, 21845, 21845, -21845, -21845, -21845, -21845, -2, -2, 2, 2, 2, 2, -4, -4, 4, 4, 4,
+    4, 2, 2, -2, -2, -2, -2, 21846, 21846, -21846, -21846, -21846, -21846, -21846, -21846, 21846,
+    21846, 21846, 21846, 1, 1, -1, -1, -1, -1, 2, 2, -2, -2, -2, -2, -1, -1, 1, 1, 1, 1, 21845,
+    21845, -21845, -21845, -21845, -21845, -21845, -21845, 21845, 21845, 21845, 21845, -21845,
+    -21845, 21845, 21845, 21845, 21845, 21846, 21846, -21846, -21846, -21846, -21846, 21845, 21845,
+    -21845, -21845, -21845, -21845, 29127, 29127, -29127, -29127, -29127, -29127, -29127, -29127,
+    29127, 29127, 29127, 29127, 21845, 21845, -21845, -21845, -21845, -21845, -21846, -21846, 21846,
+    21846, 21846, 21846, -21845, -21845, 21845, 21845, 21845, 21845, -29127, -29127, 29127, 29127,
+    29127, 29127, 29127, 29127, -29127, -29127, -29127, -29127, -2, -2, 2, 2, 2, 2, -4, -4, 4, 4, 4,
+    4, 2, 2, -2, -2, -2, -2, 21846, 21846, -21846, -21846, -21846, -21846, -21846, -21846, 21846,
+    21846, 21846, 21846, -4, -4, 4, 4, 4, 4, -8, -8, 8, 8, 8, 8, 4, 4, -4, -4, -4, -4, -21844,
+    -21844, 21844, 21844, 21844, 21844, 21844, 21844, -21844, -21844, -21844, -21844, 2, 2, -2, -2,
+    -2, -2, 4, 4, -4, -4, -4, -4, -2, -2, 2, 2, 2, 2, -21846, -21846, 21846, 21846, 21846, 21846,
+    21846, 21846, -21846, -21846, -21846, -21846, 21846, 21846, -21846, -21846, -21846, -21846,
+    -21844, -21844, 21844, 21844, 21844, 21844, -21846, -21846, 21846, 21846, 21846, 21846, -7282,
+    -7282, 7282, 7282, 7282, 7282, 7282, 7282, -7282, -7282, -7282, -7282, -21846, -21846, 21846,
+    21846, 21846, 21846, 21844, 21844, -21844, -21844, -21844, -21844, 21846, 21846, -21846, -21846,
+    -21846, -21846, 7282, 7282, -7282, -7282, -7282, -7282, -7282, -7282, 7282, 7282, 7282, 7282, 1,
+    1, -1, -1, -1, -1, 2, 2, -2, -2, -2, -2, -1, -1, 1, 1, 1, 1, 21845, 21845, -21845, -21845,
+    -21845, -21845, -21845, -21845, 21845, 21845, 21845, 21845, 2, 2, -2, -2, -2, -2, 4, 4, -4, -4,
+    -4, -4, -2, -2, 2, 2, 2, 2, -21846, -21846, 21846, 21846, 21846, 21846, 21846, 21846, -21846,
+    -21846, -21846, -21846, -1, -1, 1, 1, 1, 1, -2, -2, 2, 2, 2, 2, 1, 1, -1, -1, -1, -1, -21845,
+    -21845, 21845, 21845, 21845, 21845, 21845, 21845, -21845, -21845, -21845, -21845, 21845, 21845,
+    -21845, -21845, -21845, -21845, -21846, -21846, 21846, 21846, 21846, 21846, -21845, -21845,
+    21845, 21845, 21845, 21845, -29127, -29127, 29127, 29127, 29127, 29127, 29127, 29127, -29127,
+    -29127, -29127, -29127, -21845, -21845, 21845, 21845, 21845, 21845, 21846, 21846, -21846,
+    -21846, -21846, -21846, 21845, 21845, -21845, -21845, -21845, -21845, 29127, 29127, -29127,
+    -29127, -29127, -29127, -29127, -29127, 29127, 29127, 29127, 29127, -21845, -21845, 21845,
+    21845, 21845, 21845, 21846, 21846, -21846, -21846, -21846, -21846, 21845, 21845, -21845, -21845,
+    -21845, -21845, 29127, 29127, -29127, -29127, -29127, -29127, -29127, -29127, 29127, 29127,
+    29127, 29127, 21846, 21846, -21846, -21846, -21846, -21846, -21844, -21844, 21844, 21844, 21844,
+    21844, -21846, -21846, 21846, 21846, 21846, 21846, -7282, -7282, 7282, 7282, 7282, 7282, 7282,
+    7282, -7282, -7282, -7282, -7282, 21845, 21845, -21845, -21845, -21845, -21845, -21846, -21846,
+    21846, 21846, 21846, 21846, -21845, -21845, 21845, 21845, 21845, 21845, -29127, -29127, 29127,
+    29127, 29127, 29127, 29127, 29127, -29127, -29127, -29127, -29127, 29127, 29127, -29127, -29127,
+    -29127, -29127, -7282, -7282, 7282, 7282, 7282, 7282, -29127, -29127, 29127, 29127, 29127,
+    29127, -9709, -9709, 9709, 9709, 9709, 9709, 9709, 9709, -9709, -9709, -9709, -9709, -29127,
+    -29127, 29127, 29127, 29127, 29127, 7282, 7282, -7282, -7282, -7282, -7282, 29127, 29127,
+    -29127, -29127, -29127, -29127, 9709, 9709, -9709, -9709, -9709, -9709, -9709, -9709, 9709,
+    9709, 9709, 9709, 21845, 21845, -21845, -21845, -21845, -21845, -21846, -21846, 21846, 21846,
+    21846, 21846, -21845, -21845, 21845, 21845, 21845, 21845, -29127, -29127, 29127, 29127, 29127,
+    29127, 29127, 29127, -29127, -29127, -29127, -29127, -21846, -21846, 21846, 21846, 21846, 21846,
+    21844, 21844, -21844, -21844, -21844, -21844, 21846, 21846, -21846, -21846, -21846, -21846,
+    7282, 7282, -7282, -7282, -7282, -7282, -7282, -7282, 7282, 7282, 7282, 7282, -21845, -21845,
+    21845, 21845, 21845, 21845, 21846, 21846, -21846, -21846, -21846, -21846, 21845, 21845, -21845,
+    -21845, -21845, -21845, 29127, 29127, -29127, -29127, -29127, -29127, -29127, -29127, 29127,
+    29127, 29127, 29127, -29127, -29127, 29127, 29127, 29127, 29127, 7282, 7282, -7282, -7282,
+    -7282, -7282, 29127, 29127, -29127, -29127, -29127, -29127, 9709, 9709, -9709, -9709, -9709,
+    -9709, -9709, -9709, 9709, 9709, 9709, 9709, 29127, 29127, -29127, -29127, -29127, -29127,
+    -7282, -7282, 7282, 7282, 7282, 7282, -29127, -29127, 29127, 29127, 29127, 29127, -9709, -9709,
+    9709, 9709, 9709, 9709, 9709, 9709, -9709, -9709, -9709, -9709
 };
 
 void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
-    const int32_t *toeplitz_modulo_q_table0 = opaque(toeplitz_modulo_q_table0_data);
+    const int16_t *toeplitz_modulo_q_table0 = opaque(toeplitz_modulo_q_table0_data);
     int16_t parts0[1440] LINE_ALIGNED;
     int16_t matrices0[2880] LINE_ALIGNED;
     int16_t parts1[480] LINE_ALIGNED;
@@ -63,476 +68,469 @@ void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals) {
     int16_t parts2[240] LINE_ALIGNED;
     int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
-    for (size_t i = 0; i < 18; i++) {
-        const vector v1 = load(diagonals + 864 + 16 * i);
-        const vector v2 = load(diagonals + 576 + 16 * i);
+    for (size_t i0 = 0; i0 < 18; i0++) {
+        const vector v1 = load(&diagonals[16 * i0 + 864]);
+        const vector v2 = load(&diagonals[16 * i0 + 576]);
         const vector v3 = _mm256_add_epi16(v2, v2);
         const vector v4 = _mm256_sub_epi16(v1, v3);
-        const vector v5 = load(diagonals + 288 + 16 * i);
-        const vector v6 = load(diagonals + 16 * i);
+        const vector v5 = load(&diagonals[16 * i0 + 288]);
+        const vector v6 = load(&diagonals[16 * i0 + 0]);
         const vector v7 = _mm256_add_epi16(v6, v6);
         const vector v8 = _mm256_sub_epi16(v5, v7);
         const vector v9 = _mm256_sub_epi16(v4, v8);
-        store(matrices0 + 16 * i, v9);
-        const vector v10 = load(diagonals + 1152 + 16 * i);
+        store(&matrices0[16 * i0 + 0], v9);
+        const vector v10 = load(&diagonals[16 * i0 + 1152]);
         const vector v11 = _mm256_add_epi16(v1, v1);
         const vector v12 = _mm256_sub_epi16(v10, v11);
         const vector v13 = _mm256_add_epi16(v5, v5);
         const vector v14 = _mm256_sub_epi16(v2, v13);
         const vector v15 = _mm256_sub_epi16(v12, v14);
-        store(matrices0 + 288 + 16 * i, v15);
-        store(matrices0 + 576 + 16 * i, v15);
-        const vector v16 = load(diagonals + 1440 + 16 * i);
+        store(&matrices0[16 * i0 + 288], v15);
+        store(&matrices0[16 * i0 + 576], v15);
+        const vector v16 = load(&diagonals[16 * i0 + 1440]);
         const vector v17 = _mm256_add_epi16(v10, v10);
         const vector v18 = _mm256_sub_epi16(v16, v17);
         const vector v19 = _mm256_sub_epi16(v18, v4);
-        store(matrices0 + 864 + 16 * i, v19);
+        store(&matrices0[16 * i0 + 864], v19);
         const vector v20 = _mm256_add_epi16(v4, v14);
-        store(matrices0 + 1152 + 16 * i, v20);
+        store(&matrices0[16 * i0 + 1152], v20);
         const vector v21 = _mm256_add_epi16(v12, v4);
-        store(matrices0 + 1440 + 16 * i, v21);
+        store(&matrices0[16 * i0 + 1440], v21);
         const vector v22 = _mm256_sub_epi16(v4, v14);
-        store(matrices0 + 1728 + 16 * i, v22);
+        store(&matrices0[16 * i0 + 1728], v22);
         const vector v23 = _mm256_sub_epi16(v12, v4);
-        store(matrices0 + 2016 + 16 * i, v23);
+        store(&matrices0[16 * i0 + 2016], v23);
         const vector v24 = _mm256_sub_epi16(v1, v5);
-        store(matrices0 + 2304 + 16 * i, v24);
+        store(&matrices0[16 * i0 + 2304], v24);
         const vector v25 = _mm256_sub_epi16(v10, v2);
-        store(matrices0 + 2592 + 16 * i, v25);
+        store(&matrices0[16 * i0 + 2592], v25);
     }
     ROLLED
-    for (size_t i = 0; i < 18; i++) {
-        const vector v26 = load(poly + 16 * i);
-        store(parts0 + 16 * i, v26);
-        const vector v27 = load(poly + 576 + 16 * i);
-        store(parts0 + 288 + 16 * i, v27);
+    for (size_t i0 = 0; i0 < 18; i0++) {
+        const vector v26 = load(&poly[16 * i0 + 0]);
+        store(&parts0[16 * i0 + 0], v26);
+        const vector v27 = load(&poly[16 * i0 + 576]);
+        store(&parts0[16 * i0 + 288], v27);
         const vector v28 = _mm256_add_epi16(v26, v27);
-        const vector v29 = load(poly + 288 + 16 * i);
+        const vector v29 = load(&poly[16 * i0 + 288]);
         const vector v30 = _mm256_add_epi16(v28, v29);
-        store(parts0 + 576 + 16 * i, v30);
+        store(&parts0[16 * i0 + 576], v30);
         const vector v31 = _mm256_sub_epi16(v28, v29);
-        store(parts0 + 864 + 16 * i, v31);
+        store(&parts0[16 * i0 + 864], v31);
         const vector v32 = _mm256_add_epi16(v27, v27);
         const vector v33 = _mm256_add_epi16(v32, v32);
         const vector v34 = _mm256_add_epi16(v26, v33);
         const vector v35 = _mm256_add_epi16(v29, v29);
         const vector v36 = _mm256_add_epi16(v34, v35);
-        store(parts0 + 1152 + 16 * i, v36);
+        store(&parts0[16 * i0 + 1152], v36);
     }
-    /* each product of size 288 */
     ROLLED
-    for (size_t i = 0; i < 5; i++) {
+    for (size_t i0 = 0; i0 < 5; i0++) { /* each product of size 288 */
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v37 = load(matrices0 + 288 + 576 * i + 16 * j);
-            const vector v38 = load(matrices0 + 192 + 576 * i + 16 * j);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v37 = load(&matrices0[576 * i0 + 16 * i1 + 288]);
+            const vector v38 = load(&matrices0[576 * i0 + 16 * i1 + 192]);
             const vector v39 = _mm256_add_epi16(v38, v38);
             const vector v40 = _mm256_sub_epi16(v37, v39);
-            const vector v41 = load(matrices0 + 96 + 576 * i + 16 * j);
-            const vector v42 = load(matrices0 + 576 * i + 16 * j);
+            const vector v41 = load(&matrices0[576 * i0 + 16 * i1 + 96]);
+            const vector v42 = load(&matrices0[576 * i0 + 16 * i1 + 0]);
             const vector v43 = _mm256_add_epi16(v42, v42);
             const vector v44 = _mm256_sub_epi16(v41, v43);
             const vector v45 = _mm256_sub_epi16(v40, v44);
-            store(matrices1 + 16 * j, v45);
-            const vector v46 = load(matrices0 + 384 + 576 * i + 16 * j);
+            store(&matrices1[16 * i1 + 0], v45);
+            const vector v46 = load(&matrices0[576 * i0 + 16 * i1 + 384]);
             const vector v47 = _mm256_add_epi16(v37, v37);
             const vector v48 = _mm256_sub_epi16(v46, v47);
             const vector v49 = _mm256_add_epi16(v41, v41);
             const vector v50 = _mm256_sub_epi16(v38, v49);
             const vector v51 = _mm256_sub_epi16(v48, v50);
-            store(matrices1 + 96 + 16 * j, v51);
-            store(matrices1 + 192 + 16 * j, v51);
-            const vector v52 = load(matrices0 + 480 + 576 * i + 16 * j);
+            store(&matrices1[16 * i1 + 96], v51);
+            store(&matrices1[16 * i1 + 192], v51);
+            const vector v52 = load(&matrices0[576 * i0 + 16 * i1 + 480]);
             const vector v53 = _mm256_add_epi16(v46, v46);
             const vector v54 = _mm256_sub_epi16(v52, v53);
             const vector v55 = _mm256_sub_epi16(v54, v40);
-            store(matrices1 + 288 + 16 * j, v55);
+            store(&matrices1[16 * i1 + 288], v55);
             const vector v56 = _mm256_add_epi16(v40, v50);
-            store(matrices1 + 384 + 16 * j, v56);
+            store(&matrices1[16 * i1 + 384], v56);
             const vector v57 = _mm256_add_epi16(v48, v40);
-            store(matrices1 + 480 + 16 * j, v57);
+            store(&matrices1[16 * i1 + 480], v57);
             const vector v58 = _mm256_sub_epi16(v40, v50);
-            store(matrices1 + 576 + 16 * j, v58);
+            store(&matrices1[16 * i1 + 576], v58);
             const vector v59 = _mm256_sub_epi16(v48, v40);
-            store(matrices1 + 672 + 16 * j, v59);
+            store(&matrices1[16 * i1 + 672], v59);
             const vector v60 = _mm256_sub_epi16(v37, v41);
-            store(matrices1 + 768 + 16 * j, v60);
+            store(&matrices1[16 * i1 + 768], v60);
             const vector v61 = _mm256_sub_epi16(v46, v38);
-            store(matrices1 + 864 + 16 * j, v61);
+            store(&matrices1[16 * i1 + 864], v61);
         }
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v62 = load(parts0 + 288 * i + 16 * j);
-            store(parts1 + 16 * j, v62);
-            const vector v63 = load(parts0 + 192 + 288 * i + 16 * j);
-            store(parts1 + 96 + 16 * j, v63);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v62 = load(&parts0[288 * i0 + 16 * i1 + 0]);
+            store(&parts1[16 * i1 + 0], v62);
+            const vector v63 = load(&parts0[288 * i0 + 16 * i1 + 192]);
+            store(&parts1[16 * i1 + 96], v63);
             const vector v64 = _mm256_add_epi16(v62, v63);
-            const vector v65 = load(parts0 + 96 + 288 * i + 16 * j);
+            const vector v65 = load(&parts0[288 * i0 + 16 * i1 + 96]);
             const vector v66 = _mm256_add_epi16(v64, v65);
-            store(parts1 + 192 + 16 * j, v66);
+            store(&parts1[16 * i1 + 192], v66);
             const vector v67 = _mm256_sub_epi16(v64, v65);
-            store(parts1 + 288 + 16 * j, v67);
+            store(&parts1[16 * i1 + 288], v67);
             const vector v68 = _mm256_add_epi16(v63, v63);
             const vector v69 = _mm256_add_epi16(v68, v68);
             const vector v70 = _mm256_add_epi16(v62, v69);
             const vector v71 = _mm256_add_epi16(v65, v65);
             const vector v72 = _mm256_add_epi16(v70, v71);
-            store(parts1 + 384 + 16 * j, v72);
+            store(&parts1[16 * i1 + 384], v72);
         }
-        /* each product of size 96 */
         ROLLED
-        for (size_t j = 0; j < 5; j++) {
+        for (size_t i1 = 0; i1 < 5; i1++) { /* each product of size 96 */
+            const vector v73 = load(&matrices1[192 * i1 + 112]);
+            const vector v74 = load(&matrices1[192 * i1 + 80]);
+            const vector v75 = _mm256_add_epi16(v74, v74);
+            const vector v76 = _mm256_sub_epi16(v73, v75);
+            const vector v77 = load(&matrices1[192 * i1 + 48]);
+            const vector v78 = load(&matrices1[192 * i1 + 16]);
+            const vector v79 = _mm256_add_epi16(v78, v78);
+            const vector v80 = _mm256_sub_epi16(v77, v79);
+            const vector v81 = _mm256_sub_epi16(v76, v80);
+            const vector v82 = load(&matrices1[192 * i1 + 96]);
+            const vector v83 = load(&matrices1[192 * i1 + 64]);
+            const vector v84 = _mm256_add_epi16(v83, v83);
+            const vector v85 = _mm256_sub_epi16(v82, v84);
+            const vector v86 = load(&matrices1[192 * i1 + 32]);
+            const vector v87 = load(&matrices1[192 * i1 + 0]);
+            const vector v88 = _mm256_add_epi16(v87, v87);
+            const vector v89 = _mm256_sub_epi16(v86, v88);
+            const vector v90 = _mm256_sub_epi16(v85, v89);
+            const vector v91 = _mm256_sub_epi16(v81, v90);
+            store(&matrices2[0], v91);
+            const vector v92 = load(&matrices1[192 * i1 + 128]);
+            const vector v93 = _mm256_add_epi16(v82, v82);
+            const vector v94 = _mm256_sub_epi16(v92, v93);
+            const vector v95 = _mm256_add_epi16(v86, v86);
+            const vector v96 = _mm256_sub_epi16(v83, v95);
+            const vector v97 = _mm256_sub_epi16(v94, v96);
+            const vector v98 = _mm256_sub_epi16(v97, v81);
+            store(&matrices2[16], v98);
+            store(&matrices2[32], v98);
+            const vector v99 = load(&matrices1[192 * i1 + 144]);
+            const vector v100 = _mm256_add_epi16(v73, v73);
+            const vector v101 = _mm256_sub_epi16(v99, v100);
+            const vector v102 = _mm256_add_epi16(v77, v77);
+            const vector v103 = _mm256_sub_epi16(v74, v102);
+            const vector v104 = _mm256_sub_epi16(v101, v103);
+            const vector v105 = _mm256_sub_epi16(v104, v97);
+            store(&matrices2[48], v105);
+            store(&matrices2[64], v81);
+            store(&matrices2[80], v97);
+            const vector v106 = _mm256_sub_epi16(v104, v97);
+            store(&matrices2[96], v106);
+            const vector v107 = load(&matrices1[192 * i1 + 160]);
+            const vector v108 = _mm256_add_epi16(v92, v92);
+            const vector v109 = _mm256_sub_epi16(v107, v108);
+            const vector v110 = _mm256_sub_epi16(v109, v85);
+            const vector v111 = _mm256_sub_epi16(v110, v104);
+            store(&matrices2[112], v111);
+            store(&matrices2[128], v111);
+            const vector v112 = load(&matrices1[192 * i1 + 176]);
+            const vector v113 = _mm256_add_epi16(v99, v99);
+            const vector v114 = _mm256_sub_epi16(v112, v113);
+            const vector v115 = _mm256_sub_epi16(v114, v76);
+            const vector v116 = _mm256_sub_epi16(v115, v110);
+            store(&matrices2[144], v116);
+            store(&matrices2[160], v104);
+            store(&matrices2[176], v110);
+            const vector v117 = _mm256_add_epi16(v76, v103);
+            const vector v118 = _mm256_add_epi16(v85, v96);
+            const vector v119 = _mm256_sub_epi16(v117, v118);
+            store(&matrices2[192], v119);
+            const vector v120 = _mm256_add_epi16(v94, v85);
+            const vector v121 = _mm256_sub_epi16(v120, v117);
+            store(&matrices2[208], v121);
+            store(&matrices2[224], v121);
+            const vector v122 = _mm256_add_epi16(v101, v76);
+            const vector v123 = _mm256_sub_epi16(v122, v120);
+            store(&matrices2[240], v123);
+            store(&matrices2[256], v117);
+            store(&matrices2[272], v120);
+            const vector v124 = _mm256_sub_epi16(v76, v103);
+            const vector v125 = _mm256_sub_epi16(v85, v96);
+            const vector v126 = _mm256_sub_epi16(v124, v125);
+            store(&matrices2[288], v126);
+            const vector v127 = _mm256_sub_epi16(v94, v85);
+            const vector v128 = _mm256_sub_epi16(v127, v124);
+            store(&matrices2[304], v128);
+            store(&matrices2[320], v128);
+            const vector v129 = _mm256_sub_epi16(v101, v76);
+            const vector v130 = _mm256_sub_epi16(v129, v127);
+            store(&matrices2[336], v130);
+            store(&matrices2[352], v124);
+            store(&matrices2[368], v127);
+            const vector v131 = _mm256_sub_epi16(v73, v77);
+            const vector v132 = _mm256_sub_epi16(v82, v86);
+            const vector v133 = _mm256_sub_epi16(v131, v132);
+            store(&matrices2[384], v133);
+            const vector v134 = _mm256_sub_epi16(v92, v83);
+            const vector v135 = _mm256_sub_epi16(v134, v131);
+            store(&matrices2[400], v135);
+            store(&matrices2[416], v135);
+            const vector v136 = _mm256_sub_epi16(v99, v74);
+            const vector v137 = _mm256_sub_epi16(v136, v134);
+            store(&matrices2[432], v137);
+            store(&matrices2[448], v131);
+            store(&matrices2[464], v134);
+            const vector v138 = load(&parts1[96 * i1 + 0]);
+            store(&parts2[0], v138);
+            const vector v139 = load(&parts1[96 * i1 + 16]);
+            store(&parts2[16], v139);
+            const vector v140 = _mm256_add_epi16(v138, v139);
+            store(&parts2[32], v140);
+            const vector v141 = load(&parts1[96 * i1 + 64]);
+            store(&parts2[48], v141);
+            const vector v142 = load(&parts1[96 * i1 + 80]);
+            store(&parts2[64], v142);
+            const vector v143 = _mm256_add_epi16(v141, v142);
+            store(&parts2[80], v143);
+            const vector v144 = _mm256_add_epi16(v138, v141);
+            const vector v145 = load(&parts1[96 * i1 + 32]);
+            const vector v146 = _mm256_add_epi16(v144, v145);
+            store(&parts2[96], v146);
+            const vector v147 = _mm256_add_epi16(v139, v142);
+            const vector v148 = load(&parts1[96 * i1 + 48]);
+            const vector v149 = _mm256_add_epi16(v147, v148);
+            store(&parts2[112], v149);
+            const vector v150 = _mm256_add_epi16(v146, v149);
+            store(&parts2[128], v150);
+            const vector v151 = _mm256_sub_epi16(v144, v145);
+            store(&parts2[144], v151);
+            const vector v152 = _mm256_sub_epi16(v147, v148);
+            store(&parts2[160], v152);
+            const vector v153 = _mm256_add_epi16(v151, v152);
+            store(&parts2[176], v153);
+            const vector v154 = _mm256_add_epi16(v141, v141);
+            const vector v155 = _mm256_add_epi16(v154, v154);
+            const vector v156 = _mm256_add_epi16(v138, v155);
+            const vector v157 = _mm256_add_epi16(v145, v145);
+            const vector v158 = _mm256_add_epi16(v156, v157);
+            store(&parts2[192], v158);
+            const vector v159 = _mm256_add_epi16(v142, v142);
+            const vector v160 = _mm256_add_epi16(v159, v159);
+            const vector v161 = _mm256_add_epi16(v139, v160);
+            const vector v162 = _mm256_add_epi16(v148, v148);
+            const vector v163 = _mm256_add_epi16(v161, v162);
+            store(&parts2[208], v163);
+            const vector v164 = _mm256_add_epi16(v158, v163);
+            store(&parts2[224], v164);
             ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v73 = load(matrices1 + 112 + 192 * j + 16 * k);
-                const vector v74 = load(matrices1 + 80 + 192 * j + 16 * k);
-                const vector v75 = _mm256_add_epi16(v74, v74);
-                const vector v76 = _mm256_sub_epi16(v73, v75);
-                const vector v77 = load(matrices1 + 48 + 192 * j + 16 * k);
-                const vector v78 = load(matrices1 + 16 + 192 * j + 16 * k);
-                const vector v79 = _mm256_add_epi16(v78, v78);
-                const vector v80 = _mm256_sub_epi16(v77, v79);
-                const vector v81 = _mm256_sub_epi16(v76, v80);
-                const vector v82 = load(matrices1 + 96 + 192 * j + 16 * k);
-                const vector v83 = load(matrices1 + 64 + 192 * j + 16 * k);
-                const vector v84 = _mm256_add_epi16(v83, v83);
-                const vector v85 = _mm256_sub_epi16(v82, v84);
-                const vector v86 = load(matrices1 + 32 + 192 * j + 16 * k);
-                const vector v87 = load(matrices1 + 192 * j + 16 * k);
-                const vector v88 = _mm256_add_epi16(v87, v87);
-                const vector v89 = _mm256_sub_epi16(v86, v88);
-                const vector v90 = _mm256_sub_epi16(v85, v89);
-                const vector v91 = _mm256_sub_epi16(v81, v90);
-                store(matrices2 + 16 * k, v91);
-                const vector v92 = load(matrices1 + 128 + 192 * j + 16 * k);
-                const vector v93 = _mm256_add_epi16(v82, v82);
-                const vector v94 = _mm256_sub_epi16(v92, v93);
-                const vector v95 = _mm256_add_epi16(v86, v86);
-                const vector v96 = _mm256_sub_epi16(v83, v95);
-                const vector v97 = _mm256_sub_epi16(v94, v96);
-                const vector v98 = _mm256_sub_epi16(v97, v81);
-                store(matrices2 + 16 + 16 * k, v98);
-                store(matrices2 + 32 + 16 * k, v98);
-                const vector v99 = load(matrices1 + 144 + 192 * j + 16 * k);
-                const vector v100 = _mm256_add_epi16(v73, v73);
-                const vector v101 = _mm256_sub_epi16(v99, v100);
-                const vector v102 = _mm256_add_epi16(v77, v77);
-                const vector v103 = _mm256_sub_epi16(v74, v102);
-                const vector v104 = _mm256_sub_epi16(v101, v103);
-                const vector v105 = _mm256_sub_epi16(v104, v97);
-                store(matrices2 + 48 + 16 * k, v105);
-                store(matrices2 + 64 + 16 * k, v81);
-                store(matrices2 + 80 + 16 * k, v97);
-                const vector v106 = _mm256_sub_epi16(v104, v97);
-                store(matrices2 + 96 + 16 * k, v106);
-                const vector v107 = load(matrices1 + 160 + 192 * j + 16 * k);
-                const vector v108 = _mm256_add_epi16(v92, v92);
-                const vector v109 = _mm256_sub_epi16(v107, v108);
-                const vector v110 = _mm256_sub_epi16(v109, v85);
-                const vector v111 = _mm256_sub_epi16(v110, v104);
-                store(matrices2 + 112 + 16 * k, v111);
-                store(matrices2 + 128 + 16 * k, v111);
-                const vector v112 = load(matrices1 + 176 + 192 * j + 16 * k);
-                const vector v113 = _mm256_add_epi16(v99, v99);
-                const vector v114 = _mm256_sub_epi16(v112, v113);
-                const vector v115 = _mm256_sub_epi16(v114, v76);
-                const vector v116 = _mm256_sub_epi16(v115, v110);
-                store(matrices2 + 144 + 16 * k, v116);
-                store(matrices2 + 160 + 16 * k, v104);
-                store(matrices2 + 176 + 16 * k, v110);
-                const vector v117 = _mm256_add_epi16(v76, v103);
-                const vector v118 = _mm256_add_epi16(v85, v96);
-                const vector v119 = _mm256_sub_epi16(v117, v118);
-                store(matrices2 + 192 + 16 * k, v119);
-                const vector v120 = _mm256_add_epi16(v94, v85);
-                const vector v121 = _mm256_sub_epi16(v120, v117);
-                store(matrices2 + 208 + 16 * k, v121);
-                store(matrices2 + 224 + 16 * k, v121);
-                const vector v122 = _mm256_add_epi16(v101, v76);
-                const vector v123 = _mm256_sub_epi16(v122, v120);
-                store(matrices2 + 240 + 16 * k, v123);
-                store(matrices2 + 256 + 16 * k, v117);
-                store(matrices2 + 272 + 16 * k, v120);
-                const vector v124 = _mm256_sub_epi16(v76, v103);
-                const vector v125 = _mm256_sub_epi16(v85, v96);
-                const vector v126 = _mm256_sub_epi16(v124, v125);
-                store(matrices2 + 288 + 16 * k, v126);
-                const vector v127 = _mm256_sub_epi16(v94, v85);
-                const vector v128 = _mm256_sub_epi16(v127, v124);
-                store(matrices2 + 304 + 16 * k, v128);
-                store(matrices2 + 320 + 16 * k, v128);
-                const vector v129 = _mm256_sub_epi16(v101, v76);
-                const vector v130 = _mm256_sub_epi16(v129, v127);
-                store(matrices2 + 336 + 16 * k, v130);
-                store(matrices2 + 352 + 16 * k, v124);
-                store(matrices2 + 368 + 16 * k, v127);
-                const vector v131 = _mm256_sub_epi16(v73, v77);
-                const vector v132 = _mm256_sub_epi16(v82, v86);
-                const vector v133 = _mm256_sub_epi16(v131, v132);
-                store(matrices2 + 384 + 16 * k, v133);
-                const vector v134 = _mm256_sub_epi16(v92, v83);
-                const vector v135 = _mm256_sub_epi16(v134, v131);
-                store(matrices2 + 400 + 16 * k, v135);
-                store(matrices2 + 416 + 16 * k, v135);
-                const vector v136 = _mm256_sub_epi16(v99, v74);
-                const vector v137 = _mm256_sub_epi16(v136, v134);
-                store(matrices2 + 432 + 16 * k, v137);
-                store(matrices2 + 448 + 16 * k, v131);
-                store(matrices2 + 464 + 16 * k, v134);
-            }
-            ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v138 = load(parts1 + 96 * j + 16 * k);
-                store(parts2 + 16 * k, v138);
-                const vector v139 = load(parts1 + 16 + 96 * j + 16 * k);
-                store(parts2 + 16 + 16 * k, v139);
-                const vector v140 = _mm256_add_epi16(v138, v139);
-                store(parts2 + 32 + 16 * k, v140);
-                const vector v141 = load(parts1 + 64 + 96 * j + 16 * k);
-                store(parts2 + 48 + 16 * k, v141);
-                const vector v142 = load(parts1 + 80 + 96 * j + 16 * k);
-                store(parts2 + 64 + 16 * k, v142);
-                const vector v143 = _mm256_add_epi16(v141, v142);
-                store(parts2 + 80 + 16 * k, v143);
-                const vector v144 = _mm256_add_epi16(v138, v141);
-                const vector v145 = load(parts1 + 32 + 96 * j + 16 * k);
-                const vector v146 = _mm256_add_epi16(v144, v145);
-                store(parts2 + 96 + 16 * k, v146);
-                const vector v147 = _mm256_add_epi16(v139, v142);
-                const vector v148 = load(parts1 + 48 + 96 * j + 16 * k);
-                const vector v149 = _mm256_add_epi16(v147, v148);
-                store(parts2 + 112 + 16 * k, v149);
-                const vector v150 = _mm256_add_epi16(v146, v149);
-                store(parts2 + 128 + 16 * k, v150);
-                const vector v151 = _mm256_sub_epi16(v144, v145);
-                store(parts2 + 144 + 16 * k, v151);
-                const vector v152 = _mm256_sub_epi16(v147, v148);
-                store(parts2 + 160 + 16 * k, v152);
-                const vector v153 = _mm256_add_epi16(v151, v152);
-                store(parts2 + 176 + 16 * k, v153);
-                const vector v154 = _mm256_add_epi16(v141, v141);
-                const vector v155 = _mm256_add_epi16(v154, v154);
-                const vector v156 = _mm256_add_epi16(v138, v155);
-                const vector v157 = _mm256_add_epi16(v145, v145);
-                const vector v158 = _mm256_add_epi16(v156, v157);
-                store(parts2 + 192 + 16 * k, v158);
-                const vector v159 = _mm256_add_epi16(v142, v142);
-                const vector v160 = _mm256_add_epi16(v159, v159);
-                const vector v161 = _mm256_add_epi16(v139, v160);
-                const vector v162 = _mm256_add_epi16(v148, v148);
-                const vector v163 = _mm256_add_epi16(v161, v162);
-                store(parts2 + 208 + 16 * k, v163);
-                const vector v164 = _mm256_add_epi16(v158, v163);
-                store(parts2 + 224 + 16 * k, v164);
-            }
-            /* each product of size 16 */
-            ROLLED
-            for (size_t k = 0; k < 15; k++) {
-                const vector v165 = splat_word(toeplitz_modulo_q_table0 + 75 * i + 15 * j + 1 * k);
-                const vector v166 = _mm256_broadcastsi128_si256(load_half(parts2 + 16 * k));
-                const vector v167 = _mm256_broadcastsi128_si256(load_half(parts2 + 8 + 16 * k));
+            for (size_t i2 = 0; i2 < 15; i2++) { /* each product of size 16 */
+                const vector v165 = splat_word(&toeplitz_modulo_q_table0[150 * i0 + 30 * i1 + 2 * i2 + 0]);
+                const vector v166 = _mm256_broadcastsi128_si256(load_half(&parts2[16 * i2 + 0]));
+                const vector v167 = _mm256_broadcastsi128_si256(load_half(&parts2[16 * i2 + 8]));
                 const vector v168 = _mm256_shuffle_epi32(v166, 0);
-                const vector v169 = load(matrices2 + 32 * k);
+                const vector v169 = load(&matrices2[32 * i2 + 0]);
                 const vector v170 = _mm256_madd_epi16(v169, v168);
-                const vector v171 = load(matrices2 + 1 + 32 * k);
+                const vector v171 = load(&matrices2[32 * i2 + 1]);
                 const vector v172 = _mm256_madd_epi16(v171, v168);
                 const vector v173 = _mm256_shuffle_epi32(v166, 85);
-                const vector v174 = load(matrices2 + 2 + 32 * k);
+                const vector v174 = load(&matrices2[32 * i2 + 2]);
                 const vector v175 = _mm256_madd_epi16(v174, v173);
                 const vector v176 = settled(_mm256_add_epi32(v170, v175));
-                const vector v177 = load(matrices2 + 3 + 32 * k);
+                const vector v177 = load(&matrices2[32 * i2 + 3]);
                 const vector v178 = _mm256_madd_epi16(v177, v173);
                 const vector v179 = settled(_mm256_add_epi32(v172, v178));
                 const vector v180 = _mm256_shuffle_epi32(v166, 170);
-                const vector v181 = load(matrices2 + 4 + 32 * k);
+                const vector v181 = load(&matrices2[32 * i2 + 4]);
                 const vector v182 = _mm256_madd_epi16(v181, v180);
                 const vector v183 = settled(_mm256_add_epi32(v176, v182));
-                const vector v184 = load(matrices2 + 5 + 32 * k);
+                const vector v184 = load(&matrices2[32 * i2 + 5]);
                 const vector v185 = _mm256_madd_epi16(v184, v180);
                 const vector v186 = settled(_mm256_add_epi32(v179, v185));
                 const vector v187 = _mm256_shuffle_epi32(v166, 255);
-                const vector v188 = load(matrices2 + 6 + 32 * k);
+                const vector v188 = load(&matrices2[32 * i2 + 6]);
                 const vector v189 = _mm256_madd_epi16(v188, v187);
                 const vector v190 = settled(_mm256_add_epi32(v183, v189));
-                const vector v191 = load(matrices2 + 7 + 32 * k);
+                const vector v191 = load(&matrices2[32 * i2 + 7]);
                 const vector v192 = _mm256_madd_epi16(v191, v187);
                 const vector v193 = settled(_mm256_add_epi32(v186, v192));
                 const vector v194 = _mm256_shuffle_epi32(v167, 0);
-                const vector v195 = load(matrices2 + 8 + 32 * k);
+                const vector v195 = load(&matrices2[32 * i2 + 8]);
                 const vector v196 = _mm256_madd_epi16(v195, v194);
                 const vector v197 = settled(_mm256_add_epi32(v190, v196));
-                const vector v198 = load(matrices2 + 9 + 32 * k);
+                const vector v198 = load(&matrices2[32 * i2 + 9]);
                 const vector v199 = _mm256_madd_epi16(v198, v194);
                 const vector v200 = settled(_mm256_add_epi32(v193, v199));
                 const vector v201 = _mm256_shuffle_epi32(v167, 85);
-                const vector v202 = load(matrices2 + 10 + 32 * k);
+                const vector v202 = load(&matrices2[32 * i2 + 10]);
                 const vector v203 = _mm256_madd_epi16(v202, v201);
                 const vector v204 = settled(_mm256_add_epi32(v197, v203));
-                const vector v205 = load(matrices2 + 11 + 32 * k);
+                const vector v205 = load(&matrices2[32 * i2 + 11]);
                 const vector v206 = _mm256_madd_epi16(v205, v201);
                 const vector v207 = settled(_mm256_add_epi32(v200, v206));
                 const vector v208 = _mm256_shuffle_epi32(v167, 170);
-                const vector v209 = load(matrices2 + 12 + 32 * k);
+                const vector v209 = load(&matrices2[32 * i2 + 12]);
                 const vector v210 = _mm256_madd_epi16(v209, v208);
                 const vector v211 = settled(_mm256_add_epi32(v204, v210));
-                const vector v212 = load(matrices2 + 13 + 32 * k);
+                const vector v212 = load(&matrices2[32 * i2 + 13]);
                 const vector v213 = _mm256_madd_epi16(v212, v208);
                 const vector v214 = settled(_mm256_add_epi32(v207, v213));
                 const vector v215 = _mm256_shuffle_epi32(v167, 255);
-                const vector v216 = load(matrices2 + 14 + 32 * k);
+                const vector v216 = load(&matrices2[32 * i2 + 14]);
                 const vector v217 = _mm256_madd_epi16(v216, v215);
                 const vector v218 = settled(_mm256_add_epi32(v211, v217));
-                const vector v219 = load(matrices2 + 15 + 32 * k);
+                const vector v219 = load(&matrices2[32 * i2 + 15]);
                 const vector v220 = _mm256_madd_epi16(v219, v215);
                 const vector v221 = settled(_mm256_add_epi32(v214, v220));
                 const vector v222 = _mm256_blend_epi16(v218, _mm256_slli_epi32(v221, 16), 0xAA);
                 const vector v223 = _mm256_mullo_epi16(v222, v165);
-                store(parts2 + 16 * k, v223);
+                store(&parts2[16 * i2 + 0], v223);
             }
-            ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v224 = load(parts2 + 16 * k);
-                const vector v225 = load(parts2 + 32 + 16 * k);
-                const vector v226 = _mm256_add_epi16(v224, v225);
-                const vector v227 = load(parts2 + 192 + 16 * k);
-                const vector v228 = load(parts2 + 224 + 16 * k);
-                const vector v229 = _mm256_add_epi16(v227, v228);
-                const vector v230 = _mm256_add_epi16(v226, v229);
-                const vector v231 = load(parts2 + 144 + 16 * k);
-                const vector v232 = load(parts2 + 176 + 16 * k);
-                const vector v233 = _mm256_add_epi16(v231, v232);
-                const vector v234 = load(parts2 + 96 + 16 * k);
-                const vector v235 = load(parts2 + 128 + 16 * k);
-                const vector v236 = _mm256_add_epi16(v234, v235);
-                const vector v237 = _mm256_add_epi16(v233, v236);
-                const vector v238 = _mm256_add_epi16(v230, v237);
-                store(parts1 + 96 * j + 16 * k, v238);
-                const vector v239 = load(parts2 + 16 + 16 * k);
-                const vector v240 = _mm256_add_epi16(v239, v225);
-                const vector v241 = load(parts2 + 208 + 16 * k);
-                const vector v242 = _mm256_add_epi16(v241, v228);
-                const vector v243 = _mm256_add_epi16(v240, v242);
-                const vector v244 = load(parts2 + 160 + 16 * k);
-                const vector v245 = _mm256_add_epi16(v244, v232);
-                const vector v246 = load(parts2 + 112 + 16 * k);
-                const vector v247 = _mm256_add_epi16(v246, v235);
-                const vector v248 = _mm256_add_epi16(v245, v247);
-                const vector v249 = _mm256_add_epi16(v243, v248);
-                store(parts1 + 16 + 96 * j + 16 * k, v249);
-                const vector v250 = _mm256_add_epi16(v229, v229);
-                const vector v251 = _mm256_add_epi16(v250, v236);
-                const vector v252 = _mm256_sub_epi16(v251, v233);
-                store(parts1 + 32 + 96 * j + 16 * k, v252);
-                const vector v253 = _mm256_add_epi16(v242, v242);
-                const vector v254 = _mm256_add_epi16(v253, v247);
-                const vector v255 = _mm256_sub_epi16(v254, v245);
-                store(parts1 + 48 + 96 * j + 16 * k, v255);
-                const vector v256 = load(parts2 + 48 + 16 * k);
-                const vector v257 = load(parts2 + 80 + 16 * k);
-                const vector v258 = _mm256_add_epi16(v256, v257);
-                const vector v259 = _mm256_add_epi16(v258, v250);
-                const vector v260 = _mm256_add_epi16(v259, v250);
-                const vector v261 = _mm256_add_epi16(v260, v237);
-                store(parts1 + 64 + 96 * j + 16 * k, v261);
-                const vector v262 = load(parts2 + 64 + 16 * k);
-                const vector v263 = _mm256_add_epi16(v262, v257);
-                const vector v264 = _mm256_add_epi16(v263, v253);
-                const vector v265 = _mm256_add_epi16(v264, v253);
-                const vector v266 = _mm256_add_epi16(v265, v248);
-                store(parts1 + 80 + 96 * j + 16 * k, v266);
-            }
+            const vector v224 = load(&parts2[0]);
+            const vector v225 = load(&parts2[32]);
+            const vector v226 = _mm256_add_epi16(v224, v225);
+            const vector v227 = load(&parts2[192]);
+            const vector v228 = load(&parts2[224]);
+            const vector v229 = _mm256_add_epi16(v227, v228);
+            const vector v230 = _mm256_add_epi16(v226, v229);
+            const vector v231 = load(&parts2[144]);
+            const vector v232 = load(&parts2[176]);
+            const vector v233 = _mm256_add_epi16(v231, v232);
+            const vector v234 = load(&parts2[96]);
+            const vector v235 = load(&parts2[128]);
+            const vector v236 = _mm256_add_epi16(v234, v235);
+            const vector v237 = _mm256_add_epi16(v233, v236);
+            const vector v238 = _mm256_add_epi16(v230, v237);
+            store(&parts1[96 * i1 + 0], v238);
+            const vector v239 = load(&parts2[16]);
+            const vector v240 = _mm256_add_epi16(v239, v225);
+            const vector v241 = load(&parts2[208]);
+            const vector v242 = _mm256_add_epi16(v241, v228);
+            const vector v243 = _mm256_add_epi16(v240, v242);
+            const vector v244 = load(&parts2[160]);
+            const vector v245 = _mm256_add_epi16(v244, v232);
+            const vector v246 = load(&parts2[112]);
+            const vector v247 = _mm256_add_epi16(v246, v235);
+            const vector v248 = _mm256_add_epi16(v245, v247);
+            const vector v249 = _mm256_add_epi16(v243, v248);
+            store(&parts1[96 * i1 + 16], v249);
+            const vector v250 = _mm256_add_epi16(v229, v229);
+            const vector v251 = _mm256_add_epi16(v250, v236);
+            const vector v252 = _mm256_sub_epi16(v251, v233);
+            store(&parts1[96 * i1 + 32], v252);
+            const vector v253 = _mm256_add_epi16(v242, v242);
+            const vector v254 = _mm256_add_epi16(v253, v247);
+            const vector v255 = _mm256_sub_epi16(v254, v245);
+            store(&parts1[96 * i1 + 48], v255);
+            const vector v256 = load(&parts2[48]);
+            const vector v257 = load(&parts2[80]);
+            const vector v258 = _mm256_add_epi16(v256, v257);
+            const vector v259 = _mm256_add_epi16(v258, v250);
+            const vector v260 = _mm256_add_epi16(v259, v250);
+            const vector v261 = _mm256_add_epi16(v260, v237);
+            store(&parts1[96 * i1 + 64], v261);
+            const vector v262 = load(&parts2[64]);
+            const vector v263 = _mm256_add_epi16(v262, v257);
+            const vector v264 = _mm256_add_epi16(v263, v253);
+            const vector v265 = _mm256_add_epi16(v264, v253);
+            const vector v266 = _mm256_add_epi16(v265, v248);
+            store(&parts1[96 * i1 + 80], v266);
         }
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v267 = load(parts1 + 16 * j);
-            const vector v268 = load(parts1 + 384 + 16 * j);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v267 = load(&parts1[16 * i1 + 0]);
+            const vector v268 = load(&parts1[16 * i1 + 384]);
             const vector v269 = _mm256_add_epi16(v267, v268);
-            const vector v270 = load(parts1 + 288 + 16 * j);
-            const vector v271 = load(parts1 + 192 + 16 * j);
+            const vector v270 = load(&parts1[16 * i1 + 288]);
+            const vector v271 = load(&parts1[16 * i1 + 192]);
             const vector v272 = _mm256_add_epi16(v270, v271);
             const vector v273 = _mm256_add_epi16(v269, v272);
-            store(parts0 + 288 * i + 16 * j, v273);
+            store(&parts0[288 * i0 + 16 * i1 + 0], v273);
             const vector v274 = _mm256_add_epi16(v268, v268);
             const vector v275 = _mm256_add_epi16(v274, v271);
             const vector v276 = _mm256_sub_epi16(v275, v270);
-            store(parts0 + 96 + 288 * i + 16 * j, v276);
-            const vector v277 = load(parts1 + 96 + 16 * j);
+            store(&parts0[288 * i0 + 16 * i1 + 96], v276);
+            const vector v277 = load(&parts1[16 * i1 + 96]);
             const vector v278 = _mm256_add_epi16(v277, v274);
             const vector v279 = _mm256_add_epi16(v278, v274);
             const vector v280 = _mm256_add_epi16(v279, v272);
-            store(parts0 + 192 + 288 * i + 16 * j, v280);
+            store(&parts0[288 * i0 + 16 * i1 + 192], v280);
         }
     }
     ROLLED
-    for (size_t i = 0; i < 18; i++) {
-        const vector v281 = load(parts0 + 16 * i);
-        const vector v282 = load(parts0 + 1152 + 16 * i);
+    for (size_t i0 = 0; i0 < 18; i0++) {
+        const vector v281 = load(&parts0[16 * i0 + 0]);
+        const vector v282 = load(&parts0[16 * i0 + 1152]);
         const vector v283 = _mm256_add_epi16(v281, v282);
-        const vector v284 = load(parts0 + 864 + 16 * i);
-        const vector v285 = load(parts0 + 576 + 16 * i);
+        const vector v284 = load(&parts0[16 * i0 + 864]);
+        const vector v285 = load(&parts0[16 * i0 + 576]);
         const vector v286 = _mm256_add_epi16(v284, v285);
         const vector v287 = _mm256_add_epi16(v283, v286);
         const vector v288 = _mm256_srai_epi16(v287, 3);
-        store(poly + 16 * i, v288);
+        store(&poly[16 * i0 + 0], v288);
         const vector v289 = _mm256_add_epi16(v282, v282);
         const vector v290 = _mm256_add_epi16(v289, v285);
         const vector v291 = _mm256_sub_epi16(v290, v284);
         const vector v292 = _mm256_srai_epi16(v291, 3);
-        store(poly + 288 + 16 * i, v292);
-        const vector v293 = load(parts0 + 288 + 16 * i);
+        store(&poly[16 * i0 + 288], v292);
+        const vector v293 = load(&parts0[16 * i0 + 288]);
         const vector v294 = _mm256_add_epi16(v293, v289);
         const vector v295 = _mm256_add_epi16(v294, v289);
         const vector v296 = _mm256_add_epi16(v295, v286);
         const vector v297 = _mm256_srai_epi16(v296, 3);
-        store(poly + 576 + 16 * i, v297);
+        store(&poly[16 * i0 + 576], v297);
     }
 }
 
-static const int32_t toeplitz_modulo_3_table0_data[] LINE_ALIGNED = {
-    -196612, 262148, 262148, -458760, 524296, 524296, 262148, -196612, -196612, -1431524692,
-    1431590228, 1431590228, 1431590228, -1431524692, -1431524692, 262148, -196612, -196612, 524296,
-    -458760, -458760, -196612, 262148, 262148, 1431590228, -1431524692, -1431524692, -1431524692,
-    1431590228, 1431590228, 262148, -196612, -196612, 524296, -458760, -458760, -196612, 262148,
-    262148, 1431590228, -1431524692, -1431524692, -1431524692, 1431590228, 1431590228, 524296,
-    -458760, -458760, 1048592, -983056, -983056, -458760, 524296, 524296, -1431786840, 1431852376,
-    1431852376, 1431852376, -1431786840, -1431786840, -458760, 524296, 524296, -983056, 1048592,
-    1048592, 524296, -458760, -458760, 1431852376, -1431786840, -1431786840, -1431786840,
-    1431852376, 1431852376, -458760, 524296, 524296, -983056, 1048592, 1048592, 524296, -458760,
-    -458760, 1431852376, -1431786840, -1431786840, -1431786840, 1431852376, 1431852376, -1431786840,
-    1431852376, 1431852376, 1431328080, -1431262544, -1431262544, 1431852376, -1431786840,
-    -1431786840, 1908961736, -1908896200, -1908896200, -1908896200, 1908961736, 1908961736,
-    1431852376, -1431786840, -1431786840, -1431262544, 1431328080, 1431328080, -1431786840,
-    1431852376, 1431852376, -1908896200, 1908961736, 1908961736, 1908961736, -1908896200,
-    -1908896200, 1431852376, -1431786840, -1431786840, -1431262544, 1431328080, 1431328080,
-    -1431786840, 1431852376, 1431852376, -1908896200, 1908961736, 1908961736, 1908961736,
-    -1908896200, -1908896200, 1908961736, -1908896200, -1908896200, -477043824, 477109360,
-    477109360, -1908896200, 1908961736, 1908961736, 795357032, -795291496, -795291496, -795291496,
-    795357032, 795357032, -1908896200, 1908961736, 1908961736, 477109360, -477043824, -477043824,
-    1908961736, -1908896200, -1908896200, -795291496, 795357032, 795357032, 795357032, -795291496,
-    -795291496, -1908896200, 1908961736, 1908961736, 477109360, -477043824, -477043824, 1908961736,
-    -1908896200, -1908896200, -795291496, 795357032, 795357032, 795357032, -795291496, -795291496,
-    477240434, -477174898, -477174898, 954480868, -954415332, -954415332, -477174898, 477240434,
-    477240434, 1272597466, -1272531930, -1272531930, -1272531930, 1272597466, 1272597466,
-    -477174898, 477240434, 477240434, -954415332, 954480868, 954480868, 477240434, -477174898,
-    -477174898, -1272531930, 1272597466, 1272597466, 1272597466, -1272531930, -1272531930,
-    -477174898, 477240434, 477240434, -954415332, 954480868, 954480868, 477240434, -477174898,
-    -477174898, -1272531930, 1272597466, 1272597466, 1272597466, -1272531930, -1272531930,
-    572662306, -572596770, -572596770, 1145324612, -1145259076, -1145259076, -572596770, 572662306,
-    572662306, -1622499510, 1622565046, 1622565046, 1622565046, -1622499510, -1622499510,
-    -572596770, 572662306, 572662306, -1145259076, 1145324612, 1145324612, 572662306, -572596770,
-    -572596770, 1622565046, -1622499510, -1622499510, -1622499510, 1622565046, 1622565046,
-    -572596770, 572662306, 572662306, -1145259076, 1145324612, 1145324612, 572662306, -572596770,
-    -572596770, 1622565046, -1622499510, -1622499510, -1622499510, 1622565046, 1622565046,
-    2099805480, -2099739944, -2099739944, -95356336, 95421872, 95421872, -2099739944, 2099805480,
-    2099805480, -699869624, 699935160, 699935160, 699935160, -699869624, -699869624, -2099739944,
-    2099805480, 2099805480, 95421872, -95356336, -95356336, 2099805480, -2099739944, -2099739944,
-    699935160, -699869624, -699869624, -699869624, 699935160, 699935160, -2099739944, 2099805480,
-    2099805480, 95421872, -95356336, -95356336, 2099805480, -2099739944, -2099739944, 699935160,
-    -699869624, -699869624, -699869624, 699935160, 699935160
+static const int16_t toeplitz_modulo_3_table0_data[] LINE_ALIGNED = {
+    -4, -4, 4, 4, 4, 4, -8, -8, 8, 8, 8, 8, 4, 4, -4, -4, -4, -4, -21844, -21844, 21844, 21844,
+    21844, 21844, 21844, 21844, -21844, -21844, -21844, -21844, 4, 4, -4, -4, -4, -4, 8, 8, -8, -8,
+    -8, -8, -4, -4, 4, 4, 4, 4, 21844, 21844, -21844, -21844, -21844, -21844, -21844, -21844, 21844,
+    21844, 21844, 21844, 4, 4, -4, -4, -4, -4, 8, 8, -8, -8, -8, -8, -4, -4, 4, 4, 4, 4, 21844,
+    21844, -21844, -21844, -21844, -21844, -21844, -21844, 21844, 21844, 21844, 21844, 8, 8, -8, -8,
+    -8, -8, 16, 16, -16, -16, -16, -16, -8, -8, 8, 8, 8, 8, -21848, -21848, 21848, 21848, 21848,
+    21848, 21848, 21848, -21848, -21848, -21848, -21848, -8, -8, 8, 8, 8, 8, -16, -16, 16, 16, 16,
+    16, 8, 8, -8, -8, -8, -8, 21848, 21848, -21848, -21848, -21848, -21848, -21848, -21848, 21848,
+    21848, 21848, 21848, -8, -8, 8, 8, 8, 8, -16, -16, 16, 16, 16, 16, 8, 8, -8, -8, -8, -8, 21848,
+    21848, -21848, -21848, -21848, -21848, -21848, -21848, 21848, 21848, 21848, 21848, -21848,
+    -21848, 21848, 21848, 21848, 21848, 21840, 21840, -21840, -21840, -21840, -21840, 21848, 21848,
+    -21848, -21848, -21848, -21848, 29128, 29128, -29128, -29128, -29128, -29128, -29128, -29128,
+    29128, 29128, 29128, 29128, 21848, 21848, -21848, -21848, -21848, -21848, -21840, -21840, 21840,
+    21840, 21840, 21840, -21848, -21848, 21848, 21848, 21848, 21848, -29128, -29128, 29128, 29128,
+    29128, 29128, 29128, 29128, -29128, -29128, -29128, -29128, 21848, 21848, -21848, -21848,
+    -21848, -21848, -21840, -21840, 21840, 21840, 21840, 21840, -21848, -21848, 21848, 21848, 21848,
+    21848, -29128, -29128, 29128, 29128, 29128, 29128, 29128, 29128, -29128, -29128, -29128, -29128,
+    29128, 29128, -29128, -29128, -29128, -29128, -7280, -7280, 7280, 7280, 7280, 7280, -29128,
+    -29128, 29128, 29128, 29128, 29128, 12136, 12136, -12136, -12136, -12136, -12136, -12136,
+    -12136, 12136, 12136, 12136, 12136, -29128, -29128, 29128, 29128, 29128, 29128, 7280, 7280,
+    -7280, -7280, -7280, -7280, 29128, 29128, -29128, -29128, -29128, -29128, -12136, -12136, 12136,
+    12136, 12136, 12136, 12136, 12136, -12136, -12136, -12136, -12136, -29128, -29128, 29128, 29128,
+    29128, 29128, 7280, 7280, -7280, -7280, -7280, -7280, 29128, 29128, -29128, -29128, -29128,
+    -29128, -12136, -12136, 12136, 12136, 12136, 12136, 12136, 12136, -12136, -12136, -12136,
+    -12136, 7282, 7282, -7282, -7282, -7282, -7282, 14564, 14564, -14564, -14564, -14564, -14564,
+    -7282, -7282, 7282, 7282, 7282, 7282, 19418, 19418, -19418, -19418, -19418, -19418, -19418,
+    -19418, 19418, 19418, 19418, 19418, -7282, -7282, 7282, 7282, 7282, 7282, -14564, -14564, 14564,
+    14564, 14564, 14564, 7282, 7282, -7282, -7282, -7282, -7282, -19418, -19418, 19418, 19418,
+    19418, 19418, 19418, 19418, -19418, -19418, -19418, -19418, -7282, -7282, 7282, 7282, 7282,
+    7282, -14564, -14564, 14564, 14564, 14564, 14564, 7282, 7282, -7282, -7282, -7282, -7282,
+    -19418, -19418, 19418, 19418, 19418, 19418, 19418, 19418, -19418, -19418, -19418, -19418, 8738,
+    8738, -8738, -8738, -8738, -8738, 17476, 17476, -17476, -17476, -17476, -17476, -8738, -8738,
+    8738, 8738, 8738, 8738, -24758, -24758, 24758, 24758, 24758, 24758, 24758, 24758, -24758,
+    -24758, -24758, -24758, -8738, -8738, 8738, 8738, 8738, 8738, -17476, -17476, 17476, 17476,
+    17476, 17476, 8738, 8738, -8738, -8738, -8738, -8738, 24758, 24758, -24758, -24758, -24758,
+    -24758, -24758, -24758, 24758, 24758, 24758, 24758, -8738, -8738, 8738, 8738, 8738, 8738,
+    -17476, -17476, 17476, 17476, 17476, 17476, 8738, 8738, -8738, -8738, -8738, -8738, 24758,
+    24758, -24758, -24758, -24758, -24758, -24758, -24758, 24758, 24758, 24758, 24758, 32040, 32040,
+    -32040, -32040, -32040, -32040, -1456, -1456, 1456, 1456, 1456, 1456, -32040, -32040, 32040,
+    32040, 32040, 32040, -10680, -10680, 10680, 10680, 10680, 10680, 10680, 10680, -10680, -10680,
+    -10680, -10680, -32040, -32040, 32040, 32040, 32040, 32040, 1456, 1456, -1456, -1456, -1456,
+    -1456, 32040, 32040, -32040, -32040, -32040, -32040, 10680, 10680, -10680, -10680, -10680,
+    -10680, -10680, -10680, 10680, 10680, 10680, 10680, -32040, -32040, 32040, 32040, 32040, 32040,
+    1456, 1456, -1456, -1456, -1456, -1456, 32040, 32040, -32040, -32040, -32040, -32040, 10680,
+    10680, -10680, -10680, -10680, -10680, -10680, -10680, 10680, 10680, 10680, 10680
 };
 
 void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
-    const int32_t *toeplitz_modulo_3_table0 = opaque(toeplitz_modulo_3_table0_data);
+    const int16_t *toeplitz_modulo_3_table0 = opaque(toeplitz_modulo_3_table0_data);
     int16_t parts0[1344] LINE_ALIGNED;
     int16_t matrices0[2688] LINE_ALIGNED;
     int16_t parts1[288] LINE_ALIGNED;
@@ -540,28 +538,28 @@ void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
     int16_t parts2[240] LINE_ALIGNED;
     int16_t matrices2[480] LINE_ALIGNED;
     ROLLED
-    for (size_t i = 0; i < 12; i++) {
-        const vector v1 = load(diagonals + 960 + 16 * i);
+    for (size_t i0 = 0; i0 < 12; i0++) {
+        const vector v1 = load(&diagonals[16 * i0 + 960]);
         const vector v2 = _mm256_add_epi16(v1, v1);
-        const vector v3 = load(diagonals + 768 + 16 * i);
+        const vector v3 = load(&diagonals[16 * i0 + 768]);
         const vector v4 = _mm256_sub_epi16(v2, v3);
-        const vector v5 = load(diagonals + 576 + 16 * i);
+        const vector v5 = load(&diagonals[16 * i0 + 576]);
         const vector v6 = _mm256_add_epi16(v5, v5);
-        const vector v7 = load(diagonals + 384 + 16 * i);
+        const vector v7 = load(&diagonals[16 * i0 + 384]);
         const vector v8 = _mm256_sub_epi16(v6, v7);
         const vector v9 = _mm256_add_epi16(v8, v8);
         const vector v10 = _mm256_add_epi16(v9, v9);
         const vector v11 = _mm256_sub_epi16(v4, v10);
-        const vector v12 = load(diagonals + 192 + 16 * i);
+        const vector v12 = load(&diagonals[16 * i0 + 192]);
         const vector v13 = _mm256_add_epi16(v12, v12);
-        const vector v14 = load(diagonals + 16 * i);
+        const vector v14 = load(&diagonals[16 * i0 + 0]);
         const vector v15 = _mm256_sub_epi16(v13, v14);
         const vector v16 = _mm256_add_epi16(v15, v15);
         const vector v17 = _mm256_add_epi16(v16, v16);
         const vector v18 = _mm256_sub_epi16(v8, v17);
         const vector v19 = _mm256_sub_epi16(v11, v18);
-        store(matrices0 + 16 * i, v19);
-        const vector v20 = load(diagonals + 1152 + 16 * i);
+        store(&matrices0[16 * i0 + 0], v19);
+        const vector v20 = load(&diagonals[16 * i0 + 1152]);
         const vector v21 = _mm256_add_epi16(v20, v20);
         const vector v22 = _mm256_sub_epi16(v21, v1);
         const vector v23 = _mm256_add_epi16(v3, v3);
@@ -575,67 +573,67 @@ void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
         const vector v31 = _mm256_add_epi16(v30, v30);
         const vector v32 = _mm256_sub_epi16(v24, v31);
         const vector v33 = _mm256_sub_epi16(v27, v32);
-        store(matrices0 + 192 + 16 * i, v33);
-        store(matrices0 + 384 + 16 * i, v33);
-        const vector v34 = load(diagonals + 1344 + 16 * i);
+        store(&matrices0[16 * i0 + 192], v33);
+        store(&matrices0[16 * i0 + 384], v33);
+        const vector v34 = load(&diagonals[16 * i0 + 1344]);
         const vector v35 = _mm256_add_epi16(v34, v34);
         const vector v36 = _mm256_sub_epi16(v35, v20);
         const vector v37 = _mm256_add_epi16(v4, v4);
         const vector v38 = _mm256_add_epi16(v37, v37);
         const vector v39 = _mm256_sub_epi16(v36, v38);
         const vector v40 = _mm256_sub_epi16(v39, v11);
-        store(matrices0 + 576 + 16 * i, v40);
+        store(&matrices0[16 * i0 + 576], v40);
         const vector v41 = _mm256_add_epi16(v11, v32);
-        store(matrices0 + 768 + 16 * i, v41);
+        store(&matrices0[16 * i0 + 768], v41);
         const vector v42 = _mm256_add_epi16(v27, v11);
-        store(matrices0 + 960 + 16 * i, v42);
+        store(&matrices0[16 * i0 + 960], v42);
         const vector v43 = _mm256_sub_epi16(v11, v32);
-        store(matrices0 + 1152 + 16 * i, v43);
+        store(&matrices0[16 * i0 + 1152], v43);
         const vector v44 = _mm256_sub_epi16(v27, v11);
-        store(matrices0 + 1344 + 16 * i, v44);
+        store(&matrices0[16 * i0 + 1344], v44);
         const vector v45 = _mm256_add_epi16(v4, v25);
         const vector v46 = _mm256_add_epi16(v8, v30);
         const vector v47 = _mm256_sub_epi16(v45, v46);
-        store(matrices0 + 1536 + 16 * i, v47);
+        store(&matrices0[16 * i0 + 1536], v47);
         const vector v48 = _mm256_add_epi16(v22, v37);
         const vector v49 = _mm256_add_epi16(v24, v9);
         const vector v50 = _mm256_sub_epi16(v48, v49);
-        store(matrices0 + 1728 + 16 * i, v50);
+        store(&matrices0[16 * i0 + 1728], v50);
         const vector v51 = _mm256_sub_epi16(v4, v25);
         const vector v52 = _mm256_sub_epi16(v8, v30);
         const vector v53 = _mm256_sub_epi16(v51, v52);
-        store(matrices0 + 1920 + 16 * i, v53);
+        store(&matrices0[16 * i0 + 1920], v53);
         const vector v54 = _mm256_sub_epi16(v22, v37);
         const vector v55 = _mm256_sub_epi16(v24, v9);
         const vector v56 = _mm256_sub_epi16(v54, v55);
-        store(matrices0 + 2112 + 16 * i, v56);
+        store(&matrices0[16 * i0 + 2112], v56);
         const vector v57 = _mm256_add_epi16(v6, v6);
         const vector v58 = _mm256_sub_epi16(v1, v57);
         const vector v59 = _mm256_add_epi16(v13, v13);
         const vector v60 = _mm256_sub_epi16(v5, v59);
         const vector v61 = _mm256_sub_epi16(v58, v60);
-        store(matrices0 + 2304 + 16 * i, v61);
+        store(&matrices0[16 * i0 + 2304], v61);
         const vector v62 = _mm256_add_epi16(v23, v23);
         const vector v63 = _mm256_sub_epi16(v20, v62);
         const vector v64 = _mm256_add_epi16(v28, v28);
         const vector v65 = _mm256_sub_epi16(v3, v64);
         const vector v66 = _mm256_sub_epi16(v63, v65);
-        store(matrices0 + 2496 + 16 * i, v66);
+        store(&matrices0[16 * i0 + 2496], v66);
     }
     ROLLED
-    for (size_t i = 0; i < 12; i++) {
-        const vector v67 = load(poly + 16 * i);
-        store(parts0 + 16 * i, v67);
-        const vector v68 = load(poly + 576 + 16 * i);
-        store(parts0 + 192 + 16 * i, v68);
-        const vector v69 = load(poly + 384 + 16 * i);
+    for (size_t i0 = 0; i0 < 12; i0++) {
+        const vector v67 = load(&poly[16 * i0 + 0]);
+        store(&parts0[16 * i0 + 0], v67);
+        const vector v68 = load(&poly[16 * i0 + 576]);
+        store(&parts0[16 * i0 + 192], v68);
+        const vector v69 = load(&poly[16 * i0 + 384]);
         const vector v70 = _mm256_add_epi16(v67, v69);
-        const vector v71 = load(poly + 192 + 16 * i);
+        const vector v71 = load(&poly[16 * i0 + 192]);
         const vector v72 = _mm256_add_epi16(v71, v68);
         const vector v73 = _mm256_add_epi16(v70, v72);
-        store(parts0 + 384 + 16 * i, v73);
+        store(&parts0[16 * i0 + 384], v73);
         const vector v74 = _mm256_sub_epi16(v70, v72);
-        store(parts0 + 576 + 16 * i, v74);
+        store(&parts0[16 * i0 + 576], v74);
         const vector v75 = _mm256_add_epi16(v69, v69);
         const vector v76 = _mm256_add_epi16(v75, v75);
         const vector v77 = _mm256_add_epi16(v67, v76);
@@ -644,398 +642,391 @@ void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals) {
         const vector v80 = _mm256_add_epi16(v71, v79);
         const vector v81 = _mm256_add_epi16(v80, v80);
         const vector v82 = _mm256_add_epi16(v77, v81);
-        store(parts0 + 768 + 16 * i, v82);
+        store(&parts0[16 * i0 + 768], v82);
         const vector v83 = _mm256_sub_epi16(v77, v81);
-        store(parts0 + 960 + 16 * i, v83);
+        store(&parts0[16 * i0 + 960], v83);
         const vector v84 = _mm256_add_epi16(v67, v67);
         const vector v85 = _mm256_add_epi16(v71, v84);
         const vector v86 = _mm256_add_epi16(v85, v85);
         const vector v87 = _mm256_add_epi16(v69, v86);
         const vector v88 = _mm256_add_epi16(v87, v87);
         const vector v89 = _mm256_add_epi16(v68, v88);
-        store(parts0 + 1152 + 16 * i, v89);
+        store(&parts0[16 * i0 + 1152], v89);
     }
-    /* each product of size 192 */
     ROLLED
-    for (size_t i = 0; i < 7; i++) {
+    for (size_t i0 = 0; i0 < 7; i0++) { /* each product of size 192 */
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v90 = load(matrices0 + 96 + 384 * i + 16 * j);
-            const vector v91 = load(matrices0 + 384 * i + 16 * j);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v90 = load(&matrices0[384 * i0 + 16 * i1 + 96]);
+            const vector v91 = load(&matrices0[384 * i0 + 16 * i1 + 0]);
             const vector v92 = _mm256_sub_epi16(v90, v91);
-            store(matrices1 + 16 * j, v92);
-            const vector v93 = load(matrices0 + 192 + 384 * i + 16 * j);
+            store(&matrices1[16 * i1 + 0], v92);
+            const vector v93 = load(&matrices0[384 * i0 + 16 * i1 + 192]);
             const vector v94 = _mm256_sub_epi16(v93, v90);
-            store(matrices1 + 96 + 16 * j, v94);
-            store(matrices1 + 192 + 16 * j, v94);
-            const vector v95 = load(matrices0 + 288 + 384 * i + 16 * j);
+            store(&matrices1[16 * i1 + 96], v94);
+            store(&matrices1[16 * i1 + 192], v94);
+            const vector v95 = load(&matrices0[384 * i0 + 16 * i1 + 288]);
             const vector v96 = _mm256_sub_epi16(v95, v93);
-            store(matrices1 + 288 + 16 * j, v96);
-            store(matrices1 + 384 + 16 * j, v90);
-            store(matrices1 + 480 + 16 * j, v93);
+            store(&matrices1[16 * i1 + 288], v96);
+            store(&matrices1[16 * i1 + 384], v90);
+            store(&matrices1[16 * i1 + 480], v93);
         }
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v97 = load(parts0 + 192 * i + 16 * j);
-            store(parts1 + 16 * j, v97);
-            const vector v98 = load(parts0 + 96 + 192 * i + 16 * j);
-            store(parts1 + 96 + 16 * j, v98);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v97 = load(&parts0[192 * i0 + 16 * i1 + 0]);
+            store(&parts1[16 * i1 + 0], v97);
+            const vector v98 = load(&parts0[192 * i0 + 16 * i1 + 96]);
+            store(&parts1[16 * i1 + 96], v98);
             const vector v99 = _mm256_add_epi16(v97, v98);
-            store(parts1 + 192 + 16 * j, v99);
+            store(&parts1[16 * i1 + 192], v99);
         }
-        /* each product of size 96 */
         ROLLED
-        for (size_t j = 0; j < 3; j++) {
+        for (size_t i1 = 0; i1 < 3; i1++) { /* each product of size 96 */
+            const vector v100 = load(&matrices1[192 * i1 + 112]);
+            const vector v101 = load(&matrices1[192 * i1 + 80]);
+            const vector v102 = _mm256_add_epi16(v101, v101);
+            const vector v103 = _mm256_sub_epi16(v100, v102);
+            const vector v104 = load(&matrices1[192 * i1 + 48]);
+            const vector v105 = load(&matrices1[192 * i1 + 16]);
+            const vector v106 = _mm256_add_epi16(v105, v105);
+            const vector v107 = _mm256_sub_epi16(v104, v106);
+            const vector v108 = _mm256_sub_epi16(v103, v107);
+            const vector v109 = load(&matrices1[192 * i1 + 96]);
+            const vector v110 = load(&matrices1[192 * i1 + 64]);
+            const vector v111 = _mm256_add_epi16(v110, v110);
+            const vector v112 = _mm256_sub_epi16(v109, v111);
+            const vector v113 = load(&matrices1[192 * i1 + 32]);
+            const vector v114 = load(&matrices1[192 * i1 + 0]);
+            const vector v115 = _mm256_add_epi16(v114, v114);
+            const vector v116 = _mm256_sub_epi16(v113, v115);
+            const vector v117 = _mm256_sub_epi16(v112, v116);
+            const vector v118 = _mm256_sub_epi16(v108, v117);
+            store(&matrices2[0], v118);
+            const vector v119 = load(&matrices1[192 * i1 + 128]);
+            const vector v120 = _mm256_add_epi16(v109, v109);
+            const vector v121 = _mm256_sub_epi16(v119, v120);
+            const vector v122 = _mm256_add_epi16(v113, v113);
+            const vector v123 = _mm256_sub_epi16(v110, v122);
+            const vector v124 = _mm256_sub_epi16(v121, v123);
+            const vector v125 = _mm256_sub_epi16(v124, v108);
+            store(&matrices2[16], v125);
+            store(&matrices2[32], v125);
+            const vector v126 = load(&matrices1[192 * i1 + 144]);
+            const vector v127 = _mm256_add_epi16(v100, v100);
+            const vector v128 = _mm256_sub_epi16(v126, v127);
+            const vector v129 = _mm256_add_epi16(v104, v104);
+            const vector v130 = _mm256_sub_epi16(v101, v129);
+            const vector v131 = _mm256_sub_epi16(v128, v130);
+            const vector v132 = _mm256_sub_epi16(v131, v124);
+            store(&matrices2[48], v132);
+            store(&matrices2[64], v108);
+            store(&matrices2[80], v124);
+            const vector v133 = _mm256_sub_epi16(v131, v124);
+            store(&matrices2[96], v133);
+            const vector v134 = load(&matrices1[192 * i1 + 160]);
+            const vector v135 = _mm256_add_epi16(v119, v119);
+            const vector v136 = _mm256_sub_epi16(v134, v135);
+            const vector v137 = _mm256_sub_epi16(v136, v112);
+            const vector v138 = _mm256_sub_epi16(v137, v131);
+            store(&matrices2[112], v138);
+            store(&matrices2[128], v138);
+            const vector v139 = load(&matrices1[192 * i1 + 176]);
+            const vector v140 = _mm256_add_epi16(v126, v126);
+            const vector v141 = _mm256_sub_epi16(v139, v140);
+            const vector v142 = _mm256_sub_epi16(v141, v103);
+            const vector v143 = _mm256_sub_epi16(v142, v137);
+            store(&matrices2[144], v143);
+            store(&matrices2[160], v131);
+            store(&matrices2[176], v137);
+            const vector v144 = _mm256_add_epi16(v103, v130);
+            const vector v145 = _mm256_add_epi16(v112, v123);
+            const vector v146 = _mm256_sub_epi16(v144, v145);
+            store(&matrices2[192], v146);
+            const vector v147 = _mm256_add_epi16(v121, v112);
+            const vector v148 = _mm256_sub_epi16(v147, v144);
+            store(&matrices2[208], v148);
+            store(&matrices2[224], v148);
+            const vector v149 = _mm256_add_epi16(v128, v103);
+            const vector v150 = _mm256_sub_epi16(v149, v147);
+            store(&matrices2[240], v150);
+            store(&matrices2[256], v144);
+            store(&matrices2[272], v147);
+            const vector v151 = _mm256_sub_epi16(v103, v130);
+            const vector v152 = _mm256_sub_epi16(v112, v123);
+            const vector v153 = _mm256_sub_epi16(v151, v152);
+            store(&matrices2[288], v153);
+            const vector v154 = _mm256_sub_epi16(v121, v112);
+            const vector v155 = _mm256_sub_epi16(v154, v151);
+            store(&matrices2[304], v155);
+            store(&matrices2[320], v155);
+            const vector v156 = _mm256_sub_epi16(v128, v103);
+            const vector v157 = _mm256_sub_epi16(v156, v154);
+            store(&matrices2[336], v157);
+            store(&matrices2[352], v151);
+            store(&matrices2[368], v154);
+            const vector v158 = _mm256_sub_epi16(v100, v104);
+            const vector v159 = _mm256_sub_epi16(v109, v113);
+            const vector v160 = _mm256_sub_epi16(v158, v159);
+            store(&matrices2[384], v160);
+            const vector v161 = _mm256_sub_epi16(v119, v110);
+            const vector v162 = _mm256_sub_epi16(v161, v158);
+            store(&matrices2[400], v162);
+            store(&matrices2[416], v162);
+            const vector v163 = _mm256_sub_epi16(v126, v101);
+            const vector v164 = _mm256_sub_epi16(v163, v161);
+            store(&matrices2[432], v164);
+            store(&matrices2[448], v158);
+            store(&matrices2[464], v161);
+            const vector v165 = load(&parts1[96 * i1 + 0]);
+            store(&parts2[0], v165);
+            const vector v166 = load(&parts1[96 * i1 + 16]);
+            store(&parts2[16], v166);
+            const vector v167 = _mm256_add_epi16(v165, v166);
+            store(&parts2[32], v167);
+            const vector v168 = load(&parts1[96 * i1 + 64]);
+            store(&parts2[48], v168);
+            const vector v169 = load(&parts1[96 * i1 + 80]);
+            store(&parts2[64], v169);
+            const vector v170 = _mm256_add_epi16(v168, v169);
+            store(&parts2[80], v170);
+            const vector v171 = _mm256_add_epi16(v165, v168);
+            const vector v172 = load(&parts1[96 * i1 + 32]);
+            const vector v173 = _mm256_add_epi16(v171, v172);
+            store(&parts2[96], v173);
+            const vector v174 = _mm256_add_epi16(v166, v169);
+            const vector v175 = load(&parts1[96 * i1 + 48]);
+            const vector v176 = _mm256_add_epi16(v174, v175);
+            store(&parts2[112], v176);
+            const vector v177 = _mm256_add_epi16(v173, v176);
+            store(&parts2[128], v177);
+            const vector v178 = _mm256_sub_epi16(v171, v172);
+            store(&parts2[144], v178);
+            const vector v179 = _mm256_sub_epi16(v174, v175);
+            store(&parts2[160], v179);
+            const vector v180 = _mm256_add_epi16(v178, v179);
+            store(&parts2[176], v180);
+            const vector v181 = _mm256_add_epi16(v168, v168);
+            const vector v182 = _mm256_add_epi16(v181, v181);
+            const vector v183 = _mm256_add_epi16(v165, v182);
+            const vector v184 = _mm256_add_epi16(v172, v172);
+            const vector v185 = _mm256_add_epi16(v183, v184);
+            store(&parts2[192], v185);
+            const vector v186 = _mm256_add_epi16(v169, v169);
+            const vector v187 = _mm256_add_epi16(v186, v186);
+            const vector v188 = _mm256_add_epi16(v166, v187);
+            const vector v189 = _mm256_add_epi16(v175, v175);
+            const vector v190 = _mm256_add_epi16(v188, v189);
+            store(&parts2[208], v190);
+            const vector v191 = _mm256_add_epi16(v185, v190);
+            store(&parts2[224], v191);
             ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v100 = load(matrices1 + 112 + 192 * j + 16 * k);
-                const vector v101 = load(matrices1 + 80 + 192 * j + 16 * k);
-                const vector v102 = _mm256_add_epi16(v101, v101);
-                const vector v103 = _mm256_sub_epi16(v100, v102);
-                const vector v104 = load(matrices1 + 48 + 192 * j + 16 * k);
-                const vector v105 = load(matrices1 + 16 + 192 * j + 16 * k);
-                const vector v106 = _mm256_add_epi16(v105, v105);
-                const vector v107 = _mm256_sub_epi16(v104, v106);
-                const vector v108 = _mm256_sub_epi16(v103, v107);
-                const vector v109 = load(matrices1 + 96 + 192 * j + 16 * k);
-                const vector v110 = load(matrices1 + 64 + 192 * j + 16 * k);
-                const vector v111 = _mm256_add_epi16(v110, v110);
-                const vector v112 = _mm256_sub_epi16(v109, v111);
-                const vector v113 = load(matrices1 + 32 + 192 * j + 16 * k);
-                const vector v114 = load(matrices1 + 192 * j + 16 * k);
-                const vector v115 = _mm256_add_epi16(v114, v114);
-                const vector v116 = _mm256_sub_epi16(v113, v115);
-                const vector v117 = _mm256_sub_epi16(v112, v116);
-                const vector v118 = _mm256_sub_epi16(v108, v117);
-                store(matrices2 + 16 * k, v118);
-                const vector v119 = load(matrices1 + 128 + 192 * j + 16 * k);
-                const vector v120 = _mm256_add_epi16(v109, v109);
-                const vector v121 = _mm256_sub_epi16(v119, v120);
-                const vector v122 = _mm256_add_epi16(v113, v113);
-                const vector v123 = _mm256_sub_epi16(v110, v122);
-                const vector v124 = _mm256_sub_epi16(v121, v123);
-                const vector v125 = _mm256_sub_epi16(v124, v108);
-                store(matrices2 + 16 + 16 * k, v125);
-                store(matrices2 + 32 + 16 * k, v125);
-                const vector v126 = load(matrices1 + 144 + 192 * j + 16 * k);
-                const vector v127 = _mm256_add_epi16(v100, v100);
-                const vector v128 = _mm256_sub_epi16(v126, v127);
-                const vector v129 = _mm256_add_epi16(v104, v104);
-                const vector v130 = _mm256_sub_epi16(v101, v129);
-                const vector v131 = _mm256_sub_epi16(v128, v130);
-                const vector v132 = _mm256_sub_epi16(v131, v124);
-                store(matrices2 + 48 + 16 * k, v132);
-                store(matrices2 + 64 + 16 * k, v108);
-                store(matrices2 + 80 + 16 * k, v124);
-                const vector v133 = _mm256_sub_epi16(v131, v124);
-                store(matrices2 + 96 + 16 * k, v133);
-                const vector v134 = load(matrices1 + 160 + 192 * j + 16 * k);
-                const vector v135 = _mm256_add_epi16(v119, v119);
-                const vector v136 = _mm256_sub_epi16(v134, v135);
-                const vector v137 = _mm256_sub_epi16(v136, v112);
-                const vector v138 = _mm256_sub_epi16(v137, v131);
-                store(matrices2 + 112 + 16 * k, v138);
-                store(matrices2 + 128 + 16 * k, v138);
-                const vector v139 = load(matrices1 + 176 + 192 * j + 16 * k);
-                const vector v140 = _mm256_add_epi16(v126, v126);
-                const vector v141 = _mm256_sub_epi16(v139, v140);
-                const vector v142 = _mm256_sub_epi16(v141, v103);
-                const vector v143 = _mm256_sub_epi16(v142, v137);
-                store(matrices2 + 144 + 16 * k, v143);
-                store(matrices2 + 160 + 16 * k, v131);
-                store(matrices2 + 176 + 16 * k, v137);
-                const vector v144 = _mm256_add_epi16(v103, v130);
-                const vector v145 = _mm256_add_epi16(v112, v123);
-                const vector v146 = _mm256_sub_epi16(v144, v145);
-                store(matrices2 + 192 + 16 * k, v146);
-                const vector v147 = _mm256_add_epi16(v121, v112);
-                const vector v148 = _mm256_sub_epi16(v147, v144);
-                store(matrices2 + 208 + 16 * k, v148);
-                store(matrices2 + 224 + 16 * k, v148);
-                const vector v149 = _mm256_add_epi16(v128, v103);
-                const vector v150 = _mm256_sub_epi16(v149, v147);
-                store(matrices2 + 240 + 16 * k, v150);
-                store(matrices2 + 256 + 16 * k, v144);
-                store(matrices2 + 272 + 16 * k, v147);
-                const vector v151 = _mm256_sub_epi16(v103, v130);
-                const vector v152 = _mm256_sub_epi16(v112, v123);
-                const vector v153 = _mm256_sub_epi16(v151, v152);
-                store(matrices2 + 288 + 16 * k, v153);
-                const vector v154 = _mm256_sub_epi16(v121, v112);
-                const vector v155 = _mm256_sub_epi16(v154, v151);
-                store(matrices2 + 304 + 16 * k, v155);
-                store(matrices2 + 320 + 16 * k, v155);
-                const vector v156 = _mm256_sub_epi16(v128, v103);
-                const vector v157 = _mm256_sub_epi16(v156, v154);
-                store(matrices2 + 336 + 16 * k, v157);
-                store(matrices2 + 352 + 16 * k, v151);
-                store(matrices2 + 368 + 16 * k, v154);
-                const vector v158 = _mm256_sub_epi16(v100, v104);
-                const vector v159 = _mm256_sub_epi16(v109, v113);
-                const vector v160 = _mm256_sub_epi16(v158, v159);
-                store(matrices2 + 384 + 16 * k, v160);
-                const vector v161 = _mm256_sub_epi16(v119, v110);
-                const vector v162 = _mm256_sub_epi16(v161, v158);
-                store(matrices2 + 400 + 16 * k, v162);
-                store(matrices2 + 416 + 16 * k, v162);
-                const vector v163 = _mm256_sub_epi16(v126, v101);
-                const vector v164 = _mm256_sub_epi16(v163, v161);
-                store(matrices2 + 432 + 16 * k, v164);
-                store(matrices2 + 448 + 16 * k, v158);
-                store(matrices2 + 464 + 16 * k, v161);
-            }
-            ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v165 = load(parts1 + 96 * j + 16 * k);
-                store(parts2 + 16 * k, v165);
-                const vector v166 = load(parts1 + 16 + 96 * j + 16 * k);
-                store(parts2 + 16 + 16 * k, v166);
-                const vector v167 = _mm256_add_epi16(v165, v166);
-                store(parts2 + 32 + 16 * k, v167);
-                const vector v168 = load(parts1 + 64 + 96 * j + 16 * k);
-                store(parts2 + 48 + 16 * k, v168);
-                const vector v169 = load(parts1 + 80 + 96 * j + 16 * k);
-                store(parts2 + 64 + 16 * k, v169);
-                const vector v170 = _mm256_add_epi16(v168, v169);
-                store(parts2 + 80 + 16 * k, v170);
-                const vector v171 = _mm256_add_epi16(v165, v168);
-                const vector v172 = load(parts1 + 32 + 96 * j + 16 * k);
-                const vector v173 = _mm256_add_epi16(v171, v172);
-                store(parts2 + 96 + 16 * k, v173);
-                const vector v174 = _mm256_add_epi16(v166, v169);
-                const vector v175 = load(parts1 + 48 + 96 * j + 16 * k);
-                const vector v176 = _mm256_add_epi16(v174, v175);
-                store(parts2 + 112 + 16 * k, v176);
-                const vector v177 = _mm256_add_epi16(v173, v176);
-                store(parts2 + 128 + 16 * k, v177);
-                const vector v178 = _mm256_sub_epi16(v171, v172);
-                store(parts2 + 144 + 16 * k, v178);
-                const vector v179 = _mm256_sub_epi16(v174, v175);
-                store(parts2 + 160 + 16 * k, v179);
-                const vector v180 = _mm256_add_epi16(v178, v179);
-                store(parts2 + 176 + 16 * k, v180);
-                const vector v181 = _mm256_add_epi16(v168, v168);
-                const vector v182 = _mm256_add_epi16(v181, v181);
-                const vector v183 = _mm256_add_epi16(v165, v182);
-                const vector v184 = _mm256_add_epi16(v172, v172);
-                const vector v185 = _mm256_add_epi16(v183, v184);
-                store(parts2 + 192 + 16 * k, v185);
-                const vector v186 = _mm256_add_epi16(v169, v169);
-                const vector v187 = _mm256_add_epi16(v186, v186);
-                const vector v188 = _mm256_add_epi16(v166, v187);
-                const vector v189 = _mm256_add_epi16(v175, v175);
-                const vector v190 = _mm256_add_epi16(v188, v189);
-                store(parts2 + 208 + 16 * k, v190);
-                const vector v191 = _mm256_add_epi16(v185, v190);
-                store(parts2 + 224 + 16 * k, v191);
-            }
-            /* each product of size 16 */
-            ROLLED
-            for (size_t k = 0; k < 15; k++) {
-                const vector v192 = splat_word(toeplitz_modulo_3_table0 + 45 * i + 15 * j + 1 * k);
-                const vector v193 = _mm256_broadcastsi128_si256(load_half(parts2 + 16 * k));
-                const vector v194 = _mm256_broadcastsi128_si256(load_half(parts2 + 8 + 16 * k));
+            for (size_t i2 = 0; i2 < 15; i2++) { /* each product of size 16 */
+                const vector v192 = splat_word(&toeplitz_modulo_3_table0[90 * i0 + 30 * i1 + 2 * i2 + 0]);
+                const vector v193 = _mm256_broadcastsi128_si256(load_half(&parts2[16 * i2 + 0]));
+                const vector v194 = _mm256_broadcastsi128_si256(load_half(&parts2[16 * i2 + 8]));
                 const vector v195 = _mm256_shuffle_epi32(v193, 0);
-                const vector v196 = load(matrices2 + 32 * k);
+                const vector v196 = load(&matrices2[32 * i2 + 0]);
                 const vector v197 = _mm256_madd_epi16(v196, v195);
-                const vector v198 = load(matrices2 + 1 + 32 * k);
+                const vector v198 = load(&matrices2[32 * i2 + 1]);
                 const vector v199 = _mm256_madd_epi16(v198, v195);
                 const vector v200 = _mm256_shuffle_epi32(v193, 85);
-                const vector v201 = load(matrices2 + 2 + 32 * k);
+                const vector v201 = load(&matrices2[32 * i2 + 2]);
                 const vector v202 = _mm256_madd_epi16(v201, v200);
                 const vector v203 = settled(_mm256_add_epi32(v197, v202));
-                const vector v204 = load(matrices2 + 3 + 32 * k);
+                const vector v204 = load(&matrices2[32 * i2 + 3]);
                 const vector v205 = _mm256_madd_epi16(v204, v200);
                 const vector v206 = settled(_mm256_add_epi32(v199, v205));
                 const vector v207 = _mm256_shuffle_epi32(v193, 170);
-                const vector v208 = load(matrices2 + 4 + 32 * k);
+                const vector v208 = load(&matrices2[32 * i2 + 4]);
                 const vector v209 = _mm256_madd_epi16(v208, v207);
                 const vector v210 = settled(_mm256_add_epi32(v203, v209));
-                const vector v211 = load(matrices2 + 5 + 32 * k);
+                const vector v211 = load(&matrices2[32 * i2 + 5]);
                 const vector v212 = _mm256_madd_epi16(v211, v207);
                 const vector v213 = settled(_mm256_add_epi32(v206, v212));
                 const vector v214 = _mm256_shuffle_epi32(v193, 255);
-                const vector v215 = load(matrices2 + 6 + 32 * k);
+                const vector v215 = load(&matrices2[32 * i2 + 6]);
                 const vector v216 = _mm256_madd_epi16(v215, v214);
                 const vector v217 = settled(_mm256_add_epi32(v210, v216));
-                const vector v218 = load(matrices2 + 7 + 32 * k);
+                const vector v218 = load(&matrices2[32 * i2 + 7]);
                 const vector v219 = _mm256_madd_epi16(v218, v214);
                 const vector v220 = settled(_mm256_add_epi32(v213, v219));
                 const vector v221 = _mm256_shuffle_epi32(v194, 0);
-                const vector v222 = load(matrices2 + 8 + 32 * k);
+                const vector v222 = load(&matrices2[32 * i2 + 8]);
                 const vector v223 = _mm256_madd_epi16(v222, v221);
                 const vector v224 = settled(_mm256_add_epi32(v217, v223));
-                const vector v225 = load(matrices2 + 9 + 32 * k);
+                const vector v225 = load(&matrices2[32 * i2 + 9]);
                 const vector v226 = _mm256_madd_epi16(v225, v221);
                 const vector v227 = settled(_mm256_add_epi32(v220, v226));
                 const vector v228 = _mm256_shuffle_epi32(v194, 85);
-                const vector v229 = load(matrices2 + 10 + 32 * k);
+                const vector v229 = load(&matrices2[32 * i2 + 10]);
                 const vector v230 = _mm256_madd_epi16(v229, v228);
                 const vector v231 = settled(_mm256_add_epi32(v224, v230));
-                const vector v232 = load(matrices2 + 11 + 32 * k);
+                const vector v232 = load(&matrices2[32 * i2 + 11]);
                 const vector v233 = _mm256_madd_epi16(v232, v228);
                 const vector v234 = settled(_mm256_add_epi32(v227, v233));
                 const vector v235 = _mm256_shuffle_epi32(v194, 170);
-                const vector v236 = load(matrices2 + 12 + 32 * k);
+                const vector v236 = load(&matrices2[32 * i2 + 12]);
                 const vector v237 = _mm256_madd_epi16(v236, v235);
                 const vector v238 = settled(_mm256_add_epi32(v231, v237));
-                const vector v239 = load(matrices2 + 13 + 32 * k);
+                const vector v239 = load(&matrices2[32 * i2 + 13]);
                 const vector v240 = _mm256_madd_epi16(v239, v235);
                 const vector v241 = settled(_mm256_add_epi32(v234, v240));
                 const vector v242 = _mm256_shuffle_epi32(v194, 255);
-                const vector v243 = load(matrices2 + 14 + 32 * k);
+                const vector v243 = load(&matrices2[32 * i2 + 14]);
                 const vector v244 = _mm256_madd_epi16(v243, v242);
                 const vector v245 = settled(_mm256_add_epi32(v238, v244));
-                const vector v246 = load(matrices2 + 15 + 32 * k);
+                const vector v246 = load(&matrices2[32 * i2 + 15]);
                 const vector v247 = _mm256_madd_epi16(v246, v242);
                 const vector v248 = settled(_mm256_add_epi32(v241, v247));
                 const vector v249 = _mm256_blend_epi16(v245, _mm256_slli_epi32(v248, 16), 0xAA);
                 const vector v250 = _mm256_mullo_epi16(v249, v192);
-                store(parts2 + 16 * k, v250);
+                store(&parts2[16 * i2 + 0], v250);
             }
-            ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v251 = load(parts2 + 16 * k);
-                const vector v252 = load(parts2 + 32 + 16 * k);
-                const vector v253 = _mm256_add_epi16(v251, v252);
-                const vector v254 = load(parts2 + 192 + 16 * k);
-                const vector v255 = load(parts2 + 224 + 16 * k);
-                const vector v256 = _mm256_add_epi16(v254, v255);
-                const vector v257 = _mm256_add_epi16(v253, v256);
-                const vector v258 = load(parts2 + 144 + 16 * k);
-                const vector v259 = load(parts2 + 176 + 16 * k);
-                const vector v260 = _mm256_add_epi16(v258, v259);
-                const vector v261 = load(parts2 + 96 + 16 * k);
-                const vector v262 = load(parts2 + 128 + 16 * k);
-                const vector v263 = _mm256_add_epi16(v261, v262);
-                const vector v264 = _mm256_add_epi16(v260, v263);
-                const vector v265 = _mm256_add_epi16(v257, v264);
-                store(parts1 + 96 * j + 16 * k, v265);
-                const vector v266 = load(parts2 + 16 + 16 * k);
-                const vector v267 = _mm256_add_epi16(v266, v252);
-                const vector v268 = load(parts2 + 208 + 16 * k);
-                const vector v269 = _mm256_add_epi16(v268, v255);
-                const vector v270 = _mm256_add_epi16(v267, v269);
-                const vector v271 = load(parts2 + 160 + 16 * k);
-                const vector v272 = _mm256_add_epi16(v271, v259);
-                const vector v273 = load(parts2 + 112 + 16 * k);
-                const vector v274 = _mm256_add_epi16(v273, v262);
-                const vector v275 = _mm256_add_epi16(v272, v274);
-                const vector v276 = _mm256_add_epi16(v270, v275);
-                store(parts1 + 16 + 96 * j + 16 * k, v276);
-                const vector v277 = _mm256_add_epi16(v256, v256);
-                const vector v278 = _mm256_add_epi16(v277, v263);
-                const vector v279 = _mm256_sub_epi16(v278, v260);
-                store(parts1 + 32 + 96 * j + 16 * k, v279);
-                const vector v280 = _mm256_add_epi16(v269, v269);
-                const vector v281 = _mm256_add_epi16(v280, v274);
-                const vector v282 = _mm256_sub_epi16(v281, v272);
-                store(parts1 + 48 + 96 * j + 16 * k, v282);
-                const vector v283 = load(parts2 + 48 + 16 * k);
-                const vector v284 = load(parts2 + 80 + 16 * k);
-                const vector v285 = _mm256_add_epi16(v283, v284);
-                const vector v286 = _mm256_add_epi16(v285, v277);
-                const vector v287 = _mm256_add_epi16(v286, v277);
-                const vector v288 = _mm256_add_epi16(v287, v264);
-                store(parts1 + 64 + 96 * j + 16 * k, v288);
-                const vector v289 = load(parts2 + 64 + 16 * k);
-                const vector v290 = _mm256_add_epi16(v289, v284);
-                const vector v291 = _mm256_add_epi16(v290, v280);
-                const vector v292 = _mm256_add_epi16(v291, v280);
-                const vector v293 = _mm256_add_epi16(v292, v275);
-                store(parts1 + 80 + 96 * j + 16 * k, v293);
-            }
+            const vector v251 = load(&parts2[0]);
+            const vector v252 = load(&parts2[32]);
+            const vector v253 = _mm256_add_epi16(v251, v252);
+            const vector v254 = load(&parts2[192]);
+            const vector v255 = load(&parts2[224]);
+            const vector v256 = _mm256_add_epi16(v254, v255);
+            const vector v257 = _mm256_add_epi16(v253, v256);
+            const vector v258 = load(&parts2[144]);
+            const vector v259 = load(&parts2[176]);
+            const vector v260 = _mm256_add_epi16(v258, v259);
+            const vector v261 = load(&parts2[96]);
+            const vector v262 = load(&parts2[128]);
+            const vector v263 = _mm256_add_epi16(v261, v262);
+            const vector v264 = _mm256_add_epi16(v260, v263);
+            const vector v265 = _mm256_add_epi16(v257, v264);
+            store(&parts1[96 * i1 + 0], v265);
+            const vector v266 = load(&parts2[16]);
+            const vector v267 = _mm256_add_epi16(v266, v252);
+            const vector v268 = load(&parts2[208]);
+            const vector v269 = _mm256_add_epi16(v268, v255);
+            const vector v270 = _mm256_add_epi16(v267, v269);
+            const vector v271 = load(&parts2[160]);
+            const vector v272 = _mm256_add_epi16(v271, v259);
+            const vector v273 = load(&parts2[112]);
+            const vector v274 = _mm256_add_epi16(v273, v262);
+            const vector v275 = _mm256_add_epi16(v272, v274);
+            const vector v276 = _mm256_add_epi16(v270, v275);
+            store(&parts1[96 * i1 + 16], v276);
+            const vector v277 = _mm256_add_epi16(v256, v256);
+            const vector v278 = _mm256_add_epi16(v277, v263);
+            const vector v279 = _mm256_sub_epi16(v278, v260);
+            store(&parts1[96 * i1 + 32], v279);
+            const vector v280 = _mm256_add_epi16(v269, v269);
+            const vector v281 = _mm256_add_epi16(v280, v274);
+            const vector v282 = _mm256_sub_epi16(v281, v272);
+            store(&parts1[96 * i1 + 48], v282);
+            const vector v283 = load(&parts2[48]);
+            const vector v284 = load(&parts2[80]);
+            const vector v285 = _mm256_add_epi16(v283, v284);
+            const vector v286 = _mm256_add_epi16(v285, v277);
+            const vector v287 = _mm256_add_epi16(v286, v277);
+            const vector v288 = _mm256_add_epi16(v287, v264);
+            store(&parts1[96 * i1 + 64], v288);
+            const vector v289 = load(&parts2[64]);
+            const vector v290 = _mm256_add_epi16(v289, v284);
+            const vector v291 = _mm256_add_epi16(v290, v280);
+            const vector v292 = _mm256_add_epi16(v291, v280);
+            const vector v293 = _mm256_add_epi16(v292, v275);
+            store(&parts1[96 * i1 + 80], v293);
         }
         ROLLED
-        for (size_t j = 0; j < 6; j++) {
-            const vector v294 = load(parts1 + 16 * j);
-            const vector v295 = load(parts1 + 192 + 16 * j);
+        for (size_t i1 = 0; i1 < 6; i1++) {
+            const vector v294 = load(&parts1[16 * i1 + 0]);
+            const vector v295 = load(&parts1[16 * i1 + 192]);
             const vector v296 = _mm256_add_epi16(v294, v295);
-            store(parts0 + 192 * i + 16 * j, v296);
-            const vector v297 = load(parts1 + 96 + 16 * j);
+            store(&parts0[192 * i0 + 16 * i1 + 0], v296);
+            const vector v297 = load(&parts1[16 * i1 + 96]);
             const vector v298 = _mm256_add_epi16(v297, v295);
-            store(parts0 + 96 + 192 * i + 16 * j, v298);
+            store(&parts0[192 * i0 + 16 * i1 + 96], v298);
         }
     }
     ROLLED
-    for (size_t i = 0; i < 12; i++) {
-        const vector v299 = load(parts0 + 16 * i);
-        const vector v300 = load(parts0 + 1152 + 16 * i);
+    for (size_t i0 = 0; i0 < 12; i0++) {
+        const vector v299 = load(&parts0[16 * i0 + 0]);
+        const vector v300 = load(&parts0[16 * i0 + 1152]);
         const vector v301 = _mm256_add_epi16(v300, v300);
         const vector v302 = _mm256_add_epi16(v301, v301);
         const vector v303 = _mm256_add_epi16(v299, v302);
         const vector v304 = _mm256_add_epi16(v303, v302);
-        const vector v305 = load(parts0 + 960 + 16 * i);
-        const vector v306 = load(parts0 + 768 + 16 * i);
+        const vector v305 = load(&parts0[16 * i0 + 960]);
+        const vector v306 = load(&parts0[16 * i0 + 768]);
         const vector v307 = _mm256_add_epi16(v305, v306);
         const vector v308 = _mm256_add_epi16(v304, v307);
-        const vector v309 = load(parts0 + 576 + 16 * i);
-        const vector v310 = load(parts0 + 384 + 16 * i);
+        const vector v309 = load(&parts0[16 * i0 + 576]);
+        const vector v310 = load(&parts0[16 * i0 + 384]);
         const vector v311 = _mm256_add_epi16(v309, v310);
         const vector v312 = _mm256_add_epi16(v308, v311);
         const vector v313 = _mm256_srai_epi16(v312, 5);
-        store(poly + 16 * i, v313);
+        store(&poly[16 * i0 + 0], v313);
         const vector v314 = _mm256_sub_epi16(v306, v305);
         const vector v315 = _mm256_add_epi16(v314, v314);
         const vector v316 = _mm256_add_epi16(v302, v315);
         const vector v317 = _mm256_sub_epi16(v310, v309);
         const vector v318 = _mm256_add_epi16(v316, v317);
         const vector v319 = _mm256_srai_epi16(v318, 5);
-        store(poly + 192 + 16 * i, v319);
+        store(&poly[16 * i0 + 192], v319);
         const vector v320 = _mm256_add_epi16(v307, v307);
         const vector v321 = _mm256_add_epi16(v301, v320);
         const vector v322 = _mm256_add_epi16(v321, v320);
         const vector v323 = _mm256_add_epi16(v322, v311);
         const vector v324 = _mm256_srai_epi16(v323, 5);
-        store(poly + 384 + 16 * i, v324);
-        const vector v325 = load(parts0 + 192 + 16 * i);
+        store(&poly[16 * i0 + 384], v324);
+        const vector v325 = load(&parts0[16 * i0 + 192]);
         const vector v326 = _mm256_add_epi16(v325, v300);
         const vector v327 = _mm256_add_epi16(v315, v315);
         const vector v328 = _mm256_add_epi16(v326, v327);
         const vector v329 = _mm256_add_epi16(v328, v327);
         const vector v330 = _mm256_add_epi16(v329, v317);
         const vector v331 = _mm256_srai_epi16(v330, 5);
-        store(poly + 576 + 16 * i, v331);
+        store(&poly[16 * i0 + 576], v331);
     }
 }
 
-static const int32_t toeplitz_modulo_512_table0_data[] LINE_ALIGNED = {
-    262148, 524296, -196612, 1431590228, -1431524692, -458760, -983056, 524296, 1431852376,
-    -1431786840, 1431852376, -1431262544, -1431786840, -1908896200, 1908961736, -1908896200,
-    477109360, 1908961736, -795291496, 795357032, -477174898, -954415332, 477240434, -1272531930,
-    1272597466, -572596770, -1145259076, 572662306, 1622565046, -1622499510, -2099739944, 95421872,
-    2099805480, 699935160, -699869624, -458760, -983056, 524296, 1431852376, -1431786840, 1048592,
-    2097184, -983056, 1431328080, -1431262544, 1431328080, -1432311136, -1431262544, -477043824,
-    477109360, -477043824, -954153184, 477109360, 1590714064, -1590648528, 954480868, 1908961736,
-    -954415332, -1749772364, 1749837900, 1145324612, -2004318072, -1145259076, 1049902740,
-    -1049837204, -95356336, -190778208, 95421872, -1399804784, 1399870320, 1431852376, -1431262544,
-    -1431786840, -1908896200, 1908961736, 1431328080, -1432311136, -1431262544, -477043824,
-    477109360, -477043824, -954153184, 477109360, 1590714064, -1590648528, 1590714064, -1113539168,
-    -1590648528, -1961850096, 1961915632, -1749772364, 795357032, 1749837900, 583279300, -583213764,
-    1049902740, 2099805480, -1049837204, -349902044, 349967580, -1399804784, 1495292192, 1399870320,
-    466623440, -466557904, -1908896200, 477109360, 1908961736, -795291496, 795357032, -477043824,
-    -954153184, 477109360, 1590714064, -1590648528, 1590714064, -1113539168, -1590648528,
-    -1961850096, 1961915632, -1961850096, 371201568, 1961915632, 2085649488, -2085583952, 583279300,
-    1166558600, -583213764, -1626038508, 1626104044, -349902044, -699869624, 349967580, 116655860,
-    -116590324, 466623440, 933246880, -466557904, 1276136464, -1276070928, -477174898, -954415332,
-    477240434, -1272531930, 1272597466, 954480868, 1908961736, -954415332, -1749772364, 1749837900,
-    -1749772364, 795357032, 1749837900, 583279300, -583213764, 583279300, 1166558600, -583213764,
-    -1626038508, 1626104044, 1219578033, -1855811230, -1219512497, -406460475, 406526011, 986266313,
-    1972532626, -986200777, 1102922173, -1102856637, 116655860, 233311720, -116590324, 1392792324,
-    -1392726788, -572596770, -1145259076, 572662306, 1622565046, -1622499510, 1145324612,
-    -2004318072, -1145259076, 1049902740, -1049837204, 1049902740, 2099805480, -1049837204,
-    -349902044, 349967580, -349902044, -699869624, 349967580, 116655860, -116590324, 986266313,
-    1972532626, -986200777, 1102922173, -1102856637, 1126253345, -2042460606, -1126187809,
-    1056259829, -1056194293, -69927980, -139921496, 69993516, 23331172, -23265636, -2099739944,
-    95421872, 2099805480, 699935160, -699869624, -95356336, -190778208, 95421872, -1399804784,
-    1399870320, -1399804784, 1495292192, 1399870320, 466623440, -466557904, 466623440, 933246880,
-    -466557904, 1276136464, -1276070928, 116655860, 233311720, -116590324, 1392792324, -1392726788,
-    -69927980, -139921496, 69993516, 23331172, -23265636, 93324688, 186649376, -93259152,
-    -1462720304, 1462785840
+static const int16_t toeplitz_modulo_512_table0_data[] LINE_ALIGNED = {
+    4, 4, 8, 8, -4, -4, 21844, 21844, -21844, -21844, -8, -8, -16, -16, 8, 8, 21848, 21848, -21848,
+    -21848, 21848, 21848, -21840, -21840, -21848, -21848, -29128, -29128, 29128, 29128, -29128,
+    -29128, 7280, 7280, 29128, 29128, -12136, -12136, 12136, 12136, -7282, -7282, -14564, -14564,
+    7282, 7282, -19418, -19418, 19418, 19418, -8738, -8738, -17476, -17476, 8738, 8738, 24758,
+    24758, -24758, -24758, -32040, -32040, 1456, 1456, 32040, 32040, 10680, 10680, -10680, -10680,
+    -8, -8, -16, -16, 8, 8, 21848, 21848, -21848, -21848, 16, 16, 32, 32, -16, -16, 21840, 21840,
+    -21840, -21840, 21840, 21840, -21856, -21856, -21840, -21840, -7280, -7280, 7280, 7280, -7280,
+    -7280, -14560, -14560, 7280, 7280, 24272, 24272, -24272, -24272, 14564, 14564, 29128, 29128,
+    -14564, -14564, -26700, -26700, 26700, 26700, 17476, 17476, -30584, -30584, -17476, -17476,
+    16020, 16020, -16020, -16020, -1456, -1456, -2912, -2912, 1456, 1456, -21360, -21360, 21360,
+    21360, 21848, 21848, -21840, -21840, -21848, -21848, -29128, -29128, 29128, 29128, 21840, 21840,
+    -21856, -21856, -21840, -21840, -7280, -7280, 7280, 7280, -7280, -7280, -14560, -14560, 7280,
+    7280, 24272, 24272, -24272, -24272, 24272, 24272, -16992, -16992, -24272, -24272, -29936,
+    -29936, 29936, 29936, -26700, -26700, 12136, 12136, 26700, 26700, 8900, 8900, -8900, -8900,
+    16020, 16020, 32040, 32040, -16020, -16020, -5340, -5340, 5340, 5340, -21360, -21360, 22816,
+    22816, 21360, 21360, 7120, 7120, -7120, -7120, -29128, -29128, 7280, 7280, 29128, 29128, -12136,
+    -12136, 12136, 12136, -7280, -7280, -14560, -14560, 7280, 7280, 24272, 24272, -24272, -24272,
+    24272, 24272, -16992, -16992, -24272, -24272, -29936, -29936, 29936, 29936, -29936, -29936,
+    5664, 5664, 29936, 29936, 31824, 31824, -31824, -31824, 8900, 8900, 17800, 17800, -8900, -8900,
+    -24812, -24812, 24812, 24812, -5340, -5340, -10680, -10680, 5340, 5340, 1780, 1780, -1780,
+    -1780, 7120, 7120, 14240, 14240, -7120, -7120, 19472, 19472, -19472, -19472, -7282, -7282,
+    -14564, -14564, 7282, 7282, -19418, -19418, 19418, 19418, 14564, 14564, 29128, 29128, -14564,
+    -14564, -26700, -26700, 26700, 26700, -26700, -26700, 12136, 12136, 26700, 26700, 8900, 8900,
+    -8900, -8900, 8900, 8900, 17800, 17800, -8900, -8900, -24812, -24812, 24812, 24812, 18609,
+    18609, -28318, -28318, -18609, -18609, -6203, -6203, 6203, 6203, 15049, 15049, 30098, 30098,
+    -15049, -15049, 16829, 16829, -16829, -16829, 1780, 1780, 3560, 3560, -1780, -1780, 21252,
+    21252, -21252, -21252, -8738, -8738, -17476, -17476, 8738, 8738, 24758, 24758, -24758, -24758,
+    17476, 17476, -30584, -30584, -17476, -17476, 16020, 16020, -16020, -16020, 16020, 16020, 32040,
+    32040, -16020, -16020, -5340, -5340, 5340, 5340, -5340, -5340, -10680, -10680, 5340, 5340, 1780,
+    1780, -1780, -1780, 15049, 15049, 30098, 30098, -15049, -15049, 16829, 16829, -16829, -16829,
+    17185, 17185, -31166, -31166, -17185, -17185, 16117, 16117, -16117, -16117, -1068, -1068, -2136,
+    -2136, 1068, 1068, 356, 356, -356, -356, -32040, -32040, 1456, 1456, 32040, 32040, 10680, 10680,
+    -10680, -10680, -1456, -1456, -2912, -2912, 1456, 1456, -21360, -21360, 21360, 21360, -21360,
+    -21360, 22816, 22816, 21360, 21360, 7120, 7120, -7120, -7120, 7120, 7120, 14240, 14240, -7120,
+    -7120, 19472, 19472, -19472, -19472, 1780, 1780, 3560, 3560, -1780, -1780, 21252, 21252, -21252,
+    -21252, -1068, -1068, -2136, -2136, 1068, 1068, 356, 356, -356, -356, 1424, 1424, 2848, 2848,
+    -1424, -1424, -22320, -22320, 22320, 22320
 };
 
 void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
-    const int32_t *toeplitz_modulo_512_table0 = opaque(toeplitz_modulo_512_table0_data);
+    const int16_t *toeplitz_modulo_512_table0 = opaque(toeplitz_modulo_512_table0_data);
     int16_t parts0[1344] LINE_ALIGNED;
     int16_t matrices0[2688] LINE_ALIGNED;
     int16_t parts1[336] LINE_ALIGNED;
@@ -1043,28 +1034,28 @@ void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
     int16_t parts2[80] LINE_ALIGNED;
     int16_t matrices2[160] LINE_ALIGNED;
     ROLLED
-    for (size_t i = 0; i < 12; i++) {
-        const vector v1 = load(diagonals + 960 + 16 * i);
+    for (size_t i0 = 0; i0 < 12; i0++) {
+        const vector v1 = load(&diagonals[16 * i0 + 960]);
         const vector v2 = _mm256_add_epi16(v1, v1);
-        const vector v3 = load(diagonals + 768 + 16 * i);
+        const vector v3 = load(&diagonals[16 * i0 + 768]);
         const vector v4 = _mm256_sub_epi16(v2, v3);
-        const vector v5 = load(diagonals + 576 + 16 * i);
+        const vector v5 = load(&diagonals[16 * i0 + 576]);
         const vector v6 = _mm256_add_epi16(v5, v5);
-        const vector v7 = load(diagonals + 384 + 16 * i);
+        const vector v7 = load(&diagonals[16 * i0 + 384]);
         const vector v8 = _mm256_sub_epi16(v6, v7);
         const vector v9 = _mm256_add_epi16(v8, v8);
         const vector v10 = _mm256_add_epi16(v9, v9);
         const vector v11 = _mm256_sub_epi16(v4, v10);
-        const vector v12 = load(diagonals + 192 + 16 * i);
+        const vector v12 = load(&diagonals[16 * i0 + 192]);
         const vector v13 = _mm256_add_epi16(v12, v12);
-        const vector v14 = load(diagonals + 16 * i);
+        const vector v14 = load(&diagonals[16 * i0 + 0]);
         const vector v15 = _mm256_sub_epi16(v13, v14);
         const vector v16 = _mm256_add_epi16(v15, v15);
         const vector v17 = _mm256_add_epi16(v16, v16);
         const vector v18 = _mm256_sub_epi16(v8, v17);
         const vector v19 = _mm256_sub_epi16(v11, v18);
-        store(matrices0 + 16 * i, v19);
-        const vector v20 = load(diagonals + 1152 + 16 * i);
+        store(&matrices0[16 * i0 + 0], v19);
+        const vector v20 = load(&diagonals[16 * i0 + 1152]);
         const vector v21 = _mm256_add_epi16(v20, v20);
         const vector v22 = _mm256_sub_epi16(v21, v1);
         const vector v23 = _mm256_add_epi16(v3, v3);
@@ -1078,67 +1069,67 @@ void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
         const vector v31 = _mm256_add_epi16(v30, v30);
         const vector v32 = _mm256_sub_epi16(v24, v31);
         const vector v33 = _mm256_sub_epi16(v27, v32);
-        store(matrices0 + 192 + 16 * i, v33);
-        store(matrices0 + 384 + 16 * i, v33);
-        const vector v34 = load(diagonals + 1344 + 16 * i);
+        store(&matrices0[16 * i0 + 192], v33);
+        store(&matrices0[16 * i0 + 384], v33);
+        const vector v34 = load(&diagonals[16 * i0 + 1344]);
         const vector v35 = _mm256_add_epi16(v34, v34);
         const vector v36 = _mm256_sub_epi16(v35, v20);
         const vector v37 = _mm256_add_epi16(v4, v4);
         const vector v38 = _mm256_add_epi16(v37, v37);
         const vector v39 = _mm256_sub_epi16(v36, v38);
         const vector v40 = _mm256_sub_epi16(v39, v11);
-        store(matrices0 + 576 + 16 * i, v40);
+        store(&matrices0[16 * i0 + 576], v40);
         const vector v41 = _mm256_add_epi16(v11, v32);
-        store(matrices0 + 768 + 16 * i, v41);
+        store(&matrices0[16 * i0 + 768], v41);
         const vector v42 = _mm256_add_epi16(v27, v11);
-        store(matrices0 + 960 + 16 * i, v42);
+        store(&matrices0[16 * i0 + 960], v42);
         const vector v43 = _mm256_sub_epi16(v11, v32);
-        store(matrices0 + 1152 + 16 * i, v43);
+        store(&matrices0[16 * i0 + 1152], v43);
         const vector v44 = _mm256_sub_epi16(v27, v11);
-        store(matrices0 + 1344 + 16 * i, v44);
+        store(&matrices0[16 * i0 + 1344], v44);
         const vector v45 = _mm256_add_epi16(v4, v25);
         const vector v46 = _mm256_add_epi16(v8, v30);
         const vector v47 = _mm256_sub_epi16(v45, v46);
-        store(matrices0 + 1536 + 16 * i, v47);
+        store(&matrices0[16 * i0 + 1536], v47);
         const vector v48 = _mm256_add_epi16(v22, v37);
         const vector v49 = _mm256_add_epi16(v24, v9);
         const vector v50 = _mm256_sub_epi16(v48, v49);
-        store(matrices0 + 1728 + 16 * i, v50);
+        store(&matrices0[16 * i0 + 1728], v50);
         const vector v51 = _mm256_sub_epi16(v4, v25);
         const vector v52 = _mm256_sub_epi16(v8, v30);
         const vector v53 = _mm256_sub_epi16(v51, v52);
-        store(matrices0 + 1920 + 16 * i, v53);
+        store(&matrices0[16 * i0 + 1920], v53);
         const vector v54 = _mm256_sub_epi16(v22, v37);
         const vector v55 = _mm256_sub_epi16(v24, v9);
         const vector v56 = _mm256_sub_epi16(v54, v55);
-        store(matrices0 + 2112 + 16 * i, v56);
+        store(&matrices0[16 * i0 + 2112], v56);
         const vector v57 = _mm256_add_epi16(v6, v6);
         const vector v58 = _mm256_sub_epi16(v1, v57);
         const vector v59 = _mm256_add_epi16(v13, v13);
         const vector v60 = _mm256_sub_epi16(v5, v59);
         const vector v61 = _mm256_sub_epi16(v58, v60);
-        store(matrices0 + 2304 + 16 * i, v61);
+        store(&matrices0[16 * i0 + 2304], v61);
         const vector v62 = _mm256_add_epi16(v23, v23);
         const vector v63 = _mm256_sub_epi16(v20, v62);
         const vector v64 = _mm256_add_epi16(v28, v28);
         const vector v65 = _mm256_sub_epi16(v3, v64);
         const vector v66 = _mm256_sub_epi16(v63, v65);
-        store(matrices0 + 2496 + 16 * i, v66);
+        store(&matrices0[16 * i0 + 2496], v66);
     }
     ROLLED
-    for (size_t i = 0; i < 12; i++) {
-        const vector v67 = load(poly + 16 * i);
-        store(parts0 + 16 * i, v67);
-        const vector v68 = load(poly + 576 + 16 * i);
-        store(parts0 + 192 + 16 * i, v68);
-        const vector v69 = load(poly + 384 + 16 * i);
+    for (size_t i0 = 0; i0 < 12; i0++) {
+        const vector v67 = load(&poly[16 * i0 + 0]);
+        store(&parts0[16 * i0 + 0], v67);
+        const vector v68 = load(&poly[16 * i0 + 576]);
+        store(&parts0[16 * i0 + 192], v68);
+        const vector v69 = load(&poly[16 * i0 + 384]);
         const vector v70 = _mm256_add_epi16(v67, v69);
-        const vector v71 = load(poly + 192 + 16 * i);
+        const vector v71 = load(&poly[16 * i0 + 192]);
         const vector v72 = _mm256_add_epi16(v71, v68);
         const vector v73 = _mm256_add_epi16(v70, v72);
-        store(parts0 + 384 + 16 * i, v73);
+        store(&parts0[16 * i0 + 384], v73);
         const vector v74 = _mm256_sub_epi16(v70, v72);
-        store(parts0 + 576 + 16 * i, v74);
+        store(&parts0[16 * i0 + 576], v74);
         const vector v75 = _mm256_add_epi16(v69, v69);
         const vector v76 = _mm256_add_epi16(v75, v75);
         const vector v77 = _mm256_add_epi16(v67, v76);
@@ -1147,43 +1138,42 @@ void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
         const vector v80 = _mm256_add_epi16(v71, v79);
         const vector v81 = _mm256_add_epi16(v80, v80);
         const vector v82 = _mm256_add_epi16(v77, v81);
-        store(parts0 + 768 + 16 * i, v82);
+        store(&parts0[16 * i0 + 768], v82);
         const vector v83 = _mm256_sub_epi16(v77, v81);
-        store(parts0 + 960 + 16 * i, v83);
+        store(&parts0[16 * i0 + 960], v83);
         const vector v84 = _mm256_add_epi16(v67, v67);
         const vector v85 = _mm256_add_epi16(v71, v84);
         const vector v86 = _mm256_add_epi16(v85, v85);
         const vector v87 = _mm256_add_epi16(v69, v86);
         const vector v88 = _mm256_add_epi16(v87, v87);
         const vector v89 = _mm256_add_epi16(v68, v88);
-        store(parts0 + 1152 + 16 * i, v89);
+        store(&parts0[16 * i0 + 1152], v89);
     }
-    /* each product of size 192 */
     ROLLED
-    for (size_t i = 0; i < 7; i++) {
+    for (size_t i0 = 0; i0 < 7; i0++) { /* each product of size 192 */
         ROLLED
-        for (size_t j = 0; j < 3; j++) {
-            const vector v90 = load(matrices0 + 240 + 384 * i + 16 * j);
+        for (size_t i1 = 0; i1 < 3; i1++) {
+            const vector v90 = load(&matrices0[384 * i0 + 16 * i1 + 240]);
             const vector v91 = _mm256_add_epi16(v90, v90);
-            const vector v92 = load(matrices0 + 192 + 384 * i + 16 * j);
+            const vector v92 = load(&matrices0[384 * i0 + 16 * i1 + 192]);
             const vector v93 = _mm256_sub_epi16(v91, v92);
-            const vector v94 = load(matrices0 + 144 + 384 * i + 16 * j);
+            const vector v94 = load(&matrices0[384 * i0 + 16 * i1 + 144]);
             const vector v95 = _mm256_add_epi16(v94, v94);
-            const vector v96 = load(matrices0 + 96 + 384 * i + 16 * j);
+            const vector v96 = load(&matrices0[384 * i0 + 16 * i1 + 96]);
             const vector v97 = _mm256_sub_epi16(v95, v96);
             const vector v98 = _mm256_add_epi16(v97, v97);
             const vector v99 = _mm256_add_epi16(v98, v98);
             const vector v100 = _mm256_sub_epi16(v93, v99);
-            const vector v101 = load(matrices0 + 48 + 384 * i + 16 * j);
+            const vector v101 = load(&matrices0[384 * i0 + 16 * i1 + 48]);
             const vector v102 = _mm256_add_epi16(v101, v101);
-            const vector v103 = load(matrices0 + 384 * i + 16 * j);
+            const vector v103 = load(&matrices0[384 * i0 + 16 * i1 + 0]);
             const vector v104 = _mm256_sub_epi16(v102, v103);
             const vector v105 = _mm256_add_epi16(v104, v104);
             const vector v106 = _mm256_add_epi16(v105, v105);
             const vector v107 = _mm256_sub_epi16(v97, v106);
             const vector v108 = _mm256_sub_epi16(v100, v107);
-            store(matrices1 + 16 * j, v108);
-            const vector v109 = load(matrices0 + 288 + 384 * i + 16 * j);
+            store(&matrices1[16 * i1 + 0], v108);
+            const vector v109 = load(&matrices0[384 * i0 + 16 * i1 + 288]);
             const vector v110 = _mm256_add_epi16(v109, v109);
             const vector v111 = _mm256_sub_epi16(v110, v90);
             const vector v112 = _mm256_add_epi16(v92, v92);
@@ -1197,67 +1187,67 @@ void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
             const vector v120 = _mm256_add_epi16(v119, v119);
             const vector v121 = _mm256_sub_epi16(v113, v120);
             const vector v122 = _mm256_sub_epi16(v116, v121);
-            store(matrices1 + 48 + 16 * j, v122);
-            store(matrices1 + 96 + 16 * j, v122);
-            const vector v123 = load(matrices0 + 336 + 384 * i + 16 * j);
+            store(&matrices1[16 * i1 + 48], v122);
+            store(&matrices1[16 * i1 + 96], v122);
+            const vector v123 = load(&matrices0[384 * i0 + 16 * i1 + 336]);
             const vector v124 = _mm256_add_epi16(v123, v123);
             const vector v125 = _mm256_sub_epi16(v124, v109);
             const vector v126 = _mm256_add_epi16(v93, v93);
             const vector v127 = _mm256_add_epi16(v126, v126);
             const vector v128 = _mm256_sub_epi16(v125, v127);
             const vector v129 = _mm256_sub_epi16(v128, v100);
-            store(matrices1 + 144 + 16 * j, v129);
+            store(&matrices1[16 * i1 + 144], v129);
             const vector v130 = _mm256_add_epi16(v100, v121);
-            store(matrices1 + 192 + 16 * j, v130);
+            store(&matrices1[16 * i1 + 192], v130);
             const vector v131 = _mm256_add_epi16(v116, v100);
-            store(matrices1 + 240 + 16 * j, v131);
+            store(&matrices1[16 * i1 + 240], v131);
             const vector v132 = _mm256_sub_epi16(v100, v121);
-            store(matrices1 + 288 + 16 * j, v132);
+            store(&matrices1[16 * i1 + 288], v132);
             const vector v133 = _mm256_sub_epi16(v116, v100);
-            store(matrices1 + 336 + 16 * j, v133);
+            store(&matrices1[16 * i1 + 336], v133);
             const vector v134 = _mm256_add_epi16(v93, v114);
             const vector v135 = _mm256_add_epi16(v97, v119);
             const vector v136 = _mm256_sub_epi16(v134, v135);
-            store(matrices1 + 384 + 16 * j, v136);
+            store(&matrices1[16 * i1 + 384], v136);
             const vector v137 = _mm256_add_epi16(v111, v126);
             const vector v138 = _mm256_add_epi16(v113, v98);
             const vector v139 = _mm256_sub_epi16(v137, v138);
-            store(matrices1 + 432 + 16 * j, v139);
+            store(&matrices1[16 * i1 + 432], v139);
             const vector v140 = _mm256_sub_epi16(v93, v114);
             const vector v141 = _mm256_sub_epi16(v97, v119);
             const vector v142 = _mm256_sub_epi16(v140, v141);
-            store(matrices1 + 480 + 16 * j, v142);
+            store(&matrices1[16 * i1 + 480], v142);
             const vector v143 = _mm256_sub_epi16(v111, v126);
             const vector v144 = _mm256_sub_epi16(v113, v98);
             const vector v145 = _mm256_sub_epi16(v143, v144);
-            store(matrices1 + 528 + 16 * j, v145);
+            store(&matrices1[16 * i1 + 528], v145);
             const vector v146 = _mm256_add_epi16(v95, v95);
             const vector v147 = _mm256_sub_epi16(v90, v146);
             const vector v148 = _mm256_add_epi16(v102, v102);
             const vector v149 = _mm256_sub_epi16(v94, v148);
             const vector v150 = _mm256_sub_epi16(v147, v149);
-            store(matrices1 + 576 + 16 * j, v150);
+            store(&matrices1[16 * i1 + 576], v150);
             const vector v151 = _mm256_add_epi16(v112, v112);
             const vector v152 = _mm256_sub_epi16(v109, v151);
             const vector v153 = _mm256_add_epi16(v117, v117);
             const vector v154 = _mm256_sub_epi16(v92, v153);
             const vector v155 = _mm256_sub_epi16(v152, v154);
-            store(matrices1 + 624 + 16 * j, v155);
+            store(&matrices1[16 * i1 + 624], v155);
         }
         ROLLED
-        for (size_t j = 0; j < 3; j++) {
-            const vector v156 = load(parts0 + 192 * i + 16 * j);
-            store(parts1 + 16 * j, v156);
-            const vector v157 = load(parts0 + 144 + 192 * i + 16 * j);
-            store(parts1 + 48 + 16 * j, v157);
-            const vector v158 = load(parts0 + 96 + 192 * i + 16 * j);
+        for (size_t i1 = 0; i1 < 3; i1++) {
+            const vector v156 = load(&parts0[192 * i0 + 16 * i1 + 0]);
+            store(&parts1[16 * i1 + 0], v156);
+            const vector v157 = load(&parts0[192 * i0 + 16 * i1 + 144]);
+            store(&parts1[16 * i1 + 48], v157);
+            const vector v158 = load(&parts0[192 * i0 + 16 * i1 + 96]);
             const vector v159 = _mm256_add_epi16(v156, v158);
-            const vector v160 = load(parts0 + 48 + 192 * i + 16 * j);
+            const vector v160 = load(&parts0[192 * i0 + 16 * i1 + 48]);
             const vector v161 = _mm256_add_epi16(v160, v157);
             const vector v162 = _mm256_add_epi16(v159, v161);
-            store(parts1 + 96 + 16 * j, v162);
+            store(&parts1[16 * i1 + 96], v162);
             const vector v163 = _mm256_sub_epi16(v159, v161);
-            store(parts1 + 144 + 16 * j, v163);
+            store(&parts1[16 * i1 + 144], v163);
             const vector v164 = _mm256_add_epi16(v158, v158);
             const vector v165 = _mm256_add_epi16(v164, v164);
             const vector v166 = _mm256_add_epi16(v156, v165);
@@ -1266,237 +1256,226 @@ void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals) {
             const vector v169 = _mm256_add_epi16(v160, v168);
             const vector v170 = _mm256_add_epi16(v169, v169);
             const vector v171 = _mm256_add_epi16(v166, v170);
-            store(parts1 + 192 + 16 * j, v171);
+            store(&parts1[16 * i1 + 192], v171);
             const vector v172 = _mm256_sub_epi16(v166, v170);
-            store(parts1 + 240 + 16 * j, v172);
+            store(&parts1[16 * i1 + 240], v172);
             const vector v173 = _mm256_add_epi16(v156, v156);
             const vector v174 = _mm256_add_epi16(v160, v173);
             const vector v175 = _mm256_add_epi16(v174, v174);
             const vector v176 = _mm256_add_epi16(v158, v175);
             const vector v177 = _mm256_add_epi16(v176, v176);
             const vector v178 = _mm256_add_epi16(v157, v177);
-            store(parts1 + 288 + 16 * j, v178);
+            store(&parts1[16 * i1 + 288], v178);
         }
-        /* each product of size 48 */
         ROLLED
-        for (size_t j = 0; j < 7; j++) {
+        for (size_t i1 = 0; i1 < 7; i1++) { /* each product of size 48 */
+            const vector v179 = load(&matrices1[96 * i1 + 48]);
+            const vector v180 = load(&matrices1[96 * i1 + 32]);
+            const vector v181 = _mm256_add_epi16(v180, v180);
+            const vector v182 = _mm256_sub_epi16(v179, v181);
+            const vector v183 = load(&matrices1[96 * i1 + 16]);
+            const vector v184 = load(&matrices1[96 * i1 + 0]);
+            const vector v185 = _mm256_add_epi16(v184, v184);
+            const vector v186 = _mm256_sub_epi16(v183, v185);
+            const vector v187 = _mm256_sub_epi16(v182, v186);
+            store(&matrices2[0], v187);
+            const vector v188 = load(&matrices1[96 * i1 + 64]);
+            const vector v189 = _mm256_add_epi16(v179, v179);
+            const vector v190 = _mm256_sub_epi16(v188, v189);
+            const vector v191 = _mm256_add_epi16(v183, v183);
+            const vector v192 = _mm256_sub_epi16(v180, v191);
+            const vector v193 = _mm256_sub_epi16(v190, v192);
+            store(&matrices2[16], v193);
+            store(&matrices2[32], v193);
+            const vector v194 = load(&matrices1[96 * i1 + 80]);
+            const vector v195 = _mm256_add_epi16(v188, v188);
+            const vector v196 = _mm256_sub_epi16(v194, v195);
+            const vector v197 = _mm256_sub_epi16(v196, v182);
+            store(&matrices2[48], v197);
+            const vector v198 = _mm256_add_epi16(v182, v192);
+            store(&matrices2[64], v198);
+            const vector v199 = _mm256_add_epi16(v190, v182);
+            store(&matrices2[80], v199);
+            const vector v200 = _mm256_sub_epi16(v182, v192);
+            store(&matrices2[96], v200);
+            const vector v201 = _mm256_sub_epi16(v190, v182);
+            store(&matrices2[112], v201);
+            const vector v202 = _mm256_sub_epi16(v179, v183);
+            store(&matrices2[128], v202);
+            const vector v203 = _mm256_sub_epi16(v188, v180);
+            store(&matrices2[144], v203);
+            const vector v204 = load(&parts1[48 * i1 + 0]);
+            store(&parts2[0], v204);
+            const vector v205 = load(&parts1[48 * i1 + 32]);
+            store(&parts2[16], v205);
+            const vector v206 = _mm256_add_epi16(v204, v205);
+            const vector v207 = load(&parts1[48 * i1 + 16]);
+            const vector v208 = _mm256_add_epi16(v206, v207);
+            store(&parts2[32], v208);
+            const vector v209 = _mm256_sub_epi16(v206, v207);
+            store(&parts2[48], v209);
+            const vector v210 = _mm256_add_epi16(v205, v205);
+            const vector v211 = _mm256_add_epi16(v210, v210);
+            const vector v212 = _mm256_add_epi16(v204, v211);
+            const vector v213 = _mm256_add_epi16(v207, v207);
+            const vector v214 = _mm256_add_epi16(v212, v213);
+            store(&parts2[64], v214);
             ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v179 = load(matrices1 + 48 + 96 * j + 16 * k);
-                const vector v180 = load(matrices1 + 32 + 96 * j + 16 * k);
-                const vector v181 = _mm256_add_epi16(v180, v180);
-                const vector v182 = _mm256_sub_epi16(v179, v181);
-                const vector v183 = load(matrices1 + 16 + 96 * j + 16 * k);
-                const vector v184 = load(matrices1 + 96 * j + 16 * k);
-                const vector v185 = _mm256_add_epi16(v184, v184);
-                const vector v186 = _mm256_sub_epi16(v183, v185);
-                const vector v187 = _mm256_sub_epi16(v182, v186);
-                store(matrices2 + 16 * k, v187);
-                const vector v188 = load(matrices1 + 64 + 96 * j + 16 * k);
-                const vector v189 = _mm256_add_epi16(v179, v179);
-                const vector v190 = _mm256_sub_epi16(v188, v189);
-                const vector v191 = _mm256_add_epi16(v183, v183);
-                const vector v192 = _mm256_sub_epi16(v180, v191);
-                const vector v193 = _mm256_sub_epi16(v190, v192);
-                store(matrices2 + 16 + 16 * k, v193);
-                store(matrices2 + 32 + 16 * k, v193);
-                const vector v194 = load(matrices1 + 80 + 96 * j + 16 * k);
-                const vector v195 = _mm256_add_epi16(v188, v188);
-                const vector v196 = _mm256_sub_epi16(v194, v195);
-                const vector v197 = _mm256_sub_epi16(v196, v182);
-                store(matrices2 + 48 + 16 * k, v197);
-                const vector v198 = _mm256_add_epi16(v182, v192);
-                store(matrices2 + 64 + 16 * k, v198);
-                const vector v199 = _mm256_add_epi16(v190, v182);
-                store(matrices2 + 80 + 16 * k, v199);
-                const vector v200 = _mm256_sub_epi16(v182, v192);
-                store(matrices2 + 96 + 16 * k, v200);
-                const vector v201 = _mm256_sub_epi16(v190, v182);
-                store(matrices2 + 112 + 16 * k, v201);
-                const vector v202 = _mm256_sub_epi16(v179, v183);
-                store(matrices2 + 128 + 16 * k, v202);
-                const vector v203 = _mm256_sub_epi16(v188, v180);
-                store(matrices2 + 144 + 16 * k, v203);
-            }
-            ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v204 = load(parts1 + 48 * j + 16 * k);
-                store(parts2 + 16 * k, v204);
-                const vector v205 = load(parts1 + 32 + 48 * j + 16 * k);
-                store(parts2 + 16 + 16 * k, v205);
-                const vector v206 = _mm256_add_epi16(v204, v205);
-                const vector v207 = load(parts1 + 16 + 48 * j + 16 * k);
-                const vector v208 = _mm256_add_epi16(v206, v207);
-                store(parts2 + 32 + 16 * k, v208);
-                const vector v209 = _mm256_sub_epi16(v206, v207);
-                store(parts2 + 48 + 16 * k, v209);
-                const vector v210 = _mm256_add_epi16(v205, v205);
-                const vector v211 = _mm256_add_epi16(v210, v210);
-                const vector v212 = _mm256_add_epi16(v204, v211);
-                const vector v213 = _mm256_add_epi16(v207, v207);
-                const vector v214 = _mm256_add_epi16(v212, v213);
-                store(parts2 + 64 + 16 * k, v214);
-            }
-            /* each product of size 16 */
-            ROLLED
-            for (size_t k = 0; k < 5; k++) {
-                const vector v215 = splat_word(toeplitz_modulo_512_table0 + 35 * i + 5 * j + 1 * k);
-                const vector v216 = _mm256_broadcastsi128_si256(load_half(parts2 + 16 * k));
-                const vector v217 = _mm256_broadcastsi128_si256(load_half(parts2 + 8 + 16 * k));
+            for (size_t i2 = 0; i2 < 5; i2++) { /* each product of size 16 */
+                const vector v215 = splat_word(&toeplitz_modulo_512_table0[70 * i0 + 10 * i1 + 2 * i2 + 0]);
+                const vector v216 = _mm256_broadcastsi128_si256(load_half(&parts2[16 * i2 + 0]));
+                const vector v217 = _mm256_broadcastsi128_si256(load_half(&parts2[16 * i2 + 8]));
                 const vector v218 = _mm256_shuffle_epi32(v216, 0);
-                const vector v219 = load(matrices2 + 32 * k);
+                const vector v219 = load(&matrices2[32 * i2 + 0]);
                 const vector v220 = _mm256_madd_epi16(v219, v218);
-                const vector v221 = load(matrices2 + 1 + 32 * k);
+                const vector v221 = load(&matrices2[32 * i2 + 1]);
                 const vector v222 = _mm256_madd_epi16(v221, v218);
                 const vector v223 = _mm256_shuffle_epi32(v216, 85);
-                const vector v224 = load(matrices2 + 2 + 32 * k);
+                const vector v224 = load(&matrices2[32 * i2 + 2]);
                 const vector v225 = _mm256_madd_epi16(v224, v223);
                 const vector v226 = settled(_mm256_add_epi32(v220, v225));
-                const vector v227 = load(matrices2 + 3 + 32 * k);
+                const vector v227 = load(&matrices2[32 * i2 + 3]);
                 const vector v228 = _mm256_madd_epi16(v227, v223);
                 const vector v229 = settled(_mm256_add_epi32(v222, v228));
                 const vector v230 = _mm256_shuffle_epi32(v216, 170);
-                const vector v231 = load(matrices2 + 4 + 32 * k);
+                const vector v231 = load(&matrices2[32 * i2 + 4]);
                 const vector v232 = _mm256_madd_epi16(v231, v230);
                 const vector v233 = settled(_mm256_add_epi32(v226, v232));
-                const vector v234 = load(matrices2 + 5 + 32 * k);
+                const vector v234 = load(&matrices2[32 * i2 + 5]);
                 const vector v235 = _mm256_madd_epi16(v234, v230);
                 const vector v236 = settled(_mm256_add_epi32(v229, v235));
                 const vector v237 = _mm256_shuffle_epi32(v216, 255);
-                const vector v238 = load(matrices2 + 6 + 32 * k);
+                const vector v238 = load(&matrices2[32 * i2 + 6]);
                 const vector v239 = _mm256_madd_epi16(v238, v237);
                 const vector v240 = settled(_mm256_add_epi32(v233, v239));
-                const vector v241 = load(matrices2 + 7 + 32 * k);
+                const vector v241 = load(&matrices2[32 * i2 + 7]);
                 const vector v242 = _mm256_madd_epi16(v241, v237);
                 const vector v243 = settled(_mm256_add_epi32(v236, v242));
                 const vector v244 = _mm256_shuffle_epi32(v217, 0);
-                const vector v245 = load(matrices2 + 8 + 32 * k);
+                const vector v245 = load(&matrices2[32 * i2 + 8]);
                 const vector v246 = _mm256_madd_epi16(v245, v244);
                 const vector v247 = settled(_mm256_add_epi32(v240, v246));
-                const vector v248 = load(matrices2 + 9 + 32 * k);
+                const vector v248 = load(&matrices2[32 * i2 + 9]);
                 const vector v249 = _mm256_madd_epi16(v248, v244);
                 const vector v250 = settled(_mm256_add_epi32(v243, v249));
                 const vector v251 = _mm256_shuffle_epi32(v217, 85);
-                const vector v252 = load(matrices2 + 10 + 32 * k);
+                const vector v252 = load(&matrices2[32 * i2 + 10]);
                 const vector v253 = _mm256_madd_epi16(v252, v251);
                 const vector v254 = settled(_mm256_add_epi32(v247, v253));
-                const vector v255 = load(matrices2 + 11 + 32 * k);
+                const vector v255 = load(&matrices2[32 * i2 + 11]);
                 const vector v256 = _mm256_madd_epi16(v255, v251);
                 const vector v257 = settled(_mm256_add_epi32(v250, v256));
                 const vector v258 = _mm256_shuffle_epi32(v217, 170);
-                const vector v259 = load(matrices2 + 12 + 32 * k);
+                const vector v259 = load(&matrices2[32 * i2 + 12]);
                 const vector v260 = _mm256_madd_epi16(v259, v258);
                 const vector v261 = settled(_mm256_add_epi32(v254, v260));
-                const vector v262 = load(matrices2 + 13 + 32 * k);
+                const vector v262 = load(&matrices2[32 * i2 + 13]);
                 const vector v263 = _mm256_madd_epi16(v262, v258);
                 const vector v264 = settled(_mm256_add_epi32(v257, v263));
                 const vector v265 = _mm256_shuffle_epi32(v217, 255);
-                const vector v266 = load(matrices2 + 14 + 32 * k);
+                const vector v266 = load(&matrices2[32 * i2 + 14]);
                 const vector v267 = _mm256_madd_epi16(v266, v265);
                 const vector v268 = settled(_mm256_add_epi32(v261, v267));
-                const vector v269 = load(matrices2 + 15 + 32 * k);
+                const vector v269 = load(&matrices2[32 * i2 + 15]);
                 const vector v270 = _mm256_madd_epi16(v269, v265);
                 const vector v271 = settled(_mm256_add_epi32(v264, v270));
                 const vector v272 = _mm256_blend_epi16(v268, _mm256_slli_epi32(v271, 16), 0xAA);
                 const vector v273 = _mm256_mullo_epi16(v272, v215);
-                store(parts2 + 16 * k, v273);
+                store(&parts2[16 * i2 + 0], v273);
             }
-            ROLLED
-            for (size_t k = 0; k < 1; k++) {
-                const vector v274 = load(parts2 + 16 * k);
-                const vector v275 = load(parts2 + 64 + 16 * k);
-                const vector v276 = _mm256_add_epi16(v274, v275);
-                const vector v277 = load(parts2 + 48 + 16 * k);
-                const vector v278 = load(parts2 + 32 + 16 * k);
-                const vector v279 = _mm256_add_epi16(v277, v278);
-                const vector v280 = _mm256_add_epi16(v276, v279);
-                store(parts1 + 48 * j + 16 * k, v280);
-                const vector v281 = _mm256_add_epi16(v275, v275);
-                const vector v282 = _mm256_add_epi16(v281, v278);
-                const vector v283 = _mm256_sub_epi16(v282, v277);
-                store(parts1 + 16 + 48 * j + 16 * k, v283);
-                const vector v284 = load(parts2 + 16 + 16 * k);
-                const vector v285 = _mm256_add_epi16(v284, v281);
-                const vector v286 = _mm256_add_epi16(v285, v281);
-                const vector v287 = _mm256_add_epi16(v286, v279);
-                store(parts1 + 32 + 48 * j + 16 * k, v287);
-            }
+            const vector v274 = load(&parts2[0]);
+            const vector v275 = load(&parts2[64]);
+            const vector v276 = _mm256_add_epi16(v274, v275);
+            const vector v277 = load(&parts2[48]);
+            const vector v278 = load(&parts2[32]);
+            const vector v279 = _mm256_add_epi16(v277, v278);
+            const vector v280 = _mm256_add_epi16(v276, v279);
+            store(&parts1[48 * i1 + 0], v280);
+            const vector v281 = _mm256_add_epi16(v275, v275);
+            const vector v282 = _mm256_add_epi16(v281, v278);
+            const vector v283 = _mm256_sub_epi16(v282, v277);
+            store(&parts1[48 * i1 + 16], v283);
+            const vector v284 = load(&parts2[16]);
+            const vector v285 = _mm256_add_epi16(v284, v281);
+            const vector v286 = _mm256_add_epi16(v285, v281);
+            const vector v287 = _mm256_add_epi16(v286, v279);
+            store(&parts1[48 * i1 + 32], v287);
         }
         ROLLED
-        for (size_t j = 0; j < 3; j++) {
-            const vector v288 = load(parts1 + 16 * j);
-            const vector v289 = load(parts1 + 288 + 16 * j);
+        for (size_t i1 = 0; i1 < 3; i1++) {
+            const vector v288 = load(&parts1[16 * i1 + 0]);
+            const vector v289 = load(&parts1[16 * i1 + 288]);
             const vector v290 = _mm256_add_epi16(v289, v289);
             const vector v291 = _mm256_add_epi16(v290, v290);
             const vector v292 = _mm256_add_epi16(v288, v291);
             const vector v293 = _mm256_add_epi16(v292, v291);
-            const vector v294 = load(parts1 + 240 + 16 * j);
-            const vector v295 = load(parts1 + 192 + 16 * j);
+            const vector v294 = load(&parts1[16 * i1 + 240]);
+            const vector v295 = load(&parts1[16 * i1 + 192]);
             const vector v296 = _mm256_add_epi16(v294, v295);
             const vector v297 = _mm256_add_epi16(v293, v296);
-            const vector v298 = load(parts1 + 144 + 16 * j);
-            const vector v299 = load(parts1 + 96 + 16 * j);
+            const vector v298 = load(&parts1[16 * i1 + 144]);
+            const vector v299 = load(&parts1[16 * i1 + 96]);
             const vector v300 = _mm256_add_epi16(v298, v299);
             const vector v301 = _mm256_add_epi16(v297, v300);
-            store(parts0 + 192 * i + 16 * j, v301);
+            store(&parts0[192 * i0 + 16 * i1 + 0], v301);
             const vector v302 = _mm256_sub_epi16(v295, v294);
             const vector v303 = _mm256_add_epi16(v302, v302);
             const vector v304 = _mm256_add_epi16(v291, v303);
             const vector v305 = _mm256_sub_epi16(v299, v298);
             const vector v306 = _mm256_add_epi16(v304, v305);
-            store(parts0 + 48 + 192 * i + 16 * j, v306);
+            store(&parts0[192 * i0 + 16 * i1 + 48], v306);
             const vector v307 = _mm256_add_epi16(v296, v296);
             const vector v308 = _mm256_add_epi16(v290, v307);
             const vector v309 = _mm256_add_epi16(v308, v307);
             const vector v310 = _mm256_add_epi16(v309, v300);
-            store(parts0 + 96 + 192 * i + 16 * j, v310);
-            const vector v311 = load(parts1 + 48 + 16 * j);
+            store(&parts0[192 * i0 + 16 * i1 + 96], v310);
+            const vector v311 = load(&parts1[16 * i1 + 48]);
             const vector v312 = _mm256_add_epi16(v311, v289);
             const vector v313 = _mm256_add_epi16(v303, v303);
             const vector v314 = _mm256_add_epi16(v312, v313);
             const vector v315 = _mm256_add_epi16(v314, v313);
             const vector v316 = _mm256_add_epi16(v315, v305);
-            store(parts0 + 144 + 192 * i + 16 * j, v316);
+            store(&parts0[192 * i0 + 16 * i1 + 144], v316);
         }
     }
     ROLLED
-    for (size_t i = 0; i < 12; i++) {
-        const vector v317 = load(parts0 + 16 * i);
-        const vector v318 = load(parts0 + 1152 + 16 * i);
+    for (size_t i0 = 0; i0 < 12; i0++) {
+        const vector v317 = load(&parts0[16 * i0 + 0]);
+        const vector v318 = load(&parts0[16 * i0 + 1152]);
         const vector v319 = _mm256_add_epi16(v318, v318);
         const vector v320 = _mm256_add_epi16(v319, v319);
         const vector v321 = _mm256_add_epi16(v317, v320);
         const vector v322 = _mm256_add_epi16(v321, v320);
-        const vector v323 = load(parts0 + 960 + 16 * i);
-        const vector v324 = load(parts0 + 768 + 16 * i);
+        const vector v323 = load(&parts0[16 * i0 + 960]);
+        const vector v324 = load(&parts0[16 * i0 + 768]);
         const vector v325 = _mm256_add_epi16(v323, v324);
         const vector v326 = _mm256_add_epi16(v322, v325);
-        const vector v327 = load(parts0 + 576 + 16 * i);
-        const vector v328 = load(parts0 + 384 + 16 * i);
+        const vector v327 = load(&parts0[16 * i0 + 576]);
+        const vector v328 = load(&parts0[16 * i0 + 384]);
         const vector v329 = _mm256_add_epi16(v327, v328);
         const vector v330 = _mm256_add_epi16(v326, v329);
         const vector v331 = _mm256_srai_epi16(v330, 7);
-        store(poly + 16 * i, v331);
+        store(&poly[16 * i0 + 0], v331);
         const vector v332 = _mm256_sub_epi16(v324, v323);
         const vector v333 = _mm256_add_epi16(v332, v332);
         const vector v334 = _mm256_add_epi16(v320, v333);
         const vector v335 = _mm256_sub_epi16(v328, v327);
         const vector v336 = _mm256_add_epi16(v334, v335);
         const vector v337 = _mm256_srai_epi16(v336, 7);
-        store(poly + 192 + 16 * i, v337);
+        store(&poly[16 * i0 + 192], v337);
         const vector v338 = _mm256_add_epi16(v325, v325);
         const vector v339 = _mm256_add_epi16(v319, v338);
         const vector v340 = _mm256_add_epi16(v339, v338);
         const vector v341 = _mm256_add_epi16(v340, v329);
         const vector v342 = _mm256_srai_epi16(v341, 7);
-        store(poly + 384 + 16 * i, v342);
-        const vector v343 = load(parts0 + 192 + 16 * i);
+        store(&poly[16 * i0 + 384], v342);
+        const vector v343 = load(&parts0[16 * i0 + 192]);
         const vector v344 = _mm256_add_epi16(v343, v318);
         const vector v345 = _mm256_add_epi16(v333, v333);
         const vector v346 = _mm256_add_epi16(v344, v345);
         const vector v347 = _mm256_add_epi16(v346, v345);
         const vector v348 = _mm256_add_epi16(v347, v335);
         const vector v349 = _mm256_srai_epi16(v348, 7);
-        store(poly + 576 + 16 * i, v349);
+        store(&poly[16 * i0 + 576], v349);
     }
 }

@@ -136,50 +136,50 @@ NAMESPACE(any_prepare):
     ldr.w r2, [r1, #312]
     ldr.w r4, [r1, #156]
     ldr r5, [r1], #12
+    ldr.w r6, [r1, #304]
     str.w r5, [r0, #156]
     str r2, [r0], #12
-    uadd16 r6, r2, r5
-    uadd16 r7, r6, r4
-    str.w r7, [r0, #300]
-    usub16 r6, r6, r4
-    str.w r6, [r0, #456]
+    uadd16 r7, r2, r5
+    uadd16 r8, r7, r4
+    str.w r8, [r0, #300]
+    usub16 r7, r7, r4
+    str.w r7, [r0, #456]
     uadd16 r5, r5, r5
     uadd16 r5, r5, r5
     uadd16 r2, r2, r5
     uadd16 r4, r4, r4
     uadd16 r2, r2, r4
     str.w r2, [r0, #612]
-    ldr.w r2, [r1, #304]
-    ldr.w r4, [r1, #148]
-    ldr r5, [r1, #-8]
-    str.w r5, [r0, #148]
-    str r2, [r0, #-8]
-    uadd16 r6, r2, r5
+    ldr.w r2, [r1, #148]
+    ldr r4, [r1, #-8]
+    ldr.w r5, [r1, #308]
+    str.w r4, [r0, #148]
+    str r6, [r0, #-8]
     uadd16 r7, r6, r4
-    str.w r7, [r0, #304]
-    usub16 r6, r6, r4
-    str.w r6, [r0, #460]
-    uadd16 r5, r5, r5
-    uadd16 r5, r5, r5
-    uadd16 r2, r2, r5
+    uadd16 r8, r7, r2
+    str.w r8, [r0, #304]
+    usub16 r7, r7, r2
+    str.w r7, [r0, #460]
     uadd16 r4, r4, r4
-    uadd16 r2, r2, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r6, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
     str.w r2, [r0, #616]
-    ldr.w r2, [r1, #308]
-    ldr.w r4, [r1, #152]
-    ldr r5, [r1, #-4]
-    str.w r5, [r0, #152]
-    str r2, [r0, #-4]
-    uadd16 r6, r2, r5
-    uadd16 r7, r6, r4
+    ldr.w r2, [r1, #152]
+    ldr r4, [r1, #-4]
+    str.w r4, [r0, #152]
+    str r5, [r0, #-4]
+    uadd16 r6, r5, r4
+    uadd16 r7, r6, r2
     str.w r7, [r0, #308]
-    usub16 r6, r6, r4
+    usub16 r6, r6, r2
     str.w r6, [r0, #464]
-    uadd16 r5, r5, r5
-    uadd16 r5, r5, r5
-    uadd16 r2, r2, r5
     uadd16 r4, r4, r4
-    uadd16 r2, r2, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r5, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
     str.w r2, [r0, #620]
     subs.w r3, r3, #1
     bne.w .L3
@@ -192,7 +192,7 @@ NAMESPACE(any_prepare):
     .size NAMESPACE(any_prepare), . - NAMESPACE(any_prepare)
 
 // out = a b in x^701 - 1 modulo 8192, big x big. Toeplitz 702 = 3 x 3 x 3 x 26.
-//   out[701]: out [-32768, 32767]
+//   out[701]: out [-4096, 4095]
 //   a[701]: in [-32768, 32767]
 //   prepared[1950]: in [-32768, 32767]
     .section .text.any_multiply, "ax", %progbits

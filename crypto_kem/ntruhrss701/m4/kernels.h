@@ -17,7 +17,7 @@
 void any_prepare(int16_t *prepared, const int16_t *b);
 
 /* out = a b in x^701 - 1 modulo 8192, big x big. Toeplitz 702 = 3 x 3 x 3 x 26.
- *   out[701]: out [-32768, 32767]
+ *   out[701]: out [-4096, 4095]
  *   a[701]: in [-32768, 32767]
  *   prepared[1950]: in [-32768, 32767] */
 #define ANY_MULTIPLY_STACK_BYTES 7960

@@ -8,7 +8,7 @@
 
 /* Arrays of anything but bytes start on a word boundary. */
 
-/* Transforms a polynomial modulo both primes.
+/* Transforms a polynomial.
  *   out[512]: out [-17073, 17072]
  *   in[256]: in [-4096, 4095] */
 #define ntt_forward NAMESPACE(ntt_forward)
@@ -29,7 +29,7 @@ void ntt_multiply(int16_t *sum, const int16_t *polys, const int16_t *operands);
 
 /* Gives a sum of products modulo 2^16, and overwrites the sum.
  *   out[256]: out [-32768, 32767]
- *   sum[512]: in +-8563, out +-29970 */
+ *   sum[512]: in +-8563, out +-25364 */
 #define ntt_inverse NAMESPACE(ntt_inverse)
 void ntt_inverse(int16_t *out, int16_t *sum);
 

@@ -4,25 +4,24 @@
 
 #include "vector.h"
 
-static const int32_t ntt_forward_table0_data[] LINE_ALIGNED = {
-    19232530, 1008338444, -16132046, -845783793, -15068121, -790003483, 17922659, 939663481,
-    -17014800, -892065524, -9503967, -498281573, -212685, -11150819, -3388995, -177680937,
-    -17609651, -923252848, -20156352, -1056773322, -9378240, -491689857, 14334535, 751542450,
-    -117228, -6146123, 12979182, 680482921, 15600407, 817910599, 12003429, 629325363, 19016276,
-    997000507, 7681790, 402747022, -11454800, -600561404, -15263978, -800272030, -143185, -7507018,
-    17877638, 937303084, 5782043, 303145569, -18194297, -953905135, 336298, 17631700, 18572853,
-    973752372, 11268204, 590778399, 14056161, 736947636, 10501802, 550596863, -11401672, -597775966,
-    -20020982, -1049676035, -8051497, -422130316, 1899542, 99590705, -11876644, -622678178,
-    -11240256, -589313119, 3828841, 200741534, -4238521, -222220564, 11013738, 577437053, 11705432,
-    613701738, 1077029, 56467337, 4242318, 222419637, 5645463, 295984843, 19587273, 1026937194,
-    8309230, 435642947, -12990702, -681086900, 18823124, 986873779, -4630659, -242779889, -1812711,
-    -95038260, 9670117, 506992618, 20015861, 1049407548, -15256135, -799860831, -9378384,
-    -491697407, 18286743, 958751968, -12432343, -651812809, -11547416, -605417149, 11620596,
-    609253889
+static const int32_t ntt_forward_words_data[] LINE_ALIGNED = {
+    19232530, 1008338444, -3388995, -177680937, 15600407, 817910599, 17877638, 937303084, 10501802,
+    550596863, 3828841, 200741534, 19587273, 1026937194, 20015861, 1049407548, -16132046,
+    -845783793, -17609651, -923252848, 12003429, 629325363, 5782043, 303145569, -11401672,
+    -597775966, -4238521, -222220564, 8309230, 435642947, -15256135, -799860831, -15068121,
+    -790003483, -20156352, -1056773322, 19016276, 997000507, -18194297, -953905135, -20020982,
+    -1049676035, 11013738, 577437053, -12990702, -681086900, -9378384, -491697407, 17922659,
+    939663481, -9378240, -491689857, 7681790, 402747022, 336298, 17631700, -8051497, -422130316,
+    11705432, 613701738, 18823124, 986873779, 18286743, 958751968, -17014800, -892065524, 14334535,
+    751542450, -11454800, -600561404, 18572853, 973752372, 1899542, 99590705, 1077029, 56467337,
+    -4630659, -242779889, -12432343, -651812809, -9503967, -498281573, -117228, -6146123, -15263978,
+    -800272030, 11268204, 590778399, -11876644, -622678178, 4242318, 222419637, -1812711, -95038260,
+    -11547416, -605417149, -212685, -11150819, 12979182, 680482921, -143185, -7507018, 14056161,
+    736947636, -11240256, -589313119, 5645463, 295984843, 9670117, 506992618, 11620596, 609253889
 };
 
 void ntt_forward(int32_t *out, const int16_t *in) {
-    const int32_t *ntt_forward_table0 = opaque(ntt_forward_table0_data);
+    const int32_t *ntt_forward_words = opaque(ntt_forward_words_data);
     const vector v1 = splat32(-6400);
     const vector v2 = splat32(-512000);
     const vector v3 = splat32(-26843545);
@@ -37,193 +36,174 @@ void ntt_forward(int32_t *out, const int16_t *in) {
     const vector v12 = splat32(603698219);
     const vector v13 = splat32(-6590201);
     const vector v14 = splat32(-345516322);
-    /* layers 1 to 3 */
     ROLLED
-    for (size_t i = 0; i < 1; i++) {
-        ROLLED
-        for (size_t j = 0; j < 8; j++) {
-            const vector v15 = vmovl_s16(vld1_s16(in + 256 * i + 4 * j));
-            const vector v16 = v15;
-            const vector v17 = vmovl_s16(vld1_s16(in + 32 + 256 * i + 4 * j));
-            const vector v18 = v17;
-            const vector v19 = vmovl_s16(vld1_s16(in + 64 + 256 * i + 4 * j));
-            const vector v20 = v19;
-            const vector v21 = vmovl_s16(vld1_s16(in + 96 + 256 * i + 4 * j));
-            const vector v22 = v21;
-            const vector v23 = vmovl_s16(vld1_s16(in + 128 + 256 * i + 4 * j));
-            const vector v24 = v23;
-            const vector v25 = vmovl_s16(vld1_s16(in + 160 + 256 * i + 4 * j));
-            const vector v26 = v25;
-            const vector v27 = vmovl_s16(vld1_s16(in + 192 + 256 * i + 4 * j));
-            const vector v28 = v27;
-            const vector v29 = vmovl_s16(vld1_s16(in + 224 + 256 * i + 4 * j));
-            const vector v30 = v29;
-            const vector v31 = vmulq_s32(v24, v1);
-            const vector v32 = vaddq_s32(v16, v31);
-            const vector v33 = vsubq_s32(v16, v31);
-            const vector v34 = vmulq_s32(v26, v1);
-            const vector v35 = vaddq_s32(v18, v34);
-            const vector v36 = vsubq_s32(v18, v34);
-            const vector v37 = vmulq_s32(v28, v1);
-            const vector v38 = vaddq_s32(v20, v37);
-            const vector v39 = vsubq_s32(v20, v37);
-            const vector v40 = vmulq_s32(v30, v1);
-            const vector v41 = vaddq_s32(v22, v40);
-            const vector v42 = vsubq_s32(v22, v40);
-            /* end of layer 1 */
-            const vector v43 = vqrdmulhq_s32(v38, v3);
-            const vector v44 = (int32x4_t)vmulq_u32((uint32x4_t)v38, (uint32x4_t)v2);
-            const vector v45 = vmlsq_s32(v44, v43, v4);
-            const vector v46 = vaddq_s32(v32, v45);
-            const vector v47 = vsubq_s32(v32, v45);
-            const vector v48 = vqrdmulhq_s32(v41, v3);
-            const vector v49 = (int32x4_t)vmulq_u32((uint32x4_t)v41, (uint32x4_t)v2);
-            const vector v50 = vmlsq_s32(v49, v48, v4);
-            const vector v51 = vaddq_s32(v35, v50);
-            const vector v52 = vsubq_s32(v35, v50);
-            const vector v53 = vqrdmulhq_s32(v39, v6);
-            const vector v54 = (int32x4_t)vmulq_u32((uint32x4_t)v39, (uint32x4_t)v5);
-            const vector v55 = vmlsq_s32(v54, v53, v4);
-            const vector v56 = vaddq_s32(v33, v55);
-            const vector v57 = vsubq_s32(v33, v55);
-            const vector v58 = vqrdmulhq_s32(v42, v6);
-            const vector v59 = (int32x4_t)vmulq_u32((uint32x4_t)v42, (uint32x4_t)v5);
-            const vector v60 = vmlsq_s32(v59, v58, v4);
-            const vector v61 = vaddq_s32(v36, v60);
-            const vector v62 = vsubq_s32(v36, v60);
-            /* end of layer 2 */
-            const vector v63 = vqrdmulhq_s32(v51, v8);
-            const vector v64 = (int32x4_t)vmulq_u32((uint32x4_t)v51, (uint32x4_t)v7);
-            const vector v65 = vmlsq_s32(v64, v63, v4);
-            const vector v66 = vaddq_s32(v46, v65);
-            const vector v67 = vsubq_s32(v46, v65);
-            const vector v68 = vqrdmulhq_s32(v52, v10);
-            const vector v69 = (int32x4_t)vmulq_u32((uint32x4_t)v52, (uint32x4_t)v9);
-            const vector v70 = vmlsq_s32(v69, v68, v4);
-            const vector v71 = vaddq_s32(v47, v70);
-            const vector v72 = vsubq_s32(v47, v70);
-            const vector v73 = vqrdmulhq_s32(v61, v12);
-            const vector v74 = (int32x4_t)vmulq_u32((uint32x4_t)v61, (uint32x4_t)v11);
-            const vector v75 = vmlsq_s32(v74, v73, v4);
-            const vector v76 = vaddq_s32(v56, v75);
-            const vector v77 = vsubq_s32(v56, v75);
-            const vector v78 = vqrdmulhq_s32(v62, v14);
-            const vector v79 = (int32x4_t)vmulq_u32((uint32x4_t)v62, (uint32x4_t)v13);
-            const vector v80 = vmlsq_s32(v79, v78, v4);
-            const vector v81 = vaddq_s32(v57, v80);
-            const vector v82 = vsubq_s32(v57, v80);
-            /* end of layer 3 */
-            store(out + 256 * i + 4 * j, v66);
-            store(out + 32 + 256 * i + 4 * j, v67);
-            store(out + 64 + 256 * i + 4 * j, v71);
-            store(out + 96 + 256 * i + 4 * j, v72);
-            store(out + 128 + 256 * i + 4 * j, v76);
-            store(out + 160 + 256 * i + 4 * j, v77);
-            store(out + 192 + 256 * i + 4 * j, v81);
-            store(out + 224 + 256 * i + 4 * j, v82);
-        }
+    for (size_t i0 = 0; i0 < 8; i0++) { /* layers 1 to 3 */
+        const vector v15 = vmovl_s16(vld1_s16(&in[4 * i0 + 0]));
+        const vector v16 = vmovl_s16(vld1_s16(&in[4 * i0 + 32]));
+        const vector v17 = vmovl_s16(vld1_s16(&in[4 * i0 + 64]));
+        const vector v18 = vmovl_s16(vld1_s16(&in[4 * i0 + 96]));
+        const vector v19 = vmovl_s16(vld1_s16(&in[4 * i0 + 128]));
+        const vector v20 = vmovl_s16(vld1_s16(&in[4 * i0 + 160]));
+        const vector v21 = vmovl_s16(vld1_s16(&in[4 * i0 + 192]));
+        const vector v22 = vmovl_s16(vld1_s16(&in[4 * i0 + 224]));
+        const vector v23 = (vector)vmulq_s32((int32x4_t)v19, (int32x4_t)v1);
+        const vector v24 = (vector)vsubq_s32((int32x4_t)v15, (int32x4_t)v23);
+        const vector v25 = (vector)vaddq_s32((int32x4_t)v15, (int32x4_t)v23);
+        const vector v26 = (vector)vmulq_s32((int32x4_t)v20, (int32x4_t)v1);
+        const vector v27 = (vector)vsubq_s32((int32x4_t)v16, (int32x4_t)v26);
+        const vector v28 = (vector)vaddq_s32((int32x4_t)v16, (int32x4_t)v26);
+        const vector v29 = (vector)vmulq_s32((int32x4_t)v21, (int32x4_t)v1);
+        const vector v30 = (vector)vsubq_s32((int32x4_t)v17, (int32x4_t)v29);
+        const vector v31 = (vector)vaddq_s32((int32x4_t)v17, (int32x4_t)v29);
+        const vector v32 = (vector)vmulq_s32((int32x4_t)v22, (int32x4_t)v1);
+        const vector v33 = (vector)vsubq_s32((int32x4_t)v18, (int32x4_t)v32);
+        const vector v34 = (vector)vaddq_s32((int32x4_t)v18, (int32x4_t)v32);
+        const vector v35 = (vector)vqrdmulhq_s32((int32x4_t)v31, (int32x4_t)v3);
+        const vector v36 = (vector)vmulq_u32((uint32x4_t)v31, (uint32x4_t)v2);
+        const vector v37 = (vector)vmlsq_s32((int32x4_t)v36, (int32x4_t)v35, (int32x4_t)v4);
+        const vector v38 = (vector)vsubq_s32((int32x4_t)v25, (int32x4_t)v37);
+        const vector v39 = (vector)vaddq_s32((int32x4_t)v25, (int32x4_t)v37);
+        const vector v40 = (vector)vqrdmulhq_s32((int32x4_t)v34, (int32x4_t)v3);
+        const vector v41 = (vector)vmulq_u32((uint32x4_t)v34, (uint32x4_t)v2);
+        const vector v42 = (vector)vmlsq_s32((int32x4_t)v41, (int32x4_t)v40, (int32x4_t)v4);
+        const vector v43 = (vector)vsubq_s32((int32x4_t)v28, (int32x4_t)v42);
+        const vector v44 = (vector)vaddq_s32((int32x4_t)v28, (int32x4_t)v42);
+        const vector v45 = (vector)vqrdmulhq_s32((int32x4_t)v30, (int32x4_t)v6);
+        const vector v46 = (vector)vmulq_u32((uint32x4_t)v30, (uint32x4_t)v5);
+        const vector v47 = (vector)vmlsq_s32((int32x4_t)v46, (int32x4_t)v45, (int32x4_t)v4);
+        const vector v48 = (vector)vsubq_s32((int32x4_t)v24, (int32x4_t)v47);
+        const vector v49 = (vector)vaddq_s32((int32x4_t)v24, (int32x4_t)v47);
+        const vector v50 = (vector)vqrdmulhq_s32((int32x4_t)v33, (int32x4_t)v6);
+        const vector v51 = (vector)vmulq_u32((uint32x4_t)v33, (uint32x4_t)v5);
+        const vector v52 = (vector)vmlsq_s32((int32x4_t)v51, (int32x4_t)v50, (int32x4_t)v4);
+        const vector v53 = (vector)vsubq_s32((int32x4_t)v27, (int32x4_t)v52);
+        const vector v54 = (vector)vaddq_s32((int32x4_t)v27, (int32x4_t)v52);
+        const vector v55 = (vector)vqrdmulhq_s32((int32x4_t)v44, (int32x4_t)v8);
+        const vector v56 = (vector)vmulq_u32((uint32x4_t)v44, (uint32x4_t)v7);
+        const vector v57 = (vector)vmlsq_s32((int32x4_t)v56, (int32x4_t)v55, (int32x4_t)v4);
+        const vector v58 = (vector)vsubq_s32((int32x4_t)v39, (int32x4_t)v57);
+        const vector v59 = (vector)vaddq_s32((int32x4_t)v39, (int32x4_t)v57);
+        const vector v60 = (vector)vqrdmulhq_s32((int32x4_t)v43, (int32x4_t)v10);
+        const vector v61 = (vector)vmulq_u32((uint32x4_t)v43, (uint32x4_t)v9);
+        const vector v62 = (vector)vmlsq_s32((int32x4_t)v61, (int32x4_t)v60, (int32x4_t)v4);
+        const vector v63 = (vector)vsubq_s32((int32x4_t)v38, (int32x4_t)v62);
+        const vector v64 = (vector)vaddq_s32((int32x4_t)v38, (int32x4_t)v62);
+        const vector v65 = (vector)vqrdmulhq_s32((int32x4_t)v54, (int32x4_t)v12);
+        const vector v66 = (vector)vmulq_u32((uint32x4_t)v54, (uint32x4_t)v11);
+        const vector v67 = (vector)vmlsq_s32((int32x4_t)v66, (int32x4_t)v65, (int32x4_t)v4);
+        const vector v68 = (vector)vsubq_s32((int32x4_t)v49, (int32x4_t)v67);
+        const vector v69 = (vector)vaddq_s32((int32x4_t)v49, (int32x4_t)v67);
+        const vector v70 = (vector)vqrdmulhq_s32((int32x4_t)v53, (int32x4_t)v14);
+        const vector v71 = (vector)vmulq_u32((uint32x4_t)v53, (uint32x4_t)v13);
+        const vector v72 = (vector)vmlsq_s32((int32x4_t)v71, (int32x4_t)v70, (int32x4_t)v4);
+        const vector v73 = (vector)vsubq_s32((int32x4_t)v48, (int32x4_t)v72);
+        const vector v74 = (vector)vaddq_s32((int32x4_t)v48, (int32x4_t)v72);
+        store(&out[4 * i0 + 0], v59);
+        store(&out[4 * i0 + 32], v58);
+        store(&out[4 * i0 + 64], v64);
+        store(&out[4 * i0 + 96], v63);
+        store(&out[4 * i0 + 128], v69);
+        store(&out[4 * i0 + 160], v68);
+        store(&out[4 * i0 + 192], v74);
+        store(&out[4 * i0 + 224], v73);
     }
-    const vector v83 = splat32(40960001);
-    /* layers 4 to 6 */
+    const vector v75 = splat32(40960001);
     ROLLED
-    for (size_t i = 0; i < 8; i++) {
-        const vector v84 = load(out + 32 * i);
-        const vector v85 = load(out + 4 + 32 * i);
-        const vector v86 = load(out + 8 + 32 * i);
-        const vector v87 = load(out + 12 + 32 * i);
-        const vector v88 = load(out + 16 + 32 * i);
-        const vector v89 = load(out + 20 + 32 * i);
-        const vector v90 = load(out + 24 + 32 * i);
-        const vector v91 = load(out + 28 + 32 * i);
-        const vector v92 = splat_word(ntt_forward_table0 + 14 * i);
-        const vector v93 = splat_word(ntt_forward_table0 + 1 + 14 * i);
-        const vector v94 = vqrdmulhq_s32(v88, v93);
-        const vector v95 = (int32x4_t)vmulq_u32((uint32x4_t)v88, (uint32x4_t)v92);
-        const vector v96 = vmlsq_s32(v95, v94, v83);
-        const vector v97 = vaddq_s32(v84, v96);
-        const vector v98 = vsubq_s32(v84, v96);
-        const vector v99 = vqrdmulhq_s32(v89, v93);
-        const vector v100 = (int32x4_t)vmulq_u32((uint32x4_t)v89, (uint32x4_t)v92);
-        const vector v101 = vmlsq_s32(v100, v99, v83);
-        const vector v102 = vaddq_s32(v85, v101);
-        const vector v103 = vsubq_s32(v85, v101);
-        const vector v104 = vqrdmulhq_s32(v90, v93);
-        const vector v105 = (int32x4_t)vmulq_u32((uint32x4_t)v90, (uint32x4_t)v92);
-        const vector v106 = vmlsq_s32(v105, v104, v83);
-        const vector v107 = vaddq_s32(v86, v106);
-        const vector v108 = vsubq_s32(v86, v106);
-        const vector v109 = vqrdmulhq_s32(v91, v93);
-        const vector v110 = (int32x4_t)vmulq_u32((uint32x4_t)v91, (uint32x4_t)v92);
-        const vector v111 = vmlsq_s32(v110, v109, v83);
-        const vector v112 = vaddq_s32(v87, v111);
-        const vector v113 = vsubq_s32(v87, v111);
-        /* end of layer 4 */
-        const vector v114 = splat_word(ntt_forward_table0 + 2 + 14 * i);
-        const vector v115 = splat_word(ntt_forward_table0 + 3 + 14 * i);
-        const vector v116 = vqrdmulhq_s32(v107, v115);
-        const vector v117 = (int32x4_t)vmulq_u32((uint32x4_t)v107, (uint32x4_t)v114);
-        const vector v118 = vmlsq_s32(v117, v116, v83);
-        const vector v119 = vaddq_s32(v97, v118);
-        const vector v120 = vsubq_s32(v97, v118);
-        const vector v121 = vqrdmulhq_s32(v112, v115);
-        const vector v122 = (int32x4_t)vmulq_u32((uint32x4_t)v112, (uint32x4_t)v114);
-        const vector v123 = vmlsq_s32(v122, v121, v83);
-        const vector v124 = vaddq_s32(v102, v123);
-        const vector v125 = vsubq_s32(v102, v123);
-        const vector v126 = splat_word(ntt_forward_table0 + 4 + 14 * i);
-        const vector v127 = splat_word(ntt_forward_table0 + 5 + 14 * i);
-        const vector v128 = vqrdmulhq_s32(v108, v127);
-        const vector v129 = (int32x4_t)vmulq_u32((uint32x4_t)v108, (uint32x4_t)v126);
-        const vector v130 = vmlsq_s32(v129, v128, v83);
-        const vector v131 = vaddq_s32(v98, v130);
-        const vector v132 = vsubq_s32(v98, v130);
-        const vector v133 = vqrdmulhq_s32(v113, v127);
-        const vector v134 = (int32x4_t)vmulq_u32((uint32x4_t)v113, (uint32x4_t)v126);
-        const vector v135 = vmlsq_s32(v134, v133, v83);
-        const vector v136 = vaddq_s32(v103, v135);
-        const vector v137 = vsubq_s32(v103, v135);
-        /* end of layer 5 */
-        const vector v138 = splat_word(ntt_forward_table0 + 6 + 14 * i);
-        const vector v139 = splat_word(ntt_forward_table0 + 7 + 14 * i);
-        const vector v140 = vqrdmulhq_s32(v124, v139);
-        const vector v141 = (int32x4_t)vmulq_u32((uint32x4_t)v124, (uint32x4_t)v138);
-        const vector v142 = vmlsq_s32(v141, v140, v83);
-        const vector v143 = vaddq_s32(v119, v142);
-        const vector v144 = vsubq_s32(v119, v142);
-        const vector v145 = splat_word(ntt_forward_table0 + 8 + 14 * i);
-        const vector v146 = splat_word(ntt_forward_table0 + 9 + 14 * i);
-        const vector v147 = vqrdmulhq_s32(v125, v146);
-        const vector v148 = (int32x4_t)vmulq_u32((uint32x4_t)v125, (uint32x4_t)v145);
-        const vector v149 = vmlsq_s32(v148, v147, v83);
-        const vector v150 = vaddq_s32(v120, v149);
-        const vector v151 = vsubq_s32(v120, v149);
-        const vector v152 = splat_word(ntt_forward_table0 + 10 + 14 * i);
-        const vector v153 = splat_word(ntt_forward_table0 + 11 + 14 * i);
-        const vector v154 = vqrdmulhq_s32(v136, v153);
-        const vector v155 = (int32x4_t)vmulq_u32((uint32x4_t)v136, (uint32x4_t)v152);
-        const vector v156 = vmlsq_s32(v155, v154, v83);
-        const vector v157 = vaddq_s32(v131, v156);
-        const vector v158 = vsubq_s32(v131, v156);
-        const vector v159 = splat_word(ntt_forward_table0 + 12 + 14 * i);
-        const vector v160 = splat_word(ntt_forward_table0 + 13 + 14 * i);
-        const vector v161 = vqrdmulhq_s32(v137, v160);
-        const vector v162 = (int32x4_t)vmulq_u32((uint32x4_t)v137, (uint32x4_t)v159);
-        const vector v163 = vmlsq_s32(v162, v161, v83);
-        const vector v164 = vaddq_s32(v132, v163);
-        const vector v165 = vsubq_s32(v132, v163);
-        /* end of layer 6 */
-        store(out + 32 * i, v143);
-        store(out + 4 + 32 * i, v144);
-        store(out + 8 + 32 * i, v150);
-        store(out + 12 + 32 * i, v151);
-        store(out + 16 + 32 * i, v157);
-        store(out + 20 + 32 * i, v158);
-        store(out + 24 + 32 * i, v164);
-        store(out + 28 + 32 * i, v165);
+    for (size_t i0 = 0; i0 < 8; i0++) { /* layers 4 to 6 */
+        const vector v76 = load(&out[32 * i0 + 0]);
+        const vector v77 = load(&out[32 * i0 + 4]);
+        const vector v78 = load(&out[32 * i0 + 8]);
+        const vector v79 = load(&out[32 * i0 + 12]);
+        const vector v80 = load(&out[32 * i0 + 16]);
+        const vector v81 = load(&out[32 * i0 + 20]);
+        const vector v82 = load(&out[32 * i0 + 24]);
+        const vector v83 = load(&out[32 * i0 + 28]);
+        const vector v84 = splat_word(&ntt_forward_words[2 * i0 + 0]);
+        const vector v85 = splat_word(&ntt_forward_words[2 * i0 + 1]);
+        const vector v86 = (vector)vqrdmulhq_s32((int32x4_t)v80, (int32x4_t)v85);
+        const vector v87 = (vector)vmulq_u32((uint32x4_t)v80, (uint32x4_t)v84);
+        const vector v88 = (vector)vmlsq_s32((int32x4_t)v87, (int32x4_t)v86, (int32x4_t)v75);
+        const vector v89 = (vector)vsubq_s32((int32x4_t)v76, (int32x4_t)v88);
+        const vector v90 = (vector)vaddq_s32((int32x4_t)v76, (int32x4_t)v88);
+        const vector v91 = (vector)vqrdmulhq_s32((int32x4_t)v81, (int32x4_t)v85);
+        const vector v92 = (vector)vmulq_u32((uint32x4_t)v81, (uint32x4_t)v84);
+        const vector v93 = (vector)vmlsq_s32((int32x4_t)v92, (int32x4_t)v91, (int32x4_t)v75);
+        const vector v94 = (vector)vsubq_s32((int32x4_t)v77, (int32x4_t)v93);
+        const vector v95 = (vector)vaddq_s32((int32x4_t)v77, (int32x4_t)v93);
+        const vector v96 = (vector)vqrdmulhq_s32((int32x4_t)v82, (int32x4_t)v85);
+        const vector v97 = (vector)vmulq_u32((uint32x4_t)v82, (uint32x4_t)v84);
+        const vector v98 = (vector)vmlsq_s32((int32x4_t)v97, (int32x4_t)v96, (int32x4_t)v75);
+        const vector v99 = (vector)vsubq_s32((int32x4_t)v78, (int32x4_t)v98);
+        const vector v100 = (vector)vaddq_s32((int32x4_t)v78, (int32x4_t)v98);
+        const vector v101 = (vector)vqrdmulhq_s32((int32x4_t)v83, (int32x4_t)v85);
+        const vector v102 = (vector)vmulq_u32((uint32x4_t)v83, (uint32x4_t)v84);
+        const vector v103 = (vector)vmlsq_s32((int32x4_t)v102, (int32x4_t)v101, (int32x4_t)v75);
+        const vector v104 = (vector)vsubq_s32((int32x4_t)v79, (int32x4_t)v103);
+        const vector v105 = (vector)vaddq_s32((int32x4_t)v79, (int32x4_t)v103);
+        const vector v106 = splat_word(&ntt_forward_words[2 * i0 + 16]);
+        const vector v107 = splat_word(&ntt_forward_words[2 * i0 + 17]);
+        const vector v108 = (vector)vqrdmulhq_s32((int32x4_t)v100, (int32x4_t)v107);
+        const vector v109 = (vector)vmulq_u32((uint32x4_t)v100, (uint32x4_t)v106);
+        const vector v110 = (vector)vmlsq_s32((int32x4_t)v109, (int32x4_t)v108, (int32x4_t)v75);
+        const vector v111 = (vector)vsubq_s32((int32x4_t)v90, (int32x4_t)v110);
+        const vector v112 = (vector)vaddq_s32((int32x4_t)v90, (int32x4_t)v110);
+        const vector v113 = (vector)vqrdmulhq_s32((int32x4_t)v105, (int32x4_t)v107);
+        const vector v114 = (vector)vmulq_u32((uint32x4_t)v105, (uint32x4_t)v106);
+        const vector v115 = (vector)vmlsq_s32((int32x4_t)v114, (int32x4_t)v113, (int32x4_t)v75);
+        const vector v116 = (vector)vsubq_s32((int32x4_t)v95, (int32x4_t)v115);
+        const vector v117 = (vector)vaddq_s32((int32x4_t)v95, (int32x4_t)v115);
+        const vector v118 = splat_word(&ntt_forward_words[2 * i0 + 32]);
+        const vector v119 = splat_word(&ntt_forward_words[2 * i0 + 33]);
+        const vector v120 = (vector)vqrdmulhq_s32((int32x4_t)v99, (int32x4_t)v119);
+        const vector v121 = (vector)vmulq_u32((uint32x4_t)v99, (uint32x4_t)v118);
+        const vector v122 = (vector)vmlsq_s32((int32x4_t)v121, (int32x4_t)v120, (int32x4_t)v75);
+        const vector v123 = (vector)vsubq_s32((int32x4_t)v89, (int32x4_t)v122);
+        const vector v124 = (vector)vaddq_s32((int32x4_t)v89, (int32x4_t)v122);
+        const vector v125 = (vector)vqrdmulhq_s32((int32x4_t)v104, (int32x4_t)v119);
+        const vector v126 = (vector)vmulq_u32((uint32x4_t)v104, (uint32x4_t)v118);
+        const vector v127 = (vector)vmlsq_s32((int32x4_t)v126, (int32x4_t)v125, (int32x4_t)v75);
+        const vector v128 = (vector)vsubq_s32((int32x4_t)v94, (int32x4_t)v127);
+        const vector v129 = (vector)vaddq_s32((int32x4_t)v94, (int32x4_t)v127);
+        const vector v130 = splat_word(&ntt_forward_words[2 * i0 + 48]);
+        const vector v131 = splat_word(&ntt_forward_words[2 * i0 + 49]);
+        const vector v132 = (vector)vqrdmulhq_s32((int32x4_t)v117, (int32x4_t)v131);
+        const vector v133 = (vector)vmulq_u32((uint32x4_t)v117, (uint32x4_t)v130);
+        const vector v134 = (vector)vmlsq_s32((int32x4_t)v133, (int32x4_t)v132, (int32x4_t)v75);
+        const vector v135 = (vector)vsubq_s32((int32x4_t)v112, (int32x4_t)v134);
+        const vector v136 = (vector)vaddq_s32((int32x4_t)v112, (int32x4_t)v134);
+        const vector v137 = splat_word(&ntt_forward_words[2 * i0 + 64]);
+        const vector v138 = splat_word(&ntt_forward_words[2 * i0 + 65]);
+        const vector v139 = (vector)vqrdmulhq_s32((int32x4_t)v116, (int32x4_t)v138);
+        const vector v140 = (vector)vmulq_u32((uint32x4_t)v116, (uint32x4_t)v137);
+        const vector v141 = (vector)vmlsq_s32((int32x4_t)v140, (int32x4_t)v139, (int32x4_t)v75);
+        const vector v142 = (vector)vsubq_s32((int32x4_t)v111, (int32x4_t)v141);
+        const vector v143 = (vector)vaddq_s32((int32x4_t)v111, (int32x4_t)v141);
+        const vector v144 = splat_word(&ntt_forward_words[2 * i0 + 80]);
+        const vector v145 = splat_word(&ntt_forward_words[2 * i0 + 81]);
+        const vector v146 = (vector)vqrdmulhq_s32((int32x4_t)v129, (int32x4_t)v145);
+        const vector v147 = (vector)vmulq_u32((uint32x4_t)v129, (uint32x4_t)v144);
+        const vector v148 = (vector)vmlsq_s32((int32x4_t)v147, (int32x4_t)v146, (int32x4_t)v75);
+        const vector v149 = (vector)vsubq_s32((int32x4_t)v124, (int32x4_t)v148);
+        const vector v150 = (vector)vaddq_s32((int32x4_t)v124, (int32x4_t)v148);
+        const vector v151 = splat_word(&ntt_forward_words[2 * i0 + 96]);
+        const vector v152 = splat_word(&ntt_forward_words[2 * i0 + 97]);
+        const vector v153 = (vector)vqrdmulhq_s32((int32x4_t)v128, (int32x4_t)v152);
+        const vector v154 = (vector)vmulq_u32((uint32x4_t)v128, (uint32x4_t)v151);
+        const vector v155 = (vector)vmlsq_s32((int32x4_t)v154, (int32x4_t)v153, (int32x4_t)v75);
+        const vector v156 = (vector)vsubq_s32((int32x4_t)v123, (int32x4_t)v155);
+        const vector v157 = (vector)vaddq_s32((int32x4_t)v123, (int32x4_t)v155);
+        store(&out[32 * i0 + 0], v136);
+        store(&out[32 * i0 + 4], v135);
+        store(&out[32 * i0 + 8], v143);
+        store(&out[32 * i0 + 12], v142);
+        store(&out[32 * i0 + 16], v150);
+        store(&out[32 * i0 + 20], v149);
+        store(&out[32 * i0 + 24], v157);
+        store(&out[32 * i0 + 28], v156);
     }
 }
 
-static const int32_t ntt_expand_table0_data[] LINE_ALIGNED = {
+static const int32_t ntt_expand_words_data[] LINE_ALIGNED = {
     -8655108, -453776915, 8655108, 453776915, 14769848, 774365388, -14769848, -774365388, -6252189,
     -327794759, 6252189, 327794759, -3911377, -205068797, 3911377, 205068797, -1674052, -87768535,
     1674052, 87768535, -17587462, -922089505, 17587462, 922089505, -14356926, -752716383, 14356926,
@@ -242,194 +222,190 @@ static const int32_t ntt_expand_table0_data[] LINE_ALIGNED = {
 };
 
 void ntt_expand(int32_t *expanded, const int32_t *poly) {
-    const int32_t *ntt_expand_table0 = opaque(ntt_expand_table0_data);
-    const vector v1 = splat32(40960001);
-    const vector v2 = splat32(-14811138);
-    const vector v3 = splat32(-776530173);
-    /* one factor */
+    const int32_t *ntt_expand_words = opaque(ntt_expand_words_data);
+    const vector v1 = splat32(-14811138);
+    const vector v2 = splat32(-776530173);
+    const vector v3 = splat32(40960001);
     ROLLED
-    for (size_t i = 0; i < 64; i++) {
-        const vector v4 = load(poly + 4 * i);
-        const vector v5 = splat_word(ntt_expand_table0 + 2 * i);
-        const vector v6 = splat_word(ntt_expand_table0 + 1 + 2 * i);
-        const vector v7 = vqrdmulhq_s32(v4, v6);
-        const vector v8 = (int32x4_t)vmulq_u32((uint32x4_t)v4, (uint32x4_t)v5);
-        const vector v9 = vmlsq_s32(v8, v7, v1);
-        store(expanded + 8 * i, v9);
-        const vector v10 = vqrdmulhq_s32(v4, v3);
-        const vector v11 = (int32x4_t)vmulq_u32((uint32x4_t)v4, (uint32x4_t)v2);
-        const vector v12 = vmlsq_s32(v11, v10, v1);
-        store(expanded + 4 + 8 * i, v12);
+    for (size_t i0 = 0; i0 < 64; i0++) {
+        const vector v4 = load(&poly[4 * i0 + 0]);
+        const vector v5 = (vector)vqrdmulhq_s32((int32x4_t)v4, (int32x4_t)v2);
+        const vector v6 = (vector)vmulq_u32((uint32x4_t)v4, (uint32x4_t)v1);
+        const vector v7 = (vector)vmlsq_s32((int32x4_t)v6, (int32x4_t)v5, (int32x4_t)v3);
+        const vector v8 = splat_word(&ntt_expand_words[2 * i0 + 0]);
+        const vector v9 = splat_word(&ntt_expand_words[2 * i0 + 1]);
+        const vector v10 = (vector)vqrdmulhq_s32((int32x4_t)v4, (int32x4_t)v9);
+        const vector v11 = (vector)vmulq_u32((uint32x4_t)v4, (uint32x4_t)v8);
+        const vector v12 = (vector)vmlsq_s32((int32x4_t)v11, (int32x4_t)v10, (int32x4_t)v3);
+        store(&expanded[8 * i0 + 0], v12);
+        store(&expanded[8 * i0 + 4], v7);
     }
 }
 
 void ntt_multiply(int32_t *sum, const int32_t *polys, const int32_t *operands) {
     const vector v1 = splat32(-40959999);
     const vector v2 = splat32(40960001);
-    /* one factor */
     ROLLED
-    for (size_t i = 0; i < 64; i++) {
-        const vector v3 = load(polys + 4 * i);
-        const vector v4 = load(operands + 4 + 8 * i);
+    for (size_t i0 = 0; i0 < 64; i0++) {
+        const vector v3 = load(&polys[4 * i0 + 0]);
+        const vector v4 = load(&operands[8 * i0 + 4]);
         const vector v5 = (vector)vmull_laneq_s32(vget_low_s32(v4), v3, 0);
         const vector v6 = (vector)vmull_high_laneq_s32(v4, v3, 0);
-        const vector v7 = load(operands + 3 + 8 * i);
+        const vector v7 = load(&operands[8 * i0 + 3]);
         const vector v8 = (vector)vmlal_laneq_s32((int64x2_t)v5, vget_low_s32(v7), v3, 1);
         const vector v9 = (vector)vmlal_high_laneq_s32((int64x2_t)v6, v7, v3, 1);
-        const vector v10 = load(operands + 2 + 8 * i);
+        const vector v10 = load(&operands[8 * i0 + 2]);
         const vector v11 = (vector)vmlal_laneq_s32((int64x2_t)v8, vget_low_s32(v10), v3, 2);
         const vector v12 = (vector)vmlal_high_laneq_s32((int64x2_t)v9, v10, v3, 2);
-        const vector v13 = load(operands + 1 + 8 * i);
+        const vector v13 = load(&operands[8 * i0 + 1]);
         const vector v14 = (vector)vmlal_laneq_s32((int64x2_t)v11, vget_low_s32(v13), v3, 3);
         const vector v15 = (vector)vmlal_high_laneq_s32((int64x2_t)v12, v13, v3, 3);
-        const vector v16 = load(polys + 256 + 4 * i);
-        const vector v17 = load(operands + 516 + 8 * i);
+        const vector v16 = load(&polys[4 * i0 + 256]);
+        const vector v17 = load(&operands[8 * i0 + 516]);
         const vector v18 = (vector)vmlal_laneq_s32((int64x2_t)v14, vget_low_s32(v17), v16, 0);
         const vector v19 = (vector)vmlal_high_laneq_s32((int64x2_t)v15, v17, v16, 0);
-        const vector v20 = load(operands + 515 + 8 * i);
+        const vector v20 = load(&operands[8 * i0 + 515]);
         const vector v21 = (vector)vmlal_laneq_s32((int64x2_t)v18, vget_low_s32(v20), v16, 1);
         const vector v22 = (vector)vmlal_high_laneq_s32((int64x2_t)v19, v20, v16, 1);
-        const vector v23 = load(operands + 514 + 8 * i);
+        const vector v23 = load(&operands[8 * i0 + 514]);
         const vector v24 = (vector)vmlal_laneq_s32((int64x2_t)v21, vget_low_s32(v23), v16, 2);
         const vector v25 = (vector)vmlal_high_laneq_s32((int64x2_t)v22, v23, v16, 2);
-        const vector v26 = load(operands + 513 + 8 * i);
+        const vector v26 = load(&operands[8 * i0 + 513]);
         const vector v27 = (vector)vmlal_laneq_s32((int64x2_t)v24, vget_low_s32(v26), v16, 3);
         const vector v28 = (vector)vmlal_high_laneq_s32((int64x2_t)v25, v26, v16, 3);
-        const vector v29 = load(polys + 512 + 4 * i);
-        const vector v30 = load(operands + 1028 + 8 * i);
+        const vector v29 = load(&polys[4 * i0 + 512]);
+        const vector v30 = load(&operands[8 * i0 + 1028]);
         const vector v31 = (vector)vmlal_laneq_s32((int64x2_t)v27, vget_low_s32(v30), v29, 0);
         const vector v32 = (vector)vmlal_high_laneq_s32((int64x2_t)v28, v30, v29, 0);
-        const vector v33 = load(operands + 1027 + 8 * i);
+        const vector v33 = load(&operands[8 * i0 + 1027]);
         const vector v34 = (vector)vmlal_laneq_s32((int64x2_t)v31, vget_low_s32(v33), v29, 1);
         const vector v35 = (vector)vmlal_high_laneq_s32((int64x2_t)v32, v33, v29, 1);
-        const vector v36 = load(operands + 1026 + 8 * i);
+        const vector v36 = load(&operands[8 * i0 + 1026]);
         const vector v37 = (vector)vmlal_laneq_s32((int64x2_t)v34, vget_low_s32(v36), v29, 2);
         const vector v38 = (vector)vmlal_high_laneq_s32((int64x2_t)v35, v36, v29, 2);
-        const vector v39 = load(operands + 1025 + 8 * i);
+        const vector v39 = load(&operands[8 * i0 + 1025]);
         const vector v40 = (vector)vmlal_laneq_s32((int64x2_t)v37, vget_low_s32(v39), v29, 3);
         const vector v41 = (vector)vmlal_high_laneq_s32((int64x2_t)v38, v39, v29, 3);
-        const vector v42 = (int32x4_t)vmulq_u32((uint32x4_t)vuzp1q_s32(v40, v41), (uint32x4_t)v1);
-        const vector v43 = vsubq_s32(vuzp2q_s32(v40, v41), vshrq_n_s32(vqdmulhq_s32(v42, v2), 1));
-        /* end of products */
-        store(sum + 4 * i, v43);
+        const vector v42 = (vector)vmulq_u32((uint32x4_t)vuzp1q_s32((int32x4_t)v40, (int32x4_t)v41), (uint32x4_t)v1);
+        const vector v43 = (vector)vmlsl_s32((int64x2_t)v40, vget_low_s32((int32x4_t)v42), vget_low_s32((int32x4_t)v2));
+        const vector v44 = (vector)vmlsl_high_s32((int64x2_t)v41, (int32x4_t)v42, (int32x4_t)v2);
+        const vector v45 = (vector)vuzp2q_s32((int32x4_t)v43, (int32x4_t)v44);
+        store(&sum[4 * i0 + 0], v45);
     }
 }
 
-static const int32_t ntt_inverse_table0_data[] LINE_ALIGNED = {
-    -11620596, -609253889, 11547416, 605417149, 12432343, 651812809, -18286743, -958751968, 9378384,
-    491697407, 15256135, 799860831, -20015861, -1049407548, -9670117, -506992618, 1812711, 95038260,
-    4630659, 242779889, -18823124, -986873779, 12990702, 681086900, -8309230, -435642947, -19587273,
-    -1026937194, -5645463, -295984843, -4242318, -222419637, -1077029, -56467337, -11705432,
-    -613701738, -11013738, -577437053, 4238521, 222220564, -3828841, -200741534, 11240256,
-    589313119, 11876644, 622678178, -1899542, -99590705, 8051497, 422130316, 20020982, 1049676035,
-    11401672, 597775966, -10501802, -550596863, -14056161, -736947636, -11268204, -590778399,
-    -18572853, -973752372, -336298, -17631700, 18194297, 953905135, -5782043, -303145569, -17877638,
-    -937303084, 143185, 7507018, 15263978, 800272030, 11454800, 600561404, -7681790, -402747022,
-    -19016276, -997000507, -12003429, -629325363, -15600407, -817910599, -12979182, -680482921,
-    117228, 6146123, -14334535, -751542450, 9378240, 491689857, 20156352, 1056773322, 17609651,
-    923252848, 3388995, 177680937, 212685, 11150819, 9503967, 498281573, 17014800, 892065524,
-    -17922659, -939663481, 15068121, 790003483, 16132046, 845783793, -19232530, -1008338444
+static const int32_t ntt_inverse_words_data[] LINE_ALIGNED = {
+    -11620596, -609253889, -9670117, -506992618, -5645463, -295984843, 11240256, 589313119,
+    -14056161, -736947636, 143185, 7507018, -12979182, -680482921, 212685, 11150819, 11547416,
+    605417149, 1812711, 95038260, -4242318, -222419637, 11876644, 622678178, -11268204, -590778399,
+    15263978, 800272030, 117228, 6146123, 9503967, 498281573, 12432343, 651812809, 4630659,
+    242779889, -1077029, -56467337, -1899542, -99590705, -18572853, -973752372, 11454800, 600561404,
+    -14334535, -751542450, 17014800, 892065524, -18286743, -958751968, -18823124, -986873779,
+    -11705432, -613701738, 8051497, 422130316, -336298, -17631700, -7681790, -402747022, 9378240,
+    491689857, -17922659, -939663481, 9378384, 491697407, 12990702, 681086900, -11013738,
+    -577437053, 20020982, 1049676035, 18194297, 953905135, -19016276, -997000507, 20156352,
+    1056773322, 15068121, 790003483, 15256135, 799860831, -8309230, -435642947, 4238521, 222220564,
+    11401672, 597775966, -5782043, -303145569, -12003429, -629325363, 17609651, 923252848, 16132046,
+    845783793, -20015861, -1049407548, -19587273, -1026937194, -3828841, -200741534, -10501802,
+    -550596863, -17877638, -937303084, -15600407, -817910599, 3388995, 177680937, -19232530,
+    -1008338444
 };
 
 void ntt_inverse(int16_t *out, int32_t *sum) {
-    const int32_t *ntt_inverse_table0 = opaque(ntt_inverse_table0_data);
+    const int32_t *ntt_inverse_words = opaque(ntt_inverse_words_data);
     const vector v1 = splat32(40960001);
-    /* layers 4 to 6 */
     ROLLED
-    for (size_t i = 0; i < 8; i++) {
-        const vector v2 = load(sum + 32 * i);
-        const vector v3 = load(sum + 4 + 32 * i);
-        const vector v4 = load(sum + 8 + 32 * i);
-        const vector v5 = load(sum + 12 + 32 * i);
-        const vector v6 = load(sum + 16 + 32 * i);
-        const vector v7 = load(sum + 20 + 32 * i);
-        const vector v8 = load(sum + 24 + 32 * i);
-        const vector v9 = load(sum + 28 + 32 * i);
-        const vector v10 = vaddq_s32(v2, v3);
-        const vector v11 = vsubq_s32(v2, v3);
-        const vector v12 = splat_word(ntt_inverse_table0 + 14 * i);
-        const vector v13 = splat_word(ntt_inverse_table0 + 1 + 14 * i);
-        const vector v14 = vqrdmulhq_s32(v11, v13);
-        const vector v15 = (int32x4_t)vmulq_u32((uint32x4_t)v11, (uint32x4_t)v12);
-        const vector v16 = vmlsq_s32(v15, v14, v1);
-        const vector v17 = vaddq_s32(v4, v5);
-        const vector v18 = vsubq_s32(v4, v5);
-        const vector v19 = splat_word(ntt_inverse_table0 + 2 + 14 * i);
-        const vector v20 = splat_word(ntt_inverse_table0 + 3 + 14 * i);
-        const vector v21 = vqrdmulhq_s32(v18, v20);
-        const vector v22 = (int32x4_t)vmulq_u32((uint32x4_t)v18, (uint32x4_t)v19);
-        const vector v23 = vmlsq_s32(v22, v21, v1);
-        const vector v24 = vaddq_s32(v6, v7);
-        const vector v25 = vsubq_s32(v6, v7);
-        const vector v26 = splat_word(ntt_inverse_table0 + 4 + 14 * i);
-        const vector v27 = splat_word(ntt_inverse_table0 + 5 + 14 * i);
-        const vector v28 = vqrdmulhq_s32(v25, v27);
-        const vector v29 = (int32x4_t)vmulq_u32((uint32x4_t)v25, (uint32x4_t)v26);
-        const vector v30 = vmlsq_s32(v29, v28, v1);
-        const vector v31 = vaddq_s32(v8, v9);
-        const vector v32 = vsubq_s32(v8, v9);
-        const vector v33 = splat_word(ntt_inverse_table0 + 6 + 14 * i);
-        const vector v34 = splat_word(ntt_inverse_table0 + 7 + 14 * i);
-        const vector v35 = vqrdmulhq_s32(v32, v34);
-        const vector v36 = (int32x4_t)vmulq_u32((uint32x4_t)v32, (uint32x4_t)v33);
-        const vector v37 = vmlsq_s32(v36, v35, v1);
-        /* end of inverse layer 6 */
-        const vector v38 = vaddq_s32(v10, v17);
-        const vector v39 = vsubq_s32(v10, v17);
-        const vector v40 = splat_word(ntt_inverse_table0 + 8 + 14 * i);
-        const vector v41 = splat_word(ntt_inverse_table0 + 9 + 14 * i);
-        const vector v42 = vqrdmulhq_s32(v39, v41);
-        const vector v43 = (int32x4_t)vmulq_u32((uint32x4_t)v39, (uint32x4_t)v40);
-        const vector v44 = vmlsq_s32(v43, v42, v1);
-        const vector v45 = vaddq_s32(v16, v23);
-        const vector v46 = vsubq_s32(v16, v23);
-        const vector v47 = vqrdmulhq_s32(v46, v41);
-        const vector v48 = (int32x4_t)vmulq_u32((uint32x4_t)v46, (uint32x4_t)v40);
-        const vector v49 = vmlsq_s32(v48, v47, v1);
-        const vector v50 = vaddq_s32(v24, v31);
-        const vector v51 = vsubq_s32(v24, v31);
-        const vector v52 = splat_word(ntt_inverse_table0 + 10 + 14 * i);
-        const vector v53 = splat_word(ntt_inverse_table0 + 11 + 14 * i);
-        const vector v54 = vqrdmulhq_s32(v51, v53);
-        const vector v55 = (int32x4_t)vmulq_u32((uint32x4_t)v51, (uint32x4_t)v52);
-        const vector v56 = vmlsq_s32(v55, v54, v1);
-        const vector v57 = vaddq_s32(v30, v37);
-        const vector v58 = vsubq_s32(v30, v37);
-        const vector v59 = vqrdmulhq_s32(v58, v53);
-        const vector v60 = (int32x4_t)vmulq_u32((uint32x4_t)v58, (uint32x4_t)v52);
-        const vector v61 = vmlsq_s32(v60, v59, v1);
-        /* end of inverse layer 5 */
-        const vector v62 = vaddq_s32(v38, v50);
-        const vector v63 = vsubq_s32(v38, v50);
-        const vector v64 = splat_word(ntt_inverse_table0 + 12 + 14 * i);
-        const vector v65 = splat_word(ntt_inverse_table0 + 13 + 14 * i);
-        const vector v66 = vqrdmulhq_s32(v63, v65);
-        const vector v67 = (int32x4_t)vmulq_u32((uint32x4_t)v63, (uint32x4_t)v64);
-        const vector v68 = vmlsq_s32(v67, v66, v1);
-        const vector v69 = vaddq_s32(v45, v57);
-        const vector v70 = vsubq_s32(v45, v57);
-        const vector v71 = vqrdmulhq_s32(v70, v65);
-        const vector v72 = (int32x4_t)vmulq_u32((uint32x4_t)v70, (uint32x4_t)v64);
-        const vector v73 = vmlsq_s32(v72, v71, v1);
-        const vector v74 = vaddq_s32(v44, v56);
-        const vector v75 = vsubq_s32(v44, v56);
-        const vector v76 = vqrdmulhq_s32(v75, v65);
-        const vector v77 = (int32x4_t)vmulq_u32((uint32x4_t)v75, (uint32x4_t)v64);
-        const vector v78 = vmlsq_s32(v77, v76, v1);
-        const vector v79 = vaddq_s32(v49, v61);
-        const vector v80 = vsubq_s32(v49, v61);
-        const vector v81 = vqrdmulhq_s32(v80, v65);
-        const vector v82 = (int32x4_t)vmulq_u32((uint32x4_t)v80, (uint32x4_t)v64);
-        const vector v83 = vmlsq_s32(v82, v81, v1);
-        /* end of inverse layer 4 */
-        store(sum + 32 * i, v62);
-        store(sum + 4 + 32 * i, v69);
-        store(sum + 8 + 32 * i, v74);
-        store(sum + 12 + 32 * i, v79);
-        store(sum + 16 + 32 * i, v68);
-        store(sum + 20 + 32 * i, v73);
-        store(sum + 24 + 32 * i, v78);
-        store(sum + 28 + 32 * i, v83);
+    for (size_t i0 = 0; i0 < 8; i0++) { /* inverse layers 4 to 6 */
+        const vector v2 = load(&sum[32 * i0 + 0]);
+        const vector v3 = load(&sum[32 * i0 + 4]);
+        const vector v4 = load(&sum[32 * i0 + 8]);
+        const vector v5 = load(&sum[32 * i0 + 12]);
+        const vector v6 = load(&sum[32 * i0 + 16]);
+        const vector v7 = load(&sum[32 * i0 + 20]);
+        const vector v8 = load(&sum[32 * i0 + 24]);
+        const vector v9 = load(&sum[32 * i0 + 28]);
+        const vector v10 = (vector)vsubq_s32((int32x4_t)v2, (int32x4_t)v3);
+        const vector v11 = (vector)vaddq_s32((int32x4_t)v2, (int32x4_t)v3);
+        const vector v12 = splat_word(&ntt_inverse_words[2 * i0 + 0]);
+        const vector v13 = splat_word(&ntt_inverse_words[2 * i0 + 1]);
+        const vector v14 = (vector)vqrdmulhq_s32((int32x4_t)v10, (int32x4_t)v13);
+        const vector v15 = (vector)vmulq_u32((uint32x4_t)v10, (uint32x4_t)v12);
+        const vector v16 = (vector)vmlsq_s32((int32x4_t)v15, (int32x4_t)v14, (int32x4_t)v1);
+        const vector v17 = (vector)vsubq_s32((int32x4_t)v4, (int32x4_t)v5);
+        const vector v18 = (vector)vaddq_s32((int32x4_t)v4, (int32x4_t)v5);
+        const vector v19 = splat_word(&ntt_inverse_words[2 * i0 + 16]);
+        const vector v20 = splat_word(&ntt_inverse_words[2 * i0 + 17]);
+        const vector v21 = (vector)vqrdmulhq_s32((int32x4_t)v17, (int32x4_t)v20);
+        const vector v22 = (vector)vmulq_u32((uint32x4_t)v17, (uint32x4_t)v19);
+        const vector v23 = (vector)vmlsq_s32((int32x4_t)v22, (int32x4_t)v21, (int32x4_t)v1);
+        const vector v24 = (vector)vsubq_s32((int32x4_t)v6, (int32x4_t)v7);
+        const vector v25 = (vector)vaddq_s32((int32x4_t)v6, (int32x4_t)v7);
+        const vector v26 = splat_word(&ntt_inverse_words[2 * i0 + 32]);
+        const vector v27 = splat_word(&ntt_inverse_words[2 * i0 + 33]);
+        const vector v28 = (vector)vqrdmulhq_s32((int32x4_t)v24, (int32x4_t)v27);
+        const vector v29 = (vector)vmulq_u32((uint32x4_t)v24, (uint32x4_t)v26);
+        const vector v30 = (vector)vmlsq_s32((int32x4_t)v29, (int32x4_t)v28, (int32x4_t)v1);
+        const vector v31 = (vector)vsubq_s32((int32x4_t)v8, (int32x4_t)v9);
+        const vector v32 = (vector)vaddq_s32((int32x4_t)v8, (int32x4_t)v9);
+        const vector v33 = splat_word(&ntt_inverse_words[2 * i0 + 48]);
+        const vector v34 = splat_word(&ntt_inverse_words[2 * i0 + 49]);
+        const vector v35 = (vector)vqrdmulhq_s32((int32x4_t)v31, (int32x4_t)v34);
+        const vector v36 = (vector)vmulq_u32((uint32x4_t)v31, (uint32x4_t)v33);
+        const vector v37 = (vector)vmlsq_s32((int32x4_t)v36, (int32x4_t)v35, (int32x4_t)v1);
+        const vector v38 = (vector)vsubq_s32((int32x4_t)v11, (int32x4_t)v18);
+        const vector v39 = (vector)vaddq_s32((int32x4_t)v11, (int32x4_t)v18);
+        const vector v40 = splat_word(&ntt_inverse_words[2 * i0 + 64]);
+        const vector v41 = splat_word(&ntt_inverse_words[2 * i0 + 65]);
+        const vector v42 = (vector)vqrdmulhq_s32((int32x4_t)v38, (int32x4_t)v41);
+        const vector v43 = (vector)vmulq_u32((uint32x4_t)v38, (uint32x4_t)v40);
+        const vector v44 = (vector)vmlsq_s32((int32x4_t)v43, (int32x4_t)v42, (int32x4_t)v1);
+        const vector v45 = (vector)vsubq_s32((int32x4_t)v16, (int32x4_t)v23);
+        const vector v46 = (vector)vaddq_s32((int32x4_t)v16, (int32x4_t)v23);
+        const vector v47 = (vector)vqrdmulhq_s32((int32x4_t)v45, (int32x4_t)v41);
+        const vector v48 = (vector)vmulq_u32((uint32x4_t)v45, (uint32x4_t)v40);
+        const vector v49 = (vector)vmlsq_s32((int32x4_t)v48, (int32x4_t)v47, (int32x4_t)v1);
+        const vector v50 = (vector)vsubq_s32((int32x4_t)v25, (int32x4_t)v32);
+        const vector v51 = (vector)vaddq_s32((int32x4_t)v25, (int32x4_t)v32);
+        const vector v52 = splat_word(&ntt_inverse_words[2 * i0 + 80]);
+        const vector v53 = splat_word(&ntt_inverse_words[2 * i0 + 81]);
+        const vector v54 = (vector)vqrdmulhq_s32((int32x4_t)v50, (int32x4_t)v53);
+        const vector v55 = (vector)vmulq_u32((uint32x4_t)v50, (uint32x4_t)v52);
+        const vector v56 = (vector)vmlsq_s32((int32x4_t)v55, (int32x4_t)v54, (int32x4_t)v1);
+        const vector v57 = (vector)vsubq_s32((int32x4_t)v30, (int32x4_t)v37);
+        const vector v58 = (vector)vaddq_s32((int32x4_t)v30, (int32x4_t)v37);
+        const vector v59 = (vector)vqrdmulhq_s32((int32x4_t)v57, (int32x4_t)v53);
+        const vector v60 = (vector)vmulq_u32((uint32x4_t)v57, (uint32x4_t)v52);
+        const vector v61 = (vector)vmlsq_s32((int32x4_t)v60, (int32x4_t)v59, (int32x4_t)v1);
+        const vector v62 = (vector)vsubq_s32((int32x4_t)v39, (int32x4_t)v51);
+        const vector v63 = (vector)vaddq_s32((int32x4_t)v39, (int32x4_t)v51);
+        const vector v64 = splat_word(&ntt_inverse_words[2 * i0 + 96]);
+        const vector v65 = splat_word(&ntt_inverse_words[2 * i0 + 97]);
+        const vector v66 = (vector)vqrdmulhq_s32((int32x4_t)v62, (int32x4_t)v65);
+        const vector v67 = (vector)vmulq_u32((uint32x4_t)v62, (uint32x4_t)v64);
+        const vector v68 = (vector)vmlsq_s32((int32x4_t)v67, (int32x4_t)v66, (int32x4_t)v1);
+        const vector v69 = (vector)vsubq_s32((int32x4_t)v46, (int32x4_t)v58);
+        const vector v70 = (vector)vaddq_s32((int32x4_t)v46, (int32x4_t)v58);
+        const vector v71 = (vector)vqrdmulhq_s32((int32x4_t)v69, (int32x4_t)v65);
+        const vector v72 = (vector)vmulq_u32((uint32x4_t)v69, (uint32x4_t)v64);
+        const vector v73 = (vector)vmlsq_s32((int32x4_t)v72, (int32x4_t)v71, (int32x4_t)v1);
+        const vector v74 = (vector)vsubq_s32((int32x4_t)v44, (int32x4_t)v56);
+        const vector v75 = (vector)vaddq_s32((int32x4_t)v44, (int32x4_t)v56);
+        const vector v76 = (vector)vqrdmulhq_s32((int32x4_t)v74, (int32x4_t)v65);
+        const vector v77 = (vector)vmulq_u32((uint32x4_t)v74, (uint32x4_t)v64);
+        const vector v78 = (vector)vmlsq_s32((int32x4_t)v77, (int32x4_t)v76, (int32x4_t)v1);
+        const vector v79 = (vector)vsubq_s32((int32x4_t)v49, (int32x4_t)v61);
+        const vector v80 = (vector)vaddq_s32((int32x4_t)v49, (int32x4_t)v61);
+        const vector v81 = (vector)vqrdmulhq_s32((int32x4_t)v79, (int32x4_t)v65);
+        const vector v82 = (vector)vmulq_u32((uint32x4_t)v79, (uint32x4_t)v64);
+        const vector v83 = (vector)vmlsq_s32((int32x4_t)v82, (int32x4_t)v81, (int32x4_t)v1);
+        store(&sum[32 * i0 + 0], v63);
+        store(&sum[32 * i0 + 4], v70);
+        store(&sum[32 * i0 + 8], v75);
+        store(&sum[32 * i0 + 12], v80);
+        store(&sum[32 * i0 + 16], v68);
+        store(&sum[32 * i0 + 20], v73);
+        store(&sum[32 * i0 + 24], v78);
+        store(&sum[32 * i0 + 28], v83);
     }
     const vector v84 = splat32(6590201);
     const vector v85 = splat32(345516322);
@@ -447,112 +423,89 @@ void ntt_inverse(int16_t *out, int32_t *sum) {
     const vector v97 = splat32(6400);
     const vector v98 = splat32(335544);
     const vector v99 = splat32(52);
-    /* layers 1 to 3 */
     ROLLED
-    for (size_t i = 0; i < 1; i++) {
-        ROLLED
-        for (size_t j = 0; j < 8; j++) {
-            const vector v100 = load(sum + 256 * i + 4 * j);
-            const vector v101 = load(sum + 32 + 256 * i + 4 * j);
-            const vector v102 = load(sum + 64 + 256 * i + 4 * j);
-            const vector v103 = load(sum + 96 + 256 * i + 4 * j);
-            const vector v104 = load(sum + 128 + 256 * i + 4 * j);
-            const vector v105 = load(sum + 160 + 256 * i + 4 * j);
-            const vector v106 = load(sum + 192 + 256 * i + 4 * j);
-            const vector v107 = load(sum + 224 + 256 * i + 4 * j);
-            const vector v108 = vaddq_s32(v100, v101);
-            const vector v109 = vsubq_s32(v100, v101);
-            const vector v110 = vqrdmulhq_s32(v109, v85);
-            const vector v111 = (int32x4_t)vmulq_u32((uint32x4_t)v109, (uint32x4_t)v84);
-            const vector v112 = vmlsq_s32(v111, v110, v86);
-            const vector v113 = vaddq_s32(v102, v103);
-            const vector v114 = vsubq_s32(v102, v103);
-            const vector v115 = vqrdmulhq_s32(v114, v88);
-            const vector v116 = (int32x4_t)vmulq_u32((uint32x4_t)v114, (uint32x4_t)v87);
-            const vector v117 = vmlsq_s32(v116, v115, v86);
-            const vector v118 = vaddq_s32(v104, v105);
-            const vector v119 = vsubq_s32(v104, v105);
-            const vector v120 = vqrdmulhq_s32(v119, v90);
-            const vector v121 = (int32x4_t)vmulq_u32((uint32x4_t)v119, (uint32x4_t)v89);
-            const vector v122 = vmlsq_s32(v121, v120, v86);
-            const vector v123 = vaddq_s32(v106, v107);
-            const vector v124 = vsubq_s32(v106, v107);
-            const vector v125 = vqrdmulhq_s32(v124, v92);
-            const vector v126 = (int32x4_t)vmulq_u32((uint32x4_t)v124, (uint32x4_t)v91);
-            const vector v127 = vmlsq_s32(v126, v125, v86);
-            /* end of inverse layer 3 */
-            const vector v128 = vaddq_s32(v108, v113);
-            const vector v129 = vsubq_s32(v108, v113);
-            const vector v130 = vqrdmulhq_s32(v129, v94);
-            const vector v131 = (int32x4_t)vmulq_u32((uint32x4_t)v129, (uint32x4_t)v93);
-            const vector v132 = vmlsq_s32(v131, v130, v86);
-            const vector v133 = vaddq_s32(v112, v117);
-            const vector v134 = vsubq_s32(v112, v117);
-            const vector v135 = vqrdmulhq_s32(v134, v94);
-            const vector v136 = (int32x4_t)vmulq_u32((uint32x4_t)v134, (uint32x4_t)v93);
-            const vector v137 = vmlsq_s32(v136, v135, v86);
-            const vector v138 = vaddq_s32(v118, v123);
-            const vector v139 = vsubq_s32(v118, v123);
-            const vector v140 = vqrdmulhq_s32(v139, v96);
-            const vector v141 = (int32x4_t)vmulq_u32((uint32x4_t)v139, (uint32x4_t)v95);
-            const vector v142 = vmlsq_s32(v141, v140, v86);
-            const vector v143 = vaddq_s32(v122, v127);
-            const vector v144 = vsubq_s32(v122, v127);
-            const vector v145 = vqrdmulhq_s32(v144, v96);
-            const vector v146 = (int32x4_t)vmulq_u32((uint32x4_t)v144, (uint32x4_t)v95);
-            const vector v147 = vmlsq_s32(v146, v145, v86);
-            /* end of inverse layer 2 */
-            const vector v148 = vaddq_s32(v128, v138);
-            const vector v149 = vsubq_s32(v128, v138);
-            const vector v150 = vqrdmulhq_s32(v149, v98);
-            const vector v151 = (int32x4_t)vmulq_u32((uint32x4_t)v149, (uint32x4_t)v97);
-            const vector v152 = vmlsq_s32(v151, v150, v86);
-            const vector v153 = vaddq_s32(v133, v143);
-            const vector v154 = vsubq_s32(v133, v143);
-            const vector v155 = vqrdmulhq_s32(v154, v98);
-            const vector v156 = (int32x4_t)vmulq_u32((uint32x4_t)v154, (uint32x4_t)v97);
-            const vector v157 = vmlsq_s32(v156, v155, v86);
-            const vector v158 = vaddq_s32(v132, v142);
-            const vector v159 = vsubq_s32(v132, v142);
-            const vector v160 = vqrdmulhq_s32(v159, v98);
-            const vector v161 = (int32x4_t)vmulq_u32((uint32x4_t)v159, (uint32x4_t)v97);
-            const vector v162 = vmlsq_s32(v161, v160, v86);
-            const vector v163 = vaddq_s32(v137, v147);
-            const vector v164 = vsubq_s32(v137, v147);
-            const vector v165 = vqrdmulhq_s32(v164, v98);
-            const vector v166 = (int32x4_t)vmulq_u32((uint32x4_t)v164, (uint32x4_t)v97);
-            const vector v167 = vmlsq_s32(v166, v165, v86);
-            /* end of inverse layer 1 */
-            const vector v168 = vmlsq_s32(v148, vqrdmulhq_s32(v148, v99), v86);
-            const vector v169 = vmlsq_s32(v168, vqrdmulhq_s32(v168, v99), v86);
-            const vector v170 = v169;
-            const vector v171 = v170;
-            vst1_s16(out + 256 * i + 4 * j, vmovn_s32(v171));
-            const vector v172 = vmlsq_s32(v153, vqrdmulhq_s32(v153, v99), v86);
-            const vector v173 = v172;
-            const vector v174 = v173;
-            vst1_s16(out + 32 + 256 * i + 4 * j, vmovn_s32(v174));
-            const vector v175 = vmlsq_s32(v158, vqrdmulhq_s32(v158, v99), v86);
-            const vector v176 = v175;
-            const vector v177 = v176;
-            vst1_s16(out + 64 + 256 * i + 4 * j, vmovn_s32(v177));
-            const vector v178 = vmlsq_s32(v163, vqrdmulhq_s32(v163, v99), v86);
-            const vector v179 = v178;
-            const vector v180 = v179;
-            vst1_s16(out + 96 + 256 * i + 4 * j, vmovn_s32(v180));
-            const vector v181 = vmlsq_s32(v152, vqrdmulhq_s32(v152, v99), v86);
-            const vector v182 = v181;
-            const vector v183 = v182;
-            vst1_s16(out + 128 + 256 * i + 4 * j, vmovn_s32(v183));
-            const vector v184 = v157;
-            const vector v185 = v184;
-            vst1_s16(out + 160 + 256 * i + 4 * j, vmovn_s32(v185));
-            const vector v186 = v162;
-            const vector v187 = v186;
-            vst1_s16(out + 192 + 256 * i + 4 * j, vmovn_s32(v187));
-            const vector v188 = v167;
-            const vector v189 = v188;
-            vst1_s16(out + 224 + 256 * i + 4 * j, vmovn_s32(v189));
-        }
+    for (size_t i0 = 0; i0 < 8; i0++) { /* inverse layers 1 to 3 */
+        const vector v100 = load(&sum[4 * i0 + 0]);
+        const vector v101 = load(&sum[4 * i0 + 32]);
+        const vector v102 = load(&sum[4 * i0 + 64]);
+        const vector v103 = load(&sum[4 * i0 + 96]);
+        const vector v104 = load(&sum[4 * i0 + 128]);
+        const vector v105 = load(&sum[4 * i0 + 160]);
+        const vector v106 = load(&sum[4 * i0 + 192]);
+        const vector v107 = load(&sum[4 * i0 + 224]);
+        const vector v108 = (vector)vsubq_s32((int32x4_t)v100, (int32x4_t)v101);
+        const vector v109 = (vector)vaddq_s32((int32x4_t)v100, (int32x4_t)v101);
+        const vector v110 = (vector)vqrdmulhq_s32((int32x4_t)v108, (int32x4_t)v85);
+        const vector v111 = (vector)vmulq_u32((uint32x4_t)v108, (uint32x4_t)v84);
+        const vector v112 = (vector)vmlsq_s32((int32x4_t)v111, (int32x4_t)v110, (int32x4_t)v86);
+        const vector v113 = (vector)vsubq_s32((int32x4_t)v102, (int32x4_t)v103);
+        const vector v114 = (vector)vaddq_s32((int32x4_t)v102, (int32x4_t)v103);
+        const vector v115 = (vector)vqrdmulhq_s32((int32x4_t)v113, (int32x4_t)v88);
+        const vector v116 = (vector)vmulq_u32((uint32x4_t)v113, (uint32x4_t)v87);
+        const vector v117 = (vector)vmlsq_s32((int32x4_t)v116, (int32x4_t)v115, (int32x4_t)v86);
+        const vector v118 = (vector)vsubq_s32((int32x4_t)v104, (int32x4_t)v105);
+        const vector v119 = (vector)vaddq_s32((int32x4_t)v104, (int32x4_t)v105);
+        const vector v120 = (vector)vqrdmulhq_s32((int32x4_t)v118, (int32x4_t)v90);
+        const vector v121 = (vector)vmulq_u32((uint32x4_t)v118, (uint32x4_t)v89);
+        const vector v122 = (vector)vmlsq_s32((int32x4_t)v121, (int32x4_t)v120, (int32x4_t)v86);
+        const vector v123 = (vector)vsubq_s32((int32x4_t)v106, (int32x4_t)v107);
+        const vector v124 = (vector)vaddq_s32((int32x4_t)v106, (int32x4_t)v107);
+        const vector v125 = (vector)vqrdmulhq_s32((int32x4_t)v123, (int32x4_t)v92);
+        const vector v126 = (vector)vmulq_u32((uint32x4_t)v123, (uint32x4_t)v91);
+        const vector v127 = (vector)vmlsq_s32((int32x4_t)v126, (int32x4_t)v125, (int32x4_t)v86);
+        const vector v128 = (vector)vsubq_s32((int32x4_t)v109, (int32x4_t)v114);
+        const vector v129 = (vector)vaddq_s32((int32x4_t)v109, (int32x4_t)v114);
+        const vector v130 = (vector)vqrdmulhq_s32((int32x4_t)v128, (int32x4_t)v94);
+        const vector v131 = (vector)vmulq_u32((uint32x4_t)v128, (uint32x4_t)v93);
+        const vector v132 = (vector)vmlsq_s32((int32x4_t)v131, (int32x4_t)v130, (int32x4_t)v86);
+        const vector v133 = (vector)vsubq_s32((int32x4_t)v112, (int32x4_t)v117);
+        const vector v134 = (vector)vaddq_s32((int32x4_t)v112, (int32x4_t)v117);
+        const vector v135 = (vector)vqrdmulhq_s32((int32x4_t)v133, (int32x4_t)v94);
+        const vector v136 = (vector)vmulq_u32((uint32x4_t)v133, (uint32x4_t)v93);
+        const vector v137 = (vector)vmlsq_s32((int32x4_t)v136, (int32x4_t)v135, (int32x4_t)v86);
+        const vector v138 = (vector)vsubq_s32((int32x4_t)v119, (int32x4_t)v124);
+        const vector v139 = (vector)vaddq_s32((int32x4_t)v119, (int32x4_t)v124);
+        const vector v140 = (vector)vqrdmulhq_s32((int32x4_t)v138, (int32x4_t)v96);
+        const vector v141 = (vector)vmulq_u32((uint32x4_t)v138, (uint32x4_t)v95);
+        const vector v142 = (vector)vmlsq_s32((int32x4_t)v141, (int32x4_t)v140, (int32x4_t)v86);
+        const vector v143 = (vector)vsubq_s32((int32x4_t)v122, (int32x4_t)v127);
+        const vector v144 = (vector)vaddq_s32((int32x4_t)v122, (int32x4_t)v127);
+        const vector v145 = (vector)vqrdmulhq_s32((int32x4_t)v143, (int32x4_t)v96);
+        const vector v146 = (vector)vmulq_u32((uint32x4_t)v143, (uint32x4_t)v95);
+        const vector v147 = (vector)vmlsq_s32((int32x4_t)v146, (int32x4_t)v145, (int32x4_t)v86);
+        const vector v148 = (vector)vsubq_s32((int32x4_t)v129, (int32x4_t)v139);
+        const vector v149 = (vector)vaddq_s32((int32x4_t)v129, (int32x4_t)v139);
+        const vector v150 = (vector)vqrdmulhq_s32((int32x4_t)v148, (int32x4_t)v98);
+        const vector v151 = (vector)vmulq_u32((uint32x4_t)v148, (uint32x4_t)v97);
+        const vector v152 = (vector)vmlsq_s32((int32x4_t)v151, (int32x4_t)v150, (int32x4_t)v86);
+        const vector v153 = (vector)vsubq_s32((int32x4_t)v134, (int32x4_t)v144);
+        const vector v154 = (vector)vaddq_s32((int32x4_t)v134, (int32x4_t)v144);
+        const vector v155 = (vector)vqrdmulhq_s32((int32x4_t)v153, (int32x4_t)v98);
+        const vector v156 = (vector)vmulq_u32((uint32x4_t)v153, (uint32x4_t)v97);
+        const vector v157 = (vector)vmlsq_s32((int32x4_t)v156, (int32x4_t)v155, (int32x4_t)v86);
+        const vector v158 = (vector)vsubq_s32((int32x4_t)v132, (int32x4_t)v142);
+        const vector v159 = (vector)vaddq_s32((int32x4_t)v132, (int32x4_t)v142);
+        const vector v160 = (vector)vqrdmulhq_s32((int32x4_t)v158, (int32x4_t)v98);
+        const vector v161 = (vector)vmulq_u32((uint32x4_t)v158, (uint32x4_t)v97);
+        const vector v162 = (vector)vmlsq_s32((int32x4_t)v161, (int32x4_t)v160, (int32x4_t)v86);
+        const vector v163 = (vector)vsubq_s32((int32x4_t)v137, (int32x4_t)v147);
+        const vector v164 = (vector)vaddq_s32((int32x4_t)v137, (int32x4_t)v147);
+        const vector v165 = (vector)vqrdmulhq_s32((int32x4_t)v163, (int32x4_t)v98);
+        const vector v166 = (vector)vmulq_u32((uint32x4_t)v163, (uint32x4_t)v97);
+        const vector v167 = (vector)vmlsq_s32((int32x4_t)v166, (int32x4_t)v165, (int32x4_t)v86);
+        const vector v168 = (vector)vmlsq_s32((int32x4_t)v149, vqrdmulhq_s32((int32x4_t)v149, (int32x4_t)v99), (int32x4_t)v86);
+        const vector v169 = (vector)vmlsq_s32((int32x4_t)v168, vqrdmulhq_s32((int32x4_t)v168, (int32x4_t)v99), (int32x4_t)v86);
+        vst1_s16(&out[4 * i0 + 0], vmovn_s32(v169));
+        const vector v170 = (vector)vmlsq_s32((int32x4_t)v154, vqrdmulhq_s32((int32x4_t)v154, (int32x4_t)v99), (int32x4_t)v86);
+        vst1_s16(&out[4 * i0 + 32], vmovn_s32(v170));
+        const vector v171 = (vector)vmlsq_s32((int32x4_t)v159, vqrdmulhq_s32((int32x4_t)v159, (int32x4_t)v99), (int32x4_t)v86);
+        vst1_s16(&out[4 * i0 + 64], vmovn_s32(v171));
+        const vector v172 = (vector)vmlsq_s32((int32x4_t)v164, vqrdmulhq_s32((int32x4_t)v164, (int32x4_t)v99), (int32x4_t)v86);
+        vst1_s16(&out[4 * i0 + 96], vmovn_s32(v172));
+        const vector v173 = (vector)vmlsq_s32((int32x4_t)v152, vqrdmulhq_s32((int32x4_t)v152, (int32x4_t)v99), (int32x4_t)v86);
+        vst1_s16(&out[4 * i0 + 128], vmovn_s32(v173));
+        vst1_s16(&out[4 * i0 + 160], vmovn_s32(v157));
+        vst1_s16(&out[4 * i0 + 192], vmovn_s32(v162));
+        vst1_s16(&out[4 * i0 + 224], vmovn_s32(v167));
     }
 }

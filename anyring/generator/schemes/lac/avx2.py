@@ -4,61 +4,44 @@ from __future__ import annotations
 
 from functools import cache
 
-from anyring.generator.core.bounds import Interval, centre
-from anyring.generator.core.check import Proof, check
-from anyring.generator.core.header import kernel_header
-from anyring.generator.core.ir import S8, S16, U8, Builder, Value
-from anyring.generator.plan.transform import Transform
+from anyring.generator.core.bounds import centre
+from anyring.generator.core.check import Proof
+from anyring.generator.core.ir import Pointer, Value
+from anyring.generator.lower.vector_product import VectorProduct
+from anyring.generator.plan.transform import halving
 from anyring.generator.schemes.lac import bch, worst_product
-from anyring.generator.targets.avx2 import operations as op
-from anyring.generator.targets.avx2 import product
-from anyring.generator.targets.avx2.ntt import TwoPrimes, centred, shape
-from anyring.generator.targets.avx2.printer import source
+from anyring.generator.schemes.lac.vector import vector_proofs
+from anyring.generator.targets.avx2.operations import LANES_16, centred
+from anyring.generator.targets.vector.builder import VectorBuilder
+from anyring.generator.targets.vector.printer import vector_files
 from anyring.schemes import Lac
 
-LEAVES = 128
 PRIMES = (769, 3329)
-
-
-def plans(scheme: Lac) -> list[Transform]:
-    return [Transform(shape(scheme.n, scheme.n // LEAVES), prime) for prime in PRIMES]
+PRODUCTS = {
+    512: VectorProduct(LANES_16, halving(512, 2, 5), *PRIMES),
+    1024: VectorProduct(LANES_16, halving(1024, 3, 4), *PRIMES),
+}
 
 
 def files(scheme: Lac) -> dict[str, str]:
-    proofs, macros = all_proofs(scheme), {"EXPANDED_LANES": 2 * scheme.n**2 // LEAVES}
-    return {
-        "kernels.c": source(product.title(scheme.name, plans(scheme)), proofs),
-        "kernels.h": kernel_header("kernels.h", proofs, macros),
-        "bch_tables.h": bch.vector_tables(scheme),
-    }
+    product = PRODUCTS[scheme.n]
+    macros = {"EXPANDED_LANES": product.expanded_length}
+    kernels = vector_files(f"{scheme.name}: {product}.", all_proofs(scheme), macros)
+    return kernels | {"bch_tables.h": bch.vector_tables(scheme)}
 
 
 @cache
 def all_proofs(scheme: Lac) -> list[Proof]:
-    """Every kernel. Each is checked on the bounds that the one before it gives."""
-    short = product.forward("ntt_short", plans(scheme), S8, Interval(-1, 1))
-    public = product.forward("ntt_bytes", plans(scheme), U8, U8.range)
-    expand = product.expand(plans(scheme), short)
-    multiply = product.multiply(plans(scheme), public, expand)
-    return [short, public, expand, multiply, _inverse(scheme, multiply)]
+    product, q = PRODUCTS[scheme.n], scheme.q
 
+    def inverse(code: VectorBuilder, out: Pointer, work: Pointer, e: Pointer) -> None:
+        def write(index: int, low: Value, high: Value) -> None:
+            total = code.compute(LANES_16.multiply, high, code.constant(centre(PRIMES[0], q)))
+            for term in (low, code.load_vector(e, index)):
+                total = code.compute(LANES_16.add, total, term)
+            total = code.compute(LANES_16.make_positive, centred(code, total, q), code.constant(q))
+            code.store_vector(out, index, total)
 
-def _inverse(scheme: Lac, multiply: Proof) -> Proof:
-    about = f"Gives product + e modulo {scheme.q}, and overwrites the product. `out` may be `e`."
-    code, n = Builder("ntt_inverse_add", about), scheme.n
-    out = code.argument("out", U8, n)
-    work = code.argument("product", S16, 2 * n, product.by_prime(multiply, "sum"))
-    e = code.argument("e", S8, n, S8.range)
-    primes = TwoPrimes(code, plans(scheme))
-    splat = primes.constants.splat
+        product.inverse_to_digits(code, work, worst_product(scheme), write, [out, e])
 
-    def write(index: int, low: Value, high: Value) -> None:
-        total = code.compute(op.multiply, high, splat(centre(PRIMES[0], scheme.q)))
-        for term in (low, code.load(e, index, op.WIDENED_S8)):
-            total = code.compute(op.add, total, term)
-        total = centred(code, primes.constants, total, scheme.q)
-        total = code.compute(op.make_positive, total, splat(scheme.q))
-        code.store(out, index, total, op.WIDENED_U8)
-
-    primes.inverse(work, worst_product(scheme), write, [out, e], centre_digit=False)
-    return check(code.kernel)
+    return vector_proofs(scheme, product, inverse)

@@ -12,19 +12,19 @@ from functools import cache
 from anyring.generator.core.bounds import INT16, INT32, Interval, require
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.header import kernel_header
-from anyring.generator.core.ir import S8, S32, U8, Builder, Kind, Pointer, Value, operation
+from anyring.generator.core.ir import S8, S32, U8, Builder, Kind, Pointer, Value
+from anyring.generator.core.operation import operation
 from anyring.generator.lower.ntt import Ntt, Sink, Source
-from anyring.generator.plan.transform import Shape, Transform
-from anyring.generator.schemes.lac import bch, worst_product
+from anyring.generator.plan.transform import Transform, halving
+from anyring.generator.schemes.lac import MODULUS, bch, worst_product
 from anyring.generator.targets import scalar as op
 from anyring.generator.targets.m4.printer import assembly
 from anyring.schemes import Lac
 
-MODULUS = 24**4 + 1
-PASSES = {512: ((2, 2), (2, 2), (2, 2)), 1024: ((2, 2), (2, 2), (2, 2, 2))}
+SHAPES = {512: halving(512, 2, 2, 2), 1024: halving(1024, 2, 2, 3)}
 
 
-@operation("smulbb {first}, {a}, {u}", "smlabb {out}, {b}, {v}, {first}")
+@operation("smulbb {first}, {a}, {u}", "smlabb {out}, {b}, {v}, {first}", residues="keeps")
 def short_combination(a: Interval, u: Interval, b: Interval, v: Interval) -> Interval:
     """a u + b v, with no reduction."""
     require(all(x <= INT16 for x in (a, u, b, v)), "all factors must fit in 16 bits")
@@ -35,6 +35,7 @@ def short_combination(a: Interval, u: Interval, b: Interval, v: Interval) -> Int
     "mul {fraction}, {a}, {reciprocal}",
     "add {fraction}, {fraction}, #{bias}",
     "umull {low}, {out}, {fraction}, {modulus}",
+    residues="lifts",
 )
 def canonical(a: Interval, reciprocal: Interval, bias: int, modulus: Interval) -> Interval:
     """a mod modulus, from the fraction of a / modulus. The product is 2^32 out + excess."""
@@ -45,12 +46,12 @@ def canonical(a: Interval, reciprocal: Interval, bias: int, modulus: Interval) -
 
 
 def transform(scheme: Lac) -> Transform:
-    return Transform(Shape(scheme.n, negacyclic=True, passes=PASSES[scheme.n]), MODULUS)
+    return Transform(SHAPES[scheme.n], MODULUS)
 
 
 def files(scheme: Lac) -> dict[str, str]:
     plan, checked = transform(scheme), all_proofs(scheme)
-    title = f"{scheme.name}: {plan.shape}, modulo {plan.modulus}.".replace("·", "x")
+    title = f"{scheme.name}: {plan.shape}, modulo {plan.modulus}."
     macros = {"EXPANDED_WORDS": plan.shape.expanded_length}
     return {
         "kernels.S": assembly(title, checked),
@@ -108,7 +109,9 @@ def _forward(name: str, about: str, plan: Transform, kind: Kind, holds: Interval
 def _expand(plan: Transform, transformed: Interval) -> Proof:
     code = Builder("ntt_expand", "Prepares a transformed operand for any number of products.")
     expanded = code.argument("expanded", S32, plan.shape.expanded_length)
-    Ntt(code, plan).expand(expanded, code.argument("poly", S32, plan.shape.length, transformed))
+    Ntt(code, plan).factors.expand(
+        expanded, code.argument("poly", S32, plan.shape.length, transformed)
+    )
     return check(code.kernel)
 
 
@@ -116,7 +119,7 @@ def _multiply(plan: Transform, transformed: Interval, expanded: Interval) -> Pro
     code = Builder("ntt_multiply", "Multiplies a transformed polynomial in place.")
     poly = code.argument("poly", S32, plan.shape.length, transformed)
     operand = code.argument("operand", S32, plan.shape.expanded_length, expanded)
-    Ntt(code, plan).multiply(poly, poly, operand)
+    Ntt(code, plan).factors.multiply(poly, poly, operand)
     return check(code.kernel)
 
 

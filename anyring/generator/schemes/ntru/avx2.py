@@ -4,60 +4,53 @@ from __future__ import annotations
 
 from functools import cache
 
-from anyring.generator.core.bounds import Bound, Interval
+from anyring.generator.core.bounds import INT16, INT32, Interval
 from anyring.generator.core.check import Proof
-from anyring.generator.core.ir import Builder, Pointer, Value
-from anyring.generator.lower.toeplitz import Target, wrapping
-from anyring.generator.schemes.ntru.vector import toeplitz_header, toeplitz_proofs
-from anyring.generator.targets.avx2.operations import (
-    LANES,
-    REPEATED_HALF,
-    VECTOR,
-    intrinsic,
-    permute_pairs,
-)
-from anyring.generator.targets.avx2.printer import source
+from anyring.generator.core.ir import Pointer, Value, Vector
+from anyring.generator.core.operation import operation
+from anyring.generator.lower.toeplitz import LEAF, WrappingLanes
+from anyring.generator.schemes.ntru.vector import toeplitz_files, toeplitz_proofs
+from anyring.generator.targets.avx2 import operations as op
+from anyring.generator.targets.avx2.factors import permute_pairs
+from anyring.generator.targets.vector.builder import VectorBuilder
 from anyring.schemes import Ntru
 
-_pair_products = wrapping("madd_epi16({a}, {b})")
-_multiply = wrapping("mullo_epi16({a}, {b})")
-_add_wide = wrapping("settled(add_epi32({a}, {b}))")
-_interleave_low_halves = wrapping("blend_epi16({a}, slli_epi32({b}, 16), 0xAA)")
+_REPEATED_HALF = Vector("int16_t", 16, INT16, "_mm256_broadcastsi128_si256(load_half({address}))")
 
 
-@intrinsic("{out} = srai_epi16({a}, {shift})")
-def shift_right(a: Bound, shift: int, bits: int) -> Interval:
-    return Interval.signed(16 - shift).within(Interval.signed(bits))
+@operation("{out} = _mm256_madd_epi16({a}, {b})", wide=True)
+def pair_products_wrapping(a: Interval, b: Interval) -> Interval:
+    return INT32
 
 
-def _leaf(code: Builder, poly: Pointer, diagonals: Pointer, scale: Value) -> None:
+@operation("{out} = settled(_mm256_add_epi32({a}, {b}))", wide=True)
+def add_wide_wrapping(a: Interval, b: Interval) -> Interval:
+    return INT32
+
+
+@operation("{out} = _mm256_blend_epi16({even}, _mm256_slli_epi32({odd}, 16), 0xAA)")
+def interleave_low_halves(even: Interval, odd: Interval) -> Interval:
+    return INT16
+
+
+def _leaf(code: VectorBuilder, poly: Pointer, diagonals: Pointer, scale: Value) -> None:
     """Two inputs at a time, in every word. Even and odd outputs have sums of their own."""
-    halves = [code.load(poly, start, REPEATED_HALF) for start in (0, LANES // 2)]
+    halves = [code.load(poly, start, _REPEATED_HALF) for start in (0, LEAF // 2)]
     sums: dict[int, Value] = {}
-    for k in range(0, LANES, 2):
+    for k in range(0, LEAF, 2):
         pair = code.compute(permute_pairs, halves[k // 8], 0x55 * (k % 8 // 2))
         for odd in (0, 1):
-            term = code.compute(_pair_products, code.load(diagonals, k + odd, VECTOR), pair)
-            sums[odd] = code.compute(_add_wide, sums[odd], term) if k else term
-    product = code.compute(_interleave_low_halves, sums[0], sums[1])
-    code.store(poly, 0, code.compute(_multiply, product, scale), VECTOR)
+            term = code.compute(pair_products_wrapping, code.load_vector(diagonals, k + odd), pair)
+            sums[odd] = code.compute(add_wide_wrapping, sums[odd], term) if k else term
+    product = code.compute(interleave_low_halves, sums[0], sums[1])
+    code.store_vector(poly, 0, code.compute(op.multiply_wrapping, product, scale))
 
 
-TARGET = Target(
-    VECTOR,
-    wrapping("add_epi16({a}, {b})"),
-    wrapping("sub_epi16({a}, {b})"),
-    shift_right,
-    _leaf,
-)
+TARGET = WrappingLanes(op.LANES_16, op.add_wrapping, op.subtract_wrapping, op.divide_exactly, _leaf)
 
 
 def files(scheme: Ntru) -> dict[str, str]:
-    proofs = all_proofs(scheme)
-    return {
-        "kernels.c": source(f"{scheme.name}: Toeplitz products.", proofs),
-        "kernels.h": toeplitz_header(proofs),
-    }
+    return toeplitz_files(scheme, all_proofs(scheme))
 
 
 @cache

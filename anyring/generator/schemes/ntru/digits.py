@@ -10,7 +10,8 @@ from functools import cache
 
 from anyring.generator.core.bounds import Bound, Interval, Lanes, require
 from anyring.generator.core.check import Proof, check
-from anyring.generator.core.ir import S16, S32, U8, Builder, Pointer, operation
+from anyring.generator.core.ir import S16, S32, U8, Builder, Pointer
+from anyring.generator.core.operation import operation
 from anyring.generator.targets.m4 import simd
 from anyring.generator.targets.scalar import add
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from anyring.generator.core.bounds import require
 from anyring.generator.core.check import Proof
-from anyring.generator.core.header import kernel_header
-from anyring.generator.lower.toeplitz import Target, Toeplitz
+from anyring.generator.lower.toeplitz import Toeplitz, WrappingLanes
+from anyring.generator.targets.vector.printer import vector_files
 from anyring.schemes import Ntru
 
 Plans = Sequence[Sequence[Sequence[int]]]  # modulo q, 3 and 512
@@ -25,7 +25,7 @@ PLANS: dict[int, Plans] = {
 }
 
 
-def toeplitz_proofs(scheme: Ntru, target: Target) -> list[Proof]:
+def toeplitz_proofs(scheme: Ntru, target: WrappingLanes) -> list[Proof]:
     """Modulo 3 the product is the exact one of signed trits, which lies within ±n."""
     precisions = {"q": scheme.q_bits, "3": scheme.n.bit_length() + 1, "512": 9}
     products = [Toeplitz(target, passes) for passes in PLANS[scheme.n]]
@@ -34,10 +34,10 @@ def toeplitz_proofs(scheme: Ntru, target: Target) -> list[Proof]:
     return [each.product(f"toeplitz_modulo_{name}", bits) for each, (name, bits) in pairs]
 
 
-def toeplitz_header(proofs: Sequence[Proof]) -> str:
+def toeplitz_files(scheme: Ntru, proofs: Sequence[Proof]) -> dict[str, str]:
     kernels = [proof.kernel for proof in proofs]
     macros = {
         "TOEPLITZ_LENGTH": max(kernel.arguments[0].buffer.count for kernel in kernels),
         "TOEPLITZ_STACK_BYTES": max(sum(2 * b.count for b in k.scratch) for k in kernels),
     }
-    return kernel_header("kernels.h", proofs, macros)
+    return vector_files(f"{scheme.name}: Toeplitz products.", proofs, macros)

@@ -10,12 +10,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
+from anyring.generator.core import rules
 from anyring.generator.core.bounds import INT16, Interval, Lanes, hull, require
 from anyring.generator.core.check import Proof, check, recheck
 from anyring.generator.core.header import kernel_header
 from anyring.generator.core.ir import S16, S32, U8, Builder, Pointer, Value
 from anyring.generator.lower.ntt import Ntt, Sink, Source
 from anyring.generator.plan.transform import Shape, Transform, primes_with_short_root
+from anyring.generator.schemes.saber import worst_product
 from anyring.generator.targets.m4 import simd
 from anyring.generator.targets.m4.bitstream import Reader, Writer, period
 from anyring.generator.targets.m4.printer import assembly
@@ -25,11 +27,6 @@ N, HALF = Saber.n, Saber.n // 2
 SHAPE = Shape(N, negacyclic=True, passes=((2, 2), (2, 2), (2, 2)), unroll=32)
 LANE_SCALE = 1 << (16 - Saber.q_bits)
 SECRET_BITS = 4  # read from each coefficient of a stored secret
-
-
-def worst_product(scheme: Saber) -> int:
-    """The largest coefficient of A s over the integers, with A centred."""
-    return scheme.rank * N * (1 << (scheme.q_bits - 1)) * (scheme.mu // 2)
 
 
 @cache
@@ -46,7 +43,7 @@ def row_terms(scheme: Saber) -> int:
 
 def files(scheme: Saber) -> dict[str, str]:
     plan, checked = transform(scheme), all_proofs(scheme)
-    title = f"{scheme.name}: {plan.shape}, modulo {plan.modulus}.".replace("·", "x")
+    title = f"{scheme.name}: {plan.shape}, modulo {plan.modulus}."
     macros = {"EXPANDED_WORDS": SHAPE.expanded_length, "ROW_TERMS": row_terms(scheme)}
     return {
         "kernels.S": assembly(title, checked),
@@ -154,7 +151,7 @@ def _forward(plan: Transform, folded: list[Lanes]) -> Proof:
 def _expand(plan: Transform, transformed: Interval) -> Proof:
     code = Builder("ntt_expand", "Prepares a transformed secret for any number of products.")
     expanded = code.argument("expanded", S32, SHAPE.expanded_length)
-    Ntt(code, plan).expand(expanded, code.argument("poly", S32, N, transformed))
+    Ntt(code, plan).factors.expand(expanded, code.argument("poly", S32, N, transformed))
     return check(code.kernel)
 
 
@@ -169,7 +166,7 @@ def _multiply(
     total = code.argument("sum", S32, N, addend)
     polys = code.argument("polys", S32, terms * N, a)
     secrets = code.argument("secrets", S32, terms * SHAPE.expanded_length, b)
-    Ntt(code, plan).multiply(total, polys, secrets, terms, total if addend else None)
+    Ntt(code, plan).factors.multiply(total, polys, secrets, terms, total if addend else None)
     return check(code.kernel)
 
 
@@ -179,7 +176,7 @@ def _inverse(plan: Transform, sums: Interval, worst: int) -> Proof:
     ntt = Ntt(code, plan, gain=pow(LANE_SCALE, -1, plan.modulus))
 
     def write(index: int, residue: Value) -> None:
-        code.store(out, index, ntt.arithmetic.lift(residue, worst))
+        code.store(out, index, code.compute(rules.as_halves, ntt.arithmetic.lift(residue, worst)))
 
     ntt.inverse(total, Sink(write, {out: 1}))
     return check(code.kernel)

@@ -4,44 +4,33 @@ from __future__ import annotations
 
 from functools import cache
 
-from anyring.generator.core.bounds import Interval
-from anyring.generator.core.check import Proof, check
-from anyring.generator.core.header import kernel_header
-from anyring.generator.core.ir import S16, S32, Builder, Value
-from anyring.generator.plan.transform import Shape, Transform
-from anyring.generator.schemes.saber.m4 import worst_product
-from anyring.generator.targets.avx2.printer import source
-from anyring.generator.targets.neon import ntt
-from anyring.generator.targets.neon.operations import NEON, WIDENED_S16, modulo_halfword
+from anyring.generator.core import rules
+from anyring.generator.core.check import Proof
+from anyring.generator.core.ir import Pointer, Value
+from anyring.generator.lower.vector_product import VectorProduct
+from anyring.generator.plan.transform import halving
+from anyring.generator.schemes.saber import worst_product
+from anyring.generator.schemes.saber.vector import vector_proofs
+from anyring.generator.targets.neon.operations import LANES_32
+from anyring.generator.targets.vector.builder import VectorBuilder
+from anyring.generator.targets.vector.printer import vector_files
 from anyring.schemes import Saber
 
 # 6400^2 + 1 is large enough that half the outputs need no centring, and small enough that the
 # inverse's sums need no reduction.
-PLAN = Transform(Shape(Saber.n, negacyclic=True, passes=((2, 2, 2), (2, 2, 2))), 6400**2 + 1)
+PRODUCT = VectorProduct(LANES_32, halving(Saber.n, 3, 3), 6400**2 + 1)
 
 
 def files(scheme: Saber) -> dict[str, str]:
-    title = f"{scheme.name}: {PLAN.shape}, modulo {PLAN.modulus}.".replace("·", "x")
-    proofs = all_proofs(scheme)
-    return {
-        "kernels.c": source(title, proofs, NEON),
-        "kernels.h": kernel_header("kernels.h", proofs, {}),
-    }
+    return vector_files(f"{scheme.name}: {PRODUCT}.", all_proofs(scheme))
 
 
 @cache
 def all_proofs(scheme: Saber) -> list[Proof]:
-    """Every kernel. Each is checked on the bounds that the one before it gives."""
-    forward = ntt.forward("ntt_forward", PLAN, S16, Interval.signed(scheme.q_bits))
-    expand = ntt.expand(PLAN, forward)
-    multiply = ntt.multiply(PLAN, forward, expand, scheme.rank)
+    def inverse(code: VectorBuilder, out: Pointer, total: Pointer) -> None:
+        def write(index: int, product: Value) -> None:
+            code.store_vector(out, index, code.compute(rules.as_halves, product))
 
-    code = Builder("ntt_inverse", "Gives a sum of products modulo 2^16, and overwrites the sum.")
-    out = code.argument("out", S16, scheme.n)
-    total = code.argument("sum", S32, scheme.n, multiply.output("sum"))
+        PRODUCT.inverse(code, total, worst_product(scheme), write, [out])
 
-    def write(index: int, product: Value) -> None:
-        code.store(out, index, code.compute(modulo_halfword, product), WIDENED_S16)
-
-    ntt.Ntt(code, PLAN).inverse(total, worst_product(scheme), write, out)
-    return [forward, expand, multiply, check(code.kernel)]
+    return vector_proofs(scheme, PRODUCT, inverse)

@@ -1,1 +1,1 @@
-"""The AVX2 target: kernels on vectors of sixteen 16-bit lanes, printed as intrinsics."""
+"""The AVX2 target: vectors of 256 bits."""

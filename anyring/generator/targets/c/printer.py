@@ -8,8 +8,9 @@ from textwrap import indent, wrap
 
 from anyring.generator.core.check import Proof
 from anyring.generator.core.header import NOTICE, comment, contract, prototype
-from anyring.generator.core.ir import Compute, Constant, Load, Loop, Operand, Step, Store, Value
+from anyring.generator.core.ir import Compute, Load, Operand, Store, Value
 from anyring.generator.targets.c.primitives import REMAINDER, SCALAR, SIGNATURES, Dialect
+from anyring.generator.targets.c_function import CFunction
 
 _SMALL_PLANTARD = "high(low(b, fraction), modulus)"
 _PLANTARD = "high(fraction(b, upper, lower), modulus)"
@@ -33,55 +34,42 @@ _EXPRESSIONS = {
 }
 
 
-class _Function:
+class _Function(CFunction):
+    """A value is a scalar or a vector. A scalar is repeated where a vector meets it."""
+
     def __init__(self, vector: Dialect) -> None:
-        self._vector, self._names = vector, dict[Value, str]()
-        self._vectors: set[Value] = set()
-        self._count = 0
+        super().__init__()
+        self._vector = vector
+        self._vectors: set[str] = set()
+
+    def _is_vector(self, operand: Operand) -> bool:
+        return isinstance(operand, Value) and self.names[operand] in self._vectors
 
     def _define(self, value: Value, dialect: Dialect, expression: str) -> str:
-        self._count += 1
-        self._names[value] = f"v{self._count}"
+        self.names[value] = name = self.fresh()
         if dialect is not SCALAR:
-            self._vectors.add(value)
-        kind = dialect.wide if value.wide else dialect.word
-        return f"const {kind} {self._names[value]} = {expression};"
+            self._vectors.add(name)
+        return f"const {dialect.wide if value.wide else dialect.word} {name} = {expression};"
 
     def _use(self, operand: Operand, dialect: Dialect) -> str:
         if isinstance(operand, int):
             return str(operand)
-        name = self._names[operand]
-        is_ready = dialect is SCALAR or operand in self._vectors
-        return name if is_ready else f"{dialect.prefix}all({name})"
+        is_ready = dialect is SCALAR or self._is_vector(operand)
+        return self.names[operand] if is_ready else f"{dialect.prefix}all({self.names[operand]})"
 
-    def lines(self, steps: Sequence[Step], loops: Sequence[Loop] = ()) -> Iterator[str]:
-        for step in steps:
-            if isinstance(step, Constant):
-                self._names[step.result] = str(step.word) if step.word > -(1 << 31) else "INT32_MIN"
-            elif isinstance(step, Load | Store):
-                yield self._access(step, loops)
-            elif isinstance(step, Compute):
-                yield from self._compute(step)
-            elif isinstance(step, Loop) and step.count == 1:
-                yield from self.lines(step.body, loops)
-            elif isinstance(step, Loop):
-                i, label = f"i{len(loops)}", f" /* {step.label} */" * bool(step.label)
-                yield f"for (int32_t {i} = 0; {i} < {step.count}; {i}++) {{{label}"
-                yield from ("    " + line for line in self.lines(step.body, [*loops, step]))
-                yield "}"
+    def constant(self, value: Value, word: str) -> list[str]:
+        self.names[value] = word
+        return []
 
-    def _access(self, step: Load | Store, loops: Sequence[Loop]) -> str:
-        size, dialect = step.kind.size, SCALAR if step.lanes == 1 else self._vector
-        strides = [loop.strides.get(step.pointer, 0) // size for loop in loops]
-        terms = [f"{stride} * i{depth}" for depth, stride in enumerate(strides) if stride]
-        address = f"&{step.pointer.buffer.name}[{' + '.join([*terms, str(step.offset // size)])}]"
+    def access(self, step: Load | Store, address: str) -> str:
+        bits, dialect = 8 * step.kind.size, SCALAR if step.lanes == 1 else self._vector
         if isinstance(step, Load):
-            return self._define(step.result, dialect, f"{dialect.prefix}load{8 * size}({address})")
-        return f"{dialect.prefix}store{8 * size}({address}, {self._use(step.value, dialect)});"
+            return self._define(step.result, dialect, f"{dialect.prefix}load{bits}({address})")
+        return f"{dialect.prefix}store{bits}({address}, {self._use(step.value, dialect)});"
 
-    def _compute(self, step: Compute) -> Iterator[str]:
+    def compute(self, step: Compute) -> Iterator[str]:
         operation, result = step.operation, step.results[0]
-        dialect = self._vector if self._vectors.intersection(step.operands) else SCALAR
+        dialect = self._vector if any(map(self._is_vector, step.operands)) else SCALAR
         operands = dict(zip(operation.parameters, step.operands, strict=True))
 
         def spelled(expression: str) -> str:
@@ -95,10 +83,7 @@ class _Function:
                 expression = expression.replace(*_FRACTION_IN_PARTS)
             return re.sub(r"(\w+)(\(?)", word, expression)
 
-        if not operation.m4:  # only a statement about its operand
-            self._names[result] = spelled(operation.results[0])
-            self._vectors.update([result] * (dialect is not SCALAR))
-        elif operation.name == "remainder":
+        if operation.name == "remainder":
             yield from self._remainder(step, dialect)
         elif len(step.results) == 1:
             yield self._define(result, dialect, spelled(_EXPRESSIONS[operation.name]))
@@ -110,10 +95,10 @@ class _Function:
 
     def _remainder(self, step: Compute, dialect: Dialect) -> Iterator[str]:
         """It needs 64-bit comparisons, so a vector goes through it a lane at a time."""
-        names, array = [], f"lanes{self._count}"
+        names, array = [], f"lanes{self.count}"
         for index, operand in enumerate(step.operands):
             names.append(self._use(operand, SCALAR))
-            if operand in self._vectors:
+            if self._is_vector(operand):
                 yield f"int32_t {array}_{index}[{dialect.lanes}];"
                 yield f"{dialect.prefix}store32({array}_{index}, {names[-1]});"
                 names[-1] = f"{array}_{index}[lane]"

@@ -6,7 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
+from anyring.generator.core.dependencies import Effects, Footprint
 from anyring.generator.core.ir import (
     S8,
     S16,
@@ -20,6 +22,7 @@ from anyring.generator.core.ir import (
     Step,
     Store,
     Value,
+    subject,
     values_read,
     walk,
 )
@@ -44,6 +47,10 @@ class Instruction:
     writes: tuple[Register, ...]
     reads: tuple[Register, ...]
 
+    @cached_property
+    def effects(self) -> Effects:
+        return Effects(self.writes, self.reads, self.memory if isinstance(self, Access) else None)
+
 
 @dataclass(eq=False)
 class Advance(Instruction):
@@ -55,16 +62,14 @@ class Access(Instruction):
     """A load or store; its registers are the data, then the base."""
 
     mnemonic: str
-    buffer: Buffer
-    reach: range  # the bytes of the buffer that it may touch, over all passes
-    offset: int
-    size: int
+    memory: Footprint
+    offset: int  # from the base
     parked: bool
     base: Register | None  # None is the stack pointer
 
     @property
     def is_load(self) -> bool:
-        return self.mnemonic.startswith("ldr")
+        return not self.memory.is_store
 
     def address(self, offset: int) -> None:
         self.offset = offset
@@ -111,7 +116,13 @@ class Selection:
         self._positions: dict[Pointer, int] = dict.fromkeys(kernel.arguments, 0)
         self._homes = {pointer.buffer: pointer for pointer in kernel.arguments}
         self._frame: dict[Buffer, int] = {}
-        self._uses = Counter(x for step in walk(kernel.body) for x in _operands(step))
+        self._uses: Counter[Value] = Counter()
+        self._same: dict[Value | Pointer, Value] = {}  # the results of statements
+        for step in walk(kernel.body):
+            if isinstance(step, Compute) and not step.operation.code:
+                self._same[step.results[0]] = self._original(subject(step))
+            else:
+                self._uses.update(map(self._original, _operands(step)))
         self._open: list[Loop] = []
         self.frame_bytes = spill_bytes
         for buffer in kernel.scratch:
@@ -150,8 +161,11 @@ class Selection:
                 offsets[step.pointer] = min(step.offset, offsets.get(step.pointer, step.offset))
         return offsets
 
+    def _original(self, value: Value) -> Value:
+        return self._same.get(value, value)
+
     def _register(self, owner: Value | Pointer, half: str = "") -> Register:
-        return self._registers.setdefault((owner, half), Register())
+        return self._registers.setdefault((self._same.get(owner, owner), half), Register())
 
     def _start(self, pointer: Pointer, offset: int) -> Iterator[Instruction]:
         register, buffer = self._register(pointer), pointer.buffer
@@ -175,7 +189,7 @@ class Selection:
         self._positions[pointer] = position
 
     def _select(self, step: Step) -> Iterator[Item]:
-        if isinstance(step, Compute):
+        if isinstance(step, Compute) and step.operation.code:
             yield from self._compute(step)
         elif isinstance(step, Constant):
             yield from _set(self._register(step.result), step.word)
@@ -215,12 +229,7 @@ class Selection:
                 yield from self._seek(step.pointer, step.offset)
             offset, base = step.offset - self._positions[step.pointer], self._register(step.pointer)
         bases, width = (base,) if base else (), {1: "b", 2: "h", 4: ""}[step.kind.size]
-        travels = [loop.strides.get(step.pointer, 0) * (loop.count - 1) for loop in self._open]
-        reach = range(
-            step.offset + sum(min(travel, 0) for travel in travels),
-            step.offset + sum(max(travel, 0) for travel in travels) + step.kind.size,
-        )
-        place = (buffer, reach, offset, step.kind.size)
+        place = (Footprint.of(step, self._open), offset)
         if isinstance(step, Load):
             data = self._register(step.result)
             mnemonic = "ldr" + "s" * (step.kind in (S8, S16)) + width
@@ -241,16 +250,17 @@ class Selection:
                 numbers[name] = operand
                 continue
             replaced = any(result in (name, name + "_hi") for result in operation.results)
+            is_needed_later = self._uses[self._original(operand)] > 1
             for half in _halves(operand):
                 names[name + half] = self._register(operand, half)
-                if replaced and self._uses[operand] > 1 and operand not in step.results:
+                if replaced and is_needed_later and operand not in step.results:
                     names[name + half] = Register()
                     source = self._register(operand, half)
                     yield instruction("mov {}, {}", names[name + half], source)
         for name, result in zip(operation.results, step.results, strict=True):
             for half in _halves(result):
                 self._registers[result, half] = names.setdefault(name + half, Register())
-        for template in operation.m4:
+        for template in operation.code:
             fields = [name for name in _FIELD.findall(template) if name not in numbers]
             text = _FIELD.sub(lambda match: str(numbers.get(match[1], "{}")), template)
             yield instruction(text, *(names.setdefault(name, Register()) for name in fields))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from anyring.generator.core.header import NOTICE
+from anyring.generator.core.header import NOTICE, in_ascii
 
 _CONDITION = "eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le"
 _HAS_NARROW_FORM = re.compile(
@@ -32,7 +32,7 @@ class Listing:
         """Without a header, names stand as they are."""
         self._macro = macro if header else None
         self._lines = [
-            *(f"// {line}".rstrip() for line in title.splitlines()),
+            *(f"// {line}".rstrip() for line in in_ascii(title).splitlines()),
             f"// {NOTICE}",
             "",
             *([f'#include "{header}"', ""] if header else []),

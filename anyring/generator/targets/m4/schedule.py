@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from anyring.generator.core.dependencies import confirm_order, must_follow
 from anyring.generator.targets.m4.instructions import (
     OFFSETS,
     Access,
@@ -35,6 +36,7 @@ def schedule(run: Sequence[Instruction], spare_registers: int) -> list[Instructi
     """Group loads as far as this many registers for the run's own values allow."""
     ordered = _hoist_stores(run)
     _group_loads(ordered, spare_registers)
+    confirm_order(run, ordered, lambda instruction: instruction.effects)
     return _fold_advances(ordered)
 
 
@@ -46,19 +48,8 @@ def _is_store(instruction: Instruction) -> bool:
     return isinstance(instruction, Access) and not instruction.is_load
 
 
-def _commute(a: Instruction, b: Instruction) -> bool:
-    if any(r in b.registers for r in a.writes) or any(r in a.registers for r in b.writes):
-        return False
-    if isinstance(a, Access) and isinstance(b, Access) and not (a.is_load and b.is_load):
-        if (
-            a.buffer is not b.buffer
-            or a.reach.stop <= b.reach.start
-            or b.reach.stop <= a.reach.start
-        ):
-            return True
-        apart = a.offset + a.size <= b.offset or b.offset + b.size <= a.offset
-        return a.base is b.base and apart
-    return True
+def _commute(earlier: Instruction, later: Instruction) -> bool:
+    return not must_follow(later.effects, earlier.effects)
 
 
 def _hoist_stores(run: Sequence[Instruction]) -> list[Instruction]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from anyring.generator.core.bounds import (
     ANY_PAIR,
     ANY_WORD,
@@ -12,29 +14,27 @@ from anyring.generator.core.bounds import (
     halves,
     require,
 )
-from anyring.generator.core.ir import Operation, operation
+from anyring.generator.core.operation import Operation, operation
 
 
 def pair(low: int, high: int) -> int:
     return (low & 0xFFFF) | (high & 0xFFFF) << 16
 
 
-def _binary(template: str, result: Bound) -> Operation:
-    """An operation that needs nothing and promises nothing."""
-    return operation(template)(lambda a, b: result)
+def _unbounded(template: str, parameters: str = "a b", result: Bound = ANY_WORD) -> Operation:
+    """An instruction that needs nothing and promises nothing."""
+    name = template.split()[0]
+    return Operation(name, lambda *_: result, (template,), tuple(parameters.split()), ("out",))
 
 
-def _shifted(template: str) -> Operation:
-    return operation(template)(lambda a, b, shift: ANY_WORD)
-
-
-shift_left = _binary("lsl {out}, {a}, #{b}", ANY_WORD)
-shift_right = _binary("lsr {out}, {a}, #{b}", ANY_WORD)
-clear_bits = _binary("bic {out}, {a}, #{b}", ANY_WORD)
-or_left = _shifted("orr {out}, {a}, {b}, lsl #{shift}")
-add_pairs = _binary("uadd16 {out}, {a}, {b}", ANY_PAIR)
-subtract_pairs = _binary("usub16 {out}, {a}, {b}", ANY_PAIR)
-join_halves = _shifted("pkhbt {out}, {a}, {b}, lsl #{shift}")  # a's lower, shifted b's upper
+shift_left = _unbounded("lsl {out}, {a}, #{b}")
+shift_right = _unbounded("lsr {out}, {a}, #{b}")
+clear_bits = _unbounded("bic {out}, {a}, #{b}")
+or_left = _unbounded("orr {out}, {a}, {b}, lsl #{shift}", "a b shift")
+add_pairs = _unbounded("uadd16 {out}, {a}, {b}", result=ANY_PAIR)
+subtract_pairs = _unbounded("usub16 {out}, {a}, {b}", result=ANY_PAIR)
+# The lower half of a, and the upper half of the shifted b.
+join_halves = _unbounded("pkhbt {out}, {a}, {b}, lsl #{shift}", "a b shift")
 
 
 @operation("ubfx {out}, {a}, #{position}, #{width}")
@@ -61,6 +61,7 @@ def signed_fields(a: Bound, b: Bound, position: int, width: int) -> Lanes:
     return Lanes((Interval.signed(width),) * 2)
 
 
+@cache
 def count_difference(half: int) -> Operation:
     """In each lane: the ones among the lowest `half` bits, less those among the next `half`."""
     lines = ["and {counts}, {ones}, {a}"]
@@ -107,8 +108,8 @@ def divide_exactly(a: Bound, shift: int, bits: int) -> Lanes:
 
 def _products(first: str, further: str) -> tuple[Operation, Operation]:
     """A sum of products of lanes. Only its low 16 bits will be used, so it may wrap."""
-    start = _binary(first + " {out}, {a}, {b}", ANY_WORD)
-    return start, operation(further + " {out}, {a}, {b}, {total}")(lambda a, b, total: ANY_WORD)
+    start = _unbounded(first + " {out}, {a}, {b}")
+    return start, _unbounded(further + " {out}, {a}, {b}, {total}", "a b total")
 
 
 DOT = _products("smuad", "smlad")

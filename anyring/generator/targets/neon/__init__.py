@@ -1,1 +1,1 @@
-"""The Neon target: transforms on vectors of four 32-bit lanes, printed as intrinsics."""
+"""The Neon target: vectors of 128 bits."""

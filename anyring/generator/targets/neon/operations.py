@@ -1,129 +1,138 @@
-"""Operations on four 32-bit lanes: each rule, beside the intrinsics that it stands for.
+"""Neon's arithmetic on eight 16-bit lanes and on four 32-bit lanes.
 
-A vector of data has one interval for all its lanes, and a constant is the same in all.
+Twiddles multiply by Barrett's method (Becker, Hwang, Kannwischer, Yang and Yang). A wide sum
+holds the lower half of the lanes in its first vector, and the upper half in its second.
 """
 
 from __future__ import annotations
 
-from anyring.generator.core.bounds import (
-    INT16,
-    INT32,
-    Bound,
-    Interval,
-    barrett,
-    hull,
-    montgomery,
-    require,
-)
-from anyring.generator.core.ir import S8, S32, U8, Kind
-from anyring.generator.targets import scalar
-from anyring.generator.targets.avx2.operations import intrinsic
-from anyring.generator.targets.avx2.printer import Dialect
+import re
 
-LANES = 4
-VECTOR = Kind("int32_t", 4 * LANES, INT32)
-WIDENED_S16 = Kind("int16_t", 2 * LANES, INT16)
-WIDENED_U8 = Kind("uint8_t", LANES, U8.range)
-WIDENED_S8 = Kind("int8_t", LANES, S8.range)
+from anyring.generator.core import rules as plain
+from anyring.generator.core.bounds import centre
+from anyring.generator.core.ir import S8, S16, S32, U8, Kind, Vector
+from anyring.generator.core.operation import Operation
+from anyring.generator.targets.neon.factors import LaneProducts
+from anyring.generator.targets.vector import rules
+from anyring.generator.targets.vector.builder import FactorProducts, LaneArithmetic
+from anyring.generator.targets.vector.shuffles import Shuffle, transposed, undone, zipped
 
-NEON = Dialect(
-    loads={
-        VECTOR: "load({})",
-        WIDENED_S16: "vmovl_s16(vld1_s16({}))",
-        WIDENED_U8: "(vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes({}))))",
-        WIDENED_S8: "vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes({}))))",
-        S32: "splat_word({})",
-    },
-    stores={
-        VECTOR: "store({0}, {1});",
-        WIDENED_S16: "vst1_s16({0}, vmovn_s32({1}));",
-        WIDENED_U8: "store_four_bytes({0}, {1});",
-    },
-    prefix="",
-)
+BITS = 128
 
 
-def wrapping_product(a: str, b: str, bits: int = 32) -> str:
-    """GCC writes the signed vmulq as C's own product, whose overflow is undefined."""
-    lanes = f"int{bits}x{128 // bits}_t"
-    return f"({lanes})vmulq_u{bits}((u{lanes}){a}, (u{lanes}){b})"
+def _spell(rule: Operation, bits: int, **lines: str) -> Operation:
+    """`#` stands for the bits of a lane. (s), (u) and (w) cast to signed, unsigned or wide ones."""
+    types = {
+        "s": f"int{bits}x{BITS // bits}_t",
+        "u": f"uint{bits}x{BITS // bits}_t",
+        "w": f"int{2 * bits}x{BITS // 2 // bits}_t",
+    }
+    code = (f"{{{name}}} = (vector){line}".replace("#", str(bits)) for name, line in lines.items())
+    cast = (re.sub(r"\(([suw])\)", lambda match: f"({types[match[1]]})", line) for line in code)
+    return rule.spelled(*cast, lane_bits=bits)
 
 
-add = intrinsic("{out} = vaddq_s32({a}, {b})")(scalar.add.rule)
-multiply = intrinsic("{out} = vmulq_s32({a}, {b})")(scalar.multiply.rule)
-sum_and_difference = intrinsic(
-    "{plus} = vaddq_s32({a}, {b})", "{minus} = vsubq_s32({a}, {b})", results="plus minus"
-)(scalar.sum_and_difference.rule)
-lift = intrinsic("{out} = {residue}")(scalar.lift.rule)
+def _shuffle(name: str, bits: int, order: tuple[int, ...]) -> Shuffle:
+    x, y = (f"v{name}{half}q_s#((s){{a}}, (s){{b}})" for half in (1, 2))
+    return Shuffle(_spell(rules.shuffle, bits, x=x, y=y), order)
 
 
-@intrinsic("{out} = {a}")
-def modulo_halfword(a: Interval) -> Interval:
-    """For a narrowing store, which keeps the low 16 bits."""
-    return INT16
+def _barrett_constants(residue: int, modulus: int, bits: int) -> tuple[int, int]:
+    factor = centre(residue, modulus)
+    return factor, ((factor << bits) + modulus) // (2 * modulus)
 
 
-@intrinsic("{out} = {a}")
-def any_lane(a: Bound) -> Interval:
-    return hull([a])
+def _lanes(
+    lane: Kind, narrower: dict[Kind, Vector], factors: FactorProducts | None
+) -> LaneArithmetic:
+    bits = 8 * lane.size
+    whole = Vector(
+        lane.c_type, BITS // 8, lane.range, "load({address})", "store({address}, {value})"
+    )
+    add, subtract = "vaddq_s#((s){a}, (s){b})", "vsubq_s#((s){a}, (s){b})"
+    shuffles = [_shuffle("trn", n, transposed(BITS, n)) for n in (64, 32, 16) if n >= bits]
+    shuffles += [
+        _shuffle("zip", 32, zipped(BITS, 32)),
+        _shuffle("uzp", 32, undone(zipped(BITS, 32))),
+    ]
+    # A product that may wrap is unsigned: GCC writes the signed one as C's own, whose overflow is
+    # undefined.
+    return LaneArithmetic(
+        lane=lane,
+        registers=32,
+        vectors={lane: whole, **narrower},
+        broadcast=Vector(lane.c_type, 4, lane.range, "splat_word({address})"),
+        add=_spell(plain.add, bits, out=add),
+        subtract=_spell(plain.subtract, bits, out=subtract),
+        multiply=_spell(plain.multiply, bits, out="vmulq_s#((s){a}, (s){b})"),
+        sum_and_difference=_spell(plain.sum_and_difference, bits, minus=subtract, plus=add),
+        multiply_twiddle=_spell(
+            rules.barrett_multiply,
+            bits,
+            quotient="vqrdmulhq_s#((s){a}, (s){companion})",
+            low="vmulq_u#((u){a}, (u){factor})",
+            out="vmlsq_s#((s){low}, (s){quotient}, (s){modulus})",
+        ),
+        twiddle_constants=_barrett_constants,
+        reduce=_spell(
+            rules.barrett_reduce,
+            bits,
+            out="vmlsq_s#((s){a}, vqrdmulhq_s#((s){a}, (s){reciprocal}), (s){modulus})",
+        ),
+        make_positive=_spell(
+            rules.make_positive, bits, out="vminq_u#((u){a}, (u)vaddq_s#((s){a}, (s){modulus}))"
+        ),
+        wide_product=_spell(
+            rules.wide_product,
+            bits,
+            first="vmull_s#(vget_low_s#((s){a}), vget_low_s#((s){b}))",
+            second="vmull_high_s#((s){a}, (s){b})",
+        ),
+        wide_accumulate=_spell(
+            rules.wide_accumulate,
+            bits,
+            first="vmlal_s#((w){first}, vget_low_s#((s){a}), vget_low_s#((s){b}))",
+            second="vmlal_high_s#((w){second}, (s){a}, (s){b})",
+        ),
+        narrow=_spell(
+            rules.montgomery_narrow,
+            bits,
+            multiple="vmulq_u#((u)vuzp1q_s#((s){first}, (s){second}), (u){inverse})",
+            lower="vmlsl_s#((w){first}, vget_low_s#((s){multiple}), vget_low_s#((s){modulus}))",
+            upper="vmlsl_high_s#((w){second}, (s){multiple}, (s){modulus})",
+            out="vuzp2q_s#((s){lower}, (s){upper})",
+        ),
+        shuffles=shuffles,
+        factor_products=factors,
+    )
 
 
-@intrinsic(
-    "{quotient} = vqrdmulhq_s32({a}, {companion})",
-    "{low} = " + wrapping_product("{a}", "{factor}"),
-    "{out} = vmlsq_s32({low}, {quotient}, {modulus})",
-)
-def barrett_multiply(
-    a: Interval, factor: Interval, companion: Interval, modulus: Interval
-) -> Interval:
-    """a factor - modulus round(a companion / 2^31), for any companion but -2^31."""
-    companion.within(Interval.around_zero(INT32.high))
-    error = abs(companion.value * modulus.value - (factor.value << 31))
-    return Interval.around_zero((a.magnitude * error + (modulus.value << 30)) >> 31).within(INT32)
+_WIDENED_TO_32 = {
+    S16: Vector(
+        S16.c_type,
+        8,
+        S16.range,
+        "vmovl_s16(vld1_s16({address}))",
+        "vst1_s16({address}, vmovn_s32({value}))",
+    ),
+    U8: Vector(
+        U8.c_type,
+        4,
+        U8.range,
+        "(vector)vmovl_u16(vget_low_u16(vmovl_u8(load_four_bytes({address}))))",
+        "store_four_bytes({address}, {value})",
+    ),
+    S8: Vector(
+        S8.c_type,
+        4,
+        S8.range,
+        "vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes({address}))))",
+    ),
+}
+LANES_16, LANES_32 = _lanes(S16, {}, None), _lanes(S32, _WIDENED_TO_32, LaneProducts())
 
-
-@intrinsic("{out} = vmlsq_s32({a}, vqrdmulhq_s32({a}, {reciprocal}), {modulus})")
-def barrett_reduce(a: Interval, reciprocal: Interval, modulus: Interval) -> Interval:
-    require(reciprocal.value > 0, "the reciprocal must be positive")
-    return barrett(a, reciprocal.value, modulus.value, 31).within(INT32)
-
-
-@intrinsic("{out} = (vector)vminq_u32((uint32x4_t){a}, (uint32x4_t)vaddq_s32({a}, {modulus}))")
-def make_positive(a: Interval, modulus: Interval) -> Interval:
-    """Adds the modulus where a is negative."""
-    a.within(Interval.around_zero(modulus.value - 1))
-    return Interval(0, modulus.value - 1)
-
-
-# A sum is two vectors of 64-bit lanes. Each term is a column times one lane of a.
-
-
-@intrinsic(
-    "{low} = (vector)vmull_laneq_s32(vget_low_s32({column}), {a}, {lane})",
-    "{high} = (vector)vmull_high_laneq_s32({column}, {a}, {lane})",
-    results="low high",
-)
-def first_term(column: Interval, a: Interval, lane: int) -> tuple[Interval, Interval]:
-    return column * a, column * a
-
-
-@intrinsic(
-    "{lower} = (vector)vmlal_laneq_s32((int64x2_t){low}, vget_low_s32({column}), {a}, {lane})",
-    "{upper} = (vector)vmlal_high_laneq_s32((int64x2_t){high}, {column}, {a}, {lane})",
-    results="lower upper",
-)
-def add_term(
-    low: Interval, high: Interval, column: Interval, a: Interval, lane: int
-) -> tuple[Interval, Interval]:
-    total = ((low | high) + column * a).within(Interval.signed(64))
-    return total, total
-
-
-@intrinsic(
-    "{multiple} = " + wrapping_product("vuzp1q_s32({low}, {high})", "{inverse}"),
-    "{out} = vsubq_s32(vuzp2q_s32({low}, {high}), vshrq_n_s32(vqdmulhq_s32({multiple}, {q}), 1))",
-)
-def montgomery_narrow(low: Interval, high: Interval, inverse: Interval, q: Interval) -> Interval:
-    """The sum divided by 2^32."""
-    require(inverse.value * q.value % scalar.WORD == 1, "not 1 / modulus")
-    return montgomery(low | high, q.value, 32).within(INT32)
+# Modulo 2^16, for Toeplitz products.
+add_wrapping = _spell(rules.wrapping, 16, out="add16({a}, {b})")
+subtract_wrapping = _spell(rules.wrapping, 16, out="subtract16({a}, {b})")
+multiply_wrapping = _spell(rules.wrapping, 16, out="multiply16({a}, {b})")
+divide_exactly = _spell(rules.divide_exactly, 16, out="shift_signed16({a}, {shift})")

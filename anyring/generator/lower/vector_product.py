@@ -1,0 +1,132 @@
+"""The kernels of a product modulo x^n + 1 on vectors, by transforms modulo one prime or two.
+
+A transformed array holds the residues modulo the first prime, then those modulo the second. Each
+kernel is checked on the bounds that the one before it gives.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from anyring.generator.core import rules
+from anyring.generator.core.bounds import BoundError, Interval, hull
+from anyring.generator.core.check import Proof, check
+from anyring.generator.core.ir import Kind, Pointer, Value
+from anyring.generator.lower.vector_ntt import Sink, VectorNtt
+from anyring.generator.plan.transform import Shape, Transform
+from anyring.generator.targets.vector.builder import LaneArithmetic, VectorBuilder
+
+Centre = Callable[[VectorBuilder, Value, int], Value]
+
+
+class VectorProduct:
+    def __init__(self, target: LaneArithmetic, shape: Shape, *primes: int) -> None:
+        if target.factor_products is None:
+            raise BoundError(f"the target cannot multiply factors in {target.bits}-bit lanes")
+        self.target, self.shape, self.primes = target, shape, primes
+        self._factors = target.factor_products
+        self.transformed_length = len(primes) * shape.length
+        self._expansion = self._factors.expansion(shape.degree)
+        self.expanded_length = self._expansion * self.transformed_length
+
+    def __str__(self) -> str:
+        return f"{self.shape}, modulo {' and '.join(map(str, self.primes))}"
+
+    def _transforms(self, code: VectorBuilder) -> list[tuple[int, VectorNtt]]:
+        """Each with the index at which its residues start."""
+        transforms = (VectorNtt(code, Transform(self.shape, prime)) for prime in self.primes)
+        return [(k * self.shape.length, ntt) for k, ntt in enumerate(transforms)]
+
+    def argument(self, code: VectorBuilder, name: str, producer: Proof, terms: int = 1) -> Pointer:
+        """An array that holds `terms` outputs of an earlier kernel, with a bound for each prime."""
+        (bounds,) = producer.outputs.values()
+        size, holds = len(bounds) // len(self.primes), list[Interval]()
+        for start in range(0, len(bounds), size):
+            holds += [hull(filter(None, bounds[start : start + size]))] * size
+        return code.argument(name, self.target.lane, terms * len(holds), holds * terms)
+
+    def forward(self, name: str, kind: Kind, holds: Interval) -> Proof:
+        code = VectorBuilder(name, "Transforms a polynomial.", self.target)
+        out = code.argument("out", self.target.lane, self.transformed_length)
+        poly = code.argument("in", kind, self.shape.length, holds)
+        for start, ntt in self._transforms(code):
+            ntt.forward(out.fork(start), poly)
+        return check(code.kernel)
+
+    def expand(self, transformed: Proof) -> Proof:
+        """The operand also takes the scale that the narrowing and the inverse transform need."""
+        about = "Prepares a transformed operand for any number of products."
+        code, width = VectorBuilder("ntt_expand", about, self.target), self.target.count
+        out = code.argument("expanded", self.target.lane, self.expanded_length)
+        poly = self.argument(code, "poly", transformed)
+        for start, ntt in self._transforms(code):
+            scale = pow(self.shape.leaves, -1, ntt.plan.modulus) << self.target.bits
+            twists = [[zeta * scale for zeta in lanes] for lanes in ntt.zetas()]
+            with code.loop(len(twists), {out: self._expansion * width, poly: width}):
+                value = ntt.arithmetic.load(poly, start)
+                plain = ntt.arithmetic.scale(value, scale, hoist=True)
+                twisted = ntt.arithmetic.times(value, twists)
+                columns = self._factors.expand(code, plain, twisted, self.shape.degree)
+                for k, column in enumerate(columns):
+                    code.store_vector(out, self._expansion * start + k * width, column)
+        return check(code.kernel)
+
+    def multiply(self, transformed: Proof, expanded: Proof, terms: int = 1) -> Proof:
+        action = f"Sums {terms} products" if terms > 1 else "Writes the product"
+        about = f"{action} of transformed and expanded. `sum` may be `polys`."
+        code, width = VectorBuilder("ntt_multiply", about, self.target), self.target.count
+        out = code.argument("sum", self.target.lane, self.transformed_length)
+        polys = self.argument(code, "polys", transformed, terms)
+        operands = self.argument(code, "operands", expanded, terms)
+        for start, ntt in self._transforms(code):
+            indices = range(start, terms * self.transformed_length, self.transformed_length)
+            matrices = [operands.fork(self._expansion * index) for index in indices]
+            strides = {out: width, polys: width} | dict.fromkeys(matrices, self._expansion * width)
+            with code.loop(self.shape.length // width, strides):
+                total: Sequence[Value] = ()
+                for index, matrix in zip(indices, matrices, strict=True):
+                    a = ntt.arithmetic.load(polys, index)
+                    total = self._factors.accumulate(code, total, a, matrix, self.shape.degree)
+                product = ntt.arithmetic.narrow(total)
+                ntt.arithmetic.mark("products", product)
+                code.store_vector(out, start, product)
+        return check(code.kernel)
+
+    def inverse(
+        self, code: VectorBuilder, work: Pointer, worst: int, sink: Sink, moving: Sequence[Pointer]
+    ) -> None:
+        """With one prime: gives the sink the product, which is an integer within ±worst."""
+        ((_, ntt),) = self._transforms(code)
+
+        def lift(index: int, residue: Value) -> None:
+            sink(index, code.compute(rules.lift, residue, ntt.plan.modulus, worst))
+
+        ntt.inverse(work, lift, moving)
+
+    def inverse_to_digits(
+        self,
+        code: VectorBuilder,
+        work: Pointer,
+        worst: int,
+        sink: Callable[[int, Value, Value], None],
+        moving: Sequence[Pointer],
+        centre: Centre | None = None,
+    ) -> None:
+        """With two: gives the sink low and high, where the product is low + first prime × high.
+
+        `centre` shrinks the high digit, for primes that leave too little margin without that.
+        """
+        (_, first), (start, second) = self._transforms(code)
+        (p, q), arithmetic = self.primes, second.arithmetic
+
+        def join(index: int, residue: Value) -> None:
+            low = code.compute(rules.as_integer, code.load_vector(work, index))
+            difference = code.compute(self.target.subtract, residue, arithmetic.residue(low))
+            high = arithmetic.scale(difference, pow(p, -1, q))
+            high = code.compute(rules.as_integer, centre(code, high, q) if centre else high)
+            high = code.compute(rules.lift_digit, low, high, p, p * q, worst)
+            code.mark("high digit", high)
+            sink(index, low, high)
+
+        first.inverse(work)
+        second.inverse(work.fork(start), join, [work, *moving])

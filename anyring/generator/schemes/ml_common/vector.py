@@ -1,0 +1,45 @@
+"""The standards' transforms, for any instruction set with vectors."""
+
+from __future__ import annotations
+
+from anyring.generator.core import rules
+from anyring.generator.core.bounds import Interval
+from anyring.generator.core.check import Proof, check
+from anyring.generator.core.ir import Pointer, Value
+from anyring.generator.lower.vector_ntt import Sink, VectorNtt
+from anyring.generator.plan.transform import Transform, halving
+from anyring.generator.targets.vector.builder import LaneArithmetic, VectorBuilder
+from anyring.schemes import ModuleLattice
+
+_FIRST_PASS = 3  # layers; the second takes all the others
+
+
+def standard_ntt(code: VectorBuilder, scheme: ModuleLattice) -> VectorNtt:
+    """Half of the registers hold data."""
+    shape = halving(scheme.n, _FIRST_PASS, scheme.layers - _FIRST_PASS)
+    plan = Transform(shape, scheme.q, scheme.root)
+    return VectorNtt(code, plan, standard_order=True, least_vectors=code.target.registers // 2)
+
+
+def bounded(code: VectorBuilder, out: Pointer, limit: int) -> Sink:
+    """Stores results no larger than the limit on which the scheme's C relies."""
+
+    def store(index: int, value: Value) -> None:
+        code.store_vector(out, index, code.compute(rules.at_most, value, limit))
+
+    return store
+
+
+def forward(scheme: ModuleLattice, target: LaneArithmetic) -> Proof:
+    code = VectorBuilder("ntt_forward", "The standard's NTT, in place.", target, compact=False)
+    a = code.argument("a", target.lane, scheme.n, Interval.around_zero(scheme.q))
+    standard_ntt(code, scheme).forward(a, a, bounded(code, a, 7 * scheme.q))
+    return check(code.kernel)
+
+
+def inverse(scheme: ModuleLattice, target: LaneArithmetic, products: Interval) -> Proof:
+    code = VectorBuilder("ntt_inverse", "The inverse NTT, times R, in place.", target)
+    a = code.argument("a", target.lane, scheme.n, products)
+    scale = pow(2, target.bits - scheme.layers, scheme.q)
+    standard_ntt(code, scheme).inverse(a, bounded(code, a, 3 * scheme.q // 4), scale=scale)
+    return check(code.kernel)

@@ -1,0 +1,93 @@
+"""Products modulo x^degree - ζ in 16-bit lanes, for degree 2, 4 or 8.
+
+`madd` multiplies two adjacent coefficients by two entries of a matrix's row, and adds them in 32
+bits. So the expanded operand holds, for each pair of columns, the even rows and then the odd rows.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from anyring.generator.core.bounds import INT32, Bound, Interval, require
+from anyring.generator.core.ir import Pointer, Value
+from anyring.generator.core.operation import operation
+from anyring.generator.targets.vector.builder import VectorBuilder
+from anyring.generator.targets.vector.rules import known
+
+_ROW = 8  # lanes in 128 bits: a blend or a permutation does the same in both halves of a vector
+
+
+def _bytes_of(lane: int) -> int:
+    return 2 * lane | 2 * lane + 1 << 8
+
+
+@operation("{out} = _mm256_madd_epi16({a}, {b})", wide=True, residues="keeps")
+def pair_products(a: Interval, b: Interval) -> Interval:
+    return (a * b + a * b).within(INT32)
+
+
+@operation(
+    "{out} = _mm256_add_epi32({total}, _mm256_madd_epi16({a}, {b}))", wide=True, residues="keeps"
+)
+def add_pair_products(total: Interval, a: Interval, b: Interval) -> Interval:
+    return (total + a * b + a * b).within(INT32)
+
+
+@operation("{out} = _mm256_shuffle_epi32({a}, {control})", residues="keeps")
+def permute_pairs(a: Interval, control: int) -> Interval:
+    return a
+
+
+@operation("{out} = _mm256_shuffle_epi8({a}, {pattern})", residues="keeps")
+def permute_lanes(a: Interval, pattern: Bound) -> Interval:
+    whole_lanes = set(map(_bytes_of, range(_ROW)))
+    require(set(known(pattern)) <= whole_lanes, "the pattern must move whole lanes")
+    return a
+
+
+@operation("{out} = _mm256_blend_epi16({a}, {b}, {mask})", residues="keeps")
+def blend(a: Interval, b: Interval, mask: int) -> Interval:
+    return a | b
+
+
+class PairProducts:
+    def expansion(self, degree: int) -> int:
+        require(degree in (2, 4, 8), f"AVX2 has no product of factors of degree {degree}")
+        return degree
+
+    def expand(self, code: VectorBuilder, b: Value, twisted: Value, degree: int) -> Iterator[Value]:
+        for first_column in range(0, degree, 2):
+            for first_row in (0, 1):
+                rows, columns = range(first_row, degree, 2), (first_column, first_column + 1)
+                diagonals = [row - column for row in rows for column in columns]
+                yield _entries(code, b, twisted, diagonals)
+
+    def accumulate(
+        self, code: VectorBuilder, total: Sequence[Value], a: Value, b: Pointer, degree: int
+    ) -> Sequence[Value]:
+        pairs = degree // 2
+        for pair in range(pairs):
+            # Each word takes this pair of the factor that it lies in.
+            control = sum(word - word % pairs + pair << 2 * word for word in range(4))
+            x = code.compute(permute_pairs, a, control) if pairs > 1 else a
+            sums = []
+            for odd in (0, 1):
+                y = code.load_vector(b, (2 * pair + odd) * code.width)
+                if total:
+                    sums.append(code.compute(add_pair_products, total[odd], x, y))
+                else:
+                    sums.append(code.compute(pair_products, x, y))
+            total = sums
+        return total
+
+
+def _entries(code: VectorBuilder, b: Value, twisted: Value, diagonals: Sequence[int]) -> Value:
+    """In each factor, the matrix's entry on each diagonal d: b[d], or ζ b[degree + d] if d < 0."""
+    degree = len(diagonals)
+    mask = sum(1 << lane for lane in range(_ROW) if lane % degree - degree in diagonals)
+    value = code.compute(blend, b, twisted, mask) if mask else b
+    sources = [start + d % degree for start in range(0, _ROW, degree) for d in diagonals]
+    if sources == list(range(_ROW)):
+        return value
+    (pattern,) = code.constants([(tuple(map(_bytes_of, sources * 2)),)])
+    return code.compute(permute_lanes, value, pattern)

@@ -1,0 +1,320 @@
+"""Every operation, with operands to try and what it must compute. test_operations.py runs it.
+
+A row's operands are a bound for data, `Known` for a constant in a register, or an int that is part
+of the instruction. Its meaning takes arrays of big integers, a row for each vector. An operation
+whose operands or results are wide has its row as part of a short program.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+from math import prod
+
+import numpy as np
+
+from anyring.generator.core import rules
+from anyring.generator.core.bounds import INT16, INT32, Interval, Lanes, centre
+from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
+from anyring.generator.lower.reduction import next_digit, reduce_digits
+from anyring.generator.lower.vector_arithmetic import VectorArithmetic, reciprocal
+from anyring.generator.schemes.lac import m4 as lac
+from anyring.generator.schemes.ntru import avx2 as ntru_avx2
+from anyring.generator.schemes.ntru import digits
+from anyring.generator.schemes.ntru import neon as ntru_neon
+from anyring.generator.targets import scalar
+from anyring.generator.targets.avx2 import factors as avx2_factors
+from anyring.generator.targets.avx2 import operations as avx2
+from anyring.generator.targets.m4 import simd
+from anyring.generator.targets.neon import factors as neon_factors
+from anyring.generator.targets.neon import operations as neon
+
+WORD, HALFWORD = 1 << 32, 1 << 16
+within = Interval.around_zero
+
+
+@dataclass(frozen=True)
+class Known:
+    value: int
+
+
+class Row:
+    """`action` is an operation, or a function of a builder and the operands that writes several.
+
+    With `modulo`, the results need only be congruent to the meaning.
+    """
+
+    def __init__(self, action, operands, meaning, modulo=None):
+        self.action, self.operands, self.meaning, self.modulo = action, operands, meaning, modulo
+
+
+def low(word):
+    return centre(word, HALFWORD)
+
+
+def high(word):
+    return centre(word >> 16, HALFWORD)
+
+
+def pair(lower, upper):
+    return centre(lower % HALFWORD + (upper << 16), WORD)
+
+
+def byte_lanes(most):
+    return Lanes((Interval(0, most),) * 4)
+
+
+def each_byte(function, word):
+    return centre(sum(function(word >> k & 255) << k for k in (0, 8, 16, 24)), WORD)
+
+
+# 32-bit words: the Cortex-M4, and C.
+
+
+def _plantard_rows(q, data):
+    for zeta in (1, 1753, q // 2, q - 1):
+        yield Row(
+            lambda code, b, z=zeta: Arithmetic(code, q).scale_exactly(b, Twiddle([z])),
+            [data],
+            lambda b, z=zeta: centre(b * z, q),
+        )
+    yield Row(
+        lambda code, b, a: Arithmetic(code, q).butterfly(a, b, Twiddle([1753])),
+        [data, within(INT32.high - q // 2)],
+        lambda b, a: (a + centre(b * 1753, q), a - centre(b * 1753, q)),
+    )
+
+
+def _sum_of_products(code, a, b, c, d):
+    arithmetic = Arithmetic(code, 8380417)
+    return arithmetic.reduce_sum(arithmetic.accumulate(arithmetic.accumulate(None, a, b), c, d))
+
+
+def _crt(code, x, primes=(241, 257), worst=30_000):
+    """From an integer to its residues, and back as a product's last step goes."""
+    first, second = (Arithmetic(code, prime) for prime in primes)
+    digit = code.compute(rules.as_integer, first.scale_exactly(first.residue(x), Twiddle([1])))
+    last = next_digit(second, second.scale_exactly(x, Twiddle([1])), 1, [digit], primes)
+    return reduce_digits(code, [digit, last], primes, worst, WORD)
+
+
+def _remainder_row(count, modulus):
+    primes = (67108859, 67108837, 67108819, 67108777)[:count]
+    worst = primes[0] // 2
+    return Row(
+        lambda code, *each: reduce_digits(code, each, primes, worst, modulus),
+        [within(prime // 2) for prime in primes],
+        lambda *each: centre(sum(d * prod(primes[:k]) for k, d in enumerate(each)), modulus),
+    )
+
+
+HALF = within((1 << 30) - 1)
+WORDS = [
+    Row(scalar.add, [HALF, HALF], lambda a, b: a + b),
+    Row(scalar.subtract, [HALF, HALF], lambda a, b: a - b),
+    Row(scalar.sum_and_difference, [HALF, HALF], lambda a, b: (a + b, a - b)),
+    Row(scalar.short_butterfly, [HALF, INT16, INT16], lambda a, b, f: (a + b * f, a - b * f)),
+    Row(
+        _sum_of_products,
+        [INT32, HALF, INT32, HALF],
+        lambda a, b, c, d: (a * b + c * d) * pow(WORD, -1, 8380417),
+        modulo=8380417,
+    ),
+    Row(scalar.barrett_reduce, [INT32, Known(513), Known(8380417)], lambda a: a, modulo=8380417),
+    *_plantard_rows(3329, within(1 << 20)),
+    *_plantard_rows(8380417, INT32),
+    Row(scalar.keep_low_bits, [INT32, 13], lambda a: centre(a, 1 << 13)),
+    Row(scalar.add_wrapping, [INT32] * 3, lambda a, b, c: a + b * c, modulo=WORD),
+    Row(_crt, [within(30_000)], lambda x: x),
+    *(_remainder_row(count, modulus) for count in (1, 2, 3, 4) for modulus in (6, WORD - 1)),
+    # Statements have no instructions, and must leave their operand as it is.
+    Row(rules.at_most, [within(99), 99], lambda a: a),
+    Row(rules.already_centred, [within(1664), 3329], lambda a: a),
+    Row(rules.as_halves, [INT32], lambda a: a),
+]
+
+# The Cortex-M4 alone.
+
+
+def _ones_less_ones(lane, half):
+    bits = [lane >> k & 1 for k in range(2 * half)]
+    return sum(bits[:half]) - sum(bits[half:])
+
+
+def _binomial_row(half):
+    return Row(
+        simd.count_difference(half),
+        [INT32, *(Known(simd.pair(x, x)) for x in (1 | 1 << half, (1 << half) - 1))],
+        lambda a: pair(_ones_less_ones(a, half), _ones_less_ones(a >> 16, half)),
+    )
+
+
+def _product_rows(operations, product):
+    yield Row(operations[0], [INT32] * 2, product, modulo=WORD)
+    yield Row(operations[1], [INT32] * 3, lambda a, b, total: product(a, b) + total, modulo=WORD)
+
+
+def _multiply_bytes(lower, upper, a, b):
+    total = lower % WORD + upper % WORD + a * b
+    return centre(total, WORD), centre(total >> 32, WORD)
+
+
+CORTEX_M4 = [
+    Row(simd.shift_left, [INT32, 7], lambda a: a << 7, modulo=WORD),
+    Row(simd.shift_right, [INT32, 7], lambda a: a % WORD >> 7),
+    Row(simd.clear_bits, [INT32, 3], lambda a: a & ~3),
+    Row(simd.or_left, [INT32, INT32, 9], lambda a, b: a | b << 9, modulo=WORD),
+    Row(simd.add_pairs, [INT32] * 2, lambda a, b: pair(a + b, high(a) + high(b))),
+    Row(simd.subtract_pairs, [INT32] * 2, lambda a, b: pair(a - b, high(a) - high(b))),
+    Row(simd.join_halves, [INT32, INT32, 5], lambda a, b: pair(a, high(b << 5))),
+    Row(simd.unsigned_field, [INT32, 3, 13], lambda a: (a >> 3) % (1 << 13)),
+    Row(simd.signed_field, [INT32, 3, 13], lambda a: centre(a >> 3, 1 << 13)),
+    Row(simd.keep_top_bits, [INT32, Known(simd.pair(-8, -8))], lambda a: a & ~0x70007),
+    Row(
+        simd.signed_fields,
+        [INT32, INT32, 9, 4],
+        lambda a, b: pair(centre(a >> 9, 16), centre(b >> 9, 16)),
+    ),
+    *map(_binomial_row, (3, 4, 5)),
+    Row(
+        simd.pair_butterfly,
+        [INT32, Known(simd.pair(1, -5344))],
+        lambda a: (low(a) - 5344 * high(a), low(a) + 5344 * high(a)),
+    ),
+    Row(simd.lower_and_upper, [INT32] * 2, lambda a, b: pair(a, high(b))),
+    Row(simd.scale_and_pair, [INT32] * 3, lambda a, b, scale: pair(a * scale, b * scale)),
+    Row(simd.divide_exactly, [INT32, 3, 13], lambda a: pair(low(a) >> 3, high(a) >> 3)),
+    *_product_rows(simd.DOT, lambda a, b: low(a) * low(b) + high(a) * high(b)),
+    *_product_rows(simd.CROSSED_DOT, lambda a, b: low(a) * high(b) + high(a) * low(b)),
+    *_product_rows(simd.LOWER_PRODUCT, lambda a, b: low(a) * low(b)),
+    *_product_rows(simd.UPPER_PRODUCT, lambda a, b: high(a) * high(b)),
+    Row(digits.multiply_bytes, [byte_lanes(109)] * 2 + [byte_lanes(3)] * 2, _multiply_bytes),
+    Row(digits.shrink_modulo_3, [byte_lanes(255)], partial(each_byte, lambda x: x % 16 + x // 16)),
+    Row(digits.shrink_modulo_4, [byte_lanes(255)], partial(each_byte, lambda x: x % 4)),
+    Row(rules.lift_digit, [within(120), within(100), 241, 61937, 24220], lambda _, high: high),
+    Row(digits.zero, [], lambda: 0),
+    Row(lac.short_combination, [INT16, within(32767)] * 2, lambda a, u, b, v: a * u + b * v),
+    Row(
+        lac.canonical,
+        [within(384 * 255 + 128), Known(WORD // 251), 1 << 23, Known(251)],
+        lambda a: a % 251,
+    ),
+]
+
+# Vectors.
+
+
+def _modular_rows(lanes, q):
+    data, factors = lanes.lane.range, (1, -1, q // 2, -(q // 2), q // 3)
+    yield Row(
+        lambda code, a: [VectorArithmetic(code, q).scale(a, factor) for factor in factors],
+        [data],
+        lambda a: tuple(a * factor for factor in factors),
+        modulo=q,
+    )
+    each_lane = [pow(17, k, q) for k in range(lanes.count)]
+    yield Row(
+        lambda code, a: VectorArithmetic(code, q).times(a, [each_lane]),
+        [data],
+        lambda a: a * np.array(each_lane, object),
+        modulo=q,
+    )
+    yield Row(lanes.reduce, [data, Known(reciprocal(q, lanes.bits)), Known(q)], lambda a: a, q)
+    yield Row(lanes.make_positive, [within(q - 1), Known(q)], lambda a: a % q)
+    yield Row(
+        lambda code, a, b, c, d: VectorArithmetic(code, q).sum_of_products([(a, b), (c, d)]),
+        [data, within(data.high // 2)] * 2,
+        lambda a, b, c, d: (a * b + c * d) * pow(2, -lanes.bits, q),
+        modulo=q,
+    )
+
+
+def _shuffled(shuffle, a, b):
+    both = np.hstack([a, b])
+    return tuple(np.hsplit(both[:, shuffle.moved(range(both.shape[1]))], 2))
+
+
+def _lane_rows(lanes, moduli):
+    data, half = lanes.lane.range, within(lanes.lane.range.high // 2)
+    yield Row(lanes.add, [half, half], lambda a, b: a + b)
+    yield Row(lanes.subtract, [half, half], lambda a, b: a - b)
+    yield Row(lanes.sum_and_difference, [half, half], lambda a, b: (a + b, a - b))
+    yield Row(lanes.multiply, [within(data.high // 99), within(99)], lambda a, b: a * b)
+    for q in moduli:
+        yield from _modular_rows(lanes, q)
+    for shuffle in lanes.shuffles:
+        yield Row(shuffle.operation, [data, data], partial(_shuffled, shuffle))
+
+
+def _wrapping_rows(target):
+    yield Row(target.add_wrapping, [INT16] * 2, lambda a, b: a + b, modulo=HALFWORD)
+    yield Row(target.subtract_wrapping, [INT16] * 2, lambda a, b: a - b, modulo=HALFWORD)
+    yield Row(target.multiply_wrapping, [INT16] * 2, lambda a, b: a * b, modulo=HALFWORD)
+    yield Row(target.divide_exactly, [INT16, 3, 13], lambda a: a >> 3)
+
+
+def _adjacent_sums(products):
+    return np.repeat(products[:, ::2] + products[:, 1::2], 2, axis=1)
+
+
+def _pair_products(code, a, b, c, d):
+    total = code.compute(avx2_factors.pair_products, a, b)
+    total = code.compute(avx2_factors.add_pair_products, total, c, d)
+    return VectorArithmetic(code, 3329).narrow([total, total])
+
+
+def _pair_products_wrapping(code, a, b, c):
+    even, odd = (code.compute(ntru_avx2.pair_products_wrapping, a, x) for x in (b, c))
+    odd = code.compute(ntru_avx2.add_wide_wrapping, even, odd)
+    return code.compute(ntru_avx2.interleave_low_halves, even, odd)
+
+
+def _lane_products(code, first, second, a):
+    total = code.compute_all(neon_factors.lane_product, first, a, 1)
+    total = code.compute_all(neon_factors.lane_accumulate, *total, second, a, 3)
+    return VectorArithmetic(code, 8380417).narrow(total)
+
+
+SMALL_MODULI, LARGE_MODULI = (251, 769, 3329, 7681), (24**4 + 1, 8380417, 6400**2 + 1)
+LANE_NUMBERS = np.arange(16)
+AVX2_16 = [
+    *_lane_rows(avx2.LANES_16, SMALL_MODULI),
+    *_wrapping_rows(avx2),
+    *(Row(partial(avx2.centred, modulus=q), [INT16], lambda a: a, q) for q in SMALL_MODULI),
+    Row(
+        _pair_products,
+        [INT16, within(8000)] * 2,
+        lambda a, b, c, d: _adjacent_sums(a * b + c * d) * pow(HALFWORD, -1, 3329),
+        modulo=3329,
+    ),
+    Row(
+        _pair_products_wrapping,
+        [INT16] * 3,
+        lambda a, b, c: _adjacent_sums(a * b) + LANE_NUMBERS % 2 * _adjacent_sums(a * c),
+        modulo=HALFWORD,
+    ),
+    Row(avx2_factors.permute_pairs, [INT16, 0b00011011], lambda a: a[:, LANE_NUMBERS ^ 6]),
+    Row(avx2_factors.permute_lanes, [INT16, Known(0x0504)], lambda a: a[:, LANE_NUMBERS & 8 | 2]),
+    Row(
+        avx2_factors.blend,
+        [Interval(-9, 0), Interval(0, 9), 0xF0],
+        lambda a, b: np.where(LANE_NUMBERS & 4, b, a),
+    ),
+]
+NEON_16 = [
+    *_lane_rows(neon.LANES_16, SMALL_MODULI),
+    *_wrapping_rows(neon),
+    Row(ntru_neon.first_term, [INT16, INT16, 5], lambda x, a: x * a[:, [5]], modulo=HALFWORD),
+    Row(ntru_neon.add_term, [*[INT16] * 3, 2], lambda t, x, a: t + x * a[:, [2]], modulo=HALFWORD),
+]
+NEON_32 = [
+    *_lane_rows(neon.LANES_32, LARGE_MODULI),
+    Row(
+        _lane_products,
+        [INT32, INT32, HALF],
+        lambda x, y, a: (x * a[:, [1]] + y * a[:, [3]]) * pow(WORD, -1, 8380417),
+        modulo=8380417,
+    ),
+]
+VECTORS = {
+    "avx2": {avx2.LANES_16: AVX2_16, avx2.LANES_32: [*_lane_rows(avx2.LANES_32, LARGE_MODULI)]},
+    "neon": {neon.LANES_16: NEON_16, neon.LANES_32: NEON_32},
+}
