@@ -2,13 +2,15 @@
 
 #include <string.h>
 
+#if defined(ct_wipe_stack)
+
 #define WIPE_WORDS 16 /* stores in one pass of the loop, to hide its branch */
 
 CT_NOINLINE void ct_wipe_stack(size_t bytes) {
     size_t pass_bytes = WIPE_WORDS * sizeof(size_t);
     size_t words = (bytes + pass_bytes - 1) / pass_bytes * WIPE_WORDS;
     size_t area[words];
-#if defined(__GNUC__) && !defined(__ARM_ARCH_7EM__)
+#if defined(__GNUC__)
     memset(area, 0, sizeof area); /* a host's is vectorised; the barrier keeps it alive */
     __asm__ volatile("" : : "r"(area) : "memory");
 #else
@@ -20,3 +22,5 @@ CT_NOINLINE void ct_wipe_stack(size_t bytes) {
     }
 #endif
 }
+
+#endif

@@ -30,10 +30,13 @@ CT_NOINLINE uint32_t pke_encrypt(ciphertext_output *out, const uint8_t *message,
 #define pke_decrypt NAMESPACE(pke_decrypt)
 CT_NOINLINE void pke_decrypt(uint8_t *message, const uint8_t *ct, const uint8_t *sk);
 
-/* Asks for J(z || ct), the key of a rejected ciphertext. It is in job->key, once that is waited
- * for. */
+/* J(z || ct), the key of a rejected ciphertext. A back end may hash it at either call, or between.
+ */
 #define rejection_start NAMESPACE(rejection_start)
 CT_NOINLINE void rejection_start(rejection_job *job, hash_queue *queue, const uint8_t *z,
                                  const uint8_t *ct);
+
+#define rejection_finish NAMESPACE(rejection_finish)
+CT_NOINLINE void rejection_finish(uint8_t *key, rejection_job *job, hash_queue *queue);
 
 #endif

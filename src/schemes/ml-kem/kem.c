@@ -6,14 +6,12 @@
 #include "coins.h"
 #include "internal.h"
 
-/* Each pair is hashed as one string. */
+/* G hashes the first two as one string, and its output is the last two. */
 typedef struct {
-    uint8_t message[SEED_BYTES], pk_hash[SEED_BYTES];
-} hash_input;
-
-typedef struct {
-    uint8_t key[SEED_BYTES], coins[SEED_BYTES];
-} derived_secrets;
+    uint8_t message[SEED_BYTES];
+    uint8_t key[SEED_BYTES]; /* until then, the hash of pk */
+    uint8_t coins[SEED_BYTES];
+} exchange;
 
 void keygen_internal(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
     uint8_t d[SEED_BYTES], z[SEED_BYTES];
@@ -26,55 +24,55 @@ void keygen_internal(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
     memcpy(sk + SK_REJECTION_KEY, z, SEED_BYTES);
 }
 
-/* Encrypts the message under the coins that it and the hash of pk give. That hash is on the queue,
- * or is already there. Returns what pke_encrypt does. */
-static inline uint32_t encrypt(ciphertext_output *out, derived_secrets *derived,
-                               const hash_input *input, const uint8_t *pk, hash_queue *queue) {
-    matrix_source matrix;
-
-    matrix_start(&matrix, queue, pk + PK_MATRIX_SEED, 1);
-    queue_wait(queue, input->pk_hash);
-    sha3_512((uint8_t *)derived, (const uint8_t *)input, sizeof *input);
-    return pke_encrypt(out, input->message, derived->coins, pk, &matrix);
+static void derive_key_and_coins(exchange *secrets) {
+    uint8_t *bytes = (uint8_t *)secrets;
+    sha3_512(bytes + SEED_BYTES, bytes, 2 * SEED_BYTES);
 }
 
 int encaps_internal(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *message) {
     ciphertext_output out = {NULL, NULL, 0};
     hash_queue queue;
-    hash_input input;
-    derived_secrets derived;
+    matrix_source matrix;
+    exchange secrets;
 
     out.written = ct;
-    memcpy(input.message, message, SEED_BYTES);
+    memcpy(secrets.message, message, SEED_BYTES);
     queue_init(&queue);
-    queue_sha3_256(&queue, input.pk_hash, pk, PK_BYTES);
-    uint32_t malformed = encrypt(&out, &derived, &input, pk, &queue);
-    memcpy(ss, derived.key, SEED_BYTES);
+    queue_sha3_256(&queue, secrets.key, pk, PK_BYTES);
+    matrix_start(&matrix, &queue, pk + PK_MATRIX_SEED, 1);
+    queue_wait(&queue, secrets.key);
+    derive_key_and_coins(&secrets);
+    uint32_t malformed = pke_encrypt(&out, secrets.message, secrets.coins, pk, &matrix);
+    memcpy(ss, secrets.key, SEED_BYTES);
     ct_declassify(&malformed, sizeof malformed); /* it follows from the public key */
     return malformed ? -1 : 0;
 }
 
 int decaps_internal(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, int check_key) {
     ciphertext_output again = {NULL, ct, 0};
-    rejection_job rejection;
     hash_queue queue;
-    hash_input input;
-    derived_secrets derived;
+    rejection_job rejection;
+    matrix_source matrix;
+    exchange secrets;
 
     queue_init(&queue);
     rejection_start(&rejection, &queue, sk + SK_REJECTION_KEY, ct);
-    pke_decrypt(input.message, ct, sk);
+    pke_decrypt(secrets.message, ct, sk);
     if (check_key) {
-        queue_sha3_256(&queue, input.pk_hash, sk + SK_PK, PK_BYTES);
+        queue_sha3_256(&queue, secrets.key, sk + SK_PK, PK_BYTES);
     } else {
-        memcpy(input.pk_hash, sk + SK_PK_HASH, SEED_BYTES);
+        memcpy(secrets.key, sk + SK_PK_HASH, SEED_BYTES);
     }
-    (void)encrypt(&again, &derived, &input, sk + SK_PK, &queue);
-    queue_wait(&queue, rejection.key);
-    ct_copy_if(derived.key, rejection.key, SEED_BYTES, again.difference);
+    matrix_start(&matrix, &queue, sk + SK_PK + PK_MATRIX_SEED, 1);
+    queue_wait(&queue, secrets.key);
+    uint32_t malformed = ct_difference(secrets.key, sk + SK_PK_HASH, SEED_BYTES);
+    derive_key_and_coins(&secrets);
+    (void)pke_encrypt(&again, secrets.message, secrets.coins, sk + SK_PK, &matrix);
 
-    uint32_t malformed = ct_difference(input.pk_hash, sk + SK_PK_HASH, SEED_BYTES);
-    memcpy(ss, derived.key, SEED_BYTES);
+    uint8_t *const rejection_key = secrets.coins; /* which are spent */
+    rejection_finish(rejection_key, &rejection, &queue);
+    ct_copy_if(secrets.key, rejection_key, SEED_BYTES, again.difference);
+    memcpy(ss, secrets.key, SEED_BYTES);
     ct_declassify(&malformed, sizeof malformed); /* the public key and its hash are public */
     return malformed ? -1 : 0;
 }

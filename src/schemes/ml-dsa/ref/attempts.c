@@ -1,6 +1,7 @@
 /* The signing loop, on whichever transforms and packing are linked. */
 #include "backend.h"
 
+#include "challenge.h"
 #include "encoding.h"
 #include "numbered.h"
 #include "products.h"

@@ -1,6 +1,7 @@
 /* Verification's arithmetic, on whichever transforms and packing are linked. */
 #include "backend.h"
 
+#include "challenge.h"
 #include "encoding.h"
 #include "products.h"
 #include "rounding.h"

@@ -3,7 +3,6 @@
 #include "accept.h"
 #include "numbered.h"
 #include "stream.h"
-#include "words.h"
 
 #define AT_ONCE 3 /* streams of the matrix on the queue */
 
@@ -69,26 +68,4 @@ void sample_matrix(poly *entries, size_t first_row, size_t rows, const uint8_t *
         finish_entry(&streams[turn], queue);
         turn = next_turn(turn);
     }
-}
-
-void sample_challenge(poly *c, const uint8_t *seed) {
-    uint8_t block[SHAKE256_RATE];
-    shake256ctx xof;
-
-    shake256_absorb(&xof, seed, ML_CHALLENGE_BYTES);
-    shake256_squeezeblocks(block, 1, &xof);
-    uint64_t signs = read_word(block) | (uint64_t)read_word(block + 4) << 32;
-    memset(c, 0, sizeof *c);
-    for (size_t i = ML_N - ML_TAU, next = sizeof signs; i < ML_N; next++) {
-        if (next == sizeof block) {
-            shake256_squeezeblocks(block, 1, &xof);
-            next = 0;
-        }
-        if (block[next] <= i) {
-            c->at[i++] = c->at[block[next]];
-            c->at[block[next]] = 1 - 2 * (coefficient)(signs & 1);
-            signs >>= 1;
-        }
-    }
-    shake256_ctx_release(&xof);
 }

@@ -1,4 +1,4 @@
-/* ML-DSA's samplers of public values. docs/security.md says why they may branch. */
+/* The public matrix. docs/security.md says why its sampler may branch. */
 #ifndef SAMPLE_H
 #define SAMPLE_H
 
@@ -10,10 +10,6 @@
 #define sample_matrix NAMESPACE(sample_matrix)
 CT_NOINLINE void sample_matrix(poly *entries, size_t first_row, size_t rows, const uint8_t *seed,
                                hash_queue *queue);
-
-/* SampleInBall (algorithm 29). */
-#define sample_challenge NAMESPACE(sample_challenge)
-CT_NOINLINE void sample_challenge(poly *c, const uint8_t *seed);
 
 /* For rows that are asked for in order. It samples two at a time into `rows`, since ML_L may be odd
  * and streams run in pairs. ML_K is even. */

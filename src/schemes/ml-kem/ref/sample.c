@@ -83,3 +83,8 @@ void rejection_start(rejection_job *job, hash_queue *queue, const uint8_t *z, co
     memcpy(job->input + SEED_BYTES, ct, CT_BYTES);
     queue_shake256(queue, job->key, sizeof job->key, job->input, sizeof job->input);
 }
+
+void rejection_finish(uint8_t *key, rejection_job *job, hash_queue *queue) {
+    queue_wait(queue, job->key);
+    memcpy(key, job->key, sizeof job->key);
+}
