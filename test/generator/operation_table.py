@@ -15,7 +15,7 @@ from anyring.generator.core import rules
 from anyring.generator.core.bounds import INT16, INT32, Interval, Lanes, centre
 from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
 from anyring.generator.lower.reduction import next_digit, reduce_digits
-from anyring.generator.lower.vector_arithmetic import VectorArithmetic, reciprocal
+from anyring.generator.lower.vector_arithmetic import VectorArithmetic, centred, reciprocal
 from anyring.generator.schemes.lac import m4 as lac
 from anyring.generator.schemes.ntru import avx2 as ntru_avx2
 from anyring.generator.schemes.ntru import digits
@@ -26,6 +26,7 @@ from anyring.generator.targets.avx2 import operations as avx2
 from anyring.generator.targets.m4 import simd
 from anyring.generator.targets.neon import factors as neon_factors
 from anyring.generator.targets.neon import operations as neon
+from anyring.generator.targets.vector import rules as vector
 
 WORD, HALFWORD = 1 << 32, 1 << 16
 within = Interval.around_zero
@@ -217,8 +218,10 @@ def _modular_rows(lanes, q):
         lambda a: a * np.array(each_lane, object),
         modulo=q,
     )
-    yield Row(lanes.reduce, [data, Known(reciprocal(q, lanes.bits)), Known(q)], lambda a: a, q)
-    yield Row(lanes.make_positive, [within(q - 1), Known(q)], lambda a: a % q)
+    yield Row(
+        vector.barrett_reduce, [data, Known(reciprocal(q, lanes.bits)), Known(q)], lambda a: a, q
+    )
+    yield Row(vector.make_positive, [within(q - 1), Known(q)], lambda a: a % q)
     yield Row(
         lambda code, a, b, c, d: VectorArithmetic(code, q).sum_of_products([(a, b), (c, d)]),
         [data, within(data.high // 2)] * 2,
@@ -234,21 +237,21 @@ def _shuffled(shuffle, a, b):
 
 def _lane_rows(lanes, moduli):
     data, half = lanes.lane.range, within(lanes.lane.range.high // 2)
-    yield Row(lanes.add, [half, half], lambda a, b: a + b)
-    yield Row(lanes.subtract, [half, half], lambda a, b: a - b)
-    yield Row(lanes.sum_and_difference, [half, half], lambda a, b: (a + b, a - b))
-    yield Row(lanes.multiply, [within(data.high // 99), within(99)], lambda a, b: a * b)
+    yield Row(rules.add, [half, half], lambda a, b: a + b)
+    yield Row(rules.subtract, [half, half], lambda a, b: a - b)
+    yield Row(rules.sum_and_difference, [half, half], lambda a, b: (a + b, a - b))
+    yield Row(rules.multiply, [within(data.high // 99), within(99)], lambda a, b: a * b)
     for q in moduli:
         yield from _modular_rows(lanes, q)
     for shuffle in lanes.shuffles:
         yield Row(shuffle.operation, [data, data], partial(_shuffled, shuffle))
 
 
-def _wrapping_rows(target):
-    yield Row(target.add_wrapping, [INT16] * 2, lambda a, b: a + b, modulo=HALFWORD)
-    yield Row(target.subtract_wrapping, [INT16] * 2, lambda a, b: a - b, modulo=HALFWORD)
-    yield Row(target.multiply_wrapping, [INT16] * 2, lambda a, b: a * b, modulo=HALFWORD)
-    yield Row(target.divide_exactly, [INT16, 3, 13], lambda a: a >> 3)
+def _wrapping_rows():
+    yield Row(vector.add_wrapping, [INT16] * 2, lambda a, b: a + b, modulo=HALFWORD)
+    yield Row(vector.subtract_wrapping, [INT16] * 2, lambda a, b: a - b, modulo=HALFWORD)
+    yield Row(vector.multiply_wrapping, [INT16] * 2, lambda a, b: a * b, modulo=HALFWORD)
+    yield Row(vector.divide_exactly, [INT16, 3, 13], lambda a: a >> 3)
 
 
 def _adjacent_sums(products):
@@ -277,8 +280,8 @@ SMALL_MODULI, LARGE_MODULI = (251, 769, 3329, 7681), (24**4 + 1, 8380417, 6400**
 LANE_NUMBERS = np.arange(16)
 AVX2_16 = [
     *_lane_rows(avx2.LANES_16, SMALL_MODULI),
-    *_wrapping_rows(avx2),
-    *(Row(partial(avx2.centred, modulus=q), [INT16], lambda a: a, q) for q in SMALL_MODULI),
+    *_wrapping_rows(),
+    *(Row(partial(centred, modulus=q), [INT16], lambda a: a, q) for q in SMALL_MODULI),
     Row(
         _pair_products,
         [INT16, within(8000)] * 2,
@@ -301,7 +304,7 @@ AVX2_16 = [
 ]
 NEON_16 = [
     *_lane_rows(neon.LANES_16, SMALL_MODULI),
-    *_wrapping_rows(neon),
+    *_wrapping_rows(),
     Row(ntru_neon.first_term, [INT16, INT16, 5], lambda x, a: x * a[:, [5]], modulo=HALFWORD),
     Row(ntru_neon.add_term, [*[INT16] * 3, 2], lambda t, x, a: t + x * a[:, [2]], modulo=HALFWORD),
 ]

@@ -22,7 +22,7 @@ from anyring.generator.product import Product, Ring
 from anyring.generator.schemes.ntru import digits
 from anyring.generator.targets import scalar as op
 from anyring.generator.targets.neon import operations as neon
-from anyring.generator.targets.vector.builder import VectorBuilder
+from anyring.generator.targets.vector.lanes import VectorBuilder
 from anyring.schemes import SCHEMES, ModuleLattice
 
 Q = 8380417

@@ -2,6 +2,7 @@
 
 import pytest
 
+from anyring.generator.core import rules
 from anyring.generator.core.bounds import BoundError, Interval
 from anyring.generator.core.check import check
 from anyring.generator.core.dependencies import Effects, confirm_order
@@ -11,7 +12,7 @@ from anyring.generator.targets.m4 import schedule as m4_schedule
 from anyring.generator.targets.m4.printer import assembly
 from anyring.generator.targets.neon.operations import LANES_32
 from anyring.generator.targets.neon.schedule import scheduled
-from anyring.generator.targets.vector.builder import VectorBuilder
+from anyring.generator.targets.vector.lanes import VectorBuilder
 
 pytestmark = pytest.mark.verify("bounds", row="generator")
 SMALL = Interval(0, 1)
@@ -24,9 +25,9 @@ def square_then_read(index, forked=False, stride=8):
     reader = a.fork(4) if forked else a
     with code.loop(2, {a: 8, reader: stride}):
         first = code.load_vector(a, 4)
-        code.store_vector(a, 4, code.compute(LANES_32.multiply, first, first))
+        code.store_vector(a, 4, code.compute(rules.multiply, first, first))
         second = code.load_vector(reader, index - reader.origin)
-        code.store_vector(out, 0, code.compute(LANES_32.multiply, second, second))
+        code.store_vector(out, 0, code.compute(rules.multiply, second, second))
     return check(code.kernel)
 
 

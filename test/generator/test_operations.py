@@ -24,7 +24,7 @@ from anyring.generator.targets import scalar
 from anyring.generator.targets.m4.printer import assembly
 from anyring.generator.targets.table import TARGETS
 from anyring.generator.targets.vector import rules as vector_rules
-from anyring.generator.targets.vector.builder import LaneArithmetic, VectorBuilder
+from anyring.generator.targets.vector.lanes import LaneArithmetic, VectorBuilder
 from anyring.generator.targets.vector.printer import source
 from anyring.runners.implementations import own
 from anyring.schemes import SCHEMES
@@ -71,7 +71,7 @@ def trial(row, code):
         code.argument("in", lane, len(holds) or 1, holds or INT16),
     )
     kind, starts = (
-        code.target.vectors[lane] if is_vector else lane,
+        code.target.vectors[lane.c_type] if is_vector else lane,
         iter(range(0, len(holds), width)),
     )
 
@@ -206,8 +206,8 @@ def defined_in(thing):
     elif isinstance(thing, tuple | list):
         for part in thing:
             yield from defined_in(part)
-    elif isinstance(thing, LaneArithmetic) or hasattr(thing, "operation"):
-        yield from defined_in([*vars(thing).values()])
+    elif isinstance(thing, LaneArithmetic):
+        yield from defined_in([*thing.spelled.values(), *(x.operation for x in thing.shuffles)])
 
 
 def untested(operations):
@@ -215,14 +215,7 @@ def untested(operations):
     tested = {
         x for target in TARGETS for group in trials(target) for t in group for x in t.operations
     }
-    runnable = (
-        x for x in operations if x.code or x.results[0] in x.parameters and not is_shared(x)
-    )
-    return sorted({f"{x.name} {x.code}" for x in runnable if x not in tested})
-
-
-def is_shared(candidate):
-    return candidate in vars(vector_rules).values()
+    return sorted({f"{x.name} {x.code}" for x in operations if x.is_runnable and x not in tested})
 
 
 def test_every_operation_has_a_row():
@@ -246,6 +239,15 @@ def test_an_operation_without_a_row_is_noticed():
     assert len(untested(defined_in([scalar.add, (negate,)]))) == 1
 
 
+def test_a_rule_that_the_target_has_not_spelled_is_refused():
+    row = table.Row(vector_rules.barrett_multiply, [INT16, *map(table.Known, (1, 10, 3329))], None)
+    with pytest.raises(BoundError, match="barrett_multiply: this target has no instructions"):
+        trial(row, VectorBuilder("k", "", table.avx2.LANES_16))
+
+
+AVX2, NEON = table.avx2.LANES_16.spelled, table.neon.LANES_16.spelled
+
+
 def exactly(*values):
     return [*map(Interval.exactly, values)]
 
@@ -253,12 +255,16 @@ def exactly(*values):
 @pytest.mark.parametrize(
     ("refusing", "operands", "cause"),
     [
-        (table.avx2.LANES_16.multiply_twiddle, [INT16, *exactly(1, 1, 3329)], "wrong companion"),
-        (table.neon.LANES_16.multiply_twiddle, [INT16, *exactly(1, -32768, 3329)], "may saturate"),
-        (table.neon.LANES_16.narrow, [INT16, INT16, *exactly(3327, 3329)], "not 1 / modulus"),
-        (table.neon.LANES_16.make_positive, exactly(-3329, 3329), "does not fit"),
+        (AVX2[vector_rules.montgomery_multiply], [INT16, *exactly(1, 1, 3329)], "wrong companion"),
+        (NEON[vector_rules.barrett_multiply], [INT16, *exactly(1, -32768, 3329)], "may saturate"),
+        (
+            NEON[vector_rules.montgomery_narrow],
+            [INT16, INT16, *exactly(3327, 3329)],
+            "not 1 / modulus",
+        ),
+        (NEON[vector_rules.make_positive], exactly(-3329, 3329), "does not fit"),
         (table.avx2_factors.permute_lanes, [INT16, *exactly(0x0605)], "whole lanes"),
-        (table.avx2.divide_exactly, [INT16, 3, 12], "does not fit"),
+        (vector_rules.divide_exactly, [INT16, 3, 12], "does not fit"),
         (rules.lift_digit, [*exactly(0, 157), 241, 61937, 24220], "does not fit"),
         (
             table.lac.canonical,

@@ -13,9 +13,11 @@ import z3
 from anyring.generator.core import bounds, rules
 from anyring.generator.core.bounds import INT16, INT32, Interval, centre
 from anyring.generator.lower import reduction
+from anyring.generator.lower.vector_arithmetic import reciprocal
 from anyring.generator.targets import scalar as op
 from anyring.generator.targets.m4 import simd
 from anyring.generator.targets.neon import operations as neon
+from anyring.generator.targets.vector.rules import barrett_multiply
 
 pytestmark = pytest.mark.verify("bounds", row="rules")
 WORD = 1 << 32
@@ -35,9 +37,9 @@ def test_montgomery_on_every_16_bit_operand(q):
 @pytest.mark.parametrize("q", SMALL_PRIMES)
 @pytest.mark.parametrize("shift", [15, 16, 22, 26])
 def test_barrett_on_every_16_bit_operand(q, shift):
-    for reciprocal in ((1 << shift) // q, (1 << shift) // q + 1):
-        result = ALL_16 - q * ((ALL_16 * reciprocal + (1 << shift - 1)) >> shift)
-        assert abs(result).max() <= bounds.barrett(INT16, reciprocal, q, shift).high
+    for constant in ((1 << shift) // q, (1 << shift) // q + 1):
+        result = ALL_16 - q * ((ALL_16 * constant + (1 << shift - 1)) >> shift)
+        assert abs(result).max() <= bounds.barrett(INT16, constant, q, shift).high
 
 
 @pytest.mark.parametrize("q", SMALL_PRIMES)
@@ -50,12 +52,12 @@ def test_plantard_on_every_16_bit_operand(q):
 
 
 def test_neons_barrett_multiplication_on_every_lane_and_every_factor_of_ml_kem():
-    q, lanes = 3329, neon.LANES_16
-    for residue in range(q):
-        factor, companion = lanes.twiddle_constants(residue, q, 16)
+    q, rule = 3329, neon.LANES_16.spelled[barrett_multiply].rule
+    for factor in range(-(q // 2), q // 2 + 1):
+        companion = reciprocal(q, 16, factor)
         result = centre(ALL_16 * factor - (ALL_16 * companion + (1 << 14) >> 15) * q, 1 << 16)
-        bound = lanes.multiply_twiddle.rule(INT16, *map(Interval.exactly, (factor, companion, q)))
-        assert not ((result - ALL_16 * residue) % q).any() and abs(result).max() <= bound.high
+        bound = rule(INT16, *map(Interval.exactly, (factor, companion, q)))
+        assert not ((result - ALL_16 * factor) % q).any() and abs(result).max() <= bound.high
 
 
 @pytest.mark.parametrize("bits", [11, 12, 13])

@@ -15,7 +15,7 @@ from anyring.generator.schemes.ml_dsa import vector as ml_dsa
 from anyring.generator.schemes.ml_kem import vector as ml_kem
 from anyring.generator.targets.avx2 import operations as avx2
 from anyring.generator.targets.neon import operations as neon
-from anyring.generator.targets.vector.builder import VectorBuilder
+from anyring.generator.targets.vector.lanes import VectorBuilder
 from anyring.generator.targets.vector.printer import source
 from anyring.schemes import SCHEMES
 

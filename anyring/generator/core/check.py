@@ -245,6 +245,7 @@ class _Checker:
 
     def _compute(self, step: Compute) -> None:
         operation = step.operation
+        require(operation.is_runnable, "this target has no instructions for it")
         operands = [x if isinstance(x, int) else self._bounds[x] for x in step.operands]
         modulus = self._modulus_of(step, operands)
         earlier, results = self._last_pass.get(step, (None, ()))

@@ -31,7 +31,11 @@ class Vector(Kind):
     """`size` bytes of elements that move as one, and how the target spells that."""
 
     load: str  # of an {address}
-    store: str = ""  # of a {value}
+    store: str  # of a {value}
+
+    @staticmethod
+    def of(element: Kind, count: int, load: str, store: str = "") -> Vector:
+        return Vector(element.c_type, count * element.size, element.range, load, store)
 
 
 U8 = Kind("uint8_t", 1, Interval.unsigned(8))

@@ -37,6 +37,11 @@ class Operation:
     wide: bool = False  # the results have twice the bits of a lane
     residues: Residues = "refuses"
 
+    @property
+    def is_runnable(self) -> bool:
+        """False of a shared rule, until a target has spelled it."""
+        return bool(self.code) or (self.results[0] in self.parameters and not self.wide)
+
     def spelled(self, *code: str, lane_bits: int = 32) -> Operation:
         """One target's form of a rule that several share."""
         return replace(self, code=code, rule=partial(self.rule, lane_bits=lane_bits))

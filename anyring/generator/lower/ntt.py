@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 
-from anyring.generator.core.bounds import INT16
-from anyring.generator.core.ir import Builder, Loop, Pointer, Value, runs, scaled
+from anyring.generator.core.bounds import INT16, Interval
+from anyring.generator.core.check import Proof, check
+from anyring.generator.core.ir import S32, Builder, Loop, Pointer, Value, runs, scaled
 from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
 from anyring.generator.lower.factors import Factors
 from anyring.generator.plan.transform import Transform
@@ -43,15 +44,23 @@ class Sink:
     centred: bool = False  # asks a negacyclic transform for centred residues instead
 
 
-def array_source(code: Builder, array: Pointer, length: int, start: int = 0) -> Source:
+def array_source(code: Builder, array: Pointer, length: int) -> Source:
     def read(indices: Sequence[int]) -> list[Value]:
-        return [code.load(array, start + index) for index in indices]
+        return [code.load(array, index) for index in indices]
 
     return Source(read, {array: 1}, length, array.buffer.kind.range <= INT16)
 
 
-def array_sink(code: Builder, array: Pointer, start: int = 0) -> Sink:
-    return Sink(lambda index, value: code.store(array, start + index, value), {array: 1})
+def array_sink(code: Builder, array: Pointer) -> Sink:
+    return Sink(lambda index, value: code.store(array, index, value), {array: 1})
+
+
+def expansion(plan: Transform, transformed: Interval) -> Proof:
+    code = Builder("ntt_expand", "Prepares a transformed operand for any number of products.")
+    expanded = code.argument("expanded", S32, plan.shape.expanded_length)
+    poly = code.argument("poly", S32, plan.shape.length, transformed)
+    Ntt(code, plan).factors.expand(expanded, poly)
+    return check(code.kernel)
 
 
 class Ntt:

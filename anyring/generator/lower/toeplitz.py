@@ -7,31 +7,21 @@ plan's splits. The plan checks the identities and the bits that the exact divisi
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache, partial
 from math import prod
 
 from anyring.generator.core.bounds import INT16
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.ir import S16, Pointer, Value
-from anyring.generator.core.operation import Operation
 from anyring.generator.plan.network import Network
 from anyring.generator.plan.splitting import LANE_BITS, Split, Splitting
-from anyring.generator.targets.vector.builder import LaneArithmetic, VectorBuilder
+from anyring.generator.targets.vector import rules
+from anyring.generator.targets.vector.lanes import LaneArithmetic, VectorBuilder
 
 LEAF = 16
 Lazy = Callable[[], Value]  # so that each value is computed, and stored, as late as can be
-
-
-@dataclass(frozen=True)
-class WrappingLanes:
-    """What an instruction set supplies. `leaf` multiplies LEAF lanes by a matrix and a scale."""
-
-    lanes: LaneArithmetic
-    add: Operation
-    subtract: Operation
-    divide_exactly: Operation
-    leaf: Callable[[VectorBuilder, Pointer, Pointer, Value], None]
+# Multiplies LEAF lanes in place by a matrix, given by its diagonals, and by a scale.
+Leaf = Callable[[VectorBuilder, Pointer, Pointer, Value], None]
 
 
 def _blocks(values: Sequence[Lazy], count: int) -> list[Sequence[Lazy]]:
@@ -40,8 +30,8 @@ def _blocks(values: Sequence[Lazy], count: int) -> list[Sequence[Lazy]]:
 
 
 class Toeplitz:
-    def __init__(self, target: WrappingLanes, passes: Sequence[Sequence[int]]) -> None:
-        self.target = target
+    def __init__(self, target: LaneArithmetic, leaf: Leaf, passes: Sequence[Sequence[int]]) -> None:
+        self.target, self._leaf = target, leaf
         self.plan = Splitting(tuple(ways for levels in passes for ways in levels), LEAF, True)
         self.passes = [Splitting(tuple(levels), 1, True) for levels in passes]
 
@@ -49,7 +39,7 @@ class Toeplitz:
         """Applies a network to blocks of values, place by place."""
 
         def combine(a: Lazy, sign: int, b: Lazy) -> Lazy:
-            operation = self.target.add if sign > 0 else self.target.subtract
+            operation = rules.add_wrapping if sign > 0 else rules.subtract_wrapping
             return cache(lambda: code.compute(operation, a(), b()))
 
         places = zip(*_blocks(values, network.size), strict=True)
@@ -102,15 +92,15 @@ class Toeplitz:
     def product(self, name: str, bits: int) -> Proof:
         """Depth first, so that all the scratch stays in the first cache."""
         about = f"Multiplies by the matrix in place, modulo 2^{bits} and centred: {self.plan}."
-        code, plan = VectorBuilder(name, about, self.target.lanes), self.plan
+        code, plan = VectorBuilder(name, about, self.target), self.plan
         scales = code.table([scale for scale in plan.scales(bits) for _ in range(2)])  # a word each
 
         def centred(value: Value) -> Value:
-            return code.compute(self.target.divide_exactly, value, LANE_BITS - bits, bits)
+            return code.compute(rules.divide_exactly, value, LANE_BITS - bits, bits)
 
         def descend(poly: Pointer, matrix: Pointer, depth: int) -> None:
             if depth == len(self.passes):
-                self.target.leaf(code, poly, matrix, code.load(scales, 0, code.target.broadcast))
+                self._leaf(code, poly, matrix, code.load(scales, 0, code.target.broadcast))
                 return
             levels, (size, leaves) = self.passes[depth], self._part(depth)
             parts = code.scratch(f"parts{depth}", S16, levels.leaves * size)

@@ -4,25 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from anyring.generator.core import rules
+from anyring.generator.core.bounds import centre
 from anyring.generator.core.ir import Pointer, Reducer, Value
-from anyring.generator.targets.vector.builder import VectorBuilder
+from anyring.generator.core.rules import as_residue
+from anyring.generator.targets.vector import rules
+from anyring.generator.targets.vector.lanes import VectorBuilder
 from anyring.generator.targets.vector.shuffles import Shuffle
 
 
-def reciprocal(modulus: int, bits: int) -> int:
-    """R / (2 modulus), rounded: the constant of a target's `reduce`."""
-    return ((1 << bits) + modulus) // (2 * modulus)
+def reciprocal(modulus: int, bits: int, factor: int = 1) -> int:
+    """factor R / (2 modulus), rounded: the constant of Barrett's method."""
+    return ((factor << bits) + modulus) // (2 * modulus)
+
+
+def centred(code: VectorBuilder, a: Value, modulus: int) -> Value:
+    """The residue of least magnitude, or nearly: the rule gives the exact bound."""
+    bits, further = code.target.bits, modulus.bit_length() - 2
+    if rules.barrett_centre not in code.target.spelled:
+        constants = map(code.constant, (reciprocal(modulus, bits), modulus))
+        return code.compute(rules.barrett_reduce, a, *constants)
+    words = reciprocal(modulus, bits + further + 1), 1 << bits - 1 - further, modulus
+    return code.compute(rules.barrett_centre, a, *map(code.constant, words))
 
 
 class VectorArithmetic:
     def __init__(self, code: VectorBuilder, modulus: int) -> None:
         self.code, self.target, self.modulus = code, code.target, modulus
         constants = reciprocal(modulus, self.target.bits), modulus
-        code.kernel.reducers[modulus] = Reducer(self.target.reduce, constants)
+        code.kernel.reducers[modulus] = Reducer(
+            self.target.spelled[rules.barrett_reduce], constants
+        )
 
     def residue(self, value: Value) -> Value:
-        return self.code.compute(rules.as_residue, value, self.modulus)
+        return self.code.compute(as_residue, value, self.modulus)
 
     def load(self, array: Pointer, index: int) -> Value:
         return self.residue(self.code.load_vector(array, index))
@@ -32,12 +46,19 @@ class VectorArithmetic:
 
     def times(self, a: Value, twiddles: Sequence[Sequence[int]], hoist: bool = False) -> Value:
         """a times a known residue in each lane. `twiddles` and `hoist` are as for `constants`."""
-        code, target, rows = self.code, self.target, []
-        for lanes in twiddles:
-            pairs = (target.twiddle_constants(lane, self.modulus, target.bits) for lane in lanes)
-            rows.append(tuple(zip(*pairs, strict=True)))
-        constants = *code.constants(rows, hoist), code.constant(self.modulus)
-        return code.compute(target.multiply_twiddle, a, *constants)
+        code, is_barrett = self.code, rules.barrett_multiply in self.target.spelled
+        stored = self._for_barrett if is_barrett else self._for_montgomery
+        rows = [tuple(zip(*map(stored, lanes), strict=True)) for lanes in twiddles]
+        method = rules.barrett_multiply if is_barrett else rules.montgomery_multiply
+        return code.compute(method, a, *code.constants(rows, hoist), code.constant(self.modulus))
+
+    def _for_barrett(self, twiddle: int) -> tuple[int, int]:
+        factor = centre(twiddle, self.modulus)
+        return factor, reciprocal(self.modulus, self.target.bits, factor)
+
+    def _for_montgomery(self, twiddle: int) -> tuple[int, int]:
+        factor = centre(twiddle << self.target.bits, self.modulus)
+        return factor, factor * pow(self.modulus, -1, 1 << self.target.bits)
 
     def scale(self, a: Value, factor: int, hoist: bool = False) -> Value:
         return self.times(a, [[factor] * self.target.count], hoist)
@@ -46,7 +67,7 @@ class VectorArithmetic:
         """Lane by lane, and divided by R."""
         total: Sequence[Value] = ()
         for term in terms:
-            step = self.target.wide_accumulate if total else self.target.wide_product
+            step = rules.wide_accumulate if total else rules.wide_product
             total = self.code.compute_all(step, *total, *term)
         return self.narrow(total)
 
@@ -54,7 +75,7 @@ class VectorArithmetic:
         """A wide sum, divided by R."""
         code, bits = self.code, self.target.bits
         inverse = code.constant(pow(self.modulus, -1, 1 << bits))
-        return code.compute(self.target.narrow, *total, inverse, code.constant(self.modulus))
+        return code.compute(rules.montgomery_narrow, *total, inverse, code.constant(self.modulus))
 
     def shuffled(self, shuffles: Sequence[Shuffle], pair: Sequence[Value]) -> Sequence[Value]:
         for shuffle in shuffles:

@@ -18,7 +18,7 @@ from anyring.generator.core.bounds import require
 from anyring.generator.core.ir import Pointer, Value
 from anyring.generator.lower.vector_arithmetic import VectorArithmetic
 from anyring.generator.plan.transform import Transform
-from anyring.generator.targets.vector.builder import VectorBuilder
+from anyring.generator.targets.vector.lanes import VectorBuilder
 from anyring.generator.targets.vector.shuffles import Shuffle, parting, route
 
 Sink = Callable[[int, Value], None]  # takes the vector of results that starts at an index
@@ -179,32 +179,30 @@ class VectorNtt:
         return self.arithmetic.times(value, twiddles, hoist=needed <= self.target.registers)
 
     def _is_short(self, source: Pointer) -> bool:
-        """Whether the first twiddle times any element fits in half of a lane's range."""
+        """Whether the first twiddle times any element leaves a 32-bit lane room for its sums."""
         root = self.plan.power(self.plan.exponents[1][0])
-        return abs(root) * source.buffer.kind.range.magnitude < 1 << self.target.bits - 2 and (
-            self.target.bits > 16
-        )
+        return self.target.bits == 32 and abs(root) * source.buffer.kind.range.magnitude < 1 << 30
 
     def _forward_layer(
         self, values: list[Value], each: _Pass, layer: _Layer, is_short: bool
     ) -> None:
         """(a, b) becomes (a + ζb, a - ζb)."""
-        code, target = self.code, self.target
+        code = self.code
         for i, j in layer.pairs:
             a, b = self.arithmetic.shuffled(layer.shuffles, (values[i], values[j]))
             roots = [self._roots(layer.number, layer.positions[i], shift) for shift in each.shifts]
             if is_short:
-                b = code.compute(target.multiply, b, code.constant(roots[0][0]))
+                b = code.compute(rules.multiply, b, code.constant(roots[0][0]))
             else:
                 b = self._times(b, each, roots)
-            values[i], values[j] = code.compute_all(target.sum_and_difference, a, b)
+            values[i], values[j] = code.compute_all(rules.sum_and_difference, a, b)
         self.arithmetic.mark(f"layer {layer.number}", *values)
 
     def _inverse_layer(self, values: list[Value], each: _Pass, layer: _Layer, scale: int) -> None:
         """(a, b) becomes (a + b, (a - b) / ζ)."""
         code, width = self.code, self.code.width
         for i, j in layer.pairs:
-            a, b = code.compute_all(self.target.sum_and_difference, values[i], values[j])
+            a, b = code.compute_all(rules.sum_and_difference, values[i], values[j])
             lacking = [self._lacks_scale(layer, each.starts[i] + shift) for shift in each.shifts]
             owed = [scale if lacks else 1 for lacks in lacking]
             twiddles = [

@@ -12,21 +12,20 @@ from anyring.generator.core import rules
 from anyring.generator.core.bounds import BoundError, Interval, hull
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.ir import Kind, Pointer, Value
-from anyring.generator.lower.vector_ntt import Sink, VectorNtt
+from anyring.generator.lower.vector_arithmetic import centred
+from anyring.generator.lower.vector_ntt import VectorNtt
 from anyring.generator.plan.transform import Shape, Transform
-from anyring.generator.targets.vector.builder import LaneArithmetic, VectorBuilder
-
-Centre = Callable[[VectorBuilder, Value, int], Value]
+from anyring.generator.targets.vector.lanes import LaneArithmetic, VectorBuilder
 
 
 class VectorProduct:
     def __init__(self, target: LaneArithmetic, shape: Shape, *primes: int) -> None:
-        if target.factor_products is None:
-            raise BoundError(f"the target cannot multiply factors in {target.bits}-bit lanes")
+        factors, degree = target.factor_products, shape.degree
+        if factors is None or degree not in factors.expansion:
+            raise BoundError(f"these {target.bits}-bit lanes have no product of degree {degree}")
         self.target, self.shape, self.primes = target, shape, primes
-        self._factors = target.factor_products
+        self._factors, self._expansion = factors, factors.expansion[degree]
         self.transformed_length = len(primes) * shape.length
-        self._expansion = self._factors.expansion(shape.degree)
         self.expanded_length = self._expansion * self.transformed_length
 
     def __str__(self) -> str:
@@ -93,40 +92,33 @@ class VectorProduct:
         return check(code.kernel)
 
     def inverse(
-        self, code: VectorBuilder, work: Pointer, worst: int, sink: Sink, moving: Sequence[Pointer]
-    ) -> None:
-        """With one prime: gives the sink the product, which is an integer within ±worst."""
-        ((_, ntt),) = self._transforms(code)
-
-        def lift(index: int, residue: Value) -> None:
-            sink(index, code.compute(rules.lift, residue, ntt.plan.modulus, worst))
-
-        ntt.inverse(work, lift, moving)
-
-    def inverse_to_digits(
         self,
         code: VectorBuilder,
         work: Pointer,
         worst: int,
-        sink: Callable[[int, Value, Value], None],
+        sink: Callable[[int, Value, Value | None], None],
         moving: Sequence[Pointer],
-        centre: Centre | None = None,
+        centre_high: bool = False,
     ) -> None:
-        """With two: gives the sink low and high, where the product is low + first prime × high.
+        """Gives the sink an index, low and high. The product, within ±worst, is low + p₀ high.
 
-        `centre` shrinks the high digit, for primes that leave too little margin without that.
+        One prime gives no high digit. `centre_high` is for two that leave too little margin.
         """
-        (_, first), (start, second) = self._transforms(code)
-        (p, q), arithmetic = self.primes, second.arithmetic
+        (_, first), (start, last) = (self._transforms(code)[k] for k in (0, -1))
+        p, q, arithmetic = self.primes[0], self.primes[-1], last.arithmetic
 
         def join(index: int, residue: Value) -> None:
+            if p == q:
+                sink(index, code.compute(rules.lift, residue, p, worst), None)
+                return
             low = code.compute(rules.as_integer, code.load_vector(work, index))
-            difference = code.compute(self.target.subtract, residue, arithmetic.residue(low))
+            difference = code.compute(rules.subtract, residue, arithmetic.residue(low))
             high = arithmetic.scale(difference, pow(p, -1, q))
-            high = code.compute(rules.as_integer, centre(code, high, q) if centre else high)
+            high = code.compute(rules.as_integer, centred(code, high, q) if centre_high else high)
             high = code.compute(rules.lift_digit, low, high, p, p * q, worst)
             code.mark("high digit", high)
             sink(index, low, high)
 
-        first.inverse(work)
-        second.inverse(work.fork(start), join, [work, *moving])
+        if p != q:
+            first.inverse(work)
+        last.inverse(work.fork(start), join, [work, *moving])

@@ -1443,7 +1443,7 @@ ntt_forward_table1:
     .word 1040291704, 724414523, 1316189256, -1751140341, -1524327039, 1170844826, -1365130587, 781048931
     .size ntt_forward_table1, . - ntt_forward_table1
 
-// Prepares a transformed secret for any number of products.
+// Prepares a transformed operand for any number of products.
 //   expanded[448]: out [-71866888, 71866887]
 //   poly[256]: in [-71866888, 71866887]
     .section .text.ntt_expand, "ax", %progbits

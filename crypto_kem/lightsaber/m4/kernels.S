@@ -1515,7 +1515,7 @@ ntt_forward_table1:
     .word 415043142, -100485884, 357163923, 1334881588, 1551252657, -1127391170, 56938611, -1036546614
     .size ntt_forward_table1, . - ntt_forward_table1
 
-// Prepares a transformed secret for any number of products.
+// Prepares a transformed operand for any number of products.
 //   expanded[448]: out [-55356680, 55356679]
 //   poly[256]: in [-55356680, 55356679]
     .section .text.ntt_expand, "ax", %progbits

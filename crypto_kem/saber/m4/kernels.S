@@ -1467,7 +1467,7 @@ ntt_forward_table1:
     .word -1791738901, 1289156048, -984983944, 789210033, -430198920, -1103708616, -1119351241, 1168597431
     .size ntt_forward_table1, . - ntt_forward_table1
 
-// Prepares a transformed secret for any number of products.
+// Prepares a transformed operand for any number of products.
 //   expanded[448]: out [-69316360, 69316359]
 //   poly[256]: in [-69316360, 69316359]
     .section .text.ntt_expand, "ax", %progbits

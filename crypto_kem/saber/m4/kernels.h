@@ -42,7 +42,7 @@ void unpack_secret(int32_t *folded, const uint8_t *packed);
 #define ntt_forward NAMESPACE(ntt_forward)
 void ntt_forward(int32_t *poly);
 
-/* Prepares a transformed secret for any number of products.
+/* Prepares a transformed operand for any number of products.
  *   expanded[448]: out [-69316360, 69316359]
  *   poly[256]: in [-69316360, 69316359] */
 #define ntt_expand NAMESPACE(ntt_expand)

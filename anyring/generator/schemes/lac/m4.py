@@ -14,7 +14,7 @@ from anyring.generator.core.check import Proof, check
 from anyring.generator.core.header import kernel_header
 from anyring.generator.core.ir import S8, S32, U8, Builder, Kind, Pointer, Value
 from anyring.generator.core.operation import operation
-from anyring.generator.lower.ntt import Ntt, Sink, Source
+from anyring.generator.lower.ntt import Ntt, Sink, Source, expansion
 from anyring.generator.plan.transform import Transform, halving
 from anyring.generator.schemes.lac import MODULUS, bch, worst_product
 from anyring.generator.targets import scalar as op
@@ -66,7 +66,7 @@ def all_proofs(scheme: Lac) -> list[Proof]:
     plan = transform(scheme)
     short = _forward("ntt_short", "Transforms a short polynomial.", plan, S8, Interval(-1, 1))
     public = _forward("ntt_bytes", "Transforms bytes as they are.", plan, U8, U8.range)
-    expand = _expand(plan, short.output("out"))
+    expand = expansion(plan, short.output("out"))
     multiply = _multiply(plan, public.output("out"), expand.output("expanded"))
     return [short, public, expand, multiply, _inverse(scheme, multiply.output("poly"))]
 
@@ -103,15 +103,6 @@ def _forward(name: str, about: str, plan: Transform, kind: Kind, holds: Interval
     code, n = Builder(name, about), plan.shape.length
     out, array = code.argument("out", S32, n), code.argument("in", kind, n, holds)
     Ntt(code, plan).forward(out, _two_layers(code, plan, array, ternary=holds.magnitude == 1))
-    return check(code.kernel)
-
-
-def _expand(plan: Transform, transformed: Interval) -> Proof:
-    code = Builder("ntt_expand", "Prepares a transformed operand for any number of products.")
-    expanded = code.argument("expanded", S32, plan.shape.expanded_length)
-    Ntt(code, plan).factors.expand(
-        expanded, code.argument("poly", S32, plan.shape.length, transformed)
-    )
     return check(code.kernel)
 
 

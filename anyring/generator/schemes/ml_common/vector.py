@@ -8,7 +8,7 @@ from anyring.generator.core.check import Proof, check
 from anyring.generator.core.ir import Pointer, Value
 from anyring.generator.lower.vector_ntt import Sink, VectorNtt
 from anyring.generator.plan.transform import Transform, halving
-from anyring.generator.targets.vector.builder import LaneArithmetic, VectorBuilder
+from anyring.generator.targets.vector.lanes import LaneArithmetic, VectorBuilder
 from anyring.schemes import ModuleLattice
 
 _FIRST_PASS = 3  # layers; the second takes all the others

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import partial
 
 from anyring.generator.core.bounds import INT16, INT32, Interval
-from anyring.generator.core.check import Proof
-from anyring.generator.core.ir import Pointer, Value, Vector
+from anyring.generator.core.ir import S16, Pointer, Value, Vector
 from anyring.generator.core.operation import operation
-from anyring.generator.lower.toeplitz import LEAF, WrappingLanes
-from anyring.generator.schemes.ntru.vector import toeplitz_files, toeplitz_proofs
-from anyring.generator.targets.avx2 import operations as op
+from anyring.generator.lower.toeplitz import LEAF
+from anyring.generator.schemes.ntru import vector
 from anyring.generator.targets.avx2.factors import permute_pairs
-from anyring.generator.targets.vector.builder import VectorBuilder
-from anyring.schemes import Ntru
+from anyring.generator.targets.avx2.operations import LANES_16
+from anyring.generator.targets.vector.lanes import VectorBuilder
+from anyring.generator.targets.vector.rules import multiply_wrapping
 
-_REPEATED_HALF = Vector("int16_t", 16, INT16, "_mm256_broadcastsi128_si256(load_half({address}))")
+_REPEATED_HALF = Vector.of(S16, 8, "_mm256_broadcastsi128_si256(load_half({address}))")
 
 
 @operation("{out} = _mm256_madd_epi16({a}, {b})", wide=True)
@@ -43,16 +42,8 @@ def _leaf(code: VectorBuilder, poly: Pointer, diagonals: Pointer, scale: Value) 
             term = code.compute(pair_products_wrapping, code.load_vector(diagonals, k + odd), pair)
             sums[odd] = code.compute(add_wide_wrapping, sums[odd], term) if k else term
     product = code.compute(interleave_low_halves, sums[0], sums[1])
-    code.store_vector(poly, 0, code.compute(op.multiply_wrapping, product, scale))
+    code.store_vector(poly, 0, code.compute(multiply_wrapping, product, scale))
 
 
-TARGET = WrappingLanes(op.LANES_16, op.add_wrapping, op.subtract_wrapping, op.divide_exactly, _leaf)
-
-
-def files(scheme: Ntru) -> dict[str, str]:
-    return toeplitz_files(scheme, all_proofs(scheme))
-
-
-@cache
-def all_proofs(scheme: Ntru) -> list[Proof]:
-    return toeplitz_proofs(scheme, TARGET)
+files = partial(vector.files, LANES_16, _leaf)
+all_proofs = partial(vector.all_proofs, LANES_16, _leaf)

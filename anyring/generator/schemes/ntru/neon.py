@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, partial
 
 from anyring.generator.core.bounds import INT16, Interval
-from anyring.generator.core.check import Proof
 from anyring.generator.core.ir import Pointer, Value
 from anyring.generator.core.operation import operation
-from anyring.generator.lower.toeplitz import LEAF, WrappingLanes
-from anyring.generator.schemes.ntru.vector import toeplitz_files, toeplitz_proofs
-from anyring.generator.targets.neon import operations as op
-from anyring.generator.targets.vector.builder import VectorBuilder
-from anyring.schemes import Ntru
+from anyring.generator.lower.toeplitz import LEAF
+from anyring.generator.schemes.ntru import vector
+from anyring.generator.targets.neon.operations import LANES_16
+from anyring.generator.targets.vector.lanes import VectorBuilder
+from anyring.generator.targets.vector.rules import multiply_wrapping
 
 
 @operation("{out} = (vector)vmulq_laneq_u16((uint16x8_t){column}, (uint16x8_t){a}, {lane})")
@@ -40,16 +39,8 @@ def _leaf(code: VectorBuilder, poly: Pointer, diagonals: Pointer, scale: Value) 
                 code.compute(add_term, sums[row], *term) if k else code.compute(first_term, *term)
             )
     for row, total in sums.items():
-        code.store_vector(poly, row, code.compute(op.multiply_wrapping, total, scale))
+        code.store_vector(poly, row, code.compute(multiply_wrapping, total, scale))
 
 
-TARGET = WrappingLanes(op.LANES_16, op.add_wrapping, op.subtract_wrapping, op.divide_exactly, _leaf)
-
-
-def files(scheme: Ntru) -> dict[str, str]:
-    return toeplitz_files(scheme, all_proofs(scheme))
-
-
-@cache
-def all_proofs(scheme: Ntru) -> list[Proof]:
-    return toeplitz_proofs(scheme, TARGET)
+files = partial(vector.files, LANES_16, _leaf)
+all_proofs = partial(vector.all_proofs, LANES_16, _leaf)

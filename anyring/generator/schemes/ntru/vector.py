@@ -1,12 +1,14 @@
-"""The products that toeplitz_vector.h needs, for any instruction set with vectors."""
+"""The products that vector/multiply.c needs, for any instruction set with vectors."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from anyring.generator.core.bounds import require
 from anyring.generator.core.check import Proof
-from anyring.generator.lower.toeplitz import Toeplitz, WrappingLanes
+from anyring.generator.lower.toeplitz import Leaf, Toeplitz
+from anyring.generator.targets.vector.lanes import LaneArithmetic
 from anyring.generator.targets.vector.printer import vector_files
 from anyring.schemes import Ntru
 
@@ -25,16 +27,18 @@ PLANS: dict[int, Plans] = {
 }
 
 
-def toeplitz_proofs(scheme: Ntru, target: WrappingLanes) -> list[Proof]:
+@cache
+def all_proofs(target: LaneArithmetic, leaf: Leaf, scheme: Ntru) -> list[Proof]:
     """Modulo 3 the product is the exact one of signed trits, which lies within ±n."""
     precisions = {"q": scheme.q_bits, "3": scheme.n.bit_length() + 1, "512": 9}
-    products = [Toeplitz(target, passes) for passes in PLANS[scheme.n]]
+    products = [Toeplitz(target, leaf, passes) for passes in PLANS[scheme.n]]
     require(all(each.plan.length >= scheme.n for each in products), "a plan is too short")
     pairs = zip(products, precisions.items(), strict=True)
     return [each.product(f"toeplitz_modulo_{name}", bits) for each, (name, bits) in pairs]
 
 
-def toeplitz_files(scheme: Ntru, proofs: Sequence[Proof]) -> dict[str, str]:
+def files(target: LaneArithmetic, leaf: Leaf, scheme: Ntru) -> dict[str, str]:
+    proofs = all_proofs(target, leaf, scheme)
     kernels = [proof.kernel for proof in proofs]
     macros = {
         "TOEPLITZ_LENGTH": max(kernel.arguments[0].buffer.count for kernel in kernels),

@@ -15,7 +15,7 @@ from anyring.generator.core.bounds import INT16, Interval, Lanes, hull, require
 from anyring.generator.core.check import Proof, check, recheck
 from anyring.generator.core.header import kernel_header
 from anyring.generator.core.ir import S16, S32, U8, Builder, Pointer, Value
-from anyring.generator.lower.ntt import Ntt, Sink, Source
+from anyring.generator.lower.ntt import Ntt, Sink, Source, expansion
 from anyring.generator.plan.transform import Shape, Transform, primes_with_short_root
 from anyring.generator.schemes.saber import worst_product
 from anyring.generator.targets.m4 import simd
@@ -70,7 +70,7 @@ def proofs(scheme: Saber, plan: Transform) -> list[Proof]:
     transformed = forward.output("poly")
     # Secrets go through the same code, and come out smaller.
     secret = recheck(forward, poly=_folded([sample, unpack_secret])).output("poly")
-    expand = _expand(plan, secret)
+    expand = expansion(plan, secret)
 
     def product(name: str, terms: int, addend: Interval | None = None) -> Proof:
         return _multiply(name, plan, terms, transformed, expand.output("expanded"), addend)
@@ -145,13 +145,6 @@ def _forward(plan: Transform, folded: list[Lanes]) -> Proof:
         return [*plus, *minus]
 
     Ntt(code, plan).forward(poly, Source(first_layer, {poly: 1}, N, layers_done=1))
-    return check(code.kernel)
-
-
-def _expand(plan: Transform, transformed: Interval) -> Proof:
-    code = Builder("ntt_expand", "Prepares a transformed secret for any number of products.")
-    expanded = code.argument("expanded", S32, SHAPE.expanded_length)
-    Ntt(code, plan).factors.expand(expanded, code.argument("poly", S32, N, transformed))
     return check(code.kernel)
 
 

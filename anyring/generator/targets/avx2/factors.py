@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from anyring.generator.core.bounds import INT32, Bound, Interval, require
 from anyring.generator.core.ir import Pointer, Value
 from anyring.generator.core.operation import operation
-from anyring.generator.targets.vector.builder import VectorBuilder
+from anyring.generator.targets.vector.lanes import FactorProducts, VectorBuilder
 from anyring.generator.targets.vector.rules import known
 
 _ROW = 8  # lanes in 128 bits: a blend or a permutation does the same in both halves of a vector
@@ -50,35 +50,31 @@ def blend(a: Interval, b: Interval, mask: int) -> Interval:
     return a | b
 
 
-class PairProducts:
-    def expansion(self, degree: int) -> int:
-        require(degree in (2, 4, 8), f"AVX2 has no product of factors of degree {degree}")
-        return degree
+def _expand(code: VectorBuilder, b: Value, twisted: Value, degree: int) -> Iterator[Value]:
+    for first_column in range(0, degree, 2):
+        for first_row in (0, 1):
+            rows, columns = range(first_row, degree, 2), (first_column, first_column + 1)
+            diagonals = [row - column for row in rows for column in columns]
+            yield _entries(code, b, twisted, diagonals)
 
-    def expand(self, code: VectorBuilder, b: Value, twisted: Value, degree: int) -> Iterator[Value]:
-        for first_column in range(0, degree, 2):
-            for first_row in (0, 1):
-                rows, columns = range(first_row, degree, 2), (first_column, first_column + 1)
-                diagonals = [row - column for row in rows for column in columns]
-                yield _entries(code, b, twisted, diagonals)
 
-    def accumulate(
-        self, code: VectorBuilder, total: Sequence[Value], a: Value, b: Pointer, degree: int
-    ) -> Sequence[Value]:
-        pairs = degree // 2
-        for pair in range(pairs):
-            # Each word takes this pair of the factor that it lies in.
-            control = sum(word - word % pairs + pair << 2 * word for word in range(4))
-            x = code.compute(permute_pairs, a, control) if pairs > 1 else a
-            sums = []
-            for odd in (0, 1):
-                y = code.load_vector(b, (2 * pair + odd) * code.width)
-                if total:
-                    sums.append(code.compute(add_pair_products, total[odd], x, y))
-                else:
-                    sums.append(code.compute(pair_products, x, y))
-            total = sums
-        return total
+def _accumulate(
+    code: VectorBuilder, total: Sequence[Value], a: Value, b: Pointer, degree: int
+) -> Sequence[Value]:
+    pairs = degree // 2
+    for pair in range(pairs):
+        # Each word takes this pair of the factor that it lies in.
+        control = sum(word - word % pairs + pair << 2 * word for word in range(4))
+        x = code.compute(permute_pairs, a, control) if pairs > 1 else a
+        sums = []
+        for odd in (0, 1):
+            y = code.load_vector(b, (2 * pair + odd) * code.width)
+            if total:
+                sums.append(code.compute(add_pair_products, total[odd], x, y))
+            else:
+                sums.append(code.compute(pair_products, x, y))
+        total = sums
+    return total
 
 
 def _entries(code: VectorBuilder, b: Value, twisted: Value, diagonals: Sequence[int]) -> Value:
@@ -91,3 +87,6 @@ def _entries(code: VectorBuilder, b: Value, twisted: Value, diagonals: Sequence[
         return value
     (pattern,) = code.constants([(tuple(map(_bytes_of, sources * 2)),)])
     return code.compute(permute_lanes, value, pattern)
+
+
+PAIR_PRODUCTS = FactorProducts({2: 2, 4: 4, 8: 8}, _expand, _accumulate)

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from anyring.generator.core.bounds import Interval, require
+from anyring.generator.core.bounds import Interval
 from anyring.generator.core.ir import Pointer, Value
 from anyring.generator.core.operation import operation
 from anyring.generator.targets.vector import rules
-from anyring.generator.targets.vector.builder import VectorBuilder
+from anyring.generator.targets.vector.lanes import FactorProducts, VectorBuilder
 
 
 @operation(
@@ -40,19 +40,14 @@ def lane_accumulate(
     return total, total
 
 
-class LaneProducts:
-    def expansion(self, degree: int) -> int:
-        require(degree == 4, f"Neon has no product of factors of degree {degree}")
-        return 2
+def _accumulate(
+    code: VectorBuilder, total: Sequence[Value], a: Value, b: Pointer, degree: int
+) -> Sequence[Value]:
+    for lane in range(degree):
+        column = code.load_vector(b, degree - lane)
+        step = lane_accumulate if total else lane_product
+        total = code.compute_all(step, *total, column, a, lane)
+    return total
 
-    def expand(self, code: VectorBuilder, b: Value, twisted: Value, degree: int) -> list[Value]:
-        return [twisted, b]
 
-    def accumulate(
-        self, code: VectorBuilder, total: Sequence[Value], a: Value, b: Pointer, degree: int
-    ) -> Sequence[Value]:
-        for lane in range(degree):
-            column = code.load_vector(b, degree - lane)
-            step = lane_accumulate if total else lane_product
-            total = code.compute_all(step, *total, column, a, lane)
-        return total
+LANE_PRODUCTS = FactorProducts({4: 2}, lambda code, b, twisted, degree: (twisted, b), _accumulate)

@@ -6,8 +6,17 @@ R is 2^lane_bits.
 
 from __future__ import annotations
 
-from anyring.generator.core.bounds import Bound, Interval, Lanes, barrett, hull, montgomery, require
-from anyring.generator.core.operation import operation
+from anyring.generator.core.bounds import (
+    INT16,
+    Bound,
+    Interval,
+    Lanes,
+    barrett,
+    hull,
+    montgomery,
+    require,
+)
+from anyring.generator.core.operation import Operation, operation
 
 Sum = tuple[Interval, Interval]  # lanes of twice the width take two vectors
 
@@ -46,6 +55,16 @@ def barrett_reduce(
     return barrett(a, reciprocal.value, modulus.value, lane_bits - 1).fitting(lane_bits)
 
 
+@operation(residues="keeps")
+def barrett_centre(
+    a: Interval, reciprocal: Interval, rounding: Interval, modulus: Interval, *, lane_bits: int
+) -> Interval:
+    """With a finer reciprocal. Dropping a product's low half does not change its rounding."""
+    bits = rounding.value.bit_length() - 1
+    require(rounding.value == 1 << bits, "rounding must be by a power of two")
+    return barrett(a, reciprocal.value, modulus.value, 2 * lane_bits - 1 - bits).fitting(lane_bits)
+
+
 @operation(residues="lifts")
 def make_positive(a: Interval, modulus: Interval, *, lane_bits: int) -> Interval:
     """Adds the modulus where a is negative."""
@@ -81,13 +100,17 @@ def shuffle(a: Interval, b: Interval, *, lane_bits: int) -> tuple[Interval, Inte
     return a | b, a | b
 
 
-@operation()
-def wrapping(a: Interval, b: Interval, *, lane_bits: int) -> Interval:
-    """Any arithmetic modulo R."""
-    return Interval.signed(lane_bits)
+def _wrapping(function: str) -> Operation:
+    """Arithmetic modulo 2^16, by a function of vector_common.h."""
+    code = (f"{{out}} = {function}({{a}}, {{b}})",)
+    return Operation(function, lambda a, b: INT16, code, ("a", "b"), ("out",))
 
 
-@operation()
-def divide_exactly(a: Interval, shift: int, bits: int, *, lane_bits: int) -> Interval:
+add_wrapping, subtract_wrapping = _wrapping("add16"), _wrapping("subtract16")
+multiply_wrapping = _wrapping("multiply16")
+
+
+@operation("{out} = shift_signed16({a}, {shift})")
+def divide_exactly(a: Interval, shift: int, bits: int) -> Interval:
     """Each lane is 2^shift times a residue modulo 2^bits. Gives the centred residue."""
-    return Interval.signed(lane_bits - shift).within(Interval.signed(bits))
+    return Interval.signed(16 - shift).within(Interval.signed(bits))

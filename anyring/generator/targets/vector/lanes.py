@@ -4,60 +4,79 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple
 
 from anyring.generator.core.bounds import centre
-from anyring.generator.core.ir import Buffer, Builder, Kind, Load, Loop, Pointer, Value, Vector
+from anyring.generator.core.ir import (
+    Buffer,
+    Builder,
+    Kind,
+    Load,
+    Loop,
+    Operand,
+    Pointer,
+    Value,
+    Vector,
+)
 from anyring.generator.core.operation import Operation
+from anyring.generator.targets.vector.rules import shuffle
 from anyring.generator.targets.vector.shuffles import Shuffle
 
 Row = tuple[tuple[int, ...], ...]  # the lanes of a few vectors that are used together
 
 
-class FactorProducts(Protocol):
+class FactorProducts(NamedTuple):
     """Products modulo x^degree - ζ, for factors whose coefficients lie in adjacent lanes."""
 
-    def expansion(self, degree: int) -> int:
-        """How many vectors `expand` makes of one."""
-
-    def expand(self, code: VectorBuilder, b: Value, twisted: Value, degree: int) -> Iterable[Value]:
-        """From b and ζb to the columns of each factor's matrix."""
-
-    def accumulate(
-        self, code: VectorBuilder, total: Sequence[Value], a: Value, b: Pointer, degree: int
-    ) -> Sequence[Value]:
-        """Add a times the expanded b to a sum that `narrow` takes. The sum starts empty."""
+    expansion: Mapping[int, int]  # by degree: how many vectors `expand` makes of one
+    expand: Callable[..., Iterable[Value]]  # from b and ζb to the columns of each factor's matrix
+    accumulate: Callable[..., Sequence[Value]]  # adds a times those to a wide sum, at first empty
 
 
 @dataclass(frozen=True, eq=False)
 class LaneArithmetic:
     lane: Kind
+    bits: int  # of a lane
+    count: int  # of lanes
     registers: int
-    vectors: Mapping[Kind, Vector]  # by the type of an array: one element for each lane
+    vectors: Mapping[str, Vector]  # by the type of an array: one element for each lane
     broadcast: Vector  # one word, repeated
-    add: Operation
-    subtract: Operation
-    multiply: Operation
-    sum_and_difference: Operation
-    multiply_twiddle: Operation  # by Montgomery's method or by Barrett's
-    twiddle_constants: Callable[
-        [int, int, int], tuple[int, int]
-    ]  # (residue, q, bits) to its constants
-    reduce: Operation
-    make_positive: Operation
-    wide_product: Operation
-    wide_accumulate: Operation
-    narrow: Operation
-    shuffles: Sequence[Shuffle]  # cheapest first
-    factor_products: FactorProducts | None = None
+    spelled: Mapping[Operation, Operation]  # the target's own form of each shared rule
+    shuffles: Sequence[Shuffle]
+    factor_products: FactorProducts | None
 
-    @property
-    def bits(self) -> int:
-        return 8 * self.lane.size
 
-    @property
-    def count(self) -> int:
-        return self.vectors[self.lane].size // self.lane.size
+class InstructionSet(NamedTuple):
+    bits: int
+    registers: int
+    in_full: Callable[[str, int], str]  # expands the shorthand of a line, given a lane's bits
+
+    def lanes(
+        self,
+        lane: Kind,
+        code: Mapping[Operation, str],
+        shuffles: Mapping[tuple[int, ...], tuple[str, str]],
+        narrower: Sequence[Vector] = (),
+        factor_products: FactorProducts | None = None,
+    ) -> LaneArithmetic:
+        """Semicolons part the lines of a rule's code. The cheapest shuffles come first."""
+        bits, count = 8 * lane.size, self.bits // 8 // lane.size
+
+        def spell(rule: Operation, text: str) -> Operation:
+            lines = (line.strip().replace("#", str(bits)) for line in text.split(";"))
+            return rule.spelled(*(self.in_full(line, bits) for line in lines), lane_bits=bits)
+
+        whole = Vector.of(lane, count, "load({address})", "store({address}, {value})")
+        vectors = {vector.c_type: vector for vector in (whole, *narrower)}
+        word = Vector.of(lane, 4 // lane.size, "splat_word({address})")
+        spelled = {rule: spell(rule, text) for rule, text in code.items()}
+        moves = [
+            Shuffle(spell(shuffle, f"{{x}} = {x}; {{y}} = {y}"), to)
+            for to, (x, y) in shuffles.items()
+        ]
+        return LaneArithmetic(
+            lane, bits, count, self.registers, vectors, word, spelled, moves, factor_products
+        )
 
 
 class VectorBuilder(Builder):
@@ -70,30 +89,29 @@ class VectorBuilder(Builder):
         self._places: dict[tuple[Vector, tuple[int, ...]], int] = {}
         self._loaded: dict[tuple[Loop, tuple[Row, ...]], list[Value]] = {}
 
+    def compute_all(self, operation: Operation, *operands: Operand) -> tuple[Value, ...]:
+        return super().compute_all(self.target.spelled.get(operation, operation), *operands)
+
     def load_vector(self, array: Pointer, index: int) -> Value:
-        return self.load(array, index, self.target.vectors[array.buffer.kind])
+        return self.load(array, index, self.target.vectors[array.buffer.kind.c_type])
 
     def store_vector(self, array: Pointer, index: int, value: Value) -> None:
-        self.store(array, index, value, self.target.vectors[array.buffer.kind])
+        self.store(array, index, value, self.target.vectors[array.buffer.kind.c_type])
 
     def constants(self, rows: Sequence[Row], hoist: bool = False) -> list[Value]:
         """Vectors from a table, given one row for each pass of the open loops, or one for all.
 
         With `hoist` they are loaded outside the loops in which they do not change.
         """
-        key = self._open[-1], tuple(rows)
-        if key not in self._loaded:
-            self._loaded[key] = self._load_constants(rows, hoist)
-        return self._loaded[key]
-
-    def _load_constants(self, rows: Sequence[Row], hoist: bool) -> list[Value]:
-        loops = list(self._open)
+        loops, key = list(self._open), (self._open[-1], tuple(rows))
+        if key in self._loaded:
+            return self._loaded[key]
         while loops and all(row == rows[k - k % loops[-1].count] for k, row in enumerate(rows)):
             rows = rows[:: loops.pop().count]
         is_uniform = self._compact and all(len(set(lanes)) == 1 for row in rows for lanes in row)
         if is_uniform and hoist and not loops:
             return [self.constant(lanes[0]) for lanes in rows[0]]
-        kind = self.target.broadcast if is_uniform else self.target.vectors[self.target.lane]
+        kind = self.target.broadcast if is_uniform else self.target.vectors[self.target.lane.c_type]
         kept = kind.size // self.target.lane.size
         table = self._place(kind, [lane for row in rows for lanes in row for lane in lanes[:kept]])
         stride = kind.size * len(rows[0])
@@ -102,7 +120,7 @@ class VectorBuilder(Builder):
             stride *= loop.count
         loads = [Load(Value(), table, table.offset(k * kept), kind) for k in range(len(rows[0]))]
         self._body(loops if hoist else self._open).extend(loads)
-        return [load.result for load in loads]
+        return self._loaded.setdefault(key, [load.result for load in loads])
 
     def _place(self, kind: Vector, lanes: Sequence[int]) -> Pointer:
         """Words and whole vectors have a table each, so that the vectors stay aligned."""
