@@ -93,6 +93,16 @@ BACKENDS = [
     Backend("lac", "avx2", AVX2, parts=("vector", "avx2"), generator="avx2"),
     Backend("lac", "neon", NEON, parts=("vector", "neon"), generator="neon"),
     Backend("ml-kem", "ref", PORTABLE, generator="ref"),
+    Backend("ml-kem", "m4", CORTEX_M4, parts=("m4",), generator="m4", omits=("ntt.c",)),
+    Backend(
+        "ml-kem",
+        "m4stack",
+        CORTEX_M4,
+        parts=("m4", "m4stack"),
+        generator="m4",
+        options={"packed_vectors": True},
+        omits=("ntt.c",),
+    ),
     Backend(
         "ml-kem",
         "neon",
@@ -102,6 +112,18 @@ BACKENDS = [
         omits=("ntt.c", "products.c"),
     ),
     Backend("ml-dsa", "ref", PORTABLE, generator="ref"),
+    Backend(
+        "ml-dsa", "m4", CORTEX_M4, parts=("m4",), generator="m4", omits=("ntt.c", "products.c")
+    ),
+    Backend(
+        "ml-dsa",
+        "m4stack",
+        CORTEX_M4,
+        parts=("m4", "m4stack"),
+        generator="m4",
+        options={"least_memory": True},
+        omits=("ntt.c", "products.c"),
+    ),
     Backend(
         "ml-dsa",
         "neon",

@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+#if defined(__GNUC__)
+#define ROLLED _Pragma("GCC unroll 1") /* a tail of a few bytes is not worth the flash */
+#else
+#define ROLLED
+#endif
+
 uint32_t ct_difference(const uint8_t *a, const uint8_t *b, size_t length) {
     uint32_t difference = 0;
     size_t i = 0;
@@ -13,7 +19,7 @@ uint32_t ct_difference(const uint8_t *a, const uint8_t *b, size_t length) {
         memcpy(&b_high, b + i + 4, 4);
         difference = ct_barrier(difference | (a_low ^ b_low) | (a_high ^ b_high));
     }
-    for (; i < length; i++) {
+    ROLLED for (; i < length; i++) {
         difference = ct_barrier(difference | (uint32_t)(a[i] ^ b[i]));
     }
     return difference;

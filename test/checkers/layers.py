@@ -17,7 +17,7 @@ from anyring.errors import Failure
 from anyring.generator.core.bounds import Lanes
 from anyring.generator.core.check import Proof
 from anyring.generator.core.header import kernel_header
-from anyring.generator.core.ir import Buffer, Load, Loop, Mark, Pointer, Store, walk
+from anyring.generator.core.ir import S16, Buffer, Load, Loop, Mark, Pointer, Store, walk
 from anyring.generator.targets.m4.printer import assembly
 from anyring.generator.targets.vector.printer import source
 
@@ -36,6 +36,8 @@ class Observed:
         self.proof, self.buffers = proof, [p.buffer for p in proof.kernel.arguments]
         self.starts = np.cumsum([0] + [buffer.padded_bytes for buffer in self.buffers]).tolist()
         self.kind = max((buffer.kind for buffer in self.buffers), key=lambda kind: kind.size)
+        if all(isinstance(bound, Lanes) for each in proof.outputs.values() for bound in each):
+            self.kind = S16  # each word that it marks holds two values
         arguments = map(_inputs, self.buffers, self.starts)
         self.linear, *others = (each for each in arguments if len(each))
         self.inputs = np.concatenate([self.linear, *others])
@@ -51,6 +53,12 @@ class Observed:
         lines = [f"typedef {self.kind.c_type} log_word;"]
         climb = Path(__file__).with_name("climb.c").read_text()
         run = f"void run(uint8_t *memory, log_word *log) {{ observed({casts}log); }}"
+        if len(proof.kernel.arguments) == len(self.buffers):
+            run = f"""log_word log_area[{len(self.labels)}] __attribute__((aligned(4)));
+                void run(uint8_t *memory, log_word *log) {{
+                    observed({casts.removesuffix(", ")});
+                    __builtin_memcpy(log, log_area, sizeof log_area);
+                }}"""
         files = {
             "climb.c": f'#include "observed.h"\n{run}\n{climb}',
             "observed.h": kernel_header(
@@ -191,7 +199,10 @@ def _logging(original, element):
                     labels.extend([step.label] * (register.size // element.size))
 
     kernel.name, kernel.body = "observed", [*instrument(kernel.body)]
-    kernel.arguments.append(log)
+    if len(kernel.arguments) == 4 and register.size == 4:
+        log.buffer.name, log.buffer.words = "log_area", []  # no register is left: it is a symbol
+    else:
+        kernel.arguments.append(log)
     log.buffer.count = len(labels)
     for number, table in enumerate(kernel.tables):
         table.name = f"observed_table{number}"

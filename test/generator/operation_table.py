@@ -14,6 +14,7 @@ import numpy as np
 from anyring.generator.core import rules
 from anyring.generator.core.bounds import INT16, INT32, Interval, Lanes, centre
 from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
+from anyring.generator.lower.paired_arithmetic import PairedArithmetic
 from anyring.generator.lower.reduction import next_digit, reduce_digits
 from anyring.generator.lower.vector_arithmetic import VectorArithmetic, centred, reciprocal
 from anyring.generator.schemes.lac import m4 as lac
@@ -23,7 +24,7 @@ from anyring.generator.schemes.ntru import neon as ntru_neon
 from anyring.generator.targets import scalar
 from anyring.generator.targets.avx2 import factors as avx2_factors
 from anyring.generator.targets.avx2 import operations as avx2
-from anyring.generator.targets.m4 import simd
+from anyring.generator.targets.m4 import pairs, rounding, simd
 from anyring.generator.targets.neon import factors as neon_factors
 from anyring.generator.targets.neon import operations as neon
 from anyring.generator.targets.vector import rules as vector
@@ -197,6 +198,123 @@ CORTEX_M4 = [
         lac.canonical,
         [within(384 * 255 + 128), Known(WORD // 251), 1 << 23, Known(251)],
         lambda a: a % 251,
+    ),
+]
+
+
+def _both(bound):
+    return Lanes((bound, bound))
+
+
+def _lanewise(function):
+    return lambda *words: pair(function(*map(low, words)), function(*map(high, words)))
+
+
+def _paired_rows(zeta, q=3329):
+    def times(b):
+        return centre(b * zeta, q)
+
+    yield Row(
+        lambda code, b: PairedArithmetic(code, q).scale_exactly(b, Twiddle([zeta])),
+        [_both(INT16)],
+        _lanewise(times),
+    )
+    plus, minus = _lanewise(lambda b, a: a + times(b)), _lanewise(lambda b, a: a - times(b))
+    yield Row(
+        lambda code, b, a: PairedArithmetic(code, q, biased=True).butterfly(a, b, Twiddle([zeta])),
+        [_both(INT16), Lanes((Interval(q // 2, INT16.high - q // 2), within(INT16.high - q // 2)))],
+        lambda b, a: (plus(b, a), minus(b, a)),
+    )
+
+
+def _compress_row(half, width):
+    def compress(code, a):
+        constants = map(code.constant, (round(2**42 / 3329), 1 << 25 - width))
+        scaled = code.compute(pairs.COMPRESS[half], a, *constants, 3329)
+        return code.compute(simd.unsigned_field, scaled, 26 - width, width)
+
+    lane = (low, high)[half]
+    return Row(compress, [_both(INT16)], lambda a: ((lane(a) << width) + 1664) // 3329 % 2**width)
+
+
+def _exact_product_rows(operations, product):
+    yield Row(operations[0], [_both(within(26000))] * 2, product)
+    total = within(1 << 29)
+    yield Row(
+        operations[1], [*[_both(within(26000))] * 2, total], lambda a, b, c: product(a, b) + c
+    )
+
+
+def _binomial_bytes(word):
+    samples = [_ones_less_ones(word >> 4 * k, 2) % 256 for k in range(8)]
+    orders = (0, 2, 1, 3), (4, 6, 5, 7)
+    return tuple(sum(samples[k] << 8 * i for i, k in enumerate(order)) for order in orders)
+
+
+def _bytes_1_and_3(word):
+    return pair(centre(word >> 8, 256), centre(word >> 24, 256))
+
+
+def _divide_row(step, shift):
+    return Row(
+        rounding.divide_from_below,
+        [Interval(0, 8380416), Known((1 << 32 + shift) // step), Known(step), shift],
+        lambda a: (np.maximum(a - 1, 0) // step, a - np.maximum(a - 1, 0) // step * step),
+    )
+
+
+QUARTER, AROUND = _both(within(16383)), Interval(-3, 12)
+CORTEX_M4 += [
+    Row(pairs.paired_add, [QUARTER] * 2, _lanewise(lambda a, b: a + b)),
+    Row(pairs.paired_subtract, [QUARTER] * 2, _lanewise(lambda a, b: a - b)),
+    *(row for zeta in (1, 17, 1664, 1665, 3328) for row in _paired_rows(zeta)),
+    Row(
+        pairs.paired_canonical,
+        [_both(within(3328)), Known(simd.pair(3329, 3329))],
+        _lanewise(lambda a: a % 3329),
+    ),
+    Row(pairs.pair_up, [INT16, INT16], pair),
+    *_exact_product_rows(pairs.LOW_BY_LOW, lambda a, b: low(a) * low(b)),
+    *_exact_product_rows(pairs.HIGH_BY_HIGH, lambda a, b: high(a) * high(b)),
+    *_exact_product_rows(pairs.CROSSWISE, lambda a, b: low(a) * high(b) + high(a) * low(b)),
+    *_exact_product_rows(pairs.LOW_BY_HIGH, lambda a, b: low(a) * high(b)),
+    *(_compress_row(half, width) for half in (0, 1) for width in (1, 11)),
+    Row(
+        pairs.decompress,
+        [_both(INT16), Known(3329), Known(1 << 15)],
+        _lanewise(lambda a: a * 3329 + 32768 >> 16),
+    ),
+    Row(pairs.keep_low_fields, [INT32, Known(0x0FFF0FFF)], lambda a: a & 0x0FFF0FFF),
+    Row(
+        pairs.note_excess,
+        [INT32, _both(Interval(0, 4095)), Known(simd.pair(3328, 3328))],
+        lambda signs, a: signs | pair(3328 - low(a), 3328 - high(a)),
+    ),
+    Row(pairs.binomial_bytes, [INT32, Known(0x55555555), Known(0x03030303)], _binomial_bytes, WORD),
+    Row(pairs.widen_bytes, [INT32, 8], _bytes_1_and_3),
+    Row(
+        pairs.add_widened_bytes,
+        [QUARTER, INT32, 8],
+        lambda a, b: _lanewise(lambda x, y: x + y)(a, _bytes_1_and_3(b)),
+    ),
+    Row(simd.fits_field, [Interval(0, 63), 6], lambda a: a),
+    Row(rounding.add_shifted, [HALF, INT16, 11], lambda a, b: a + (b << 11)),
+    Row(rounding.subtract_shifted, [HALF, INT16, 11], lambda a, b: a - (b << 11)),
+    Row(rounding.rounded_share, [INT32, Known(1 << 21)], lambda a: a + 1024 >> 11),
+    Row(rounding.complement, [INT32], lambda a: ~a),
+    Row(rounding.make_positive, [Interval(-3329, 3328), Known(3329)], lambda a: a % 3329),
+    _divide_row(190464, 16),
+    _divide_row(523776, 17),
+    Row(rounding.double_less_flag, [within(1 << 29), AROUND], lambda b, a: 2 * b - (a > 0)),
+    Row(
+        rounding.count_outside,
+        [HALF, AROUND, Known(9), Known(0)],
+        lambda n, a: n + ((a < 0) | (a >= 9)),
+    ),
+    Row(
+        rounding.append_outside,
+        [within(99), AROUND, Known(9)],
+        lambda n, a: 2 * n + ((a < 0) | (a >= 9)),
     ),
 ]
 

@@ -21,11 +21,16 @@ def family(prefix, slow=False):
     return targets(slow=slow, only=f"^{prefix}")
 
 
+def portable_steps(prefix, slow=False):
+    """The back ends that keep ref's inner functions. test_fips_m4.py has the others' kernels."""
+    return targets("ref", "avx2", "neon", slow=slow, only=f"^{prefix}")
+
+
 def coins(seed):
     return random.Random(seed).randbytes
 
 
-@family("ml-")
+@portable_steps("ml-")
 @pytest.mark.verify("worst cases")
 def test_the_transforms_on_extreme_operands(load, target):
     scheme, library, source = SCHEMES[scheme_of(target)], load(target), np.random.default_rng(1)
@@ -55,7 +60,7 @@ WIDTH(1) WIDTH(4) WIDTH(5) WIDTH(10) WIDTH(11)
 """
 
 
-@family("ml-kem-512")
+@portable_steps("ml-kem-512")
 @pytest.mark.verify("worst cases")
 def test_ml_kems_reductions_on_every_coefficient(load, target):
     library, q = load(target, sources={"all.c": ELEMENTWISE}, checked=False), 3329
@@ -197,7 +202,7 @@ def test_malformed_signatures_and_keys(dsa):
     assert dsa.sign(dsa.sk[:128] + b"\xff" + dsa.sk[129:], b"text", b"", coins(1)) is None
 
 
-@family("ml-dsa", slow=True)
+@portable_steps("ml-dsa", slow=True)
 @pytest.mark.verify("hostile input")
 def test_a_response_out_of_range_is_refused(dsa):
     bound = (1 << dsa.scheme.gamma1_bits) - dsa.scheme.tau * dsa.scheme.eta
@@ -207,7 +212,7 @@ def test_a_response_out_of_range_is_refused(dsa):
         assert dsa.library.call("exceeds", poly, bound).value == verdict
 
 
-@family("ml-dsa")
+@portable_steps("ml-dsa")
 @pytest.mark.verify("worst cases")
 def test_decompose_at_every_boundary(dsa):
     q, step = dsa.scheme.q, (dsa.scheme.q - 1) // dsa.scheme.high_values
@@ -235,3 +240,13 @@ def test_signing_and_opening_in_place(dsa):
         dsa.library.call("crypto_sign_open", buffer, length, buffer, len(buffer), dsa.pk).value == 0
     )
     assert buffer[: length[0]] == message
+
+
+@pytest.mark.verify("known answers")
+@targets("m4", "avx2", "neon", only="^ml-", slow=True)
+def test_many_keys_are_those_of_ref(load_kem, target, pytestconfig):
+    """They include rare seams of the samplers, and coefficients that are multiples of q."""
+    count = 1000 if pytestconfig.option.full and target.startswith("ml-kem") else 60
+    ours, portable = load_kem(target, checked=False), load_kem(f"{scheme_of(target)}/ref")
+    for seed in range(count):
+        assert ours.keypair(coins(seed)) == portable.keypair(coins(seed)), seed

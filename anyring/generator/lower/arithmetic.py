@@ -27,6 +27,7 @@ class Arithmetic:
     """Twiddles multiply exactly (Plantard). Sums of products lose 2^32 (Montgomery)."""
 
     SMALL = 1 << 14  # below this, a fraction of 32 bits serves with hardly any reductions
+    spares_tables = False  # whether to spend multiplications on shorter tables
 
     def __init__(self, code: Builder, modulus: int) -> None:
         self.code, self.modulus, self.is_small = code, modulus, modulus < self.SMALL
@@ -50,6 +51,9 @@ class Arithmetic:
             lower = [centre(fraction, op.WORD) for fraction in columns[0]]
             columns = [[(f - low) >> 32 for f, low in zip(columns[0], lower, strict=True)], lower]
         return [*(self._word(twiddle, words) for words in columns), self.code.constant(modulus)]
+
+    def sum_and_difference(self, a: Value, b: Value) -> tuple[Value, ...]:
+        return self.code.compute_all(op.sum_and_difference, a, b)
 
     def butterfly(self, a: Value, b: Value, twiddle: Twiddle) -> tuple[Value, ...]:
         """(a + ζb, a − ζb). Each grows by less than q / 2."""
@@ -87,3 +91,12 @@ class Arithmetic:
     def lift(self, residue: Value, worst: int) -> Value:
         """The integer within ±worst that the residue stands for."""
         return self.code.compute(rules.lift, residue, self.modulus, worst)
+
+
+class CompactArithmetic(Arithmetic):
+    """For the least flash: a twiddle takes one word and not two, and a butterfly one cycle more."""
+
+    spares_tables = True
+
+    def butterfly(self, a: Value, b: Value, twiddle: Twiddle) -> tuple[Value, ...]:
+        return self.sum_and_difference(a, self.scale(b, twiddle))

@@ -66,10 +66,12 @@ def expansion(plan: Transform, transformed: Interval) -> Proof:
 class Ntt:
     """Writes the steps of a product into a kernel. Transformed arrays hold int32_t."""
 
-    def __init__(self, code: Builder, plan: Transform, gain: int = 1) -> None:
+    def __init__(
+        self, code: Builder, plan: Transform, gain: int = 1, arithmetic: Arithmetic | None = None
+    ) -> None:
         """Products come out multiplied by `gain`, at no cost."""
         self.code, self.plan, self.shape = code, plan, plan.shape
-        self.arithmetic = Arithmetic(code, plan.modulus)
+        self.arithmetic = arithmetic or Arithmetic(code, plan.modulus)
         self.factors = Factors(self.arithmetic, plan)
         # This also makes up for the reduction of each product, and the inverse's own gain.
         self._scale = gain * op.WORD * pow(self.shape.leaves, -1, plan.modulus)
@@ -180,12 +182,14 @@ class Ntt:
 
     def _untwist(self, values: Column, loop: Loop, centred: bool) -> None:
         """The inverse layers are those of the cyclic ring. This undoes x -> root x, and scales."""
+        scale = self.arithmetic.scale_exactly if centred else self.arithmetic.scale
+        columns = [self.plan.power(-j) * self._scale for j in range(loop.count)]
         for row, value in enumerate(values):
             assert value is not None
-            powers = (self.plan.power(-(row * loop.count + j)) for j in range(loop.count))
-            twiddle = Twiddle([power * self._scale for power in powers], loop)
-            scale = self.arithmetic.scale_exactly if centred else self.arithmetic.scale
-            values[row] = scale(value, twiddle)
+            of_row = self.plan.power(-row * loop.count)
+            if row and self.arithmetic.spares_tables:  # then all rows share the first one's table
+                value, of_row = scale(value, Twiddle([of_row])), 1
+            values[row] = scale(value, Twiddle([of_row * each for each in columns], loop))
         self.code.mark("scaling", *filter(None, values))
 
     def _butterfly(
@@ -208,7 +212,7 @@ class Ntt:
             return [code.compute(op.add, a, u), code.compute(op.add, a, v), third]
         b, zeta = terms[0][1], twiddle(1, 0)
         if zeta.fixed == 1:
-            return [*code.compute_all(op.sum_and_difference, a, b)]
+            return [*self.arithmetic.sum_and_difference(a, b)]
         if b in short and zeta.fixed is not None and abs(zeta.fixed) < 1 << 14:
             return [*code.compute_all(op.short_butterfly, a, b, code.constant(zeta.fixed))]
         return [*self.arithmetic.butterfly(a, b, zeta)]

@@ -29,6 +29,14 @@ void hash_end(uint8_t *out, size_t length, shake256incctx *xof) {
     shake256_inc_ctx_release(xof);
 }
 
+void hash_public_key(uint8_t *pk_hash, const uint8_t *pk) {
+    shake256incctx xof;
+
+    shake256_inc_init(&xof);
+    shake256_inc_absorb(&xof, pk, PK_BYTES);
+    hash_end(pk_hash, DIGEST_BYTES, &xof);
+}
+
 void message_to_mu(uint8_t *mu, const uint8_t *pk_hash, const sign_message *message) {
     shake256incctx xof;
 

@@ -27,6 +27,10 @@ CT_NOINLINE void mu_begin(shake256incctx *xof, const uint8_t *pk_hash, const sig
 #define hash_end NAMESPACE(hash_end)
 CT_NOINLINE void hash_end(uint8_t *out, size_t length, shake256incctx *xof);
 
+/* tr, through the same functions as the rest of mu, which saves a boot loader some flash. */
+#define hash_public_key NAMESPACE(hash_public_key)
+CT_NOINLINE void hash_public_key(uint8_t *pk_hash, const uint8_t *pk);
+
 /* Verification's mu, in two steps, so that a back end can hash pk beside the matrix. */
 typedef struct {
     const sign_message *message;

@@ -34,7 +34,7 @@ int crypto_sign_mu_init_pk(anyring_mu_state *state, const uint8_t *ctx, size_t c
                            const uint8_t *pk) {
     uint8_t pk_hash[DIGEST_BYTES];
 
-    shake256(pk_hash, sizeof pk_hash, pk, PK_BYTES);
+    hash_public_key(pk_hash, pk);
     return init(state, ctx, ctxlen, pk_hash);
 }
 

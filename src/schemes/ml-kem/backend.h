@@ -8,8 +8,7 @@
 #include "output.h"
 #include "sizes.h"
 
-/* K-PKE.KeyGen (algorithm 13). Writes pk, and the first SK_PK bytes of sk. The rest of sk is
- * scratch. */
+/* K-PKE.KeyGen (algorithm 13). Writes pk, and the first SK_PK bytes of sk. */
 #define pke_keypair NAMESPACE(pke_keypair)
 CT_NOINLINE void pke_keypair(uint8_t *pk, uint8_t *sk, const uint8_t *seed);
 

@@ -91,8 +91,14 @@ class Writer:
 
     def append(self, value: Value, position: int) -> None:
         """Append the field at this position of a word."""
+        self._append(self._code.compute(simd.unsigned_field, value, position, self.width))
+
+    def append_whole(self, value: Value) -> None:
+        """Append a value that is known to fit the field."""
+        self._append(self._code.compute(simd.fits_field, value, self.width))
+
+    def _append(self, field: Value) -> None:
         code, (word, start) = self._code, divmod(self._position, 32)
-        field = code.compute(simd.unsigned_field, value, position, self.width)
         filled = code.compute(simd.or_left, self._pending, field, start) if self._pending else field
         self._pending = filled
         self._position += self.width

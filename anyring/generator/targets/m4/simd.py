@@ -42,6 +42,11 @@ def unsigned_field(a: Bound, position: int, width: int) -> Interval:
     return Interval.unsigned(width)
 
 
+@operation(results="a")
+def fits_field(a: Interval, width: int) -> Interval:
+    return a.within(Interval.unsigned(width))
+
+
 @operation("sbfx {out}, {a}, #{position}, #{width}")
 def signed_field(a: Bound, position: int, width: int) -> Interval:
     return Interval.signed(width)

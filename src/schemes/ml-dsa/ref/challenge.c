@@ -7,15 +7,17 @@
 
 void sample_challenge(poly *c, const uint8_t *seed) {
     uint8_t block[SHAKE256_RATE];
-    shake256ctx xof;
+    shake256incctx xof;
 
-    shake256_absorb(&xof, seed, ML_CHALLENGE_BYTES);
-    shake256_squeezeblocks(block, 1, &xof);
+    shake256_inc_init(&xof);
+    shake256_inc_absorb(&xof, seed, ML_CHALLENGE_BYTES);
+    shake256_inc_finalize(&xof);
+    shake256_inc_squeeze(block, sizeof block, &xof);
     uint64_t signs = read_word(block) | (uint64_t)read_word(block + 4) << 32;
     memset(c, 0, sizeof *c);
     for (size_t i = ML_N - ML_TAU, next = sizeof signs; i < ML_N; next++) {
         if (next == sizeof block) {
-            shake256_squeezeblocks(block, 1, &xof);
+            shake256_inc_squeeze(block, sizeof block, &xof);
             next = 0;
         }
         if (block[next] <= i) {
@@ -24,5 +26,5 @@ void sample_challenge(poly *c, const uint8_t *seed) {
             signs >>= 1;
         }
     }
-    shake256_ctx_release(&xof);
+    shake256_inc_ctx_release(&xof);
 }

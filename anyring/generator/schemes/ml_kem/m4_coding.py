@@ -1,0 +1,166 @@
+"""ML-KEM's kernels between bytes and pairs of coefficients: noise, encoding and compression."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+
+from anyring.generator.core.bounds import INT32, Interval, Lanes
+from anyring.generator.core.check import Proof, check
+from anyring.generator.core.ir import S32, U8, Builder, Loop, Pointer, Value
+from anyring.generator.lower.arithmetic import Twiddle
+from anyring.generator.lower.paired_arithmetic import PairedArithmetic
+from anyring.generator.targets.m4 import pairs, simd
+from anyring.generator.targets.m4.bitstream import Reader, Writer, period
+from anyring.schemes import MlKem
+
+Q, PAIRS = MlKem.q, MlKem.n // 2
+Q_BITS = 12
+
+
+def both_lanes(bound: Interval) -> Lanes:
+    return Lanes((bound, bound))
+
+
+def _packed(code: Builder, width: int, is_input: bool, count: int = PAIRS) -> Pointer:
+    return code.argument("packed", U8, count * width // 4, U8.range if is_input else None)
+
+
+def _group(width: int) -> int:
+    """How many pairs one pass of a loop takes. Their fields fill whole words."""
+    return max(period(2 * width), 8)
+
+
+def _loop(
+    code: Builder, width: int, packed: Pointer, *polys: Pointer
+) -> AbstractContextManager[Loop]:
+    group = _group(width)
+    strides = {packed: group * width // 4} | dict.fromkeys(polys, group)
+    return code.loop(polys[0].buffer.count // group, strides)
+
+
+def noise(eta: int) -> Proof:
+    about = f"SamplePolyCBD (algorithm 8), for eta = {eta}. The bytes may lie at the end of `poly`."
+    code = Builder("noise_write", about)
+    poly, packed = code.argument("poly", S32, PAIRS), _packed(code, 2 * eta, is_input=True)
+    with _loop(code, 2 * eta, packed, poly):
+        if eta == 2:
+            for index, samples, rotation in _binomial_bytes(code, packed):
+                code.store(poly, index, code.compute(pairs.widen_bytes, samples, rotation))
+        else:
+            reader, count = Reader(code, packed, 2 * eta), simd.count_difference(eta)
+            ones, mask = (code.constant(simd.pair(x, x)) for x in (1 | 1 << eta, (1 << eta) - 1))
+            for i in range(_group(2 * eta)):
+                code.store(
+                    poly, i, code.compute(count, reader.pair(2 * i, 2 * i + 1, 0), ones, mask)
+                )
+    return check(code.kernel)
+
+
+def add_noise(coefficients: Interval) -> Proof:
+    code = Builder("noise_add", "Adds SamplePolyCBD, for eta = 2.")
+    poly = code.argument("poly", S32, PAIRS, both_lanes(coefficients))
+    packed = _packed(code, 4, is_input=True)
+    with _loop(code, 4, packed, poly):
+        for index, samples, rotation in _binomial_bytes(code, packed):
+            noisy = code.compute(pairs.add_widened_bytes, code.load(poly, index), samples, rotation)
+            code.store(poly, index, noisy)
+    return check(code.kernel)
+
+
+def _binomial_bytes(code: Builder, packed: Pointer) -> Iterator[tuple[int, Value, int]]:
+    """For each pair of a pass: its index, and the word and rotation that bring up its samples."""
+    masks = code.constant(0x55555555), code.constant(0x03030303)
+    for first in range(0, _group(4), 4):
+        words = code.compute_all(pairs.binomial_bytes, code.load(packed, first, S32), *masks)
+        for k in range(4):
+            yield first + k, words[k // 2], 8 * (k % 2)
+
+
+def read_pair(code: Builder, reader: Reader, index: int) -> Value:
+    """Two coefficients of 12 bits."""
+    mask = code.constant(simd.pair(*[(1 << Q_BITS) - 1] * 2))
+    return code.compute(pairs.keep_low_fields, reader.pair(2 * index, 2 * index + 1, 0), mask)
+
+
+def decode(count: int) -> Proof:
+    about = "ByteDecode (algorithm 6). A coefficient of q or more sets bit 15 or 31 of `signs`."
+    code = Builder("decode", about)
+    out, packed = code.argument("pairs", S32, count), _packed(code, Q_BITS, True, count)
+    signs = code.argument("signs", S32, 1, INT32)
+    seen = code.load(signs, 0)
+    with _loop(code, Q_BITS, packed, out):
+        reader, limits = Reader(code, packed, Q_BITS), code.constant(simd.pair(Q - 1, Q - 1))
+        for i in range(_group(Q_BITS)):
+            both = read_pair(code, reader, i)
+            code.update(pairs.note_excess, seen, both, limits)
+            code.store(out, i, both)
+    code.store(signs, 0, seen)
+    return check(code.kernel)
+
+
+def _encode(code: Builder, packed: Pointer, read: Callable[[int], Value], *polys: Pointer) -> Proof:
+    with _loop(code, Q_BITS, packed, *polys):
+        writer, arithmetic = Writer(code, packed, Q_BITS), PairedArithmetic(code, Q)
+        for i in range(_group(Q_BITS)):
+            reduced = arithmetic.scale_exactly(read(i), Twiddle([1]))
+            both = code.compute(pairs.paired_canonical, reduced, code.constant(simd.pair(Q, Q)))
+            writer.append(both, 0)
+            writer.append(both, 16)
+    return check(code.kernel)
+
+
+def encode(transformed: Interval) -> Proof:
+    code = Builder("encode", "ByteEncode (algorithm 5), of the coefficients modulo q.")
+    packed = _packed(code, Q_BITS, is_input=False)
+    poly = code.argument("poly", S32, PAIRS, both_lanes(transformed))
+    return _encode(code, packed, lambda i: code.load(poly, i), poly)
+
+
+def encode_sum(sums: Interval, lost: int, transformed: Interval) -> Proof:
+    code = Builder("encode_sum", "The same, of a sum of products and a transformed polynomial.")
+    packed = _packed(code, Q_BITS, is_input=False)
+    total = code.argument("sum", S32, PAIRS, both_lanes(sums))
+    poly = code.argument("poly", S32, PAIRS, both_lanes(transformed))
+
+    def read(i: int) -> Value:
+        words = code.load(total, i), code.load(poly, i)
+        product = PairedArithmetic(code, Q).scale_exactly(words[0], Twiddle([lost]))
+        return code.compute(pairs.paired_add, product, words[1])
+
+    return _encode(code, packed, read, total, poly)
+
+
+def compress(name: str, width: int, coefficients: Interval) -> Proof:
+    code = Builder(
+        name, f"Compress (formula 4.7) to {width} bits, and ByteEncode. `packed` may be `poly`."
+    )
+    packed = _packed(code, width, is_input=False)
+    poly = code.argument("poly", S32, PAIRS, both_lanes(coefficients))
+    with _loop(code, width, packed, poly):
+        writer, position = Writer(code, packed, width), 26 - width
+        constants = code.constant(((1 << 42) + Q // 2) // Q), code.constant(1 << position - 1)
+        for i in range(_group(width)):
+            both = code.load(poly, i)
+            for operation in pairs.COMPRESS:
+                writer.append(code.compute(operation, both, *constants, Q), position)
+    return check(code.kernel)
+
+
+def decompress(
+    name: str, width: int, earlier: Interval | None = None, negate: bool = False
+) -> Proof:
+    """With `earlier`, the bounds of what `poly` holds, that is added, or subtracted if `negate`."""
+    action = "" if not earlier else ", less `poly`" if negate else ", plus `poly`"
+    code = Builder(name, f"ByteDecode of {width} bits, and Decompress (formula 4.8){action}.")
+    poly = code.argument("poly", S32, PAIRS, both_lanes(earlier) if earlier else None)
+    packed = _packed(code, width, is_input=True)
+    with _loop(code, width, packed, poly):
+        reader, constants = Reader(code, packed, width), (code.constant(Q), code.constant(1 << 15))
+        for i in range(_group(width)):
+            both = code.compute(pairs.decompress, reader.top_pair(2 * i, 2 * i + 1), *constants)
+            if earlier:
+                combine = pairs.paired_subtract if negate else pairs.paired_add
+                both = code.compute(combine, both, code.load(poly, i))
+            code.store(poly, i, both)
+    return check(code.kernel)

@@ -1,0 +1,1 @@
+../../../src/schemes/ml-kem/m4/products.c

@@ -1,0 +1,25 @@
+/* What the two Cortex-M4 back ends share of their layout. Neither keeps the matrix. */
+#ifndef PAIR_POLY_H
+#define PAIR_POLY_H
+
+#include "kernels.h"
+#include "sizes.h"
+
+#define PAIRS (ML_N / 2)
+
+/* Two coefficients to a word, as the kernels take them. */
+typedef union {
+    int32_t pairs[PAIRS];
+    uint8_t bytes[4 * PAIRS];
+} pair_poly;
+
+typedef struct {
+    const uint8_t *seed;
+    int transposed;
+} matrix_source;
+
+typedef struct {
+    const uint8_t *z, *ct;
+} rejection_job;
+
+#endif
