@@ -21,7 +21,7 @@ from anyring import tools, workspace
 from anyring.errors import Failure
 from anyring.runners.build import Build
 from anyring.runners.implementations import Implementation
-from anyring.runners.serial_line import Closed, converse
+from anyring.runners.serial_line import Closed, converse, since_last_start
 from anyring.runners.staging import make_path
 from anyring.simulator.board import Board, Interval
 from anyring.simulator.peripherals import BAUD
@@ -177,7 +177,8 @@ class Target:
             port.reset_input_buffer()
             _flash(command)
             try:
-                return converse(port.fileno(), port.fileno(), requests, self.timeout)
+                heard = since_last_start(port.fileno())
+                return converse(port.fileno(), port.fileno(), requests, self.timeout, heard)
             except Failure as failure:
                 raise Unreachable(f"the board on {self.uart}: {failure}") from None
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import random
 from collections import deque
 from collections.abc import Callable, Iterator
+from enum import Enum
 
 RCC_CR, RCC_PLLCFGR, RCC_CFGR = 0x4002_3800, 0x4002_3804, 0x4002_3808
 AHB1ENR, AHB2ENR, APB1ENR = 0x4002_3830, 0x4002_3834, 0x4002_3840
@@ -34,7 +35,17 @@ INTERNAL_HERTZ, CRYSTAL_HERTZ, HERTZ_PER_WAIT_STATE = 16 * MHZ, 8 * MHZ, 30 * MH
 BAUD = 38400
 TX_PIN, RX_PIN, TRANSMITTER, RECEIVER = 2, 3, 3, 2
 SENDER_READY, RECEIVED = 0xC0, 0x20
-RNG_READY, RNG_CLOCK_ERROR, RNG_SEED_ERROR = 0x01, 0x22, 0x44
+RNG_READY, RNG_CLOCK_ERROR, RNG_SEED_ERROR = 0x01, 0x02, 0x04
+RNG_LATCHED_CLOCK_ERROR, RNG_LATCHED_SEED_ERROR = 0x20, 0x40
+WEAK_WORD = 0x5555_5555  # what the RNG makes during a seed error
+
+
+class SeedError(Enum):
+    """Each sets the latched flag, and leaves a weak word to be read."""
+
+    LASTING = "it lasts until the flag is cleared"
+    PASSED = "the RNG has recovered by the time that the status is read"
+    SUDDEN = "it strikes between the reading of the status and that of the word"
 
 
 class Misuse(Exception):
@@ -47,10 +58,9 @@ class Peripherals:
     ) -> None:
         self._cycles, self._requests, self._send = cycles, requests, send
         self.counter_start = 0
-        # Each item is a word, or None for a seed error that lasts until it is cleared.
         generator = random.Random(0)
-        self.entropy: Iterator[int | None] = iter(lambda: generator.getrandbits(32), -1)
-        self._next_word: int | None = -1
+        self.entropy: Iterator[int | SeedError] = iter(lambda: generator.getrandbits(32), -1)
+        self._waiting: int | SeedError | None = None
         self._received: deque[int] = deque()
         self._polled = False
         gated = [address for addresses, _, _ in GATES.values() for address in addresses]
@@ -62,6 +72,11 @@ class Peripherals:
             RNG_DR: self._random_word,
             DWT_CYCCNT: self._count,
         }
+        self._settle()
+
+    def take_over(self, earlier: Peripherals) -> None:
+        """Starts from the registers that another image left, as after a jump with no reset."""
+        self._values = dict(earlier._values)
         self._settle()
 
     def read(self, address: int) -> int:
@@ -79,7 +94,10 @@ class Peripherals:
             self._polled = False
             self._send(value & 0xFF)
         elif address == RNG_SR:
-            self._next_word = -1 if self._next_word is None else self._next_word
+            self._values[RNG_SR] &= value
+            self._waiting = WEAK_WORD if isinstance(self._waiting, SeedError) else self._waiting
+        elif address == RCC_CR and not value >> (24 if self._field(RCC_CFGR, 2, 2) else 0) & 1:
+            raise Misuse("the oscillator that clocks the core is switched off")
         elif address == RCC_PLLCFGR and self._field(RCC_CR, 24):
             raise Misuse("the PLL is configured while it runs")
         else:
@@ -101,9 +119,11 @@ class Peripherals:
         for addresses, gate, bit in GATES.values():
             self._clocked.update(addresses if self._field(gate, bit) else ())
         pll = self._oscillator_hertz()
-        ready = 1 << 1 | self._field(RCC_CR, 16) << 17 | bool(pll) << 25
-        self._values[RCC_CR] = self._values[RCC_CR] & ~(1 << 17 | 1 << 25) | ready
+        ready = self._field(RCC_CR, 0) << 1 | self._field(RCC_CR, 16) << 17 | bool(pll) << 25
+        self._values[RCC_CR] = self._values[RCC_CR] & ~(1 << 1 | 1 << 17 | 1 << 25) | ready
         source = 2 if pll and self._field(RCC_CFGR, 0, 2) == 2 else 0
+        if not (source or self._field(RCC_CR, 0)):
+            raise Misuse("the core is switched to an oscillator that is off")
         self._values[RCC_CFGR] = self._values[RCC_CFGR] & ~0xC | source << 2
 
         system = pll / (2 * self._field(RCC_PLLCFGR, 16, 2) + 2) if source else INTERNAL_HERTZ
@@ -114,6 +134,9 @@ class Peripherals:
             raise Misuse("the core or APB1 is clocked beyond its limit")
         if self.core_hertz > HERTZ_PER_WAIT_STATE * (self._field(FLASH_ACR, 0, 3) + 1):
             raise Misuse(f"flash has too few wait states for {self.core_hertz / MHZ:g} MHz")
+        self._random_is_clocked = self.core_hertz / 16 < self._random_hertz <= 48 * MHZ
+        if self._field(RNG_CR, 2) and not self._random_is_clocked:
+            self._values[RNG_SR] |= RNG_LATCHED_CLOCK_ERROR
         self._cannot_send = self._serial_problem(TX_PIN, TRANSMITTER)
         self._cannot_receive = self._serial_problem(RX_PIN, RECEIVER)
 
@@ -156,17 +179,23 @@ class Peripherals:
     def _random_status(self) -> int:
         if not self._field(RNG_CR, 2):
             return 0
-        if not self.core_hertz / 16 < self._random_hertz <= 48 * MHZ:
-            return RNG_CLOCK_ERROR
-        if self._next_word == -1:
-            self._next_word = next(self.entropy)
-        return RNG_SEED_ERROR if self._next_word is None else RNG_READY
+        if not self._random_is_clocked:
+            return RNG_CLOCK_ERROR | RNG_LATCHED_CLOCK_ERROR | self._values[RNG_SR]
+        if self._waiting is None:
+            self._waiting = next(self.entropy)
+        if self._waiting in (SeedError.LASTING, SeedError.PASSED):
+            self._values[RNG_SR] |= RNG_LATCHED_SEED_ERROR
+        state = RNG_SEED_ERROR if self._waiting is SeedError.LASTING else RNG_READY
+        return state | self._values[RNG_SR]
 
     def _random_word(self) -> int:
-        if self._random_status() != RNG_READY:
+        if not self._random_status() & RNG_READY:
             return 0
-        word, self._next_word = self._next_word or 0, -1
-        return word
+        word, self._waiting = self._waiting, None
+        if isinstance(word, int):
+            return word
+        self._values[RNG_SR] |= RNG_LATCHED_SEED_ERROR
+        return WEAK_WORD
 
     def _count(self) -> int:
         return (self.counter_start + self._cycles() * self._field(DWT_CTRL, 0)) % 2**32

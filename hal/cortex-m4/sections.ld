@@ -10,7 +10,7 @@ SECTIONS {
 
     .data : ALIGN(8) {
         data_start = .;
-        *(.data*)
+        *(SORT_BY_ALIGNMENT(.data*))
         . = ALIGN(4);
         data_end = .;
     } > ram AT > flash

@@ -10,6 +10,7 @@ int main(void);
 void reset_handler(void);
 
 void reset_handler(void) {
+    __asm__ volatile("cpsid i"); /* an earlier image may have left SysTick running */
     CPACR |= CPACR_FPU_ACCESS;
     __asm__ volatile("dsb\n\tisb" ::: "memory");
     memcpy(data_start, data_image, (uintptr_t)data_end - (uintptr_t)data_start);

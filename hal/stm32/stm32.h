@@ -17,6 +17,12 @@ static inline void wait_for(const volatile uint32_t *status, uint32_t bits) {
     }
 }
 
+static inline void wait_for_field(const volatile uint32_t *status, unsigned shift, unsigned width,
+                                  uint32_t value) {
+    while ((*status >> shift & (BIT(width) - 1)) != value) {
+    }
+}
+
 /* Replaces the field of `width` bits that starts at bit `shift`. */
 static inline void set_field(volatile uint32_t *target, unsigned shift, unsigned width,
                              uint32_t value) {

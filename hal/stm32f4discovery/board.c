@@ -15,8 +15,9 @@
 #define USART_CR1 REGISTER(0x4000440C)
 #define GPIOA 0x40020000
 
+enum { CR_HSI_ON = 0, CR_HSI_READY = 1 };
 enum { CR_HSE_ON = 16, CR_HSE_READY = 17, CR_PLL_ON = 24, CR_PLL_READY = 25 };
-enum { CFGR_USE_PLL = 1, CFGR_USING_PLL = 3, CFGR_APB1 = 10, CFGR_APB2 = 13 };
+enum { SOURCE_HSI = 0, SOURCE_PLL = 2, CFGR_SOURCE_IN_USE = 2, CFGR_APB1 = 10, CFGR_APB2 = 13 };
 enum { AHB1_GPIOA = 0, AHB2_RNG = 6, APB1_USART2 = 17, APB1_PWR = 28, PWR_SCALE_1 = 14 };
 enum { SR_RECEIVED = 5, SR_READY = 7, CR1_RECEIVE = 2, CR1_TRANSMIT = 3, CR1_ENABLE = 13 };
 enum { UNDIVIDED = 0, HALVED = 4, QUARTERED = 5 };
@@ -31,7 +32,22 @@ static const struct clocks {
     [CLOCK_BENCHMARK] = {PLL(192, 8, 4), HALVED << CFGR_APB1 | UNDIVIDED << CFGR_APB2, 0, 12000000},
 };
 
+static void select_clock(uint32_t source) {
+    set_field(&RCC_CFGR, 0, 2, source);
+    wait_for_field(&RCC_CFGR, CFGR_SOURCE_IN_USE, 2, source);
+}
+
+/* A flasher or a boot loader may jump here with its own PLL running, which cannot be changed. */
+static void stop_pll(void) {
+    RCC_CR |= BIT(CR_HSI_ON);
+    wait_for(&RCC_CR, BIT(CR_HSI_READY));
+    select_clock(SOURCE_HSI);
+    RCC_CR &= ~BIT(CR_PLL_ON);
+    wait_for_field(&RCC_CR, CR_PLL_READY, 1, 0);
+}
+
 static void start_clocks(const struct clocks *clocks) {
+    stop_pll();
     RCC_CR |= BIT(CR_HSE_ON);
     wait_for(&RCC_CR, BIT(CR_HSE_READY));
     enable_clock(&RCC_APB1ENR, BIT(APB1_PWR));
@@ -41,9 +57,8 @@ static void start_clocks(const struct clocks *clocks) {
     RCC_CR |= BIT(CR_PLL_ON);
     wait_for(&RCC_CR, BIT(CR_PLL_READY));
     FLASH_ACR = FLASH_ACCELERATORS | clocks->wait_states;
-    wait_for(&FLASH_ACR, clocks->wait_states);
-    RCC_CFGR |= BIT(CFGR_USE_PLL);
-    wait_for(&RCC_CFGR, BIT(CFGR_USING_PLL));
+    wait_for_field(&FLASH_ACR, 0, 3, clocks->wait_states);
+    select_clock(SOURCE_PLL);
 }
 
 void hal_setup(enum clock_mode mode) {
@@ -55,6 +70,8 @@ void hal_setup(enum clock_mode mode) {
     stm32_route_pin(GPIOA, 3, 7);
     USART_BRR = (modes[mode].apb1_hertz + BAUD / 2) / BAUD;
     USART_CR1 = BIT(CR1_ENABLE) | BIT(CR1_TRANSMIT) | BIT(CR1_RECEIVE);
+    (void)USART_SR; /* with the next, it drops what an earlier image had received */
+    (void)USART_DR;
     stm32_start_cycle_counter();
 }
 

@@ -5,6 +5,7 @@ import os
 import pty
 import select
 import signal
+import socket
 import subprocess
 import threading
 import tty
@@ -14,6 +15,7 @@ import scripts
 import toy
 
 from anyring import workspace
+from anyring.runners import serial_line
 from anyring.simulator.board import Board
 
 # It hands its arguments to the test, which stands for the board.
@@ -99,6 +101,36 @@ def test_noise_and_a_false_start_are_ignored(bench):
     image = "stm32f4discovery/bin/crypto_kem_lightsaber_m4_kat.bin"
     assert bench.flashed[0].startswith("--reset write ")
     assert bench.flashed[0].endswith(f"{image} 0x8000000\n")
+
+
+def test_only_the_last_start_before_the_flasher_ends_is_heard_and_spoken_to(monkeypatch):
+    """A line at a time, as from a slow port: the old firmware's report, and then ours twice."""
+    board, runner = socket.socketpair()
+    lines = [b"====\n", b"old\n", b"#\n", b"====\n", b"====\n"]
+    monkeypatch.setattr(
+        serial_line, "_read", lambda _: runner.recv(len(lines.pop(0)) if lines else 99)
+    )
+    board.sendall(b"".join(lines))
+    received = []
+
+    def firmware():
+        received.append(board.recv(99))
+        board.sendall(b"new\n+\n#\n")
+
+    with board, runner:
+        thread = threading.Thread(target=firmware)
+        thread.start()
+        heard = serial_line.since_last_start(runner.fileno())
+        body = serial_line.converse(runner.fileno(), runner.fileno(), [b"keypair\n"], 30, heard)
+        thread.join()
+        assert (body, received) == (["new", "+"], [b"keypair\n"])
+        assert not select.select([board], [], [], 0)[0]
+
+
+def test_an_earlier_firmwares_report_is_not_taken_for_ours(bench, the_toy):
+    passed, failed = b"====\n" + b"OK\n" * 30 + b"#\n", b"====\nERROR KEYS\n#\n"
+    bench.behaviour = lambda bench, _: bench.send(passed + failed)
+    assert "ERROR KEYS" in bench.run("test.py", *the_toy, succeeds=False)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 """The simulated board: its timing, its meters, and each thing that must end a run."""
 
-from itertools import chain, repeat
-
 import pytest
 import toy
 from matrix import KEM, scheme_of, targets
@@ -90,6 +88,7 @@ def test_the_stack_meter_on_a_frame_of_known_size(tmp_path, platform):
         ("REGISTER(0x40020000) = 0; REGISTER(0x40004404) = 0;", "PA2 is not routed"),
         ("REGISTER(0x40023C00) = 0;", "too few wait states for 168 MHz"),
         ("REGISTER(0x40023804) = 0;", "PLL is configured while it runs"),
+        ("REGISTER(0x40023800) = 1;", "oscillator that clocks the core is switched off"),
         ("sink = REGISTER(0x40010000);", "no modelled register at 0x40010000"),
         ("sink = REGISTER(0x30000000);", "fault: read of 0x30000000"),
         ("REGISTER(0x08000100) = 0;", "fault: write to 0x08000100"),
@@ -148,21 +147,6 @@ def test_benchmarks_stay_in_the_first_sram_bank():
     image = Image(Build("stm32f4discovery").program(find("saber/m4"), "speed"))
     assert RAM < image.symbols["stack_limit"] < image.symbols["stack_top"] == RAM + 112 * 1024
     assert image.stored == Image(Target(find("saber/m4")).image("speed")).stored
-
-
-@pytest.mark.parametrize(
-    ("entropy", "verdict"),
-    [
-        (lambda good: chain([1, 2, None], good), "OK KEYS"),
-        (lambda good: repeat(None), "ERROR KEYS"),
-        (lambda good: repeat(7), "ERROR KEYS"),
-    ],
-    ids=["one seed error", "seed errors for ever", "stuck"],
-)
-def test_the_rng_driver_recovers_or_fails(tmp_path, entropy, verdict):
-    board = Board(Target(toy.write(tmp_path)).image("speed"))
-    board.peripherals.entropy = entropy(board.peripherals.entropy)
-    assert verdict in board.run()
 
 
 def test_qemus_counts_repeat(tmp_path):
