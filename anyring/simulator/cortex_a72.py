@@ -76,6 +76,9 @@ def _text(core: Core, block: Block) -> str:
     for each in core.architecture.decode(bytes(core.engine.mem_read(*block)), block[0]):
         # llvm-mca would charge a call 100 cycles, but here the callee's own instructions follow.
         mnemonic = {"bl": "b", "blr": "br"}.get(each.mnemonic, each.mnemonic)
+        if re.fullmatch(r"hint|bti|(pac|aut)i[ab]sp", mnemonic):  # this core ignores them
+            lines.append("mov xzr, xzr\n")
+            continue
         relative = re.fullmatch(r"b(\...)?|[ct]bn?z|adrp?|ldr(sw)?", mnemonic)
         relative = None if "[" in each.op_str else relative
         lines.append(

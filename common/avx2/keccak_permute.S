@@ -18,13 +18,28 @@
     .balign 64
     .global SYMBOL(KeccakF1600_StatePermute)
 SYMBOL(KeccakF1600_StatePermute):
+    .cfi_startproc
+    endbr64
     push rbx
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset rbx, 0
     push rbp
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset rbp, 0
     push r12
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset r12, 0
     push r13
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset r13, 0
     push r14
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset r14, 0
     push r15
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset r15, 0
     sub rsp, 200
+    .cfi_adjust_cfa_offset 200
     add rdi, 96
     lea r15, [rip + .Lconstants]
     mov rax, [rdi + 64]
@@ -388,13 +403,27 @@ SYMBOL(KeccakF1600_StatePermute):
     test r15b, r15b
     jne .Lscalar
     add rsp, 200
+    .cfi_adjust_cfa_offset -200
     pop r15
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore r15
     pop r14
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore r14
     pop r13
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore r13
     pop r12
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore r12
     pop rbp
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore rbp
     pop rbx
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore rbx
     ret
+    .cfi_endproc
 #ifndef __APPLE__
     .size SYMBOL(KeccakF1600_StatePermute), . - SYMBOL(KeccakF1600_StatePermute)
 #endif
@@ -409,8 +438,13 @@ SYMBOL(KeccakF1600_StatePermute):
     .balign 64
     .global SYMBOL(keccak_permute_side_by_side)
 SYMBOL(keccak_permute_side_by_side):
+    .cfi_startproc
+    endbr64
     push rbp
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset rbp, 0
     mov rbp, rsp
+    .cfi_def_cfa_register rbp
     sub rsp, 800
     and rsp, -32
     lea rax, [rip + .Lconstants]
@@ -865,10 +899,22 @@ SYMBOL(keccak_permute_side_by_side):
     test al, al
     jne .Lvector
     leave
+    .cfi_def_cfa rsp, 8
+    .cfi_restore rbp
     vzeroupper
     ret
+    .cfi_endproc
 #ifndef __APPLE__
     .size SYMBOL(keccak_permute_side_by_side), . - SYMBOL(keccak_permute_side_by_side)
+#endif
+
+// It suits indirect branch tracking and the shadow stack.
+#ifndef __APPLE__
+    .section .note.gnu.property, "a", %note
+    .balign 8
+    .long 4, 16, 5
+    .asciz "GNU"
+    .long 0xc0000002, 4, 3, 0
 #endif
 
 // The round constants end on a multiple of 256, which ends the loops.

@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef ANYRING_CACHED_SRAM
 
 // (uint8_t *out, const counter_run *run, const aes256ctx *ctx). See aes_indexed.c.
@@ -13,19 +14,26 @@
     .global SYMMETRIC_NAMESPACE(aes_table_counters)
     .type SYMMETRIC_NAMESPACE(aes_table_counters), %function
 SYMMETRIC_NAMESPACE(aes_table_counters):
+    .cfi_startproc
     push.w {r4-r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     vldm r1, {s1-s8}
     vpush {s4-s8}
+    .cfi_def_cfa_offset 56
     vmov s0, r0
     add.w r2, r2, #240
     vldmdb r2!, {s4-s15}
     vpush {s4-s15}
+    .cfi_def_cfa_offset 104
     vldmdb r2!, {s4-s15}
     vpush {s4-s15}
+    .cfi_def_cfa_offset 152
     vldmdb r2!, {s4-s15}
     vpush {s4-s15}
+    .cfi_def_cfa_offset 200
     vldmdb r2!, {s4-s15}
     vpush {s4-s15}
+    .cfi_def_cfa_offset 248
     movw lr, #:lower16:table
     movt lr, #:upper16:table
 .L1:
@@ -702,12 +710,14 @@ SYMMETRIC_NAMESPACE(aes_table_counters):
     str.w r7, [r3, #12]
     bne.w .L1
     add.w sp, sp, #212
+    .cfi_def_cfa_offset 36
     pop.w {r4-r11, pc}
+    .cfi_endproc
     .size SYMMETRIC_NAMESPACE(aes_table_counters), . - SYMMETRIC_NAMESPACE(aes_table_counters)
 
 // Never written. It is in SRAM because the flash accelerator is a cache.
     .section .data.table, "aw", %progbits
-    .balign 4
+    .balign 1024
     .type table, %object
 table:
     .word 3332727651, 4169432188, 4003034999, 4136467323, 4279104242, 3602738027, 3736170351, 2438251973

@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 // (uint64_t *lanes, const uint8_t *in, count)
 // Needs count > 0. The bytes may have any alignment.
@@ -13,7 +14,9 @@
     .global SYMMETRIC_NAMESPACE(keccak_xor_lanes)
     .type SYMMETRIC_NAMESPACE(keccak_xor_lanes), %function
 SYMMETRIC_NAMESPACE(keccak_xor_lanes):
+    .cfi_startproc
     push.w {r4-r6, lr}
+    .cfi_def_cfa_offset 16; .cfi_offset r4, -16; .cfi_offset r5, -12; .cfi_offset r6, -8; .cfi_offset lr, -4
     mov.w r12, #0x0f0f0f0f
     // From here on, `sel` takes bytes 0 and 2 from its first operand.
     mov.w lr, #0x00ff00ff
@@ -55,6 +58,7 @@ SYMMETRIC_NAMESPACE(keccak_xor_lanes):
     beq.w .L2
 .L1:
     push.w {r7-r10}
+    .cfi_def_cfa_offset 32; .cfi_offset r7, -32; .cfi_offset r8, -28; .cfi_offset r9, -24; .cfi_offset r10, -20
 .L4:
     ldr.w r3, [r1, #0]
     ldr.w r4, [r1, #4]
@@ -161,8 +165,10 @@ SYMMETRIC_NAMESPACE(keccak_xor_lanes):
     subs.w r2, r2, #4
     bne.w .L4
     pop.w {r7-r10}
+    .cfi_def_cfa_offset 16; .cfi_restore r7; .cfi_restore r8; .cfi_restore r9; .cfi_restore r10
 .L2:
     pop.w {r4-r6, pc}
+    .cfi_endproc
     .size SYMMETRIC_NAMESPACE(keccak_xor_lanes), . - SYMMETRIC_NAMESPACE(keccak_xor_lanes)
 
 // (const uint64_t *lanes, out, count)
@@ -172,7 +178,9 @@ SYMMETRIC_NAMESPACE(keccak_xor_lanes):
     .global SYMMETRIC_NAMESPACE(keccak_extract_lanes)
     .type SYMMETRIC_NAMESPACE(keccak_extract_lanes), %function
 SYMMETRIC_NAMESPACE(keccak_extract_lanes):
+    .cfi_startproc
     push.w {r4-r6, lr}
+    .cfi_def_cfa_offset 16; .cfi_offset r4, -16; .cfi_offset r5, -12; .cfi_offset r6, -8; .cfi_offset lr, -4
     mov.w r12, #0x0f0f0f0f
     // From here on, `sel` takes bytes 0 and 2 from its first operand.
     mov.w lr, #0x00ff00ff
@@ -208,6 +216,7 @@ SYMMETRIC_NAMESPACE(keccak_extract_lanes):
     beq.w .L6
 .L5:
     push.w {r7-r10}
+    .cfi_def_cfa_offset 32; .cfi_offset r7, -32; .cfi_offset r8, -28; .cfi_offset r9, -24; .cfi_offset r10, -20
 .L8:
     ldm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10}
     eor.w lr, r4, r3, lsr #1
@@ -290,6 +299,8 @@ SYMMETRIC_NAMESPACE(keccak_extract_lanes):
     subs.w r2, r2, #4
     bne.w .L8
     pop.w {r7-r10}
+    .cfi_def_cfa_offset 16; .cfi_restore r7; .cfi_restore r8; .cfi_restore r9; .cfi_restore r10
 .L6:
     pop.w {r4-r6, pc}
+    .cfi_endproc
     .size SYMMETRIC_NAMESPACE(keccak_extract_lanes), . - SYMMETRIC_NAMESPACE(keccak_extract_lanes)

@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 // (uint64_t state[25])
     .section .text.KeccakF1600_StatePermute, "ax", %progbits
@@ -12,9 +13,13 @@
     .global SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute)
     .type SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute), %function
 SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
+    .cfi_startproc
     push.w {r4-r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     vpush {s16-s31}
+    .cfi_def_cfa_offset 100; .cfi_offset 264, -100; .cfi_offset 265, -92; .cfi_offset 266, -84; .cfi_offset 267, -76; .cfi_offset 268, -68; .cfi_offset 269, -60; .cfi_offset 270, -52; .cfi_offset 271, -44
     sub.w sp, sp, #168
+    .cfi_def_cfa_offset 268
     movw r1, #:lower16:round_constants
     movt r1, #:upper16:round_constants
     vmov s4, r1
@@ -1410,8 +1415,11 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     eor.w r4, r4, r5
     str.w r4, [lr, #164]
     add.w sp, sp, #168
+    .cfi_def_cfa_offset 100
     vpop {s16-s31}
+    .cfi_def_cfa_offset 36; .cfi_restore 264; .cfi_restore 265; .cfi_restore 266; .cfi_restore 267; .cfi_restore 268; .cfi_restore 269; .cfi_restore 270; .cfi_restore 271
     pop.w {r4-r11, pc}
+    .cfi_endproc
     .size SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute), . - SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute)
 
 // Of rounds 1 to 22: the even bits, then the odd.

@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 // (uint32_t state[8], const uint8_t block[64])
     .section .text.sha256_compress, "ax", %progbits
@@ -12,8 +13,11 @@
     .global SYMMETRIC_NAMESPACE(sha256_compress)
     .type SYMMETRIC_NAMESPACE(sha256_compress), %function
 SYMMETRIC_NAMESPACE(sha256_compress):
+    .cfi_startproc
     push.w {r4-r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     sub.w sp, sp, #256
+    .cfi_def_cfa_offset 292
     mov.w r12, r0
     ldr.w r4, [r1, #0]
     ldr.w r5, [r1, #4]
@@ -335,5 +339,7 @@ SYMMETRIC_NAMESPACE(sha256_compress):
     add.w r3, r3, r11
     stm.w r12!, {r0-r3}
     add.w sp, sp, #256
+    .cfi_def_cfa_offset 36
     pop.w {r4-r11, pc}
+    .cfi_endproc
     .size SYMMETRIC_NAMESPACE(sha256_compress), . - SYMMETRIC_NAMESPACE(sha256_compress)

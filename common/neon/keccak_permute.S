@@ -17,13 +17,31 @@
     .balign 64
     .global SYMBOL(KeccakF1600_StatePermute)
 SYMBOL(KeccakF1600_StatePermute):
+    .cfi_startproc
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #25 // paciasp
+    .cfi_negate_ra_state
+#endif
     sub sp, sp, #128
+    .cfi_def_cfa_offset 128
     stp x19, x20, [sp, #32]
     stp x21, x22, [sp, #48]
     stp x23, x24, [sp, #64]
     stp x25, x26, [sp, #80]
     stp x27, x28, [sp, #96]
     stp x29, x30, [sp, #112]
+    .cfi_offset x19, -96
+    .cfi_offset x20, -88
+    .cfi_offset x21, -80
+    .cfi_offset x22, -72
+    .cfi_offset x23, -64
+    .cfi_offset x24, -56
+    .cfi_offset x25, -48
+    .cfi_offset x26, -40
+    .cfi_offset x27, -32
+    .cfi_offset x28, -24
+    .cfi_offset x29, -16
+    .cfi_offset x30, -8
 #ifdef __APPLE__
     adrp x1, .Lconstants@PAGE
     add x1, x1, .Lconstants@PAGEOFF
@@ -223,8 +241,26 @@ SYMBOL(KeccakF1600_StatePermute):
     ldp x25, x26, [sp, #80]
     ldp x27, x28, [sp, #96]
     ldp x29, x30, [sp, #112]
+    .cfi_restore x19
+    .cfi_restore x20
+    .cfi_restore x21
+    .cfi_restore x22
+    .cfi_restore x23
+    .cfi_restore x24
+    .cfi_restore x25
+    .cfi_restore x26
+    .cfi_restore x27
+    .cfi_restore x28
+    .cfi_restore x29
+    .cfi_restore x30
     add sp, sp, #128
+    .cfi_def_cfa_offset 0
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #29 // autiasp
+    .cfi_negate_ra_state
+#endif
     ret
+    .cfi_endproc
 #ifndef __APPLE__
     .size SYMBOL(KeccakF1600_StatePermute), . - SYMBOL(KeccakF1600_StatePermute)
 #endif
@@ -239,11 +275,25 @@ SYMBOL(KeccakF1600_StatePermute):
     .balign 64
     .global SYMBOL(keccak_permute_two)
 SYMBOL(keccak_permute_two):
+    .cfi_startproc
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #25 // paciasp
+    .cfi_negate_ra_state
+#endif
     sub sp, sp, #96
+    .cfi_def_cfa_offset 96
     stp d8, d9, [sp, #32]
     stp d10, d11, [sp, #48]
     stp d12, d13, [sp, #64]
     stp d14, d15, [sp, #80]
+    .cfi_offset d8, -64
+    .cfi_offset d9, -56
+    .cfi_offset d10, -48
+    .cfi_offset d11, -40
+    .cfi_offset d12, -32
+    .cfi_offset d13, -24
+    .cfi_offset d14, -16
+    .cfi_offset d15, -8
 #ifdef __APPLE__
     adrp x1, .Lconstants@PAGE
     add x1, x1, .Lconstants@PAGEOFF
@@ -469,8 +519,22 @@ SYMBOL(keccak_permute_two):
     ldp d10, d11, [sp, #48]
     ldp d12, d13, [sp, #64]
     ldp d14, d15, [sp, #80]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
     add sp, sp, #96
+    .cfi_def_cfa_offset 0
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #29 // autiasp
+    .cfi_negate_ra_state
+#endif
     ret
+    .cfi_endproc
 #ifndef __APPLE__
     .size SYMBOL(keccak_permute_two), . - SYMBOL(keccak_permute_two)
 #endif
@@ -485,7 +549,13 @@ SYMBOL(keccak_permute_two):
     .balign 64
     .global SYMBOL(keccak_permute_side_by_side)
 SYMBOL(keccak_permute_side_by_side):
+    .cfi_startproc
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #25 // paciasp
+    .cfi_negate_ra_state
+#endif
     sub sp, sp, #192
+    .cfi_def_cfa_offset 192
     stp x19, x20, [sp, #32]
     stp x21, x22, [sp, #48]
     stp x23, x24, [sp, #64]
@@ -496,6 +566,26 @@ SYMBOL(keccak_permute_side_by_side):
     stp d10, d11, [sp, #144]
     stp d12, d13, [sp, #160]
     stp d14, d15, [sp, #176]
+    .cfi_offset x19, -160
+    .cfi_offset x20, -152
+    .cfi_offset x21, -144
+    .cfi_offset x22, -136
+    .cfi_offset x23, -128
+    .cfi_offset x24, -120
+    .cfi_offset x25, -112
+    .cfi_offset x26, -104
+    .cfi_offset x27, -96
+    .cfi_offset x28, -88
+    .cfi_offset x29, -80
+    .cfi_offset x30, -72
+    .cfi_offset d8, -64
+    .cfi_offset d9, -56
+    .cfi_offset d10, -48
+    .cfi_offset d11, -40
+    .cfi_offset d12, -32
+    .cfi_offset d13, -24
+    .cfi_offset d14, -16
+    .cfi_offset d15, -8
 #ifdef __APPLE__
     adrp x1, .Lconstants@PAGE
     add x1, x1, .Lconstants@PAGEOFF
@@ -910,10 +1000,45 @@ SYMBOL(keccak_permute_side_by_side):
     ldp d10, d11, [sp, #144]
     ldp d12, d13, [sp, #160]
     ldp d14, d15, [sp, #176]
+    .cfi_restore x19
+    .cfi_restore x20
+    .cfi_restore x21
+    .cfi_restore x22
+    .cfi_restore x23
+    .cfi_restore x24
+    .cfi_restore x25
+    .cfi_restore x26
+    .cfi_restore x27
+    .cfi_restore x28
+    .cfi_restore x29
+    .cfi_restore x30
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
     add sp, sp, #192
+    .cfi_def_cfa_offset 0
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #29 // autiasp
+    .cfi_negate_ra_state
+#endif
     ret
+    .cfi_endproc
 #ifndef __APPLE__
     .size SYMBOL(keccak_permute_side_by_side), . - SYMBOL(keccak_permute_side_by_side)
+#endif
+
+// It suits branch target identification, and signs returns.
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    .section .note.gnu.property, "a", %note
+    .balign 8
+    .long 4, 16, 5
+    .asciz "GNU"
+    .long 0xc0000000, 4, 3, 0
 #endif
 
 // The round constants end on a multiple of 256, which ends the loops.

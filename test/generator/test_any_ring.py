@@ -1,10 +1,12 @@
 """`anyring generate` and `anyring plan`, as a user runs them, and every target on drawn rings."""
 
+import itertools
 import os
 import subprocess
 import sys
 
 import pytest
+from checkers import assemblers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matrix import only_in_full
@@ -21,6 +23,7 @@ from anyring.generator.product import Product, Ring
 from anyring.generator.schemes.ntru import multipliers
 from anyring.generator.schemes.ntru.m4 import product as ntru_product
 from anyring.generator.standalone import kernel_files
+from anyring.generator.targets.m4.listing import Listing
 from anyring.runners import implementations, multiplier
 from anyring.runners.benchmark import lazy
 from anyring.schemes import SCHEMES
@@ -44,7 +47,10 @@ def assert_multiplies(product, target, plan=None):
         proof = check(lower("poly_mul", product, plan, planner.width_of(target)))
     else:
         proof = planner.choose("poly_mul", product, target).proof
-    multiplier.compare(multiplier.load(target, kernel_files(proof, target)), "poly_mul", product)
+    files = kernel_files(proof, target)
+    multiplier.compare(multiplier.load(target, files), "poly_mul", product)
+    if target == "m4":
+        assemblers.assert_both_agree(files["poly_mul.S"])
     return proof
 
 
@@ -103,6 +109,25 @@ def test_ntrus_three_multipliers(name):
     for files in multipliers(SCHEMES[name]).values():
         product = ntru_product(SCHEMES[name], small=True)
         multiplier.compare(multiplier.load("m4", files), "poly_mul", product)
+
+
+def test_both_assemblers_take_every_width_that_a_listing_writes():
+    forms = {
+        "add sub adc sbc rsb and orr eor bic": ("r1, r4, #0", "r1, #1", "r1, r4, r2, asr #31"),
+        "lsl lsr asr ror": ("r1, r4, #3", "r1, r4, r2"),
+        "mov mvn": ("r1, #1", "r1, r2"),
+    }
+    listing = Listing("Every form.", header=None)
+    with listing.function("forms", ""):
+        for names, operands in forms.items():
+            for name, flags, each in itertools.product(names.split(), ("", "s"), operands):
+                listing.emit(f"{name}{flags} {each}")
+        for name, each in itertools.product(("cmp", "cmn", "tst"), forms["mov mvn"]):
+            listing.emit(f"{name} {each}")
+    assemblers.assert_both_agree(listing.text())
+    assert_multiplies(Product(Ring(16, -1), 65535), "m4")
+    with pytest.raises(AssertionError, match="clang"):
+        assemblers.assert_both_agree(listing.text().replace("sbc r1, r4, #0", "sbc.w r1, r4, #0"))
 
 
 def test_a_wrong_kernel_fails_the_comparison():

@@ -10,12 +10,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from anyring.generator.symmetric.keccak_file import assembly_file, by_format, function
+from anyring.generator.symmetric.keccak_file import assembly_file, by_format, function, protections
 from anyring.generator.symmetric.keccak_round import RHO
 
 FIVE = range(5)
 LANES = [(x, y) for y in FIVE for x in FIVE]
 CYCLE = list(RHO)[1:]  # pi moves each of these lanes to the next
+AARCH64_FEATURES = 0xC000_0000  # GNU_PROPERTY_AARCH64_FEATURE_1_AND
+IF_PROTECTED = (
+    "#if defined(__ELF__) && "
+    "(defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))"
+)
+# As hints, which older cores ignore. The first is also where an indirect call may land.
+SIGN_RETURN = [IF_PROTECTED, "hint #25 // paciasp", ".cfi_negate_ra_state", "#endif"]
+CHECK_RETURN = [IF_PROTECTED, "hint #29 // autiasp", ".cfi_negate_ra_state", "#endif"]
 
 
 class _Scalar:
@@ -136,7 +144,9 @@ def _body(*forms: _Scalar) -> Iterator[str]:
     lanes = [(form, form.registers[index], index) for form in forms for index in range(len(LANES))]
     frame = 32 + 8 * len(saved)
     pairs = [f"{saved[i]}, {saved[i + 1]}, [sp, #{32 + 8 * i}]" for i in range(0, len(saved), 2)]
-    yield from (f"sub sp, sp, #{frame}", *(f"stp {pair}" for pair in pairs))
+    yield from (*SIGN_RETURN, f"sub sp, sp, #{frame}", f".cfi_def_cfa_offset {frame}")
+    yield from (f"stp {pair}" for pair in pairs)
+    yield from (f".cfi_offset {name}, {32 + 8 * i - frame}" for i, name in enumerate(saved))
     yield from by_format(
         ("adrp x1, .Lconstants", "add x1, x1, :lo12:.Lconstants"),
         ("adrp x1, .Lconstants@PAGE", "add x1, x1, .Lconstants@PAGEOFF"),
@@ -145,7 +155,8 @@ def _body(*forms: _Scalar) -> Iterator[str]:
     yield from (form.transfer("ldr", register, index) for form, register, index in lanes)
     yield from ("1:", *_interleaved(forms), "b.ne 1b", *forms[0].exit)
     yield from (form.transfer("str", register, index) for form, register, index in lanes)
-    yield from (*(f"ldp {pair}" for pair in pairs), f"add sp, sp, #{frame}")
+    yield from (*(f"ldp {pair}" for pair in pairs), *(f".cfi_restore {name}" for name in saved))
+    yield from (f"add sp, sp, #{frame}", ".cfi_def_cfa_offset 0", *CHECK_RETURN)
 
 
 def text() -> str:
@@ -153,4 +164,7 @@ def text() -> str:
     code += function("keccak_permute_two", "(uint64_t states[25][4])", _body(_Vector()))
     hybrid = _body(_ThirdState(), _VectorBesideScalar())
     code += function("keccak_permute_side_by_side", "(uint64_t states[25][4]): three", hybrid)
+    code += protections(
+        AARCH64_FEATURES, "It suits branch target identification, and signs returns.", IF_PROTECTED
+    )
     return assembly_file("Keccak-f[1600] on one state, on two, and on three.", code, [".zero 64"])

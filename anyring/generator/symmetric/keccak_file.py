@@ -24,7 +24,19 @@ def function(name: str, contract: str, body: Iterable[str]) -> list[str]:
     section = f'.section .text.{name}, "ax", %progbits', f".type {symbol}, %function"
     head = ["", f"// {contract}", *by_format(section, [".text"]), ".balign 64"]
     size = "#ifndef __APPLE__", f".size {symbol}, . - {symbol}", "#endif"
-    return [*head, f".global {symbol}", f"{symbol}:", *body, "ret", *size]
+    code = [".cfi_startproc", *body, "ret", ".cfi_endproc"]
+    return [*head, f".global {symbol}", f"{symbol}:", *code, *size]
+
+
+def protections(kind: int, about: str, guard: str = "#ifndef __APPLE__") -> list[str]:
+    """A linker switches a protection on only if every object has this note. Both bits are set."""
+    note = [
+        '.section .note.gnu.property, "a", %note',
+        ".balign 8",
+        ".long 4, 16, 5",
+        '.asciz "GNU"',
+    ]
+    return ["", f"// {about}", guard, *note, f".long {kind:#x}, 4, 3, 0", "#endif"]
 
 
 def assembly_file(title: str, code: Iterable[str], before_constants: Iterable[str]) -> str:

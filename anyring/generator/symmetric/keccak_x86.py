@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from anyring.generator.symmetric.keccak_file import assembly_file, function
+from anyring.generator.symmetric.keccak_file import assembly_file, function, protections
 from anyring.generator.symmetric.keccak_round import RHO
 
 FIVE = range(5)
 SAVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
+X86_FEATURES = 0xC000_0002  # GNU_PROPERTY_X86_FEATURE_1_AND
 BIAS = 96  # added to the state's address, so that every offset fits in a byte
 
 
@@ -46,14 +47,23 @@ def _scalar_round(side: int) -> Iterator[str]:
             yield f"mov {lane(1 - side, x, y)}, {out}"
 
 
+def _push(register: str) -> list[str]:
+    return [f"push {register}", ".cfi_adjust_cfa_offset 8", f".cfi_rel_offset {register}, 0"]
+
+
 def _scalar() -> Iterator[str]:
-    yield from (f"push {register}" for register in SAVED)
-    yield from ("sub rsp, 200", f"add rdi, {BIAS}", "lea r15, [rip + .Lconstants]")
+    yield "endbr64"
+    for register in SAVED:
+        yield from _push(register)
+    yield from ("sub rsp, 200", ".cfi_adjust_cfa_offset 200")
+    yield from (f"add rdi, {BIAS}", "lea r15, [rip + .Lconstants]")
     for x, register in enumerate(("rax", "rbx", "rcx", "rdx", "rsi")):
         yield f"mov {register}, [rdi + {8 * (x + 20) - BIAS}]"
     yield from (".balign 32", ".Lscalar:", *_scalar_round(0), *_scalar_round(1))
-    yield from ("add r15, 16", "test r15b, r15b", "jne .Lscalar", "add rsp, 200")
-    yield from (f"pop {register}" for register in reversed(SAVED))
+    yield from ("add r15, 16", "test r15b, r15b", "jne .Lscalar")
+    yield from ("add rsp, 200", ".cfi_adjust_cfa_offset -200")
+    for register in reversed(SAVED):
+        yield from (f"pop {register}", ".cfi_adjust_cfa_offset -8", f".cfi_restore {register}")
 
 
 def _vector_lane(side: int, x: int, y: int) -> str:
@@ -92,19 +102,22 @@ def _vector_round(side: int) -> Iterator[str]:
 
 
 def _vector() -> Iterator[str]:
-    yield from ("push rbp", "mov rbp, rsp", "sub rsp, 800", "and rsp, -32")
+    yield from ("endbr64", *_push("rbp"), "mov rbp, rsp", ".cfi_def_cfa_register rbp")
+    yield from ("sub rsp, 800", "and rsp, -32")
     yield "lea rax, [rip + .Lconstants]"
     yield from (f"vmovdqu ymm{x}, {_vector_lane(0, x, 0)}" for x in FIVE)
     for y in range(1, 5):
         yield from (f"vpxor ymm{x}, ymm{x}, {_vector_lane(0, x, y)}" for x in FIVE)
     yield from (".balign 32", ".Lvector:", *_vector_round(0), *_vector_round(1))
-    yield from ("add rax, 16", "test al, al", "jne .Lvector", "leave", "vzeroupper")
+    yield from ("add rax, 16", "test al, al", "jne .Lvector")
+    yield from ("leave", ".cfi_def_cfa rsp, 8", ".cfi_restore rbp", "vzeroupper")
 
 
 def text() -> str:
     code = [".intel_syntax noprefix"]
     code += function("KeccakF1600_StatePermute", "(uint64_t state[25])", _scalar())
     code += function("keccak_permute_side_by_side", "(uint64_t states[25][4])", _vector())
+    code += protections(X86_FEATURES, "It suits indirect branch tracking and the shadow stack.")
     patterns = []
     for amount in (8, 56):
         sources = (i % 16 // 8 * 8 + (i - amount // 8) % 8 for i in range(32))

@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -18,7 +19,9 @@
     .global NAMESPACE(unpack_matrix)
     .type NAMESPACE(unpack_matrix), %function
 NAMESPACE(unpack_matrix):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #65528
     movt r2, #65528
     movw r3, #4
@@ -216,6 +219,7 @@ NAMESPACE(unpack_matrix):
     subs.w r3, r3, #1
     bne.w .L1
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_matrix), . - NAMESPACE(unpack_matrix)
 
 // Folds 10-bit fields, each at the top of its lane. The bytes may lie in the upper half of
@@ -227,7 +231,9 @@ NAMESPACE(unpack_matrix):
     .global NAMESPACE(unpack_rounded)
     .type NAMESPACE(unpack_rounded), %function
 NAMESPACE(unpack_rounded):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #65472
     movt r2, #65472
     movw r3, #8
@@ -321,6 +327,7 @@ NAMESPACE(unpack_rounded):
     subs.w r3, r3, #1
     bne.w .L2
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_rounded), . - NAMESPACE(unpack_rounded)
 
 // Folds a binomial secret. The bytes may lie in the upper half of `folded`.
@@ -331,7 +338,9 @@ NAMESPACE(unpack_rounded):
     .global NAMESPACE(sample_binomial)
     .type NAMESPACE(sample_binomial), %function
 NAMESPACE(sample_binomial):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #9
     movt r2, #9
     movw r3, #7
@@ -534,6 +543,7 @@ NAMESPACE(sample_binomial):
     subs.w r4, r4, #1
     bne.w .L3
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(sample_binomial), . - NAMESPACE(sample_binomial)
 
 // Folds a stored secret, from the low 4 bits of each coefficient. The bytes may lie in the upper
@@ -545,7 +555,9 @@ NAMESPACE(sample_binomial):
     .global NAMESPACE(unpack_secret)
     .type NAMESPACE(unpack_secret), %function
 NAMESPACE(unpack_secret):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4
     // 4 times
 .L4:
@@ -718,6 +730,7 @@ NAMESPACE(unpack_secret):
     subs.w r2, r2, #1
     bne.w .L4
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_secret), . - NAMESPACE(unpack_secret)
 
 // Transforms a folded polynomial in place.
@@ -727,7 +740,9 @@ NAMESPACE(unpack_secret):
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #1
     movt r1, #5360
     movw r2, #52029
@@ -1412,6 +1427,7 @@ NAMESPACE(ntt_forward):
     vmov s0, r3
     bne.w .L7
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -1451,7 +1467,9 @@ ntt_forward_table1:
     .global NAMESPACE(ntt_expand)
     .type NAMESPACE(ntt_expand), %function
 NAMESPACE(ntt_expand):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #24831
     movt r2, #4597
     movw r3, #24833
@@ -1485,6 +1503,7 @@ NAMESPACE(ntt_expand):
     subs.w r5, r5, #1
     bne.w .L8
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_expand), . - NAMESPACE(ntt_expand)
 
 // Constants of ntt_expand.
@@ -1511,7 +1530,9 @@ ntt_expand_table0:
     .global NAMESPACE(ntt_multiply)
     .type NAMESPACE(ntt_multiply), %function
 NAMESPACE(ntt_multiply):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #24831
     movt r3, #4597
     movw r4, #24833
@@ -1571,6 +1592,7 @@ NAMESPACE(ntt_multiply):
     vmov s3, r0
     bne.w .L9
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply), . - NAMESPACE(ntt_multiply)
 
 // Adds the product of a transformed polynomial and expanded secrets.
@@ -1582,7 +1604,9 @@ NAMESPACE(ntt_multiply):
     .global NAMESPACE(ntt_multiply_add)
     .type NAMESPACE(ntt_multiply_add), %function
 NAMESPACE(ntt_multiply_add):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #24831
     movt r3, #4597
     movw r4, #24833
@@ -1652,6 +1676,7 @@ NAMESPACE(ntt_multiply_add):
     vmov r2, s4
     bne.w .L10
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply_add), . - NAMESPACE(ntt_multiply_add)
 
 // Writes the product of 2 transformed public polynomials and expanded secrets. `sum` may be
@@ -1664,7 +1689,9 @@ NAMESPACE(ntt_multiply_add):
     .global NAMESPACE(ntt_multiply_row)
     .type NAMESPACE(ntt_multiply_row), %function
 NAMESPACE(ntt_multiply_row):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #24831
     movt r3, #4597
     movw r4, #24833
@@ -1751,6 +1778,7 @@ NAMESPACE(ntt_multiply_row):
     vmov s3, r0
     bne.w .L11
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply_row), . - NAMESPACE(ntt_multiply_row)
 
 // Adds the product of 2 transformed public polynomials and expanded secrets.
@@ -1762,7 +1790,9 @@ NAMESPACE(ntt_multiply_row):
     .global NAMESPACE(ntt_multiply_row_add)
     .type NAMESPACE(ntt_multiply_row_add), %function
 NAMESPACE(ntt_multiply_row_add):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #24831
     movt r3, #4597
     movw r4, #24833
@@ -1861,6 +1891,7 @@ NAMESPACE(ntt_multiply_row_add):
     vmov r2, s5
     bne.w .L12
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply_row_add), . - NAMESPACE(ntt_multiply_row_add)
 
 // Gives a sum of products modulo 2^16, and overwrites the sum.
@@ -1871,7 +1902,9 @@ NAMESPACE(ntt_multiply_row_add):
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #50668
     movt r2, #65523
     movw r3, #38264
@@ -2446,6 +2479,7 @@ NAMESPACE(ntt_inverse):
     vmov s2, r4
     bne.w .L16
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.
@@ -2493,7 +2527,9 @@ ntt_inverse_table1:
     .global NAMESPACE(pack_rounded)
     .type NAMESPACE(pack_rounded), %function
 NAMESPACE(pack_rounded):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4
     movt r2, #4
     movw r3, #16
@@ -2558,6 +2594,7 @@ NAMESPACE(pack_rounded):
     subs.w r3, r3, #1
     bne.w .L17
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(pack_rounded), . - NAMESPACE(pack_rounded)
 
 // Packs the top 6 of the 13 bits of poly + 32 - 2^12 subtrahend.
@@ -2569,7 +2606,9 @@ NAMESPACE(pack_rounded):
     .global NAMESPACE(pack_hidden)
     .type NAMESPACE(pack_hidden), %function
 NAMESPACE(pack_hidden):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #32
     movt r3, #32
     movw r4, #61440
@@ -2750,6 +2789,7 @@ NAMESPACE(pack_hidden):
     subs.w r5, r5, #1
     bne.w .L18
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(pack_hidden), . - NAMESPACE(pack_hidden)
 
 // Packs the top 1 of the 13 bits of poly + 2016 - 2^7 subtrahend.
@@ -2761,7 +2801,9 @@ NAMESPACE(pack_hidden):
     .global NAMESPACE(pack_message)
     .type NAMESPACE(pack_message), %function
 NAMESPACE(pack_message):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #2016
     movt r3, #2016
     movw r4, #65408
@@ -2946,6 +2988,7 @@ NAMESPACE(pack_message):
     subs.w r5, r5, #1
     bne.w .L19
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(pack_message), . - NAMESPACE(pack_message)
 
 // Packs a folded secret for the secret key.
@@ -2956,7 +2999,9 @@ NAMESPACE(pack_message):
     .global NAMESPACE(pack_secret)
     .type NAMESPACE(pack_secret), %function
 NAMESPACE(pack_secret):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4
     // 4 times
 .L20:
@@ -3171,4 +3216,5 @@ NAMESPACE(pack_secret):
     subs.w r2, r2, #1
     bne.w .L20
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(pack_secret), . - NAMESPACE(pack_secret)

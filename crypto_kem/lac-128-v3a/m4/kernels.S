@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -17,7 +18,9 @@
     .global NAMESPACE(ntt_short)
     .type NAMESPACE(ntt_short), %function
 NAMESPACE(ntt_short):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #576
     movw r3, #65512
     movt r3, #65535
@@ -427,6 +430,7 @@ NAMESPACE(ntt_short):
     vmov s0, r3
     bne.w .L4
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_short), . - NAMESPACE(ntt_short)
 
 // Constants of ntt_short.
@@ -466,7 +470,9 @@ ntt_short_table1:
     .global NAMESPACE(ntt_bytes)
     .type NAMESPACE(ntt_bytes), %function
 NAMESPACE(ntt_bytes):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #576
     movw r3, #65512
     movt r3, #65535
@@ -884,6 +890,7 @@ NAMESPACE(ntt_bytes):
     vmov s0, r3
     bne.w .L8
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_bytes), . - NAMESPACE(ntt_bytes)
 
 // Constants of ntt_bytes.
@@ -923,7 +930,9 @@ ntt_bytes_table1:
     .global NAMESPACE(ntt_expand)
     .type NAMESPACE(ntt_expand), %function
 NAMESPACE(ntt_expand):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4095
     movt r2, #24325
     movw r3, #4097
@@ -981,6 +990,7 @@ NAMESPACE(ntt_expand):
     subs.w r5, r5, #1
     bne.w .L9
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_expand), . - NAMESPACE(ntt_expand)
 
 // Constants of ntt_expand.
@@ -1006,7 +1016,9 @@ ntt_expand_table0:
     .global NAMESPACE(ntt_multiply)
     .type NAMESPACE(ntt_multiply), %function
 NAMESPACE(ntt_multiply):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4095
     movt r2, #24325
     movw r3, #4097
@@ -1160,6 +1172,7 @@ NAMESPACE(ntt_multiply):
     vmov s2, r2
     bne.w .L10
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply), . - NAMESPACE(ntt_multiply)
 
 // Gives product + e modulo 251, and overwrites the product. `out` may be `e`.
@@ -1171,7 +1184,9 @@ NAMESPACE(ntt_multiply):
     .global NAMESPACE(ntt_inverse_add)
     .type NAMESPACE(ntt_inverse_add), %function
 NAMESPACE(ntt_inverse_add):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #14586
     movt r3, #65422
     movw r4, #21456
@@ -2103,6 +2118,7 @@ NAMESPACE(ntt_inverse_add):
     vmov r5, s12
     bne.w .L14
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inverse_add), . - NAMESPACE(ntt_inverse_add)
 
 // Constants of ntt_inverse_add.

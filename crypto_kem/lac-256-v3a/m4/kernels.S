@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -17,8 +18,11 @@
     .global NAMESPACE(ntt_short)
     .type NAMESPACE(ntt_short), %function
 NAMESPACE(ntt_short):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     vpush {s16-s17}
+    .cfi_def_cfa_offset 44; .cfi_offset 264, -44
     movw r2, #576
     movw r3, #65512
     movt r3, #65535
@@ -416,7 +420,9 @@ NAMESPACE(ntt_short):
     subs.w r3, r3, #1
     bne.w .L4
     vpop {s16-s17}
+    .cfi_def_cfa_offset 36; .cfi_restore 264
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_short), . - NAMESPACE(ntt_short)
 
 // Constants of ntt_short.
@@ -472,8 +478,11 @@ ntt_short_table1:
     .global NAMESPACE(ntt_bytes)
     .type NAMESPACE(ntt_bytes), %function
 NAMESPACE(ntt_bytes):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     vpush {s16-s17}
+    .cfi_def_cfa_offset 44; .cfi_offset 264, -44
     movw r2, #576
     movw r3, #65512
     movt r3, #65535
@@ -879,7 +888,9 @@ NAMESPACE(ntt_bytes):
     subs.w r3, r3, #1
     bne.w .L9
     vpop {s16-s17}
+    .cfi_def_cfa_offset 36; .cfi_restore 264
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_bytes), . - NAMESPACE(ntt_bytes)
 
 // Constants of ntt_bytes.
@@ -935,7 +946,9 @@ ntt_bytes_table1:
     .global NAMESPACE(ntt_expand)
     .type NAMESPACE(ntt_expand), %function
 NAMESPACE(ntt_expand):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4095
     movt r2, #24325
     movw r3, #4097
@@ -993,6 +1006,7 @@ NAMESPACE(ntt_expand):
     subs.w r5, r5, #1
     bne.w .L11
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_expand), . - NAMESPACE(ntt_expand)
 
 // Constants of ntt_expand.
@@ -1026,7 +1040,9 @@ ntt_expand_table0:
     .global NAMESPACE(ntt_multiply)
     .type NAMESPACE(ntt_multiply), %function
 NAMESPACE(ntt_multiply):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4095
     movt r2, #24325
     movw r3, #4097
@@ -1180,6 +1196,7 @@ NAMESPACE(ntt_multiply):
     vmov s2, r2
     bne.w .L12
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply), . - NAMESPACE(ntt_multiply)
 
 // Gives product + e modulo 251, and overwrites the product. `out` may be `e`.
@@ -1191,7 +1208,9 @@ NAMESPACE(ntt_multiply):
     .global NAMESPACE(ntt_inverse_add)
     .type NAMESPACE(ntt_inverse_add), %function
 NAMESPACE(ntt_inverse_add):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #14586
     movt r3, #65422
     movw r4, #21456
@@ -2109,6 +2128,7 @@ NAMESPACE(ntt_inverse_add):
     vmov r5, s12
     bne.w .L17
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inverse_add), . - NAMESPACE(ntt_inverse_add)
 
 // Constants of ntt_inverse_add.

@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -18,7 +19,9 @@
     .global NAMESPACE(unpack_matrix)
     .type NAMESPACE(unpack_matrix), %function
 NAMESPACE(unpack_matrix):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #65528
     movt r2, #65528
     movw r3, #4
@@ -216,6 +219,7 @@ NAMESPACE(unpack_matrix):
     subs.w r3, r3, #1
     bne.w .L1
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_matrix), . - NAMESPACE(unpack_matrix)
 
 // Folds 10-bit fields, each at the top of its lane. The bytes may lie in the upper half of
@@ -227,7 +231,9 @@ NAMESPACE(unpack_matrix):
     .global NAMESPACE(unpack_rounded)
     .type NAMESPACE(unpack_rounded), %function
 NAMESPACE(unpack_rounded):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #65472
     movt r2, #65472
     movw r3, #8
@@ -321,6 +327,7 @@ NAMESPACE(unpack_rounded):
     subs.w r3, r3, #1
     bne.w .L2
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_rounded), . - NAMESPACE(unpack_rounded)
 
 // Folds a binomial secret. The bytes may lie in the upper half of `folded`.
@@ -331,7 +338,9 @@ NAMESPACE(unpack_rounded):
     .global NAMESPACE(sample_binomial)
     .type NAMESPACE(sample_binomial), %function
 NAMESPACE(sample_binomial):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #33
     movt r2, #33
     movw r3, #31
@@ -606,6 +615,7 @@ NAMESPACE(sample_binomial):
     subs.w r4, r4, #1
     bne.w .L3
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(sample_binomial), . - NAMESPACE(sample_binomial)
 
 // Folds a stored secret, from the low 4 bits of each coefficient. The bytes may lie in the upper
@@ -617,7 +627,9 @@ NAMESPACE(sample_binomial):
     .global NAMESPACE(unpack_secret)
     .type NAMESPACE(unpack_secret), %function
 NAMESPACE(unpack_secret):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4
     // 4 times
 .L4:
@@ -790,6 +802,7 @@ NAMESPACE(unpack_secret):
     subs.w r2, r2, #1
     bne.w .L4
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_secret), . - NAMESPACE(unpack_secret)
 
 // Transforms a folded polynomial in place.
@@ -799,7 +812,9 @@ NAMESPACE(unpack_secret):
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #1
     movt r1, #60832
     movw r2, #43995
@@ -1484,6 +1499,7 @@ NAMESPACE(ntt_forward):
     vmov s0, r3
     bne.w .L7
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -1523,7 +1539,9 @@ ntt_forward_table1:
     .global NAMESPACE(ntt_expand)
     .type NAMESPACE(ntt_expand), %function
 NAMESPACE(ntt_expand):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #41983
     movt r2, #4161
     movw r3, #41985
@@ -1557,6 +1575,7 @@ NAMESPACE(ntt_expand):
     subs.w r5, r5, #1
     bne.w .L8
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_expand), . - NAMESPACE(ntt_expand)
 
 // Constants of ntt_expand.
@@ -1583,7 +1602,9 @@ ntt_expand_table0:
     .global NAMESPACE(ntt_multiply)
     .type NAMESPACE(ntt_multiply), %function
 NAMESPACE(ntt_multiply):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #41983
     movt r3, #4161
     movw r4, #41985
@@ -1643,6 +1664,7 @@ NAMESPACE(ntt_multiply):
     vmov s3, r0
     bne.w .L9
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply), . - NAMESPACE(ntt_multiply)
 
 // Adds the product of a transformed polynomial and expanded secrets.
@@ -1654,7 +1676,9 @@ NAMESPACE(ntt_multiply):
     .global NAMESPACE(ntt_multiply_add)
     .type NAMESPACE(ntt_multiply_add), %function
 NAMESPACE(ntt_multiply_add):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #41983
     movt r3, #4161
     movw r4, #41985
@@ -1724,6 +1748,7 @@ NAMESPACE(ntt_multiply_add):
     vmov r2, s4
     bne.w .L10
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply_add), . - NAMESPACE(ntt_multiply_add)
 
 // Writes the product of 2 transformed public polynomials and expanded secrets. `sum` may be
@@ -1736,7 +1761,9 @@ NAMESPACE(ntt_multiply_add):
     .global NAMESPACE(ntt_multiply_row)
     .type NAMESPACE(ntt_multiply_row), %function
 NAMESPACE(ntt_multiply_row):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #41983
     movt r3, #4161
     movw r4, #41985
@@ -1823,6 +1850,7 @@ NAMESPACE(ntt_multiply_row):
     vmov s3, r0
     bne.w .L11
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply_row), . - NAMESPACE(ntt_multiply_row)
 
 // Gives a sum of products modulo 2^16, and overwrites the sum.
@@ -1833,7 +1861,9 @@ NAMESPACE(ntt_multiply_row):
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #61078
     movt r2, #13
     movw r3, #53718
@@ -2408,6 +2438,7 @@ NAMESPACE(ntt_inverse):
     vmov s2, r4
     bne.w .L15
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.
@@ -2455,7 +2486,9 @@ ntt_inverse_table1:
     .global NAMESPACE(pack_rounded)
     .type NAMESPACE(pack_rounded), %function
 NAMESPACE(pack_rounded):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4
     movt r2, #4
     movw r3, #16
@@ -2520,6 +2553,7 @@ NAMESPACE(pack_rounded):
     subs.w r3, r3, #1
     bne.w .L16
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(pack_rounded), . - NAMESPACE(pack_rounded)
 
 // Packs the top 3 of the 13 bits of poly + 32 - 2^12 subtrahend.
@@ -2531,7 +2565,9 @@ NAMESPACE(pack_rounded):
     .global NAMESPACE(pack_hidden)
     .type NAMESPACE(pack_hidden), %function
 NAMESPACE(pack_hidden):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #32
     movt r3, #32
     movw r4, #61440
@@ -2708,6 +2744,7 @@ NAMESPACE(pack_hidden):
     subs.w r5, r5, #1
     bne.w .L17
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(pack_hidden), . - NAMESPACE(pack_hidden)
 
 // Packs the top 1 of the 13 bits of poly + 1568 - 2^10 subtrahend.
@@ -2719,7 +2756,9 @@ NAMESPACE(pack_hidden):
     .global NAMESPACE(pack_message)
     .type NAMESPACE(pack_message), %function
 NAMESPACE(pack_message):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #1568
     movt r3, #1568
     movw r4, #64512
@@ -2897,6 +2936,7 @@ NAMESPACE(pack_message):
     subs.w r5, r5, #1
     bne.w .L18
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(pack_message), . - NAMESPACE(pack_message)
 
 // Packs a folded secret for the secret key.
@@ -2907,7 +2947,9 @@ NAMESPACE(pack_message):
     .global NAMESPACE(pack_secret)
     .type NAMESPACE(pack_secret), %function
 NAMESPACE(pack_secret):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4
     // 4 times
 .L19:
@@ -3122,4 +3164,5 @@ NAMESPACE(pack_secret):
     subs.w r2, r2, #1
     bne.w .L19
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(pack_secret), . - NAMESPACE(pack_secret)

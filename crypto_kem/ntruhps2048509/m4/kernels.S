@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -17,7 +18,9 @@
     .global NAMESPACE(any_prepare)
     .type NAMESPACE(any_prepare), %function
 NAMESPACE(any_prepare):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
     movw r2, #0
     mov.w r3, r0
     addw r3, r3, #1232
@@ -201,6 +204,7 @@ NAMESPACE(any_prepare):
     subs.w r2, r2, #1
     bne.w .L3
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size NAMESPACE(any_prepare), . - NAMESPACE(any_prepare)
 
 // out = a b in x^509 - 1 modulo 2048, big x big. Toeplitz 528 = 4 x 3 x 2 x 22.
@@ -212,10 +216,15 @@ NAMESPACE(any_prepare):
     .global NAMESPACE(any_multiply)
     .type NAMESPACE(any_multiply), %function
 NAMESPACE(any_multiply):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     vpush {s16-s19}
+    .cfi_def_cfa_offset 52; .cfi_offset 264, -52; .cfi_offset 265, -44
     sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4148
     subw sp, sp, #1976
+    .cfi_def_cfa_offset 6124
     movw r3, #0
     mov.w r4, sp
     strh.w r3, [r4, #36]
@@ -2215,9 +2224,13 @@ NAMESPACE(any_multiply):
     vmov r0, s1
     bne.w .L12
     add.w sp, sp, #4096
+    .cfi_def_cfa_offset 2028
     addw sp, sp, #1976
+    .cfi_def_cfa_offset 52
     vpop {s16-s19}
+    .cfi_def_cfa_offset 36; .cfi_restore 264; .cfi_restore 265
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(any_multiply), . - NAMESPACE(any_multiply)
 
 // Constants of any_multiply.
@@ -2241,9 +2254,13 @@ any_multiply_table0:
     .global NAMESPACE(multiply_digits_3)
     .type NAMESPACE(multiply_digits_3), %function
 NAMESPACE(multiply_digits_3):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     vpush {s16-s19}
+    .cfi_def_cfa_offset 52; .cfi_offset 264, -52; .cfi_offset 265, -44
     subw sp, sp, #2064
+    .cfi_def_cfa_offset 2116
     mov.w r3, sp
     movw r4, #63
     vmov s0, r0
@@ -3072,8 +3089,11 @@ NAMESPACE(multiply_digits_3):
     strh.w r1, [r2, #6]
     strh.w r0, [r2, #8]
     addw sp, sp, #2064
+    .cfi_def_cfa_offset 52
     vpop {s16-s19}
+    .cfi_def_cfa_offset 36; .cfi_restore 264; .cfi_restore 265
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(multiply_digits_3), . - NAMESPACE(multiply_digits_3)
 
 // out is congruent to a b modulo (4, x^509 - 1). It may be a or b.
@@ -3085,8 +3105,11 @@ NAMESPACE(multiply_digits_3):
     .global NAMESPACE(multiply_digits_4)
     .type NAMESPACE(multiply_digits_4), %function
 NAMESPACE(multiply_digits_4):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     subw sp, sp, #2064
+    .cfi_def_cfa_offset 2100
     mov.w r3, sp
     movw r4, #63
     vmov s0, r0
@@ -3590,7 +3613,9 @@ NAMESPACE(multiply_digits_4):
     strh.w r1, [r2, #6]
     strh.w r0, [r2, #8]
     addw sp, sp, #2064
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(multiply_digits_4), . - NAMESPACE(multiply_digits_4)
 
 // Reads n - 1 signed fields of 11 bits.
@@ -3601,7 +3626,9 @@ NAMESPACE(multiply_digits_4):
     .global NAMESPACE(unpack_centred)
     .type NAMESPACE(unpack_centred), %function
 NAMESPACE(unpack_centred):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #15
     // 15 times
 .L26:
@@ -3791,6 +3818,7 @@ NAMESPACE(unpack_centred):
     sbfx r1, r1, #9, #11
     strh.w r1, [r0, #54]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_centred), . - NAMESPACE(unpack_centred)
 
 // Packs the low 11 bits of n - 1 coefficients.
@@ -3801,7 +3829,9 @@ NAMESPACE(unpack_centred):
     .global NAMESPACE(pack_fields)
     .type NAMESPACE(pack_fields), %function
 NAMESPACE(pack_fields):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #15
     // 15 times
 .L27:
@@ -4001,6 +4031,7 @@ NAMESPACE(pack_fields):
     ubfx r1, r1, #16, #8
     strb.w r1, [r0, #38]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(pack_fields), . - NAMESPACE(pack_fields)
 
 // Reads n - 1 fields of 30 bits, each times 4.
@@ -4011,7 +4042,9 @@ NAMESPACE(pack_fields):
     .global NAMESPACE(unpack_sort_keys)
     .type NAMESPACE(unpack_sort_keys), %function
 NAMESPACE(unpack_sort_keys):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #31
     // 31 times
 .L28:
@@ -4153,4 +4186,5 @@ NAMESPACE(unpack_sort_keys):
     bic.w r1, r1, #3
     str.w r1, [r0, #44]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_sort_keys), . - NAMESPACE(unpack_sort_keys)

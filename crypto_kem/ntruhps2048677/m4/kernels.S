@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -17,7 +18,9 @@
     .global NAMESPACE(any_prepare)
     .type NAMESPACE(any_prepare), %function
 NAMESPACE(any_prepare):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
     movw r2, #0
     mov.w r3, r0
     addw r3, r3, #1680
@@ -186,6 +189,7 @@ NAMESPACE(any_prepare):
     subs.w r2, r2, #1
     bne.w .L3
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size NAMESPACE(any_prepare), . - NAMESPACE(any_prepare)
 
 // out = a b in x^677 - 1 modulo 2048, big x big. Toeplitz 720 = 4 x 3 x 3 x 20.
@@ -197,9 +201,13 @@ NAMESPACE(any_prepare):
     .global NAMESPACE(any_multiply)
     .type NAMESPACE(any_multiply), %function
 NAMESPACE(any_multiply):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     sub.w sp, sp, #8192
+    .cfi_def_cfa_offset 8228
     subw sp, sp, #88
+    .cfi_def_cfa_offset 8316
     movw r3, #0
     mov.w r4, sp
     movw r5, #2
@@ -2951,8 +2959,11 @@ NAMESPACE(any_multiply):
     vmov r0, s1
     bne.w .L15
     add.w sp, sp, #8192
+    .cfi_def_cfa_offset 124
     addw sp, sp, #88
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(any_multiply), . - NAMESPACE(any_multiply)
 
 // Constants of any_multiply.
@@ -2993,8 +3004,11 @@ any_multiply_table0:
     .global NAMESPACE(multiply_digits_3)
     .type NAMESPACE(multiply_digits_3), %function
 NAMESPACE(multiply_digits_3):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     subw sp, sp, #2720
+    .cfi_def_cfa_offset 2756
     mov.w r3, sp
     movw r4, #84
     vmov s0, r0
@@ -3583,7 +3597,9 @@ NAMESPACE(multiply_digits_3):
     strh.w r1, [r2, #6]
     strh.w r0, [r2, #8]
     addw sp, sp, #2720
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(multiply_digits_3), . - NAMESPACE(multiply_digits_3)
 
 // out is congruent to a b modulo (4, x^677 - 1). It may be a or b.
@@ -3595,8 +3611,11 @@ NAMESPACE(multiply_digits_3):
     .global NAMESPACE(multiply_digits_4)
     .type NAMESPACE(multiply_digits_4), %function
 NAMESPACE(multiply_digits_4):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     subw sp, sp, #2720
+    .cfi_def_cfa_offset 2756
     mov.w r3, sp
     movw r4, #84
     vmov s0, r0
@@ -3990,7 +4009,9 @@ NAMESPACE(multiply_digits_4):
     strh.w r1, [r2, #6]
     strh.w r0, [r2, #8]
     addw sp, sp, #2720
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(multiply_digits_4), . - NAMESPACE(multiply_digits_4)
 
 // Reads n - 1 signed fields of 11 bits.
@@ -4001,7 +4022,9 @@ NAMESPACE(multiply_digits_4):
     .global NAMESPACE(unpack_centred)
     .type NAMESPACE(unpack_centred), %function
 NAMESPACE(unpack_centred):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21
     // 21 times
 .L29:
@@ -4117,6 +4140,7 @@ NAMESPACE(unpack_centred):
     sbfx r1, r1, #1, #11
     strh.w r1, [r0, #6]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_centred), . - NAMESPACE(unpack_centred)
 
 // Packs the low 11 bits of n - 1 coefficients.
@@ -4127,7 +4151,9 @@ NAMESPACE(unpack_centred):
     .global NAMESPACE(pack_fields)
     .type NAMESPACE(pack_fields), %function
 NAMESPACE(pack_fields):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21
     // 21 times
 .L30:
@@ -4249,6 +4275,7 @@ NAMESPACE(pack_fields):
     ubfx r1, r1, #8, #8
     strb.w r1, [r0, #5]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(pack_fields), . - NAMESPACE(pack_fields)
 
 // Reads n - 1 fields of 30 bits, each times 4.
@@ -4259,7 +4286,9 @@ NAMESPACE(pack_fields):
     .global NAMESPACE(unpack_sort_keys)
     .type NAMESPACE(unpack_sort_keys), %function
 NAMESPACE(unpack_sort_keys):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #42
     // 42 times
 .L31:
@@ -4365,4 +4394,5 @@ NAMESPACE(unpack_sort_keys):
     bic.w r1, r1, #3
     str.w r1, [r0, #12]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_sort_keys), . - NAMESPACE(unpack_sort_keys)

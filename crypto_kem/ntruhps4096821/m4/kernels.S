@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -17,7 +18,9 @@
     .global NAMESPACE(any_prepare)
     .type NAMESPACE(any_prepare), %function
 NAMESPACE(any_prepare):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #0
     mov.w r3, r0
     add.w r3, r3, #4096
@@ -320,6 +323,7 @@ NAMESPACE(any_prepare):
     subs.w r2, r2, #1
     bne.w .L5
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(any_prepare), . - NAMESPACE(any_prepare)
 
 // out = a b in x^821 - 1 modulo 4096, big x big. Toeplitz 864 = 3 x 3 x 3 x 2 x 16.
@@ -331,10 +335,15 @@ NAMESPACE(any_prepare):
     .global NAMESPACE(any_multiply)
     .type NAMESPACE(any_multiply), %function
 NAMESPACE(any_multiply):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     vpush {s16-s23}
+    .cfi_def_cfa_offset 68; .cfi_offset 264, -68; .cfi_offset 265, -60; .cfi_offset 266, -52; .cfi_offset 267, -44
     sub.w sp, sp, #8192
+    .cfi_def_cfa_offset 8260
     subw sp, sp, #1600
+    .cfi_def_cfa_offset 9860
     movw r3, #0
     mov.w r4, sp
     movw r5, #2
@@ -2192,9 +2201,13 @@ NAMESPACE(any_multiply):
     uadd16 r0, r1, r0
     uadd16 r0, r0, r6
     add.w sp, sp, #8192
+    .cfi_def_cfa_offset 1668
     addw sp, sp, #1600
+    .cfi_def_cfa_offset 68
     vpop {s16-s23}
+    .cfi_def_cfa_offset 36; .cfi_restore 264; .cfi_restore 265; .cfi_restore 266; .cfi_restore 267
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(any_multiply), . - NAMESPACE(any_multiply)
 
 // Constants of any_multiply.
@@ -2228,7 +2241,9 @@ any_multiply_table0:
     .global NAMESPACE(small_prepare)
     .type NAMESPACE(small_prepare), %function
 NAMESPACE(small_prepare):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #56798
     movt r2, #65501
     movw r3, #4691
@@ -2747,6 +2762,7 @@ NAMESPACE(small_prepare):
     subs.w r3, r3, #1
     bne.w .L23
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(small_prepare), . - NAMESPACE(small_prepare)
 
 // Constants of small_prepare.
@@ -2803,9 +2819,13 @@ small_prepare_table1:
     .global NAMESPACE(small_multiply)
     .type NAMESPACE(small_multiply), %function
 NAMESPACE(small_multiply):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
     subw sp, sp, #2720
+    .cfi_def_cfa_offset 6852
     movw r3, #56798
     movt r3, #65501
     movw r4, #4691
@@ -4335,8 +4355,11 @@ NAMESPACE(small_multiply):
     sbfx r0, r0, #0, #12
     strh.w r0, [r6, #0]
     add.w sp, sp, #4096
+    .cfi_def_cfa_offset 2756
     addw sp, sp, #2720
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(small_multiply), . - NAMESPACE(small_multiply)
 
 // Constants of small_multiply.
@@ -4459,8 +4482,11 @@ small_multiply_table4:
     .global NAMESPACE(multiply_digits_3)
     .type NAMESPACE(multiply_digits_3), %function
 NAMESPACE(multiply_digits_3):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     subw sp, sp, #3328
+    .cfi_def_cfa_offset 3364
     mov.w r3, sp
     movw r4, #102
     vmov s0, r0
@@ -5131,7 +5157,9 @@ NAMESPACE(multiply_digits_3):
     strh.w r1, [r2, #6]
     strh.w r0, [r2, #8]
     addw sp, sp, #3328
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(multiply_digits_3), . - NAMESPACE(multiply_digits_3)
 
 // out is congruent to a b modulo (4, x^821 - 1). It may be a or b.
@@ -5143,8 +5171,11 @@ NAMESPACE(multiply_digits_3):
     .global NAMESPACE(multiply_digits_4)
     .type NAMESPACE(multiply_digits_4), %function
 NAMESPACE(multiply_digits_4):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     subw sp, sp, #3328
+    .cfi_def_cfa_offset 3364
     mov.w r3, sp
     movw r4, #102
     vmov s0, r0
@@ -5584,7 +5615,9 @@ NAMESPACE(multiply_digits_4):
     strh.w r1, [r2, #6]
     strh.w r0, [r2, #8]
     addw sp, sp, #3328
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(multiply_digits_4), . - NAMESPACE(multiply_digits_4)
 
 // Reads n - 1 signed fields of 12 bits.
@@ -5595,7 +5628,9 @@ NAMESPACE(multiply_digits_4):
     .global NAMESPACE(unpack_centred)
     .type NAMESPACE(unpack_centred), %function
 NAMESPACE(unpack_centred):
+    .cfi_startproc
     push.w {r4, r5, r6, lr}
+    .cfi_def_cfa_offset 16; .cfi_offset r4, -16; .cfi_offset r5, -12; .cfi_offset r6, -8; .cfi_offset lr, -4
     movw r2, #102
     // 102 times
 .L53:
@@ -5639,6 +5674,7 @@ NAMESPACE(unpack_centred):
     sbfx r1, r1, #4, #12
     strh.w r1, [r0, #6]
     pop.w {r4, r5, r6, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_centred), . - NAMESPACE(unpack_centred)
 
 // Packs the low 12 bits of n - 1 coefficients.
@@ -5649,7 +5685,9 @@ NAMESPACE(unpack_centred):
     .global NAMESPACE(pack_fields)
     .type NAMESPACE(pack_fields), %function
 NAMESPACE(pack_fields):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, lr}
+    .cfi_def_cfa_offset 20; .cfi_offset r4, -20; .cfi_offset r5, -16; .cfi_offset r6, -12; .cfi_offset r7, -8; .cfi_offset lr, -4
     movw r2, #102
     // 102 times
 .L54:
@@ -5695,6 +5733,7 @@ NAMESPACE(pack_fields):
     ubfx r1, r1, #8, #8
     strb.w r1, [r0, #5]
     pop.w {r4, r5, r6, r7, pc}
+    .cfi_endproc
     .size NAMESPACE(pack_fields), . - NAMESPACE(pack_fields)
 
 // Reads n - 1 fields of 30 bits, each times 4.
@@ -5705,7 +5744,9 @@ NAMESPACE(pack_fields):
     .global NAMESPACE(unpack_sort_keys)
     .type NAMESPACE(unpack_sort_keys), %function
 NAMESPACE(unpack_sort_keys):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #51
     // 51 times
 .L55:
@@ -5811,4 +5852,5 @@ NAMESPACE(unpack_sort_keys):
     bic.w r1, r1, #3
     str.w r1, [r0, #12]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_sort_keys), . - NAMESPACE(unpack_sort_keys)

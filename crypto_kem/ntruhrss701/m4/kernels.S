@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -17,7 +18,9 @@
     .global NAMESPACE(any_prepare)
     .type NAMESPACE(any_prepare), %function
 NAMESPACE(any_prepare):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     mov.w r2, r0
     addw r2, r2, #1560
     movw r3, #38
@@ -189,6 +192,7 @@ NAMESPACE(any_prepare):
     subs.w r2, r2, #1
     bne.w .L2
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(any_prepare), . - NAMESPACE(any_prepare)
 
 // out = a b in x^701 - 1 modulo 8192, big x big. Toeplitz 702 = 3 x 3 x 3 x 26.
@@ -200,9 +204,13 @@ NAMESPACE(any_prepare):
     .global NAMESPACE(any_multiply)
     .type NAMESPACE(any_multiply), %function
 NAMESPACE(any_multiply):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
     subw sp, sp, #3864
+    .cfi_def_cfa_offset 7996
     movw r3, #0
     mov.w r4, sp
     strh r3, [r4], #2
@@ -4049,8 +4057,11 @@ NAMESPACE(any_multiply):
     pkhbt r0, r1, r0
     strh.w r0, [r2, #936]
     add.w sp, sp, #4096
+    .cfi_def_cfa_offset 3900
     addw sp, sp, #3864
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(any_multiply), . - NAMESPACE(any_multiply)
 
 // Constants of any_multiply.
@@ -4085,9 +4096,13 @@ any_multiply_table0:
     .global NAMESPACE(multiply_digits_3)
     .type NAMESPACE(multiply_digits_3), %function
 NAMESPACE(multiply_digits_3):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     vpush {s16-s17}
+    .cfi_def_cfa_offset 44; .cfi_offset 264, -44
     subw sp, sp, #2848
+    .cfi_def_cfa_offset 2892
     mov.w r3, sp
     movw r4, #87
     vmov s0, r0
@@ -4845,8 +4860,11 @@ NAMESPACE(multiply_digits_3):
     strh.w r1, [r2, #6]
     strh.w r0, [r2, #8]
     addw sp, sp, #2848
+    .cfi_def_cfa_offset 44
     vpop {s16-s17}
+    .cfi_def_cfa_offset 36; .cfi_restore 264
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(multiply_digits_3), . - NAMESPACE(multiply_digits_3)
 
 // out is congruent to a b modulo (4, x^701 - 1). It may be a or b.
@@ -4858,8 +4876,11 @@ NAMESPACE(multiply_digits_3):
     .global NAMESPACE(multiply_digits_4)
     .type NAMESPACE(multiply_digits_4), %function
 NAMESPACE(multiply_digits_4):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     subw sp, sp, #2848
+    .cfi_def_cfa_offset 2884
     mov.w r3, sp
     movw r4, #87
     vmov s0, r0
@@ -5334,7 +5355,9 @@ NAMESPACE(multiply_digits_4):
     strh.w r1, [r2, #6]
     strh.w r0, [r2, #8]
     addw sp, sp, #2848
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(multiply_digits_4), . - NAMESPACE(multiply_digits_4)
 
 // Reads n - 1 signed fields of 13 bits.
@@ -5345,7 +5368,9 @@ NAMESPACE(multiply_digits_4):
     .global NAMESPACE(unpack_centred)
     .type NAMESPACE(unpack_centred), %function
 NAMESPACE(unpack_centred):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21
     // 21 times
 .L25:
@@ -5545,6 +5570,7 @@ NAMESPACE(unpack_centred):
     sbfx r1, r1, #0, #13
     strh.w r1, [r0, #54]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_centred), . - NAMESPACE(unpack_centred)
 
 // Packs the low 13 bits of n - 1 coefficients.
@@ -5555,7 +5581,9 @@ NAMESPACE(unpack_centred):
     .global NAMESPACE(pack_fields)
     .type NAMESPACE(pack_fields), %function
 NAMESPACE(pack_fields):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21
     // 21 times
 .L26:
@@ -5761,4 +5789,5 @@ NAMESPACE(pack_fields):
     ubfx r1, r1, #8, #8
     strb.w r1, [r0, #45]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(pack_fields), . - NAMESPACE(pack_fields)

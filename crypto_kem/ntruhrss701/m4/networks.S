@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -15,7 +16,9 @@
     .global NAMESPACE(divsteps_2)
     .type NAMESPACE(divsteps_2), %function
 NAMESPACE(divsteps_2):
+    .cfi_startproc
     push.w {r4-r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldm.w r0, {r2-r6}
     mov.w r12, r6
     // For each array: the base of the chain's offsets, and where to enter it
@@ -378,6 +381,7 @@ NAMESPACE(divsteps_2):
 .L2:
     str.w r11, [r0, #196]
     bx lr
+    .cfi_endproc
     .size NAMESPACE(divsteps_2), . - NAMESPACE(divsteps_2)
 
 // Runs a batch of divsteps modulo 3, and returns delta: see divsteps.h.
@@ -386,7 +390,9 @@ NAMESPACE(divsteps_2):
     .global NAMESPACE(divsteps_3)
     .type NAMESPACE(divsteps_3), %function
 NAMESPACE(divsteps_3):
+    .cfi_startproc
     push.w {r4-r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldm.w r0, {r2-r6}
     mov.w r12, r6
     // For each array: the base of the chain's offsets, and where to enter it
@@ -911,4 +917,5 @@ NAMESPACE(divsteps_3):
 .L5:
     str.w r11, [r0, #396]
     bx lr
+    .cfi_endproc
     .size NAMESPACE(divsteps_3), . - NAMESPACE(divsteps_3)

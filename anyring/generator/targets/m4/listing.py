@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from anyring.generator.core.header import NOTICE, in_ascii
+from anyring.generator.targets.m4.unwinding import Frame
 
 _CONDITION = "eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le"
 _HAS_NARROW_FORM = re.compile(
@@ -15,7 +16,10 @@ _HAS_NARROW_FORM = re.compile(
     rf"(?:{_CONDITION})?"
 )
 _ALWAYS_NARROW = re.compile(r"it[te]{0,3}|bx|blx|cbn?z|nop")
-_WIDE_ADDRESS = re.compile(r"#-\d+\]|\]!|\], #")  # Clang refuses `.w` with these
+# These have only a wide form, and Clang refuses `.w` with them.
+_ALWAYS_WIDE = re.compile(r"#-\d+\]|\]!|\], #|^(adc|sbc)\w* \w+, \w+, #")
+# Clang wants all three operands of these.
+_TWO_OPERANDS = re.compile(r"^((?:add|sub|adc|sbc|rsb|and|orr|eor|bic)s?) (\w+), #")
 _WORDS_PER_LINE = 8
 
 
@@ -38,10 +42,12 @@ class Listing:
             *([f'#include "{header}"', ""] if header else []),
             "    .syntax unified",
             "    .thumb",
+            "    .cfi_sections .debug_frame",
         ]
         self._off_boundary = False
         self._split_run = 0
         self._labels = 0
+        self._frame = Frame()
 
     def symbol(self, name: str) -> str:
         return f"{self._macro}({name})" if self._macro else name
@@ -59,17 +65,20 @@ class Listing:
         self._lines += [f"    // {line}".rstrip() for line in text.splitlines()]
 
     def emit(self, *instructions: str) -> None:
-        for instruction in instructions:
+        for written in instructions:
+            instruction = _TWO_OPERANDS.sub(r"\1 \2, \2, #", written)
             mnemonic, _, operands = instruction.partition(" ")
             if mnemonic.endswith(".n") or _ALWAYS_NARROW.fullmatch(mnemonic):
                 self._off_boundary, self._split_run = not self._off_boundary, 0
             else:
-                if _HAS_NARROW_FORM.fullmatch(mnemonic) and not _WIDE_ADDRESS.search(operands):
+                if _HAS_NARROW_FORM.fullmatch(mnemonic) and not _ALWAYS_WIDE.search(instruction):
                     mnemonic += ".w"
                 self._split_run += self._off_boundary
                 if self._split_run >= 3:
                     raise ValueError(f"third wide instruction off a word boundary: {instruction}")
             self._lines.append(f"    {mnemonic} {operands}".rstrip())
+            if directives := self._frame.describe(instruction):
+                self._lines.append(f"    {'; '.join(directives)}")
 
     def new_label(self) -> str:
         self._labels += 1
@@ -80,6 +89,7 @@ class Listing:
         name = name or self.new_label()
         if self._off_boundary:
             self.emit("nop")
+        self._frame.end_epilogue()
         self._lines.append(f"{name}:")
         return name
 
@@ -90,16 +100,24 @@ class Listing:
         self._lines += ["", *(f"// {line}".rstrip() for line in contract.splitlines())]
         self._lines += [f'    .section .text.{name}, "ax", %progbits', "    .balign 4"]
         self._lines += [f"    .global {symbol}"] * exported
-        self._lines += [f"    .type {symbol}, %function", f"{symbol}:"]
-        self._off_boundary, self._split_run = False, 0
+        self._lines += [f"    .type {symbol}, %function", f"{symbol}:", "    .cfi_startproc"]
+        self._off_boundary, self._split_run, self._frame = False, 0, Frame()
         yield
-        self._lines.append(f"    .size {symbol}, . - {symbol}")
+        if self._lines[-1].startswith("    .cfi_"):  # for code after the return, which there is not
+            self._lines.pop()
+        self._lines += ["    .cfi_endproc", f"    .size {symbol}, . - {symbol}"]
 
     def table(self, name: str, about: str, words: Sequence[int], section: str = "rodata") -> None:
-        """Local 32-bit constants. Section "data" puts them in SRAM."""
-        flags = "aw" if section == "data" else "a"
+        """Local 32-bit constants. Section "data" puts them in SRAM, for secrets to index. Such a
+        table is aligned to its size, so that it never lies across two banks."""
+        flags, alignment = (
+            ("aw", 4 << (len(words) - 1).bit_length()) if section == "data" else ("a", 4)
+        )
         self._lines += ["", *(f"// {line}" for line in about.splitlines())]
-        self._lines += [f'    .section .{section}.{name}, "{flags}", %progbits', "    .balign 4"]
+        self._lines += [
+            f'    .section .{section}.{name}, "{flags}", %progbits',
+            f"    .balign {alignment}",
+        ]
         self._lines += [f"    .type {name}, %object", f"{name}:"]
         for start in range(0, len(words), _WORDS_PER_LINE):
             self._lines.append(
