@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Mapping
+import re
 from pathlib import Path
 
-from anyring import workspace
 from anyring.commands import plan
 from anyring.errors import Failure
+from anyring.files import read_limited
 from anyring.generator import request
+from anyring.runners.transaction import MOST_BYTES, Transaction
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, required=True, metavar="DIR")
     add("--name", default="poly_mul", help="of the function and its files; default: poly_mul")
     add("--check", action="store_true", help="also build it, test it and time it")
-    add("--force", action="store_true", help="replace files that this command did not write")
+    add("--force", action="store_true", help="replace files that you wrote or edited")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -32,31 +33,26 @@ def run(options: argparse.Namespace) -> None:
     from anyring.runners import multiplier
 
     sources = standalone.kernel_files(choice.proof, options.target)
-    files = sources | standalone.supporting_files(choice.proof, product)
-    other_source = {f"{name}.c", f"{name}.S"} - files.keys()
-    _write(folder, files, other_source, standalone.STAMP, options.force)
+    files = sources | standalone.supporting_files(choice.proof, product, _prefix(folder, name))
+    Transaction(
+        folder,
+        files,
+        options.force,
+        obsolete=[f"{name}.c", f"{name}.S"],  # the source for another target
+        looks_ours=lambda data: standalone.STAMP.encode() in data,
+    ).commit()
     print(f"{product}\n{choice.candidates[0].plan}\nWrote {', '.join(files)} in {folder}")
     if options.check:
         for line in multiplier.check(product, choice.proof, options.target, sources):
             print(line, flush=True)
 
 
-def _write(
-    folder: Path, files: Mapping[str, str], stale: set[str], stamp: str, force: bool
-) -> None:
-    """Nothing is written unless everything may be."""
-
-    def is_ours(path: Path) -> bool:
-        return path.is_file() and stamp.encode() in path.read_bytes()
-
-    for path in (folder / name for name in files):
-        if path.is_dir() or (path.parent.exists() and not path.parent.is_dir()):
-            raise Failure(f"cannot write {path}: something else is in its place")
-        if path.exists() and not force and not is_ours(path):
-            raise Failure(f"{path} was not written by this command; use --force to replace it")
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        workspace.write_atomically(folder / name, text)
-    for name in stale:
-        if is_ours(folder / name):
-            (folder / name).unlink()
+def _prefix(folder: Path, name: str) -> str:
+    """A folder's first kernel has bounds.md and self_test.c. Others put their names first."""
+    owners = {"test/self_test.h": rb"#define KERNEL (\w+)", "bounds.md": rb"# Bounds of (\w+)"}
+    for file, pattern in owners.items():
+        path = folder / file
+        owner = re.search(pattern, read_limited(path, MOST_BYTES)) if path.is_file() else None
+        if (owner and owner[1] != name.encode()) or path.with_name(f"{name}_{path.name}").exists():
+            return f"{name}_"
+    return ""

@@ -20,7 +20,11 @@ _ROWS = 12
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--ring", required=True, help='x^n + 1, x^n - 1 or a trinomial, as in "x^761-x-1"')
-    add("--modulus", required=True, metavar="Q", help="from 2 to 2^32, prime or not")
+    add(
+        "--modulus",
+        metavar="Q",
+        help="from 2 to 2^32, prime or not; or write the ring as Z_Q[x]/(...)",
+    )
     add("--small", metavar="BOUND", help="on the second operand's coefficients; default: none")
     add("--weight", metavar="COUNT", help="most non-zero coefficients of the second operand")
     add("--products", metavar="COUNT", default="1", help="how many to add up; default: 1")

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
 
 from anyring.errors import Failure
 from anyring.generator.product import Product, Ring
+from anyring.generator.reserved import RESERVED
 
 DEGREES = range(16, 4097)
 MOST_MODULUS = 1 << 32
@@ -18,21 +20,30 @@ _FORMS = 'x^n + 1, x^n - 1 or a trinomial such as "x^761 - x - 1"'
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹]+")
 _DASHES = dict.fromkeys(map(ord, "−‐‑‒–—―"), "-")
 _TERM = re.compile(r"([+-])(?:(\d+)\*?)?(?:([a-z])(?:\^(?:(\d+)|\{(\d+)\}|\((\d+)\)))?)?")
-_RESERVED = re.compile(
-    r"(anyring|self_test)\w*|\w+_t|[rsdqv]\d+|i\d|lanes?\w*|terms|a|b|out|first|second|sum|digits\d"
-    r"|area|prepared|main|asm|linux|unix|sp|lr|pc|fp|ip|puts|printf|mem(cpy|set|move|cmp)|alignas"
-    r"|alignof|auto|bool|break|case|char|const|constexpr|continue|default|defined|do|double|else"
-    r"|enum|extern|false|float|for|goto|if|inline|int|long|nullptr|register|restrict|return|short"
-    r"|signed|sizeof|static|static_assert|struct|switch|thread_local|true|typedef|typeof|union"
-    r"|unsigned|void|volatile|while|exp|log|pow|sin|cos|abs|div|exit|free|malloc|remainder|round"
+# Z_3329[x]/(...), and Z[x], Z_q[x], Z_{2^13}[x], (Z/3329Z)[x], F_3329[x] or GF(3329)[x] likewise.
+_QUOTIENT = re.compile(
+    r"(?:r_?q?:?=)?(?:(?:\(?(?P<kind>z|g?f)[_/]?(?P<modulus>[^\[]*?)z?\)?\[(?P<letter>[a-z])\])?/)?"
+    r"[(<⟨](?P<polynomial>.*)[)>⟩]"
 )
+_POWER = re.compile(r"(0x[0-9a-f]+|[0-9]+)(?:\^([0-9]{1,3}|\{[0-9]{1,3}\}|\([0-9]{1,3}\)))?")
+_LATEX = {
+    r"\\math(?:bb|bf)\s*\{?(\w)\}?": r"\1",
+    r"\\(?:cdot|times)": "*",
+    r"\\langle": "<",
+    r"\\rangle": ">",
+    r"\\left|\\right|\$": "",
+}
 
 
 def _plain(text: str) -> str:
     """Typographic forms as ASCII, with spaces gone unless they part two digits."""
+    for pattern, replacement in _LATEX.items():
+        text = re.sub(pattern, replacement, text)
     text = _SUPERSCRIPTS.sub(r"^\g<0>", text.replace("\ufeff", ""))
     text = unicodedata.normalize("NFKC", text).translate(_DASHES).lower().replace("**", "^")
-    return re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", text.replace("·", "*").replace("×", "*"))
+    return re.sub(
+        r"(?<!\d)\s+|\s+(?!\d)", "", text.replace("·", "*").replace("⋅", "*").replace("×", "*")
+    )
 
 
 def parse_ring(text: str) -> Ring:
@@ -40,11 +51,11 @@ def parse_ring(text: str) -> Ring:
         return Failure(f"the ring {text[:60]!r} {cause}; give {_FORMS}")
 
     plain = _plain(text[:1000])
-    if match := re.fullmatch(r"(?:(?:z_?q?\[[a-z]\])?/)?[(<⟨](.*)[)>⟩]", plain):
-        plain = match[1]
+    letters = set()
+    if quotient := _QUOTIENT.fullmatch(plain):
+        plain, letters = quotient["polynomial"], {quotient["letter"]} - {None}
     pieces = re.split(r"(?=[+-])", plain if plain.startswith(("+", "-")) else "+" + plain)[1:]
     coefficients: dict[int, int] = {}
-    letters = set()
     for piece in pieces:
         term = _TERM.fullmatch(piece)
         if not term or len(piece) == 1 or len(piece) > 30 or not piece.isascii():
@@ -68,24 +79,48 @@ def parse_ring(text: str) -> Ring:
 
 
 def parse_number(what: str, text: str, least: int, most: int) -> int:
-    """Decimal, hexadecimal, or a power of two with an offset, such as 2^23 - 8191."""
+    """Decimal or hexadecimal, or a sum of products of powers, such as 2^23 - 2^13 + 1."""
     plain = re.sub(r"[,_' ](?=\d{3}\b|\d{3}_)", "", _plain(text[:100]))
-    if match := re.fullmatch(r"2\^([0-9]{1,3})([+-][0-9]+)?", plain):
-        value = (1 << int(match[1])) + int(match[2] or 0)
-    elif re.fullmatch(r"[+-]?[0-9]+|0x[0-9a-f]+", plain):
-        value = int(plain, 16 if "x" in plain else 10)
-    else:
-        raise Failure(f"{what} must be a whole number, not {text[:60]!r}")
+    value = 0
+    for term in re.split(r"(?=[+-])", plain if plain.startswith(("+", "-")) else "+" + plain)[1:]:
+        product = -1 if term.startswith("-") else 1
+        for factor in term[1:].split("*"):
+            if len(text) > 100 or not (power := _POWER.fullmatch(factor)):
+                raise Failure(f"{what} must be a whole number, not {text[:60]!r}")
+            base = int(power[1], 16 if "x" in power[1] else 10)
+            product *= base ** int((power[2] or "1").strip("{}()"))
+        value += product
     if not least <= value <= most:
         limit = "2^32" if most == MOST_MODULUS else most
         raise Failure(f"{what} must be from {least} to {limit}, not {text[:60]}")
     return value
 
 
+def parse_modulus(ring: str, modulus: str | None) -> int:
+    """The ring's own, as in Z_3329[x]/(x^256 + 1), or the one given apart. Both must agree."""
+    given = None if modulus is None else parse_number("the modulus", modulus, 2, MOST_MODULUS)
+    quotient = _QUOTIENT.fullmatch(_plain(ring[:1000]))
+    text = (
+        re.sub(r"^\{(.*)\}$|^\((.*?)\)?$", r"\1\2", quotient["modulus"] or "") if quotient else ""
+    )
+    if not quotient or text in ("", "q", "p"):
+        if given is None:
+            raise Failure("give --modulus, or put it in the ring, as in Z_3329[x]/(x^256 + 1)")
+        return given
+    own = parse_number("the ring's modulus", text, 2, MOST_MODULUS)
+    if quotient["kind"] != "z" and any(own % d == 0 for d in range(2, math.isqrt(own) + 1)):
+        raise Failure(
+            f"{own} is not prime, so that field is not the integers modulo it; write Z_{own}"
+        )
+    if given not in (None, own):
+        raise Failure(f"the ring's modulus is {own}, but --modulus is {given}")
+    return own
+
+
 def parse_product(
-    ring: str, modulus: str, small: str | None, weight: str | None, products: str
+    ring: str, modulus: str | None, small: str | None, weight: str | None, products: str
 ) -> Product:
-    parsed, q = parse_ring(ring), parse_number("the modulus", modulus, 2, MOST_MODULUS)
+    parsed, q = parse_ring(ring), parse_modulus(ring, modulus)
     most_terms = min(MOST_TERMS, MOST_COEFFICIENTS // parsed.n)
     return Product(
         parsed,
@@ -103,6 +138,6 @@ def parse_name(text: str) -> str:
             f"the name {text[:60]!r} must start with a lower-case letter, and have at most 48 "
             "letters, digits and underscores"
         )
-    if _RESERVED.fullmatch(text):
-        raise Failure(f"the name {text!r} is reserved in C or in the generated code")
+    if RESERVED.fullmatch(text):
+        raise Failure(f"the name {text!r} is reserved by C, its library or the generated code")
     return text

@@ -28,8 +28,8 @@ def kernel_files(proof: Proof, target: str) -> dict[str, str]:
     return {file: text.replace(NOTICE, STAMP) for file, text in texts.items()}
 
 
-def supporting_files(proof: Proof, product: Product) -> dict[str, str]:
-    """The self-test and the bounds report."""
+def supporting_files(proof: Proof, product: Product, prefix: str = "") -> dict[str, str]:
+    """The self-test and the bounds report. `prefix` sets them apart from another kernel's."""
     name, ring = proof.kernel.name, product.ring
     macros = {
         "KERNEL": name,
@@ -42,16 +42,19 @@ def supporting_files(proof: Proof, product: Product) -> dict[str, str]:
         "TERMS": product.terms,
         "WEIGHT": product.weight or ring.n,
     }
-    for prefix, bound in (("BIG", product.centred), ("SMALL", product.second_operand)):
-        macros[f"{prefix}_LEAST"] = f"(-INT64_C({-bound.low}))"
-        macros[f"{prefix}_GREATEST"] = f"INT64_C({bound.high})"
+    for operand, bound in (("BIG", product.centred), ("SMALL", product.second_operand)):
+        macros[f"{operand}_LEAST"] = f"(-INT64_C({-bound.low}))"
+        macros[f"{operand}_GREATEST"] = f"INT64_C({bound.high})"
     header, source = (
         files(__package__).joinpath(f"self_test/self_test.{x}").read_text() for x in "hc"
     )
     for macro, value in macros.items():
         header = re.sub(rf"(?m)^(#define {macro}) .*", rf"\1 {value}", header)
+    header, source = (
+        re.sub(r"\bself_test\b", f"{prefix}self_test", text) for text in (header, source)
+    )
     return {
-        "test/self_test.h": f"{comment(STAMP)}\n{header}",
-        "test/self_test.c": f"{comment(STAMP)}\n{source}",
-        "bounds.md": bounds_report(f"Bounds of {name}", [proof], STAMP),
+        f"test/{prefix}self_test.h": f"{comment(STAMP)}\n{header}",
+        f"test/{prefix}self_test.c": f"{comment(STAMP)}\n{source}",
+        f"{prefix}bounds.md": bounds_report(f"Bounds of {name}", [proof], STAMP),
     }

@@ -56,6 +56,11 @@ static int self_test_agrees(void) {
     return agrees;
 }
 
+/* Apart, so that no local variable can hide the kernel, whatever its name. */
+static void self_test_multiply(void) {
+    KERNEL(self_test_out, self_test_a, self_test_b);
+}
+
 int self_test(void) {
     static const int styles[CASES][2] = {{0, 0}, {0, 1}, {1, 1}, {2, 2}, {3, 3}, {3, 3}};
     uint64_t state = 1;
@@ -69,14 +74,14 @@ int self_test(void) {
                 self_test_b[i] = 0;
             }
         }
-        KERNEL(self_test_out, self_test_a, self_test_b);
+        self_test_multiply();
         failures += !self_test_agrees();
     }
     return failures;
 }
 
 #ifndef NO_MAIN
-#include <stdio.h>
+int puts(const char *text); /* stdio.h would bring names that the kernel may have */
 
 int main(void) {
     int failures = self_test();
