@@ -19,7 +19,9 @@ TEST_TOOLS := gcc clang arm-none-eabi-gcc qemu-system-arm valgrind pkg-config \
 # These set up the Python environment and any missing tool first.
 RUN := $(PYTHON) -m anyring.bootstrap
 DEVELOP := $(RUN) --develop
-PYTEST := $(PYTHON) -m anyring.tools $(TEST_TOOLS) && $(DEVELOP) -m pytest -n auto --dist worksteal -q
+# $(call pytest,flags). Only a full run needs the large packages of `verify`.
+pytest = $(PYTHON) -m anyring.tools $(TEST_TOOLS) && $(DEVELOP) $(if $(filter --full,$1),--verify) \
+    -m pytest -n auto --dist worksteal -q $1
 
 .DEFAULT_GOAL := all
 include mupq/mk/settings.mk
@@ -30,10 +32,10 @@ include mupq/mk/library.mk
 .PHONY: test verify benchmark generate lint clean
 
 test:
-	@$(PYTEST) $(PYTEST_FLAGS)
+	@$(call pytest,$(PYTEST_FLAGS))
 
 verify:
-	@$(PYTEST) --full -m verify $(PYTEST_FLAGS)
+	@$(call pytest,--full -m verify $(PYTEST_FLAGS))
 
 benchmark:
 	@$(PYTHON) benchmarks.py

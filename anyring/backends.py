@@ -39,7 +39,10 @@ AVX2 = InstructionSet(
     home="host",
     parts=("vector", "avx2"),
     flags=("-march=haswell", "-maes"),
-    cpu_features=frozenset({"avx2", "bmi2", "aes", "pclmulqdq"}),
+    # All that those flags let a compiler use. lib/anyring.c tests for the same.
+    cpu_features=frozenset(
+        {"avx2", "bmi1", "bmi2", "abm", "movbe", "popcnt", "fma", "f16c", "aes", "pclmulqdq"}
+    ),
     supercop_abi="amd64",
 )
 NEON = InstructionSet("neon", home="aarch64", parts=("vector", "neon"), supercop_abi="aarch64")

@@ -1,6 +1,8 @@
 """Lets a checkout run with nothing activated: it makes .venv if this Python lacks a dependency.
 
-    python3 -m anyring.bootstrap [--develop] ARGUMENTS...    runs `python ARGUMENTS...` there
+    python3 -m anyring.bootstrap [--develop] [--verify] ARGUMENTS...
+
+That runs `python ARGUMENTS...` there. Each flag adds that list of pyproject.toml's.
 
 This runs before the environment exists, so it uses only the standard library.
 """
@@ -15,22 +17,24 @@ import shlex
 import subprocess
 import sys
 from importlib import metadata
+from itertools import takewhile
 from pathlib import Path
 from typing import NoReturn
 
-from anyring import tools
+from anyring import tools, workspace
 from anyring.errors import Failure
 
 ROOT = Path(__file__).resolve().parent.parent
 OLDEST_PYTHON = (3, 10)
 
 
-def requirements(develop: bool) -> list[str]:
+def requirements(develop: bool, verify: bool = False) -> list[str]:
     """From pyproject.toml. Python 3.10 has no TOML reader."""
-    names = "dependencies|develop" if develop else "dependencies"
+    lists = {"dependencies": True, "develop": develop, "verify": verify}
+    names = "|".join(name for name, is_wanted in lists.items() if is_wanted)
     text = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
-    lists = re.findall(rf"^(?:{names}) = \[$(.*?)^\]", text, re.MULTILINE | re.DOTALL)
-    return re.findall(r'^ +"(.+?)"', "".join(lists), re.MULTILINE)
+    bodies = re.findall(rf"^(?:{names}) = \[$(.*?)^\]", text, re.MULTILINE | re.DOTALL)
+    return re.findall(r'^ +"(.+?)"', "".join(bodies), re.MULTILINE)
 
 
 def _numbers(version: str) -> list[int]:
@@ -71,6 +75,7 @@ def interpreter(wanted: list[str]) -> str:
     home = ROOT if os.access(ROOT, os.W_OK) else ROOT / os.environ.get("BUILD_DIR", "build")
     environment = home / ".venv"
     python = environment / "bin/python"
+    workspace.require_writable(environment, workspace.BUILD_DIR_ADVICE)
     environment.mkdir(parents=True, exist_ok=True)
     with (environment / "installed.txt").open("a+") as record:
         fcntl.flock(record, fcntl.LOCK_EX)
@@ -81,10 +86,10 @@ def interpreter(wanted: list[str]) -> str:
     return str(python)
 
 
-def run(arguments: list[str], develop: bool = False) -> NoReturn:
+def run(arguments: list[str], develop: bool = False, verify: bool = False) -> NoReturn:
     """Replaces this process with `python ARGUMENTS...`."""
     try:
-        python = interpreter(requirements(develop))
+        python = interpreter(requirements(develop, verify))
     except subprocess.CalledProcessError as error:
         sys.exit(f"set-up failed. To try again by hand, run:\n{shlex.join(error.cmd)}")
     except (Failure, OSError) as error:
@@ -99,6 +104,5 @@ def script(command: str) -> NoReturn:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--develop"]:
-        run(sys.argv[2:], develop=True)
-    run(sys.argv[1:])
+    flags = list(takewhile(lambda word: word in ("--develop", "--verify"), sys.argv[1:]))
+    run(sys.argv[1 + len(flags) :], "--develop" in flags, "--verify" in flags)

@@ -10,13 +10,15 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from anyring import backends, workspace
+from anyring import backends, checkout, workspace
 from anyring.errors import Failure
+from anyring.files import MIB, read_limited
 from anyring.runners import host
 from anyring.schemes import SCHEMES
 
 BACKENDS = tuple(backends.instruction_sets_by_name())  # the names of our implementations
 HOST_BACKEND = "neon" if host.IS_ARM else "avx2"  # the host's tuned instruction set
+MOST_HEADER_BYTES = 4 * MIB
 SOURCE_SUFFIXES = (".c", ".S", ".s")
 AVX2_FEATURES = set(backends.AVX2.cpu_features)
 
@@ -55,7 +57,9 @@ class Implementation:
 
     @property
     def api(self) -> str:
-        return "" if self.files else (self.directory / "api.h").read_text(errors="replace")
+        if self.files:
+            return ""
+        return read_limited(self.directory / "api.h", MOST_HEADER_BYTES).decode(errors="replace")
 
     @property
     def primitive(self) -> str:
@@ -155,6 +159,7 @@ def select(
     ]
     if not chosen:
         raise Failure("every scheme is excluded")
+    checkout.require_links(each.directory for each in chosen)
     return sorted(chosen, key=lambda each: schemes.index(each.scheme))
 
 

@@ -9,8 +9,10 @@ from pathlib import Path
 
 from anyring import workspace
 from anyring.errors import Failure
+from anyring.files import MIB
 from anyring.runners.implementations import Implementation
 
+MOST_SOURCE_BYTES = 64 * MIB
 PLAIN_NAME = re.compile(r"[A-Za-z0-9_.+-]+")
 # Neither #include nor make's lists of dependencies can spell these.
 IMPOSSIBLE = re.compile(r'["\\:;=|%\x00-\x1f]')
@@ -73,6 +75,12 @@ def variables_for(implementation: Implementation) -> dict[str, str]:
 
 def _source(path: Path, link: Path, home: Path) -> Path:
     """The file itself, or else one with a plain name that includes it."""
+    if not path.is_file():
+        raise Failure(f"{path} is not a file that can be read")
+    if path.stat().st_size > MOST_SOURCE_BYTES:
+        raise Failure(
+            f"{path} is larger than {MOST_SOURCE_BYTES // MIB} MiB, the limit for a source"
+        )
     if link == home and PLAIN_NAME.fullmatch(path.name):
         return link / path.name
     if found := IMPOSSIBLE.search(path.name):

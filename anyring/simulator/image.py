@@ -15,6 +15,9 @@ from elftools.elf.constants import P_FLAGS, SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
 from anyring.errors import Failure
+from anyring.files import MIB
+
+MOST_BYTES = 256 * MIB  # of the file, and of the memory that it asks for
 
 # addr2line prints an address, and then these two lines for each function that is inlined there.
 PLACE = re.compile(r"^(.*)\n(.*):(\d+|\?)(?: \(discriminator \d+\))?$", re.MULTILINE)
@@ -51,6 +54,10 @@ def is_named(symbol: str, name: str) -> bool:
 class Image:
     def __init__(self, path: Path) -> None:
         self.path = path
+        if path.stat().st_size > MOST_BYTES:
+            raise Failure(
+                f"{path} is larger than {MOST_BYTES // MIB} MiB, the limit for an ELF file"
+            )
         try:
             with path.open("rb") as stream:
                 elf = ELFFile(stream)
@@ -71,6 +78,8 @@ class Image:
 
     def _read_memory(self, elf: Any) -> None:
         segments = list(elf.iter_segments("PT_LOAD"))
+        if sum(max(s["p_memsz"], s["p_filesz"]) for s in segments) > MOST_BYTES:
+            raise Failure(f"{self.path} asks for more than {MOST_BYTES // MIB} MiB of memory")
         self.spans = [
             (range(s["p_vaddr"], s["p_vaddr"] + s["p_memsz"]), bool(s["p_flags"] & P_FLAGS.PF_W))
             for s in segments

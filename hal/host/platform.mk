@@ -21,7 +21,11 @@ LINK_FLAGS := $(LDFLAGS)
 ifeq ($(PLATFORM) $(HOST_SYSTEM),host Darwin)
 include hal/host/macos.mk
 else
-PLATFORM_FLAGS := -fPIC -Wa,--noexecstack $(CPPFLAGS) $(CFLAGS)
+# One object without these would switch them off for the whole program that links libanyring.
+protections_x86_64 := -fcf-protection
+protections_aarch64 := -mbranch-protection=standard
+protections := $(if $(filter +library,$(VARIANT)),$(protections_$(HOST_MACHINE)))
+PLATFORM_FLAGS := -fPIC -Wa,--noexecstack $(protections) $(CPPFLAGS) $(CFLAGS)
 IMAGE_FLAGS := -shared -Wl,-Bsymbolic,-z,defs $(LDFLAGS)
 SONAME := libanyring.so.0
 LINKED_NAME := libanyring.so

@@ -47,11 +47,12 @@ flags_of = -I$1 $(if $(call is_own,$1),,$(EXTRA_FLAGS)) $(call flags_for,$(call 
 # defines their rules. A real path may hold any character, so it is never part of what is evaluated.
 objects_in = $(patsubst %,$1/%.o,$(notdir $2))
 define compile_into
-$1/sources.settings: FORCE
+$1/sources.settings: FORCE | toolchain
 	$$(call remember,$$(realpath $2) $(subst $(comma),;,$3))
 $(foreach source,$2,
 $1/$(notdir $(source)).o: $(source) $1/sources.settings $(OUT)/compiler.settings
-	$(Q)$(COMPILE) $3 -MMD -MP -c -o $$@ $$<
+	$(Q)$(COMPILE) $3 -MMD -MP -MT $$@ -MF $$@.needs -c -o $$(PARTIAL) $$<
+	$(Q){ [ ! -f $$@.needs ] || mv -f $$@.needs $$(@:.o=.d); } && $$(FINISH)
 )
 -include $(wildcard $1/*.d)
 endef
@@ -63,7 +64,7 @@ endef
 
 $(OBJ)/%.a:
 	@echo "  AR  $@"
-	$(Q)rm -f $@ && $(ARCHIVER) qcs $@ $^
+	$(Q)rm -f $(PARTIAL) && $(ARCHIVER) qcs $(PARTIAL) $^ && $(FINISH)
 
 define implementation_archive
 $(call compile_into,$(OBJ)/$(call name_of,$1),$(call sources_of,$1),$(call flags_of,$1))

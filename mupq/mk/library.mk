@@ -31,12 +31,13 @@ library_objects := $(call objects_in,$(OBJ)/library,lib/anyring.c $(RANDOM)) $(s
 
 $(OBJ)/libanyring.a: $(library_objects)
 
-$(OBJ)/shared.settings: FORCE
+$(OBJ)/shared.settings: FORCE | toolchain
 	$(call remember,$(SHARED_FLAGS))
 
 $(OBJ)/$(SONAME): $(library_objects) $(EXPORTS) $(OBJ)/shared.settings
 	@echo "  LD  $@"
-	$(Q)$(COMPILE) $(SHARED_FLAGS) $(DROP_UNUSED) -o $@ $(library_objects) $(LINK_FLAGS)
+	$(Q)$(COMPILE) $(SHARED_FLAGS) $(DROP_UNUSED) -o $(PARTIAL) $(library_objects) $(LINK_FLAGS)
+	$(Q)$(FINISH)
 
 library: $(OBJ)/libanyring.a $(OBJ)/$(SONAME)
 

@@ -24,7 +24,7 @@ hal_sources := $(sort $(HAL_SOURCES) $(IMAGE_HAL_SOURCES) $(RANDOM) $(BENCHMARK_
 $(eval $(call compile_into,$(OBJ)/hal,$(hal_sources),$(STRICT) -fno-lto -Icommon -Ihal))
 hal_objects = $(call objects_in,$(OBJ)/hal,$(HAL_SOURCES) mupq/report.c $(filter hal/%,$1))
 
-$(OUT)/iterations.settings: FORCE
+$(OUT)/iterations.settings: FORCE | toolchain
 	$(call remember,$(MUPQ_ITERATIONS))
 
 program_headers := $(wildcard mupq/*.h mupq/*/*.h hal/*.h common/*.h benchmarks/kernels/*.h)
@@ -39,18 +39,19 @@ $(OUT)/elf/$(call name_of,$1)_$2.elf: $(wildcard mupq/$2.c mupq/$(call primitive
 	@mkdir -p $$(@D)
 	$(Q)$(COMPILE) $(call flags_of,$1) -Imupq -Imupq/$(call primitive_of,$1) -DBACKEND_$(notdir $1) \
 	    -DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS) $(API_FLAGS) \
-	    -o $$@ $$(filter %.c %.o,$$^) $$(filter %.a,$$^) $(DROP_UNUSED) $(LINK_FLAGS)
+	    -o $$(PARTIAL) $$(filter %.c %.o,$$^) $$(filter %.a,$$^) $(DROP_UNUSED) $(LINK_FLAGS)
+	$(Q)$$(FINISH)
 endef
 $(foreach path,$(PATHS),$(foreach name,$(PROGRAMS) kernels exercise,\
     $(eval $(call program,$(path),$(name),$(or $(random_$(name)),$(RANDOM))))))
 
 $(OUT)/bin/%.bin: $(OUT)/elf/%.elf
 	@mkdir -p $(@D)
-	$(Q)$(OBJCOPY) -O binary $< $@
+	$(Q)$(OBJCOPY) -O binary $< $(PARTIAL) && $(FINISH)
 
 $(OUT)/bin/%.hex: $(OUT)/elf/%.elf
 	@mkdir -p $(@D)
-	$(Q)$(OBJCOPY) -O ihex $< $@
+	$(Q)$(OBJCOPY) -O ihex $< $(PARTIAL) && $(FINISH)
 
 # pqm4's elf/ and bin/ are links to those of the platform last built, if the sources are writable.
 .PHONY: all programs links

@@ -35,10 +35,21 @@ whole_archives = -Wl,--whole-archive $1 -Wl,--no-whole-archive
 include mupq/mk/table.mk
 include hal/$(PLATFORM)/platform.mk
 
+compiler_version := $(shell $(COMPILER) --version 2>/dev/null)
+# GCC can keep machine code beside its own form, so that `size` and other linkers read the archives.
+lto_flags := -flto $(if $(findstring clang,$(compiler_version)),,-ffat-lto-objects)
+
 COMPILE := $(COMPILER) $(optimise_$(OPT)) -g -ffunction-sections -fdata-sections -fno-common \
-    $(if $(filter 1,$(LTO)),-flto -ffat-lto-objects) \
+    $(if $(filter 1,$(LTO)),$(lto_flags)) \
     $(if $(filter 1,$(CACHED_SRAM)),-DANYRING_CACHED_SRAM) $(PLATFORM_FLAGS) $(EXTRA_CFLAGS)
 STRICT := -std=c99 -Wall -Wextra -Wshadow -Werror
+
+# A recipe writes $(PARTIAL) and then runs $(FINISH), so that a build that is killed leaves no half
+# of a file under its real name. A crash of the machine can still leave an empty one.
+PARTIAL = $@.partial
+FINISH = mv -f $(PARTIAL) $@
+outputs := $(foreach suffix,o a elf bin hex so.0 dylib,-o -name '*.$(suffix)')
+$(shell find $(OUT) -type f -size 0 \( -name '*.d' $(outputs) \) -exec rm -f {} + 2>/dev/null)
 
 # $(call remember,text) rewrites the target only if it holds other text. What depends on such a
 # file is rebuilt exactly when its flags or its list of sources change. The shell reads
@@ -50,6 +61,12 @@ remember = $(if $(call differs,$(shell cat $@ 2>/dev/null),$1),\
 $(OUT)/compiler.settings: FORCE | toolchain
 	$(call remember,$(COMPILE) $(STRICT) $(LINK_FLAGS) $(shell $(COMPILER) --version))
 
+links_are_text = $(shell grep -ls '^\.\./' crypto_kem/saber/ref/*)
+build_dir_is_writable = $(shell mkdir -p $(OUT) 2>/dev/null && test -w $(OUT) && echo yes)
+build_dir_advice := set BUILD_DIR to a folder that you may write in
+
 .PHONY: toolchain
 toolchain:
+	$(if $(links_are_text),@$(PYTHON) -m anyring.checkout)
+	$(if $(build_dir_is_writable),,$(error cannot write in $(BUILD_DIR); $(build_dir_advice)))
 	$(if $(toolchain_found),,@$(PYTHON) -m anyring.tools $(firstword $(COMPILER)))

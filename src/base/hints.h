@@ -6,11 +6,15 @@
 #define INLINE static inline __attribute__((always_inline))
 
 /* Before a loop. Unrolling lets an array that it indexes live in registers. */
+#if !defined(__OPTIMIZE__) /* GCC then warns of some hints that it ignores them */
+#define ROLLED
+#define UNROLLED
+#elif defined(__clang__)
 #define ROLLED _Pragma("GCC unroll 1")
-#if defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
+#define ROLLED _Pragma("GCC unroll 1")
 #define UNROLLED _Pragma("GCC unroll 64")
 #endif
 

@@ -11,7 +11,7 @@ import zipfile
 import pytest
 from scripts import executable
 
-from anyring import bootstrap, tools, workspace
+from anyring import backends, bootstrap, tools, workspace
 from anyring.errors import Failure
 from anyring.runners.build import environment_for_make
 from anyring.runners.implementations import own
@@ -89,6 +89,23 @@ def test_the_environment_is_made_only_when_needed_and_only_once(tmp_path, monkey
     assert created == [["rich>=999"], ["rich>=1,<2"]]
 
 
+CHOICE = """#include <anyring.h>
+#include <stdio.h>
+int main(void) {
+    const anyring_kem *kem = anyring_kem_find("saber");
+    uint8_t pk[kem->public_key_bytes], sk[kem->secret_key_bytes];
+    return kem->keypair(pk, sk) || puts(kem->implementation) < 0;
+}
+"""
+
+
+def assert_protected(linker, archive, features):
+    """The linker keeps a feature only if every member has it."""
+    joined = archive.with_name("joined.o")
+    output_of(linker, "-r", "--whole-archive", archive, "-o", joined)
+    assert features in output_of("readelf", "-n", joined)
+
+
 def test_the_library(tmp_path):
     output_of("make", "-j2", "install", "PREFIX=/opt/ring", f"DESTDIR={tmp_path}", cwd=ROOT)
     folder = tmp_path / "opt/ring/lib"
@@ -115,9 +132,15 @@ def test_the_library(tmp_path):
 
     assert set(run(ROOT / "test/library_user.c", "-pthread").split()) == set(map(fastest, SCHEMES))
     if platform.machine() == "x86_64":
-        for cpu, backend in (("Nehalem", "ref"), ("Haswell", "avx2")):
+        example.write_text(CHOICE)
+        run(example)
+        features = "avx2 bmi1 bmi2 abm movbe popcnt fma f16c aes pclmulqdq"
+        assert set(features.split()) == backends.AVX2.cpu_features
+        lacking = {f"max,-{feature}": "ref" for feature in features.split()}
+        for cpu, backend in {"Nehalem": "ref", "Haswell": "avx2", "max": "avx2", **lacking}.items():
             command = ["qemu-x86_64", "-cpu", cpu, "-E", f"LD_LIBRARY_PATH={folder}", "program"]
-            assert f"\nsaber/{backend}\n" in output_of(*command, cwd=tmp_path)
+            assert output_of(*command, cwd=tmp_path).split()[-1] == backend, cpu
+        assert_protected("ld", folder / "libanyring.a", "IBT, SHSTK")
     for name, options in (("libanyring.a", "-g"), ("libanyring.so", "-D")):
         symbols = output_of("nm", options, "--defined-only", folder / name)
         assert not re.findall(r" [TDBR] (?!anyring_).*", symbols)
@@ -132,6 +155,8 @@ def test_the_library_chooses_neon_on_aarch64(tmp_path):
     output_of(tools.AARCH64_COMPILER, f"-I{tmp_path}/include", *sources, "-o", tmp_path / "program")
     chosen = output_of("qemu-aarch64", "-cpu", "cortex-a72", tmp_path / "program").split()
     assert set(chosen) == {f"{scheme}/neon" for scheme in SCHEMES}
+    assert_protected("aarch64-linux-gnu-ld", tmp_path / "lib/libanyring.a", "BTI, PAC")
+    assert output_of("qemu-aarch64", "-cpu", "max", tmp_path / "program").split() == chosen
 
 
 def test_the_wheel_works_anywhere_with_no_checkout(tmp_path):

@@ -16,6 +16,8 @@ from anyring.runners.platforms import Target
 from anyring.runners.staging import make_path
 from anyring.workspace import build_dir, locked
 
+pytestmark = pytest.mark.full  # `make test` does not install Zig
+
 # Asked for its version, it would leave a file a.o behind.
 ZIG = f'#!/bin/sh\n[ "$1" = --version ] || exec "{sys.executable}" -m ziglang'
 
@@ -45,6 +47,7 @@ def test_the_mach_o_program_prints_the_test_vectors(target):
     assert printed_by(MAC(), target) == portable.run("testvectors").lines
 
 
+@pytest.mark.verify("macOS")
 def test_the_shared_library_has_its_four_functions_and_its_path(tmp_path):
     """Zig's linker accepts the list of exports, but hides nothing."""
     path = tmp_path / "host+library/obj/libanyring.0.dylib"
@@ -56,6 +59,7 @@ def test_the_shared_library_has_its_four_functions_and_its_path(tmp_path):
     assert "/opt/lib/libanyring.0.dylib" in [each.name for each in library.libraries]
 
 
+@pytest.mark.verify("macOS")
 def test_an_image_holds_the_whole_implementation(tmp_path):
     path = tmp_path / "image"
     MAC().make([path], find("saber/neon"), IMAGE=str(path))

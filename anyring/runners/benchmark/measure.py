@@ -6,6 +6,7 @@ import re
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from anyring.errors import Failure
@@ -99,10 +100,11 @@ def kernels(target: Target) -> Entry:
 
 def size(target: Target) -> Entry:
     """pqm4's sizes of the archive, and on a Cortex-M4 all that the three operations link in."""
-    build, archive = target.build, str(target.build.archive(target.implementation))
-    build.make([build.archive(target.implementation)], target.implementation)
+    build = replace(target.build, lto=False)  # or else Clang's archive holds no machine code
+    archive = build.archive(target.implementation)
+    build.make([archive], target.implementation)
     # Apple's `size` has no totals. It counts bss as data, and its third column is zero.
-    table = build.binutil_output("size", archive)
+    table = build.binutil_output("size", str(archive))
     rows = re.findall(r"^\s*(\d+)\s+(\d+)\s+(\d+)", table, re.MULTILINE)
     totals = (sum(map(int, column)) for column in zip(*rows, strict=True))
     entry: Entry = {"size": dict(zip(("text", "data", "bss"), totals, strict=True))}

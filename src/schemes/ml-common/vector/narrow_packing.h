@@ -20,9 +20,10 @@ INLINE void pack_narrow(uint8_t *out, const poly *a, int width) {
 INLINE void unpack_narrow(poly *a, const uint8_t *in, int width) {
     uint8_t padded[POLY_BYTES(8) + FIELDS_SLACK];
 
-    if (width < 8) { /* fields_read would look beyond the caller's bytes */
-        memcpy(padded, in, POLY_BYTES(width));
-        memset(padded + POLY_BYTES(width), 0, FIELDS_SLACK);
+    if (width < 8) {                          /* fields_read would look beyond the caller's bytes */
+        size_t bytes = POLY_BYTES(width & 7); /* at -O0, GCC does not see that it is below 8 */
+        memcpy(padded, in, bytes);
+        memset(padded + bytes, 0, FIELDS_SLACK);
         in = padded;
     }
     UNROLLED for (size_t i = 0; i < ML_N / LANES; i++) {
