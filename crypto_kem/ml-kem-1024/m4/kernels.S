@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -17,7 +18,9 @@
     .global NAMESPACE(noise_write)
     .type NAMESPACE(noise_write), %function
 NAMESPACE(noise_write):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
     movw r2, #21845
     movt r2, #21845
     movw r3, #771
@@ -66,6 +69,7 @@ NAMESPACE(noise_write):
     subs.w r4, r4, #1
     bne.w .L1
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size NAMESPACE(noise_write), . - NAMESPACE(noise_write)
 
 // ByteDecode of 11 bits, and Decompress (formula 4.8).
@@ -76,7 +80,9 @@ NAMESPACE(noise_write):
     .global NAMESPACE(decompress_u)
     .type NAMESPACE(decompress_u), %function
 NAMESPACE(decompress_u):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #3329
     movw r3, #32768
     movw r4, #65504
@@ -225,6 +231,7 @@ NAMESPACE(decompress_u):
     subs.w r5, r5, #1
     bne.w .L2
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(decompress_u), . - NAMESPACE(decompress_u)
 
 // NTT (FIPS 203, algorithm 9), in place.
@@ -234,7 +241,9 @@ NAMESPACE(decompress_u):
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #13316
     movw r2, #50614
     movt r2, #34037
@@ -762,6 +771,7 @@ NAMESPACE(ntt_forward):
     subs.w r4, r4, #1
     bne.w .L5
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -803,7 +813,9 @@ ntt_forward_table1:
     .global NAMESPACE(decode)
     .type NAMESPACE(decode), %function
 NAMESPACE(decode):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #3328
     movt r4, #3328
@@ -878,6 +890,7 @@ NAMESPACE(decode):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(decode), . - NAMESPACE(decode)
 
 // The inner product of two transformed vectors.
@@ -890,7 +903,9 @@ NAMESPACE(decode):
     .global NAMESPACE(ntt_inner_product)
     .type NAMESPACE(ntt_inner_product), %function
 NAMESPACE(ntt_inner_product):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r4, #62209
     movt r4, #27560
     movw r5, #3329
@@ -1021,6 +1036,7 @@ NAMESPACE(ntt_inner_product):
     vmov s0, r6
     bne.w .L7
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inner_product), . - NAMESPACE(ntt_inner_product)
 
 // The inverse NTT (algorithm 10) of a sum of products, in place.
@@ -1030,7 +1046,9 @@ NAMESPACE(ntt_inner_product):
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #14922
     movt r1, #31498
     movw r2, #3329
@@ -1411,6 +1429,7 @@ NAMESPACE(ntt_inverse):
     subs.w r4, r4, #1
     bne.w .L10
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.
@@ -1466,7 +1485,9 @@ ntt_inverse_table1:
     .global NAMESPACE(noise_add)
     .type NAMESPACE(noise_add), %function
 NAMESPACE(noise_add):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21845
     movt r2, #21845
     movw r3, #771
@@ -1523,6 +1544,7 @@ NAMESPACE(noise_add):
     subs.w r4, r4, #1
     bne.w .L11
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(noise_add), . - NAMESPACE(noise_add)
 
 // ByteDecode of 1 bits, and Decompress (formula 4.8), plus `poly`.
@@ -1533,7 +1555,9 @@ NAMESPACE(noise_add):
     .global NAMESPACE(add_message)
     .type NAMESPACE(add_message), %function
 NAMESPACE(add_message):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #3329
     movw r3, #32768
     movw r4, #32768
@@ -1689,6 +1713,7 @@ NAMESPACE(add_message):
     subs.w r5, r5, #1
     bne.w .L12
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(add_message), . - NAMESPACE(add_message)
 
 // ByteDecode of 5 bits, and Decompress (formula 4.8), less `poly`.
@@ -1699,7 +1724,9 @@ NAMESPACE(add_message):
     .global NAMESPACE(subtract_from_v)
     .type NAMESPACE(subtract_from_v), %function
 NAMESPACE(subtract_from_v):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #3329
     movw r3, #32768
     movw r4, #63488
@@ -1865,6 +1892,7 @@ NAMESPACE(subtract_from_v):
     subs.w r5, r5, #1
     bne.w .L13
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(subtract_from_v), . - NAMESPACE(subtract_from_v)
 
 // ByteEncode (algorithm 5), of the coefficients modulo q.
@@ -1875,7 +1903,9 @@ NAMESPACE(subtract_from_v):
     .global NAMESPACE(encode)
     .type NAMESPACE(encode), %function
 NAMESPACE(encode):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #44983
     movt r2, #19
     movw r3, #3329
@@ -1992,6 +2022,7 @@ NAMESPACE(encode):
     subs.w r6, r6, #1
     bne.w .L14
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(encode), . - NAMESPACE(encode)
 
 // The same, of a sum of products and a transformed polynomial.
@@ -2003,7 +2034,9 @@ NAMESPACE(encode):
     .global NAMESPACE(encode_sum)
     .type NAMESPACE(encode_sum), %function
 NAMESPACE(encode_sum):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #20395
     movt r3, #38900
     movw r4, #3329
@@ -2178,6 +2211,7 @@ NAMESPACE(encode_sum):
     subs.w r8, r8, #1
     bne.w .L15
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(encode_sum), . - NAMESPACE(encode_sum)
 
 // Compress (formula 4.7) to 11 bits, and ByteEncode. `packed` may be `poly`.
@@ -2188,7 +2222,9 @@ NAMESPACE(encode_sum):
     .global NAMESPACE(compress_u)
     .type NAMESPACE(compress_u), %function
 NAMESPACE(compress_u):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #56736
     movt r2, #20158
     movw r3, #16384
@@ -2330,6 +2366,7 @@ NAMESPACE(compress_u):
     subs.w r4, r4, #1
     bne.w .L16
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(compress_u), . - NAMESPACE(compress_u)
 
 // Compress (formula 4.7) to 5 bits, and ByteEncode. `packed` may be `poly`.
@@ -2340,7 +2377,9 @@ NAMESPACE(compress_u):
     .global NAMESPACE(compress_v)
     .type NAMESPACE(compress_v), %function
 NAMESPACE(compress_v):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #56736
     movt r2, #20158
     movw r3, #0
@@ -2471,6 +2510,7 @@ NAMESPACE(compress_v):
     subs.w r4, r4, #1
     bne.w .L17
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(compress_v), . - NAMESPACE(compress_v)
 
 // Compress (formula 4.7) to 1 bits, and ByteEncode. `packed` may be `poly`.
@@ -2481,7 +2521,9 @@ NAMESPACE(compress_v):
     .global NAMESPACE(compress_message)
     .type NAMESPACE(compress_message), %function
 NAMESPACE(compress_message):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #56736
     movt r2, #20158
     movw r3, #0
@@ -2604,4 +2646,5 @@ NAMESPACE(compress_message):
     subs.w r4, r4, #1
     bne.w .L18
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(compress_message), . - NAMESPACE(compress_message)

@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -17,7 +18,9 @@
     .global NAMESPACE(noise_write)
     .type NAMESPACE(noise_write), %function
 NAMESPACE(noise_write):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, lr}
+    .cfi_def_cfa_offset 32; .cfi_offset r4, -32; .cfi_offset r5, -28; .cfi_offset r6, -24; .cfi_offset r7, -20; .cfi_offset r8, -16; .cfi_offset r9, -12; .cfi_offset r10, -8; .cfi_offset lr, -4
     movw r2, #9
     movt r2, #9
     movw r3, #7
@@ -124,6 +127,7 @@ NAMESPACE(noise_write):
     subs.w r4, r4, #1
     bne.w .L1
     pop.w {r4, r5, r6, r7, r8, r9, r10, pc}
+    .cfi_endproc
     .size NAMESPACE(noise_write), . - NAMESPACE(noise_write)
 
 // ByteDecode of 10 bits, and Decompress (formula 4.8).
@@ -134,7 +138,9 @@ NAMESPACE(noise_write):
     .global NAMESPACE(decompress_u)
     .type NAMESPACE(decompress_u), %function
 NAMESPACE(decompress_u):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #3329
     movw r3, #32768
     movw r4, #65472
@@ -212,6 +218,7 @@ NAMESPACE(decompress_u):
     subs.w r5, r5, #1
     bne.w .L2
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(decompress_u), . - NAMESPACE(decompress_u)
 
 // NTT (FIPS 203, algorithm 9), in place.
@@ -221,7 +228,9 @@ NAMESPACE(decompress_u):
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #13316
     movw r2, #50614
     movt r2, #34037
@@ -749,6 +758,7 @@ NAMESPACE(ntt_forward):
     subs.w r4, r4, #1
     bne.w .L5
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -790,7 +800,9 @@ ntt_forward_table1:
     .global NAMESPACE(decode)
     .type NAMESPACE(decode), %function
 NAMESPACE(decode):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #3328
     movt r4, #3328
@@ -865,6 +877,7 @@ NAMESPACE(decode):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(decode), . - NAMESPACE(decode)
 
 // The inner product of two transformed vectors.
@@ -877,7 +890,9 @@ NAMESPACE(decode):
     .global NAMESPACE(ntt_inner_product)
     .type NAMESPACE(ntt_inner_product), %function
 NAMESPACE(ntt_inner_product):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r4, #62209
     movt r4, #27560
     movw r5, #3329
@@ -965,6 +980,7 @@ NAMESPACE(ntt_inner_product):
     subs.w r6, r6, #1
     bne.w .L7
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inner_product), . - NAMESPACE(ntt_inner_product)
 
 // The inverse NTT (algorithm 10) of a sum of products, in place.
@@ -974,7 +990,9 @@ NAMESPACE(ntt_inner_product):
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #14922
     movt r1, #31498
     movw r2, #3329
@@ -1355,6 +1373,7 @@ NAMESPACE(ntt_inverse):
     subs.w r4, r4, #1
     bne.w .L10
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.
@@ -1410,7 +1429,9 @@ ntt_inverse_table1:
     .global NAMESPACE(noise_add)
     .type NAMESPACE(noise_add), %function
 NAMESPACE(noise_add):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21845
     movt r2, #21845
     movw r3, #771
@@ -1467,6 +1488,7 @@ NAMESPACE(noise_add):
     subs.w r4, r4, #1
     bne.w .L11
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(noise_add), . - NAMESPACE(noise_add)
 
 // ByteDecode of 1 bits, and Decompress (formula 4.8), plus `poly`.
@@ -1477,7 +1499,9 @@ NAMESPACE(noise_add):
     .global NAMESPACE(add_message)
     .type NAMESPACE(add_message), %function
 NAMESPACE(add_message):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #3329
     movw r3, #32768
     movw r4, #32768
@@ -1633,6 +1657,7 @@ NAMESPACE(add_message):
     subs.w r5, r5, #1
     bne.w .L12
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(add_message), . - NAMESPACE(add_message)
 
 // ByteDecode of 4 bits, and Decompress (formula 4.8), less `poly`.
@@ -1643,7 +1668,9 @@ NAMESPACE(add_message):
     .global NAMESPACE(subtract_from_v)
     .type NAMESPACE(subtract_from_v), %function
 NAMESPACE(subtract_from_v):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #3329
     movw r3, #32768
     movw r4, #61440
@@ -1728,6 +1755,7 @@ NAMESPACE(subtract_from_v):
     subs.w r5, r5, #1
     bne.w .L13
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(subtract_from_v), . - NAMESPACE(subtract_from_v)
 
 // ByteEncode (algorithm 5), of the coefficients modulo q.
@@ -1738,7 +1766,9 @@ NAMESPACE(subtract_from_v):
     .global NAMESPACE(encode)
     .type NAMESPACE(encode), %function
 NAMESPACE(encode):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #44983
     movt r2, #19
     movw r3, #3329
@@ -1855,6 +1885,7 @@ NAMESPACE(encode):
     subs.w r6, r6, #1
     bne.w .L14
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(encode), . - NAMESPACE(encode)
 
 // The same, of a sum of products and a transformed polynomial.
@@ -1866,7 +1897,9 @@ NAMESPACE(encode):
     .global NAMESPACE(encode_sum)
     .type NAMESPACE(encode_sum), %function
 NAMESPACE(encode_sum):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #20395
     movt r3, #38900
     movw r4, #3329
@@ -2041,6 +2074,7 @@ NAMESPACE(encode_sum):
     subs.w r8, r8, #1
     bne.w .L15
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(encode_sum), . - NAMESPACE(encode_sum)
 
 // Compress (formula 4.7) to 10 bits, and ByteEncode. `packed` may be `poly`.
@@ -2051,7 +2085,9 @@ NAMESPACE(encode_sum):
     .global NAMESPACE(compress_u)
     .type NAMESPACE(compress_u), %function
 NAMESPACE(compress_u):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #56736
     movt r2, #20158
     movw r3, #32768
@@ -2125,6 +2161,7 @@ NAMESPACE(compress_u):
     subs.w r4, r4, #1
     bne.w .L16
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(compress_u), . - NAMESPACE(compress_u)
 
 // Compress (formula 4.7) to 4 bits, and ByteEncode. `packed` may be `poly`.
@@ -2135,7 +2172,9 @@ NAMESPACE(compress_u):
     .global NAMESPACE(compress_v)
     .type NAMESPACE(compress_v), %function
 NAMESPACE(compress_v):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #56736
     movt r2, #20158
     movw r3, #0
@@ -2202,6 +2241,7 @@ NAMESPACE(compress_v):
     subs.w r4, r4, #1
     bne.w .L17
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(compress_v), . - NAMESPACE(compress_v)
 
 // Compress (formula 4.7) to 1 bits, and ByteEncode. `packed` may be `poly`.
@@ -2212,7 +2252,9 @@ NAMESPACE(compress_v):
     .global NAMESPACE(compress_message)
     .type NAMESPACE(compress_message), %function
 NAMESPACE(compress_message):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #56736
     movt r2, #20158
     movw r3, #0
@@ -2335,4 +2377,5 @@ NAMESPACE(compress_message):
     subs.w r4, r4, #1
     bne.w .L18
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(compress_message), . - NAMESPACE(compress_message)

@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -17,7 +18,9 @@
     .global NAMESPACE(unpack_secret)
     .type NAMESPACE(unpack_secret), %function
 NAMESPACE(unpack_secret):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, lr}
+    .cfi_def_cfa_offset 20; .cfi_offset r4, -20; .cfi_offset r5, -16; .cfi_offset r6, -12; .cfi_offset r7, -8; .cfi_offset lr, -4
     movw r2, #2
     movw r3, #8
     // 8 times
@@ -128,6 +131,7 @@ NAMESPACE(unpack_secret):
     subs.w r3, r3, #1
     bne.w .L1
     pop.w {r4, r5, r6, r7, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_secret), . - NAMESPACE(unpack_secret)
 
 // BitUnpack (algorithm 19), giving two secrets, as s + 2^11 s'.
@@ -138,7 +142,9 @@ NAMESPACE(unpack_secret):
     .global NAMESPACE(unpack_secret_pair)
     .type NAMESPACE(unpack_secret_pair), %function
 NAMESPACE(unpack_secret_pair):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4098
     movw r3, #8
     // 8 times
@@ -320,6 +326,7 @@ NAMESPACE(unpack_secret_pair):
     subs.w r3, r3, #1
     bne.w .L2
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_secret_pair), . - NAMESPACE(unpack_secret_pair)
 
 // BitUnpack (algorithm 19), giving t0.
@@ -330,7 +337,9 @@ NAMESPACE(unpack_secret_pair):
     .global NAMESPACE(unpack_t0)
     .type NAMESPACE(unpack_t0), %function
 NAMESPACE(unpack_t0):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4096
     movw r3, #8
     // 8 times
@@ -471,6 +480,7 @@ NAMESPACE(unpack_t0):
     subs.w r3, r3, #1
     bne.w .L3
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_t0), . - NAMESPACE(unpack_t0)
 
 // BitUnpack (algorithm 19), giving -2^13 t1.
@@ -481,7 +491,9 @@ NAMESPACE(unpack_t0):
     .global NAMESPACE(unpack_t1)
     .type NAMESPACE(unpack_t1), %function
 NAMESPACE(unpack_t1):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
     movw r2, #0
     movw r3, #16
     // 16 times
@@ -550,6 +562,7 @@ NAMESPACE(unpack_t1):
     subs.w r3, r3, #1
     bne.w .L4
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_t1), . - NAMESPACE(unpack_t1)
 
 // BitUnpack (algorithm 19), giving y or z.
@@ -560,7 +573,9 @@ NAMESPACE(unpack_t1):
     .global NAMESPACE(unpack_response)
     .type NAMESPACE(unpack_response), %function
 NAMESPACE(unpack_response):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #0
     movt r2, #2
     movw r3, #16
@@ -642,6 +657,7 @@ NAMESPACE(unpack_response):
     subs.w r3, r3, #1
     bne.w .L5
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_response), . - NAMESPACE(unpack_response)
 
 // CoeffFromThreeBytes (algorithm 14), which counts what it should have rejected. The bytes may
@@ -654,7 +670,9 @@ NAMESPACE(unpack_response):
     .global NAMESPACE(unpack_candidates)
     .type NAMESPACE(unpack_candidates), %function
 NAMESPACE(unpack_candidates):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #57345
     movt r4, #127
@@ -714,6 +732,7 @@ NAMESPACE(unpack_candidates):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_candidates), . - NAMESPACE(unpack_candidates)
 
 // NTT (FIPS 204, algorithm 41), in place.
@@ -723,7 +742,9 @@ NAMESPACE(unpack_candidates):
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #47881
     movt r1, #37600
     movw r2, #8327
@@ -1237,6 +1258,7 @@ NAMESPACE(ntt_forward):
     vmov s1, r3
     bne.w .L9
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -1324,7 +1346,9 @@ ntt_forward_table1:
     .global NAMESPACE(ntt_multiply)
     .type NAMESPACE(ntt_multiply), %function
 NAMESPACE(ntt_multiply):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #57343
     movt r3, #64639
     movw r4, #57345
@@ -1383,6 +1407,7 @@ NAMESPACE(ntt_multiply):
     subs.w r5, r5, #1
     bne.w .L10
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply), . - NAMESPACE(ntt_multiply)
 
 // Adds the product of two chunks of transforms.
@@ -1394,7 +1419,9 @@ NAMESPACE(ntt_multiply):
     .global NAMESPACE(ntt_multiply_add)
     .type NAMESPACE(ntt_multiply_add), %function
 NAMESPACE(ntt_multiply_add):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #57343
     movt r3, #64639
     movw r4, #57345
@@ -1469,6 +1496,7 @@ NAMESPACE(ntt_multiply_add):
     subs.w r5, r5, #1
     bne.w .L11
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply_add), . - NAMESPACE(ntt_multiply_add)
 
 // A row of MatrixVectorNTT (algorithm 48).
@@ -1480,7 +1508,9 @@ NAMESPACE(ntt_multiply_add):
     .global NAMESPACE(ntt_inner_product)
     .type NAMESPACE(ntt_inner_product), %function
 NAMESPACE(ntt_inner_product):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #57343
     movt r3, #64639
     movw r4, #57345
@@ -1551,6 +1581,7 @@ NAMESPACE(ntt_inner_product):
     subs.w r5, r5, #1
     bne.w .L12
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inner_product), . - NAMESPACE(ntt_inner_product)
 
 // The inverse NTT (algorithm 42) of a sum of products, in place.
@@ -1560,7 +1591,9 @@ NAMESPACE(ntt_inner_product):
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #17655
     movt r1, #27935
     movw r2, #57209
@@ -1946,6 +1979,7 @@ NAMESPACE(ntt_inverse):
     vmov s1, r2
     bne.w .L16
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.
@@ -2066,7 +2100,9 @@ ntt_inverse_table1:
     .global NAMESPACE(power2round)
     .type NAMESPACE(power2round), %function
 NAMESPACE(power2round):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r4, #2
     movw r5, #57345
     movt r5, #127
@@ -2511,6 +2547,7 @@ NAMESPACE(power2round):
     vmov s0, r7
     bne.w .L17
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(power2round), . - NAMESPACE(power2round)
 
 // Decompose (algorithm 36), and w1Encode of the high part. `high` may be `poly`.
@@ -2522,7 +2559,9 @@ NAMESPACE(power2round):
     .global NAMESPACE(decompose_and_pack)
     .type NAMESPACE(decompose_and_pack), %function
 NAMESPACE(decompose_and_pack):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #29696
     movt r3, #1
     movw r4, #57345
@@ -2717,6 +2756,7 @@ NAMESPACE(decompose_and_pack):
     subs.w r7, r7, #1
     bne.w .L18
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(decompose_and_pack), . - NAMESPACE(decompose_and_pack)
 
 // Takes the first c s2 of a pair from a low part, and counts what is then too large.
@@ -2728,7 +2768,9 @@ NAMESPACE(decompose_and_pack):
     .global NAMESPACE(subtract_first_from_low)
     .type NAMESPACE(subtract_first_from_low), %function
 NAMESPACE(subtract_first_from_low):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #157
     movw r5, #52934
@@ -2807,6 +2849,7 @@ NAMESPACE(subtract_first_from_low):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(subtract_first_from_low), . - NAMESPACE(subtract_first_from_low)
 
 // Takes the second c s2 of a pair from a low part, and counts what is then too large.
@@ -2818,7 +2861,9 @@ NAMESPACE(subtract_first_from_low):
     .global NAMESPACE(subtract_second_from_low)
     .type NAMESPACE(subtract_second_from_low), %function
 NAMESPACE(subtract_second_from_low):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #0
     movt r4, #32
@@ -2899,6 +2944,7 @@ NAMESPACE(subtract_second_from_low):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(subtract_second_from_low), . - NAMESPACE(subtract_second_from_low)
 
 // From a packed y to z, with the first c s1 of a pair. Counts what is out of range.
@@ -2910,7 +2956,9 @@ NAMESPACE(subtract_second_from_low):
     .global NAMESPACE(add_first_to_mask)
     .type NAMESPACE(add_first_to_mask), %function
 NAMESPACE(add_first_to_mask):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #79
     movw r5, #65379
@@ -3110,6 +3158,7 @@ NAMESPACE(add_first_to_mask):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(add_first_to_mask), . - NAMESPACE(add_first_to_mask)
 
 // From a packed y to z, with the second c s1 of a pair. Counts what is out of range.
@@ -3121,7 +3170,9 @@ NAMESPACE(add_first_to_mask):
     .global NAMESPACE(add_second_to_mask)
     .type NAMESPACE(add_second_to_mask), %function
 NAMESPACE(add_second_to_mask):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #0
     movt r4, #32
@@ -3323,6 +3374,7 @@ NAMESPACE(add_second_to_mask):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(add_second_to_mask), . - NAMESPACE(add_second_to_mask)
 
 // MakeHint (algorithm 39): a bit for each coefficient, from the top bit of a byte down. Counts
@@ -3336,7 +3388,9 @@ NAMESPACE(add_second_to_mask):
     .global NAMESPACE(make_hints)
     .type NAMESPACE(make_hints), %function
 NAMESPACE(make_hints):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r4, [r3, #0]
     movw r5, #0
     movw r6, #35841
@@ -3419,4 +3473,5 @@ NAMESPACE(make_hints):
     vmov r0, s0
     str.w r4, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(make_hints), . - NAMESPACE(make_hints)

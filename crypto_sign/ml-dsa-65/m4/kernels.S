@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -17,7 +18,9 @@
     .global NAMESPACE(unpack_secret)
     .type NAMESPACE(unpack_secret), %function
 NAMESPACE(unpack_secret):
+    .cfi_startproc
     push.w {r4, r5, lr}
+    .cfi_def_cfa_offset 12; .cfi_offset r4, -12; .cfi_offset r5, -8; .cfi_offset lr, -4
     movw r2, #4
     movw r3, #32
     // 32 times
@@ -50,6 +53,7 @@ NAMESPACE(unpack_secret):
     subs.w r3, r3, #1
     bne.w .L1
     pop.w {r4, r5, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_secret), . - NAMESPACE(unpack_secret)
 
 // BitUnpack (algorithm 19), giving two secrets, as s + 2^11 s'.
@@ -60,7 +64,9 @@ NAMESPACE(unpack_secret):
     .global NAMESPACE(unpack_secret_pair)
     .type NAMESPACE(unpack_secret_pair), %function
 NAMESPACE(unpack_secret_pair):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, lr}
+    .cfi_def_cfa_offset 20; .cfi_offset r4, -20; .cfi_offset r5, -16; .cfi_offset r6, -12; .cfi_offset r7, -8; .cfi_offset lr, -4
     movw r2, #8196
     movw r3, #32
     // 32 times
@@ -110,6 +116,7 @@ NAMESPACE(unpack_secret_pair):
     subs.w r3, r3, #1
     bne.w .L2
     pop.w {r4, r5, r6, r7, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_secret_pair), . - NAMESPACE(unpack_secret_pair)
 
 // BitUnpack (algorithm 19), giving t0.
@@ -120,7 +127,9 @@ NAMESPACE(unpack_secret_pair):
     .global NAMESPACE(unpack_t0)
     .type NAMESPACE(unpack_t0), %function
 NAMESPACE(unpack_t0):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4096
     movw r3, #8
     // 8 times
@@ -261,6 +270,7 @@ NAMESPACE(unpack_t0):
     subs.w r3, r3, #1
     bne.w .L3
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_t0), . - NAMESPACE(unpack_t0)
 
 // BitUnpack (algorithm 19), giving -2^13 t1.
@@ -271,7 +281,9 @@ NAMESPACE(unpack_t0):
     .global NAMESPACE(unpack_t1)
     .type NAMESPACE(unpack_t1), %function
 NAMESPACE(unpack_t1):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
     movw r2, #0
     movw r3, #16
     // 16 times
@@ -340,6 +352,7 @@ NAMESPACE(unpack_t1):
     subs.w r3, r3, #1
     bne.w .L4
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_t1), . - NAMESPACE(unpack_t1)
 
 // BitUnpack (algorithm 19), giving y or z.
@@ -350,7 +363,9 @@ NAMESPACE(unpack_t1):
     .global NAMESPACE(unpack_response)
     .type NAMESPACE(unpack_response), %function
 NAMESPACE(unpack_response):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
     movw r2, #0
     movt r2, #8
     movw r3, #32
@@ -396,6 +411,7 @@ NAMESPACE(unpack_response):
     subs.w r3, r3, #1
     bne.w .L5
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_response), . - NAMESPACE(unpack_response)
 
 // CoeffFromThreeBytes (algorithm 14), which counts what it should have rejected. The bytes may
@@ -408,7 +424,9 @@ NAMESPACE(unpack_response):
     .global NAMESPACE(unpack_candidates)
     .type NAMESPACE(unpack_candidates), %function
 NAMESPACE(unpack_candidates):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #57345
     movt r4, #127
@@ -468,6 +486,7 @@ NAMESPACE(unpack_candidates):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_candidates), . - NAMESPACE(unpack_candidates)
 
 // NTT (FIPS 204, algorithm 41), in place.
@@ -477,7 +496,9 @@ NAMESPACE(unpack_candidates):
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #47881
     movt r1, #37600
     movw r2, #8327
@@ -991,6 +1012,7 @@ NAMESPACE(ntt_forward):
     vmov s1, r3
     bne.w .L9
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -1078,7 +1100,9 @@ ntt_forward_table1:
     .global NAMESPACE(ntt_multiply)
     .type NAMESPACE(ntt_multiply), %function
 NAMESPACE(ntt_multiply):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #57343
     movt r3, #64639
     movw r4, #57345
@@ -1137,6 +1161,7 @@ NAMESPACE(ntt_multiply):
     subs.w r5, r5, #1
     bne.w .L10
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply), . - NAMESPACE(ntt_multiply)
 
 // Adds the product of two chunks of transforms.
@@ -1148,7 +1173,9 @@ NAMESPACE(ntt_multiply):
     .global NAMESPACE(ntt_multiply_add)
     .type NAMESPACE(ntt_multiply_add), %function
 NAMESPACE(ntt_multiply_add):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #57343
     movt r3, #64639
     movw r4, #57345
@@ -1223,6 +1250,7 @@ NAMESPACE(ntt_multiply_add):
     subs.w r5, r5, #1
     bne.w .L11
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply_add), . - NAMESPACE(ntt_multiply_add)
 
 // A row of MatrixVectorNTT (algorithm 48).
@@ -1234,7 +1262,9 @@ NAMESPACE(ntt_multiply_add):
     .global NAMESPACE(ntt_inner_product)
     .type NAMESPACE(ntt_inner_product), %function
 NAMESPACE(ntt_inner_product):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #57343
     movt r3, #64639
     movw r4, #57345
@@ -1321,6 +1351,7 @@ NAMESPACE(ntt_inner_product):
     subs.w r7, r7, #1
     bne.w .L12
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inner_product), . - NAMESPACE(ntt_inner_product)
 
 // The inverse NTT (algorithm 42) of a sum of products, in place.
@@ -1330,7 +1361,9 @@ NAMESPACE(ntt_inner_product):
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #17655
     movt r1, #27935
     movw r2, #57209
@@ -1716,6 +1749,7 @@ NAMESPACE(ntt_inverse):
     vmov s1, r2
     bne.w .L16
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.
@@ -1836,7 +1870,9 @@ ntt_inverse_table1:
     .global NAMESPACE(power2round)
     .type NAMESPACE(power2round), %function
 NAMESPACE(power2round):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r4, #4
     movw r5, #57345
     movt r5, #127
@@ -2278,6 +2314,7 @@ NAMESPACE(power2round):
     vmov s0, r7
     bne.w .L17
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(power2round), . - NAMESPACE(power2round)
 
 // Decompose (algorithm 36), and w1Encode of the high part. `high` may be `poly`.
@@ -2289,7 +2326,9 @@ NAMESPACE(power2round):
     .global NAMESPACE(decompose_and_pack)
     .type NAMESPACE(decompose_and_pack), %function
 NAMESPACE(decompose_and_pack):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #65280
     movt r3, #3
     movw r4, #57345
@@ -2392,6 +2431,7 @@ NAMESPACE(decompose_and_pack):
     subs.w r7, r7, #1
     bne.w .L18
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(decompose_and_pack), . - NAMESPACE(decompose_and_pack)
 
 // Takes the first c s2 of a pair from a low part, and counts what is then too large.
@@ -2403,7 +2443,9 @@ NAMESPACE(decompose_and_pack):
     .global NAMESPACE(subtract_first_from_low)
     .type NAMESPACE(subtract_first_from_low), %function
 NAMESPACE(subtract_first_from_low):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #393
     movw r5, #63726
@@ -2482,6 +2524,7 @@ NAMESPACE(subtract_first_from_low):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(subtract_first_from_low), . - NAMESPACE(subtract_first_from_low)
 
 // Takes the second c s2 of a pair from a low part, and counts what is then too large.
@@ -2493,7 +2536,9 @@ NAMESPACE(subtract_first_from_low):
     .global NAMESPACE(subtract_second_from_low)
     .type NAMESPACE(subtract_second_from_low), %function
 NAMESPACE(subtract_second_from_low):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #0
     movt r4, #32
@@ -2574,6 +2619,7 @@ NAMESPACE(subtract_second_from_low):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(subtract_second_from_low), . - NAMESPACE(subtract_second_from_low)
 
 // From a packed y to z, with the first c s1 of a pair. Counts what is out of range.
@@ -2585,7 +2631,9 @@ NAMESPACE(subtract_second_from_low):
     .global NAMESPACE(add_first_to_mask)
     .type NAMESPACE(add_first_to_mask), %function
 NAMESPACE(add_first_to_mask):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #197
     movw r5, #65143
@@ -2693,6 +2741,7 @@ NAMESPACE(add_first_to_mask):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(add_first_to_mask), . - NAMESPACE(add_first_to_mask)
 
 // From a packed y to z, with the second c s1 of a pair. Counts what is out of range.
@@ -2704,7 +2753,9 @@ NAMESPACE(add_first_to_mask):
     .global NAMESPACE(add_second_to_mask)
     .type NAMESPACE(add_second_to_mask), %function
 NAMESPACE(add_second_to_mask):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #0
     movt r4, #32
@@ -2814,6 +2865,7 @@ NAMESPACE(add_second_to_mask):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(add_second_to_mask), . - NAMESPACE(add_second_to_mask)
 
 // MakeHint (algorithm 39): a bit for each coefficient, from the top bit of a byte down. Counts
@@ -2827,7 +2879,9 @@ NAMESPACE(add_second_to_mask):
     .global NAMESPACE(make_hints)
     .type NAMESPACE(make_hints), %function
 NAMESPACE(make_hints):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r4, [r3, #0]
     movw r5, #0
     movw r6, #64513
@@ -2884,4 +2938,5 @@ NAMESPACE(make_hints):
     vmov r1, s0
     str.w r0, [r1, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(make_hints), . - NAMESPACE(make_hints)

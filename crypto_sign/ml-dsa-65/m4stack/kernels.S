@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -17,7 +18,9 @@
     .global NAMESPACE(unpack_secret)
     .type NAMESPACE(unpack_secret), %function
 NAMESPACE(unpack_secret):
+    .cfi_startproc
     push.w {r4, r5, lr}
+    .cfi_def_cfa_offset 12; .cfi_offset r4, -12; .cfi_offset r5, -8; .cfi_offset lr, -4
     movw r2, #4
     movw r3, #32
     // 32 times
@@ -50,6 +53,7 @@ NAMESPACE(unpack_secret):
     subs.w r3, r3, #1
     bne.w .L1
     pop.w {r4, r5, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_secret), . - NAMESPACE(unpack_secret)
 
 // BitUnpack (algorithm 19), giving two secrets, as s + 2^11 s'.
@@ -60,7 +64,9 @@ NAMESPACE(unpack_secret):
     .global NAMESPACE(unpack_secret_pair)
     .type NAMESPACE(unpack_secret_pair), %function
 NAMESPACE(unpack_secret_pair):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, lr}
+    .cfi_def_cfa_offset 20; .cfi_offset r4, -20; .cfi_offset r5, -16; .cfi_offset r6, -12; .cfi_offset r7, -8; .cfi_offset lr, -4
     movw r2, #8196
     movw r3, #32
     // 32 times
@@ -110,6 +116,7 @@ NAMESPACE(unpack_secret_pair):
     subs.w r3, r3, #1
     bne.w .L2
     pop.w {r4, r5, r6, r7, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_secret_pair), . - NAMESPACE(unpack_secret_pair)
 
 // BitUnpack (algorithm 19), giving t0.
@@ -120,7 +127,9 @@ NAMESPACE(unpack_secret_pair):
     .global NAMESPACE(unpack_t0)
     .type NAMESPACE(unpack_t0), %function
 NAMESPACE(unpack_t0):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4096
     movw r3, #8
     // 8 times
@@ -261,6 +270,7 @@ NAMESPACE(unpack_t0):
     subs.w r3, r3, #1
     bne.w .L3
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_t0), . - NAMESPACE(unpack_t0)
 
 // BitUnpack (algorithm 19), giving -2^13 t1.
@@ -271,7 +281,9 @@ NAMESPACE(unpack_t0):
     .global NAMESPACE(unpack_t1)
     .type NAMESPACE(unpack_t1), %function
 NAMESPACE(unpack_t1):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
     movw r2, #0
     movw r3, #16
     // 16 times
@@ -340,6 +352,7 @@ NAMESPACE(unpack_t1):
     subs.w r3, r3, #1
     bne.w .L4
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_t1), . - NAMESPACE(unpack_t1)
 
 // BitUnpack (algorithm 19), giving y or z.
@@ -350,7 +363,9 @@ NAMESPACE(unpack_t1):
     .global NAMESPACE(unpack_response)
     .type NAMESPACE(unpack_response), %function
 NAMESPACE(unpack_response):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
     movw r2, #0
     movt r2, #8
     movw r3, #32
@@ -396,6 +411,7 @@ NAMESPACE(unpack_response):
     subs.w r3, r3, #1
     bne.w .L5
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_response), . - NAMESPACE(unpack_response)
 
 // CoeffFromThreeBytes (algorithm 14), which counts what it should have rejected. The bytes may
@@ -408,7 +424,9 @@ NAMESPACE(unpack_response):
     .global NAMESPACE(unpack_candidates)
     .type NAMESPACE(unpack_candidates), %function
 NAMESPACE(unpack_candidates):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #57345
     movt r4, #127
@@ -445,6 +463,7 @@ NAMESPACE(unpack_candidates):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_candidates), . - NAMESPACE(unpack_candidates)
 
 // NTT (FIPS 204, algorithm 41), in place.
@@ -454,7 +473,9 @@ NAMESPACE(unpack_candidates):
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #25847
     movw r2, #57343
     movt r2, #64639
@@ -649,6 +670,7 @@ NAMESPACE(ntt_forward):
     subs.w r4, r4, #1
     bne.w .L12
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -713,7 +735,9 @@ ntt_forward_table2:
     .global NAMESPACE(ntt_multiply)
     .type NAMESPACE(ntt_multiply), %function
 NAMESPACE(ntt_multiply):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #57343
     movt r3, #64639
     movw r4, #57345
@@ -755,6 +779,7 @@ NAMESPACE(ntt_multiply):
     subs.w r5, r5, #1
     bne.w .L13
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply), . - NAMESPACE(ntt_multiply)
 
 // Adds the product of two chunks of transforms.
@@ -766,7 +791,9 @@ NAMESPACE(ntt_multiply):
     .global NAMESPACE(ntt_multiply_add)
     .type NAMESPACE(ntt_multiply_add), %function
 NAMESPACE(ntt_multiply_add):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #7679
     movt r3, #65472
     movw r4, #57343
@@ -826,6 +853,7 @@ NAMESPACE(ntt_multiply_add):
     subs.w r6, r6, #1
     bne.w .L14
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply_add), . - NAMESPACE(ntt_multiply_add)
 
 // Reduces a polynomial, and keeps it in 24 bits a coefficient.
@@ -836,7 +864,9 @@ NAMESPACE(ntt_multiply_add):
     .global NAMESPACE(store_poly)
     .type NAMESPACE(store_poly), %function
 NAMESPACE(store_poly):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
     movw r2, #513
     movw r3, #57345
     movt r3, #127
@@ -870,6 +900,7 @@ NAMESPACE(store_poly):
     subs.w r4, r4, #1
     bne.w .L15
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size NAMESPACE(store_poly), . - NAMESPACE(store_poly)
 
 // From 24 bits a coefficient.
@@ -880,7 +911,9 @@ NAMESPACE(store_poly):
     .global NAMESPACE(load_poly)
     .type NAMESPACE(load_poly), %function
 NAMESPACE(load_poly):
+    .cfi_startproc
     push.w {r4, r5, r6, lr}
+    .cfi_def_cfa_offset 16; .cfi_offset r4, -16; .cfi_offset r5, -12; .cfi_offset r6, -8; .cfi_offset lr, -4
     movw r2, #64
     // 64 times
 .L16:
@@ -902,6 +935,7 @@ NAMESPACE(load_poly):
     subs.w r2, r2, #1
     bne.w .L16
     pop.w {r4, r5, r6, pc}
+    .cfi_endproc
     .size NAMESPACE(load_poly), . - NAMESPACE(load_poly)
 
 // The inverse NTT (algorithm 42) of a sum of products, in place.
@@ -911,7 +945,9 @@ NAMESPACE(load_poly):
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #39689
     movt r1, #65535
     movw r2, #57343
@@ -1125,6 +1161,7 @@ NAMESPACE(ntt_inverse):
     subs.w r7, r7, #1
     bne.w .L22
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.
@@ -1198,7 +1235,9 @@ ntt_inverse_table2:
     .global NAMESPACE(power2round)
     .type NAMESPACE(power2round), %function
 NAMESPACE(power2round):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r4, #4
     movw r5, #57345
     movt r5, #127
@@ -1640,6 +1679,7 @@ NAMESPACE(power2round):
     vmov s0, r7
     bne.w .L23
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(power2round), . - NAMESPACE(power2round)
 
 // Decompose (algorithm 36), and w1Encode of the high part. `high` may be `poly`.
@@ -1651,7 +1691,9 @@ NAMESPACE(power2round):
     .global NAMESPACE(decompose_and_pack)
     .type NAMESPACE(decompose_and_pack), %function
 NAMESPACE(decompose_and_pack):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #65280
     movt r3, #3
     movw r4, #57345
@@ -1770,6 +1812,7 @@ NAMESPACE(decompose_and_pack):
     subs.w r7, r7, #1
     bne.w .L24
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(decompose_and_pack), . - NAMESPACE(decompose_and_pack)
 
 // Takes the first c s2 of a pair from a low part, and counts what is then too large.
@@ -1781,7 +1824,9 @@ NAMESPACE(decompose_and_pack):
     .global NAMESPACE(subtract_first_from_low)
     .type NAMESPACE(subtract_first_from_low), %function
 NAMESPACE(subtract_first_from_low):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #393
     movw r5, #63726
@@ -1843,6 +1888,7 @@ NAMESPACE(subtract_first_from_low):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(subtract_first_from_low), . - NAMESPACE(subtract_first_from_low)
 
 // Takes the second c s2 of a pair from a low part, and counts what is then too large.
@@ -1854,7 +1900,9 @@ NAMESPACE(subtract_first_from_low):
     .global NAMESPACE(subtract_second_from_low)
     .type NAMESPACE(subtract_second_from_low), %function
 NAMESPACE(subtract_second_from_low):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #0
     movt r4, #32
@@ -1918,6 +1966,7 @@ NAMESPACE(subtract_second_from_low):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(subtract_second_from_low), . - NAMESPACE(subtract_second_from_low)
 
 // From a packed y to z, with the first c s1 of a pair. Counts what is out of range.
@@ -1929,7 +1978,9 @@ NAMESPACE(subtract_second_from_low):
     .global NAMESPACE(add_first_to_mask)
     .type NAMESPACE(add_first_to_mask), %function
 NAMESPACE(add_first_to_mask):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #197
     movw r5, #65143
@@ -2037,6 +2088,7 @@ NAMESPACE(add_first_to_mask):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(add_first_to_mask), . - NAMESPACE(add_first_to_mask)
 
 // From a packed y to z, with the second c s1 of a pair. Counts what is out of range.
@@ -2048,7 +2100,9 @@ NAMESPACE(add_first_to_mask):
     .global NAMESPACE(add_second_to_mask)
     .type NAMESPACE(add_second_to_mask), %function
 NAMESPACE(add_second_to_mask):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #0
     movt r4, #32
@@ -2158,6 +2212,7 @@ NAMESPACE(add_second_to_mask):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(add_second_to_mask), . - NAMESPACE(add_second_to_mask)
 
 // MakeHint (algorithm 39): a bit for each coefficient, from the top bit of a byte down. Counts
@@ -2171,7 +2226,9 @@ NAMESPACE(add_second_to_mask):
     .global NAMESPACE(make_hints)
     .type NAMESPACE(make_hints), %function
 NAMESPACE(make_hints):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r4, [r3, #0]
     movw r5, #0
     movw r6, #64513
@@ -2242,4 +2299,5 @@ NAMESPACE(make_hints):
     vmov r1, s0
     str.w r0, [r1, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(make_hints), . - NAMESPACE(make_hints)

@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 #ifndef __ARM_FP
 #error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
 #endif
@@ -17,7 +18,9 @@
     .global NAMESPACE(unpack_secret)
     .type NAMESPACE(unpack_secret), %function
 NAMESPACE(unpack_secret):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, lr}
+    .cfi_def_cfa_offset 20; .cfi_offset r4, -20; .cfi_offset r5, -16; .cfi_offset r6, -12; .cfi_offset r7, -8; .cfi_offset lr, -4
     movw r2, #2
     movw r3, #8
     // 8 times
@@ -128,6 +131,7 @@ NAMESPACE(unpack_secret):
     subs.w r3, r3, #1
     bne.w .L1
     pop.w {r4, r5, r6, r7, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_secret), . - NAMESPACE(unpack_secret)
 
 // BitUnpack (algorithm 19), giving two secrets, as s + 2^11 s'.
@@ -138,7 +142,9 @@ NAMESPACE(unpack_secret):
     .global NAMESPACE(unpack_secret_pair)
     .type NAMESPACE(unpack_secret_pair), %function
 NAMESPACE(unpack_secret_pair):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4098
     movw r3, #8
     // 8 times
@@ -320,6 +326,7 @@ NAMESPACE(unpack_secret_pair):
     subs.w r3, r3, #1
     bne.w .L2
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_secret_pair), . - NAMESPACE(unpack_secret_pair)
 
 // BitUnpack (algorithm 19), giving t0.
@@ -330,7 +337,9 @@ NAMESPACE(unpack_secret_pair):
     .global NAMESPACE(unpack_t0)
     .type NAMESPACE(unpack_t0), %function
 NAMESPACE(unpack_t0):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #4096
     movw r3, #8
     // 8 times
@@ -471,6 +480,7 @@ NAMESPACE(unpack_t0):
     subs.w r3, r3, #1
     bne.w .L3
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_t0), . - NAMESPACE(unpack_t0)
 
 // BitUnpack (algorithm 19), giving -2^13 t1.
@@ -481,7 +491,9 @@ NAMESPACE(unpack_t0):
     .global NAMESPACE(unpack_t1)
     .type NAMESPACE(unpack_t1), %function
 NAMESPACE(unpack_t1):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
     movw r2, #0
     movw r3, #16
     // 16 times
@@ -550,6 +562,7 @@ NAMESPACE(unpack_t1):
     subs.w r3, r3, #1
     bne.w .L4
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_t1), . - NAMESPACE(unpack_t1)
 
 // BitUnpack (algorithm 19), giving y or z.
@@ -560,7 +573,9 @@ NAMESPACE(unpack_t1):
     .global NAMESPACE(unpack_response)
     .type NAMESPACE(unpack_response), %function
 NAMESPACE(unpack_response):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
     movw r2, #0
     movt r2, #8
     movw r3, #32
@@ -606,6 +621,7 @@ NAMESPACE(unpack_response):
     subs.w r3, r3, #1
     bne.w .L5
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_response), . - NAMESPACE(unpack_response)
 
 // CoeffFromThreeBytes (algorithm 14), which counts what it should have rejected. The bytes may
@@ -618,7 +634,9 @@ NAMESPACE(unpack_response):
     .global NAMESPACE(unpack_candidates)
     .type NAMESPACE(unpack_candidates), %function
 NAMESPACE(unpack_candidates):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #57345
     movt r4, #127
@@ -678,6 +696,7 @@ NAMESPACE(unpack_candidates):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(unpack_candidates), . - NAMESPACE(unpack_candidates)
 
 // NTT (FIPS 204, algorithm 41), in place.
@@ -687,7 +706,9 @@ NAMESPACE(unpack_candidates):
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #47881
     movt r1, #37600
     movw r2, #8327
@@ -1201,6 +1222,7 @@ NAMESPACE(ntt_forward):
     vmov s1, r3
     bne.w .L9
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -1288,7 +1310,9 @@ ntt_forward_table1:
     .global NAMESPACE(ntt_multiply)
     .type NAMESPACE(ntt_multiply), %function
 NAMESPACE(ntt_multiply):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #57343
     movt r3, #64639
     movw r4, #57345
@@ -1347,6 +1371,7 @@ NAMESPACE(ntt_multiply):
     subs.w r5, r5, #1
     bne.w .L10
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply), . - NAMESPACE(ntt_multiply)
 
 // Adds the product of two chunks of transforms.
@@ -1358,7 +1383,9 @@ NAMESPACE(ntt_multiply):
     .global NAMESPACE(ntt_multiply_add)
     .type NAMESPACE(ntt_multiply_add), %function
 NAMESPACE(ntt_multiply_add):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #57343
     movt r3, #64639
     movw r4, #57345
@@ -1433,6 +1460,7 @@ NAMESPACE(ntt_multiply_add):
     subs.w r5, r5, #1
     bne.w .L11
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_multiply_add), . - NAMESPACE(ntt_multiply_add)
 
 // A row of MatrixVectorNTT (algorithm 48).
@@ -1444,7 +1472,9 @@ NAMESPACE(ntt_multiply_add):
     .global NAMESPACE(ntt_inner_product)
     .type NAMESPACE(ntt_inner_product), %function
 NAMESPACE(ntt_inner_product):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #57343
     movt r3, #64639
     movw r4, #57345
@@ -1555,6 +1585,7 @@ NAMESPACE(ntt_inner_product):
     subs.w r7, r7, #1
     bne.w .L12
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inner_product), . - NAMESPACE(ntt_inner_product)
 
 // The inverse NTT (algorithm 42) of a sum of products, in place.
@@ -1564,7 +1595,9 @@ NAMESPACE(ntt_inner_product):
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r1, #17655
     movt r1, #27935
     movw r2, #57209
@@ -1950,6 +1983,7 @@ NAMESPACE(ntt_inverse):
     vmov s1, r2
     bne.w .L16
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.
@@ -2070,7 +2104,9 @@ ntt_inverse_table1:
     .global NAMESPACE(power2round)
     .type NAMESPACE(power2round), %function
 NAMESPACE(power2round):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r4, #2
     movw r5, #57345
     movt r5, #127
@@ -2515,6 +2551,7 @@ NAMESPACE(power2round):
     vmov s0, r7
     bne.w .L17
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(power2round), . - NAMESPACE(power2round)
 
 // Decompose (algorithm 36), and w1Encode of the high part. `high` may be `poly`.
@@ -2526,7 +2563,9 @@ NAMESPACE(power2round):
     .global NAMESPACE(decompose_and_pack)
     .type NAMESPACE(decompose_and_pack), %function
 NAMESPACE(decompose_and_pack):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r3, #65280
     movt r3, #3
     movw r4, #57345
@@ -2629,6 +2668,7 @@ NAMESPACE(decompose_and_pack):
     subs.w r7, r7, #1
     bne.w .L18
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(decompose_and_pack), . - NAMESPACE(decompose_and_pack)
 
 // Takes the first c s2 of a pair from a low part, and counts what is then too large.
@@ -2640,7 +2680,9 @@ NAMESPACE(decompose_and_pack):
     .global NAMESPACE(subtract_first_from_low)
     .type NAMESPACE(subtract_first_from_low), %function
 NAMESPACE(subtract_first_from_low):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #241
     movw r5, #64030
@@ -2719,6 +2761,7 @@ NAMESPACE(subtract_first_from_low):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(subtract_first_from_low), . - NAMESPACE(subtract_first_from_low)
 
 // Takes the second c s2 of a pair from a low part, and counts what is then too large.
@@ -2730,7 +2773,9 @@ NAMESPACE(subtract_first_from_low):
     .global NAMESPACE(subtract_second_from_low)
     .type NAMESPACE(subtract_second_from_low), %function
 NAMESPACE(subtract_second_from_low):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #0
     movt r4, #32
@@ -2811,6 +2856,7 @@ NAMESPACE(subtract_second_from_low):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(subtract_second_from_low), . - NAMESPACE(subtract_second_from_low)
 
 // From a packed y to z, with the first c s1 of a pair. Counts what is out of range.
@@ -2822,7 +2868,9 @@ NAMESPACE(subtract_second_from_low):
     .global NAMESPACE(add_first_to_mask)
     .type NAMESPACE(add_first_to_mask), %function
 NAMESPACE(add_first_to_mask):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #121
     movw r5, #65295
@@ -2930,6 +2978,7 @@ NAMESPACE(add_first_to_mask):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(add_first_to_mask), . - NAMESPACE(add_first_to_mask)
 
 // From a packed y to z, with the second c s1 of a pair. Counts what is out of range.
@@ -2941,7 +2990,9 @@ NAMESPACE(add_first_to_mask):
     .global NAMESPACE(add_second_to_mask)
     .type NAMESPACE(add_second_to_mask), %function
 NAMESPACE(add_second_to_mask):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r3, [r2, #0]
     movw r4, #0
     movt r4, #32
@@ -3051,6 +3102,7 @@ NAMESPACE(add_second_to_mask):
     vmov r0, s0
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(add_second_to_mask), . - NAMESPACE(add_second_to_mask)
 
 // MakeHint (algorithm 39): a bit for each coefficient, from the top bit of a byte down. Counts
@@ -3064,7 +3116,9 @@ NAMESPACE(add_second_to_mask):
     .global NAMESPACE(make_hints)
     .type NAMESPACE(make_hints), %function
 NAMESPACE(make_hints):
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     ldr.w r4, [r3, #0]
     movw r5, #0
     movw r6, #64513
@@ -3121,4 +3175,5 @@ NAMESPACE(make_hints):
     vmov r1, s0
     str.w r0, [r1, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size NAMESPACE(make_hints), . - NAMESPACE(make_hints)
