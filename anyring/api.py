@@ -62,7 +62,10 @@ NIST_FUNCTIONS = {
             "Writes m only if the signature is valid.",
         ),
         *_with_and_without_context(
-            "crypto_sign_signature", f"{SIGNING}, {MESSAGE}", SK, "The signature alone."
+            "crypto_sign_signature",
+            f"{SIGNING}, {MESSAGE}",
+            SK,
+            "The signature alone. Its buffer may hold secrets until the call returns.",
         ),
         *_with_and_without_context("crypto_sign_verify", f"{VERIFYING}, {MESSAGE}", PK, ""),
     ],

@@ -3,6 +3,7 @@
 #define WIPE_H
 
 #include "ct.h"
+#include "frames.h"
 
 /* A family's backend.h gives the bytes of each operation's buffers. This adds the frames round
  * them: saved registers, spills and the hashing's own. The tests check both figures on the binary.
@@ -10,7 +11,7 @@
 #if defined(__ARM_ARCH_7EM__) && defined(__OPTIMIZE__)
 #define FRAME_BYTES BACKEND_M4_FRAME_BYTES
 #else
-#define FRAME_BYTES 4096
+#define FRAME_BYTES GENEROUS_FRAME_BYTES
 #endif
 
 #if defined(__GNUC__) && defined(__thumb2__)

@@ -43,11 +43,29 @@ def test_the_m4s_c_has_no_undefined_behaviour(target, calls):
         pytest.param(Build("host"), id="O3"),
         only_in_full(Build("host", opt="size"), id="Os"),
         only_in_full(Build("host", compiler="clang"), id="clang"),
+        only_in_full(Build("host", flags=("-Og",)), id="Og"),
+        only_in_full(Build("host", opt="debug", compiler="clang"), id="clang-O0"),
     ],
 )
 @targets("ref", "avx2")
 def test_the_host_stack_neither_matters_nor_keeps_secrets(target, build, calls):
     memory.host_stack(find(target), SCHEMES[scheme_of(target)], calls, build)
+
+
+@pytest.mark.verify("stack")
+@targets("ref", "avx2", slow=True)
+def test_an_unoptimised_build_wipes_its_larger_frames(target, calls):
+    memory.host_stack(find(target), SCHEMES[scheme_of(target)], calls, Build("host", opt="debug"))
+
+
+@pytest.mark.full
+@pytest.mark.verify("stack")
+@targets("neon")
+def test_unoptimised_neon_code_wipes_its_larger_frames(load_kem, target, calls):
+    kem = load_kem(target, flags=["-O0"], checked=False)
+    for operation, group in calls.items():
+        leftovers = {(call.run(kem), kem.last.leftover)[1] for call in group[:2]}
+        assert len(leftovers) == 1, operation
 
 
 @pytest.mark.verify("stack")

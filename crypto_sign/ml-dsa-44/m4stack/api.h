@@ -43,7 +43,7 @@ int crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, 
 #define crypto_sign_open_ctx anyring_mldsa44_m4stack_crypto_sign_open_ctx
 int crypto_sign_open_ctx(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
 
-/* The signature alone. */
+/* The signature alone. Its buffer may hold secrets until the call returns. */
 #define crypto_sign_signature anyring_mldsa44_m4stack_crypto_sign_signature
 int crypto_sign_signature(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen, const uint8_t *sk);
 
