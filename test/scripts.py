@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from anyring import workspace
+from anyring.runners.build import environment_for_make
 
 
 def command(script, *arguments):
@@ -31,6 +32,19 @@ def _output_of(words, succeeds=True, **environment):
         env=os.environ | environment,
     )
     assert "Traceback" not in done.stdout
+    assert (done.returncode == 0) == succeeds, done.stdout
+    return done.stdout
+
+
+def output_of(*command, cwd=None, succeeds=True, **environment):
+    done = subprocess.run(
+        [str(word) for word in command],
+        cwd=cwd,
+        env=environment_for_make() | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
     assert (done.returncode == 0) == succeeds, done.stdout
     return done.stdout
 

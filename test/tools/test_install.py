@@ -4,33 +4,18 @@ import os
 import platform
 import re
 import shutil
-import subprocess
 import sys
 import zipfile
 
 import pytest
-from scripts import executable
+from scripts import executable, output_of
 
 from anyring import backends, bootstrap, tools, workspace
 from anyring.errors import Failure
-from anyring.runners.build import environment_for_make
 from anyring.runners.implementations import own
 from anyring.schemes import SCHEMES
 
 ROOT = workspace.root()
-
-
-def output_of(*command, cwd=None, succeeds=True, **environment):
-    done = subprocess.run(
-        [str(word) for word in command],
-        cwd=cwd,
-        env=environment_for_make() | environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-    assert (done.returncode == 0) == succeeds, done.stdout
-    return done.stdout
 
 
 def test_make_rebuilds_exactly_what_a_change_affects(tmp_path):

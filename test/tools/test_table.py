@@ -1,0 +1,81 @@
+"""The table of implementations, and the layout that is written from it."""
+
+import re
+import shutil
+import sys
+
+import pytest
+from matrix import targets
+from scripts import output_of
+
+from anyring import backends, includes, tree, workspace
+from anyring.runners.implementations import own
+from anyring.schemes import SCHEMES
+
+ROOT = workspace.root()
+# A function's body, at the left margin. All that a header may define is static.
+DEFINITION = re.compile(r"^(?!static|INLINE|SPECIALISED|typedef|#)\w[^;=(){}]*\([^;{}]*\) \{", re.M)
+
+
+def test_no_header_defines_an_external_function():
+    assert DEFINITION.search("void pack(uint8_t *out,\n          int width) {\n}")
+    headers = [path for folder in ("src", "common") for path in (ROOT / folder).rglob("*.h")]
+    assert [path for path in headers if DEFINITION.search(path.read_text())] == []
+
+
+def test_a_directory_holds_only_what_its_build_uses():
+    for each in own():
+        texts = {path.name: path.read_text() for path in each.directory.iterdir()}
+        assert includes.used(texts) == set(texts), each
+    assert includes.used({"a.c": '#include "b.h"', "b.h": "", "c.h": ""}) == {"a.c", "b.h"}
+
+
+def test_every_source_serves_some_implementation():
+    linked = {path.resolve() for each in own() for path in each.directory.iterdir()}
+    assert [path for path in (ROOT / "src").rglob("*.[chS]") if path.resolve() not in linked] == []
+
+
+def test_a_row_that_omits_a_missing_file_or_reuses_a_name_is_refused(monkeypatch):
+    row = backends.Backend("saber", "m4", backends.NEON, omits=("nothing.c",))
+    monkeypatch.setattr(backends, "BACKENDS", [*backends.BACKENDS, row])
+    with pytest.raises(ValueError, match="omits nothing.c"):
+        tree.implementation_files(SCHEMES["saber"], "m4")
+    with pytest.raises(ValueError, match="m4 stands for two instruction sets"):
+        tree.make_table()
+
+
+def test_tests_select_by_instruction_set_and_take_both_kinds():
+    chosen = [each.values[0] for each in targets("m4").args[1]]
+    assert {"saber/m4", "ml-kem-512/m4stack", "ml-dsa-87/m4stack"} <= set(chosen)
+    with pytest.raises(AssertionError, match="not by name"):
+        targets("m4stack")
+
+
+@pytest.mark.full
+@pytest.mark.verify("recipes")
+def test_the_recipe_for_a_back_end_is_true(tmp_path):
+    """The row of CONTRIBUTING.md, in a copy of the tree."""
+    copy, skipped = tmp_path / "copy", shutil.ignore_patterns(".*", "build", "elf", "bin")
+    shutil.copytree(ROOT, copy, symlinks=True, ignore=skipped)
+    row = re.search(r"Backend\(.*m4small.*", (ROOT / "CONTRIBUTING.md").read_text())[0]
+    table = copy / "anyring/backends.py"
+    table.write_text(table.read_text().replace("\nBACKENDS = [", f"\nBACKENDS = [\n    {row}"))
+    replacement = copy / "src/schemes/lac/m4small/codeword.c"
+    replacement.parent.mkdir()
+    shutil.copy(copy / "src/schemes/lac/ref/codeword.c", replacement)
+
+    def run(*command):
+        return output_of(*command, cwd=copy, BUILD_DIR="build", PYTHONPATH=str(copy))
+
+    run("make", "generate", f"PYTHON={sys.executable}")
+    assert (copy / "crypto_kem/lac-128-v3a/m4small/codeword.c").resolve() == replacement
+    assert "all 3 passed" in run(sys.executable, "test.py", "lac-128-v3a/m4small")
+    run(sys.executable, "export.py", "plain", "out", "lac-128-v3a/m4small")
+    assert (copy / "out/aes_table.S").exists()
+    checks = run(sys.executable, "-m", "pytest", "--collect-only", "-q", "--full", "-m", "verify")
+
+    def covering(name):
+        selected = (line for line in checks.splitlines() if re.search(rf"v3a/{name}\b", line))
+        return sorted(line.replace(f"/{name}", "") for line in selected)
+
+    assert covering("m4small") == covering("m4") != []
