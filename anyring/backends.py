@@ -108,6 +108,14 @@ BACKENDS = [
     ),
     Backend(
         "ml-kem",
+        "avx2",
+        AVX2,
+        parts=("vector", "avx2"),
+        generator="avx2",
+        omits=("ntt.c", "products.c"),
+    ),
+    Backend(
+        "ml-kem",
         "neon",
         NEON,
         parts=("vector", "neon"),
@@ -125,6 +133,14 @@ BACKENDS = [
         parts=("m4", "m4stack"),
         generator="m4",
         options={"least_memory": True},
+        omits=("ntt.c", "products.c"),
+    ),
+    Backend(
+        "ml-dsa",
+        "avx2",
+        AVX2,
+        parts=("vector", "avx2"),
+        generator="avx2",
         omits=("ntt.c", "products.c"),
     ),
     Backend(

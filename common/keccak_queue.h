@@ -8,6 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "fips202.h"
 #include "keccakf1600.h"
 
 #if defined(__aarch64__)
@@ -23,7 +24,8 @@ typedef struct {
     uint8_t *out;
     size_t in_left, out_left; /* the job is over when no output is left */
     size_t rate;
-    uint8_t suffix; /* zero once the input is padded */
+    uint8_t suffix;        /* zero once the input is padded */
+    keccak_sponge *sponge; /* of a job that only absorbs: its state goes back there */
 } keccak_job;
 
 typedef struct {
@@ -44,10 +46,19 @@ void keccak_permute_two(uint64_t states[KECCAK_LANES][KECCAK_COLUMNS]);
 void keccak_queue_init(keccak_queue *queue);
 
 /* `rate` is one of fips202.h's, and `suffix` is SHAKE_SUFFIX or SHA3_SUFFIX. If the queue is full,
- * its last job is finished first. */
+ * it runs until one of its jobs is over. */
 #define keccak_queue_add SYMMETRIC_NAMESPACE(keccak_queue_add)
 void keccak_queue_add(keccak_queue *queue, uint8_t *out, size_t outlen, const uint8_t *in,
                       size_t inlen, size_t rate, uint8_t suffix);
+
+/* Adds a job that does what the sponge's `_inc_absorb` would. Its `out` is the sponge, which must
+ * not be touched until it has been waited for. */
+#define keccak_queue_absorb SYMMETRIC_NAMESPACE(keccak_queue_absorb)
+void keccak_queue_absorb(keccak_queue *queue, keccak_sponge *sponge, const uint8_t *in,
+                         size_t inlen, size_t rate);
+
+#define keccak_queue_is_pending SYMMETRIC_NAMESPACE(keccak_queue_is_pending)
+int keccak_queue_is_pending(const keccak_queue *queue, const uint8_t *out);
 
 /* Returns once the job that was given this `out` is over. */
 #define keccak_queue_wait SYMMETRIC_NAMESPACE(keccak_queue_wait)

@@ -61,8 +61,25 @@ INLINE void absorb_block(keccak_job *job, uint64_t *lanes, size_t stride) {
     job->in_left -= taken;
 }
 
+/* Ends a job that only absorbs, once less than a block is left. */
+static void hand_back(keccak_job *job, const uint64_t *lanes, size_t stride) {
+    for (size_t i = 0; i < KECCAK_LANES; i++) {
+        job->sponge->state[i] = scalar(lanes[stride * i]);
+    }
+    job->sponge->position = (unsigned int)job->in_left;
+    KeccakF1600_StateXORBytes(job->sponge->state, job->in, 0, job->sponge->position);
+    job->sponge = NULL;
+    job->suffix = 0;
+    job->out_left = 0;
+}
+
 /* What it does after one. */
 INLINE void squeeze_block(keccak_job *job, const uint64_t *lanes, size_t stride) {
+    if (job->sponge != NULL && job->in_left < job->rate) {
+        hand_back(job, lanes, stride);
+    } else if (job->sponge != NULL) {
+        job->suffix = SHAKE_SUFFIX; /* any but zero, so that it takes its next whole block */
+    }
     if (job->suffix != 0 || job->out_left == 0) {
         return;
     }
@@ -102,26 +119,46 @@ INLINE void permute_unfinished(keccak_queue *queue) {
     keccak_permute_side_by_side(queue->states);
 }
 
-static void finish(keccak_queue *queue, size_t index) {
+static size_t count_unfinished(const keccak_queue *queue) {
+    size_t unfinished = 0;
+    for (size_t i = 0; i < KECCAK_JOBS; i++) {
+        unfinished += queue->jobs[i].out_left > 0;
+    }
+    return unfinished;
+}
+
+/* Every unfinished job does one block. */
+static void advance(keccak_queue *queue) {
     uint64_t *lanes = (uint64_t *)queue->states;
 
+    for (size_t i = 0; i < KECCAK_JOBS; i++) {
+        absorb_block(&queue->jobs[i], lanes + i, KECCAK_COLUMNS);
+    }
+    permute_unfinished(queue);
+    for (size_t i = 0; i < KECCAK_JOBS; i++) {
+        squeeze_block(&queue->jobs[i], lanes + i, KECCAK_COLUMNS);
+    }
+}
+
+static void finish(keccak_queue *queue, size_t index) {
     while (queue->jobs[index].out_left > 0) {
-        size_t unfinished = 0;
-        for (size_t i = 0; i < KECCAK_JOBS; i++) {
-            unfinished += queue->jobs[i].out_left > 0;
-        }
-        if (unfinished == 1) {
+        if (count_unfinished(queue) == 1) {
             finish_alone(queue, index);
-            return;
-        }
-        for (size_t i = 0; i < KECCAK_JOBS; i++) {
-            absorb_block(&queue->jobs[i], lanes + i, KECCAK_COLUMNS);
-        }
-        permute_unfinished(queue);
-        for (size_t i = 0; i < KECCAK_JOBS; i++) {
-            squeeze_block(&queue->jobs[i], lanes + i, KECCAK_COLUMNS);
+        } else {
+            advance(queue);
         }
     }
+}
+
+static size_t free_place(keccak_queue *queue) {
+    size_t index = 0;
+    while (count_unfinished(queue) == KECCAK_JOBS) {
+        advance(queue);
+    }
+    while (queue->jobs[index].out_left > 0) {
+        index++;
+    }
+    return index;
 }
 
 void keccak_queue_init(keccak_queue *queue) {
@@ -131,15 +168,38 @@ void keccak_queue_init(keccak_queue *queue) {
 void keccak_queue_add(keccak_queue *queue, uint8_t *out, size_t outlen, const uint8_t *in,
                       size_t inlen, size_t rate, uint8_t suffix) {
     size_t index = 0;
-    while (index < KECCAK_JOBS - 1 && queue->jobs[index].out_left > 0) {
-        index++;
-    }
-    PROFILED(finish(queue, index));
+    PROFILED(index = free_place(queue));
     BY_FOURS for (size_t i = 0; i < KECCAK_LANES; i++) {
         queue->states[i][index] = 0;
     }
-    queue->jobs[index] = (keccak_job){out, in, NULL, inlen, outlen, rate, suffix};
+    queue->jobs[index] = (keccak_job){out, in, NULL, inlen, outlen, rate, suffix, NULL};
     queue->jobs[index].out = out;
+}
+
+void keccak_queue_absorb(keccak_queue *queue, keccak_sponge *sponge, const uint8_t *in,
+                         size_t inlen, size_t rate) {
+    const size_t room = rate - sponge->position, first = inlen < room ? inlen : room;
+    size_t index = 0;
+
+    KeccakF1600_StateXORBytes(sponge->state, in, sponge->position, (unsigned int)first);
+    if (inlen < room) {
+        sponge->position += (unsigned int)inlen;
+        return;
+    }
+    PROFILED(index = free_place(queue));
+    for (size_t i = 0; i < KECCAK_LANES; i++) {
+        queue->states[i][index] = scalar(sponge->state[i]);
+    }
+    queue->jobs[index] =
+        (keccak_job){(const uint8_t *)sponge, in + room, NULL, inlen - room, 1, rate, 0, sponge};
+}
+
+int keccak_queue_is_pending(const keccak_queue *queue, const uint8_t *out) {
+    int is_pending = 0;
+    for (size_t i = 0; i < KECCAK_JOBS; i++) {
+        is_pending |= queue->jobs[i].name == out && queue->jobs[i].out_left > 0;
+    }
+    return is_pending;
 }
 
 void keccak_queue_wait(keccak_queue *queue, const uint8_t *out) {

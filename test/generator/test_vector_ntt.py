@@ -138,7 +138,7 @@ def test_there_and_back(run, target, case):
 
 
 @pytest.mark.parametrize("name", STANDARDS)
-def test_the_standards_kernels_multiply_in_the_standards_order(run, name):
+def test_the_standards_kernels_multiply_in_the_standards_order(run, target, name):
     scheme, bits = SCHEMES[name], STANDARDS[name][1]
     q, terms = scheme.q, scheme.k if bits == 16 else scheme.columns
     for polys in operands(q, 2 * terms * N):
@@ -149,7 +149,10 @@ def test_the_standards_kernels_multiply_in_the_standards_order(run, name):
         )
         a, b = transformed[:terms] % q, transformed[terms:]
         if bits == 16:
-            b = [run("ntt_prepare_16", bits, [0] * ml_kem.PREPARED, each) for each in b]
+            length = (
+                ml_kem.vector_proofs(scheme, lanes(target, 16))[1].kernel.arguments[0].buffer.count
+            )
+            b = [run("ntt_prepare_16", bits, [0] * length, each) for each in b]
         product = run(f"ntt_inner_product_{bits}", bits, [0] * N, a, b)
         expected = sum(map(negacyclic_product, polys[:terms], polys[terms:]))
         assert not ((run(f"ntt_inverse_{bits}", bits, product) - expected) % q).any()

@@ -164,6 +164,29 @@ void six_jobs(uint8_t *out, const uint8_t *in, size_t length) {
         keccak_queue_wait(&queue, out + 500 * (5 * i % 6));
     }
 }
+
+/* A sponge absorbs three pieces, beside `others` long jobs. Returns how many were left pending. */
+int absorb_beside(uint8_t *out, const uint8_t *in, size_t length, size_t others);
+int absorb_beside(uint8_t *out, const uint8_t *in, size_t length, size_t others) {
+    uint8_t streams[4][600];
+    shake256incctx xof;
+    keccak_queue queue;
+    int pending = 0;
+    keccak_queue_init(&queue);
+    shake256_inc_init(&xof);
+    for (size_t i = 0; i < others; i++) {
+        keccak_queue_add(&queue, streams[i], 600, in, i, SHAKE128_RATE, SHAKE_SUFFIX);
+    }
+    for (size_t i = 0; i < 3; i++) {
+        keccak_queue_absorb(&queue, &xof, in + i * length, length, SHAKE256_RATE);
+        pending += keccak_queue_is_pending(&queue, (const uint8_t *)&xof);
+        keccak_queue_wait(&queue, (const uint8_t *)&xof);
+        pending += 100 * keccak_queue_is_pending(&queue, (const uint8_t *)&xof);
+    }
+    shake256_inc_finalize(&xof);
+    shake256_inc_squeeze(out, 32, &xof);
+    return pending;
+}
 """
 
 
@@ -178,3 +201,13 @@ def test_hashes_side_by_side(load, backend):
                 ("shake128", "shake256")[i % 2], data[: length + 70 * i], 500 - 83 * i
             )
             assert out[500 * i : 500 * i + 500] == expected + bytes(83 * i), (length, i)
+
+
+@pytest.mark.parametrize("backend", ["avx2", "neon"])
+def test_a_sponge_absorbs_beside_other_hashes(load, backend):
+    library, data, rate = load(backend, sources={"queue.c": QUEUE}), noise(900), RATES["shake256"]
+    for length in [*range(0, 300, 1 if backend == "avx2" else 23), rate, 2 * rate]:
+        out = bytearray(32)
+        pending = library.call("absorb_beside", out, data, length, length % 5, offset=1).value
+        assert out == digest("shake256", data[: 3 * length], 32), length
+        assert pending == sum((i + 1) * length // rate > i * length // rate for i in range(3))

@@ -1,1 +1,1 @@
-../../../src/schemes/ml-kem/neon/elementwise.h
+../../../src/schemes/ml-kem/vector/elementwise.h

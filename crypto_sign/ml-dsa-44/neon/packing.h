@@ -1,1 +1,1 @@
-../../../src/schemes/ml-dsa/neon/packing.h
+../../../src/schemes/ml-dsa/vector/packing.h

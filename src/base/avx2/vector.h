@@ -59,6 +59,21 @@ INLINE vector lane_numbers(void) {
     return _mm256_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
 }
 
+/* Each 16-bit lane times factor / 2^15, rounded. */
+INLINE vector scale_rounded16(vector a, int factor) {
+    return _mm256_mulhrs_epi16(a, splat16(factor));
+}
+
+INLINE vector least_unsigned16(vector a, vector b) {
+    return _mm256_min_epu16(a, b);
+}
+
+/* Hides a constant, by which GCC would otherwise multiply with a row of shifts and additions. */
+INLINE vector hidden(vector v) {
+    __asm__("" : "+x"(v));
+    return v;
+}
+
 /* Each byte from `set` where the mask's has its top bit set, else from `clear`. This is assembly
  * because GCC 12 puts a comparison before the intrinsic. */
 INLINE vector blend(vector clear, vector set, vector mask) {

@@ -53,6 +53,20 @@ INLINE vector lane_numbers(void) {
     return (vector)(int16x8_t){0, 1, 2, 3, 4, 5, 6, 7};
 }
 
+/* Each 16-bit lane times factor / 2^15, rounded. */
+INLINE vector scale_rounded16(vector a, int factor) {
+    return (vector)vqrdmulhq_n_s16((int16x8_t)a, (int16_t)factor);
+}
+
+INLINE vector least_unsigned16(vector a, vector b) {
+    return (vector)vminq_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+/* On AVX2 this hides a constant factor. Here the compiler does well with one. */
+INLINE vector hidden(vector v) {
+    return v;
+}
+
 /* Each bit from `set` where the mask has it, else from `clear`. */
 INLINE vector blend(vector clear, vector set, vector mask) {
     return vbslq_s32((uint32x4_t)mask, set, clear);

@@ -7,6 +7,7 @@
 #include "fips202.h"
 
 typedef char hash_queue;
+#define QUEUE_WIDTH 1 /* hashes that advance together */
 
 #define queue_init(queue) (*(queue) = 0)
 #define queue_shake128(queue, out, outlen, in, inlen)                                              \
@@ -15,6 +16,9 @@ typedef char hash_queue;
     ((void)(queue), shake256(out, outlen, in, inlen))
 #define queue_sha3_256(queue, out, in, inlen) ((void)(queue), sha3_256(out, in, inlen))
 #define queue_sha3_512(queue, out, in, inlen) ((void)(queue), sha3_512(out, in, inlen))
+/* Goes on with an incremental hash of rate 136. Its context stands for the output. */
+#define queue_absorb256(queue, ctx, in, inlen) ((void)(queue), shake256_inc_absorb(ctx, in, inlen))
+#define queue_is_pending(queue, out) ((void)(queue), (void)(out), 0)
 #define queue_wait(queue, out) ((void)(queue), (void)(out))
 
 #endif

@@ -6,9 +6,12 @@
 #include "keccak_queue.h"
 
 typedef keccak_queue hash_queue;
+#define QUEUE_WIDTH KECCAK_JOBS
 
 #define queue_init keccak_queue_init
 #define queue_wait keccak_queue_wait
+#define queue_is_pending keccak_queue_is_pending
+#define queue_absorb256(...) keccak_queue_absorb(__VA_ARGS__, SHAKE256_RATE)
 #define queue_shake128(...) keccak_queue_add(__VA_ARGS__, SHAKE128_RATE, SHAKE_SUFFIX)
 #define queue_shake256(...) keccak_queue_add(__VA_ARGS__, SHAKE256_RATE, SHAKE_SUFFIX)
 #define queue_sha3_256(queue, out, in, inlen)                                                      \

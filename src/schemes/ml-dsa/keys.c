@@ -7,10 +7,9 @@
 #include "secret_range.h"
 #include "wipe.h"
 
-void t_put(t_output *out, size_t row, const uint8_t *t1, const uint8_t *t0) {
+void t_store(t_output *out, size_t row, const uint8_t *t1, const uint8_t *t0) {
     const size_t t1_bytes = POLY_BYTES(T1_BITS), t0_bytes = POLY_BYTES(T0_BITS);
 
-    shake256_inc_absorb(&out->pk_hash, t1, t1_bytes);
     if (out->pk != NULL) {
         memcpy(out->pk + PK_T1 + row * t1_bytes, t1, t1_bytes);
         memcpy(out->sk + SK_T0 + row * t0_bytes, t0, t0_bytes);

@@ -13,6 +13,7 @@
 #define MOST_ATTEMPTS 1024 /* a sound key needs more with a probability below 2^-256 */
 
 #define ETA_BITS (ML_ETA == 2 ? 3 : 4)
+#define NIBBLE_LIMIT (ML_ETA == 2 ? 15 : 9) /* a secret's sampler keeps the nibbles below it */
 #define T0_BITS 13
 #define T1_BITS 10
 #define Z_BITS (ML_GAMMA1_BITS + 1)

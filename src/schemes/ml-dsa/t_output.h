@@ -12,7 +12,13 @@ typedef struct {
     shake256incctx pk_hash;
 } t_output;
 
-#define t_put NAMESPACE(t_put)
-CT_NOINLINE void t_put(t_output *out, size_t row, const uint8_t *t1, const uint8_t *t0);
+/* For a back end that adds t1 to the hash of pk itself. */
+#define t_store NAMESPACE(t_store)
+CT_NOINLINE void t_store(t_output *out, size_t row, const uint8_t *t1, const uint8_t *t0);
+
+static inline void t_put(t_output *out, size_t row, const uint8_t *t1, const uint8_t *t0) {
+    shake256_inc_absorb(&out->pk_hash, t1, POLY_BYTES(T1_BITS));
+    t_store(out, row, t1, t0);
+}
 
 #endif

@@ -5,6 +5,7 @@ from __future__ import annotations
 from anyring.generator.core import rules
 from anyring.generator.core.bounds import Interval
 from anyring.generator.core.check import Proof, check
+from anyring.generator.core.header import c_array, c_header
 from anyring.generator.core.ir import Pointer, Value
 from anyring.generator.lower.vector_ntt import Sink, VectorNtt
 from anyring.generator.plan.transform import Transform, halving
@@ -43,3 +44,21 @@ def inverse(scheme: ModuleLattice, target: LaneArithmetic, products: Interval) -
     scale = pow(2, target.bits - scheme.layers, scheme.q)
     standard_ntt(code, scheme).inverse(a, bounded(code, a, 3 * scheme.q // 4), scale=scale)
     return check(code.kernel)
+
+
+def compaction() -> str:
+    """The tables with which rejection sampling moves the accepted ones of eight lanes together."""
+    kept = [[lane for lane in range(8) if mask >> lane & 1] for mask in range(1 << 8)]
+    rows = (", ".join(f"{2 * k}, {2 * k + 1}" for k in lanes) or "0" for lanes in kept)
+    lines = [
+        "#include <stdint.h>",
+        "",
+        "/* By a mask of lanes: their bytes, and how many they are. */",
+    ]
+    lines += [
+        "static const uint8_t compaction[256][16] = {",
+        *(f"    {{{x}}}," for x in rows),
+        "};",
+    ]
+    lines += [c_array("uint8_t compaction_count[256]", map(len, kept))]
+    return c_header("compaction.h", lines)

@@ -1,14 +1,17 @@
 """ML-KEM's kernels, for any instruction set with vectors of 16-bit lanes.
 
 Modulo x² - ζ, (a₀ + a₁x)(b₀ + b₁x) is (a₀b₀ + a₁ζb₁) + (a₀b₁ + a₁b₀)x. A prepared operand keeps
-ζb₁ beside b₀ and b₁, so that each half of an inner product is one plain sum of products.
+ζb₁ beside b₀ and b₁, so that each half of an inner product is one plain sum of products. A target
+that can multiply adjacent lanes and add them keeps both rows of that matrix instead.
 """
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from anyring.generator.core.bounds import Interval
 from anyring.generator.core.check import Proof, check
-from anyring.generator.core.ir import S16
+from anyring.generator.core.ir import S16, Value
 from anyring.generator.lower.vector_arithmetic import VectorArithmetic
 from anyring.generator.schemes.ml_common import vector as common
 from anyring.generator.targets.vector.lanes import LaneArithmetic, VectorBuilder
@@ -21,8 +24,10 @@ KEY_COEFFICIENT = Interval.unsigned(12)
 
 def vector_proofs(scheme: MlKem, target: LaneArithmetic) -> list[Proof]:
     forward = common.forward(scheme, target)
-    prepare = _prepare(scheme, target, forward.output("a") | KEY_COEFFICIENT)
-    product = _inner_product(scheme, target, prepare.output("out"))
+    paired = target.factor_products is not None and 2 in target.factor_products.expansion
+    steps = (_expand, _paired_product) if paired else (_prepare, _inner_product)
+    prepare = steps[0](scheme, target, forward.output("a") | KEY_COEFFICIENT)
+    product = steps[1](scheme, target, prepare.output("out"))
     return [forward, prepare, product, common.inverse(scheme, target, product.output("out"))]
 
 
@@ -60,4 +65,35 @@ def _inner_product(scheme: MlKem, target: LaneArithmetic, prepared: Interval) ->
         arithmetic.mark("products", *sums)
         for k, value in enumerate(arithmetic.shuffled(join, sums)):
             store(k * width, value)
+    return check(code.kernel)
+
+
+def _expand(scheme: MlKem, target: LaneArithmetic, transformed: Interval) -> Proof:
+    assert target.factor_products
+    code = VectorBuilder("ntt_prepare", "For each vector: b0 and zeta b1, then b1 and b0.", target)
+    out, a = code.argument("out", S16, 2 * N), code.argument("a", S16, N, transformed)
+    ntt, width = common.standard_ntt(code, scheme), target.count
+    with code.loop(N // width, {out: 2 * width, a: width}):
+        b = ntt.arithmetic.load(a, 0)
+        rows = target.factor_products.expand(code, b, ntt.arithmetic.times(b, ntt.zetas()), 2)
+        for k, row in enumerate(rows):
+            code.store_vector(out, k * width, row)
+    return check(code.kernel)
+
+
+def _paired_product(scheme: MlKem, target: LaneArithmetic, expanded: Interval) -> Proof:
+    assert target.factor_products
+    code = VectorBuilder("ntt_inner_product", "The inner product, over R.", target)
+    out, a = code.argument("out", S16, N), code.argument("a", S16, scheme.k * N, KEY_COEFFICIENT)
+    b = code.argument("b", S16, scheme.k * 2 * N, expanded)
+    arithmetic, width = VectorArithmetic(code, scheme.q), target.count
+    matrices = [b.fork(term * 2 * N) for term in range(scheme.k)]
+    with code.loop(N // width, {out: width, a: width} | dict.fromkeys(matrices, 2 * width)):
+        total: Sequence[Value] = ()
+        for term, matrix in enumerate(matrices):
+            x = arithmetic.load(a, term * N)
+            total = target.factor_products.accumulate(code, total, x, matrix, 2)
+        product = arithmetic.narrow(total)
+        arithmetic.mark("products", product)
+        common.bounded(code, out, 4 * scheme.q)(0, product)
     return check(code.kernel)

@@ -3,90 +3,110 @@
 
 #include "challenge.h"
 #include "encoding.h"
-#include "numbered.h"
+#include "masks.h"
 #include "products.h"
 #include "rounding.h"
 #include "sample.h"
 #include "verdict.h"
 
+/* No coefficient of c s1 or c s2 exceeds BETA, so both fit in one of c (s2 + SPACING s1). */
+#define SPACING_BITS 9
+#define SPACING (1 << SPACING_BITS)
+
 typedef struct {
-    const uint8_t *seed, *mask_seed;
+    const uint8_t *sk;
+    mask_source masks;
     poly matrix[KEPT_ROWS * ML_L];
-    poly s1[ML_L], s2[ML_K], t0[ML_K]; /* transformed */
+    poly secrets[ML_K]; /* s2 + SPACING s1, transformed. The last rows may have no s1 */
 } signing_key;
 
-static void load_key(signing_key *key, const uint8_t *sk) {
+static CT_NOINLINE void keep_matrix(signing_key *key) {
     hash_queue queue;
+    matrix_source matrix;
 
-    for (size_t i = 0; i < ML_L + ML_K; i++) {
-        poly *secret = i < ML_L ? &key->s1[i] : &key->s2[i - ML_L];
-        unpack_secret(secret, sk, i);
-        ntt_forward(secret->at);
-    }
-    for (size_t i = 0; i < ML_K; i++) {
-        unpack_below(&key->t0[i], sk + SK_T0 + i * POLY_BYTES(T0_BITS), T0_TOP, T0_BITS);
-        ntt_forward(key->t0[i].at);
-    }
-    key->seed = sk;
-    if (KEPT_ROWS == ML_K) {
-        queue_init(&queue);
-        sample_matrix(key->matrix, 0, ML_K, key->seed, &queue);
+    queue_init(&queue);
+    matrix_start(&matrix, &queue, key->sk);
+    for (size_t row = 0; row < KEPT_ROWS; row++) {
+        sample_matrix(key->matrix + row * ML_L, &matrix);
     }
 }
 
-/* ExpandMask (algorithm 34), for the attempt with this number. */
-static CT_NOINLINE void sample_mask(poly *y, const uint8_t *seed, size_t attempt) {
-    uint8_t inputs[ML_L][DIGEST_BYTES + 2], bytes[ML_L][POLY_BYTES(Z_BITS)];
-    hash_queue queue;
+static CT_NOINLINE void load_key(signing_key *key, const uint8_t *sk) {
+    poly s1;
 
-    queue_init(&queue);
-    for (size_t i = 0; i < ML_L; i++) {
-        numbered(inputs[i], seed, DIGEST_BYTES, attempt * ML_L + i);
-        queue_shake256(&queue, bytes[i], sizeof bytes[i], inputs[i], sizeof inputs[i]);
+    for (size_t row = 0; row < ML_K; row++) {
+        unpack_secret(&key->secrets[row], sk, ML_L + row);
+        if (row < ML_L) {
+            unpack_secret(&s1, sk, row);
+            EACH_COEFFICIENT(i) {
+                key->secrets[row].at[i] += SPACING * s1.at[i];
+            }
+        }
+        ntt_forward(key->secrets[row].at);
     }
-    for (size_t i = 0; i < ML_L; i++) {
-        queue_wait(&queue, bytes[i]);
-        unpack_below(&y[i], bytes[i], GAMMA1, Z_BITS);
+    key->sk = sk;
+    if (KEPT_ROWS == ML_K) {
+        keep_matrix(key);
     }
 }
 
 /* w = A y, as its high and low bits. */
-static CT_NOINLINE void commit(poly *high, poly *low, const poly *y, signing_key *key) {
-    poly transformed[ML_L];
+static CT_NOINLINE void commit(commitment *committed, poly *low, const poly *y, signing_key *key) {
+    poly transformed[ML_L], high;
     hash_queue queue;
+    matrix_source matrix;
 
+    if (KEPT_ROWS < ML_K) {
+        queue_init(&queue);
+        matrix_start(&matrix, &queue, key->sk);
+    }
     for (size_t i = 0; i < ML_L; i++) {
         transformed[i] = y[i];
         ntt_forward(transformed[i].at);
     }
     for (size_t row = 0; row < ML_K; row++) {
         if (KEPT_ROWS < ML_K) {
-            queue_init(&queue);
-            sample_matrix(key->matrix, row, 1, key->seed, &queue);
+            sample_matrix(key->matrix, &matrix);
         }
         inner_product(&low[row], key->matrix + (KEPT_ROWS < ML_K ? 0 : row * ML_L), transformed);
         ntt_inverse(low[row].at);
-        decompose(&high[row], &low[row]);
+        decompose(&high, &low[row]);
+        pack(committed->high_bits[row], &high, HIGH_BITS);
     }
 }
 
-/* a += sign c b, for transformed c and b whose product is small enough to come out exactly. */
-static void add_product(poly *a, coefficient sign, const poly *c, const poly *b, poly *product) {
+/* For transformed c and b whose product is small enough to come out exactly. */
+static void small_product(poly *product, const poly *c, const poly *b) {
     ntt_product(product->at, c->at, b->at);
     ntt_inverse(product->at);
+}
+
+/* Takes c s2 from the low bits, and leaves c s1 in the product. */
+static void subtract_c_s2(poly *restrict low, poly *restrict product) {
     EACH_COEFFICIENT(i) {
-        a->at[i] += sign * product->at[i];
+        coefficient upper = (product->at[i] + SPACING / 2) >> SPACING_BITS;
+        low->at[i] -= product->at[i] - upper * SPACING;
+        product->at[i] = upper;
+    }
+}
+
+static void add(poly *restrict a, const poly *restrict b) {
+    EACH_COEFFICIENT(i) {
+        a->at[i] += b->at[i];
     }
 }
 
 /* MakeHint (algorithm 39): turns each of ML_K low parts, with its error added, into hints. Only the
  * verdict, whether there are more than ML_OMEGA, becomes public. */
 #define too_many_hints NAMESPACE(too_many_hints)
-CT_NOINLINE int too_many_hints(poly *restrict low, const poly *restrict high) {
+CT_NOINLINE int too_many_hints(poly *restrict low, const commitment *committed) {
     uint32_t count = 0;
+    poly high;
+
     for (size_t row = 0; row < ML_K; row++) {
+        unpack(&high, committed->high_bits[row], HIGH_BITS);
         EACH_COEFFICIENT(i) { /* it stays put in (-GAMMA2, GAMMA2], or at -GAMMA2 under a zero */
-            coefficient x = low[row].at[i], has_high = -high[row].at[i] >> 31;
+            coefficient x = low[row].at[i], has_high = -high.at[i] >> 31;
             uint32_t hint = (uint32_t)((GAMMA2 - x) | (x + GAMMA2 + has_high)) >> 31;
             low[row].at[i] = (coefficient)hint;
             count += hint;
@@ -98,54 +118,60 @@ CT_NOINLINE int too_many_hints(poly *restrict low, const poly *restrict high) {
 /* HintBitPack (algorithm 20). The hints of an accepted attempt are part of its signature. */
 #define pack_hints NAMESPACE(pack_hints)
 CT_NOINLINE void pack_hints(uint8_t *out, const poly *hints) {
+    uint8_t positions[ML_OMEGA + 1]; /* each is stored, and kept by counting it */
     size_t count = 0;
 
     ct_declassify(hints, ML_K * sizeof(poly)); /* they are about to be published */
     memset(out, 0, HINT_BYTES);
     for (size_t row = 0; row < ML_K; row++) {
         EACH_COEFFICIENT(i) {
-            if (hints[row].at[i]) {
-                out[count++] = (uint8_t)i;
-            }
+            positions[count] = (uint8_t)i;
+            count += (size_t)hints[row].at[i];
         }
         out[ML_OMEGA + row] = (uint8_t)count;
     }
+    memcpy(out, positions, count);
 }
 
-/* Returns non-zero if the attempt is rejected. The likeliest cause is tried first. */
-static int attempt(uint8_t *signature, commitment *committed, signing_key *key, size_t number) {
+/* Returns non-zero if the attempt is rejected. */
+static int attempt(uint8_t *signature, commitment *committed, signing_key *key) {
     uint8_t challenge[ML_CHALLENGE_BYTES];
-    poly y[ML_L], high[ML_K], low[ML_K], c, product;
+    poly y[ML_L], low[ML_K], c, product;
 
-    sample_mask(y, key->mask_seed, number);
-    commit(high, low, y, key);
-    for (size_t row = 0; row < ML_K; row++) {
-        pack(committed->high_bits[row], &high[row], HIGH_BITS);
+    for (size_t i = 0; i < ML_L; i++) {
+        masks_take(&y[i], &key->masks);
     }
-    shake256(challenge, sizeof challenge, (const uint8_t *)committed, sizeof *committed);
+    commit(committed, low, y, key);
+    queue_shake256(&key->masks.queue, challenge, sizeof challenge, (const uint8_t *)committed,
+                   sizeof *committed);
+    masks_wait(&key->masks, challenge);
     ct_declassify(challenge, sizeof challenge); /* a hash, of the mask and not of the key */
     sample_challenge(&c, challenge);
     ntt_forward(c.at);
 
     for (size_t row = 0; row < ML_K; row++) {
-        add_product(&low[row], -1, &c, &key->s2[row], &product);
+        small_product(&product, &c, &key->secrets[row]);
+        subtract_c_s2(&low[row], &product);
         if (exceeds(&low[row], GAMMA2 - BETA)) {
             return 1;
         }
-    }
-    for (size_t i = 0; i < ML_L; i++) {
-        add_product(&y[i], 1, &c, &key->s1[i], &product);
-        if (exceeds(&y[i], GAMMA1 - BETA)) {
-            return 1;
+        if (row < ML_L) {
+            add(&y[row], &product);
+            if (exceeds(&y[row], GAMMA1 - BETA)) {
+                return 1;
+            }
         }
     }
-    for (size_t row = 0; row < ML_K; row++) {
-        add_product(&low[row], 1, &c, &key->t0[row], &product);
+    for (size_t row = 0; row < ML_K; row++) { /* few attempts get this far, so t0 is not kept */
+        unpack_below(&product, key->sk + SK_T0 + row * POLY_BYTES(T0_BITS), T0_TOP, T0_BITS);
+        ntt_forward(product.at);
+        small_product(&product, &c, &product);
+        add(&low[row], &product);
         if (exceeds(&product, GAMMA2)) {
             return 1;
         }
     }
-    if (too_many_hints(low, high)) {
+    if (too_many_hints(low, committed)) {
         return 1;
     }
 
@@ -163,10 +189,10 @@ int sign_attempts(uint8_t *signature, const uint8_t *mu, const uint8_t *mask_see
     signing_key key;
 
     load_key(&key, sk);
-    key.mask_seed = mask_seed;
+    masks_init(&key.masks, mask_seed);
     memcpy(committed.mu, mu, DIGEST_BYTES);
     for (size_t number = 0; number < MOST_ATTEMPTS; number++) {
-        if (attempt(signature, &committed, &key, number) == 0) {
+        if (attempt(signature, &committed, &key) == 0) {
             return 0;
         }
     }

@@ -18,20 +18,26 @@ static void power2round(poly *restrict t, poly *restrict s2) {
 void derive_t(t_output *out, const uint8_t *sk) {
     uint8_t t1[POLY_BYTES(T1_BITS)], t0[POLY_BYTES(T0_BITS)];
     hash_queue queue;
-    poly s1[ML_L], rows[2 * ML_L], t, other;
+    matrix_source matrix;
+    poly s1[ML_L], entries[ML_L], t, other;
 
     for (size_t i = 0; i < ML_L; i++) {
         unpack_secret(&s1[i], sk, i);
         ntt_forward(s1[i].at);
     }
     queue_init(&queue);
+    matrix_start(&matrix, &queue, sk);
     for (size_t row = 0; row < ML_K; row++) {
-        inner_product(&t, matrix_row(rows, row, sk, &queue), s1);
+        sample_matrix(entries, &matrix);
+        inner_product(&t, entries, s1);
         ntt_inverse(t.at);
         unpack_secret(&other, sk, ML_L + row);
         power2round(&t, &other);
+        queue_wait(&queue, (const uint8_t *)&out->pk_hash); /* it reads the last row's t1 */
         pack(t1, &other, T1_BITS);
         pack(t0, &t, T0_BITS);
-        t_put(out, row, t1, t0);
+        t_store(out, row, t1, t0);
+        queue_absorb256(&queue, &out->pk_hash, t1, sizeof t1);
     }
+    queue_wait(&queue, (const uint8_t *)&out->pk_hash);
 }

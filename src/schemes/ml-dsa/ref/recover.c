@@ -10,7 +10,8 @@
 int recover_challenge(uint8_t *challenge, const uint8_t *signature, mu_job *mu, const uint8_t *pk) {
     commitment committed;
     hash_queue queue;
-    poly z[ML_L], rows[2 * ML_L], c, w, other;
+    matrix_source matrix;
+    poly z[ML_L], entries[ML_L], c, w, other;
 
     for (size_t i = 0; i < ML_L; i++) {
         unpack_below(&z[i], signature + SIGNATURE_Z + i * POLY_BYTES(Z_BITS), GAMMA1, Z_BITS);
@@ -24,8 +25,10 @@ int recover_challenge(uint8_t *challenge, const uint8_t *signature, mu_job *mu, 
 
     queue_init(&queue);
     mu_start(mu, &queue, pk);
+    matrix_start(&matrix, &queue, pk);
     for (size_t row = 0; row < ML_K; row++) { /* w = A z - c t1 2^13 */
-        inner_product(&w, matrix_row(rows, row, pk, &queue), z);
+        sample_matrix(entries, &matrix);
+        inner_product(&w, entries, z);
         unpack(&other, pk + PK_T1 + row * POLY_BYTES(T1_BITS), T1_BITS);
         EACH_COEFFICIENT(i) {
             other.at[i] <<= T0_BITS;

@@ -5,20 +5,27 @@
 #include "hash_queue.h"
 #include "sizes.h"
 
-/* ExpandA (algorithm 32), for these rows. Their hashing shares the queue with whatever is already
- * in it. */
-#define sample_matrix NAMESPACE(sample_matrix)
-CT_NOINLINE void sample_matrix(poly *entries, size_t first_row, size_t rows, const uint8_t *seed,
-                               hash_queue *queue);
+/* One entry of the matrix, on its way. */
+typedef struct {
+    uint8_t input[SEED_BYTES + 2];
+    uint8_t bytes[5 * SHAKE128_RATE];
+} entry_stream;
 
-/* For rows that are asked for in order. It samples two at a time into `rows`, since ML_L may be odd
- * and streams run in pairs. ML_K is even. */
-static inline const poly *matrix_row(poly *rows, size_t row, const uint8_t *seed,
-                                     hash_queue *queue) {
-    if (row % 2 == 0) {
-        sample_matrix(rows, row, 2, seed, queue);
-    }
-    return rows + row % 2 * ML_L;
-}
+/* ExpandA (algorithm 32), row after row. The streams take turns, and run ahead into the next row,
+ * so that the queue stays full. They share it with whatever else is put in it. */
+typedef struct {
+    hash_queue *queue;
+    const uint8_t *seed;
+    size_t row, column; /* of the next entry to start */
+    size_t turn;        /* the stream of the next entry to finish */
+    entry_stream streams[QUEUE_WIDTH];
+} matrix_source;
+
+#define matrix_start NAMESPACE(matrix_start)
+CT_NOINLINE void matrix_start(matrix_source *matrix, hash_queue *queue, const uint8_t *seed);
+
+/* Writes ML_L entries. */
+#define sample_matrix NAMESPACE(sample_matrix)
+CT_NOINLINE void sample_matrix(poly *row, matrix_source *matrix);
 
 #endif

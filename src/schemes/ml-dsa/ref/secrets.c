@@ -2,12 +2,13 @@
 #include "backend.h"
 
 #include "encoding.h"
+#include "nibbles.h"
 #include "numbered.h"
 
 /* CoeffFromHalfByte (algorithm 15), but for the reduction modulo 5. The nibble is stored, and kept
  * by counting it. */
 static inline size_t offer(poly *out, size_t count, uint32_t nibble) {
-    uint32_t accepted = (nibble - (ML_ETA == 2 ? 15 : 9)) >> 31;
+    uint32_t accepted = (nibble - NIBBLE_LIMIT) >> 31;
     ct_declassify(&accepted, sizeof accepted); /* it tells nothing of an accepted value */
     out->at[count] = (coefficient)nibble;
     return count + accepted;
@@ -15,7 +16,7 @@ static inline size_t offer(poly *out, size_t count, uint32_t nibble) {
 
 /* A word at a time while all its nibbles would fit, and then one by one. */
 static size_t accept_small(poly *out, size_t count, const uint8_t *bytes, size_t length) {
-    size_t nibble = 0;
+    size_t nibble = accept_nibbles_quickly(out, &count, bytes, length);
     for (; nibble < 2 * length && count + 8 <= ML_N; nibble += 8) {
         uint32_t word = read_word(bytes + nibble / 2);
         STRAIGHT for (unsigned k = 0; k < 8; k++) {

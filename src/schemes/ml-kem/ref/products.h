@@ -3,9 +3,7 @@
 #define PRODUCTS_H
 
 #include "ntt.h"
-
-/* A polynomial, and zeta times each factor's linear coefficient, in the back end's own order. */
-#define PREPARED_LENGTH (ML_N + ML_N / 2)
+#include "prepared_length.h"
 
 /* A transformed vector, with what the back end derives from it for any number of products. */
 typedef struct {

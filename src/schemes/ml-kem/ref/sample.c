@@ -1,7 +1,7 @@
 #include "sample.h"
 
 #include "accept.h"
-#include "packing.h"
+#include "binomial.h"
 #include "stream.h"
 
 void matrix_start(matrix_source *matrix, hash_queue *queue, const uint8_t *seed, int transposed) {
@@ -48,24 +48,6 @@ void noise_start(noise_stream *streams, size_t count, size_t wide_count, hash_qu
         memcpy(streams[i].input, seed, SEED_BYTES);
         streams[i].input[SEED_BYTES] = (uint8_t)i;
         queue_shake256(queue, streams[i].bytes, length, streams[i].input, sizeof streams[i].input);
-    }
-}
-
-static void add_binomial_2(poly *restrict a, const uint8_t *restrict bytes) {
-    INTERLEAVED for (size_t i = 0; i < ML_N / 2; i++) {
-        uint8_t counts = (uint8_t)((bytes[i] & 0x55) + (bytes[i] >> 1 & 0x55));
-        a->at[2 * i] = (coefficient)(a->at[2 * i] + (counts & 3) - (counts >> 2 & 3));
-        a->at[2 * i + 1] = (coefficient)(a->at[2 * i + 1] + (counts >> 4 & 3) - (counts >> 6));
-    }
-}
-
-static void add_binomial_3(poly *restrict a, const uint8_t *bytes) {
-    poly fields;
-    unpack(&fields, bytes, 6);
-    EACH_COEFFICIENT(i) {
-        uint16_t bits = (uint16_t)fields.at[i];
-        uint16_t counts = (uint16_t)((bits & 9) + (bits >> 1 & 9) + (bits >> 2 & 9));
-        a->at[i] = (coefficient)(a->at[i] + (counts & 7) - (counts >> 3));
     }
 }
 

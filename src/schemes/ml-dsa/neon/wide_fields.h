@@ -1,8 +1,11 @@
-/* What ml-common/ref/packing.h describes. Only z and the mask have fields that are not narrow. */
-#ifndef PACKING_H
-#define PACKING_H
+/* Fields that do not fit 16-bit lanes. */
+#ifndef WIDE_FIELDS_H
+#define WIDE_FIELDS_H
 
-#include "narrow_packing.h"
+#include "vector.h"
+#include "words.h"
+
+#define pack_wide pack_by_words
 
 /* Four fields of up to 24 bits, the first at this bit of the 16 bytes. Each lane fetches the four
  * bytes from its field's first, and shifts out the bits before the field. */
@@ -18,22 +21,6 @@ INLINE void unpack_wide(poly *a, const uint8_t *in, int width) {
     INTERLEAVED for (size_t i = 0; i < ML_N; i += LANES, in += width) {
         store(a->at + i, read_four(in, 0, width));
         store(a->at + i + WORDS, read_four(in + width - 16, 128 - 4 * width, width));
-    }
-}
-
-INLINE void pack(uint8_t *out, const poly *a, int width) {
-    if (width > NARROW) {
-        pack_by_words(out, a, width);
-    } else {
-        pack_narrow(out, a, width);
-    }
-}
-
-INLINE void unpack(poly *a, const uint8_t *in, int width) {
-    if (width > NARROW) {
-        unpack_wide(a, in, width);
-    } else {
-        unpack_narrow(a, in, width);
     }
 }
 

@@ -1,0 +1,1 @@
+../../../src/base/vector/field_patterns.h

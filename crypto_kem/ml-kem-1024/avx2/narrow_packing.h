@@ -1,0 +1,1 @@
+../../../src/schemes/ml-common/vector/narrow_packing.h

@@ -1,0 +1,1 @@
+../../../src/base/vector/vector_common.h

@@ -1,0 +1,1 @@
+../../../src/schemes/ml-kem/fips203.c

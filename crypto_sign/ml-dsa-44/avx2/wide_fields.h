@@ -1,0 +1,1 @@
+../../../src/schemes/ml-dsa/avx2/wide_fields.h

@@ -1,0 +1,1 @@
+../../../src/schemes/ml-dsa/neon/wide_fields.h

@@ -1,0 +1,1 @@
+../../../src/base/vector/frames.h

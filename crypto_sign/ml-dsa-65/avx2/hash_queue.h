@@ -1,0 +1,1 @@
+../../../src/base/vector/hash_queue.h
