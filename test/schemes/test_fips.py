@@ -1,7 +1,9 @@
 """ML-KEM and ML-DSA against independent implementations, and on malformed keys and signatures."""
 
 import hashlib
+import itertools
 import random
+from functools import cache
 
 import numpy as np
 import pytest
@@ -200,6 +202,82 @@ def test_malformed_signatures_and_keys(dsa):
     for pk in (flipped(dsa.pk, 0), flipped(dsa.pk, 40), b"\xff" * len(dsa.pk)):
         assert not dsa.verify(pk, b"text", signature, b"")
     assert dsa.sign(dsa.sk[:128] + b"\xff" + dsa.sk[129:], b"text", b"", coins(1)) is None
+
+
+# Verification with a recovery that always gives zeros. No real forgery gets this far.
+ZERO_CHALLENGE = """
+#include <string.h>
+#include "api.h"
+#include "backend.h"
+#undef recover_challenge
+#undef sign_verify
+#define recover_challenge(out, ...) (memset(out, 0, ML_CHALLENGE_BYTES) == pk)
+#define SUPERCOP
+#include "verifying.c"
+int verdict_on(const uint8_t *signature) {
+    const sign_message message = {signature, DIGEST_BYTES, NULL, 0, GIVEN_MU};
+    return sign_verify(signature, &message, NULL);
+}
+"""
+
+
+@targets("ref", only="ml-dsa")
+@pytest.mark.verify("hostile input")
+def test_the_whole_challenge_is_compared_and_the_hints_are_counted(load, target):
+    scheme, library = SCHEMES[scheme_of(target)], load(target, sources={"z.c": ZERO_CHALLENGE})
+    zeros, omega, k = bytes(scheme.signature_bytes), scheme.omega, scheme.k
+    for index in (0, {4: 31, 6: 47, 8: 63}[k]):
+        assert library.call("verdict_on", flipped(zeros, index)).value == -1
+    for counts, status in (([omega] * k, 0), (range(omega, omega + k), -1)):
+        signature = zeros[: -omega - k] + bytes([*range(omega), *counts])
+        assert library.call("verdict_on", signature).value == status
+
+
+@family("ml-dsa-44")
+@pytest.mark.verify("hostile input")
+def test_a_failure_clears_an_attached_signature_and_one_over_its_key(dsa):
+    size, length = dsa.scheme.signature_bytes, np.ones(1, "u8")
+    sk = dsa.sk[:128] + b"\xff" + dsa.sk[129:]
+    signed, shared = bytearray(b"\xff" * (size + 4)), bytearray(sk.ljust(size))
+    assert dsa.library.call("crypto_sign", signed, length, b"text", 4, sk).value == -1
+    assert dsa.library.call("crypto_sign_signature", shared, length, b"", 0, shared).value == -1
+    assert not any(signed[:size] + shared[:size])
+
+
+@cache
+def seed_with_candidate(value):
+    """Of an ML-DSA-44 key whose matrix is offered this value: about one key in 2,000."""
+    for number in itertools.count():
+        seed = number.to_bytes(32, "little")
+        rho = hashlib.shake_256(seed + b"\4\4").digest(32)
+        entries = (rho + bytes(index) for index in itertools.product(range(4), repeat=2))
+        stream = b"".join(hashlib.shake_128(entry).digest(3 * N) for entry in entries)
+        words = np.ndarray(len(stream) // 3, "<u4", stream + b"\0", strides=(3,))
+        if (words & 0x7FFFFF == value).any():
+            break
+    return seed
+
+
+@pytest.mark.parametrize("excess", [-1, 0])
+@family("ml-dsa-44")
+@pytest.mark.verify("known answers")
+def test_a_matrix_candidate_at_the_modulus(load_kem, target, excess):
+    seed = seed_with_candidate(SCHEMES["ml-dsa-44"].q + excess)
+    ours, theirs = load_kem(target, checked=False), model_of("ml-dsa-44")
+    assert ours.keypair(lambda _: seed) == theirs.keypair(lambda _: seed)
+
+
+@portable_steps("ml-dsa")
+@pytest.mark.verify("worst cases")
+def test_hints_at_the_ends_of_the_low_part(load, target):
+    """At -gamma2 the high part falls, unless it is zero: that one wraps round to itself."""
+    scheme, library = SCHEMES[scheme_of(target)], load(target)
+    gamma2 = (scheme.q - 1) // (2 * scheme.high_values)
+    for high_byte in (0x00, 0x55):
+        low = np.resize([-gamma2 - 1, -gamma2, 1 - gamma2, gamma2, gamma2 + 1], scheme.k * N)
+        hints = low.astype("i4")
+        library.call("too_many_hints", hints, bytes([high_byte]) * 2048)
+        assert (hints == (abs(low) > gamma2) | (low == -gamma2) & bool(high_byte)).all()
 
 
 @portable_steps("ml-dsa", slow=True)
