@@ -1,10 +1,15 @@
 /* ML-DSA's kernels. No time depends on the data. */
-#include "products.h"
+#include "backend.h"
 #include "timing.h"
 
-static poly row[ML_L], vector[ML_L], sum;
+/* On the Cortex-M4 the products are fused with sampling, and have no time of their own. */
+#if !defined(BACKEND_m4) && !defined(BACKEND_m4stack)
+#define HAS_MATRIX_PRODUCT
+#include "products.h"
 
 static void matrix_vector_product(void) {
+    static poly row[ML_L], vector[ML_L], sum;
+
     for (size_t i = 0; i < ML_L; i++) {
         ntt_forward(vector[i].at);
     }
@@ -13,9 +18,14 @@ static void matrix_vector_product(void) {
         ntt_inverse(sum.at);
     }
 }
+#endif
 
 void time_scheme_kernels(void) {
-    TIME("NTT", ntt_forward(sum.at));
-    TIME("inverse NTT", ntt_inverse(sum.at));
+    static poly operand;
+
+    TIME("NTT", ntt_forward(operand.at));
+    TIME("inverse NTT", ntt_inverse(operand.at));
+#if defined(HAS_MATRIX_PRODUCT)
     TIME("matrix-vector product", matrix_vector_product());
+#endif
 }

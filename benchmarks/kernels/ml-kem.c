@@ -2,6 +2,15 @@
 #include "products.h"
 #include "timing.h"
 
+#if defined(BACKEND_m4) || defined(BACKEND_m4stack)
+/* Their products are fused with sampling, and have no time of their own. */
+void time_scheme_kernels(void) {
+    static pair_poly operand;
+
+    TIME("NTT", ntt_forward(operand.pairs));
+    TIME("inverse NTT", ntt_inverse(operand.pairs));
+}
+#else
 static poly row[ML_K], sum;
 static prepared_vector prepared;
 
@@ -25,3 +34,4 @@ void time_scheme_kernels(void) {
     TIME("inverse NTT", ntt_inverse(sum.at));
     TIME("matrix-vector product", matrix_vector_product());
 }
+#endif
