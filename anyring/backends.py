@@ -81,6 +81,7 @@ class Backend:
 BACKENDS = [
     Backend("saber", "ref", PORTABLE),
     Backend("saber", "m4", CORTEX_M4, parts=("m4",), generator="m4"),
+    Backend("saber", "m4stack", CORTEX_M4, parts=("m4stack",), generator="m4stack"),
     Backend("saber", "avx2", AVX2, parts=("vector", "avx2"), generator="avx2"),
     Backend("saber", "neon", NEON, parts=("vector", "neon"), generator="neon"),
     Backend("ntru", "ref", PORTABLE),

@@ -20,13 +20,13 @@ def targets(*instruction_sets, slow=False, kind="", only=""):
     """Gives the test a `target`, such as "saber/m4", for every implementation of every scheme.
 
     The arguments narrow that: to some instruction sets, to a `kind`, KEM or SIGNATURE, and to the
-    schemes whose names hold the pattern `only`.
+    targets that hold the pattern `only`.
     """
     assert set(instruction_sets) <= set(INSTRUCTION_SETS), "select by instruction set, not by name"
     parameters = []
     for each in own():
         runs = each.instruction_set.name in (instruction_sets or INSTRUCTION_SETS)
-        if runs and kind in ("", each.primitive) and re.search(only, each.scheme):
+        if runs and kind in ("", each.primitive) and re.search(only, str(each)):
             marks = [pytest.mark.full] if slow and each.scheme not in SAMPLE else []
             if each.obstacle:
                 marks.append(pytest.mark.skip(each.obstacle))

@@ -39,6 +39,14 @@ static void time_multiplication(void) {
     TIME("matrix-vector product", matrix_vector_product());
     TIME("inner product", inner_product()); /* with the secret already transformed */
 }
+#elif defined(BACKEND_m4stack)
+static void time_multiplication(void) {
+    static poly a, b;
+
+    TIME("NTT", ntt_forward(a.words + SPARE_WORDS));
+    TIME("inverse NTT", ntt_inverse(b.output.coefficients, a.words));
+    TIME("base multiplication", ntt_multiply_once(a.words, b.words));
+}
 #elif !defined(BACKEND_ref)
 static poly plain;
 static residue row[SABER_RANK * TRANSFORMED_SIZE] LINE_ALIGNED;

@@ -11,7 +11,7 @@ from anyring.generator.schemes.saber import m4
 from anyring.schemes import SCHEMES
 
 N = 256
-every_target = targets("m4", only="saber")
+every_target = targets("m4", only="saber/m4$")
 
 
 def worst_case(test):
@@ -128,6 +128,30 @@ def test_rounding_over_its_whole_range(kernels):
     for poly in np.arange(-(1 << 13), 1 << 13).reshape(-1, N):
         packed = kernels.run("pack_rounded", np.zeros(320, np.uint8), poly.astype(np.int16))
         assert packed.tobytes() == model.pack((poly + 4) >> 3, 10)
+
+
+@pytest.mark.verify("worst cases")
+@targets("m4", only="saber/m4stack")
+def test_single_products_of_extremes_add_up_in_13_bits(load, target):
+    scheme, random = SCHEMES[scheme_of(target)], np.random.default_rng(4)
+    call, top, spare = load(target).call, scheme.mu // 2, m4.SHAPE.degree
+    big = [np.full(N, -4096), np.full(N, 4095), *random.choice([-4096, 4095], (4, N))]
+    small = [np.full(N, top), np.full(N, -top), *random.choice([-top, top], (4, N))]
+    packed, total = bytearray(13 * N // 8), np.zeros(N, np.int16)
+
+    def transformed(unpacker, fields):
+        poly = np.zeros(N, np.int32)
+        call(unpacker, poly, fields)
+        call("ntt_forward", poly)
+        return np.concatenate([np.zeros(spare, np.int32), poly])
+
+    for a, s in zip(big, small, strict=True):
+        operand, product = transformed("unpack_matrix", model.pack(a, 13)), np.zeros(N, np.int16)
+        call("ntt_multiply_once", operand, transformed("unpack_nibbles", model.pack(s, 4)))
+        call("ntt_inverse", product, operand)
+        call("add_to_sum", total, packed, product)
+    expected = model.Saber(scheme.name).dot(np.array(big), np.array(small))
+    assert packed == model.pack(expected, 13) == model.pack(total.astype(int), 13)
 
 
 def test_a_prime_too_small_for_the_worst_product_is_refused():

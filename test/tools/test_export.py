@@ -25,7 +25,7 @@ def snapshot(folder):
 def test_pqm4_gets_ref_and_m4_with_no_links(tmp_path):
     (tmp_path / "crypto_kem").mkdir()
     run("export.py", "pqm4", tmp_path, "saber")
-    assert sorted(path.name for path in tmp_path.glob("crypto_kem/*/*")) == ["m4", "ref"]
+    assert sorted(path.name for path in tmp_path.glob("crypto_kem/*/*")) == ["m4", "m4stack", "ref"]
     assert not any(path.is_symlink() for path in tmp_path.rglob("*"))
     for source in find("saber/m4").directory.iterdir():
         assert (tmp_path / "crypto_kem/saber/m4" / source.name).read_bytes() == source.read_bytes()
@@ -79,9 +79,9 @@ def test_an_export_that_fails_halfway_is_undone(tmp_path, monkeypatch, error):
     assert snapshot(tmp_path) == before
 
 
-MASTER = "print('saber - m4 SUCCESSFUL\\nsaber - ref SUCCESSFUL')"
+MASTER = "for i in 'm4', 'm4stack', 'ref': print(f'saber - {i} SUCCESSFUL')"
 ROUND3 = (
-    "for i in 'm4', 'ref': print(f'Running QEMU: bin/crypto_kem_saber_{i}_' + "
+    "for i in 'm4', 'm4stack', 'ref': print(f'Running QEMU: bin/crypto_kem_saber_{i}_' + "
     "__file__.split('/')[-1][:-3] + '.bin\\nINFO:%s')"
 )
 
@@ -103,7 +103,7 @@ def test_a_check_looks_for_success_by_name(tmp_path, script, message):
     (tmp_path / "Makefile").write_text("bin/%:\n\ttest -f $(IMPLEMENTATION_PATH)/api.h\n")
     before = snapshot(tmp_path)
     arguments = ("pqm4", tmp_path, "saber", "--check", "--timeout", 2)
-    assert (message or "Exported 2") in run("export.py", *arguments, succeeds=not message)
+    assert (message or "Exported 3") in run("export.py", *arguments, succeeds=not message)
     assert (snapshot(tmp_path) == before) == bool(message)
 
 

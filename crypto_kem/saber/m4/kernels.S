@@ -2915,9 +2915,9 @@ NAMESPACE(pack_message):
     .cfi_endproc
     .size NAMESPACE(pack_message), . - NAMESPACE(pack_message)
 
-// Packs a folded secret for the secret key.
+// Packs a folded secret, in 13 bits a coefficient.
 //   packed[416]: out [0, 255]
-//   folded[128]: in +-4
+//   folded[128]: in [-8, 7]
     .section .text.pack_secret, "ax", %progbits
     .balign 4
     .global NAMESPACE(pack_secret)

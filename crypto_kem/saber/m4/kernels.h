@@ -96,9 +96,9 @@ void pack_hidden(uint8_t *packed, const int16_t *poly, const uint8_t *subtrahend
 #define pack_message NAMESPACE(pack_message)
 void pack_message(uint8_t *packed, const int16_t *poly, const uint8_t *subtrahend);
 
-/* Packs a folded secret for the secret key.
+/* Packs a folded secret, in 13 bits a coefficient.
  *   packed[416]: out [0, 255]
- *   folded[128]: in +-4 */
+ *   folded[128]: in [-8, 7] */
 #define pack_secret NAMESPACE(pack_secret)
 void pack_secret(uint8_t *packed, const int32_t *folded);
 

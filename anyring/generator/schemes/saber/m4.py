@@ -58,18 +58,21 @@ def all_proofs(scheme: Saber) -> list[Proof]:
 @cache
 def proofs(scheme: Saber, plan: Transform) -> list[Proof]:
     """Every kernel. Each is checked on the bounds that the one before it gives."""
-    public = [_unpack_public("unpack_matrix", scheme.q_bits)]
-    public += [_unpack_public("unpack_rounded", scheme.p_bits)]
-    sample, unpack_secret = _sample_secret(scheme), _unpack_secret(scheme)
+    public = [unpack_public("unpack_matrix", scheme.q_bits)]
+    public += [unpack_public("unpack_rounded", scheme.p_bits)]
+    sample, unpack_secret = (
+        sample_secret(scheme),
+        unpack_stored_secret("unpack_secret", scheme.q_bits),
+    )
     for proof in public:
         scaled = Interval.signed(scheme.q_bits) * Interval.exactly(LANE_SCALE)
         require(proof.output("folded") <= scaled, "a public operand is not centred")
     require(sample.output("folded").magnitude <= scheme.mu // 2, "the secret is too large")
 
-    forward = _forward(plan, _folded([*public, sample, unpack_secret]))
+    forward = forward_transform(plan, folded_bounds([*public, sample, unpack_secret]))
     transformed = forward.output("poly")
     # Secrets go through the same code, and come out smaller.
-    secret = recheck(forward, poly=_folded([sample, unpack_secret])).output("poly")
+    secret = recheck(forward, poly=folded_bounds([sample, unpack_secret])).output("poly")
     expand = expansion(plan, secret)
 
     def product(name: str, terms: int, addend: Interval | None = None) -> Proof:
@@ -82,8 +85,8 @@ def proofs(scheme: Saber, plan: Transform) -> list[Proof]:
             earlier = products[-1].output("sum") * Interval.exactly(scheme.rank // terms - 1)
             products.append(product(f"{name}_add", terms, earlier))
     sums = Interval.around_zero(max(proof.output("sum").magnitude for proof in products))
-    inverse = _inverse(plan, sums, worst_product(scheme))
-    return [*public, sample, unpack_secret, forward, expand, *products, inverse, *_packers(scheme)]
+    inverse = inverse_transform(plan, sums, worst_product(scheme))
+    return [*public, sample, unpack_secret, forward, expand, *products, inverse, *packers(scheme)]
 
 
 def _unpack(
@@ -100,12 +103,12 @@ def _unpack(
     return check(code.kernel)
 
 
-def _unpack_public(name: str, width: int) -> Proof:
+def unpack_public(name: str, width: int) -> Proof:
     about = f"Folds {width}-bit fields, each at the top of its lane."
     return _unpack(name, about, width, lambda _, reader, j: reader.top_pair(j, j + HALF))
 
 
-def _sample_secret(scheme: Saber) -> Proof:
+def sample_secret(scheme: Saber) -> Proof:
     half = scheme.mu // 2
 
     def binomials(code: Builder, reader: Reader, j: int) -> Value:
@@ -115,21 +118,21 @@ def _sample_secret(scheme: Saber) -> Proof:
     return _unpack("sample_binomial", "Folds a binomial secret.", scheme.mu, binomials)
 
 
-def _unpack_secret(scheme: Saber) -> Proof:
+def unpack_stored_secret(name: str, width: int) -> Proof:
     def low_bits(code: Builder, reader: Reader, j: int) -> Value:
         (low, position), (high, _) = (reader.locate(k, SECRET_BITS) for k in (j, j + HALF))
         return code.compute(simd.signed_fields, low, high, position, SECRET_BITS)
 
     about = f"Folds a stored secret, from the low {SECRET_BITS} bits of each coefficient."
-    return _unpack("unpack_secret", about, scheme.q_bits, low_bits)
+    return _unpack(name, about, width, low_bits)
 
 
-def _folded(unpackers: Sequence[Proof]) -> list[Lanes]:
+def folded_bounds(unpackers: Sequence[Proof]) -> list[Lanes]:
     lane = hull(proof.output("folded") for proof in unpackers)
     return [Lanes((lane, lane))] * HALF
 
 
-def _forward(plan: Transform, folded: list[Lanes]) -> Proof:
+def forward_transform(plan: Transform, folded: list[Lanes]) -> Proof:
     code = Builder("ntt_forward", "Transforms a folded polynomial in place.")
     poly = code.argument("poly", S32, N, folded)
     root = plan.power(plan.exponents[1][0])
@@ -163,7 +166,7 @@ def _multiply(
     return check(code.kernel)
 
 
-def _inverse(plan: Transform, sums: Interval, worst: int) -> Proof:
+def inverse_transform(plan: Transform, sums: Interval, worst: int) -> Proof:
     code = Builder("ntt_inverse", "Gives a sum of products modulo 2^16, and overwrites the sum.")
     out, total = code.argument("out", S16, N), code.argument("sum", S32, N, sums)
     ntt = Ntt(code, plan, gain=pow(LANE_SCALE, -1, plan.modulus))
@@ -175,7 +178,7 @@ def _inverse(plan: Transform, sums: Interval, worst: int) -> Proof:
     return check(code.kernel)
 
 
-def _packers(scheme: Saber) -> Iterator[Proof]:
+def packers(scheme: Saber) -> Iterator[Proof]:
     """An inner product is 8 times too large, since its public operand has 10 bits, not 13."""
     rounding = 1 << (scheme.q_bits - scheme.p_bits - 1)
     decoding = (1 << (scheme.p_bits - 2)) - (1 << (scheme.p_bits - scheme.t_bits - 1)) + rounding
@@ -183,7 +186,7 @@ def _packers(scheme: Saber) -> Iterator[Proof]:
     yield _pack("pack_rounded", scheme.p_bits, rounding)
     yield _pack("pack_hidden", scheme.t_bits, rounding * gain, subtrahend_bits=1)
     yield _pack("pack_message", 1, decoding * gain, subtrahend_bits=scheme.t_bits)
-    yield _pack_secret(scheme)
+    yield pack_folded("pack_secret", scheme.q_bits)
 
 
 def _pack(name: str, width: int, offset: int, subtrahend_bits: int = 0) -> Proof:
@@ -213,11 +216,10 @@ def _pack(name: str, width: int, offset: int, subtrahend_bits: int = 0) -> Proof
     return check(code.kernel)
 
 
-def _pack_secret(scheme: Saber) -> Proof:
-    width = scheme.q_bits
-    code = Builder("pack_secret", "Packs a folded secret for the secret key.")
+def pack_folded(name: str, width: int) -> Proof:
+    code = Builder(name, f"Packs a folded secret, in {width} bits a coefficient.")
     packed = code.argument("packed", U8, N * width // 8)
-    folded = code.argument("folded", S32, HALF, Lanes((Interval.around_zero(scheme.mu // 2),) * 2))
+    folded = code.argument("folded", S32, HALF, Lanes((Interval.signed(SECRET_BITS),) * 2))
     count = period(width)
     with code.loop(HALF // count, {packed: count * width // 8, folded: count}):
         writers = [Writer(code, packed, width, index) for index in (0, HALF)]

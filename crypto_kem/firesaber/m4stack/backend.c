@@ -1,0 +1,1 @@
+../../../src/schemes/saber/m4stack/backend.c

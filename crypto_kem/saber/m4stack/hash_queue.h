@@ -1,0 +1,1 @@
+../../../src/base/scalar/hash_queue.h
