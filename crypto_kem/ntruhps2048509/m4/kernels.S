@@ -2246,7 +2246,7 @@ any_multiply_table0:
     .size any_multiply_table0, . - any_multiply_table0
 
 // out is congruent to a b modulo (3, x^509 - 1). It may be a or b.
-//   out[509]: out [0, 129]
+//   out[509]: out [0, 138]
 //   a[509]: in [0, 2]
 //   b[509]: in [0, 2]
     .section .text.multiply_digits_3, "ax", %progbits
@@ -2257,847 +2257,1256 @@ NAMESPACE(multiply_digits_3):
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
-    vpush {s16-s19}
-    .cfi_def_cfa_offset 52; .cfi_offset 264, -52; .cfi_offset 265, -44
-    subw sp, sp, #2064
-    .cfi_def_cfa_offset 2116
+    subw sp, sp, #3072
+    .cfi_def_cfa_offset 3108
     mov.w r3, sp
-    movw r4, #63
+    movw r4, #31
     vmov s0, r0
     vmov s1, r2
-    // 63 times
+    // 31 times
 .L13:
-    ldrsh r0, [r1], #16
-    ldrsh r2, [r1, #-14]
-    ldrsh r5, [r1, #-12]
-    ldrsh r6, [r1, #-10]
-    ldrsh r7, [r1, #-8]
-    ldrsh r8, [r1, #-6]
-    ldrsh r9, [r1, #-4]
-    ldrsh r10, [r1, #-2]
-    strb r0, [r3], #8
-    strb r2, [r3, #-7]
-    strb r5, [r3, #-6]
-    strb r6, [r3, #-5]
-    strb r7, [r3, #-4]
-    strb r8, [r3, #-3]
-    strb r9, [r3, #-2]
-    strb r10, [r3, #-1]
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    pkhbt r0, r5, r6, lsl #16
+    pkhtb r2, r6, r5, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-12]
+    pkhbt r0, r7, r8, lsl #16
+    pkhtb r2, r8, r7, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-8]
+    pkhbt r0, r9, r10, lsl #16
+    pkhtb r2, r10, r9, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-4]
     subs.w r4, r4, #1
     bne.w .L13
-    ldrsh.w r0, [r1, #0]
-    ldrsh.w r2, [r1, #2]
-    ldrsh.w r4, [r1, #4]
-    ldrsh.w r5, [r1, #6]
-    ldrsh.w r1, [r1, #8]
-    strb.w r0, [r3, #0]
-    strb.w r2, [r3, #1]
-    strb.w r4, [r3, #2]
-    strb.w r5, [r3, #3]
-    strb.w r1, [r3, #4]
-    movw r0, #0
-    strb.w r0, [r3, #7]
-    strb.w r0, [r3, #6]
-    strb.w r0, [r3, #5]
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
+    ldr.w r4, [r1, #8]
+    ldr.w r5, [r1, #12]
+    ldr.w r6, [r1, #16]
+    ldr.w r7, [r1, #20]
+    ldrsh.w r1, [r1, #24]
+    pkhbt r8, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r8, r0, lsl #8
+    str.w r0, [r3, #0]
+    pkhbt r0, r4, r5, lsl #16
+    pkhtb r2, r5, r4, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str.w r0, [r3, #4]
+    pkhbt r0, r6, r7, lsl #16
+    pkhtb r2, r7, r6, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str.w r0, [r3, #8]
+    str.w r1, [r3, #12]
     mov.w r0, sp
-    addw r0, r0, #512
-    movw r1, #63
-    vmov r2, s1
-    // 63 times
-.L14:
-    ldrsh r3, [r2], #16
-    ldrsh r4, [r2, #-14]
-    ldrsh r5, [r2, #-12]
-    ldrsh r6, [r2, #-10]
-    ldrsh r7, [r2, #-8]
-    ldrsh r8, [r2, #-6]
-    ldrsh r9, [r2, #-4]
-    ldrsh r10, [r2, #-2]
-    strb r3, [r0], #8
-    strb r4, [r0, #-7]
-    strb r5, [r0, #-6]
-    strb r6, [r0, #-5]
-    strb r7, [r0, #-4]
-    strb r8, [r0, #-3]
-    strb r9, [r0, #-2]
-    strb r10, [r0, #-1]
-    subs.w r1, r1, #1
-    bne.w .L14
-    ldrsh.w r1, [r2, #0]
-    ldrsh.w r3, [r2, #2]
-    ldrsh.w r4, [r2, #4]
-    ldrsh.w r5, [r2, #6]
-    ldrsh.w r2, [r2, #8]
-    strb.w r1, [r0, #0]
-    strb.w r3, [r0, #1]
-    strb.w r4, [r0, #2]
-    strb.w r5, [r0, #3]
-    strb.w r2, [r0, #4]
-    movw r1, #0
-    strb.w r1, [r0, #15]
-    strb.w r1, [r0, #14]
-    strb.w r1, [r0, #13]
-    strb.w r1, [r0, #12]
-    strb.w r1, [r0, #11]
-    strb.w r1, [r0, #10]
-    strb.w r1, [r0, #9]
-    strb.w r1, [r0, #8]
-    strb.w r1, [r0, #7]
-    strb.w r1, [r0, #6]
-    strb.w r1, [r0, #5]
-    movw r0, #0
     mov.w r1, sp
-    addw r1, r1, #1032
-    movw r2, #8
-    // 8 times
-.L15:
-    str.w r0, [r1, #60]
-    str.w r0, [r1, #56]
-    str.w r0, [r1, #52]
-    str.w r0, [r1, #48]
-    str.w r0, [r1, #44]
-    str.w r0, [r1, #40]
-    str.w r0, [r1, #36]
-    str.w r0, [r1, #32]
-    str.w r0, [r1, #28]
-    str.w r0, [r1, #24]
-    str.w r0, [r1, #20]
-    str.w r0, [r1, #16]
-    str.w r0, [r1, #12]
-    str.w r0, [r1, #8]
-    str.w r0, [r1, #4]
-    str r0, [r1], #64
+    addw r1, r1, #768
+    movw r2, #32
+    // 32 times
+.L14:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #124]
+    ldr.w r5, [r0, #252]
+    ldr.w r6, [r0, #380]
+    str.w r6, [r1, #1024]
+    str.w r5, [r1, #768]
+    str.w r4, [r1, #256]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #1532]
+    usub8 r8, r4, r6
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #1788]
+    usub8 r3, r3, r4
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #508]
+    usub8 r3, r5, r6
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #1276]
+    usub8 r3, r7, r8
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2044]
     subs.w r2, r2, #1
-    bne.w .L15
+    bne.w .L14
     mov.w r0, sp
-    mov.w r2, sp
-    addw r2, r2, #512
-    subw r1, r1, #512
-    movw r3, #13
-    // 13 times: 10 words of b
+    movw r1, #31
+    vmov r2, s1
+    // 31 times
+.L15:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    pkhbt r3, r5, r6, lsl #16
+    pkhtb r4, r6, r5, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-12]
+    pkhbt r3, r7, r8, lsl #16
+    pkhtb r4, r8, r7, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-8]
+    pkhbt r3, r9, r10, lsl #16
+    pkhtb r4, r10, r9, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L15
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldr.w r4, [r2, #8]
+    ldr.w r5, [r2, #12]
+    ldr.w r6, [r2, #16]
+    ldr.w r7, [r2, #20]
+    ldrsh.w r2, [r2, #24]
+    pkhbt r8, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r8, r1, lsl #8
+    str.w r1, [r0, #0]
+    pkhbt r1, r4, r5, lsl #16
+    pkhtb r3, r5, r4, asr #16
+    orr.w r1, r1, r3, lsl #8
+    str.w r1, [r0, #4]
+    pkhbt r1, r6, r7, lsl #16
+    pkhtb r3, r7, r6, asr #16
+    orr.w r1, r1, r3, lsl #8
+    str.w r1, [r0, #8]
+    str.w r2, [r0, #12]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #896
+    movw r2, #32
+    // 32 times
 .L16:
-    ldr.w r4, [r2, #0]
-    ldr.w r5, [r2, #4]
-    ldr.w r6, [r2, #8]
-    ldr.w r7, [r2, #12]
-    ldr.w r8, [r2, #16]
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #124]
+    ldr.w r5, [r0, #252]
+    ldr.w r6, [r0, #380]
+    str.w r6, [r1, #1024]
+    str.w r5, [r1, #768]
+    str.w r4, [r1, #256]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #1532]
+    usub8 r8, r6, r4
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #1788]
+    usub8 r3, r4, r3
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #508]
+    usub8 r3, r6, r5
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #1276]
+    usub8 r3, r8, r7
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2044]
+    subs.w r2, r2, #1
+    bne.w .L16
+    mov.w r0, sp
+    addw r0, r0, #896
+    mov.w r1, sp
+    addw r1, r1, #512
+    mov.w r2, sp
+    addw r2, r2, #768
+    movw r3, #9
+    // 9 times: leaves
+.L17:
+    ldr r4, [r0], #8
+    ldr r5, [r0, #-4]
+    ldr.w r6, [r2, #0]
+    ldr.w r7, [r2, #4]
+    ldr.w r8, [r2, #8]
+    ldr.w r9, [r2, #12]
+    ldr.w r10, [r2, #16]
+    ldr.w r11, [r2, #20]
+    ldr.w r12, [r2, #24]
+    ldr.w lr, [r2, #28]
+    vmov s1, r3
+    ldr.w r3, [r2, #32]
+    vmov s2, r0
+    mov.w r0, #0
+    vmov s3, r2
+    mov.w r2, #0
+    vmov s4, r3
+    mov.w r3, #0
+    umaal r3, r0, r6, r4
+    str r3, [r1], #8
+    umaal r0, r2, r6, r5
+    mov.w r6, #0
+    umaal r6, r0, r7, r4
+    str r6, [r1, #-4]
+    umaal r0, r2, r7, r5
+    mov.w r6, #0
+    umaal r6, r0, r8, r4
+    str.w r6, [r1, #0]
+    umaal r0, r2, r8, r5
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    str.w r6, [r1, #4]
+    umaal r0, r2, r9, r5
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    str.w r6, [r1, #8]
+    umaal r0, r2, r10, r5
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    str.w r6, [r1, #12]
+    umaal r0, r2, r11, r5
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    str.w r6, [r1, #16]
+    umaal r0, r2, r12, r5
+    mov.w r6, #0
+    umaal r6, r0, lr, r4
+    str.w r6, [r1, #20]
+    umaal r0, r2, lr, r5
+    mov.w r6, #0
+    vmov r7, s4
+    umaal r6, r0, r7, r4
+    str.w r6, [r1, #24]
+    umaal r0, r2, r7, r5
+    mov.w r6, #0
+    vmov r7, s3
+    ldr.w r8, [r7, #36]
+    ldr.w r9, [r7, #40]
+    ldr.w r10, [r7, #44]
+    ldr.w r11, [r7, #48]
+    ldr.w r12, [r7, #52]
+    ldr.w lr, [r7, #56]
+    ldr.w r3, [r7, #60]
+    vmov s4, r3
+    ldr.w r3, [r7, #64]
+    ldr.w r7, [r7, #68]
+    umaal r6, r0, r8, r4
+    str.w r6, [r1, #28]
+    umaal r0, r2, r8, r5
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    str.w r6, [r1, #32]
+    umaal r0, r2, r9, r5
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    str.w r6, [r1, #36]
+    umaal r0, r2, r10, r5
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    str.w r6, [r1, #40]
+    umaal r0, r2, r11, r5
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    str.w r6, [r1, #44]
+    umaal r0, r2, r12, r5
+    mov.w r6, #0
+    umaal r6, r0, lr, r4
+    str.w r6, [r1, #48]
+    umaal r0, r2, lr, r5
+    mov.w r6, #0
+    vmov r8, s4
+    umaal r6, r0, r8, r4
+    str.w r6, [r1, #52]
+    umaal r0, r2, r8, r5
+    mov.w r6, #0
+    umaal r6, r0, r3, r4
+    str.w r6, [r1, #56]
+    umaal r0, r2, r3, r5
+    mov.w r6, #0
+    umaal r6, r0, r7, r4
+    str.w r6, [r1, #60]
+    umaal r0, r2, r7, r5
+    mov.w r6, #0
+    vmov r7, s3
+    ldr.w r8, [r7, #72]
+    ldr.w r9, [r7, #76]
+    ldr.w r10, [r7, #80]
+    ldr.w r11, [r7, #84]
+    ldr.w r12, [r7, #88]
+    ldr.w lr, [r7, #92]
+    ldr.w r3, [r7, #96]
+    vmov s4, r3
+    ldr.w r3, [r7, #100]
+    ldr.w r7, [r7, #104]
+    umaal r6, r0, r8, r4
+    str.w r6, [r1, #64]
+    umaal r0, r2, r8, r5
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    str.w r6, [r1, #68]
+    umaal r0, r2, r9, r5
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    str.w r6, [r1, #72]
+    umaal r0, r2, r10, r5
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    str.w r6, [r1, #76]
+    umaal r0, r2, r11, r5
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    str.w r6, [r1, #80]
+    umaal r0, r2, r12, r5
+    mov.w r6, #0
+    umaal r6, r0, lr, r4
+    str.w r6, [r1, #84]
+    umaal r0, r2, lr, r5
+    mov.w r6, #0
+    vmov r8, s4
+    umaal r6, r0, r8, r4
+    str.w r6, [r1, #88]
+    umaal r0, r2, r8, r5
+    mov.w r6, #0
+    umaal r6, r0, r3, r4
+    str.w r6, [r1, #92]
+    umaal r0, r2, r3, r5
+    mov.w r6, #0
+    umaal r6, r0, r7, r4
+    str.w r6, [r1, #96]
+    umaal r0, r2, r7, r5
+    mov.w r6, #0
+    vmov r7, s3
+    ldr.w r8, [r7, #108]
+    ldr.w r9, [r7, #112]
+    ldr.w r10, [r7, #116]
+    ldr.w r11, [r7, #120]
+    ldr.w r12, [r7, #124]
+    umaal r6, r0, r8, r4
+    str.w r6, [r1, #100]
+    umaal r0, r2, r8, r5
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    str.w r6, [r1, #104]
+    umaal r0, r2, r9, r5
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    str.w r6, [r1, #108]
+    umaal r0, r2, r10, r5
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    str.w r6, [r1, #112]
+    umaal r0, r2, r11, r5
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    str.w r6, [r1, #116]
+    umaal r0, r2, r12, r5
+    str.w r2, [r1, #124]
+    str.w r0, [r1, #120]
+    movw r4, #3
+    vmov s4, r4
+    // 3 times: 10 words of b
+.L18:
+    vmov r0, s2
+    ldr r2, [r0], #40
+    ldr r3, [r0, #-36]
+    ldr r4, [r0, #-32]
+    ldr r5, [r0, #-28]
+    ldr r6, [r0, #-24]
+    ldr.w r8, [r1, #0]
     mov.w r9, #0
     mov.w r10, #0
     mov.w r11, #0
     mov.w r12, #0
     mov.w lr, #0
-    vmov s1, r3
-    movw r3, #7
-    vmov s2, r2
-    vmov s3, r3
-    // 7 times
-.L17:
-    ldr.w r2, [r1, #0]
-    ldr r3, [r0], #68
-    umaal r2, r9, r3, r4
-    str r2, [r1], #68
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-64]
-    ldr r3, [r0, #-64]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-64]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-60]
-    ldr r3, [r0, #-60]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-60]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-56]
-    ldr r3, [r0, #-56]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-56]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-52]
-    ldr r3, [r0, #-52]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-52]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-48]
-    ldr r3, [r0, #-48]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-48]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-44]
-    ldr r3, [r0, #-44]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-44]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-40]
-    ldr r3, [r0, #-40]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-40]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-36]
-    ldr r3, [r0, #-36]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-36]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-32]
-    ldr r3, [r0, #-32]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-32]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-28]
-    ldr r3, [r0, #-28]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-28]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-24]
-    ldr r3, [r0, #-24]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-24]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-20]
-    ldr r3, [r0, #-20]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-20]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-16]
-    ldr r3, [r0, #-16]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-16]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-12]
-    ldr r3, [r0, #-12]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-12]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-8]
-    ldr r3, [r0, #-8]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-8]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-4]
-    ldr r3, [r0, #-4]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-4]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    vmov r2, s3
-    subs.w r2, r2, #1
-    vmov s3, r2
-    bne.w .L17
-    ldr.w r2, [r1, #0]
-    ldr.w r3, [r0, #0]
-    vmov s3, r8
-    ldr.w r8, [r1, #4]
-    vmov s4, r8
-    ldr.w r8, [r0, #4]
-    vmov s5, r8
-    ldr.w r8, [r1, #8]
-    vmov s6, r8
-    ldr.w r8, [r0, #8]
-    vmov s7, r8
-    ldr.w r8, [r1, #12]
-    vmov s8, r8
-    ldr.w r8, [r0, #12]
-    vmov s9, r8
-    ldr.w r8, [r1, #16]
-    vmov s10, r8
-    ldr.w r8, [r0, #16]
-    vmov s11, r8
-    ldr.w r8, [r1, #20]
-    vmov s12, r8
-    ldr.w r8, [r0, #20]
-    vmov s13, r8
-    ldr.w r8, [r1, #24]
-    vmov s14, r0
-    ldr.w r0, [r0, #24]
-    umaal r2, r9, r3, r4
-    str.w r2, [r1, #0]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    vmov r2, s3
-    umaal r12, lr, r3, r2
-    vmov r3, s4
-    vmov s15, r8
-    vmov r8, s5
-    umaal r3, r9, r8, r4
-    str.w r3, [r1, #4]
-    umaal r9, r10, r8, r5
-    umaal r10, r11, r8, r6
-    umaal r11, r12, r8, r7
-    umaal r12, lr, r8, r2
-    vmov r8, s6
-    vmov r3, s7
-    umaal r8, r9, r3, r4
-    str.w r8, [r1, #8]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r2
-    vmov r8, s8
-    vmov r3, s9
-    umaal r8, r9, r3, r4
-    str.w r8, [r1, #12]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r2
-    vmov r8, s10
-    vmov r3, s11
-    umaal r8, r9, r3, r4
-    str.w r8, [r1, #16]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r2
-    vmov r8, s12
-    vmov r3, s13
-    umaal r8, r9, r3, r4
-    str.w r8, [r1, #20]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r2
-    vmov r8, s15
-    umaal r8, r9, r0, r4
-    str.w r8, [r1, #24]
-    umaal r9, r10, r0, r5
-    umaal r10, r11, r0, r6
-    umaal r11, r12, r0, r7
-    umaal r12, lr, r0, r2
-    ldr.w r8, [r1, #28]
-    vmov r0, s14
-    ldr.w r3, [r0, #28]
-    vmov s4, lr
-    ldr.w lr, [r1, #32]
-    ldr.w r0, [r0, #32]
-    vmov s5, lr
-    vmov lr, s2
-    vmov s6, r0
-    ldr.w r0, [lr, #20]
-    vmov s7, r0
-    ldr.w r0, [lr, #24]
-    vmov s8, r0
-    ldr.w r0, [lr, #28]
-    vmov s9, r0
-    ldr.w r0, [lr, #32]
-    ldr.w lr, [lr, #36]
-    umaal r8, r9, r3, r4
-    str.w r8, [r1, #28]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    vmov r8, s4
-    umaal r12, r8, r3, r2
-    vmov r3, s5
-    vmov s10, r0
-    vmov r0, s6
-    umaal r3, r9, r0, r4
-    str.w r3, [r1, #32]
-    umaal r9, r10, r0, r5
-    umaal r10, r11, r0, r6
-    umaal r11, r12, r0, r7
-    umaal r12, r8, r0, r2
-    and.w r4, r9, #0xF0F0F0F0
-    sub.w r5, r9, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #36]
-    and.w r4, r10, #0xF0F0F0F0
-    sub.w r5, r10, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #40]
-    and.w r4, r11, #0xF0F0F0F0
-    sub.w r5, r11, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #44]
-    and.w r4, r12, #0xF0F0F0F0
-    sub.w r5, r12, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #48]
-    and.w r4, r8, #0xF0F0F0F0
-    sub.w r5, r8, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #52]
-    mov.w r4, #0
-    mov.w r5, #0
-    mov.w r6, #0
-    mov.w r7, #0
-    mov.w r8, #0
-    subw r1, r1, #456
-    vmov r0, s14
-    subw r0, r0, #476
-    movw r9, #7
-    vmov s3, r9
-    vmov r9, s7
-    vmov r10, s8
-    vmov r11, s9
-    vmov r12, s10
-    // 7 times
-.L18:
-    ldr.w r2, [r1, #0]
-    ldr r3, [r0], #68
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1], #68
-    ldr r2, [r1, #-64]
-    ldr r3, [r0, #-64]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-64]
-    ldr r2, [r1, #-60]
-    ldr r3, [r0, #-60]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-60]
-    ldr r2, [r1, #-56]
-    ldr r3, [r0, #-56]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-56]
-    ldr r2, [r1, #-52]
-    ldr r3, [r0, #-52]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-52]
-    ldr r2, [r1, #-48]
-    ldr r3, [r0, #-48]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-48]
-    ldr r2, [r1, #-44]
-    ldr r3, [r0, #-44]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-44]
-    ldr r2, [r1, #-40]
-    ldr r3, [r0, #-40]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-40]
-    ldr r2, [r1, #-36]
-    ldr r3, [r0, #-36]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-36]
-    ldr r2, [r1, #-32]
-    ldr r3, [r0, #-32]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-32]
-    ldr r2, [r1, #-28]
-    ldr r3, [r0, #-28]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-28]
-    ldr r2, [r1, #-24]
-    ldr r3, [r0, #-24]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-24]
-    ldr r2, [r1, #-20]
-    ldr r3, [r0, #-20]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-20]
-    ldr r2, [r1, #-16]
-    ldr r3, [r0, #-16]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-16]
-    ldr r2, [r1, #-12]
-    ldr r3, [r0, #-12]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-12]
-    ldr r2, [r1, #-8]
-    ldr r3, [r0, #-8]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-8]
-    ldr r2, [r1, #-4]
-    ldr r3, [r0, #-4]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-4]
-    vmov r2, s3
-    subs.w r2, r2, #1
-    vmov s3, r2
-    bne.w .L18
-    ldr.w r2, [r1, #0]
-    ldr.w r3, [r0, #0]
-    vmov s3, lr
-    ldr.w lr, [r1, #4]
-    vmov s4, lr
-    ldr.w lr, [r0, #4]
-    vmov s5, lr
-    ldr.w lr, [r1, #8]
-    vmov s6, lr
-    ldr.w lr, [r0, #8]
-    vmov s11, lr
-    ldr.w lr, [r1, #12]
-    vmov s12, lr
-    ldr.w lr, [r0, #12]
-    vmov s13, lr
-    ldr.w lr, [r1, #16]
-    vmov s15, lr
-    ldr.w lr, [r0, #16]
-    vmov s16, lr
-    ldr.w lr, [r1, #20]
-    vmov s17, lr
-    ldr.w lr, [r0, #20]
-    vmov s18, lr
-    ldr.w lr, [r1, #24]
-    vmov s14, r0
-    ldr.w r0, [r0, #24]
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    vmov s19, lr
-    vmov lr, s3
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str.w r2, [r1, #0]
-    vmov r2, s4
-    vmov r3, s5
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str.w r2, [r1, #4]
-    vmov r2, s6
-    vmov r3, s11
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str.w r2, [r1, #8]
-    vmov r2, s12
-    vmov r3, s13
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str.w r2, [r1, #12]
-    vmov r2, s15
-    vmov r3, s16
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str.w r2, [r1, #16]
-    vmov r2, s17
-    vmov r3, s18
-    umaal r2, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r3, r12
-    umaal r7, r8, r3, lr
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str.w r2, [r1, #20]
-    vmov r2, s19
-    umaal r2, r4, r0, r9
-    umaal r4, r5, r0, r10
-    umaal r5, r6, r0, r11
-    umaal r6, r7, r0, r12
-    umaal r7, r8, r0, lr
-    and.w r0, r2, #0xF0F0F0F0
-    sub.w r2, r2, r0
-    add.w r2, r2, r0, lsr #4
+    vmov s2, r0
+    ldr.w r0, [r7, #0]
+    umaal r8, r9, r0, r2
+    str.w r8, [r1, #0]
+    umaal r9, r10, r0, r3
+    umaal r10, r11, r0, r4
+    umaal r11, r12, r0, r5
+    umaal r12, lr, r0, r6
+    ldr.w r0, [r1, #4]
+    ldr.w r8, [r7, #4]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #4]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #8]
+    ldr.w r8, [r7, #8]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #8]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #12]
+    ldr.w r8, [r7, #12]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #12]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #16]
+    ldr.w r8, [r7, #16]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #16]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #20]
+    ldr.w r8, [r7, #20]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #20]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #24]
+    ldr.w r8, [r7, #24]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #24]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
     ldr.w r0, [r1, #28]
-    vmov r3, s14
-    vmov s4, r8
-    ldr.w r8, [r3, #28]
-    ldr.w lr, [r1, #32]
-    ldr.w r3, [r3, #32]
-    str.w r2, [r1, #24]
-    umaal r0, r4, r8, r9
-    umaal r4, r5, r8, r10
-    umaal r5, r6, r8, r11
-    umaal r6, r7, r8, r12
-    vmov r2, s4
-    vmov r12, s3
-    umaal r7, r2, r8, r12
+    ldr.w r8, [r7, #28]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #28]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #32]
+    ldr.w r8, [r7, #32]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #32]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #36]
+    ldr.w r8, [r7, #36]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #36]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #40]
+    ldr.w r8, [r7, #40]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #40]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #44]
+    ldr.w r8, [r7, #44]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #44]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #48]
+    ldr.w r8, [r7, #48]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #48]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #52]
+    ldr.w r8, [r7, #52]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #52]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #56]
+    ldr.w r8, [r7, #56]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #56]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #60]
+    ldr.w r8, [r7, #60]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #60]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #64]
+    ldr.w r8, [r7, #64]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #64]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #68]
+    ldr.w r8, [r7, #68]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #68]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #72]
+    ldr.w r8, [r7, #72]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #72]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #76]
+    ldr.w r8, [r7, #76]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #76]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #80]
+    ldr.w r8, [r7, #80]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #80]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #84]
+    ldr.w r8, [r7, #84]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #84]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #88]
+    ldr.w r8, [r7, #88]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #88]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #92]
+    ldr.w r8, [r7, #92]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #92]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #96]
+    ldr.w r8, [r7, #96]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #96]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #100]
+    ldr.w r8, [r7, #100]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #100]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #104]
+    ldr.w r8, [r7, #104]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #104]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #108]
+    ldr.w r8, [r7, #108]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #108]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #112]
+    ldr.w r8, [r7, #112]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #112]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #116]
+    ldr.w r8, [r7, #116]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #116]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #120]
+    ldr.w r8, [r7, #120]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #120]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #124]
+    ldr.w r8, [r7, #124]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #124]
+    umaal r9, r10, r8, r3
+    str.w r9, [r1, #128]
+    umaal r10, r11, r8, r4
+    str.w r10, [r1, #132]
+    umaal r11, r12, r8, r5
+    str.w r11, [r1, #136]
+    umaal r12, lr, r8, r6
+    str.w lr, [r1, #144]
+    vmov r0, s2
+    ldr r2, [r0, #-20]
+    ldr r3, [r0, #-16]
+    ldr r4, [r0, #-12]
+    ldr r5, [r0, #-8]
+    ldr r6, [r0, #-4]
+    ldr.w r8, [r1, #20]
+    str.w r12, [r1, #140]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    ldr.w r0, [r7, #0]
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r0, r3
+    umaal r10, r11, r0, r4
+    umaal r11, r12, r0, r5
+    umaal r12, lr, r0, r6
+    and.w r0, r8, #0xF0F0F0F0
+    sub.w r8, r8, r0
+    add.w r8, r8, r0, lsr #4
+    str.w r8, [r1, #20]
+    ldr.w r0, [r1, #24]
+    ldr.w r8, [r7, #4]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #24]
+    ldr.w r0, [r1, #28]
+    ldr.w r8, [r7, #8]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
     and.w r8, r0, #0xF0F0F0F0
     sub.w r0, r0, r8
     add.w r0, r0, r8, lsr #4
     str.w r0, [r1, #28]
-    umaal lr, r4, r3, r9
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r3, r11
-    vmov r8, s10
-    umaal r6, r7, r3, r8
-    umaal r7, r2, r3, r12
-    and.w r8, lr, #0xF0F0F0F0
-    sub.w r9, lr, r8
-    add.w r9, r9, r8, lsr #4
-    str.w r9, [r1, #32]
-    and.w r8, r4, #0xF0F0F0F0
-    sub.w r4, r4, r8
-    add.w r4, r4, r8, lsr #4
-    str.w r4, [r1, #36]
-    and.w r4, r5, #0xF0F0F0F0
-    sub.w r5, r5, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #40]
-    and.w r4, r6, #0xF0F0F0F0
-    sub.w r5, r6, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #44]
-    and.w r4, r7, #0xF0F0F0F0
-    sub.w r5, r7, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #48]
-    and.w r4, r2, #0xF0F0F0F0
-    sub.w r5, r2, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #52]
-    subw r1, r1, #456
-    vmov r0, s14
-    subw r0, r0, #476
-    vmov r2, s2
-    addw r2, r2, #40
+    ldr.w r0, [r1, #32]
+    ldr.w r8, [r7, #12]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #32]
+    ldr.w r0, [r1, #36]
+    ldr.w r8, [r7, #16]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #36]
+    ldr.w r0, [r1, #40]
+    ldr.w r8, [r7, #20]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #40]
+    ldr.w r0, [r1, #44]
+    ldr.w r8, [r7, #24]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #44]
+    ldr.w r0, [r1, #48]
+    ldr.w r8, [r7, #28]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #48]
+    ldr.w r0, [r1, #52]
+    ldr.w r8, [r7, #32]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #52]
+    ldr.w r0, [r1, #56]
+    ldr.w r8, [r7, #36]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #56]
+    ldr.w r0, [r1, #60]
+    ldr.w r8, [r7, #40]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #60]
+    ldr.w r0, [r1, #64]
+    ldr.w r8, [r7, #44]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #64]
+    ldr.w r0, [r1, #68]
+    ldr.w r8, [r7, #48]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #68]
+    ldr.w r0, [r1, #72]
+    ldr.w r8, [r7, #52]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #72]
+    ldr.w r0, [r1, #76]
+    ldr.w r8, [r7, #56]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #76]
+    ldr.w r0, [r1, #80]
+    ldr.w r8, [r7, #60]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #80]
+    ldr.w r0, [r1, #84]
+    ldr.w r8, [r7, #64]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #84]
+    ldr.w r0, [r1, #88]
+    ldr.w r8, [r7, #68]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #88]
+    ldr.w r0, [r1, #92]
+    ldr.w r8, [r7, #72]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #92]
+    ldr.w r0, [r1, #96]
+    ldr.w r8, [r7, #76]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #96]
+    ldr.w r0, [r1, #100]
+    ldr.w r8, [r7, #80]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #100]
+    ldr.w r0, [r1, #104]
+    ldr.w r8, [r7, #84]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #104]
+    ldr.w r0, [r1, #108]
+    ldr.w r8, [r7, #88]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #108]
+    ldr.w r0, [r1, #112]
+    ldr.w r8, [r7, #92]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #112]
+    ldr.w r0, [r1, #116]
+    ldr.w r8, [r7, #96]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #116]
+    ldr.w r0, [r1, #120]
+    ldr.w r8, [r7, #100]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #120]
+    ldr.w r0, [r1, #124]
+    ldr.w r8, [r7, #104]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #124]
+    ldr.w r0, [r1, #128]
+    ldr.w r8, [r7, #108]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #128]
+    ldr.w r0, [r1, #132]
+    ldr.w r8, [r7, #112]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #132]
+    ldr.w r0, [r1, #136]
+    ldr.w r8, [r7, #116]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #136]
+    ldr.w r0, [r1, #140]
+    ldr.w r8, [r7, #120]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #140]
+    ldr.w r0, [r1, #144]
+    ldr.w r8, [r7, #124]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r2, r0, #0xF0F0F0F0
+    sub.w r0, r0, r2
+    add.w r0, r0, r2, lsr #4
+    str.w r0, [r1, #144]
+    and.w r0, r9, #0xF0F0F0F0
+    sub.w r2, r9, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #148]
+    and.w r0, r10, #0xF0F0F0F0
+    sub.w r2, r10, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #152]
+    and.w r0, r11, #0xF0F0F0F0
+    sub.w r2, r11, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #156]
+    and.w r0, r12, #0xF0F0F0F0
+    sub.w r2, r12, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #160]
+    and.w r0, lr, #0xF0F0F0F0
+    sub.w r2, lr, r0
+    add.w r2, r2, r0, lsr #4
+    ldr.w r0, [r1, #0]
+    ldr.w r3, [r1, #4]
+    ldr.w r4, [r1, #8]
+    ldr.w r5, [r1, #12]
+    ldr.w r6, [r1, #16]
+    str.w r2, [r1, #164]
+    and.w r2, r0, #0xF0F0F0F0
+    sub.w r0, r0, r2
+    add.w r0, r0, r2, lsr #4
+    str r0, [r1], #40
+    and.w r0, r3, #0xF0F0F0F0
+    sub.w r2, r3, r0
+    add.w r2, r2, r0, lsr #4
+    str r2, [r1, #-36]
+    and.w r0, r4, #0xF0F0F0F0
+    sub.w r2, r4, r0
+    add.w r2, r2, r0, lsr #4
+    str r2, [r1, #-32]
+    and.w r0, r5, #0xF0F0F0F0
+    sub.w r2, r5, r0
+    add.w r2, r2, r0, lsr #4
+    str r2, [r1, #-28]
+    and.w r0, r6, #0xF0F0F0F0
+    sub.w r2, r6, r0
+    add.w r2, r2, r0, lsr #4
+    str r2, [r1, #-24]
+    vmov r0, s4
+    subs.w r0, r0, #1
+    vmov s4, r0
+    bne.w .L18
+    vmov r0, s2
+    addw r0, r0, #128
+    addw r1, r1, #128
+    addw r7, r7, #256
     vmov r3, s1
     subs.w r3, r3, #1
-    bne.w .L16
+    vmov s3, r7
+    vmov r2, s3
+    bne.w .L17
     mov.w r0, sp
-    addw r0, r0, #1032
-    movw r1, #63
-    vmov r2, s0
-    // 63 times
+    addw r0, r0, #512
+    movw r1, #3
+    // 3 times: halves
 .L19:
-    ldrb r3, [r0], #8
-    ldrb.w r4, [r0, #501]
-    ldrb r5, [r0, #-7]
-    ldrb.w r6, [r0, #502]
-    ldrb r7, [r0, #-6]
-    ldrb.w r8, [r0, #503]
-    ldrb r9, [r0, #-5]
-    ldrb.w r10, [r0, #504]
-    ldrb r11, [r0, #-4]
-    ldrb.w r12, [r0, #505]
-    ldrb lr, [r0, #-3]
+    movw r2, #16
+    vmov s1, r1
+    // 16 times
+.L20:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #120]
+    ldr.w r4, [r0, #248]
+    ldr.w r5, [r0, #376]
+    ldr.w r6, [r0, #504]
+    ldr.w r7, [r0, #632]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #124]
+    ldr.w r10, [r0, #252]
+    ldr.w r11, [r0, #380]
+    ldr.w r12, [r0, #508]
+    ldr.w lr, [r0, #636]
     add.w r3, r3, r4
-    strh r3, [r2], #16
-    add.w r3, r5, r6
-    strh r3, [r2, #-14]
-    add.w r3, r7, r8
-    strh r3, [r2, #-12]
-    add.w r3, r9, r10
-    strh r3, [r2, #-10]
-    add.w r3, r11, r12
-    ldrb.w r4, [r0, #506]
-    ldrb r5, [r0, #-2]
-    ldrb.w r6, [r0, #507]
-    ldrb r7, [r0, #-1]
-    ldrb.w r8, [r0, #508]
-    strh r3, [r2, #-8]
-    add.w r3, lr, r4
-    strh r3, [r2, #-6]
-    add.w r3, r5, r6
-    strh r3, [r2, #-4]
-    add.w r3, r7, r8
-    strh r3, [r2, #-2]
+    add.w r1, r1, r6
+    add.w r1, r1, r3
+    and.w r4, r1, #0xF0F0F0F0
+    sub.w r1, r1, r4
+    add.w r1, r1, r4, lsr #4
+    str.w r1, [r0, #120]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #248]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    and.w r4, r3, #0xF0F0F0F0
+    sub.w r3, r3, r4
+    add.w r3, r3, r4, lsr #4
+    str.w r3, [r0, #124]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #252]
+    subs.w r2, r2, #1
+    bne.w .L20
+    addw r0, r0, #640
+    vmov r1, s1
     subs.w r1, r1, #1
     bne.w .L19
-    ldrb.w r1, [r0, #0]
-    ldrb.w r3, [r0, #509]
-    ldrb.w r4, [r0, #1]
-    ldrb.w r5, [r0, #510]
-    ldrb.w r6, [r0, #2]
-    ldrb.w r7, [r0, #511]
-    ldrb.w r8, [r0, #3]
-    ldrb.w r9, [r0, #512]
-    ldrb.w r0, [r0, #4]
-    add.w r1, r1, r3
-    strh.w r1, [r2, #0]
-    add.w r1, r4, r5
-    strh.w r1, [r2, #2]
-    add.w r1, r6, r7
-    strh.w r1, [r2, #4]
-    add.w r1, r8, r9
-    strh.w r1, [r2, #6]
-    strh.w r0, [r2, #8]
-    addw sp, sp, #2064
-    .cfi_def_cfa_offset 52
-    vpop {s16-s19}
-    .cfi_def_cfa_offset 36; .cfi_restore 264; .cfi_restore 265
+    mov.w r0, sp
+    addw r0, r0, #512
+    movw r1, #32
+    // 32 times
+.L21:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #248]
+    ldr.w r4, [r0, #760]
+    ldr.w r5, [r0, #1016]
+    ldr.w r6, [r0, #1528]
+    ldr.w r7, [r0, #1784]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #252]
+    ldr.w r10, [r0, #764]
+    ldr.w r11, [r0, #1020]
+    ldr.w r12, [r0, #1532]
+    ldr.w lr, [r0, #1788]
+    str.w r5, [r0, #760]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #248]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #504]
+    str.w r11, [r0, #764]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #252]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #508]
+    subs.w r1, r1, #1
+    bne.w .L21
+    mov.w r0, sp
+    addw r0, r0, #512
+    movw r1, #31
+    vmov r2, s0
+    // 31 times
+.L22:
+    ldr.w r3, [r0, #508]
+    ldr.w r4, [r0, #512]
+    ldr r5, [r0], #16
+    ldr.w r6, [r0, #500]
+    ldr r7, [r0, #-12]
+    ldr.w r8, [r0, #504]
+    ldr r9, [r0, #-8]
+    ldr.w r10, [r0, #508]
+    ldr r11, [r0, #-4]
+    add.w r3, r5, r3, lsr #8
+    add.w r3, r3, r4, lsl #24
+    uxtb16 r5, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r12, r5, r3, lsl #16
+    str r12, [r2], #32
+    pkhtb r3, r3, r5, asr #16
+    str r3, [r2, #-28]
+    add.w r3, r7, r4, lsr #8
+    add.w r3, r3, r6, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-24]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-20]
+    add.w r3, r9, r6, lsr #8
+    add.w r3, r3, r8, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-16]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-12]
+    add.w r3, r11, r8, lsr #8
+    add.w r3, r3, r10, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-8]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-4]
+    subs.w r1, r1, #1
+    bne.w .L22
+    ldr.w r1, [r0, #508]
+    ldr.w r3, [r0, #512]
+    ldr.w r4, [r0, #0]
+    ldr.w r5, [r0, #516]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #520]
+    ldr.w r8, [r0, #8]
+    ldrb.w r0, [r0, #12]
+    add.w r1, r4, r1, lsr #8
+    add.w r1, r1, r3, lsl #24
+    uxtb16 r4, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r9, r4, r1, lsl #16
+    str.w r9, [r2, #0]
+    pkhtb r1, r1, r4, asr #16
+    str.w r1, [r2, #4]
+    add.w r1, r6, r3, lsr #8
+    add.w r1, r1, r5, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #8]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #12]
+    add.w r1, r8, r5, lsr #8
+    add.w r1, r1, r7, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #16]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #20]
+    strh.w r0, [r2, #24]
+    addw sp, sp, #3072
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size NAMESPACE(multiply_digits_3), . - NAMESPACE(multiply_digits_3)
 
 // out is congruent to a b modulo (4, x^509 - 1). It may be a or b.
-//   out[509]: out [0, 6]
+//   out[509]: out [0, 51]
 //   a[509]: in [-32768, 32767]
 //   b[509]: in [-32768, 32767]
     .section .text.multiply_digits_4, "ax", %progbits
@@ -3108,511 +3517,910 @@ NAMESPACE(multiply_digits_4):
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
-    subw sp, sp, #2064
-    .cfi_def_cfa_offset 2100
+    subw sp, sp, #3072
+    .cfi_def_cfa_offset 3108
     mov.w r3, sp
-    movw r4, #63
+    movw r4, #31
     vmov s0, r0
     vmov s1, r2
-    // 63 times
-.L20:
-    ldrsh r0, [r1], #16
-    ldrsh r2, [r1, #-14]
-    ldrsh r5, [r1, #-12]
-    ldrsh r6, [r1, #-10]
-    ldrsh r7, [r1, #-8]
-    ldrsh r8, [r1, #-6]
-    ldrsh r9, [r1, #-4]
-    ldrsh r10, [r1, #-2]
-    ubfx r0, r0, #0, #2
-    strb r0, [r3], #8
-    ubfx r0, r2, #0, #2
-    strb r0, [r3, #-7]
-    ubfx r0, r5, #0, #2
-    strb r0, [r3, #-6]
-    ubfx r0, r6, #0, #2
-    strb r0, [r3, #-5]
-    ubfx r0, r7, #0, #2
-    strb r0, [r3, #-4]
-    ubfx r0, r8, #0, #2
-    strb r0, [r3, #-3]
-    ubfx r0, r9, #0, #2
-    strb r0, [r3, #-2]
-    ubfx r0, r10, #0, #2
-    strb r0, [r3, #-1]
-    subs.w r4, r4, #1
-    bne.w .L20
-    ldrsh.w r0, [r1, #0]
-    ldrsh.w r2, [r1, #2]
-    ldrsh.w r4, [r1, #4]
-    ldrsh.w r5, [r1, #6]
-    ldrsh.w r1, [r1, #8]
-    ubfx r0, r0, #0, #2
-    strb.w r0, [r3, #0]
-    ubfx r0, r2, #0, #2
-    strb.w r0, [r3, #1]
-    ubfx r0, r4, #0, #2
-    strb.w r0, [r3, #2]
-    ubfx r0, r5, #0, #2
-    strb.w r0, [r3, #3]
-    ubfx r0, r1, #0, #2
-    strb.w r0, [r3, #4]
-    movw r0, #0
-    strb.w r0, [r3, #7]
-    strb.w r0, [r3, #6]
-    strb.w r0, [r3, #5]
-    mov.w r0, sp
-    addw r0, r0, #512
-    movw r1, #63
-    vmov r2, s1
-    // 63 times
-.L21:
-    ldrsh r3, [r2], #16
-    ldrsh r4, [r2, #-14]
-    ldrsh r5, [r2, #-12]
-    ldrsh r6, [r2, #-10]
-    ldrsh r7, [r2, #-8]
-    ldrsh r8, [r2, #-6]
-    ldrsh r9, [r2, #-4]
-    ldrsh r10, [r2, #-2]
-    ubfx r3, r3, #0, #2
-    strb r3, [r0], #8
-    ubfx r3, r4, #0, #2
-    strb r3, [r0, #-7]
-    ubfx r3, r5, #0, #2
-    strb r3, [r0, #-6]
-    ubfx r3, r6, #0, #2
-    strb r3, [r0, #-5]
-    ubfx r3, r7, #0, #2
-    strb r3, [r0, #-4]
-    ubfx r3, r8, #0, #2
-    strb r3, [r0, #-3]
-    ubfx r3, r9, #0, #2
-    strb r3, [r0, #-2]
-    ubfx r3, r10, #0, #2
-    strb r3, [r0, #-1]
-    subs.w r1, r1, #1
-    bne.w .L21
-    ldrsh.w r1, [r2, #0]
-    ldrsh.w r3, [r2, #2]
-    ldrsh.w r4, [r2, #4]
-    ldrsh.w r5, [r2, #6]
-    ldrsh.w r2, [r2, #8]
-    ubfx r1, r1, #0, #2
-    strb.w r1, [r0, #0]
-    ubfx r1, r3, #0, #2
-    strb.w r1, [r0, #1]
-    ubfx r1, r4, #0, #2
-    strb.w r1, [r0, #2]
-    ubfx r1, r5, #0, #2
-    strb.w r1, [r0, #3]
-    ubfx r1, r2, #0, #2
-    strb.w r1, [r0, #4]
-    movw r1, #0
-    strb.w r1, [r0, #15]
-    strb.w r1, [r0, #14]
-    strb.w r1, [r0, #13]
-    strb.w r1, [r0, #12]
-    strb.w r1, [r0, #11]
-    strb.w r1, [r0, #10]
-    strb.w r1, [r0, #9]
-    strb.w r1, [r0, #8]
-    strb.w r1, [r0, #7]
-    strb.w r1, [r0, #6]
-    strb.w r1, [r0, #5]
-    movw r0, #0
-    mov.w r1, sp
-    addw r1, r1, #1032
-    movw r2, #8
-    // 8 times
-.L22:
-    str.w r0, [r1, #60]
-    str.w r0, [r1, #56]
-    str.w r0, [r1, #52]
-    str.w r0, [r1, #48]
-    str.w r0, [r1, #44]
-    str.w r0, [r1, #40]
-    str.w r0, [r1, #36]
-    str.w r0, [r1, #32]
-    str.w r0, [r1, #28]
-    str.w r0, [r1, #24]
-    str.w r0, [r1, #20]
-    str.w r0, [r1, #16]
-    str.w r0, [r1, #12]
-    str.w r0, [r1, #8]
-    str.w r0, [r1, #4]
-    str r0, [r1], #64
-    subs.w r2, r2, #1
-    bne.w .L22
-    mov.w r0, sp
-    mov.w r2, sp
-    addw r2, r2, #512
-    subw r1, r1, #512
-    movw r3, #26
-    // 26 times: 5 words of b
+    // 31 times
 .L23:
-    ldr.w r4, [r2, #0]
-    ldr.w r5, [r2, #4]
-    ldr.w r6, [r2, #8]
-    ldr.w r7, [r2, #12]
-    ldr.w r8, [r2, #16]
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    and.w r0, r5, #0x00030003
+    and.w r2, r6, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-12]
+    and.w r0, r7, #0x00030003
+    and.w r2, r8, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-8]
+    and.w r0, r9, #0x00030003
+    and.w r2, r10, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-4]
+    subs.w r4, r4, #1
+    bne.w .L23
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
+    ldr.w r4, [r1, #8]
+    ldr.w r5, [r1, #12]
+    ldr.w r6, [r1, #16]
+    ldr.w r7, [r1, #20]
+    ldrsh.w r1, [r1, #24]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r8, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r8, r0, lsl #8
+    str.w r0, [r3, #0]
+    and.w r0, r4, #0x00030003
+    and.w r2, r5, #0x00030003
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #4]
+    and.w r0, r6, #0x00030003
+    and.w r2, r7, #0x00030003
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #8]
+    ubfx r0, r1, #0, #2
+    str.w r0, [r3, #12]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #768
+    movw r2, #32
+    // 32 times
+.L24:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #124]
+    ldr.w r5, [r0, #252]
+    ldr.w r6, [r0, #380]
+    str.w r6, [r1, #1024]
+    str.w r5, [r1, #768]
+    str.w r4, [r1, #256]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #1532]
+    usub8 r8, r4, r6
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #1788]
+    usub8 r3, r3, r4
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #508]
+    usub8 r3, r5, r6
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #1276]
+    usub8 r3, r7, r8
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2044]
+    subs.w r2, r2, #1
+    bne.w .L24
+    mov.w r0, sp
+    movw r1, #31
+    vmov r2, s1
+    // 31 times
+.L25:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    and.w r3, r3, #0x00030003
+    and.w r4, r4, #0x00030003
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    and.w r3, r5, #0x00030003
+    and.w r4, r6, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-12]
+    and.w r3, r7, #0x00030003
+    and.w r4, r8, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-8]
+    and.w r3, r9, #0x00030003
+    and.w r4, r10, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L25
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldr.w r4, [r2, #8]
+    ldr.w r5, [r2, #12]
+    ldr.w r6, [r2, #16]
+    ldr.w r7, [r2, #20]
+    ldrsh.w r2, [r2, #24]
+    and.w r1, r1, #0x00030003
+    and.w r3, r3, #0x00030003
+    pkhbt r8, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r8, r1, lsl #8
+    str.w r1, [r0, #0]
+    and.w r1, r4, #0x00030003
+    and.w r3, r5, #0x00030003
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #4]
+    and.w r1, r6, #0x00030003
+    and.w r3, r7, #0x00030003
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #8]
+    ubfx r1, r2, #0, #2
+    str.w r1, [r0, #12]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #896
+    movw r2, #32
+    // 32 times
+.L26:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #124]
+    ldr.w r5, [r0, #252]
+    ldr.w r6, [r0, #380]
+    str.w r6, [r1, #1024]
+    str.w r5, [r1, #768]
+    str.w r4, [r1, #256]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #1532]
+    usub8 r8, r6, r4
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #1788]
+    usub8 r3, r4, r3
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #508]
+    usub8 r3, r6, r5
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #1276]
+    usub8 r3, r8, r7
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2044]
+    subs.w r2, r2, #1
+    bne.w .L26
+    mov.w r0, sp
+    addw r0, r0, #896
+    mov.w r1, sp
+    addw r1, r1, #512
+    mov.w r2, sp
+    addw r2, r2, #768
+    movw r3, #9
+    // 9 times: leaves
+.L27:
+    ldr r4, [r0], #8
+    ldr r5, [r0, #-4]
+    ldr.w r6, [r2, #0]
+    ldr.w r7, [r2, #4]
+    ldr.w r8, [r2, #8]
+    ldr.w r9, [r2, #12]
+    ldr.w r10, [r2, #16]
+    ldr.w r11, [r2, #20]
+    ldr.w r12, [r2, #24]
+    ldr.w lr, [r2, #28]
+    vmov s1, r3
+    ldr.w r3, [r2, #32]
+    vmov s2, r0
+    mov.w r0, #0
+    vmov s3, r2
+    mov.w r2, #0
+    vmov s4, r3
+    mov.w r3, #0
+    umaal r3, r0, r6, r4
+    umaal r0, r2, r6, r5
+    and.w r6, r3, #0x03030303
+    str r6, [r1], #8
+    mov.w r6, #0
+    umaal r6, r0, r7, r4
+    umaal r0, r2, r7, r5
+    and.w r6, r6, #0x03030303
+    str r6, [r1, #-4]
+    mov.w r6, #0
+    umaal r6, r0, r8, r4
+    umaal r0, r2, r8, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #0]
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    umaal r0, r2, r9, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #4]
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    umaal r0, r2, r10, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #8]
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    umaal r0, r2, r11, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #12]
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    umaal r0, r2, r12, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #16]
+    mov.w r6, #0
+    umaal r6, r0, lr, r4
+    umaal r0, r2, lr, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #20]
+    mov.w r6, #0
+    vmov r7, s4
+    umaal r6, r0, r7, r4
+    umaal r0, r2, r7, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #24]
+    mov.w r6, #0
+    vmov r7, s3
+    ldr.w r8, [r7, #36]
+    ldr.w r9, [r7, #40]
+    ldr.w r10, [r7, #44]
+    ldr.w r11, [r7, #48]
+    ldr.w r12, [r7, #52]
+    ldr.w lr, [r7, #56]
+    ldr.w r3, [r7, #60]
+    vmov s4, r3
+    ldr.w r3, [r7, #64]
+    ldr.w r7, [r7, #68]
+    umaal r6, r0, r8, r4
+    umaal r0, r2, r8, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #28]
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    umaal r0, r2, r9, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #32]
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    umaal r0, r2, r10, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #36]
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    umaal r0, r2, r11, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #40]
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    umaal r0, r2, r12, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #44]
+    mov.w r6, #0
+    umaal r6, r0, lr, r4
+    umaal r0, r2, lr, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #48]
+    mov.w r6, #0
+    vmov r8, s4
+    umaal r6, r0, r8, r4
+    umaal r0, r2, r8, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #52]
+    mov.w r6, #0
+    umaal r6, r0, r3, r4
+    umaal r0, r2, r3, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #56]
+    mov.w r6, #0
+    umaal r6, r0, r7, r4
+    umaal r0, r2, r7, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #60]
+    mov.w r6, #0
+    vmov r7, s3
+    ldr.w r8, [r7, #72]
+    ldr.w r9, [r7, #76]
+    ldr.w r10, [r7, #80]
+    ldr.w r11, [r7, #84]
+    ldr.w r12, [r7, #88]
+    ldr.w lr, [r7, #92]
+    ldr.w r3, [r7, #96]
+    vmov s4, r3
+    ldr.w r3, [r7, #100]
+    ldr.w r7, [r7, #104]
+    umaal r6, r0, r8, r4
+    umaal r0, r2, r8, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #64]
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    umaal r0, r2, r9, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #68]
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    umaal r0, r2, r10, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #72]
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    umaal r0, r2, r11, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #76]
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    umaal r0, r2, r12, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #80]
+    mov.w r6, #0
+    umaal r6, r0, lr, r4
+    umaal r0, r2, lr, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #84]
+    mov.w r6, #0
+    vmov r8, s4
+    umaal r6, r0, r8, r4
+    umaal r0, r2, r8, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #88]
+    mov.w r6, #0
+    umaal r6, r0, r3, r4
+    umaal r0, r2, r3, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #92]
+    mov.w r6, #0
+    umaal r6, r0, r7, r4
+    umaal r0, r2, r7, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #96]
+    mov.w r6, #0
+    vmov r7, s3
+    ldr.w r8, [r7, #108]
+    ldr.w r9, [r7, #112]
+    ldr.w r10, [r7, #116]
+    ldr.w r11, [r7, #120]
+    ldr.w r12, [r7, #124]
+    umaal r6, r0, r8, r4
+    umaal r0, r2, r8, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #100]
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    umaal r0, r2, r9, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #104]
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    umaal r0, r2, r10, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #108]
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    umaal r0, r2, r11, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #112]
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    umaal r0, r2, r12, r5
+    and.w r4, r6, #0x03030303
+    str.w r4, [r1, #116]
+    and.w r4, r0, #0x03030303
+    str.w r4, [r1, #120]
+    and.w r4, r2, #0x03030303
+    str.w r4, [r1, #124]
+    movw r4, #6
+    vmov s4, r4
+    // 6 times: 5 words of b
+.L28:
+    vmov r0, s2
+    ldr r2, [r0], #20
+    ldr r3, [r0, #-16]
+    ldr r4, [r0, #-12]
+    ldr r5, [r0, #-8]
+    ldr r6, [r0, #-4]
+    ldr.w r8, [r1, #0]
     mov.w r9, #0
     mov.w r10, #0
     mov.w r11, #0
     mov.w r12, #0
     mov.w lr, #0
-    vmov s1, r3
-    movw r3, #7
-    vmov s2, r2
-    vmov s3, r3
-    // 7 times
-.L24:
-    ldr.w r2, [r1, #0]
-    ldr r3, [r0], #68
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1], #68
-    ldr r2, [r1, #-64]
-    ldr r3, [r0, #-64]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-64]
-    ldr r2, [r1, #-60]
-    ldr r3, [r0, #-60]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-60]
-    ldr r2, [r1, #-56]
-    ldr r3, [r0, #-56]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-56]
-    ldr r2, [r1, #-52]
-    ldr r3, [r0, #-52]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-52]
-    ldr r2, [r1, #-48]
-    ldr r3, [r0, #-48]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-48]
-    ldr r2, [r1, #-44]
-    ldr r3, [r0, #-44]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-44]
-    ldr r2, [r1, #-40]
-    ldr r3, [r0, #-40]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-40]
-    ldr r2, [r1, #-36]
-    ldr r3, [r0, #-36]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-36]
-    ldr r2, [r1, #-32]
-    ldr r3, [r0, #-32]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-32]
-    ldr r2, [r1, #-28]
-    ldr r3, [r0, #-28]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-28]
-    ldr r2, [r1, #-24]
-    ldr r3, [r0, #-24]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-24]
-    ldr r2, [r1, #-20]
-    ldr r3, [r0, #-20]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-20]
-    ldr r2, [r1, #-16]
-    ldr r3, [r0, #-16]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-16]
-    ldr r2, [r1, #-12]
-    ldr r3, [r0, #-12]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-12]
-    ldr r2, [r1, #-8]
-    ldr r3, [r0, #-8]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-8]
-    ldr r2, [r1, #-4]
-    ldr r3, [r0, #-4]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-4]
-    vmov r2, s3
-    subs.w r2, r2, #1
-    vmov s3, r2
-    bne.w .L24
-    ldr.w r2, [r1, #0]
-    ldr.w r3, [r0, #0]
-    vmov s3, r8
-    ldr.w r8, [r1, #4]
-    vmov s4, r8
-    ldr.w r8, [r0, #4]
-    vmov s5, r8
-    ldr.w r8, [r1, #8]
-    vmov s6, r8
-    ldr.w r8, [r0, #8]
-    vmov s7, r8
-    ldr.w r8, [r1, #12]
-    vmov s8, r8
-    ldr.w r8, [r0, #12]
-    vmov s9, r8
-    ldr.w r8, [r1, #16]
-    vmov s10, r8
-    ldr.w r8, [r0, #16]
-    vmov s11, r8
-    ldr.w r8, [r1, #20]
-    vmov s12, r8
-    ldr.w r8, [r0, #20]
-    vmov s13, r8
-    ldr.w r8, [r1, #24]
-    vmov s14, r0
-    ldr.w r0, [r0, #24]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    vmov s15, r8
-    vmov r8, s3
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str.w r2, [r1, #0]
-    vmov r2, s4
-    vmov r3, s5
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str.w r2, [r1, #4]
-    vmov r2, s6
-    vmov r3, s7
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str.w r2, [r1, #8]
-    vmov r2, s8
-    vmov r3, s9
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str.w r2, [r1, #12]
-    vmov r2, s10
-    vmov r3, s11
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str.w r2, [r1, #16]
-    vmov r2, s12
-    vmov r3, s13
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str.w r2, [r1, #20]
-    vmov r2, s15
-    umaal r2, r9, r0, r4
-    umaal r9, r10, r0, r5
-    umaal r10, r11, r0, r6
-    umaal r11, r12, r0, r7
-    umaal r12, lr, r0, r8
-    and.w r0, r2, #0x03030303
-    ldr.w r2, [r1, #28]
-    vmov r3, s14
-    vmov s4, lr
-    ldr.w lr, [r3, #28]
-    ldr.w r8, [r1, #32]
-    ldr.w r3, [r3, #32]
+    vmov s2, r0
+    ldr.w r0, [r7, #0]
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r0, r3
+    umaal r10, r11, r0, r4
+    umaal r11, r12, r0, r5
+    umaal r12, lr, r0, r6
+    and.w r0, r8, #0x03030303
+    str r0, [r1], #20
+    ldr r0, [r1, #-16]
+    ldr.w r8, [r7, #4]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str r0, [r1, #-16]
+    ldr r0, [r1, #-12]
+    ldr.w r8, [r7, #8]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str r0, [r1, #-12]
+    ldr r0, [r1, #-8]
+    ldr.w r8, [r7, #12]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str r0, [r1, #-8]
+    ldr r0, [r1, #-4]
+    ldr.w r8, [r7, #16]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str r0, [r1, #-4]
+    ldr.w r0, [r1, #0]
+    ldr.w r8, [r7, #20]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #0]
+    ldr.w r0, [r1, #4]
+    ldr.w r8, [r7, #24]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #4]
+    ldr.w r0, [r1, #8]
+    ldr.w r8, [r7, #28]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #8]
+    ldr.w r0, [r1, #12]
+    ldr.w r8, [r7, #32]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #12]
+    ldr.w r0, [r1, #16]
+    ldr.w r8, [r7, #36]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #16]
+    ldr.w r0, [r1, #20]
+    ldr.w r8, [r7, #40]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #20]
+    ldr.w r0, [r1, #24]
+    ldr.w r8, [r7, #44]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
     str.w r0, [r1, #24]
-    umaal r2, r9, lr, r4
-    umaal r9, r10, lr, r5
-    umaal r10, r11, lr, r6
-    umaal r11, r12, lr, r7
+    ldr.w r0, [r1, #28]
+    ldr.w r8, [r7, #48]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #28]
+    ldr.w r0, [r1, #32]
+    ldr.w r8, [r7, #52]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #32]
+    ldr.w r0, [r1, #36]
+    ldr.w r8, [r7, #56]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #36]
+    ldr.w r0, [r1, #40]
+    ldr.w r8, [r7, #60]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #40]
+    ldr.w r0, [r1, #44]
+    ldr.w r8, [r7, #64]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #44]
+    ldr.w r0, [r1, #48]
+    ldr.w r8, [r7, #68]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #48]
+    ldr.w r0, [r1, #52]
+    ldr.w r8, [r7, #72]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #52]
+    ldr.w r0, [r1, #56]
+    ldr.w r8, [r7, #76]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #56]
+    ldr.w r0, [r1, #60]
+    ldr.w r8, [r7, #80]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #60]
+    ldr.w r0, [r1, #64]
+    ldr.w r8, [r7, #84]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #64]
+    ldr.w r0, [r1, #68]
+    ldr.w r8, [r7, #88]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #68]
+    ldr.w r0, [r1, #72]
+    ldr.w r8, [r7, #92]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #72]
+    ldr.w r0, [r1, #76]
+    ldr.w r8, [r7, #96]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #76]
+    ldr.w r0, [r1, #80]
+    ldr.w r8, [r7, #100]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #80]
+    ldr.w r0, [r1, #84]
+    ldr.w r8, [r7, #104]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #84]
+    ldr.w r0, [r1, #88]
+    ldr.w r8, [r7, #108]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #88]
+    ldr.w r0, [r1, #92]
+    ldr.w r8, [r7, #112]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #92]
+    ldr.w r0, [r1, #96]
+    ldr.w r8, [r7, #116]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #96]
+    ldr.w r0, [r1, #100]
+    ldr.w r8, [r7, #120]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #100]
+    ldr.w r0, [r1, #104]
+    ldr.w r8, [r7, #124]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #104]
+    and.w r0, r9, #0x03030303
+    str.w r0, [r1, #108]
+    and.w r0, r10, #0x03030303
+    str.w r0, [r1, #112]
+    and.w r0, r11, #0x03030303
+    str.w r0, [r1, #116]
+    and.w r0, r12, #0x03030303
+    str.w r0, [r1, #120]
+    and.w r0, lr, #0x03030303
+    str.w r0, [r1, #124]
     vmov r0, s4
-    vmov s5, r7
-    vmov r7, s3
-    umaal r12, r0, lr, r7
-    and.w lr, r2, #0x03030303
-    str.w lr, [r1, #28]
-    umaal r8, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    vmov r4, s5
-    umaal r11, r12, r3, r4
-    umaal r12, r0, r3, r7
-    and.w r4, r8, #0x03030303
-    str.w r4, [r1, #32]
-    and.w r4, r9, #0x03030303
-    str.w r4, [r1, #36]
-    and.w r4, r10, #0x03030303
-    str.w r4, [r1, #40]
-    and.w r4, r11, #0x03030303
-    str.w r4, [r1, #44]
-    and.w r4, r12, #0x03030303
-    str.w r4, [r1, #48]
-    and.w r4, r0, #0x03030303
-    str.w r4, [r1, #52]
-    subw r1, r1, #456
-    vmov r0, s14
-    subw r0, r0, #476
-    vmov r2, s2
-    addw r2, r2, #20
+    subs.w r0, r0, #1
+    vmov s4, r0
+    bne.w .L28
+    vmov r0, s2
+    addw r0, r0, #128
+    addw r1, r1, #128
+    addw r7, r7, #256
     vmov r3, s1
     subs.w r3, r3, #1
-    bne.w .L23
+    vmov s3, r7
+    vmov r2, s3
+    bne.w .L27
     mov.w r0, sp
-    addw r0, r0, #1032
-    movw r1, #63
-    vmov r2, s0
-    // 63 times
-.L25:
-    ldrb r3, [r0], #8
-    ldrb.w r4, [r0, #501]
-    ldrb r5, [r0, #-7]
-    ldrb.w r6, [r0, #502]
-    ldrb r7, [r0, #-6]
-    ldrb.w r8, [r0, #503]
-    ldrb r9, [r0, #-5]
-    ldrb.w r10, [r0, #504]
-    ldrb r11, [r0, #-4]
-    ldrb.w r12, [r0, #505]
-    ldrb lr, [r0, #-3]
+    addw r0, r0, #512
+    movw r1, #3
+    // 3 times: halves
+.L29:
+    movw r2, #16
+    vmov s1, r1
+    // 16 times
+.L30:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #120]
+    ldr.w r4, [r0, #248]
+    ldr.w r5, [r0, #376]
+    ldr.w r6, [r0, #504]
+    ldr.w r7, [r0, #632]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #124]
+    ldr.w r10, [r0, #252]
+    ldr.w r11, [r0, #380]
+    ldr.w r12, [r0, #508]
+    ldr.w lr, [r0, #636]
     add.w r3, r3, r4
-    strh r3, [r2], #16
-    add.w r3, r5, r6
-    strh r3, [r2, #-14]
-    add.w r3, r7, r8
-    strh r3, [r2, #-12]
-    add.w r3, r9, r10
-    strh r3, [r2, #-10]
-    add.w r3, r11, r12
-    ldrb.w r4, [r0, #506]
-    ldrb r5, [r0, #-2]
-    ldrb.w r6, [r0, #507]
-    ldrb r7, [r0, #-1]
-    ldrb.w r8, [r0, #508]
-    strh r3, [r2, #-8]
-    add.w r3, lr, r4
-    strh r3, [r2, #-6]
-    add.w r3, r5, r6
-    strh r3, [r2, #-4]
-    add.w r3, r7, r8
-    strh r3, [r2, #-2]
-    subs.w r1, r1, #1
-    bne.w .L25
-    ldrb.w r1, [r0, #0]
-    ldrb.w r3, [r0, #509]
-    ldrb.w r4, [r0, #1]
-    ldrb.w r5, [r0, #510]
-    ldrb.w r6, [r0, #2]
-    ldrb.w r7, [r0, #511]
-    ldrb.w r8, [r0, #3]
-    ldrb.w r9, [r0, #512]
-    ldrb.w r0, [r0, #4]
+    add.w r1, r1, r6
     add.w r1, r1, r3
-    strh.w r1, [r2, #0]
-    add.w r1, r4, r5
-    strh.w r1, [r2, #2]
-    add.w r1, r6, r7
-    strh.w r1, [r2, #4]
-    add.w r1, r8, r9
-    strh.w r1, [r2, #6]
-    strh.w r0, [r2, #8]
-    addw sp, sp, #2064
+    str.w r1, [r0, #120]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    str.w r1, [r0, #248]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    str.w r3, [r0, #124]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    str.w r1, [r0, #252]
+    subs.w r2, r2, #1
+    bne.w .L30
+    addw r0, r0, #640
+    vmov r1, s1
+    subs.w r1, r1, #1
+    bne.w .L29
+    mov.w r0, sp
+    addw r0, r0, #512
+    movw r1, #32
+    // 32 times
+.L31:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #248]
+    ldr.w r4, [r0, #760]
+    ldr.w r5, [r0, #1016]
+    ldr.w r6, [r0, #1528]
+    ldr.w r7, [r0, #1784]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #252]
+    ldr.w r10, [r0, #764]
+    ldr.w r11, [r0, #1020]
+    ldr.w r12, [r0, #1532]
+    ldr.w lr, [r0, #1788]
+    str.w r5, [r0, #760]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #248]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #504]
+    str.w r11, [r0, #764]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #252]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #508]
+    subs.w r1, r1, #1
+    bne.w .L31
+    mov.w r0, sp
+    addw r0, r0, #512
+    movw r1, #31
+    vmov r2, s0
+    // 31 times
+.L32:
+    ldr.w r3, [r0, #508]
+    ldr.w r4, [r0, #512]
+    ldr r5, [r0], #16
+    ldr.w r6, [r0, #500]
+    ldr r7, [r0, #-12]
+    ldr.w r8, [r0, #504]
+    ldr r9, [r0, #-8]
+    ldr.w r10, [r0, #508]
+    ldr r11, [r0, #-4]
+    add.w r3, r5, r3, lsr #8
+    add.w r3, r3, r4, lsl #24
+    uxtb16 r5, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r12, r5, r3, lsl #16
+    str r12, [r2], #32
+    pkhtb r3, r3, r5, asr #16
+    str r3, [r2, #-28]
+    add.w r3, r7, r4, lsr #8
+    add.w r3, r3, r6, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-24]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-20]
+    add.w r3, r9, r6, lsr #8
+    add.w r3, r3, r8, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-16]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-12]
+    add.w r3, r11, r8, lsr #8
+    add.w r3, r3, r10, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-8]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-4]
+    subs.w r1, r1, #1
+    bne.w .L32
+    ldr.w r1, [r0, #508]
+    ldr.w r3, [r0, #512]
+    ldr.w r4, [r0, #0]
+    ldr.w r5, [r0, #516]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #520]
+    ldr.w r8, [r0, #8]
+    ldrb.w r0, [r0, #12]
+    add.w r1, r4, r1, lsr #8
+    add.w r1, r1, r3, lsl #24
+    uxtb16 r4, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r9, r4, r1, lsl #16
+    str.w r9, [r2, #0]
+    pkhtb r1, r1, r4, asr #16
+    str.w r1, [r2, #4]
+    add.w r1, r6, r3, lsr #8
+    add.w r1, r1, r5, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #8]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #12]
+    add.w r1, r8, r5, lsr #8
+    add.w r1, r1, r7, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #16]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #20]
+    strh.w r0, [r2, #24]
+    addw sp, sp, #3072
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -3631,7 +4439,7 @@ NAMESPACE(unpack_centred):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #15
     // 15 times
-.L26:
+.L33:
     ldr r3, [r1], #44
     ldr r4, [r1, #-40]
     ldr r5, [r1, #-36]
@@ -3728,7 +4536,7 @@ NAMESPACE(unpack_centred):
     sbfx r3, r4, #21, #11
     strh r3, [r0, #-2]
     subs.w r2, r2, #1
-    bne.w .L26
+    bne.w .L33
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]
@@ -3834,7 +4642,7 @@ NAMESPACE(pack_fields):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #15
     // 15 times
-.L27:
+.L34:
     ldr r3, [r1], #64
     ldr r4, [r1, #-60]
     ldr r5, [r1, #-56]
@@ -3936,7 +4744,7 @@ NAMESPACE(pack_fields):
     orr.w r3, r3, r4, lsl #21
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L27
+    bne.w .L34
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]
@@ -4047,7 +4855,7 @@ NAMESPACE(unpack_sort_keys):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #31
     // 31 times
-.L28:
+.L35:
     ldr r3, [r1], #60
     ldr r4, [r1, #-56]
     ldr r5, [r1, #-52]
@@ -4125,7 +4933,7 @@ NAMESPACE(unpack_sort_keys):
     bic.w r3, r8, #3
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L28
+    bne.w .L35
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]

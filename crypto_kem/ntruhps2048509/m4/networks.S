@@ -306,422 +306,6 @@ NAMESPACE(divsteps_2):
     .cfi_endproc
     .size NAMESPACE(divsteps_2), . - NAMESPACE(divsteps_2)
 
-// Runs a batch of divsteps modulo 3, and returns delta: see divsteps.h.
-    .section .text.divsteps_3, "ax", %progbits
-    .balign 4
-    .global NAMESPACE(divsteps_3)
-    .type NAMESPACE(divsteps_3), %function
-NAMESPACE(divsteps_3):
-    .cfi_startproc
-    push.w {r4-r11, lr}
-    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
-    ldm.w r0, {r2-r6}
-    mov.w r12, r6
-    // For each array: the base of the chain's offsets, and where to enter it
-    adr.w r6, .L5
-    orr.w r6, r6, #1
-    mov.w r7, #80
-    subw r2, r2, #304
-    mls r3, r3, r7, r6
-    vmov s0, r2
-    vmov s1, r3
-    subw r4, r4, #304
-    mls r5, r5, r7, r6
-    vmov s2, r4
-    vmov s3, r5
-    mov.w r4, #1
-.L6:
-    vmov r0, s0
-    vmov lr, s1
-    ldr.w r7, [r0, #292]
-    ldr.w r8, [r0, #296]
-    ldr.w r9, [r0, #300]
-    eor.w r3, r7, r9
-    mvn.w r3, r3, asr #31
-    asr.w r2, r8, #31
-    rsb.w r10, r1, #0
-    and.w r10, r2, r10, asr #31
-    eor.w r1, r1, r10
-    sub.w r1, r1, r10
-    add.w r1, r1, #1
-    uadd8 r10, r10, r10
-    lsrs.n r5, r4, #2
-    blx lr
-    vmov r0, s2
-    vmov lr, s3
-    lsrs.n r5, r4, #2
-    blx lr
-    subs.w r12, r12, #1
-    bne.w .L6
-    mov.w r0, r1
-    pop.w {r4-r11, pc}
-.L4:
-    ldr.w r6, [r0, #16]
-    ldr.w r7, [r0, #20]
-    ldr.w r8, [r0, #24]
-    ldr.w r9, [r0, #28]
-    str.w r11, [r0, #12]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #16]
-    str.w r7, [r0, #20]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #24]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #32]
-    ldr.w r7, [r0, #36]
-    ldr.w r8, [r0, #40]
-    ldr.w r9, [r0, #44]
-    str.w r11, [r0, #28]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #32]
-    str.w r7, [r0, #36]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #40]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #48]
-    ldr.w r7, [r0, #52]
-    ldr.w r8, [r0, #56]
-    ldr.w r9, [r0, #60]
-    str.w r11, [r0, #44]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #48]
-    str.w r7, [r0, #52]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #56]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #64]
-    ldr.w r7, [r0, #68]
-    ldr.w r8, [r0, #72]
-    ldr.w r9, [r0, #76]
-    str.w r11, [r0, #60]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #64]
-    str.w r7, [r0, #68]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #72]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #80]
-    ldr.w r7, [r0, #84]
-    ldr.w r8, [r0, #88]
-    ldr.w r9, [r0, #92]
-    str.w r11, [r0, #76]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #80]
-    str.w r7, [r0, #84]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #88]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #96]
-    ldr.w r7, [r0, #100]
-    ldr.w r8, [r0, #104]
-    ldr.w r9, [r0, #108]
-    str.w r11, [r0, #92]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #96]
-    str.w r7, [r0, #100]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #104]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #112]
-    ldr.w r7, [r0, #116]
-    ldr.w r8, [r0, #120]
-    ldr.w r9, [r0, #124]
-    str.w r11, [r0, #108]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #112]
-    str.w r7, [r0, #116]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #120]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #128]
-    ldr.w r7, [r0, #132]
-    ldr.w r8, [r0, #136]
-    ldr.w r9, [r0, #140]
-    str.w r11, [r0, #124]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #128]
-    str.w r7, [r0, #132]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #136]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #144]
-    ldr.w r7, [r0, #148]
-    ldr.w r8, [r0, #152]
-    ldr.w r9, [r0, #156]
-    str.w r11, [r0, #140]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #144]
-    str.w r7, [r0, #148]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #152]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #160]
-    ldr.w r7, [r0, #164]
-    ldr.w r8, [r0, #168]
-    ldr.w r9, [r0, #172]
-    str.w r11, [r0, #156]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #160]
-    str.w r7, [r0, #164]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #168]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #176]
-    ldr.w r7, [r0, #180]
-    ldr.w r8, [r0, #184]
-    ldr.w r9, [r0, #188]
-    str.w r11, [r0, #172]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #176]
-    str.w r7, [r0, #180]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #184]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #192]
-    ldr.w r7, [r0, #196]
-    ldr.w r8, [r0, #200]
-    ldr.w r9, [r0, #204]
-    str.w r11, [r0, #188]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #192]
-    str.w r7, [r0, #196]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #200]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #208]
-    ldr.w r7, [r0, #212]
-    ldr.w r8, [r0, #216]
-    ldr.w r9, [r0, #220]
-    str.w r11, [r0, #204]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #208]
-    str.w r7, [r0, #212]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #216]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #224]
-    ldr.w r7, [r0, #228]
-    ldr.w r8, [r0, #232]
-    ldr.w r9, [r0, #236]
-    str.w r11, [r0, #220]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #224]
-    str.w r7, [r0, #228]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #232]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #240]
-    ldr.w r7, [r0, #244]
-    ldr.w r8, [r0, #248]
-    ldr.w r9, [r0, #252]
-    str.w r11, [r0, #236]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #240]
-    str.w r7, [r0, #244]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #248]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #256]
-    ldr.w r7, [r0, #260]
-    ldr.w r8, [r0, #264]
-    ldr.w r9, [r0, #268]
-    str.w r11, [r0, #252]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #256]
-    str.w r7, [r0, #260]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #264]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #272]
-    ldr.w r7, [r0, #276]
-    ldr.w r8, [r0, #280]
-    ldr.w r9, [r0, #284]
-    str.w r11, [r0, #268]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #272]
-    str.w r7, [r0, #276]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #280]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #288]
-    ldr.w r7, [r0, #292]
-    ldr.w r8, [r0, #296]
-    ldr.w r9, [r0, #300]
-    str.w r11, [r0, #284]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #288]
-    str.w r7, [r0, #292]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #296]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-.L5:
-    str.w r11, [r0, #300]
-    bx lr
-    .cfi_endproc
-    .size NAMESPACE(divsteps_3), . - NAMESPACE(divsteps_3)
-
 // Sorts 508 signed words in place, in constant time.
     .section .text.sort_keys, "ax", %progbits
     .balign 4
@@ -735,7 +319,7 @@ NAMESPACE(sort_keys):
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #63
-.L7:
+.L4:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -830,7 +414,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L7
+    bne.w .L4
     addw r9, lr, #2016
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -868,9 +452,9 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #28
     movw r12, #31
-.L8:
+.L5:
     movw r11, #2
-.L9:
+.L6:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r10, #32]
     subs.n r7, r0, r1
@@ -908,11 +492,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L9
+    bne.w .L6
     addw r9, r9, #32
     addw r10, r10, #96
     subs.w r12, r12, #1
-    bne.w .L8
+    bne.w .L5
     addw r9, lr, #2000
     addw r10, lr, #1996
     ldr.w r0, [r9, #0]
@@ -954,7 +538,7 @@ NAMESPACE(sort_keys):
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #63
-.L10:
+.L7:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -1021,7 +605,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L10
+    bne.w .L7
     addw r9, lr, #2016
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -1051,9 +635,9 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #28
     movw r12, #15
-.L11:
+.L8:
     movw r11, #4
-.L12:
+.L9:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r10, #64]
@@ -1105,15 +689,15 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L12
+    bne.w .L9
     addw r9, r9, #96
     addw r10, r10, #160
     subs.w r12, r12, #1
-    bne.w .L11
+    bne.w .L8
     addw r9, lr, #1920
     addw r10, lr, #1948
     movw r11, #2
-.L13:
+.L10:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r10, #64]
@@ -1145,11 +729,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L13
+    bne.w .L10
     addw r9, lr, #1936
     addw r10, lr, #1932
     movw r11, #2
-.L14:
+.L11:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r10, #64]
@@ -1201,11 +785,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L14
+    bne.w .L11
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #63
-.L15:
+.L12:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -1272,7 +856,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L15
+    bne.w .L12
     addw r9, lr, #2016
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -1302,9 +886,9 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #28
     movw r12, #7
-.L16:
+.L13:
     movw r11, #8
-.L17:
+.L14:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1371,15 +955,15 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L17
+    bne.w .L14
     addw r9, r9, #224
     addw r10, r10, #288
     subs.w r12, r12, #1
-    bne.w .L16
+    bne.w .L13
     addw r9, lr, #1792
     addw r10, lr, #1820
     movw r11, #4
-.L18:
+.L15:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1432,11 +1016,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L18
+    bne.w .L15
     addw r9, lr, #1808
     addw r10, lr, #1804
     movw r11, #4
-.L19:
+.L16:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1503,11 +1087,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L19
+    bne.w .L16
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #63
-.L20:
+.L17:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -1574,7 +1158,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L20
+    bne.w .L17
     addw r9, lr, #2016
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -1604,9 +1188,9 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #252
     movw r12, #3
-.L21:
+.L18:
     movw r11, #16
-.L22:
+.L19:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r10, #256]
     subs.n r7, r0, r1
@@ -1644,15 +1228,15 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L22
+    bne.w .L19
     addw r9, r9, #256
     addw r10, r10, #768
     subs.w r12, r12, #1
-    bne.w .L21
+    bne.w .L18
     addw r9, lr, #1552
     addw r10, lr, #1772
     movw r11, #15
-.L23:
+.L20:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r10, #256]
     subs.n r7, r0, r1
@@ -1690,13 +1274,13 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L23
+    bne.w .L20
     // Blocks of 64, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #7
-.L24:
+.L21:
     movw r11, #8
-.L25:
+.L22:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1762,13 +1346,13 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L25
+    bne.w .L22
     addw r9, r9, #224
     subs.w r12, r12, #1
-    bne.w .L24
+    bne.w .L21
     addw r9, lr, #1792
     movw r11, #4
-.L26:
+.L23:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1834,10 +1418,10 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L26
+    bne.w .L23
     addw r9, lr, #1808
     movw r11, #4
-.L27:
+.L24:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1889,11 +1473,11 @@ NAMESPACE(sort_keys):
     str.w r6, [r9, #192]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L27
+    bne.w .L24
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #63
-.L28:
+.L25:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -1960,7 +1544,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L28
+    bne.w .L25
     addw r9, lr, #2016
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -1990,7 +1574,7 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #252
     movw r11, #32
-.L29:
+.L26:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r10, #512]
@@ -2042,11 +1626,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L29
+    bne.w .L26
     addw r9, lr, #1024
     addw r10, lr, #1276
     movw r11, #2
-.L30:
+.L27:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r10, #512]
@@ -2078,11 +1662,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L30
+    bne.w .L27
     addw r9, lr, #1040
     addw r10, lr, #1260
     movw r11, #30
-.L31:
+.L28:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r10, #512]
@@ -2134,13 +1718,13 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L31
+    bne.w .L28
     // Blocks of 64, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #7
-.L32:
+.L29:
     movw r11, #8
-.L33:
+.L30:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2206,13 +1790,13 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L33
+    bne.w .L30
     addw r9, r9, #224
     subs.w r12, r12, #1
-    bne.w .L32
+    bne.w .L29
     addw r9, lr, #1792
     movw r11, #4
-.L34:
+.L31:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2278,10 +1862,10 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L34
+    bne.w .L31
     addw r9, lr, #1808
     movw r11, #4
-.L35:
+.L32:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2333,11 +1917,11 @@ NAMESPACE(sort_keys):
     str.w r6, [r9, #192]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L35
+    bne.w .L32
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #63
-.L36:
+.L33:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -2404,7 +1988,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L36
+    bne.w .L33
     addw r9, lr, #2016
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -2434,7 +2018,7 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #252
     movw r11, #4
-.L37:
+.L34:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r9, #512]
@@ -2487,11 +2071,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L37
+    bne.w .L34
     addw r9, lr, #16
     addw r10, lr, #236
     movw r11, #60
-.L38:
+.L35:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r9, #512]
@@ -2558,13 +2142,13 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L38
+    bne.w .L35
     // Blocks of 64, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #7
-.L39:
+.L36:
     movw r11, #8
-.L40:
+.L37:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2630,13 +2214,13 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L40
+    bne.w .L37
     addw r9, r9, #224
     subs.w r12, r12, #1
-    bne.w .L39
+    bne.w .L36
     addw r9, lr, #1792
     movw r11, #4
-.L41:
+.L38:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2702,10 +2286,10 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L41
+    bne.w .L38
     addw r9, lr, #1808
     movw r11, #4
-.L42:
+.L39:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2757,11 +2341,11 @@ NAMESPACE(sort_keys):
     str.w r6, [r9, #192]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L42
+    bne.w .L39
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #63
-.L43:
+.L40:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -2828,7 +2412,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L43
+    bne.w .L40
     addw r9, lr, #2016
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]

@@ -2996,7 +2996,7 @@ any_multiply_table0:
     .size any_multiply_table0, . - any_multiply_table0
 
 // out is congruent to a b modulo (3, x^677 - 1). It may be a or b.
-//   out[677]: out [0, 131]
+//   out[677]: out [0, 219]
 //   a[677]: in [0, 2]
 //   b[677]: in [0, 2]
     .section .text.multiply_digits_3, "ax", %progbits
@@ -3007,603 +3007,1560 @@ NAMESPACE(multiply_digits_3):
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
-    subw sp, sp, #2720
-    .cfi_def_cfa_offset 2756
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #32
+    .cfi_def_cfa_offset 4164
     mov.w r3, sp
-    movw r4, #84
+    movw r4, #42
     vmov s0, r0
     vmov s1, r2
-    // 84 times
+    // 42 times
 .L16:
-    ldrsh r0, [r1], #16
-    ldrsh r2, [r1, #-14]
-    ldrsh r5, [r1, #-12]
-    ldrsh r6, [r1, #-10]
-    ldrsh r7, [r1, #-8]
-    ldrsh r8, [r1, #-6]
-    ldrsh r9, [r1, #-4]
-    ldrsh r10, [r1, #-2]
-    strb r0, [r3], #8
-    strb r2, [r3, #-7]
-    strb r5, [r3, #-6]
-    strb r6, [r3, #-5]
-    strb r7, [r3, #-4]
-    strb r8, [r3, #-3]
-    strb r9, [r3, #-2]
-    strb r10, [r3, #-1]
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    pkhbt r0, r5, r6, lsl #16
+    pkhtb r2, r6, r5, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-12]
+    pkhbt r0, r7, r8, lsl #16
+    pkhtb r2, r8, r7, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-8]
+    pkhbt r0, r9, r10, lsl #16
+    pkhtb r2, r10, r9, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-4]
     subs.w r4, r4, #1
     bne.w .L16
-    ldrsh.w r0, [r1, #0]
-    ldrsh.w r2, [r1, #2]
-    ldrsh.w r4, [r1, #4]
-    ldrsh.w r5, [r1, #6]
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
     ldrsh.w r1, [r1, #8]
-    strb.w r0, [r3, #0]
-    strb.w r2, [r3, #1]
-    strb.w r4, [r3, #2]
-    strb.w r5, [r3, #3]
-    strb.w r1, [r3, #4]
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #0]
+    str.w r1, [r3, #4]
     movw r0, #0
-    strb.w r0, [r3, #7]
-    strb.w r0, [r3, #6]
-    strb.w r0, [r3, #5]
+    str.w r0, [r3, #12]
+    str.w r0, [r3, #8]
     mov.w r0, sp
-    addw r0, r0, #680
-    movw r1, #84
-    vmov r2, s1
-    // 84 times
-.L17:
-    ldrsh r3, [r2], #16
-    ldrsh r4, [r2, #-14]
-    ldrsh r5, [r2, #-12]
-    ldrsh r6, [r2, #-10]
-    ldrsh r7, [r2, #-8]
-    ldrsh r8, [r2, #-6]
-    ldrsh r9, [r2, #-4]
-    ldrsh r10, [r2, #-2]
-    strb r3, [r0], #8
-    strb r4, [r0, #-7]
-    strb r5, [r0, #-6]
-    strb r6, [r0, #-5]
-    strb r7, [r0, #-4]
-    strb r8, [r0, #-3]
-    strb r9, [r0, #-2]
-    strb r10, [r0, #-1]
-    subs.w r1, r1, #1
-    bne.w .L17
-    ldrsh.w r1, [r2, #0]
-    ldrsh.w r3, [r2, #2]
-    ldrsh.w r4, [r2, #4]
-    ldrsh.w r5, [r2, #6]
-    ldrsh.w r2, [r2, #8]
-    strb.w r1, [r0, #0]
-    strb.w r3, [r0, #1]
-    strb.w r4, [r0, #2]
-    strb.w r5, [r0, #3]
-    strb.w r2, [r0, #4]
-    movw r1, #0
-    strb.w r1, [r0, #7]
-    strb.w r1, [r0, #6]
-    strb.w r1, [r0, #5]
-    movw r0, #0
     mov.w r1, sp
-    addw r1, r1, #1360
-    movw r2, #10
-    // 10 times
-.L18:
-    str.w r0, [r1, #60]
-    str.w r0, [r1, #56]
-    str.w r0, [r1, #52]
-    str.w r0, [r1, #48]
-    str.w r0, [r1, #44]
-    str.w r0, [r1, #40]
-    str.w r0, [r1, #36]
-    str.w r0, [r1, #32]
-    str.w r0, [r1, #28]
-    str.w r0, [r1, #24]
-    str.w r0, [r1, #20]
-    str.w r0, [r1, #16]
-    str.w r0, [r1, #12]
-    str.w r0, [r1, #8]
-    str.w r0, [r1, #4]
-    str r0, [r1], #64
+    addw r1, r1, #1032
+    movw r2, #43
+    // 43 times
+.L17:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #168]
+    ldr.w r5, [r0, #340]
+    ldr.w r6, [r0, #512]
+    str.w r6, [r1, #1376]
+    str.w r5, [r1, #1032]
+    str.w r4, [r1, #344]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #2060]
+    usub8 r8, r4, r6
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #2404]
+    usub8 r3, r3, r4
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #684]
+    usub8 r3, r5, r6
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #1716]
+    usub8 r3, r7, r8
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2748]
     subs.w r2, r2, #1
-    bne.w .L18
-    movw r0, #0
-    str.w r0, [r1, #36]
-    str.w r0, [r1, #32]
-    str.w r0, [r1, #28]
-    str.w r0, [r1, #24]
-    str.w r0, [r1, #20]
-    str.w r0, [r1, #16]
-    str.w r0, [r1, #12]
-    str.w r0, [r1, #8]
-    str.w r0, [r1, #4]
-    str.w r0, [r1, #0]
+    bne.w .L17
     mov.w r0, sp
-    mov.w r2, sp
-    addw r2, r2, #680
-    subw r1, r1, #640
-    movw r3, #17
-    // 17 times: 10 words of b
+    movw r1, #42
+    vmov r2, s1
+    // 42 times
+.L18:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    pkhbt r3, r5, r6, lsl #16
+    pkhtb r4, r6, r5, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-12]
+    pkhbt r3, r7, r8, lsl #16
+    pkhtb r4, r8, r7, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-8]
+    pkhbt r3, r9, r10, lsl #16
+    pkhtb r4, r10, r9, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L18
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldrsh.w r2, [r2, #8]
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #0]
+    str.w r2, [r0, #4]
+    movw r1, #0
+    str.w r1, [r0, #12]
+    str.w r1, [r0, #8]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #1204
+    movw r2, #43
+    // 43 times
 .L19:
-    ldr.w r4, [r2, #0]
-    ldr.w r5, [r2, #4]
-    ldr.w r6, [r2, #8]
-    ldr.w r7, [r2, #12]
-    ldr.w r8, [r2, #16]
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #168]
+    ldr.w r5, [r0, #340]
+    ldr.w r6, [r0, #512]
+    str.w r6, [r1, #1376]
+    str.w r5, [r1, #1032]
+    str.w r4, [r1, #344]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #2060]
+    usub8 r8, r6, r4
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #2404]
+    usub8 r3, r4, r3
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #684]
+    usub8 r3, r6, r5
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #1716]
+    usub8 r3, r8, r7
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2748]
+    subs.w r2, r2, #1
+    bne.w .L19
+    mov.w r0, sp
+    addw r0, r0, #1204
+    mov.w r1, sp
+    addw r1, r1, #688
+    mov.w r2, sp
+    addw r2, r2, #1032
+    movw r3, #9
+    // 9 times: leaves
+.L20:
+    ldr r4, [r0], #12
+    ldr r5, [r0, #-8]
+    ldr r6, [r0, #-4]
+    ldr.w r7, [r2, #0]
+    ldr.w r8, [r2, #4]
+    ldr.w r9, [r2, #8]
+    ldr.w r10, [r2, #12]
+    ldr.w r11, [r2, #16]
+    ldr.w r12, [r2, #20]
+    ldr.w lr, [r2, #24]
+    vmov s1, r3
+    mov.w r3, #0
+    vmov s2, r0
+    mov.w r0, #0
+    vmov s3, r2
+    mov.w r2, #0
+    vmov s4, lr
+    mov.w lr, #0
+    umaal lr, r3, r7, r4
+    str lr, [r1], #12
+    umaal r3, r0, r7, r5
+    umaal r0, r2, r7, r6
+    mov.w r7, #0
+    umaal r7, r3, r8, r4
+    str r7, [r1, #-8]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    umaal r7, r3, r9, r4
+    str r7, [r1, #-4]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, r10, r4
+    str.w r7, [r1, #0]
+    umaal r3, r0, r10, r5
+    umaal r0, r2, r10, r6
+    mov.w r7, #0
+    umaal r7, r3, r11, r4
+    str.w r7, [r1, #4]
+    umaal r3, r0, r11, r5
+    umaal r0, r2, r11, r6
+    mov.w r7, #0
+    umaal r7, r3, r12, r4
+    str.w r7, [r1, #8]
+    umaal r3, r0, r12, r5
+    umaal r0, r2, r12, r6
+    mov.w r7, #0
+    vmov r8, s4
+    umaal r7, r3, r8, r4
+    str.w r7, [r1, #12]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    vmov r8, s3
+    ldr.w r9, [r8, #28]
+    ldr.w r10, [r8, #32]
+    ldr.w r11, [r8, #36]
+    ldr.w r12, [r8, #40]
+    ldr.w lr, [r8, #44]
+    vmov s4, lr
+    ldr.w lr, [r8, #48]
+    ldr.w r8, [r8, #52]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #16]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, r10, r4
+    str.w r7, [r1, #20]
+    umaal r3, r0, r10, r5
+    umaal r0, r2, r10, r6
+    mov.w r7, #0
+    umaal r7, r3, r11, r4
+    str.w r7, [r1, #24]
+    umaal r3, r0, r11, r5
+    umaal r0, r2, r11, r6
+    mov.w r7, #0
+    umaal r7, r3, r12, r4
+    str.w r7, [r1, #28]
+    umaal r3, r0, r12, r5
+    umaal r0, r2, r12, r6
+    mov.w r7, #0
+    vmov r9, s4
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #32]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, lr, r4
+    str.w r7, [r1, #36]
+    umaal r3, r0, lr, r5
+    umaal r0, r2, lr, r6
+    mov.w r7, #0
+    umaal r7, r3, r8, r4
+    str.w r7, [r1, #40]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    vmov r8, s3
+    ldr.w r9, [r8, #56]
+    ldr.w r10, [r8, #60]
+    ldr.w r11, [r8, #64]
+    ldr.w r12, [r8, #68]
+    ldr.w lr, [r8, #72]
+    vmov s4, lr
+    ldr.w lr, [r8, #76]
+    ldr.w r8, [r8, #80]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #44]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, r10, r4
+    str.w r7, [r1, #48]
+    umaal r3, r0, r10, r5
+    umaal r0, r2, r10, r6
+    mov.w r7, #0
+    umaal r7, r3, r11, r4
+    str.w r7, [r1, #52]
+    umaal r3, r0, r11, r5
+    umaal r0, r2, r11, r6
+    mov.w r7, #0
+    umaal r7, r3, r12, r4
+    str.w r7, [r1, #56]
+    umaal r3, r0, r12, r5
+    umaal r0, r2, r12, r6
+    mov.w r7, #0
+    vmov r9, s4
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #60]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, lr, r4
+    str.w r7, [r1, #64]
+    umaal r3, r0, lr, r5
+    umaal r0, r2, lr, r6
+    mov.w r7, #0
+    umaal r7, r3, r8, r4
+    str.w r7, [r1, #68]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    vmov r8, s3
+    ldr.w r9, [r8, #84]
+    ldr.w r10, [r8, #88]
+    ldr.w r11, [r8, #92]
+    ldr.w r12, [r8, #96]
+    ldr.w lr, [r8, #100]
+    vmov s4, lr
+    ldr.w lr, [r8, #104]
+    ldr.w r8, [r8, #108]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #72]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, r10, r4
+    str.w r7, [r1, #76]
+    umaal r3, r0, r10, r5
+    umaal r0, r2, r10, r6
+    mov.w r7, #0
+    umaal r7, r3, r11, r4
+    str.w r7, [r1, #80]
+    umaal r3, r0, r11, r5
+    umaal r0, r2, r11, r6
+    mov.w r7, #0
+    umaal r7, r3, r12, r4
+    str.w r7, [r1, #84]
+    umaal r3, r0, r12, r5
+    umaal r0, r2, r12, r6
+    mov.w r7, #0
+    vmov r9, s4
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #88]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, lr, r4
+    str.w r7, [r1, #92]
+    umaal r3, r0, lr, r5
+    umaal r0, r2, lr, r6
+    mov.w r7, #0
+    umaal r7, r3, r8, r4
+    str.w r7, [r1, #96]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    vmov r8, s3
+    ldr.w r9, [r8, #112]
+    ldr.w r10, [r8, #116]
+    ldr.w r11, [r8, #120]
+    ldr.w r12, [r8, #124]
+    ldr.w lr, [r8, #128]
+    vmov s4, lr
+    ldr.w lr, [r8, #132]
+    ldr.w r8, [r8, #136]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #100]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, r10, r4
+    str.w r7, [r1, #104]
+    umaal r3, r0, r10, r5
+    umaal r0, r2, r10, r6
+    mov.w r7, #0
+    umaal r7, r3, r11, r4
+    str.w r7, [r1, #108]
+    umaal r3, r0, r11, r5
+    umaal r0, r2, r11, r6
+    mov.w r7, #0
+    umaal r7, r3, r12, r4
+    str.w r7, [r1, #112]
+    umaal r3, r0, r12, r5
+    umaal r0, r2, r12, r6
+    mov.w r7, #0
+    vmov r9, s4
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #116]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, lr, r4
+    str.w r7, [r1, #120]
+    umaal r3, r0, lr, r5
+    umaal r0, r2, lr, r6
+    mov.w r7, #0
+    umaal r7, r3, r8, r4
+    str.w r7, [r1, #124]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    vmov r8, s3
+    ldr.w r9, [r8, #140]
+    ldr.w r10, [r8, #144]
+    ldr.w r11, [r8, #148]
+    ldr.w r12, [r8, #152]
+    ldr.w lr, [r8, #156]
+    vmov s4, lr
+    ldr.w lr, [r8, #160]
+    ldr.w r8, [r8, #164]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #128]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, r10, r4
+    str.w r7, [r1, #132]
+    umaal r3, r0, r10, r5
+    umaal r0, r2, r10, r6
+    mov.w r7, #0
+    umaal r7, r3, r11, r4
+    str.w r7, [r1, #136]
+    umaal r3, r0, r11, r5
+    umaal r0, r2, r11, r6
+    mov.w r7, #0
+    umaal r7, r3, r12, r4
+    str.w r7, [r1, #140]
+    umaal r3, r0, r12, r5
+    umaal r0, r2, r12, r6
+    mov.w r7, #0
+    vmov r9, s4
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #144]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, lr, r4
+    str.w r7, [r1, #148]
+    umaal r3, r0, lr, r5
+    umaal r0, r2, lr, r6
+    mov.w r7, #0
+    umaal r7, r3, r8, r4
+    str.w r7, [r1, #152]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    vmov r8, s3
+    ldr.w r9, [r8, #168]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #156]
+    umaal r3, r0, r9, r5
+    str.w r3, [r1, #160]
+    umaal r0, r2, r9, r6
+    str.w r2, [r1, #168]
+    str.w r0, [r1, #164]
+    movw r4, #4
+    vmov s4, r4
+    // 4 times: 10 words of b
+.L21:
+    vmov r0, s2
+    ldr r2, [r0], #40
+    ldr r3, [r0, #-36]
+    ldr r4, [r0, #-32]
+    ldr r5, [r0, #-28]
+    ldr r6, [r0, #-24]
+    ldr.w r7, [r1, #0]
     mov.w r9, #0
     mov.w r10, #0
     mov.w r11, #0
     mov.w r12, #0
     mov.w lr, #0
-    vmov s1, r3
-    movw r3, #10
-    vmov s2, r2
-    vmov s3, r3
-    // 10 times
-.L20:
-    ldr.w r2, [r1, #0]
-    ldr r3, [r0], #68
-    umaal r2, r9, r3, r4
-    str r2, [r1], #68
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-64]
-    ldr r3, [r0, #-64]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-64]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-60]
-    ldr r3, [r0, #-60]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-60]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-56]
-    ldr r3, [r0, #-56]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-56]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-52]
-    ldr r3, [r0, #-52]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-52]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-48]
-    ldr r3, [r0, #-48]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-48]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-44]
-    ldr r3, [r0, #-44]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-44]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-40]
-    ldr r3, [r0, #-40]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-40]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-36]
-    ldr r3, [r0, #-36]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-36]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-32]
-    ldr r3, [r0, #-32]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-32]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-28]
-    ldr r3, [r0, #-28]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-28]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-24]
-    ldr r3, [r0, #-24]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-24]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-20]
-    ldr r3, [r0, #-20]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-20]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-16]
+    vmov s2, r0
+    ldr.w r0, [r8, #0]
+    umaal r7, r9, r0, r2
+    str.w r7, [r1, #0]
+    umaal r9, r10, r0, r3
+    umaal r10, r11, r0, r4
+    umaal r11, r12, r0, r5
+    umaal r12, lr, r0, r6
+    ldr.w r0, [r1, #4]
+    ldr.w r7, [r8, #4]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #4]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #8]
+    ldr.w r7, [r8, #8]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #8]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #12]
+    ldr.w r7, [r8, #12]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #12]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #16]
+    ldr.w r7, [r8, #16]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #16]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #20]
+    ldr.w r7, [r8, #20]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #20]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #24]
+    ldr.w r7, [r8, #24]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #24]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #28]
+    ldr.w r7, [r8, #28]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #28]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #32]
+    ldr.w r7, [r8, #32]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #32]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #36]
+    ldr.w r7, [r8, #36]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #36]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #40]
+    ldr.w r7, [r8, #40]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #40]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #44]
+    ldr.w r7, [r8, #44]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #44]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #48]
+    ldr.w r7, [r8, #48]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #48]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #52]
+    ldr.w r7, [r8, #52]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #52]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #56]
+    ldr.w r7, [r8, #56]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #56]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #60]
+    ldr.w r7, [r8, #60]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #60]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #64]
+    ldr.w r7, [r8, #64]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #64]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #68]
+    ldr.w r7, [r8, #68]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #68]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #72]
+    ldr.w r7, [r8, #72]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #72]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #76]
+    ldr.w r7, [r8, #76]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #76]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #80]
+    ldr.w r7, [r8, #80]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #80]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #84]
+    ldr.w r7, [r8, #84]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #84]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #88]
+    ldr.w r7, [r8, #88]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #88]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #92]
+    ldr.w r7, [r8, #92]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #92]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #96]
+    ldr.w r7, [r8, #96]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #96]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #100]
+    ldr.w r7, [r8, #100]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #100]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #104]
+    ldr.w r7, [r8, #104]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #104]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #108]
+    ldr.w r7, [r8, #108]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #108]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #112]
+    ldr.w r7, [r8, #112]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #112]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #116]
+    ldr.w r7, [r8, #116]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #116]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #120]
+    ldr.w r7, [r8, #120]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #120]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #124]
+    ldr.w r7, [r8, #124]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #124]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #128]
+    ldr.w r7, [r8, #128]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #128]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #132]
+    ldr.w r7, [r8, #132]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #132]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #136]
+    ldr.w r7, [r8, #136]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #136]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #140]
+    ldr.w r7, [r8, #140]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #140]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #144]
+    ldr.w r7, [r8, #144]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #144]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #148]
+    ldr.w r7, [r8, #148]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #148]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #152]
+    ldr.w r7, [r8, #152]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #152]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #156]
+    ldr.w r7, [r8, #156]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #156]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #160]
+    ldr.w r7, [r8, #160]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #160]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #164]
+    ldr.w r7, [r8, #164]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #164]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #168]
+    ldr.w r7, [r8, #168]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #168]
+    umaal r9, r10, r7, r3
+    str.w r9, [r1, #172]
+    umaal r10, r11, r7, r4
+    str.w r10, [r1, #176]
+    umaal r11, r12, r7, r5
+    str.w r11, [r1, #180]
+    umaal r12, lr, r7, r6
+    str.w lr, [r1, #188]
+    vmov r0, s2
+    ldr r2, [r0, #-20]
     ldr r3, [r0, #-16]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-16]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-12]
-    ldr r3, [r0, #-12]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-12]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-8]
-    ldr r3, [r0, #-8]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-8]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-4]
-    ldr r3, [r0, #-4]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-4]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    vmov r2, s3
-    subs.w r2, r2, #1
-    vmov s3, r2
-    bne.w .L20
-    and.w r4, r9, #0xF0F0F0F0
-    sub.w r5, r9, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #0]
-    and.w r4, r10, #0xF0F0F0F0
-    sub.w r5, r10, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #4]
-    and.w r4, r11, #0xF0F0F0F0
-    sub.w r5, r11, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #8]
-    and.w r4, r12, #0xF0F0F0F0
-    sub.w r5, r12, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #12]
-    and.w r4, lr, #0xF0F0F0F0
-    sub.w r5, lr, r4
-    add.w r5, r5, r4, lsr #4
-    vmov r2, s2
-    ldr.w r4, [r2, #20]
-    ldr.w r6, [r2, #24]
-    ldr.w r7, [r2, #28]
-    ldr.w r8, [r2, #32]
-    ldr.w r9, [r2, #36]
-    str.w r5, [r1, #16]
-    mov.w r5, #0
+    ldr r4, [r0, #-12]
+    ldr r5, [r0, #-8]
+    ldr r6, [r0, #-4]
+    ldr.w r7, [r1, #20]
+    str.w r12, [r1, #184]
+    mov.w r9, #0
     mov.w r10, #0
     mov.w r11, #0
     mov.w r12, #0
     mov.w lr, #0
-    subw r1, r1, #660
-    subw r0, r0, #680
-    movw r3, #10
-    vmov s3, r3
-    // 10 times
-.L21:
-    ldr.w r2, [r1, #0]
-    ldr r3, [r0], #68
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1], #68
-    ldr r2, [r1, #-64]
-    ldr r3, [r0, #-64]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-64]
-    ldr r2, [r1, #-60]
-    ldr r3, [r0, #-60]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-60]
-    ldr r2, [r1, #-56]
-    ldr r3, [r0, #-56]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-56]
-    ldr r2, [r1, #-52]
-    ldr r3, [r0, #-52]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-52]
-    ldr r2, [r1, #-48]
-    ldr r3, [r0, #-48]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-48]
-    ldr r2, [r1, #-44]
-    ldr r3, [r0, #-44]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-44]
-    ldr r2, [r1, #-40]
-    ldr r3, [r0, #-40]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-40]
-    ldr r2, [r1, #-36]
-    ldr r3, [r0, #-36]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
+    ldr.w r0, [r8, #0]
+    umaal r7, r9, r0, r2
+    umaal r9, r10, r0, r3
+    umaal r10, r11, r0, r4
+    umaal r11, r12, r0, r5
+    umaal r12, lr, r0, r6
+    and.w r0, r7, #0xF0F0F0F0
+    sub.w r7, r7, r0
+    add.w r7, r7, r0, lsr #4
+    str.w r7, [r1, #20]
+    ldr.w r0, [r1, #24]
+    ldr.w r7, [r8, #4]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #24]
+    ldr.w r0, [r1, #28]
+    ldr.w r7, [r8, #8]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #28]
+    ldr.w r0, [r1, #32]
+    ldr.w r7, [r8, #12]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #32]
+    ldr.w r0, [r1, #36]
+    ldr.w r7, [r8, #16]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #36]
+    ldr.w r0, [r1, #40]
+    ldr.w r7, [r8, #20]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #40]
+    ldr.w r0, [r1, #44]
+    ldr.w r7, [r8, #24]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #44]
+    ldr.w r0, [r1, #48]
+    ldr.w r7, [r8, #28]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #48]
+    ldr.w r0, [r1, #52]
+    ldr.w r7, [r8, #32]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #52]
+    ldr.w r0, [r1, #56]
+    ldr.w r7, [r8, #36]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #56]
+    ldr.w r0, [r1, #60]
+    ldr.w r7, [r8, #40]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #60]
+    ldr.w r0, [r1, #64]
+    ldr.w r7, [r8, #44]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #64]
+    ldr.w r0, [r1, #68]
+    ldr.w r7, [r8, #48]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #68]
+    ldr.w r0, [r1, #72]
+    ldr.w r7, [r8, #52]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #72]
+    ldr.w r0, [r1, #76]
+    ldr.w r7, [r8, #56]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #76]
+    ldr.w r0, [r1, #80]
+    ldr.w r7, [r8, #60]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #80]
+    ldr.w r0, [r1, #84]
+    ldr.w r7, [r8, #64]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #84]
+    ldr.w r0, [r1, #88]
+    ldr.w r7, [r8, #68]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #88]
+    ldr.w r0, [r1, #92]
+    ldr.w r7, [r8, #72]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #92]
+    ldr.w r0, [r1, #96]
+    ldr.w r7, [r8, #76]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #96]
+    ldr.w r0, [r1, #100]
+    ldr.w r7, [r8, #80]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #100]
+    ldr.w r0, [r1, #104]
+    ldr.w r7, [r8, #84]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #104]
+    ldr.w r0, [r1, #108]
+    ldr.w r7, [r8, #88]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #108]
+    ldr.w r0, [r1, #112]
+    ldr.w r7, [r8, #92]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #112]
+    ldr.w r0, [r1, #116]
+    ldr.w r7, [r8, #96]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #116]
+    ldr.w r0, [r1, #120]
+    ldr.w r7, [r8, #100]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #120]
+    ldr.w r0, [r1, #124]
+    ldr.w r7, [r8, #104]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #124]
+    ldr.w r0, [r1, #128]
+    ldr.w r7, [r8, #108]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #128]
+    ldr.w r0, [r1, #132]
+    ldr.w r7, [r8, #112]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #132]
+    ldr.w r0, [r1, #136]
+    ldr.w r7, [r8, #116]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #136]
+    ldr.w r0, [r1, #140]
+    ldr.w r7, [r8, #120]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #140]
+    ldr.w r0, [r1, #144]
+    ldr.w r7, [r8, #124]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #144]
+    ldr.w r0, [r1, #148]
+    ldr.w r7, [r8, #128]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #148]
+    ldr.w r0, [r1, #152]
+    ldr.w r7, [r8, #132]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #152]
+    ldr.w r0, [r1, #156]
+    ldr.w r7, [r8, #136]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #156]
+    ldr.w r0, [r1, #160]
+    ldr.w r7, [r8, #140]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #160]
+    ldr.w r0, [r1, #164]
+    ldr.w r7, [r8, #144]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #164]
+    ldr.w r0, [r1, #168]
+    ldr.w r7, [r8, #148]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #168]
+    ldr.w r0, [r1, #172]
+    ldr.w r7, [r8, #152]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #172]
+    ldr.w r0, [r1, #176]
+    ldr.w r7, [r8, #156]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #176]
+    ldr.w r0, [r1, #180]
+    ldr.w r7, [r8, #160]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #180]
+    ldr.w r0, [r1, #184]
+    ldr.w r7, [r8, #164]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #184]
+    ldr.w r0, [r1, #188]
+    ldr.w r7, [r8, #168]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r2, r0, #0xF0F0F0F0
+    sub.w r0, r0, r2
+    add.w r0, r0, r2, lsr #4
+    str.w r0, [r1, #188]
+    and.w r0, r9, #0xF0F0F0F0
+    sub.w r2, r9, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #192]
+    and.w r0, r10, #0xF0F0F0F0
+    sub.w r2, r10, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #196]
+    and.w r0, r11, #0xF0F0F0F0
+    sub.w r2, r11, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #200]
+    and.w r0, r12, #0xF0F0F0F0
+    sub.w r2, r12, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #204]
+    and.w r0, lr, #0xF0F0F0F0
+    sub.w r2, lr, r0
+    add.w r2, r2, r0, lsr #4
+    ldr.w r0, [r1, #0]
+    ldr.w r3, [r1, #4]
+    ldr.w r4, [r1, #8]
+    ldr.w r5, [r1, #12]
+    ldr.w r6, [r1, #16]
+    str.w r2, [r1, #208]
+    and.w r2, r0, #0xF0F0F0F0
+    sub.w r0, r0, r2
+    add.w r0, r0, r2, lsr #4
+    str r0, [r1], #40
+    and.w r0, r3, #0xF0F0F0F0
+    sub.w r2, r3, r0
+    add.w r2, r2, r0, lsr #4
     str r2, [r1, #-36]
-    ldr r2, [r1, #-32]
-    ldr r3, [r0, #-32]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
+    and.w r0, r4, #0xF0F0F0F0
+    sub.w r2, r4, r0
+    add.w r2, r2, r0, lsr #4
     str r2, [r1, #-32]
-    ldr r2, [r1, #-28]
-    ldr r3, [r0, #-28]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
+    and.w r0, r5, #0xF0F0F0F0
+    sub.w r2, r5, r0
+    add.w r2, r2, r0, lsr #4
     str r2, [r1, #-28]
-    ldr r2, [r1, #-24]
-    ldr r3, [r0, #-24]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
+    and.w r0, r6, #0xF0F0F0F0
+    sub.w r2, r6, r0
+    add.w r2, r2, r0, lsr #4
     str r2, [r1, #-24]
-    ldr r2, [r1, #-20]
-    ldr r3, [r0, #-20]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-20]
-    ldr r2, [r1, #-16]
-    ldr r3, [r0, #-16]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-16]
-    ldr r2, [r1, #-12]
-    ldr r3, [r0, #-12]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-12]
-    ldr r2, [r1, #-8]
-    ldr r3, [r0, #-8]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-8]
-    ldr r2, [r1, #-4]
-    ldr r3, [r0, #-4]
-    umaal r2, r5, r3, r4
-    umaal r5, r10, r3, r6
-    umaal r10, r11, r3, r7
-    umaal r11, r12, r3, r8
-    umaal r12, lr, r3, r9
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-4]
-    vmov r2, s3
-    subs.w r2, r2, #1
-    vmov s3, r2
+    vmov r0, s4
+    subs.w r0, r0, #1
+    vmov s4, r0
     bne.w .L21
-    and.w r4, r5, #0xF0F0F0F0
-    sub.w r5, r5, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #0]
-    and.w r4, r10, #0xF0F0F0F0
-    sub.w r5, r10, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #4]
-    and.w r4, r11, #0xF0F0F0F0
-    sub.w r5, r11, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #8]
-    and.w r4, r12, #0xF0F0F0F0
-    sub.w r5, r12, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #12]
-    and.w r4, lr, #0xF0F0F0F0
-    sub.w r5, lr, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #16]
-    subw r1, r1, #660
-    subw r0, r0, #680
-    vmov r2, s2
-    addw r2, r2, #40
+    vmov r0, s2
+    addw r0, r0, #172
+    addw r1, r1, #172
+    addw r8, r8, #344
     vmov r3, s1
     subs.w r3, r3, #1
-    bne.w .L19
+    vmov s3, r8
+    vmov r2, s3
+    bne.w .L20
     mov.w r0, sp
-    addw r0, r0, #1360
-    movw r1, #84
-    vmov r2, s0
-    // 84 times
+    addw r0, r0, #688
+    movw r1, #3
+    // 3 times: halves
 .L22:
-    ldrb r3, [r0], #8
-    ldrb.w r4, [r0, #669]
-    ldrb r5, [r0, #-7]
-    ldrb.w r6, [r0, #670]
-    ldrb r7, [r0, #-6]
-    ldrb.w r8, [r0, #671]
-    ldrb r9, [r0, #-5]
-    ldrb.w r10, [r0, #672]
-    ldrb r11, [r0, #-4]
-    ldrb.w r12, [r0, #673]
-    ldrb lr, [r0, #-3]
+    movw r2, #21
+    vmov s1, r1
+    // 21 times
+.L23:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #164]
+    ldr.w r4, [r0, #336]
+    ldr.w r5, [r0, #508]
+    ldr.w r6, [r0, #680]
+    ldr.w r7, [r0, #852]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #168]
+    ldr.w r10, [r0, #340]
+    ldr.w r11, [r0, #512]
+    ldr.w r12, [r0, #684]
+    ldr.w lr, [r0, #856]
     add.w r3, r3, r4
-    strh r3, [r2], #16
-    add.w r3, r5, r6
-    strh r3, [r2, #-14]
-    add.w r3, r7, r8
-    strh r3, [r2, #-12]
-    add.w r3, r9, r10
-    strh r3, [r2, #-10]
-    add.w r3, r11, r12
-    ldrb.w r4, [r0, #674]
-    ldrb r5, [r0, #-2]
-    ldrb.w r6, [r0, #675]
-    ldrb r7, [r0, #-1]
-    ldrb.w r8, [r0, #676]
-    strh r3, [r2, #-8]
-    add.w r3, lr, r4
-    strh r3, [r2, #-6]
-    add.w r3, r5, r6
-    strh r3, [r2, #-4]
-    add.w r3, r7, r8
-    strh r3, [r2, #-2]
+    add.w r1, r1, r6
+    add.w r1, r1, r3
+    and.w r4, r1, #0xF0F0F0F0
+    sub.w r1, r1, r4
+    add.w r1, r1, r4, lsr #4
+    str.w r1, [r0, #164]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #336]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    and.w r4, r3, #0xF0F0F0F0
+    sub.w r3, r3, r4
+    add.w r3, r3, r4, lsr #4
+    str.w r3, [r0, #168]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #340]
+    subs.w r2, r2, #1
+    bne.w .L23
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #172]
+    ldr.w r4, [r0, #344]
+    ldr.w r5, [r0, #516]
+    ldr.w r6, [r0, #688]
+    ldr.w r7, [r0, #860]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str.w r2, [r0, #172]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    and.w r3, r2, #0xF0F0F0F0
+    sub.w r2, r2, r3
+    add.w r2, r2, r3, lsr #4
+    str.w r2, [r0, #344]
+    addw r0, r0, #864
+    vmov r1, s1
     subs.w r1, r1, #1
     bne.w .L22
-    ldrb.w r1, [r0, #0]
-    ldrb.w r3, [r0, #677]
-    ldrb.w r4, [r0, #1]
-    ldrb.w r5, [r0, #678]
-    ldrb.w r6, [r0, #2]
-    ldrb.w r7, [r0, #679]
-    ldrb.w r8, [r0, #3]
-    ldrb.w r9, [r0, #680]
+    mov.w r0, sp
+    addw r0, r0, #688
+    movw r1, #43
+    // 43 times
+.L24:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #336]
+    ldr.w r4, [r0, #1024]
+    ldr.w r5, [r0, #1368]
+    ldr.w r6, [r0, #2056]
+    ldr.w r7, [r0, #2400]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #340]
+    ldr.w r10, [r0, #1028]
+    ldr.w r11, [r0, #1372]
+    ldr.w r12, [r0, #2060]
+    ldr.w lr, [r0, #2404]
+    str.w r5, [r0, #1024]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #336]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #680]
+    str.w r11, [r0, #1028]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #340]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #684]
+    subs.w r1, r1, #1
+    bne.w .L24
+    mov.w r0, sp
+    addw r0, r0, #688
+    movw r1, #42
+    vmov r2, s0
+    // 42 times
+.L25:
+    ldr.w r3, [r0, #676]
+    ldr.w r4, [r0, #680]
+    ldr r5, [r0], #16
+    ldr.w r6, [r0, #668]
+    ldr r7, [r0, #-12]
+    ldr.w r8, [r0, #672]
+    ldr r9, [r0, #-8]
+    ldr.w r10, [r0, #676]
+    ldr r11, [r0, #-4]
+    add.w r3, r5, r3, lsr #8
+    add.w r3, r3, r4, lsl #24
+    uxtb16 r5, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r12, r5, r3, lsl #16
+    str r12, [r2], #32
+    pkhtb r3, r3, r5, asr #16
+    str r3, [r2, #-28]
+    add.w r3, r7, r4, lsr #8
+    add.w r3, r3, r6, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-24]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-20]
+    add.w r3, r9, r6, lsr #8
+    add.w r3, r3, r8, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-16]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-12]
+    add.w r3, r11, r8, lsr #8
+    add.w r3, r3, r10, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-8]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-4]
+    subs.w r1, r1, #1
+    bne.w .L25
+    ldr.w r1, [r0, #676]
+    ldr.w r3, [r0, #680]
+    ldr.w r4, [r0, #0]
     ldrb.w r0, [r0, #4]
-    add.w r1, r1, r3
-    strh.w r1, [r2, #0]
-    add.w r1, r4, r5
-    strh.w r1, [r2, #2]
-    add.w r1, r6, r7
-    strh.w r1, [r2, #4]
-    add.w r1, r8, r9
-    strh.w r1, [r2, #6]
+    add.w r1, r4, r1, lsr #8
+    add.w r1, r1, r3, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #0]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #4]
     strh.w r0, [r2, #8]
-    addw sp, sp, #2720
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 68
+    addw sp, sp, #32
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size NAMESPACE(multiply_digits_3), . - NAMESPACE(multiply_digits_3)
 
 // out is congruent to a b modulo (4, x^677 - 1). It may be a or b.
-//   out[677]: out [0, 6]
+//   out[677]: out [0, 51]
 //   a[677]: in [-32768, 32767]
 //   b[677]: in [-32768, 32767]
     .section .text.multiply_digits_4, "ax", %progbits
@@ -3614,153 +4571,367 @@ NAMESPACE(multiply_digits_4):
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
-    subw sp, sp, #2720
-    .cfi_def_cfa_offset 2756
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #32
+    .cfi_def_cfa_offset 4164
     mov.w r3, sp
-    movw r4, #84
+    movw r4, #42
     vmov s0, r0
     vmov s1, r2
-    // 84 times
-.L23:
-    ldrsh r0, [r1], #16
-    ldrsh r2, [r1, #-14]
-    ldrsh r5, [r1, #-12]
-    ldrsh r6, [r1, #-10]
-    ldrsh r7, [r1, #-8]
-    ldrsh r8, [r1, #-6]
-    ldrsh r9, [r1, #-4]
-    ldrsh r10, [r1, #-2]
-    ubfx r0, r0, #0, #2
-    strb r0, [r3], #8
-    ubfx r0, r2, #0, #2
-    strb r0, [r3, #-7]
-    ubfx r0, r5, #0, #2
-    strb r0, [r3, #-6]
-    ubfx r0, r6, #0, #2
-    strb r0, [r3, #-5]
-    ubfx r0, r7, #0, #2
-    strb r0, [r3, #-4]
-    ubfx r0, r8, #0, #2
-    strb r0, [r3, #-3]
-    ubfx r0, r9, #0, #2
-    strb r0, [r3, #-2]
-    ubfx r0, r10, #0, #2
-    strb r0, [r3, #-1]
-    subs.w r4, r4, #1
-    bne.w .L23
-    ldrsh.w r0, [r1, #0]
-    ldrsh.w r2, [r1, #2]
-    ldrsh.w r4, [r1, #4]
-    ldrsh.w r5, [r1, #6]
-    ldrsh.w r1, [r1, #8]
-    ubfx r0, r0, #0, #2
-    strb.w r0, [r3, #0]
-    ubfx r0, r2, #0, #2
-    strb.w r0, [r3, #1]
-    ubfx r0, r4, #0, #2
-    strb.w r0, [r3, #2]
-    ubfx r0, r5, #0, #2
-    strb.w r0, [r3, #3]
-    ubfx r0, r1, #0, #2
-    strb.w r0, [r3, #4]
-    movw r0, #0
-    strb.w r0, [r3, #7]
-    strb.w r0, [r3, #6]
-    strb.w r0, [r3, #5]
-    mov.w r0, sp
-    addw r0, r0, #680
-    movw r1, #84
-    vmov r2, s1
-    // 84 times
-.L24:
-    ldrsh r3, [r2], #16
-    ldrsh r4, [r2, #-14]
-    ldrsh r5, [r2, #-12]
-    ldrsh r6, [r2, #-10]
-    ldrsh r7, [r2, #-8]
-    ldrsh r8, [r2, #-6]
-    ldrsh r9, [r2, #-4]
-    ldrsh r10, [r2, #-2]
-    ubfx r3, r3, #0, #2
-    strb r3, [r0], #8
-    ubfx r3, r4, #0, #2
-    strb r3, [r0, #-7]
-    ubfx r3, r5, #0, #2
-    strb r3, [r0, #-6]
-    ubfx r3, r6, #0, #2
-    strb r3, [r0, #-5]
-    ubfx r3, r7, #0, #2
-    strb r3, [r0, #-4]
-    ubfx r3, r8, #0, #2
-    strb r3, [r0, #-3]
-    ubfx r3, r9, #0, #2
-    strb r3, [r0, #-2]
-    ubfx r3, r10, #0, #2
-    strb r3, [r0, #-1]
-    subs.w r1, r1, #1
-    bne.w .L24
-    ldrsh.w r1, [r2, #0]
-    ldrsh.w r3, [r2, #2]
-    ldrsh.w r4, [r2, #4]
-    ldrsh.w r5, [r2, #6]
-    ldrsh.w r2, [r2, #8]
-    ubfx r1, r1, #0, #2
-    strb.w r1, [r0, #0]
-    ubfx r1, r3, #0, #2
-    strb.w r1, [r0, #1]
-    ubfx r1, r4, #0, #2
-    strb.w r1, [r0, #2]
-    ubfx r1, r5, #0, #2
-    strb.w r1, [r0, #3]
-    ubfx r1, r2, #0, #2
-    strb.w r1, [r0, #4]
-    movw r1, #0
-    strb.w r1, [r0, #7]
-    strb.w r1, [r0, #6]
-    strb.w r1, [r0, #5]
-    movw r0, #0
-    mov.w r1, sp
-    addw r1, r1, #1360
-    movw r2, #10
-    // 10 times
-.L25:
-    str.w r0, [r1, #60]
-    str.w r0, [r1, #56]
-    str.w r0, [r1, #52]
-    str.w r0, [r1, #48]
-    str.w r0, [r1, #44]
-    str.w r0, [r1, #40]
-    str.w r0, [r1, #36]
-    str.w r0, [r1, #32]
-    str.w r0, [r1, #28]
-    str.w r0, [r1, #24]
-    str.w r0, [r1, #20]
-    str.w r0, [r1, #16]
-    str.w r0, [r1, #12]
-    str.w r0, [r1, #8]
-    str.w r0, [r1, #4]
-    str r0, [r1], #64
-    subs.w r2, r2, #1
-    bne.w .L25
-    movw r0, #0
-    str.w r0, [r1, #36]
-    str.w r0, [r1, #32]
-    str.w r0, [r1, #28]
-    str.w r0, [r1, #24]
-    str.w r0, [r1, #20]
-    str.w r0, [r1, #16]
-    str.w r0, [r1, #12]
-    str.w r0, [r1, #8]
-    str.w r0, [r1, #4]
-    str.w r0, [r1, #0]
-    mov.w r0, sp
-    mov.w r2, sp
-    addw r2, r2, #680
-    subw r1, r1, #640
-    movw r3, #34
-    // 34 times: 5 words of b
+    // 42 times
 .L26:
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    and.w r0, r5, #0x00030003
+    and.w r2, r6, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-12]
+    and.w r0, r7, #0x00030003
+    and.w r2, r8, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-8]
+    and.w r0, r9, #0x00030003
+    and.w r2, r10, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-4]
+    subs.w r4, r4, #1
+    bne.w .L26
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
+    ldrsh.w r1, [r1, #8]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #0]
+    ubfx r0, r1, #0, #2
+    str.w r0, [r3, #4]
+    movw r0, #0
+    str.w r0, [r3, #12]
+    str.w r0, [r3, #8]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #1032
+    movw r2, #43
+    // 43 times
+.L27:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #168]
+    ldr.w r5, [r0, #340]
+    ldr.w r6, [r0, #512]
+    str.w r6, [r1, #1376]
+    str.w r5, [r1, #1032]
+    str.w r4, [r1, #344]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #2060]
+    usub8 r8, r4, r6
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #2404]
+    usub8 r3, r3, r4
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #684]
+    usub8 r3, r5, r6
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #1716]
+    usub8 r3, r7, r8
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2748]
+    subs.w r2, r2, #1
+    bne.w .L27
+    mov.w r0, sp
+    movw r1, #42
+    vmov r2, s1
+    // 42 times
+.L28:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    and.w r3, r3, #0x00030003
+    and.w r4, r4, #0x00030003
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    and.w r3, r5, #0x00030003
+    and.w r4, r6, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-12]
+    and.w r3, r7, #0x00030003
+    and.w r4, r8, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-8]
+    and.w r3, r9, #0x00030003
+    and.w r4, r10, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L28
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldrsh.w r2, [r2, #8]
+    and.w r1, r1, #0x00030003
+    and.w r3, r3, #0x00030003
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #0]
+    ubfx r1, r2, #0, #2
+    str.w r1, [r0, #4]
+    movw r1, #0
+    str.w r1, [r0, #12]
+    str.w r1, [r0, #8]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #1204
+    movw r2, #43
+    // 43 times
+.L29:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #168]
+    ldr.w r5, [r0, #340]
+    ldr.w r6, [r0, #512]
+    str.w r6, [r1, #1376]
+    str.w r5, [r1, #1032]
+    str.w r4, [r1, #344]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #2060]
+    usub8 r8, r6, r4
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #2404]
+    usub8 r3, r4, r3
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #684]
+    usub8 r3, r6, r5
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #1716]
+    usub8 r3, r8, r7
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2748]
+    subs.w r2, r2, #1
+    bne.w .L29
+    mov.w r0, sp
+    addw r0, r0, #688
+    mov.w r1, sp
+    addw r1, r1, #1032
+    mov.w r2, sp
+    addw r2, r2, #1204
+    movw r3, #9
+    // 9 times: leaves
+.L30:
     ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    mov.w r7, #0
+    mov.w r8, #0
+    mov.w r9, #0
+    movw r10, #2
+    vmov s1, r2
+    vmov s2, r3
+    // 2 times
+.L31:
+    mov.w r2, #0
+    ldr r3, [r1], #84
+    ldr r11, [r1, #-80]
+    ldr r12, [r1, #-76]
+    ldr lr, [r1, #-72]
+    umaal r2, r7, r3, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r9, r3, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0], #84
+    mov.w r2, #0
+    umaal r2, r7, r11, r4
+    umaal r7, r8, r11, r5
+    umaal r8, r9, r11, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-80]
+    mov.w r2, #0
+    umaal r2, r7, r12, r4
+    umaal r7, r8, r12, r5
+    umaal r8, r9, r12, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-76]
+    mov.w r2, #0
+    umaal r2, r7, lr, r4
+    umaal r7, r8, lr, r5
+    umaal r8, r9, lr, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-72]
+    mov.w r2, #0
+    ldr r3, [r1, #-68]
+    ldr r11, [r1, #-64]
+    ldr r12, [r1, #-60]
+    ldr lr, [r1, #-56]
+    umaal r2, r7, r3, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r9, r3, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-68]
+    mov.w r2, #0
+    umaal r2, r7, r11, r4
+    umaal r7, r8, r11, r5
+    umaal r8, r9, r11, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-64]
+    mov.w r2, #0
+    umaal r2, r7, r12, r4
+    umaal r7, r8, r12, r5
+    umaal r8, r9, r12, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-60]
+    mov.w r2, #0
+    umaal r2, r7, lr, r4
+    umaal r7, r8, lr, r5
+    umaal r8, r9, lr, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-56]
+    mov.w r2, #0
+    ldr r3, [r1, #-52]
+    ldr r11, [r1, #-48]
+    ldr r12, [r1, #-44]
+    ldr lr, [r1, #-40]
+    umaal r2, r7, r3, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r9, r3, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-52]
+    mov.w r2, #0
+    umaal r2, r7, r11, r4
+    umaal r7, r8, r11, r5
+    umaal r8, r9, r11, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-48]
+    mov.w r2, #0
+    umaal r2, r7, r12, r4
+    umaal r7, r8, r12, r5
+    umaal r8, r9, r12, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-44]
+    mov.w r2, #0
+    umaal r2, r7, lr, r4
+    umaal r7, r8, lr, r5
+    umaal r8, r9, lr, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-40]
+    mov.w r2, #0
+    ldr r3, [r1, #-36]
+    ldr r11, [r1, #-32]
+    ldr r12, [r1, #-28]
+    ldr lr, [r1, #-24]
+    umaal r2, r7, r3, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r9, r3, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-36]
+    mov.w r2, #0
+    umaal r2, r7, r11, r4
+    umaal r7, r8, r11, r5
+    umaal r8, r9, r11, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-32]
+    mov.w r2, #0
+    umaal r2, r7, r12, r4
+    umaal r7, r8, r12, r5
+    umaal r8, r9, r12, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-28]
+    mov.w r2, #0
+    umaal r2, r7, lr, r4
+    umaal r7, r8, lr, r5
+    umaal r8, r9, lr, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-24]
+    mov.w r2, #0
+    ldr r3, [r1, #-20]
+    ldr r11, [r1, #-16]
+    ldr r12, [r1, #-12]
+    ldr lr, [r1, #-8]
+    umaal r2, r7, r3, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r9, r3, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-20]
+    mov.w r2, #0
+    umaal r2, r7, r11, r4
+    umaal r7, r8, r11, r5
+    umaal r8, r9, r11, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-16]
+    mov.w r2, #0
+    umaal r2, r7, r12, r4
+    umaal r7, r8, r12, r5
+    umaal r8, r9, r12, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-12]
+    mov.w r2, #0
+    umaal r2, r7, lr, r4
+    umaal r7, r8, lr, r5
+    umaal r8, r9, lr, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-8]
+    mov.w r2, #0
+    ldr r3, [r1, #-4]
+    umaal r2, r7, r3, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r9, r3, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-4]
+    subs.w r10, r10, #1
+    bne.w .L31
+    mov.w r10, #0
+    ldr r11, [r1], #-168
+    umaal r10, r7, r11, r4
+    umaal r7, r8, r11, r5
+    umaal r8, r9, r11, r6
+    and.w r4, r10, #0x03030303
+    str r4, [r0], #-156
+    and.w r4, r7, #0x03030303
+    str.w r4, [r0, #160]
+    and.w r4, r8, #0x03030303
+    str.w r4, [r0, #164]
+    and.w r4, r9, #0x03030303
+    str.w r4, [r0, #168]
+    vmov r2, s1
+    addw r2, r2, #12
+    movw r4, #8
+    // 8 times: 5 words of b
+.L32:
+    ldr.w r3, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
     ldr.w r7, [r2, #12]
@@ -3770,245 +4941,389 @@ NAMESPACE(multiply_digits_4):
     mov.w r11, #0
     mov.w r12, #0
     mov.w lr, #0
-    vmov s1, r3
-    movw r3, #10
-    vmov s2, r2
-    vmov s3, r3
-    // 10 times
-.L27:
-    ldr.w r2, [r1, #0]
-    ldr r3, [r0], #68
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    vmov s3, r4
+    movw r4, #2
+    vmov s1, r2
+    vmov s4, r4
+    // 2 times
+.L33:
+    ldr.w r2, [r0, #0]
+    ldr r4, [r1], #84
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1], #68
-    ldr r2, [r1, #-64]
-    ldr r3, [r0, #-64]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0], #84
+    ldr r2, [r0, #-80]
+    ldr r4, [r1, #-80]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-64]
-    ldr r2, [r1, #-60]
-    ldr r3, [r0, #-60]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-80]
+    ldr r2, [r0, #-76]
+    ldr r4, [r1, #-76]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-60]
-    ldr r2, [r1, #-56]
-    ldr r3, [r0, #-56]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-76]
+    ldr r2, [r0, #-72]
+    ldr r4, [r1, #-72]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-56]
-    ldr r2, [r1, #-52]
-    ldr r3, [r0, #-52]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-72]
+    ldr r2, [r0, #-68]
+    ldr r4, [r1, #-68]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-52]
-    ldr r2, [r1, #-48]
-    ldr r3, [r0, #-48]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-68]
+    ldr r2, [r0, #-64]
+    ldr r4, [r1, #-64]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-48]
-    ldr r2, [r1, #-44]
-    ldr r3, [r0, #-44]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-64]
+    ldr r2, [r0, #-60]
+    ldr r4, [r1, #-60]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-44]
-    ldr r2, [r1, #-40]
-    ldr r3, [r0, #-40]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-60]
+    ldr r2, [r0, #-56]
+    ldr r4, [r1, #-56]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-40]
-    ldr r2, [r1, #-36]
-    ldr r3, [r0, #-36]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-56]
+    ldr r2, [r0, #-52]
+    ldr r4, [r1, #-52]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-36]
-    ldr r2, [r1, #-32]
-    ldr r3, [r0, #-32]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-52]
+    ldr r2, [r0, #-48]
+    ldr r4, [r1, #-48]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-32]
-    ldr r2, [r1, #-28]
-    ldr r3, [r0, #-28]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-48]
+    ldr r2, [r0, #-44]
+    ldr r4, [r1, #-44]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-28]
-    ldr r2, [r1, #-24]
-    ldr r3, [r0, #-24]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-44]
+    ldr r2, [r0, #-40]
+    ldr r4, [r1, #-40]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-24]
-    ldr r2, [r1, #-20]
-    ldr r3, [r0, #-20]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-40]
+    ldr r2, [r0, #-36]
+    ldr r4, [r1, #-36]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-20]
-    ldr r2, [r1, #-16]
-    ldr r3, [r0, #-16]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-36]
+    ldr r2, [r0, #-32]
+    ldr r4, [r1, #-32]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-16]
-    ldr r2, [r1, #-12]
-    ldr r3, [r0, #-12]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-32]
+    ldr r2, [r0, #-28]
+    ldr r4, [r1, #-28]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-12]
-    ldr r2, [r1, #-8]
-    ldr r3, [r0, #-8]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-28]
+    ldr r2, [r0, #-24]
+    ldr r4, [r1, #-24]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-8]
-    ldr r2, [r1, #-4]
-    ldr r3, [r0, #-4]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-24]
+    ldr r2, [r0, #-20]
+    ldr r4, [r1, #-20]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-4]
-    vmov r2, s3
+    str r2, [r0, #-20]
+    ldr r2, [r0, #-16]
+    ldr r4, [r1, #-16]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-16]
+    ldr r2, [r0, #-12]
+    ldr r4, [r1, #-12]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-12]
+    ldr r2, [r0, #-8]
+    ldr r4, [r1, #-8]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-8]
+    ldr r2, [r0, #-4]
+    ldr r4, [r1, #-4]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-4]
+    vmov r2, s4
     subs.w r2, r2, #1
-    vmov s3, r2
-    bne.w .L27
-    and.w r4, r9, #0x03030303
-    str.w r4, [r1, #0]
-    and.w r4, r10, #0x03030303
-    str.w r4, [r1, #4]
-    and.w r4, r11, #0x03030303
-    str.w r4, [r1, #8]
-    and.w r4, r12, #0x03030303
-    str.w r4, [r1, #12]
-    and.w r4, lr, #0x03030303
-    str.w r4, [r1, #16]
-    subw r1, r1, #660
-    subw r0, r0, #680
-    vmov r2, s2
+    vmov s4, r2
+    bne.w .L33
+    ldr.w r2, [r0, #0]
+    ldr r4, [r1], #-168
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r3, r2, #0x03030303
+    str r3, [r0], #-148
+    and.w r3, r9, #0x03030303
+    str.w r3, [r0, #152]
+    and.w r3, r10, #0x03030303
+    str.w r3, [r0, #156]
+    and.w r3, r11, #0x03030303
+    str.w r3, [r0, #160]
+    and.w r3, r12, #0x03030303
+    str.w r3, [r0, #164]
+    and.w r3, lr, #0x03030303
+    str.w r3, [r0, #168]
+    vmov r2, s1
     addw r2, r2, #20
-    vmov r3, s1
+    vmov r4, s3
+    subs.w r4, r4, #1
+    bne.w .L32
+    addw r0, r0, #172
+    addw r1, r1, #344
+    addw r2, r2, #172
+    vmov r3, s2
     subs.w r3, r3, #1
-    bne.w .L26
+    bne.w .L30
     mov.w r0, sp
-    addw r0, r0, #1360
-    movw r1, #84
-    vmov r2, s0
-    // 84 times
-.L28:
-    ldrb r3, [r0], #8
-    ldrb.w r4, [r0, #669]
-    ldrb r5, [r0, #-7]
-    ldrb.w r6, [r0, #670]
-    ldrb r7, [r0, #-6]
-    ldrb.w r8, [r0, #671]
-    ldrb r9, [r0, #-5]
-    ldrb.w r10, [r0, #672]
-    ldrb r11, [r0, #-4]
-    ldrb.w r12, [r0, #673]
-    ldrb lr, [r0, #-3]
+    addw r0, r0, #688
+    movw r1, #3
+    // 3 times: halves
+.L34:
+    movw r2, #21
+    vmov s1, r1
+    // 21 times
+.L35:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #164]
+    ldr.w r4, [r0, #336]
+    ldr.w r5, [r0, #508]
+    ldr.w r6, [r0, #680]
+    ldr.w r7, [r0, #852]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #168]
+    ldr.w r10, [r0, #340]
+    ldr.w r11, [r0, #512]
+    ldr.w r12, [r0, #684]
+    ldr.w lr, [r0, #856]
     add.w r3, r3, r4
-    strh r3, [r2], #16
-    add.w r3, r5, r6
-    strh r3, [r2, #-14]
-    add.w r3, r7, r8
-    strh r3, [r2, #-12]
-    add.w r3, r9, r10
-    strh r3, [r2, #-10]
-    add.w r3, r11, r12
-    ldrb.w r4, [r0, #674]
-    ldrb r5, [r0, #-2]
-    ldrb.w r6, [r0, #675]
-    ldrb r7, [r0, #-1]
-    ldrb.w r8, [r0, #676]
-    strh r3, [r2, #-8]
-    add.w r3, lr, r4
-    strh r3, [r2, #-6]
-    add.w r3, r5, r6
-    strh r3, [r2, #-4]
-    add.w r3, r7, r8
-    strh r3, [r2, #-2]
-    subs.w r1, r1, #1
-    bne.w .L28
-    ldrb.w r1, [r0, #0]
-    ldrb.w r3, [r0, #677]
-    ldrb.w r4, [r0, #1]
-    ldrb.w r5, [r0, #678]
-    ldrb.w r6, [r0, #2]
-    ldrb.w r7, [r0, #679]
-    ldrb.w r8, [r0, #3]
-    ldrb.w r9, [r0, #680]
-    ldrb.w r0, [r0, #4]
+    add.w r1, r1, r6
     add.w r1, r1, r3
-    strh.w r1, [r2, #0]
-    add.w r1, r4, r5
-    strh.w r1, [r2, #2]
-    add.w r1, r6, r7
-    strh.w r1, [r2, #4]
-    add.w r1, r8, r9
-    strh.w r1, [r2, #6]
+    str.w r1, [r0, #164]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    str.w r1, [r0, #336]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    str.w r3, [r0, #168]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    str.w r1, [r0, #340]
+    subs.w r2, r2, #1
+    bne.w .L35
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #172]
+    ldr.w r4, [r0, #344]
+    ldr.w r5, [r0, #516]
+    ldr.w r6, [r0, #688]
+    ldr.w r7, [r0, #860]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #172]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #344]
+    addw r0, r0, #864
+    vmov r1, s1
+    subs.w r1, r1, #1
+    bne.w .L34
+    mov.w r0, sp
+    addw r0, r0, #688
+    movw r1, #43
+    // 43 times
+.L36:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #336]
+    ldr.w r4, [r0, #1024]
+    ldr.w r5, [r0, #1368]
+    ldr.w r6, [r0, #2056]
+    ldr.w r7, [r0, #2400]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #340]
+    ldr.w r10, [r0, #1028]
+    ldr.w r11, [r0, #1372]
+    ldr.w r12, [r0, #2060]
+    ldr.w lr, [r0, #2404]
+    str.w r5, [r0, #1024]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #336]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #680]
+    str.w r11, [r0, #1028]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #340]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #684]
+    subs.w r1, r1, #1
+    bne.w .L36
+    mov.w r0, sp
+    addw r0, r0, #688
+    movw r1, #42
+    vmov r2, s0
+    // 42 times
+.L37:
+    ldr.w r3, [r0, #676]
+    ldr.w r4, [r0, #680]
+    ldr r5, [r0], #16
+    ldr.w r6, [r0, #668]
+    ldr r7, [r0, #-12]
+    ldr.w r8, [r0, #672]
+    ldr r9, [r0, #-8]
+    ldr.w r10, [r0, #676]
+    ldr r11, [r0, #-4]
+    add.w r3, r5, r3, lsr #8
+    add.w r3, r3, r4, lsl #24
+    uxtb16 r5, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r12, r5, r3, lsl #16
+    str r12, [r2], #32
+    pkhtb r3, r3, r5, asr #16
+    str r3, [r2, #-28]
+    add.w r3, r7, r4, lsr #8
+    add.w r3, r3, r6, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-24]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-20]
+    add.w r3, r9, r6, lsr #8
+    add.w r3, r3, r8, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-16]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-12]
+    add.w r3, r11, r8, lsr #8
+    add.w r3, r3, r10, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-8]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-4]
+    subs.w r1, r1, #1
+    bne.w .L37
+    ldr.w r1, [r0, #676]
+    ldr.w r3, [r0, #680]
+    ldr.w r4, [r0, #0]
+    ldrb.w r0, [r0, #4]
+    add.w r1, r4, r1, lsr #8
+    add.w r1, r1, r3, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #0]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #4]
     strh.w r0, [r2, #8]
-    addw sp, sp, #2720
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 68
+    addw sp, sp, #32
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -4027,7 +5342,7 @@ NAMESPACE(unpack_centred):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21
     // 21 times
-.L29:
+.L38:
     ldr r3, [r1], #44
     ldr r4, [r1, #-40]
     ldr r5, [r1, #-36]
@@ -4124,7 +5439,7 @@ NAMESPACE(unpack_centred):
     sbfx r3, r4, #21, #11
     strh r3, [r0, #-2]
     subs.w r2, r2, #1
-    bne.w .L29
+    bne.w .L38
     ldr.w r2, [r1, #0]
     ldrb.w r3, [r1, #4]
     ldrb.w r1, [r1, #5]
@@ -4156,7 +5471,7 @@ NAMESPACE(pack_fields):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21
     // 21 times
-.L30:
+.L39:
     ldr r3, [r1], #64
     ldr r4, [r1, #-60]
     ldr r5, [r1, #-56]
@@ -4258,7 +5573,7 @@ NAMESPACE(pack_fields):
     orr.w r3, r3, r4, lsl #21
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L30
+    bne.w .L39
     ldr.w r2, [r1, #0]
     ldr.w r1, [r1, #4]
     ubfx r3, r2, #0, #11
@@ -4291,7 +5606,7 @@ NAMESPACE(unpack_sort_keys):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #42
     // 42 times
-.L31:
+.L40:
     ldr r3, [r1], #60
     ldr r4, [r1, #-56]
     ldr r5, [r1, #-52]
@@ -4369,7 +5684,7 @@ NAMESPACE(unpack_sort_keys):
     bic.w r3, r8, #3
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L31
+    bne.w .L40
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]

@@ -25,18 +25,18 @@ void any_prepare(int16_t *prepared, const int16_t *b);
 void any_multiply(int16_t *out, const int16_t *a, const int16_t *prepared);
 
 /* out is congruent to a b modulo (3, x^677 - 1). It may be a or b.
- *   out[677]: out [0, 131]
+ *   out[677]: out [0, 219]
  *   a[677]: in [0, 2]
  *   b[677]: in [0, 2] */
-#define MULTIPLY_DIGITS_3_STACK_BYTES 2720
+#define MULTIPLY_DIGITS_3_STACK_BYTES 4128
 #define multiply_digits_3 NAMESPACE(multiply_digits_3)
 void multiply_digits_3(int16_t *out, const int16_t *a, const int16_t *b);
 
 /* out is congruent to a b modulo (4, x^677 - 1). It may be a or b.
- *   out[677]: out [0, 6]
+ *   out[677]: out [0, 51]
  *   a[677]: in [-32768, 32767]
  *   b[677]: in [-32768, 32767] */
-#define MULTIPLY_DIGITS_4_STACK_BYTES 2720
+#define MULTIPLY_DIGITS_4_STACK_BYTES 4128
 #define multiply_digits_4 NAMESPACE(multiply_digits_4)
 void multiply_digits_4(int16_t *out, const int16_t *a, const int16_t *b);
 
@@ -57,5 +57,19 @@ void pack_fields(uint8_t *packed, const int16_t *poly);
  *   packed[2535]: in [0, 255] */
 #define unpack_sort_keys NAMESPACE(unpack_sort_keys)
 void unpack_sort_keys(int32_t *keys, const uint8_t *packed);
+
+#define INVERSION_CHAIN { \
+    {3, ITSELF, 0}, \
+    {9, ITSELF, 0}, \
+    {81, ITSELF, 0}, \
+    {468, ITSELF, 0}, \
+    {353, ITSELF, 0}, \
+    {41, ITSELF, 1}, \
+    {41, KEPT, 0}, \
+    {544, ITSELF, 0}, \
+    {41, KEPT, 0}, \
+    {3, OPERAND, 0}, \
+    {546, ITSELF, 1}, \
+    {546, KEPT, 0}}
 
 #endif

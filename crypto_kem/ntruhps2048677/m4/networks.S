@@ -384,542 +384,6 @@ NAMESPACE(divsteps_2):
     .cfi_endproc
     .size NAMESPACE(divsteps_2), . - NAMESPACE(divsteps_2)
 
-// Runs a batch of divsteps modulo 3, and returns delta: see divsteps.h.
-    .section .text.divsteps_3, "ax", %progbits
-    .balign 4
-    .global NAMESPACE(divsteps_3)
-    .type NAMESPACE(divsteps_3), %function
-NAMESPACE(divsteps_3):
-    .cfi_startproc
-    push.w {r4-r11, lr}
-    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
-    ldm.w r0, {r2-r6}
-    mov.w r12, r6
-    // For each array: the base of the chain's offsets, and where to enter it
-    adr.w r6, .L5
-    orr.w r6, r6, #1
-    mov.w r7, #80
-    subw r2, r2, #400
-    mls r3, r3, r7, r6
-    vmov s0, r2
-    vmov s1, r3
-    subw r4, r4, #400
-    mls r5, r5, r7, r6
-    vmov s2, r4
-    vmov s3, r5
-    mov.w r4, #1
-.L6:
-    vmov r0, s0
-    vmov lr, s1
-    ldr.w r7, [r0, #388]
-    ldr.w r8, [r0, #392]
-    ldr.w r9, [r0, #396]
-    eor.w r3, r7, r9
-    mvn.w r3, r3, asr #31
-    asr.w r2, r8, #31
-    rsb.w r10, r1, #0
-    and.w r10, r2, r10, asr #31
-    eor.w r1, r1, r10
-    sub.w r1, r1, r10
-    add.w r1, r1, #1
-    uadd8 r10, r10, r10
-    lsrs.n r5, r4, #2
-    blx lr
-    vmov r0, s2
-    vmov lr, s3
-    lsrs.n r5, r4, #2
-    blx lr
-    subs.w r12, r12, #1
-    bne.w .L6
-    mov.w r0, r1
-    pop.w {r4-r11, pc}
-.L4:
-    ldr.w r6, [r0, #16]
-    ldr.w r7, [r0, #20]
-    ldr.w r8, [r0, #24]
-    ldr.w r9, [r0, #28]
-    str.w r11, [r0, #12]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #16]
-    str.w r7, [r0, #20]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #24]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #32]
-    ldr.w r7, [r0, #36]
-    ldr.w r8, [r0, #40]
-    ldr.w r9, [r0, #44]
-    str.w r11, [r0, #28]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #32]
-    str.w r7, [r0, #36]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #40]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #48]
-    ldr.w r7, [r0, #52]
-    ldr.w r8, [r0, #56]
-    ldr.w r9, [r0, #60]
-    str.w r11, [r0, #44]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #48]
-    str.w r7, [r0, #52]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #56]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #64]
-    ldr.w r7, [r0, #68]
-    ldr.w r8, [r0, #72]
-    ldr.w r9, [r0, #76]
-    str.w r11, [r0, #60]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #64]
-    str.w r7, [r0, #68]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #72]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #80]
-    ldr.w r7, [r0, #84]
-    ldr.w r8, [r0, #88]
-    ldr.w r9, [r0, #92]
-    str.w r11, [r0, #76]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #80]
-    str.w r7, [r0, #84]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #88]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #96]
-    ldr.w r7, [r0, #100]
-    ldr.w r8, [r0, #104]
-    ldr.w r9, [r0, #108]
-    str.w r11, [r0, #92]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #96]
-    str.w r7, [r0, #100]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #104]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #112]
-    ldr.w r7, [r0, #116]
-    ldr.w r8, [r0, #120]
-    ldr.w r9, [r0, #124]
-    str.w r11, [r0, #108]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #112]
-    str.w r7, [r0, #116]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #120]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #128]
-    ldr.w r7, [r0, #132]
-    ldr.w r8, [r0, #136]
-    ldr.w r9, [r0, #140]
-    str.w r11, [r0, #124]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #128]
-    str.w r7, [r0, #132]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #136]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #144]
-    ldr.w r7, [r0, #148]
-    ldr.w r8, [r0, #152]
-    ldr.w r9, [r0, #156]
-    str.w r11, [r0, #140]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #144]
-    str.w r7, [r0, #148]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #152]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #160]
-    ldr.w r7, [r0, #164]
-    ldr.w r8, [r0, #168]
-    ldr.w r9, [r0, #172]
-    str.w r11, [r0, #156]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #160]
-    str.w r7, [r0, #164]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #168]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #176]
-    ldr.w r7, [r0, #180]
-    ldr.w r8, [r0, #184]
-    ldr.w r9, [r0, #188]
-    str.w r11, [r0, #172]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #176]
-    str.w r7, [r0, #180]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #184]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #192]
-    ldr.w r7, [r0, #196]
-    ldr.w r8, [r0, #200]
-    ldr.w r9, [r0, #204]
-    str.w r11, [r0, #188]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #192]
-    str.w r7, [r0, #196]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #200]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #208]
-    ldr.w r7, [r0, #212]
-    ldr.w r8, [r0, #216]
-    ldr.w r9, [r0, #220]
-    str.w r11, [r0, #204]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #208]
-    str.w r7, [r0, #212]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #216]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #224]
-    ldr.w r7, [r0, #228]
-    ldr.w r8, [r0, #232]
-    ldr.w r9, [r0, #236]
-    str.w r11, [r0, #220]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #224]
-    str.w r7, [r0, #228]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #232]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #240]
-    ldr.w r7, [r0, #244]
-    ldr.w r8, [r0, #248]
-    ldr.w r9, [r0, #252]
-    str.w r11, [r0, #236]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #240]
-    str.w r7, [r0, #244]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #248]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #256]
-    ldr.w r7, [r0, #260]
-    ldr.w r8, [r0, #264]
-    ldr.w r9, [r0, #268]
-    str.w r11, [r0, #252]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #256]
-    str.w r7, [r0, #260]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #264]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #272]
-    ldr.w r7, [r0, #276]
-    ldr.w r8, [r0, #280]
-    ldr.w r9, [r0, #284]
-    str.w r11, [r0, #268]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #272]
-    str.w r7, [r0, #276]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #280]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #288]
-    ldr.w r7, [r0, #292]
-    ldr.w r8, [r0, #296]
-    ldr.w r9, [r0, #300]
-    str.w r11, [r0, #284]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #288]
-    str.w r7, [r0, #292]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #296]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #304]
-    ldr.w r7, [r0, #308]
-    ldr.w r8, [r0, #312]
-    ldr.w r9, [r0, #316]
-    str.w r11, [r0, #300]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #304]
-    str.w r7, [r0, #308]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #312]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #320]
-    ldr.w r7, [r0, #324]
-    ldr.w r8, [r0, #328]
-    ldr.w r9, [r0, #332]
-    str.w r11, [r0, #316]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #320]
-    str.w r7, [r0, #324]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #328]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #336]
-    ldr.w r7, [r0, #340]
-    ldr.w r8, [r0, #344]
-    ldr.w r9, [r0, #348]
-    str.w r11, [r0, #332]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #336]
-    str.w r7, [r0, #340]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #344]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #352]
-    ldr.w r7, [r0, #356]
-    ldr.w r8, [r0, #360]
-    ldr.w r9, [r0, #364]
-    str.w r11, [r0, #348]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #352]
-    str.w r7, [r0, #356]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #360]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #368]
-    ldr.w r7, [r0, #372]
-    ldr.w r8, [r0, #376]
-    ldr.w r9, [r0, #380]
-    str.w r11, [r0, #364]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #368]
-    str.w r7, [r0, #372]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #376]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #384]
-    ldr.w r7, [r0, #388]
-    ldr.w r8, [r0, #392]
-    ldr.w r9, [r0, #396]
-    str.w r11, [r0, #380]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #384]
-    str.w r7, [r0, #388]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #392]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-.L5:
-    str.w r11, [r0, #396]
-    bx lr
-    .cfi_endproc
-    .size NAMESPACE(divsteps_3), . - NAMESPACE(divsteps_3)
-
 // Sorts 676 signed words in place, in constant time.
     .section .text.sort_keys, "ax", %progbits
     .balign 4
@@ -933,7 +397,7 @@ NAMESPACE(sort_keys):
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #84
-.L7:
+.L4:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -1028,7 +492,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L7
+    bne.w .L4
     addw r9, lr, #2688
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -1066,9 +530,9 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #28
     movw r12, #42
-.L8:
+.L5:
     movw r11, #2
-.L9:
+.L6:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r10, #32]
     subs.n r7, r0, r1
@@ -1106,9 +570,168 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L9
+    bne.w .L6
     addw r9, r9, #32
     addw r10, r10, #96
+    subs.w r12, r12, #1
+    bne.w .L5
+    // Blocks of 8, 8 keys at a time
+    add.w r9, lr, #0
+    movw r12, #84
+.L7:
+    ldr.w r0, [r9, #0]
+    ldr.w r1, [r9, #4]
+    ldr.w r2, [r9, #8]
+    ldr.w r3, [r9, #12]
+    ldr.w r4, [r9, #16]
+    ldr.w r5, [r9, #20]
+    ldr.w r6, [r9, #24]
+    ldr.w r8, [r9, #28]
+    subs.n r7, r0, r4
+    itt gt
+    subgt.n r0, r0, r7
+    addgt.n r4, r4, r7
+    subs.n r7, r1, r5
+    itt gt
+    subgt.n r1, r1, r7
+    addgt.n r5, r5, r7
+    subs.n r7, r2, r6
+    itt gt
+    subgt.n r2, r2, r7
+    addgt.n r6, r6, r7
+    subs.w r7, r3, r8
+    itt gt
+    subgt.n r3, r3, r7
+    addgt.w r8, r8, r7
+    subs.n r7, r0, r2
+    itt gt
+    subgt.n r0, r0, r7
+    addgt.n r2, r2, r7
+    subs.n r7, r1, r3
+    itt gt
+    subgt.n r1, r1, r7
+    addgt.n r3, r3, r7
+    subs.n r7, r4, r6
+    itt gt
+    subgt.n r4, r4, r7
+    addgt.n r6, r6, r7
+    subs.w r7, r5, r8
+    itt gt
+    subgt.n r5, r5, r7
+    addgt.w r8, r8, r7
+    subs.n r7, r0, r1
+    itt gt
+    subgt.n r0, r0, r7
+    addgt.n r1, r1, r7
+    subs.n r7, r2, r3
+    itt gt
+    subgt.n r2, r2, r7
+    addgt.n r3, r3, r7
+    subs.n r7, r4, r5
+    itt gt
+    subgt.n r4, r4, r7
+    addgt.n r5, r5, r7
+    subs.w r7, r6, r8
+    itt gt
+    subgt.n r6, r6, r7
+    addgt.w r8, r8, r7
+    str.w r1, [r9, #4]
+    str.w r2, [r9, #8]
+    str.w r3, [r9, #12]
+    str.w r4, [r9, #16]
+    str.w r5, [r9, #20]
+    str.w r6, [r9, #24]
+    str.w r8, [r9, #28]
+    str r0, [r9], #4
+    addw r9, r9, #28
+    subs.w r12, r12, #1
+    bne.w .L7
+    addw r9, lr, #2688
+    ldr.w r0, [r9, #0]
+    ldr.w r1, [r9, #4]
+    ldr.w r2, [r9, #8]
+    ldr.w r3, [r9, #12]
+    subs.n r7, r0, r2
+    itt gt
+    subgt.n r0, r0, r7
+    addgt.n r2, r2, r7
+    subs.n r7, r1, r3
+    itt gt
+    subgt.n r1, r1, r7
+    addgt.n r3, r3, r7
+    subs.n r7, r0, r1
+    itt gt
+    subgt.n r0, r0, r7
+    addgt.n r1, r1, r7
+    subs.n r7, r2, r3
+    itt gt
+    subgt.n r2, r2, r7
+    addgt.n r3, r3, r7
+    str.w r1, [r9, #4]
+    str.w r2, [r9, #8]
+    str.w r3, [r9, #12]
+    str r0, [r9], #4
+    // Blocks of 32, 4 keys at a time
+    add.w r9, lr, #0
+    addw r10, lr, #28
+    movw r12, #21
+.L8:
+    movw r11, #4
+.L9:
+    ldr.w r0, [r9, #0]
+    ldr.w r1, [r9, #32]
+    ldr.w r2, [r10, #64]
+    ldr.w r3, [r10, #96]
+    subs.n r7, r0, r3
+    itt gt
+    subgt.n r0, r0, r7
+    addgt.n r3, r3, r7
+    subs.n r7, r1, r2
+    itt gt
+    subgt.n r1, r1, r7
+    addgt.n r2, r2, r7
+    subs.n r7, r0, r1
+    itt gt
+    subgt.n r0, r0, r7
+    addgt.n r1, r1, r7
+    subs.n r7, r2, r3
+    itt gt
+    subgt.n r2, r2, r7
+    addgt.n r3, r3, r7
+    str.w r1, [r9, #32]
+    str.w r2, [r10, #64]
+    str.w r3, [r10, #96]
+    str r0, [r9], #4
+    sub.w r10, r10, #4
+    ldr.w r0, [r9, #0]
+    ldr.w r1, [r9, #32]
+    ldr.w r2, [r10, #64]
+    ldr.w r3, [r10, #96]
+    subs.n r7, r0, r3
+    itt gt
+    subgt.n r0, r0, r7
+    addgt.n r3, r3, r7
+    subs.n r7, r1, r2
+    itt gt
+    subgt.n r1, r1, r7
+    addgt.n r2, r2, r7
+    subs.n r7, r0, r1
+    itt gt
+    subgt.n r0, r0, r7
+    addgt.n r1, r1, r7
+    subs.n r7, r2, r3
+    itt gt
+    subgt.n r2, r2, r7
+    addgt.n r3, r3, r7
+    str.w r1, [r9, #32]
+    str.w r2, [r10, #64]
+    str.w r3, [r10, #96]
+    str r0, [r9], #4
+    sub.w r10, r10, #4
+    subs.w r11, r11, #1
+    bne.w .L9
+    addw r9, r9, #96
+    addw r10, r10, #160
     subs.w r12, r12, #1
     bne.w .L8
     // Blocks of 8, 8 keys at a time
@@ -1207,172 +830,13 @@ NAMESPACE(sort_keys):
     str.w r2, [r9, #8]
     str.w r3, [r9, #12]
     str r0, [r9], #4
-    // Blocks of 32, 4 keys at a time
-    add.w r9, lr, #0
-    addw r10, lr, #28
-    movw r12, #21
-.L11:
-    movw r11, #4
-.L12:
-    ldr.w r0, [r9, #0]
-    ldr.w r1, [r9, #32]
-    ldr.w r2, [r10, #64]
-    ldr.w r3, [r10, #96]
-    subs.n r7, r0, r3
-    itt gt
-    subgt.n r0, r0, r7
-    addgt.n r3, r3, r7
-    subs.n r7, r1, r2
-    itt gt
-    subgt.n r1, r1, r7
-    addgt.n r2, r2, r7
-    subs.n r7, r0, r1
-    itt gt
-    subgt.n r0, r0, r7
-    addgt.n r1, r1, r7
-    subs.n r7, r2, r3
-    itt gt
-    subgt.n r2, r2, r7
-    addgt.n r3, r3, r7
-    str.w r1, [r9, #32]
-    str.w r2, [r10, #64]
-    str.w r3, [r10, #96]
-    str r0, [r9], #4
-    sub.w r10, r10, #4
-    ldr.w r0, [r9, #0]
-    ldr.w r1, [r9, #32]
-    ldr.w r2, [r10, #64]
-    ldr.w r3, [r10, #96]
-    subs.n r7, r0, r3
-    itt gt
-    subgt.n r0, r0, r7
-    addgt.n r3, r3, r7
-    subs.n r7, r1, r2
-    itt gt
-    subgt.n r1, r1, r7
-    addgt.n r2, r2, r7
-    subs.n r7, r0, r1
-    itt gt
-    subgt.n r0, r0, r7
-    addgt.n r1, r1, r7
-    subs.n r7, r2, r3
-    itt gt
-    subgt.n r2, r2, r7
-    addgt.n r3, r3, r7
-    str.w r1, [r9, #32]
-    str.w r2, [r10, #64]
-    str.w r3, [r10, #96]
-    str r0, [r9], #4
-    sub.w r10, r10, #4
-    subs.w r11, r11, #1
-    bne.w .L12
-    addw r9, r9, #96
-    addw r10, r10, #160
-    subs.w r12, r12, #1
-    bne.w .L11
-    // Blocks of 8, 8 keys at a time
-    add.w r9, lr, #0
-    movw r12, #84
-.L13:
-    ldr.w r0, [r9, #0]
-    ldr.w r1, [r9, #4]
-    ldr.w r2, [r9, #8]
-    ldr.w r3, [r9, #12]
-    ldr.w r4, [r9, #16]
-    ldr.w r5, [r9, #20]
-    ldr.w r6, [r9, #24]
-    ldr.w r8, [r9, #28]
-    subs.n r7, r0, r4
-    itt gt
-    subgt.n r0, r0, r7
-    addgt.n r4, r4, r7
-    subs.n r7, r1, r5
-    itt gt
-    subgt.n r1, r1, r7
-    addgt.n r5, r5, r7
-    subs.n r7, r2, r6
-    itt gt
-    subgt.n r2, r2, r7
-    addgt.n r6, r6, r7
-    subs.w r7, r3, r8
-    itt gt
-    subgt.n r3, r3, r7
-    addgt.w r8, r8, r7
-    subs.n r7, r0, r2
-    itt gt
-    subgt.n r0, r0, r7
-    addgt.n r2, r2, r7
-    subs.n r7, r1, r3
-    itt gt
-    subgt.n r1, r1, r7
-    addgt.n r3, r3, r7
-    subs.n r7, r4, r6
-    itt gt
-    subgt.n r4, r4, r7
-    addgt.n r6, r6, r7
-    subs.w r7, r5, r8
-    itt gt
-    subgt.n r5, r5, r7
-    addgt.w r8, r8, r7
-    subs.n r7, r0, r1
-    itt gt
-    subgt.n r0, r0, r7
-    addgt.n r1, r1, r7
-    subs.n r7, r2, r3
-    itt gt
-    subgt.n r2, r2, r7
-    addgt.n r3, r3, r7
-    subs.n r7, r4, r5
-    itt gt
-    subgt.n r4, r4, r7
-    addgt.n r5, r5, r7
-    subs.w r7, r6, r8
-    itt gt
-    subgt.n r6, r6, r7
-    addgt.w r8, r8, r7
-    str.w r1, [r9, #4]
-    str.w r2, [r9, #8]
-    str.w r3, [r9, #12]
-    str.w r4, [r9, #16]
-    str.w r5, [r9, #20]
-    str.w r6, [r9, #24]
-    str.w r8, [r9, #28]
-    str r0, [r9], #4
-    addw r9, r9, #28
-    subs.w r12, r12, #1
-    bne.w .L13
-    addw r9, lr, #2688
-    ldr.w r0, [r9, #0]
-    ldr.w r1, [r9, #4]
-    ldr.w r2, [r9, #8]
-    ldr.w r3, [r9, #12]
-    subs.n r7, r0, r2
-    itt gt
-    subgt.n r0, r0, r7
-    addgt.n r2, r2, r7
-    subs.n r7, r1, r3
-    itt gt
-    subgt.n r1, r1, r7
-    addgt.n r3, r3, r7
-    subs.n r7, r0, r1
-    itt gt
-    subgt.n r0, r0, r7
-    addgt.n r1, r1, r7
-    subs.n r7, r2, r3
-    itt gt
-    subgt.n r2, r2, r7
-    addgt.n r3, r3, r7
-    str.w r1, [r9, #4]
-    str.w r2, [r9, #8]
-    str.w r3, [r9, #12]
-    str r0, [r9], #4
     // Blocks of 64, 8 keys at a time
     add.w r9, lr, #0
     addw r10, lr, #28
     movw r12, #10
-.L14:
+.L11:
     movw r11, #8
-.L15:
+.L12:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1439,14 +903,14 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L15
+    bne.w .L12
     addw r9, r9, #224
     addw r10, r10, #288
     subs.w r12, r12, #1
-    bne.w .L14
+    bne.w .L11
     addw r9, lr, #2560
     movw r11, #4
-.L16:
+.L13:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1472,11 +936,11 @@ NAMESPACE(sort_keys):
     str.w r3, [r9, #96]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L16
+    bne.w .L13
     addw r9, lr, #2576
     addw r10, lr, #2572
     movw r11, #4
-.L17:
+.L14:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1509,11 +973,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L17
+    bne.w .L14
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #84
-.L18:
+.L15:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -1580,7 +1044,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L18
+    bne.w .L15
     addw r9, lr, #2688
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -1610,9 +1074,9 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #252
     movw r12, #5
-.L19:
+.L16:
     movw r11, #16
-.L20:
+.L17:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r10, #256]
     subs.n r7, r0, r1
@@ -1650,17 +1114,17 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L20
+    bne.w .L17
     addw r9, r9, #256
     addw r10, r10, #768
     subs.w r12, r12, #1
-    bne.w .L19
+    bne.w .L16
     // Blocks of 64, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #10
-.L21:
+.L18:
     movw r11, #8
-.L22:
+.L19:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1726,13 +1190,13 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L22
+    bne.w .L19
     addw r9, r9, #224
     subs.w r12, r12, #1
-    bne.w .L21
+    bne.w .L18
     addw r9, lr, #2560
     movw r11, #4
-.L23:
+.L20:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1764,10 +1228,10 @@ NAMESPACE(sort_keys):
     str.w r4, [r9, #128]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L23
+    bne.w .L20
     addw r9, lr, #2576
     movw r11, #4
-.L24:
+.L21:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1793,11 +1257,11 @@ NAMESPACE(sort_keys):
     str.w r3, [r9, #96]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L24
+    bne.w .L21
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #84
-.L25:
+.L22:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -1864,7 +1328,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L25
+    bne.w .L22
     addw r9, lr, #2688
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -1894,9 +1358,9 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #252
     movw r12, #2
-.L26:
+.L23:
     movw r11, #32
-.L27:
+.L24:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r10, #512]
@@ -1948,14 +1412,14 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L27
+    bne.w .L24
     addw r9, r9, #768
     addw r10, r10, #1280
     subs.w r12, r12, #1
-    bne.w .L26
+    bne.w .L23
     addw r9, lr, #2048
     movw r11, #14
-.L28:
+.L25:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     subs.n r7, r0, r1
@@ -1973,11 +1437,11 @@ NAMESPACE(sort_keys):
     str.w r1, [r9, #256]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L28
+    bne.w .L25
     addw r9, lr, #2160
     addw r10, lr, #2188
     movw r11, #18
-.L29:
+.L26:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r10, #512]
@@ -2009,13 +1473,13 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L29
+    bne.w .L26
     // Blocks of 64, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #10
-.L30:
+.L27:
     movw r11, #8
-.L31:
+.L28:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2081,13 +1545,13 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L31
+    bne.w .L28
     addw r9, r9, #224
     subs.w r12, r12, #1
-    bne.w .L30
+    bne.w .L27
     addw r9, lr, #2560
     movw r11, #4
-.L32:
+.L29:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2119,10 +1583,10 @@ NAMESPACE(sort_keys):
     str.w r4, [r9, #128]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L32
+    bne.w .L29
     addw r9, lr, #2576
     movw r11, #4
-.L33:
+.L30:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2148,11 +1612,11 @@ NAMESPACE(sort_keys):
     str.w r3, [r9, #96]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L33
+    bne.w .L30
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #84
-.L34:
+.L31:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -2219,7 +1683,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L34
+    bne.w .L31
     addw r9, lr, #2688
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -2249,7 +1713,7 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #252
     movw r11, #64
-.L35:
+.L32:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r9, #512]
@@ -2316,10 +1780,10 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L35
+    bne.w .L32
     addw r9, lr, #2048
     movw r11, #36
-.L36:
+.L33:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r9, #512]
@@ -2335,10 +1799,10 @@ NAMESPACE(sort_keys):
     str.w r2, [r9, #512]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L36
+    bne.w .L33
     addw r9, lr, #2192
     movw r11, #28
-.L37:
+.L34:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     subs.n r7, r0, r1
@@ -2348,13 +1812,13 @@ NAMESPACE(sort_keys):
     str.w r1, [r9, #256]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L37
+    bne.w .L34
     // Blocks of 64, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #10
-.L38:
+.L35:
     movw r11, #8
-.L39:
+.L36:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2420,13 +1884,13 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L39
+    bne.w .L36
     addw r9, r9, #224
     subs.w r12, r12, #1
-    bne.w .L38
+    bne.w .L35
     addw r9, lr, #2560
     movw r11, #4
-.L40:
+.L37:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2458,10 +1922,10 @@ NAMESPACE(sort_keys):
     str.w r4, [r9, #128]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L40
+    bne.w .L37
     addw r9, lr, #2576
     movw r11, #4
-.L41:
+.L38:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2487,11 +1951,11 @@ NAMESPACE(sort_keys):
     str.w r3, [r9, #96]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L41
+    bne.w .L38
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #84
-.L42:
+.L39:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -2558,7 +2022,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L42
+    bne.w .L39
     addw r9, lr, #2688
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -2588,7 +2052,7 @@ NAMESPACE(sort_keys):
     addw r9, lr, #1392
     addw r10, lr, #652
     movw r11, #41
-.L43:
+.L40:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r10, #2048]
     subs.n r7, r0, r1
@@ -2626,11 +2090,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L43
+    bne.w .L40
     // Blocks of 512, 8 keys at a time
     add.w r9, lr, #0
     movw r11, #64
-.L44:
+.L41:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r9, #512]
@@ -2696,10 +2160,10 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #1792]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L44
+    bne.w .L41
     addw r9, lr, #2048
     movw r11, #36
-.L45:
+.L42:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r9, #512]
@@ -2715,10 +2179,10 @@ NAMESPACE(sort_keys):
     str.w r2, [r9, #512]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L45
+    bne.w .L42
     addw r9, lr, #2192
     movw r11, #28
-.L46:
+.L43:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     subs.n r7, r0, r1
@@ -2728,13 +2192,13 @@ NAMESPACE(sort_keys):
     str.w r1, [r9, #256]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L46
+    bne.w .L43
     // Blocks of 64, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #10
-.L47:
+.L44:
     movw r11, #8
-.L48:
+.L45:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2800,13 +2264,13 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L48
+    bne.w .L45
     addw r9, r9, #224
     subs.w r12, r12, #1
-    bne.w .L47
+    bne.w .L44
     addw r9, lr, #2560
     movw r11, #4
-.L49:
+.L46:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2838,10 +2302,10 @@ NAMESPACE(sort_keys):
     str.w r4, [r9, #128]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L49
+    bne.w .L46
     addw r9, lr, #2576
     movw r11, #4
-.L50:
+.L47:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2867,11 +2331,11 @@ NAMESPACE(sort_keys):
     str.w r3, [r9, #96]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L50
+    bne.w .L47
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #84
-.L51:
+.L48:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -2938,7 +2402,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L51
+    bne.w .L48
     addw r9, lr, #2688
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]

@@ -4474,7 +4474,7 @@ small_multiply_table4:
     .size small_multiply_table4, . - small_multiply_table4
 
 // out is congruent to a b modulo (3, x^821 - 1). It may be a or b.
-//   out[821]: out [0, 127]
+//   out[821]: out [0, 182]
 //   a[821]: in [0, 2]
 //   b[821]: in [0, 2]
     .section .text.multiply_digits_3, "ax", %progbits
@@ -4485,147 +4485,271 @@ NAMESPACE(multiply_digits_3):
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
-    subw sp, sp, #3328
-    .cfi_def_cfa_offset 3364
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #896
+    .cfi_def_cfa_offset 5028
     mov.w r3, sp
-    movw r4, #102
+    movw r4, #51
     vmov s0, r0
     vmov s1, r2
-    // 102 times
+    // 51 times
 .L40:
-    ldrsh r0, [r1], #16
-    ldrsh r2, [r1, #-14]
-    ldrsh r5, [r1, #-12]
-    ldrsh r6, [r1, #-10]
-    ldrsh r7, [r1, #-8]
-    ldrsh r8, [r1, #-6]
-    ldrsh r9, [r1, #-4]
-    ldrsh r10, [r1, #-2]
-    strb r0, [r3], #8
-    strb r2, [r3, #-7]
-    strb r5, [r3, #-6]
-    strb r6, [r3, #-5]
-    strb r7, [r3, #-4]
-    strb r8, [r3, #-3]
-    strb r9, [r3, #-2]
-    strb r10, [r3, #-1]
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    pkhbt r0, r5, r6, lsl #16
+    pkhtb r2, r6, r5, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-12]
+    pkhbt r0, r7, r8, lsl #16
+    pkhtb r2, r8, r7, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-8]
+    pkhbt r0, r9, r10, lsl #16
+    pkhtb r2, r10, r9, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-4]
     subs.w r4, r4, #1
     bne.w .L40
-    ldrsh.w r0, [r1, #0]
-    ldrsh.w r2, [r1, #2]
-    ldrsh.w r4, [r1, #4]
-    ldrsh.w r5, [r1, #6]
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
     ldrsh.w r1, [r1, #8]
-    strb.w r0, [r3, #0]
-    strb.w r2, [r3, #1]
-    strb.w r4, [r3, #2]
-    strb.w r5, [r3, #3]
-    strb.w r1, [r3, #4]
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #0]
+    str.w r1, [r3, #4]
     movw r0, #0
-    strb.w r0, [r3, #7]
-    strb.w r0, [r3, #6]
-    strb.w r0, [r3, #5]
+    str.w r0, [r3, #12]
+    str.w r0, [r3, #8]
     mov.w r0, sp
-    addw r0, r0, #824
-    movw r1, #102
-    vmov r2, s1
-    // 102 times
-.L41:
-    ldrsh r3, [r2], #16
-    ldrsh r4, [r2, #-14]
-    ldrsh r5, [r2, #-12]
-    ldrsh r6, [r2, #-10]
-    ldrsh r7, [r2, #-8]
-    ldrsh r8, [r2, #-6]
-    ldrsh r9, [r2, #-4]
-    ldrsh r10, [r2, #-2]
-    strb r3, [r0], #8
-    strb r4, [r0, #-7]
-    strb r5, [r0, #-6]
-    strb r6, [r0, #-5]
-    strb r7, [r0, #-4]
-    strb r8, [r0, #-3]
-    strb r9, [r0, #-2]
-    strb r10, [r0, #-1]
-    subs.w r1, r1, #1
-    bne.w .L41
-    ldrsh.w r1, [r2, #0]
-    ldrsh.w r3, [r2, #2]
-    ldrsh.w r4, [r2, #4]
-    ldrsh.w r5, [r2, #6]
-    ldrsh.w r2, [r2, #8]
-    strb.w r1, [r0, #0]
-    strb.w r3, [r0, #1]
-    strb.w r4, [r0, #2]
-    strb.w r5, [r0, #3]
-    strb.w r2, [r0, #4]
-    movw r1, #0
-    strb.w r1, [r0, #23]
-    strb.w r1, [r0, #22]
-    strb.w r1, [r0, #21]
-    strb.w r1, [r0, #20]
-    strb.w r1, [r0, #19]
-    strb.w r1, [r0, #18]
-    strb.w r1, [r0, #17]
-    strb.w r1, [r0, #16]
-    strb.w r1, [r0, #15]
-    strb.w r1, [r0, #14]
-    strb.w r1, [r0, #13]
-    strb.w r1, [r0, #12]
-    strb.w r1, [r0, #11]
-    strb.w r1, [r0, #10]
-    strb.w r1, [r0, #9]
-    strb.w r1, [r0, #8]
-    strb.w r1, [r0, #7]
-    strb.w r1, [r0, #6]
-    strb.w r1, [r0, #5]
-    movw r0, #0
     mov.w r1, sp
-    addw r1, r1, #1664
-    movw r2, #12
-    // 12 times
-.L42:
-    str.w r0, [r1, #60]
-    str.w r0, [r1, #56]
-    str.w r0, [r1, #52]
-    str.w r0, [r1, #48]
-    str.w r0, [r1, #44]
-    str.w r0, [r1, #40]
-    str.w r0, [r1, #36]
-    str.w r0, [r1, #32]
-    str.w r0, [r1, #28]
-    str.w r0, [r1, #24]
-    str.w r0, [r1, #20]
-    str.w r0, [r1, #16]
-    str.w r0, [r1, #12]
-    str.w r0, [r1, #8]
-    str.w r0, [r1, #4]
-    str r0, [r1], #64
+    addw r1, r1, #1248
+    movw r2, #52
+    // 52 times
+.L41:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #204]
+    ldr.w r5, [r0, #412]
+    ldr.w r6, [r0, #620]
+    str.w r6, [r1, #1664]
+    str.w r5, [r1, #1248]
+    str.w r4, [r1, #416]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #2492]
+    usub8 r8, r4, r6
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #2908]
+    usub8 r3, r3, r4
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #828]
+    usub8 r3, r5, r6
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2076]
+    usub8 r3, r7, r8
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #3324]
     subs.w r2, r2, #1
-    bne.w .L42
-    movw r0, #0
-    str.w r0, [r1, #52]
-    str.w r0, [r1, #48]
-    str.w r0, [r1, #44]
-    str.w r0, [r1, #40]
-    str.w r0, [r1, #36]
-    str.w r0, [r1, #32]
-    str.w r0, [r1, #28]
-    str.w r0, [r1, #24]
-    str.w r0, [r1, #20]
-    str.w r0, [r1, #16]
-    str.w r0, [r1, #12]
-    str.w r0, [r1, #8]
-    str.w r0, [r1, #4]
-    str.w r0, [r1, #0]
+    bne.w .L41
     mov.w r0, sp
-    mov.w r2, sp
-    addw r2, r2, #824
-    subw r1, r1, #768
-    movw r3, #21
-    // 21 times: 10 words of b
+    movw r1, #51
+    vmov r2, s1
+    // 51 times
+.L42:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    pkhbt r3, r5, r6, lsl #16
+    pkhtb r4, r6, r5, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-12]
+    pkhbt r3, r7, r8, lsl #16
+    pkhtb r4, r8, r7, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-8]
+    pkhbt r3, r9, r10, lsl #16
+    pkhtb r4, r10, r9, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L42
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldrsh.w r2, [r2, #8]
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #0]
+    str.w r2, [r0, #4]
+    movw r1, #0
+    str.w r1, [r0, #12]
+    str.w r1, [r0, #8]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #1456
+    movw r2, #52
+    // 52 times
 .L43:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #204]
+    ldr.w r5, [r0, #412]
+    ldr.w r6, [r0, #620]
+    str.w r6, [r1, #1664]
+    str.w r5, [r1, #1248]
+    str.w r4, [r1, #416]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #2492]
+    usub8 r8, r6, r4
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #2908]
+    usub8 r3, r4, r3
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #828]
+    usub8 r3, r6, r5
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2076]
+    usub8 r3, r8, r7
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #3324]
+    subs.w r2, r2, #1
+    bne.w .L43
+    mov.w r0, sp
+    addw r0, r0, #832
+    mov.w r1, sp
+    addw r1, r1, #1248
+    mov.w r2, sp
+    addw r2, r2, #1456
+    movw r3, #9
+    // 9 times: leaves
+.L44:
     ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    mov.w r6, #0
+    mov.w r7, #0
+    movw r8, #4
+    vmov s1, r2
+    vmov s2, r3
+    // 4 times
+.L45:
+    mov.w r2, #0
+    ldr r3, [r1], #52
+    ldr r9, [r1, #-48]
+    ldr r10, [r1, #-44]
+    ldr r11, [r1, #-40]
+    ldr r12, [r1, #-36]
+    ldr lr, [r1, #-32]
+    umaal r2, r6, r3, r4
+    str r2, [r0], #52
+    umaal r6, r7, r3, r5
+    mov.w r2, #0
+    umaal r2, r6, r9, r4
+    str r2, [r0, #-48]
+    umaal r6, r7, r9, r5
+    mov.w r2, #0
+    umaal r2, r6, r10, r4
+    str r2, [r0, #-44]
+    umaal r6, r7, r10, r5
+    mov.w r2, #0
+    umaal r2, r6, r11, r4
+    str r2, [r0, #-40]
+    umaal r6, r7, r11, r5
+    mov.w r2, #0
+    umaal r2, r6, r12, r4
+    str r2, [r0, #-36]
+    umaal r6, r7, r12, r5
+    mov.w r2, #0
+    umaal r2, r6, lr, r4
+    str r2, [r0, #-32]
+    umaal r6, r7, lr, r5
+    mov.w r2, #0
+    ldr r3, [r1, #-28]
+    ldr r9, [r1, #-24]
+    ldr r10, [r1, #-20]
+    ldr r11, [r1, #-16]
+    ldr r12, [r1, #-12]
+    ldr lr, [r1, #-8]
+    umaal r2, r6, r3, r4
+    str r2, [r0, #-28]
+    umaal r6, r7, r3, r5
+    mov.w r2, #0
+    umaal r2, r6, r9, r4
+    str r2, [r0, #-24]
+    umaal r6, r7, r9, r5
+    mov.w r2, #0
+    umaal r2, r6, r10, r4
+    str r2, [r0, #-20]
+    umaal r6, r7, r10, r5
+    mov.w r2, #0
+    umaal r2, r6, r11, r4
+    str r2, [r0, #-16]
+    umaal r6, r7, r11, r5
+    mov.w r2, #0
+    umaal r2, r6, r12, r4
+    str r2, [r0, #-12]
+    umaal r6, r7, r12, r5
+    mov.w r2, #0
+    umaal r2, r6, lr, r4
+    str r2, [r0, #-8]
+    umaal r6, r7, lr, r5
+    mov.w r2, #0
+    ldr r3, [r1, #-4]
+    umaal r2, r6, r3, r4
+    str r2, [r0, #-4]
+    umaal r6, r7, r3, r5
+    subs.w r8, r8, #1
+    bne.w .L45
+    str.w r7, [r0, #4]
+    str r6, [r0], #-200
+    subw r1, r1, #208
+    vmov r2, s1
+    addw r2, r2, #8
+    movw r4, #5
+    // 5 times: 10 words of b
+.L46:
+    ldr.w r3, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
     ldr.w r7, [r2, #12]
@@ -4635,535 +4759,505 @@ NAMESPACE(multiply_digits_3):
     mov.w r11, #0
     mov.w r12, #0
     mov.w lr, #0
-    vmov s1, r3
-    movw r3, #12
-    vmov s2, r2
-    vmov s3, r3
-    // 12 times
-.L44:
-    ldr.w r2, [r1, #0]
-    ldr r3, [r0], #68
-    umaal r2, r9, r3, r4
-    str r2, [r1], #68
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-64]
-    ldr r3, [r0, #-64]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-64]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-60]
-    ldr r3, [r0, #-60]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-60]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-56]
-    ldr r3, [r0, #-56]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-56]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-52]
-    ldr r3, [r0, #-52]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-52]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-48]
-    ldr r3, [r0, #-48]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-48]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-44]
-    ldr r3, [r0, #-44]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-44]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-40]
-    ldr r3, [r0, #-40]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-40]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-36]
-    ldr r3, [r0, #-36]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-36]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-32]
-    ldr r3, [r0, #-32]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-32]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-28]
-    ldr r3, [r0, #-28]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-28]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-24]
-    ldr r3, [r0, #-24]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-24]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-20]
-    ldr r3, [r0, #-20]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-20]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-16]
-    ldr r3, [r0, #-16]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-16]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-12]
-    ldr r3, [r0, #-12]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-12]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-8]
-    ldr r3, [r0, #-8]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-8]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-4]
-    ldr r3, [r0, #-4]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-4]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    vmov r2, s3
+    vmov s3, r4
+    movw r4, #4
+    vmov s1, r2
+    vmov s4, r4
+    // 4 times
+.L47:
+    ldr.w r2, [r0, #0]
+    ldr r4, [r1], #52
+    umaal r2, r9, r4, r3
+    str r2, [r0], #52
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-48]
+    ldr r4, [r1, #-48]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-48]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-44]
+    ldr r4, [r1, #-44]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-44]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-40]
+    ldr r4, [r1, #-40]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-40]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-36]
+    ldr r4, [r1, #-36]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-36]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-32]
+    ldr r4, [r1, #-32]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-32]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-28]
+    ldr r4, [r1, #-28]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-28]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-24]
+    ldr r4, [r1, #-24]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-24]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-20]
+    ldr r4, [r1, #-20]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-20]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-16]
+    ldr r4, [r1, #-16]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-16]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-12]
+    ldr r4, [r1, #-12]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-12]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-8]
+    ldr r4, [r1, #-8]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-8]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-4]
+    ldr r4, [r1, #-4]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-4]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    vmov r2, s4
     subs.w r2, r2, #1
-    vmov s3, r2
-    bne.w .L44
-    ldr.w r2, [r1, #0]
-    ldr.w r3, [r0, #0]
-    vmov s3, r8
-    ldr.w r8, [r1, #4]
-    vmov s4, r0
-    ldr.w r0, [r0, #4]
-    vmov s5, r8
-    vmov r8, s2
-    vmov s6, r0
-    ldr.w r0, [r8, #20]
-    vmov s7, r0
-    ldr.w r0, [r8, #24]
-    vmov s8, r0
-    ldr.w r0, [r8, #28]
-    vmov s9, r0
-    ldr.w r0, [r8, #32]
-    ldr.w r8, [r8, #36]
-    umaal r2, r9, r3, r4
-    str.w r2, [r1, #0]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    vmov r2, s3
-    umaal r12, lr, r3, r2
-    vmov r3, s5
-    vmov s10, r0
-    vmov r0, s6
-    umaal r3, r9, r0, r4
-    str.w r3, [r1, #4]
-    umaal r9, r10, r0, r5
-    umaal r10, r11, r0, r6
-    umaal r11, r12, r0, r7
-    umaal r12, lr, r0, r2
-    and.w r4, r9, #0xF0F0F0F0
-    sub.w r5, r9, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #8]
-    and.w r4, r10, #0xF0F0F0F0
-    sub.w r5, r10, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #12]
-    and.w r4, r11, #0xF0F0F0F0
-    sub.w r5, r11, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #16]
-    and.w r4, r12, #0xF0F0F0F0
-    sub.w r5, r12, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #20]
-    and.w r4, lr, #0xF0F0F0F0
-    sub.w r5, lr, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #24]
-    mov.w r4, #0
-    mov.w r5, #0
-    mov.w r6, #0
-    mov.w r7, #0
+    vmov s4, r2
+    bne.w .L47
+    str.w lr, [r0, #16]
+    str.w r12, [r0, #12]
+    str.w r11, [r0, #8]
+    str.w r10, [r0, #4]
+    vmov r2, s1
+    ldr.w r3, [r2, #20]
+    ldr.w r5, [r2, #24]
+    ldr.w r6, [r2, #28]
+    ldr.w r7, [r2, #32]
+    ldr.w r8, [r2, #36]
+    str r9, [r0], #-188
     mov.w r9, #0
-    subw r1, r1, #796
-    vmov r0, s4
-    subw r0, r0, #816
-    movw r10, #12
-    vmov s3, r10
-    vmov r10, s7
-    vmov r11, s8
-    vmov r12, s9
-    vmov lr, s10
-    // 12 times
-.L45:
-    ldr.w r2, [r1, #0]
-    ldr r3, [r0], #68
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1], #68
-    ldr r2, [r1, #-64]
-    ldr r3, [r0, #-64]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-64]
-    ldr r2, [r1, #-60]
-    ldr r3, [r0, #-60]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-60]
-    ldr r2, [r1, #-56]
-    ldr r3, [r0, #-56]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-56]
-    ldr r2, [r1, #-52]
-    ldr r3, [r0, #-52]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-52]
-    ldr r2, [r1, #-48]
-    ldr r3, [r0, #-48]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-48]
-    ldr r2, [r1, #-44]
-    ldr r3, [r0, #-44]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-44]
-    ldr r2, [r1, #-40]
-    ldr r3, [r0, #-40]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-40]
-    ldr r2, [r1, #-36]
-    ldr r3, [r0, #-36]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-36]
-    ldr r2, [r1, #-32]
-    ldr r3, [r0, #-32]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-32]
-    ldr r2, [r1, #-28]
-    ldr r3, [r0, #-28]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-28]
-    ldr r2, [r1, #-24]
-    ldr r3, [r0, #-24]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-24]
-    ldr r2, [r1, #-20]
-    ldr r3, [r0, #-20]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-20]
-    ldr r2, [r1, #-16]
-    ldr r3, [r0, #-16]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-16]
-    ldr r2, [r1, #-12]
-    ldr r3, [r0, #-12]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-12]
-    ldr r2, [r1, #-8]
-    ldr r3, [r0, #-8]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-8]
-    ldr r2, [r1, #-4]
-    ldr r3, [r0, #-4]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-4]
-    vmov r2, s3
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    subw r1, r1, #208
+    movw r4, #4
+    vmov s4, r4
+    // 4 times
+.L48:
+    ldr.w r2, [r0, #0]
+    ldr r4, [r1], #52
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0], #52
+    ldr r2, [r0, #-48]
+    ldr r4, [r1, #-48]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-48]
+    ldr r2, [r0, #-44]
+    ldr r4, [r1, #-44]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-44]
+    ldr r2, [r0, #-40]
+    ldr r4, [r1, #-40]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-40]
+    ldr r2, [r0, #-36]
+    ldr r4, [r1, #-36]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-36]
+    ldr r2, [r0, #-32]
+    ldr r4, [r1, #-32]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-32]
+    ldr r2, [r0, #-28]
+    ldr r4, [r1, #-28]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-28]
+    ldr r2, [r0, #-24]
+    ldr r4, [r1, #-24]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-24]
+    ldr r2, [r0, #-20]
+    ldr r4, [r1, #-20]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-20]
+    ldr r2, [r0, #-16]
+    ldr r4, [r1, #-16]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-16]
+    ldr r2, [r0, #-12]
+    ldr r4, [r1, #-12]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-12]
+    ldr r2, [r0, #-8]
+    ldr r4, [r1, #-8]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-8]
+    ldr r2, [r0, #-4]
+    ldr r4, [r1, #-4]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-4]
+    vmov r2, s4
     subs.w r2, r2, #1
-    vmov s3, r2
-    bne.w .L45
-    ldr.w r2, [r1, #0]
-    ldr.w r3, [r0, #0]
-    vmov s3, r1
-    ldr.w r1, [r1, #4]
-    vmov s4, r0
-    ldr.w r0, [r0, #4]
-    umaal r2, r4, r3, r10
-    umaal r4, r5, r3, r11
-    umaal r5, r6, r3, r12
-    umaal r6, r7, r3, lr
-    umaal r7, r9, r3, r8
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    vmov r3, s3
-    str.w r2, [r3, #0]
-    umaal r1, r4, r0, r10
-    umaal r4, r5, r0, r11
-    umaal r5, r6, r0, r12
-    umaal r6, r7, r0, lr
-    umaal r7, r9, r0, r8
-    and.w r8, r1, #0xF0F0F0F0
-    sub.w r10, r1, r8
-    add.w r10, r10, r8, lsr #4
-    str.w r10, [r3, #4]
-    and.w r8, r4, #0xF0F0F0F0
-    sub.w r4, r4, r8
-    add.w r4, r4, r8, lsr #4
-    str.w r4, [r3, #8]
-    and.w r4, r5, #0xF0F0F0F0
-    sub.w r5, r5, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r3, #12]
-    and.w r4, r6, #0xF0F0F0F0
-    sub.w r5, r6, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r3, #16]
-    and.w r4, r7, #0xF0F0F0F0
-    sub.w r5, r7, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r3, #20]
-    and.w r4, r9, #0xF0F0F0F0
-    sub.w r5, r9, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r3, #24]
-    subw r3, r3, #796
-    vmov r0, s4
-    subw r0, r0, #816
-    vmov r2, s2
+    vmov s4, r2
+    bne.w .L48
+    and.w r3, r9, #0xF0F0F0F0
+    sub.w r5, r9, r3
+    add.w r5, r5, r3, lsr #4
+    str r5, [r0], #-188
+    and.w r3, r10, #0xF0F0F0F0
+    sub.w r5, r10, r3
+    add.w r5, r5, r3, lsr #4
+    str.w r5, [r0, #192]
+    and.w r3, r11, #0xF0F0F0F0
+    sub.w r5, r11, r3
+    add.w r5, r5, r3, lsr #4
+    str.w r5, [r0, #196]
+    and.w r3, r12, #0xF0F0F0F0
+    sub.w r5, r12, r3
+    add.w r5, r5, r3, lsr #4
+    str.w r5, [r0, #200]
+    and.w r3, lr, #0xF0F0F0F0
+    sub.w r5, lr, r3
+    add.w r5, r5, r3, lsr #4
+    ldr r3, [r0, #-40]
+    ldr r6, [r0, #-36]
+    ldr r7, [r0, #-32]
+    ldr r8, [r0, #-28]
+    ldr r9, [r0, #-24]
+    str.w r5, [r0, #204]
+    and.w r5, r3, #0xF0F0F0F0
+    sub.w r3, r3, r5
+    add.w r3, r3, r5, lsr #4
+    str r3, [r0, #-40]
+    and.w r3, r6, #0xF0F0F0F0
+    sub.w r5, r6, r3
+    add.w r5, r5, r3, lsr #4
+    str r5, [r0, #-36]
+    and.w r3, r7, #0xF0F0F0F0
+    sub.w r5, r7, r3
+    add.w r5, r5, r3, lsr #4
+    str r5, [r0, #-32]
+    and.w r3, r8, #0xF0F0F0F0
+    sub.w r5, r8, r3
+    add.w r5, r5, r3, lsr #4
+    str r5, [r0, #-28]
+    and.w r3, r9, #0xF0F0F0F0
+    sub.w r5, r9, r3
+    add.w r5, r5, r3, lsr #4
+    str r5, [r0, #-24]
+    subw r1, r1, #208
+    vmov r2, s1
     addw r2, r2, #40
-    vmov r4, s1
+    vmov r4, s3
     subs.w r4, r4, #1
-    vmov s3, r3
-    vmov s1, r4
-    vmov r1, s3
-    vmov r3, s1
-    bne.w .L43
-    mov.w r0, sp
-    addw r0, r0, #1664
-    movw r1, #102
-    vmov r2, s0
-    // 102 times
-.L46:
-    ldrb r3, [r0], #8
-    ldrb.w r4, [r0, #813]
-    ldrb r5, [r0, #-7]
-    ldrb.w r6, [r0, #814]
-    ldrb r7, [r0, #-6]
-    ldrb.w r8, [r0, #815]
-    ldrb r9, [r0, #-5]
-    ldrb.w r10, [r0, #816]
-    ldrb r11, [r0, #-4]
-    ldrb.w r12, [r0, #817]
-    ldrb lr, [r0, #-3]
-    add.w r3, r3, r4
-    strh r3, [r2], #16
-    add.w r3, r5, r6
-    strh r3, [r2, #-14]
-    add.w r3, r7, r8
-    strh r3, [r2, #-12]
-    add.w r3, r9, r10
-    strh r3, [r2, #-10]
-    add.w r3, r11, r12
-    ldrb.w r4, [r0, #818]
-    ldrb r5, [r0, #-2]
-    ldrb.w r6, [r0, #819]
-    ldrb r7, [r0, #-1]
-    ldrb.w r8, [r0, #820]
-    strh r3, [r2, #-8]
-    add.w r3, lr, r4
-    strh r3, [r2, #-6]
-    add.w r3, r5, r6
-    strh r3, [r2, #-4]
-    add.w r3, r7, r8
-    strh r3, [r2, #-2]
-    subs.w r1, r1, #1
     bne.w .L46
-    ldrb.w r1, [r0, #0]
-    ldrb.w r3, [r0, #821]
-    ldrb.w r4, [r0, #1]
-    ldrb.w r5, [r0, #822]
-    ldrb.w r6, [r0, #2]
-    ldrb.w r7, [r0, #823]
-    ldrb.w r8, [r0, #3]
-    ldrb.w r9, [r0, #824]
-    ldrb.w r0, [r0, #4]
+    addw r0, r0, #208
+    addw r1, r1, #416
+    addw r2, r2, #208
+    vmov r3, s2
+    subs.w r3, r3, #1
+    bne.w .L44
+    mov.w r0, sp
+    addw r0, r0, #832
+    movw r1, #3
+    // 3 times: halves
+.L49:
+    movw r2, #26
+    vmov s1, r1
+    // 26 times
+.L50:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #200]
+    ldr.w r4, [r0, #408]
+    ldr.w r5, [r0, #616]
+    ldr.w r6, [r0, #824]
+    ldr.w r7, [r0, #1032]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #204]
+    ldr.w r10, [r0, #412]
+    ldr.w r11, [r0, #620]
+    ldr.w r12, [r0, #828]
+    ldr.w lr, [r0, #1036]
+    add.w r3, r3, r4
+    add.w r1, r1, r6
     add.w r1, r1, r3
-    strh.w r1, [r2, #0]
-    add.w r1, r4, r5
-    strh.w r1, [r2, #2]
-    add.w r1, r6, r7
-    strh.w r1, [r2, #4]
-    add.w r1, r8, r9
-    strh.w r1, [r2, #6]
+    and.w r4, r1, #0xF0F0F0F0
+    sub.w r1, r1, r4
+    add.w r1, r1, r4, lsr #4
+    str.w r1, [r0, #200]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #408]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    and.w r4, r3, #0xF0F0F0F0
+    sub.w r3, r3, r4
+    add.w r3, r3, r4, lsr #4
+    str.w r3, [r0, #204]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #412]
+    subs.w r2, r2, #1
+    bne.w .L50
+    addw r0, r0, #1040
+    vmov r1, s1
+    subs.w r1, r1, #1
+    bne.w .L49
+    mov.w r0, sp
+    addw r0, r0, #832
+    movw r1, #52
+    // 52 times
+.L51:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #408]
+    ldr.w r4, [r0, #1240]
+    ldr.w r5, [r0, #1656]
+    ldr.w r6, [r0, #2488]
+    ldr.w r7, [r0, #2904]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #412]
+    ldr.w r10, [r0, #1244]
+    ldr.w r11, [r0, #1660]
+    ldr.w r12, [r0, #2492]
+    ldr.w lr, [r0, #2908]
+    str.w r5, [r0, #1240]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #408]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #824]
+    str.w r11, [r0, #1244]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #412]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #828]
+    subs.w r1, r1, #1
+    bne.w .L51
+    mov.w r0, sp
+    addw r0, r0, #832
+    movw r1, #51
+    vmov r2, s0
+    // 51 times
+.L52:
+    ldr.w r3, [r0, #820]
+    ldr.w r4, [r0, #824]
+    ldr r5, [r0], #16
+    ldr.w r6, [r0, #812]
+    ldr r7, [r0, #-12]
+    ldr.w r8, [r0, #816]
+    ldr r9, [r0, #-8]
+    ldr.w r10, [r0, #820]
+    ldr r11, [r0, #-4]
+    add.w r3, r5, r3, lsr #8
+    add.w r3, r3, r4, lsl #24
+    uxtb16 r5, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r12, r5, r3, lsl #16
+    str r12, [r2], #32
+    pkhtb r3, r3, r5, asr #16
+    str r3, [r2, #-28]
+    add.w r3, r7, r4, lsr #8
+    add.w r3, r3, r6, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-24]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-20]
+    add.w r3, r9, r6, lsr #8
+    add.w r3, r3, r8, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-16]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-12]
+    add.w r3, r11, r8, lsr #8
+    add.w r3, r3, r10, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-8]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-4]
+    subs.w r1, r1, #1
+    bne.w .L52
+    ldr.w r1, [r0, #820]
+    ldr.w r3, [r0, #824]
+    ldr.w r4, [r0, #0]
+    ldrb.w r0, [r0, #4]
+    add.w r1, r4, r1, lsr #8
+    add.w r1, r1, r3, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #0]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #4]
     strh.w r0, [r2, #8]
-    addw sp, sp, #3328
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 932
+    addw sp, sp, #896
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size NAMESPACE(multiply_digits_3), . - NAMESPACE(multiply_digits_3)
 
 // out is congruent to a b modulo (4, x^821 - 1). It may be a or b.
-//   out[821]: out [0, 6]
+//   out[821]: out [0, 51]
 //   a[821]: in [-32768, 32767]
 //   b[821]: in [-32768, 32767]
     .section .text.multiply_digits_4, "ax", %progbits
@@ -5174,173 +5268,234 @@ NAMESPACE(multiply_digits_4):
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
-    subw sp, sp, #3328
-    .cfi_def_cfa_offset 3364
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #896
+    .cfi_def_cfa_offset 5028
     mov.w r3, sp
-    movw r4, #102
+    movw r4, #51
     vmov s0, r0
     vmov s1, r2
-    // 102 times
-.L47:
-    ldrsh r0, [r1], #16
-    ldrsh r2, [r1, #-14]
-    ldrsh r5, [r1, #-12]
-    ldrsh r6, [r1, #-10]
-    ldrsh r7, [r1, #-8]
-    ldrsh r8, [r1, #-6]
-    ldrsh r9, [r1, #-4]
-    ldrsh r10, [r1, #-2]
-    ubfx r0, r0, #0, #2
-    strb r0, [r3], #8
-    ubfx r0, r2, #0, #2
-    strb r0, [r3, #-7]
-    ubfx r0, r5, #0, #2
-    strb r0, [r3, #-6]
-    ubfx r0, r6, #0, #2
-    strb r0, [r3, #-5]
-    ubfx r0, r7, #0, #2
-    strb r0, [r3, #-4]
-    ubfx r0, r8, #0, #2
-    strb r0, [r3, #-3]
-    ubfx r0, r9, #0, #2
-    strb r0, [r3, #-2]
-    ubfx r0, r10, #0, #2
-    strb r0, [r3, #-1]
+    // 51 times
+.L53:
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    and.w r0, r5, #0x00030003
+    and.w r2, r6, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-12]
+    and.w r0, r7, #0x00030003
+    and.w r2, r8, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-8]
+    and.w r0, r9, #0x00030003
+    and.w r2, r10, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-4]
     subs.w r4, r4, #1
-    bne.w .L47
-    ldrsh.w r0, [r1, #0]
-    ldrsh.w r2, [r1, #2]
-    ldrsh.w r4, [r1, #4]
-    ldrsh.w r5, [r1, #6]
+    bne.w .L53
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
     ldrsh.w r1, [r1, #8]
-    ubfx r0, r0, #0, #2
-    strb.w r0, [r3, #0]
-    ubfx r0, r2, #0, #2
-    strb.w r0, [r3, #1]
-    ubfx r0, r4, #0, #2
-    strb.w r0, [r3, #2]
-    ubfx r0, r5, #0, #2
-    strb.w r0, [r3, #3]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #0]
     ubfx r0, r1, #0, #2
-    strb.w r0, [r3, #4]
+    str.w r0, [r3, #4]
     movw r0, #0
-    strb.w r0, [r3, #7]
-    strb.w r0, [r3, #6]
-    strb.w r0, [r3, #5]
+    str.w r0, [r3, #12]
+    str.w r0, [r3, #8]
     mov.w r0, sp
-    addw r0, r0, #824
-    movw r1, #102
-    vmov r2, s1
-    // 102 times
-.L48:
-    ldrsh r3, [r2], #16
-    ldrsh r4, [r2, #-14]
-    ldrsh r5, [r2, #-12]
-    ldrsh r6, [r2, #-10]
-    ldrsh r7, [r2, #-8]
-    ldrsh r8, [r2, #-6]
-    ldrsh r9, [r2, #-4]
-    ldrsh r10, [r2, #-2]
-    ubfx r3, r3, #0, #2
-    strb r3, [r0], #8
-    ubfx r3, r4, #0, #2
-    strb r3, [r0, #-7]
-    ubfx r3, r5, #0, #2
-    strb r3, [r0, #-6]
-    ubfx r3, r6, #0, #2
-    strb r3, [r0, #-5]
-    ubfx r3, r7, #0, #2
-    strb r3, [r0, #-4]
-    ubfx r3, r8, #0, #2
-    strb r3, [r0, #-3]
-    ubfx r3, r9, #0, #2
-    strb r3, [r0, #-2]
-    ubfx r3, r10, #0, #2
-    strb r3, [r0, #-1]
-    subs.w r1, r1, #1
-    bne.w .L48
-    ldrsh.w r1, [r2, #0]
-    ldrsh.w r3, [r2, #2]
-    ldrsh.w r4, [r2, #4]
-    ldrsh.w r5, [r2, #6]
-    ldrsh.w r2, [r2, #8]
-    ubfx r1, r1, #0, #2
-    strb.w r1, [r0, #0]
-    ubfx r1, r3, #0, #2
-    strb.w r1, [r0, #1]
-    ubfx r1, r4, #0, #2
-    strb.w r1, [r0, #2]
-    ubfx r1, r5, #0, #2
-    strb.w r1, [r0, #3]
-    ubfx r1, r2, #0, #2
-    strb.w r1, [r0, #4]
-    movw r1, #0
-    strb.w r1, [r0, #23]
-    strb.w r1, [r0, #22]
-    strb.w r1, [r0, #21]
-    strb.w r1, [r0, #20]
-    strb.w r1, [r0, #19]
-    strb.w r1, [r0, #18]
-    strb.w r1, [r0, #17]
-    strb.w r1, [r0, #16]
-    strb.w r1, [r0, #15]
-    strb.w r1, [r0, #14]
-    strb.w r1, [r0, #13]
-    strb.w r1, [r0, #12]
-    strb.w r1, [r0, #11]
-    strb.w r1, [r0, #10]
-    strb.w r1, [r0, #9]
-    strb.w r1, [r0, #8]
-    strb.w r1, [r0, #7]
-    strb.w r1, [r0, #6]
-    strb.w r1, [r0, #5]
-    movw r0, #0
     mov.w r1, sp
-    addw r1, r1, #1664
-    movw r2, #12
-    // 12 times
-.L49:
-    str.w r0, [r1, #60]
-    str.w r0, [r1, #56]
-    str.w r0, [r1, #52]
-    str.w r0, [r1, #48]
-    str.w r0, [r1, #44]
-    str.w r0, [r1, #40]
-    str.w r0, [r1, #36]
-    str.w r0, [r1, #32]
-    str.w r0, [r1, #28]
-    str.w r0, [r1, #24]
-    str.w r0, [r1, #20]
-    str.w r0, [r1, #16]
-    str.w r0, [r1, #12]
-    str.w r0, [r1, #8]
-    str.w r0, [r1, #4]
-    str r0, [r1], #64
+    addw r1, r1, #1248
+    movw r2, #52
+    // 52 times
+.L54:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #204]
+    ldr.w r5, [r0, #412]
+    ldr.w r6, [r0, #620]
+    str.w r6, [r1, #1664]
+    str.w r5, [r1, #1248]
+    str.w r4, [r1, #416]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #2492]
+    usub8 r8, r4, r6
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #2908]
+    usub8 r3, r3, r4
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #828]
+    usub8 r3, r5, r6
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2076]
+    usub8 r3, r7, r8
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #3324]
     subs.w r2, r2, #1
-    bne.w .L49
-    movw r0, #0
-    str.w r0, [r1, #52]
-    str.w r0, [r1, #48]
-    str.w r0, [r1, #44]
-    str.w r0, [r1, #40]
-    str.w r0, [r1, #36]
-    str.w r0, [r1, #32]
-    str.w r0, [r1, #28]
-    str.w r0, [r1, #24]
-    str.w r0, [r1, #20]
-    str.w r0, [r1, #16]
-    str.w r0, [r1, #12]
-    str.w r0, [r1, #8]
-    str.w r0, [r1, #4]
-    str.w r0, [r1, #0]
+    bne.w .L54
     mov.w r0, sp
+    movw r1, #51
+    vmov r2, s1
+    // 51 times
+.L55:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    and.w r3, r3, #0x00030003
+    and.w r4, r4, #0x00030003
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    and.w r3, r5, #0x00030003
+    and.w r4, r6, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-12]
+    and.w r3, r7, #0x00030003
+    and.w r4, r8, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-8]
+    and.w r3, r9, #0x00030003
+    and.w r4, r10, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L55
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldrsh.w r2, [r2, #8]
+    and.w r1, r1, #0x00030003
+    and.w r3, r3, #0x00030003
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #0]
+    ubfx r1, r2, #0, #2
+    str.w r1, [r0, #4]
+    movw r1, #0
+    str.w r1, [r0, #12]
+    str.w r1, [r0, #8]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #1456
+    movw r2, #52
+    // 52 times
+.L56:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #204]
+    ldr.w r5, [r0, #412]
+    ldr.w r6, [r0, #620]
+    str.w r6, [r1, #1664]
+    str.w r5, [r1, #1248]
+    str.w r4, [r1, #416]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #2492]
+    usub8 r8, r6, r4
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #2908]
+    usub8 r3, r4, r3
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #828]
+    usub8 r3, r6, r5
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2076]
+    usub8 r3, r8, r7
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #3324]
+    subs.w r2, r2, #1
+    bne.w .L56
+    mov.w r0, sp
+    addw r0, r0, #832
+    mov.w r1, sp
+    addw r1, r1, #1248
     mov.w r2, sp
-    addw r2, r2, #824
-    subw r1, r1, #768
-    movw r3, #42
-    // 42 times: 5 words of b
-.L50:
+    addw r2, r2, #1456
+    movw r3, #9
+    // 9 times: leaves
+.L57:
     ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    mov.w r6, #0
+    mov.w r7, #0
+    movw r8, #13
+    vmov s1, r2
+    vmov s2, r3
+    // 13 times
+.L58:
+    mov.w r2, #0
+    ldr r3, [r1], #16
+    ldr r9, [r1, #-12]
+    ldr r10, [r1, #-8]
+    ldr r11, [r1, #-4]
+    umaal r2, r6, r3, r4
+    umaal r6, r7, r3, r5
+    and.w r2, r2, #0x03030303
+    str r2, [r0], #16
+    mov.w r2, #0
+    umaal r2, r6, r9, r4
+    umaal r6, r7, r9, r5
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-12]
+    mov.w r2, #0
+    umaal r2, r6, r10, r4
+    umaal r6, r7, r10, r5
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-8]
+    mov.w r2, #0
+    umaal r2, r6, r11, r4
+    umaal r6, r7, r11, r5
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-4]
+    subs.w r8, r8, #1
+    bne.w .L58
+    and.w r4, r6, #0x03030303
+    str r4, [r0], #-200
+    and.w r4, r7, #0x03030303
+    str.w r4, [r0, #204]
+    subw r1, r1, #208
+    vmov r2, s1
+    addw r2, r2, #8
+    movw r4, #10
+    // 10 times: 5 words of b
+.L59:
+    ldr.w r3, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
     ldr.w r7, [r2, #12]
@@ -5350,271 +5505,215 @@ NAMESPACE(multiply_digits_4):
     mov.w r11, #0
     mov.w r12, #0
     mov.w lr, #0
-    vmov s1, r3
-    movw r3, #12
-    vmov s2, r2
-    vmov s3, r3
-    // 12 times
-.L51:
-    ldr.w r2, [r1, #0]
-    ldr r3, [r0], #68
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    vmov s3, r4
+    movw r4, #13
+    vmov s1, r2
+    vmov s4, r4
+    // 13 times
+.L60:
+    ldr.w r2, [r0, #0]
+    ldr r4, [r1], #16
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1], #68
-    ldr r2, [r1, #-64]
-    ldr r3, [r0, #-64]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0], #16
+    ldr r2, [r0, #-12]
+    ldr r4, [r1, #-12]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-64]
-    ldr r2, [r1, #-60]
-    ldr r3, [r0, #-60]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-12]
+    ldr r2, [r0, #-8]
+    ldr r4, [r1, #-8]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-60]
-    ldr r2, [r1, #-56]
-    ldr r3, [r0, #-56]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-8]
+    ldr r2, [r0, #-4]
+    ldr r4, [r1, #-4]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-56]
-    ldr r2, [r1, #-52]
-    ldr r3, [r0, #-52]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-52]
-    ldr r2, [r1, #-48]
-    ldr r3, [r0, #-48]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-48]
-    ldr r2, [r1, #-44]
-    ldr r3, [r0, #-44]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-44]
-    ldr r2, [r1, #-40]
-    ldr r3, [r0, #-40]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-40]
-    ldr r2, [r1, #-36]
-    ldr r3, [r0, #-36]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-36]
-    ldr r2, [r1, #-32]
-    ldr r3, [r0, #-32]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-32]
-    ldr r2, [r1, #-28]
-    ldr r3, [r0, #-28]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-28]
-    ldr r2, [r1, #-24]
-    ldr r3, [r0, #-24]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-24]
-    ldr r2, [r1, #-20]
-    ldr r3, [r0, #-20]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-20]
-    ldr r2, [r1, #-16]
-    ldr r3, [r0, #-16]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-16]
-    ldr r2, [r1, #-12]
-    ldr r3, [r0, #-12]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-12]
-    ldr r2, [r1, #-8]
-    ldr r3, [r0, #-8]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-8]
-    ldr r2, [r1, #-4]
-    ldr r3, [r0, #-4]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str r2, [r1, #-4]
-    vmov r2, s3
+    str r2, [r0, #-4]
+    vmov r2, s4
     subs.w r2, r2, #1
-    vmov s3, r2
-    bne.w .L51
-    ldr.w r2, [r1, #0]
-    ldr.w r3, [r0, #0]
-    vmov s3, r1
-    ldr.w r1, [r1, #4]
-    vmov s4, r0
-    ldr.w r0, [r0, #4]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    vmov r3, s3
-    str.w r2, [r3, #0]
-    umaal r1, r9, r0, r4
-    umaal r9, r10, r0, r5
-    umaal r10, r11, r0, r6
-    umaal r11, r12, r0, r7
-    umaal r12, lr, r0, r8
-    and.w r4, r1, #0x03030303
-    str.w r4, [r3, #4]
-    and.w r4, r9, #0x03030303
-    str.w r4, [r3, #8]
-    and.w r4, r10, #0x03030303
-    str.w r4, [r3, #12]
-    and.w r4, r11, #0x03030303
-    str.w r4, [r3, #16]
-    and.w r4, r12, #0x03030303
-    str.w r4, [r3, #20]
-    and.w r4, lr, #0x03030303
-    str.w r4, [r3, #24]
-    subw r3, r3, #796
-    vmov r0, s4
-    subw r0, r0, #816
-    vmov r2, s2
+    vmov s4, r2
+    bne.w .L60
+    and.w r3, r9, #0x03030303
+    str r3, [r0], #-188
+    and.w r3, r10, #0x03030303
+    str.w r3, [r0, #192]
+    and.w r3, r11, #0x03030303
+    str.w r3, [r0, #196]
+    and.w r3, r12, #0x03030303
+    str.w r3, [r0, #200]
+    and.w r3, lr, #0x03030303
+    str.w r3, [r0, #204]
+    subw r1, r1, #208
+    vmov r2, s1
     addw r2, r2, #20
-    vmov r4, s1
+    vmov r4, s3
     subs.w r4, r4, #1
-    vmov s3, r3
-    vmov s1, r4
-    vmov r1, s3
-    vmov r3, s1
-    bne.w .L50
+    bne.w .L59
+    addw r0, r0, #208
+    addw r1, r1, #416
+    addw r2, r2, #208
+    vmov r3, s2
+    subs.w r3, r3, #1
+    bne.w .L57
     mov.w r0, sp
-    addw r0, r0, #1664
-    movw r1, #102
-    vmov r2, s0
-    // 102 times
-.L52:
-    ldrb r3, [r0], #8
-    ldrb.w r4, [r0, #813]
-    ldrb r5, [r0, #-7]
-    ldrb.w r6, [r0, #814]
-    ldrb r7, [r0, #-6]
-    ldrb.w r8, [r0, #815]
-    ldrb r9, [r0, #-5]
-    ldrb.w r10, [r0, #816]
-    ldrb r11, [r0, #-4]
-    ldrb.w r12, [r0, #817]
-    ldrb lr, [r0, #-3]
+    addw r0, r0, #832
+    movw r1, #3
+    // 3 times: halves
+.L61:
+    movw r2, #26
+    vmov s1, r1
+    // 26 times
+.L62:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #200]
+    ldr.w r4, [r0, #408]
+    ldr.w r5, [r0, #616]
+    ldr.w r6, [r0, #824]
+    ldr.w r7, [r0, #1032]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #204]
+    ldr.w r10, [r0, #412]
+    ldr.w r11, [r0, #620]
+    ldr.w r12, [r0, #828]
+    ldr.w lr, [r0, #1036]
     add.w r3, r3, r4
-    strh r3, [r2], #16
-    add.w r3, r5, r6
-    strh r3, [r2, #-14]
-    add.w r3, r7, r8
-    strh r3, [r2, #-12]
-    add.w r3, r9, r10
-    strh r3, [r2, #-10]
-    add.w r3, r11, r12
-    ldrb.w r4, [r0, #818]
-    ldrb r5, [r0, #-2]
-    ldrb.w r6, [r0, #819]
-    ldrb r7, [r0, #-1]
-    ldrb.w r8, [r0, #820]
-    strh r3, [r2, #-8]
-    add.w r3, lr, r4
-    strh r3, [r2, #-6]
-    add.w r3, r5, r6
-    strh r3, [r2, #-4]
-    add.w r3, r7, r8
-    strh r3, [r2, #-2]
-    subs.w r1, r1, #1
-    bne.w .L52
-    ldrb.w r1, [r0, #0]
-    ldrb.w r3, [r0, #821]
-    ldrb.w r4, [r0, #1]
-    ldrb.w r5, [r0, #822]
-    ldrb.w r6, [r0, #2]
-    ldrb.w r7, [r0, #823]
-    ldrb.w r8, [r0, #3]
-    ldrb.w r9, [r0, #824]
-    ldrb.w r0, [r0, #4]
+    add.w r1, r1, r6
     add.w r1, r1, r3
-    strh.w r1, [r2, #0]
-    add.w r1, r4, r5
-    strh.w r1, [r2, #2]
-    add.w r1, r6, r7
-    strh.w r1, [r2, #4]
-    add.w r1, r8, r9
-    strh.w r1, [r2, #6]
+    str.w r1, [r0, #200]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    str.w r1, [r0, #408]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    str.w r3, [r0, #204]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    str.w r1, [r0, #412]
+    subs.w r2, r2, #1
+    bne.w .L62
+    addw r0, r0, #1040
+    vmov r1, s1
+    subs.w r1, r1, #1
+    bne.w .L61
+    mov.w r0, sp
+    addw r0, r0, #832
+    movw r1, #52
+    // 52 times
+.L63:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #408]
+    ldr.w r4, [r0, #1240]
+    ldr.w r5, [r0, #1656]
+    ldr.w r6, [r0, #2488]
+    ldr.w r7, [r0, #2904]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #412]
+    ldr.w r10, [r0, #1244]
+    ldr.w r11, [r0, #1660]
+    ldr.w r12, [r0, #2492]
+    ldr.w lr, [r0, #2908]
+    str.w r5, [r0, #1240]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #408]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #824]
+    str.w r11, [r0, #1244]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #412]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #828]
+    subs.w r1, r1, #1
+    bne.w .L63
+    mov.w r0, sp
+    addw r0, r0, #832
+    movw r1, #51
+    vmov r2, s0
+    // 51 times
+.L64:
+    ldr.w r3, [r0, #820]
+    ldr.w r4, [r0, #824]
+    ldr r5, [r0], #16
+    ldr.w r6, [r0, #812]
+    ldr r7, [r0, #-12]
+    ldr.w r8, [r0, #816]
+    ldr r9, [r0, #-8]
+    ldr.w r10, [r0, #820]
+    ldr r11, [r0, #-4]
+    add.w r3, r5, r3, lsr #8
+    add.w r3, r3, r4, lsl #24
+    uxtb16 r5, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r12, r5, r3, lsl #16
+    str r12, [r2], #32
+    pkhtb r3, r3, r5, asr #16
+    str r3, [r2, #-28]
+    add.w r3, r7, r4, lsr #8
+    add.w r3, r3, r6, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-24]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-20]
+    add.w r3, r9, r6, lsr #8
+    add.w r3, r3, r8, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-16]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-12]
+    add.w r3, r11, r8, lsr #8
+    add.w r3, r3, r10, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-8]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-4]
+    subs.w r1, r1, #1
+    bne.w .L64
+    ldr.w r1, [r0, #820]
+    ldr.w r3, [r0, #824]
+    ldr.w r4, [r0, #0]
+    ldrb.w r0, [r0, #4]
+    add.w r1, r4, r1, lsr #8
+    add.w r1, r1, r3, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #0]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #4]
     strh.w r0, [r2, #8]
-    addw sp, sp, #3328
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 932
+    addw sp, sp, #896
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -5633,7 +5732,7 @@ NAMESPACE(unpack_centred):
     .cfi_def_cfa_offset 16; .cfi_offset r4, -16; .cfi_offset r5, -12; .cfi_offset r6, -8; .cfi_offset lr, -4
     movw r2, #102
     // 102 times
-.L53:
+.L65:
     ldr r3, [r1], #12
     ldr r4, [r1, #-8]
     ldr r5, [r1, #-4]
@@ -5658,7 +5757,7 @@ NAMESPACE(unpack_centred):
     sbfx r3, r5, #20, #12
     strh r3, [r0, #-2]
     subs.w r2, r2, #1
-    bne.w .L53
+    bne.w .L65
     ldr.w r2, [r1, #0]
     ldrb.w r3, [r1, #4]
     ldrb.w r1, [r1, #5]
@@ -5690,7 +5789,7 @@ NAMESPACE(pack_fields):
     .cfi_def_cfa_offset 20; .cfi_offset r4, -20; .cfi_offset r5, -16; .cfi_offset r6, -12; .cfi_offset r7, -8; .cfi_offset lr, -4
     movw r2, #102
     // 102 times
-.L54:
+.L66:
     ldr r3, [r1], #16
     ldr r4, [r1, #-12]
     ldr r5, [r1, #-8]
@@ -5716,7 +5815,7 @@ NAMESPACE(pack_fields):
     orr.w r3, r3, r4, lsl #20
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L54
+    bne.w .L66
     ldr.w r2, [r1, #0]
     ldr.w r1, [r1, #4]
     ubfx r3, r2, #0, #12
@@ -5749,7 +5848,7 @@ NAMESPACE(unpack_sort_keys):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #51
     // 51 times
-.L55:
+.L67:
     ldr r3, [r1], #60
     ldr r4, [r1, #-56]
     ldr r5, [r1, #-52]
@@ -5827,7 +5926,7 @@ NAMESPACE(unpack_sort_keys):
     bic.w r3, r8, #3
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L55
+    bne.w .L67
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]

@@ -40,18 +40,18 @@ void small_prepare(int32_t *prepared, const int16_t *b);
 void small_multiply(int16_t *out, const int16_t *a, const int32_t *prepared);
 
 /* out is congruent to a b modulo (3, x^821 - 1). It may be a or b.
- *   out[821]: out [0, 127]
+ *   out[821]: out [0, 182]
  *   a[821]: in [0, 2]
  *   b[821]: in [0, 2] */
-#define MULTIPLY_DIGITS_3_STACK_BYTES 3328
+#define MULTIPLY_DIGITS_3_STACK_BYTES 4992
 #define multiply_digits_3 NAMESPACE(multiply_digits_3)
 void multiply_digits_3(int16_t *out, const int16_t *a, const int16_t *b);
 
 /* out is congruent to a b modulo (4, x^821 - 1). It may be a or b.
- *   out[821]: out [0, 6]
+ *   out[821]: out [0, 51]
  *   a[821]: in [-32768, 32767]
  *   b[821]: in [-32768, 32767] */
-#define MULTIPLY_DIGITS_4_STACK_BYTES 3328
+#define MULTIPLY_DIGITS_4_STACK_BYTES 4992
 #define multiply_digits_4 NAMESPACE(multiply_digits_4)
 void multiply_digits_4(int16_t *out, const int16_t *a, const int16_t *b);
 
@@ -72,5 +72,19 @@ void pack_fields(uint8_t *packed, const int16_t *poly);
  *   packed[3075]: in [0, 255] */
 #define unpack_sort_keys NAMESPACE(unpack_sort_keys)
 void unpack_sort_keys(int32_t *keys, const uint8_t *packed);
+
+#define INVERSION_CHAIN { \
+    {3, ITSELF, 0}, \
+    {9, ITSELF, 0}, \
+    {81, ITSELF, 0}, \
+    {814, ITSELF, 0}, \
+    {3, OPERAND, 0}, \
+    {147, ITSELF, 0}, \
+    {263, ITSELF, 0}, \
+    {205, ITSELF, 0}, \
+    {154, ITSELF, 0}, \
+    {3, OPERAND, 0}, \
+    {542, ITSELF, 1}, \
+    {542, KEPT, 0}}
 
 #endif

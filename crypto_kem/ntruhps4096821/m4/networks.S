@@ -436,622 +436,6 @@ NAMESPACE(divsteps_2):
     .cfi_endproc
     .size NAMESPACE(divsteps_2), . - NAMESPACE(divsteps_2)
 
-// Runs a batch of divsteps modulo 3, and returns delta: see divsteps.h.
-    .section .text.divsteps_3, "ax", %progbits
-    .balign 4
-    .global NAMESPACE(divsteps_3)
-    .type NAMESPACE(divsteps_3), %function
-NAMESPACE(divsteps_3):
-    .cfi_startproc
-    push.w {r4-r11, lr}
-    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
-    ldm.w r0, {r2-r6}
-    mov.w r12, r6
-    // For each array: the base of the chain's offsets, and where to enter it
-    adr.w r6, .L5
-    orr.w r6, r6, #1
-    mov.w r7, #80
-    subw r2, r2, #464
-    mls r3, r3, r7, r6
-    vmov s0, r2
-    vmov s1, r3
-    subw r4, r4, #464
-    mls r5, r5, r7, r6
-    vmov s2, r4
-    vmov s3, r5
-    mov.w r4, #1
-.L6:
-    vmov r0, s0
-    vmov lr, s1
-    ldr.w r7, [r0, #452]
-    ldr.w r8, [r0, #456]
-    ldr.w r9, [r0, #460]
-    eor.w r3, r7, r9
-    mvn.w r3, r3, asr #31
-    asr.w r2, r8, #31
-    rsb.w r10, r1, #0
-    and.w r10, r2, r10, asr #31
-    eor.w r1, r1, r10
-    sub.w r1, r1, r10
-    add.w r1, r1, #1
-    uadd8 r10, r10, r10
-    lsrs.n r5, r4, #2
-    blx lr
-    vmov r0, s2
-    vmov lr, s3
-    lsrs.n r5, r4, #2
-    blx lr
-    subs.w r12, r12, #1
-    bne.w .L6
-    mov.w r0, r1
-    pop.w {r4-r11, pc}
-.L4:
-    ldr.w r6, [r0, #16]
-    ldr.w r7, [r0, #20]
-    ldr.w r8, [r0, #24]
-    ldr.w r9, [r0, #28]
-    str.w r11, [r0, #12]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #16]
-    str.w r7, [r0, #20]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #24]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #32]
-    ldr.w r7, [r0, #36]
-    ldr.w r8, [r0, #40]
-    ldr.w r9, [r0, #44]
-    str.w r11, [r0, #28]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #32]
-    str.w r7, [r0, #36]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #40]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #48]
-    ldr.w r7, [r0, #52]
-    ldr.w r8, [r0, #56]
-    ldr.w r9, [r0, #60]
-    str.w r11, [r0, #44]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #48]
-    str.w r7, [r0, #52]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #56]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #64]
-    ldr.w r7, [r0, #68]
-    ldr.w r8, [r0, #72]
-    ldr.w r9, [r0, #76]
-    str.w r11, [r0, #60]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #64]
-    str.w r7, [r0, #68]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #72]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #80]
-    ldr.w r7, [r0, #84]
-    ldr.w r8, [r0, #88]
-    ldr.w r9, [r0, #92]
-    str.w r11, [r0, #76]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #80]
-    str.w r7, [r0, #84]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #88]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #96]
-    ldr.w r7, [r0, #100]
-    ldr.w r8, [r0, #104]
-    ldr.w r9, [r0, #108]
-    str.w r11, [r0, #92]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #96]
-    str.w r7, [r0, #100]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #104]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #112]
-    ldr.w r7, [r0, #116]
-    ldr.w r8, [r0, #120]
-    ldr.w r9, [r0, #124]
-    str.w r11, [r0, #108]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #112]
-    str.w r7, [r0, #116]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #120]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #128]
-    ldr.w r7, [r0, #132]
-    ldr.w r8, [r0, #136]
-    ldr.w r9, [r0, #140]
-    str.w r11, [r0, #124]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #128]
-    str.w r7, [r0, #132]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #136]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #144]
-    ldr.w r7, [r0, #148]
-    ldr.w r8, [r0, #152]
-    ldr.w r9, [r0, #156]
-    str.w r11, [r0, #140]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #144]
-    str.w r7, [r0, #148]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #152]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #160]
-    ldr.w r7, [r0, #164]
-    ldr.w r8, [r0, #168]
-    ldr.w r9, [r0, #172]
-    str.w r11, [r0, #156]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #160]
-    str.w r7, [r0, #164]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #168]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #176]
-    ldr.w r7, [r0, #180]
-    ldr.w r8, [r0, #184]
-    ldr.w r9, [r0, #188]
-    str.w r11, [r0, #172]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #176]
-    str.w r7, [r0, #180]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #184]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #192]
-    ldr.w r7, [r0, #196]
-    ldr.w r8, [r0, #200]
-    ldr.w r9, [r0, #204]
-    str.w r11, [r0, #188]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #192]
-    str.w r7, [r0, #196]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #200]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #208]
-    ldr.w r7, [r0, #212]
-    ldr.w r8, [r0, #216]
-    ldr.w r9, [r0, #220]
-    str.w r11, [r0, #204]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #208]
-    str.w r7, [r0, #212]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #216]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #224]
-    ldr.w r7, [r0, #228]
-    ldr.w r8, [r0, #232]
-    ldr.w r9, [r0, #236]
-    str.w r11, [r0, #220]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #224]
-    str.w r7, [r0, #228]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #232]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #240]
-    ldr.w r7, [r0, #244]
-    ldr.w r8, [r0, #248]
-    ldr.w r9, [r0, #252]
-    str.w r11, [r0, #236]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #240]
-    str.w r7, [r0, #244]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #248]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #256]
-    ldr.w r7, [r0, #260]
-    ldr.w r8, [r0, #264]
-    ldr.w r9, [r0, #268]
-    str.w r11, [r0, #252]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #256]
-    str.w r7, [r0, #260]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #264]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #272]
-    ldr.w r7, [r0, #276]
-    ldr.w r8, [r0, #280]
-    ldr.w r9, [r0, #284]
-    str.w r11, [r0, #268]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #272]
-    str.w r7, [r0, #276]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #280]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #288]
-    ldr.w r7, [r0, #292]
-    ldr.w r8, [r0, #296]
-    ldr.w r9, [r0, #300]
-    str.w r11, [r0, #284]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #288]
-    str.w r7, [r0, #292]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #296]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #304]
-    ldr.w r7, [r0, #308]
-    ldr.w r8, [r0, #312]
-    ldr.w r9, [r0, #316]
-    str.w r11, [r0, #300]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #304]
-    str.w r7, [r0, #308]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #312]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #320]
-    ldr.w r7, [r0, #324]
-    ldr.w r8, [r0, #328]
-    ldr.w r9, [r0, #332]
-    str.w r11, [r0, #316]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #320]
-    str.w r7, [r0, #324]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #328]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #336]
-    ldr.w r7, [r0, #340]
-    ldr.w r8, [r0, #344]
-    ldr.w r9, [r0, #348]
-    str.w r11, [r0, #332]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #336]
-    str.w r7, [r0, #340]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #344]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #352]
-    ldr.w r7, [r0, #356]
-    ldr.w r8, [r0, #360]
-    ldr.w r9, [r0, #364]
-    str.w r11, [r0, #348]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #352]
-    str.w r7, [r0, #356]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #360]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #368]
-    ldr.w r7, [r0, #372]
-    ldr.w r8, [r0, #376]
-    ldr.w r9, [r0, #380]
-    str.w r11, [r0, #364]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #368]
-    str.w r7, [r0, #372]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #376]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #384]
-    ldr.w r7, [r0, #388]
-    ldr.w r8, [r0, #392]
-    ldr.w r9, [r0, #396]
-    str.w r11, [r0, #380]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #384]
-    str.w r7, [r0, #388]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #392]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #400]
-    ldr.w r7, [r0, #404]
-    ldr.w r8, [r0, #408]
-    ldr.w r9, [r0, #412]
-    str.w r11, [r0, #396]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #400]
-    str.w r7, [r0, #404]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #408]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #416]
-    ldr.w r7, [r0, #420]
-    ldr.w r8, [r0, #424]
-    ldr.w r9, [r0, #428]
-    str.w r11, [r0, #412]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #416]
-    str.w r7, [r0, #420]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #424]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #432]
-    ldr.w r7, [r0, #436]
-    ldr.w r8, [r0, #440]
-    ldr.w r9, [r0, #444]
-    str.w r11, [r0, #428]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #432]
-    str.w r7, [r0, #436]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #440]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-    ldr.w r6, [r0, #448]
-    ldr.w r7, [r0, #452]
-    ldr.w r8, [r0, #456]
-    ldr.w r9, [r0, #460]
-    str.w r11, [r0, #444]
-    and.w r10, r6, r2
-    eor.w r11, r7, r3
-    sel r6, r8, r6
-    sel r7, r9, r7
-    str.w r6, [r0, #448]
-    str.w r7, [r0, #452]
-    eor.w r9, r9, r11
-    eor.w r9, r9, r10
-    and.w r9, r9, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r9
-    adcs.w r8, r8, r8
-    str.w r8, [r0, #456]
-    eor.w r11, r11, r9
-    umaal r11, r5, r11, r4
-.L5:
-    str.w r11, [r0, #460]
-    bx lr
-    .cfi_endproc
-    .size NAMESPACE(divsteps_3), . - NAMESPACE(divsteps_3)
-
 // Sorts 820 signed words in place, in constant time.
     .section .text.sort_keys, "ax", %progbits
     .balign 4
@@ -1065,7 +449,7 @@ NAMESPACE(sort_keys):
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #102
-.L7:
+.L4:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -1160,7 +544,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L7
+    bne.w .L4
     addw r9, lr, #3264
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -1198,9 +582,9 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #28
     movw r12, #51
-.L8:
+.L5:
     movw r11, #2
-.L9:
+.L6:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r10, #32]
     subs.n r7, r0, r1
@@ -1238,15 +622,15 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L9
+    bne.w .L6
     addw r9, r9, #32
     addw r10, r10, #96
     subs.w r12, r12, #1
-    bne.w .L8
+    bne.w .L5
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #102
-.L10:
+.L7:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -1313,7 +697,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L10
+    bne.w .L7
     addw r9, lr, #3264
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -1343,9 +727,9 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #28
     movw r12, #25
-.L11:
+.L8:
     movw r11, #4
-.L12:
+.L9:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r10, #64]
@@ -1397,14 +781,14 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L12
+    bne.w .L9
     addw r9, r9, #96
     addw r10, r10, #160
     subs.w r12, r12, #1
-    bne.w .L11
+    bne.w .L8
     addw r9, lr, #3200
     movw r11, #2
-.L13:
+.L10:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     subs.n r7, r0, r1
@@ -1422,11 +806,11 @@ NAMESPACE(sort_keys):
     str.w r1, [r9, #32]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L13
+    bne.w .L10
     addw r9, lr, #3216
     addw r10, lr, #3212
     movw r11, #2
-.L14:
+.L11:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r10, #64]
@@ -1458,11 +842,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L14
+    bne.w .L11
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #102
-.L15:
+.L12:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -1529,7 +913,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L15
+    bne.w .L12
     addw r9, lr, #3264
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -1559,9 +943,9 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #28
     movw r12, #12
-.L16:
+.L13:
     movw r11, #8
-.L17:
+.L14:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1628,15 +1012,15 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L17
+    bne.w .L14
     addw r9, r9, #224
     addw r10, r10, #288
     subs.w r12, r12, #1
-    bne.w .L16
+    bne.w .L13
     addw r9, lr, #3072
     addw r10, lr, #3100
     movw r11, #4
-.L18:
+.L15:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1679,11 +1063,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L18
+    bne.w .L15
     addw r9, lr, #3088
     addw r10, lr, #3084
     movw r11, #4
-.L19:
+.L16:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1736,11 +1120,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L19
+    bne.w .L16
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #102
-.L20:
+.L17:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -1807,7 +1191,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L20
+    bne.w .L17
     addw r9, lr, #3264
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -1837,9 +1221,9 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #252
     movw r12, #6
-.L21:
+.L18:
     movw r11, #16
-.L22:
+.L19:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r10, #256]
     subs.n r7, r0, r1
@@ -1877,17 +1261,17 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L22
+    bne.w .L19
     addw r9, r9, #256
     addw r10, r10, #768
     subs.w r12, r12, #1
-    bne.w .L21
+    bne.w .L18
     // Blocks of 64, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #12
-.L23:
+.L20:
     movw r11, #8
-.L24:
+.L21:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -1953,13 +1337,13 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L24
+    bne.w .L21
     addw r9, r9, #224
     subs.w r12, r12, #1
-    bne.w .L23
+    bne.w .L20
     addw r9, lr, #3072
     movw r11, #4
-.L25:
+.L22:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2011,10 +1395,10 @@ NAMESPACE(sort_keys):
     str.w r6, [r9, #192]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L25
+    bne.w .L22
     addw r9, lr, #3088
     movw r11, #4
-.L26:
+.L23:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2056,11 +1440,11 @@ NAMESPACE(sort_keys):
     str.w r5, [r9, #160]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L26
+    bne.w .L23
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #102
-.L27:
+.L24:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -2127,7 +1511,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L27
+    bne.w .L24
     addw r9, lr, #3264
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -2157,9 +1541,9 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #252
     movw r12, #3
-.L28:
+.L25:
     movw r11, #32
-.L29:
+.L26:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r10, #512]
@@ -2211,17 +1595,17 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L29
+    bne.w .L26
     addw r9, r9, #768
     addw r10, r10, #1280
     subs.w r12, r12, #1
-    bne.w .L28
+    bne.w .L25
     // Blocks of 64, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #12
-.L30:
+.L27:
     movw r11, #8
-.L31:
+.L28:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2287,13 +1671,13 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L31
+    bne.w .L28
     addw r9, r9, #224
     subs.w r12, r12, #1
-    bne.w .L30
+    bne.w .L27
     addw r9, lr, #3072
     movw r11, #4
-.L32:
+.L29:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2345,10 +1729,10 @@ NAMESPACE(sort_keys):
     str.w r6, [r9, #192]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L32
+    bne.w .L29
     addw r9, lr, #3088
     movw r11, #4
-.L33:
+.L30:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2390,11 +1774,11 @@ NAMESPACE(sort_keys):
     str.w r5, [r9, #160]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L33
+    bne.w .L30
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #102
-.L34:
+.L31:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -2461,7 +1845,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L34
+    bne.w .L31
     addw r9, lr, #3264
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -2491,7 +1875,7 @@ NAMESPACE(sort_keys):
     add.w r9, lr, #0
     addw r10, lr, #252
     movw r11, #64
-.L35:
+.L32:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r9, #512]
@@ -2558,10 +1942,10 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L35
+    bne.w .L32
     addw r9, lr, #2048
     movw r11, #12
-.L36:
+.L33:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r9, #512]
@@ -2587,11 +1971,11 @@ NAMESPACE(sort_keys):
     str.w r3, [r9, #768]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L36
+    bne.w .L33
     addw r9, lr, #2096
     addw r10, lr, #2252
     movw r11, #52
-.L37:
+.L34:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r9, #512]
@@ -2624,13 +2008,13 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L37
+    bne.w .L34
     // Blocks of 64, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #12
-.L38:
+.L35:
     movw r11, #8
-.L39:
+.L36:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2696,13 +2080,13 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L39
+    bne.w .L36
     addw r9, r9, #224
     subs.w r12, r12, #1
-    bne.w .L38
+    bne.w .L35
     addw r9, lr, #3072
     movw r11, #4
-.L40:
+.L37:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2754,10 +2138,10 @@ NAMESPACE(sort_keys):
     str.w r6, [r9, #192]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L40
+    bne.w .L37
     addw r9, lr, #3088
     movw r11, #4
-.L41:
+.L38:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -2799,11 +2183,11 @@ NAMESPACE(sort_keys):
     str.w r5, [r9, #160]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L41
+    bne.w .L38
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #102
-.L42:
+.L39:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -2870,7 +2254,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L42
+    bne.w .L39
     addw r9, lr, #3264
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
@@ -2900,7 +2284,7 @@ NAMESPACE(sort_keys):
     addw r9, lr, #816
     addw r10, lr, #1228
     movw r11, #77
-.L43:
+.L40:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r10, #2048]
     subs.n r7, r0, r1
@@ -2938,11 +2322,11 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     sub.w r10, r10, #4
     subs.w r11, r11, #1
-    bne.w .L43
+    bne.w .L40
     // Blocks of 512, 8 keys at a time
     add.w r9, lr, #0
     movw r11, #64
-.L44:
+.L41:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r9, #512]
@@ -3008,10 +2392,10 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #1792]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L44
+    bne.w .L41
     addw r9, lr, #2048
     movw r11, #52
-.L45:
+.L42:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r9, #512]
@@ -3043,10 +2427,10 @@ NAMESPACE(sort_keys):
     str.w r4, [r9, #1024]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L45
+    bne.w .L42
     addw r9, lr, #2256
     movw r11, #12
-.L46:
+.L43:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #256]
     ldr.w r2, [r9, #512]
@@ -3072,13 +2456,13 @@ NAMESPACE(sort_keys):
     str.w r3, [r9, #768]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L46
+    bne.w .L43
     // Blocks of 64, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #12
-.L47:
+.L44:
     movw r11, #8
-.L48:
+.L45:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -3144,13 +2528,13 @@ NAMESPACE(sort_keys):
     str.w r8, [r9, #224]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L48
+    bne.w .L45
     addw r9, r9, #224
     subs.w r12, r12, #1
-    bne.w .L47
+    bne.w .L44
     addw r9, lr, #3072
     movw r11, #4
-.L49:
+.L46:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -3202,10 +2586,10 @@ NAMESPACE(sort_keys):
     str.w r6, [r9, #192]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L49
+    bne.w .L46
     addw r9, lr, #3088
     movw r11, #4
-.L50:
+.L47:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #32]
     ldr.w r2, [r9, #64]
@@ -3247,11 +2631,11 @@ NAMESPACE(sort_keys):
     str.w r5, [r9, #160]
     str r0, [r9], #4
     subs.w r11, r11, #1
-    bne.w .L50
+    bne.w .L47
     // Blocks of 8, 8 keys at a time
     add.w r9, lr, #0
     movw r12, #102
-.L51:
+.L48:
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]
     ldr.w r2, [r9, #8]
@@ -3318,7 +2702,7 @@ NAMESPACE(sort_keys):
     str r0, [r9], #4
     addw r9, r9, #28
     subs.w r12, r12, #1
-    bne.w .L51
+    bne.w .L48
     addw r9, lr, #3264
     ldr.w r0, [r9, #0]
     ldr.w r1, [r9, #4]

@@ -4088,7 +4088,7 @@ any_multiply_table0:
     .size any_multiply_table0, . - any_multiply_table0
 
 // out is congruent to a b modulo (3, x^701 - 1). It may be a or b.
-//   out[701]: out [0, 127]
+//   out[701]: out [0, 238]
 //   a[701]: in [0, 2]
 //   b[701]: in [0, 2]
     .section .text.multiply_digits_3, "ax", %progbits
@@ -4099,776 +4099,1656 @@ NAMESPACE(multiply_digits_3):
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
-    vpush {s16-s17}
-    .cfi_def_cfa_offset 44; .cfi_offset 264, -44
-    subw sp, sp, #2848
-    .cfi_def_cfa_offset 2892
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #128
+    .cfi_def_cfa_offset 4260
     mov.w r3, sp
-    movw r4, #87
+    movw r4, #43
     vmov s0, r0
     vmov s1, r2
-    // 87 times
+    // 43 times
 .L12:
-    ldrsh r0, [r1], #16
-    ldrsh r2, [r1, #-14]
-    ldrsh r5, [r1, #-12]
-    ldrsh r6, [r1, #-10]
-    ldrsh r7, [r1, #-8]
-    ldrsh r8, [r1, #-6]
-    ldrsh r9, [r1, #-4]
-    ldrsh r10, [r1, #-2]
-    strb r0, [r3], #8
-    strb r2, [r3, #-7]
-    strb r5, [r3, #-6]
-    strb r6, [r3, #-5]
-    strb r7, [r3, #-4]
-    strb r8, [r3, #-3]
-    strb r9, [r3, #-2]
-    strb r10, [r3, #-1]
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    pkhbt r0, r5, r6, lsl #16
+    pkhtb r2, r6, r5, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-12]
+    pkhbt r0, r7, r8, lsl #16
+    pkhtb r2, r8, r7, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-8]
+    pkhbt r0, r9, r10, lsl #16
+    pkhtb r2, r10, r9, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-4]
     subs.w r4, r4, #1
     bne.w .L12
-    ldrsh.w r0, [r1, #0]
-    ldrsh.w r2, [r1, #2]
-    ldrsh.w r4, [r1, #4]
-    ldrsh.w r5, [r1, #6]
-    ldrsh.w r1, [r1, #8]
-    strb.w r0, [r3, #0]
-    strb.w r2, [r3, #1]
-    strb.w r4, [r3, #2]
-    strb.w r5, [r3, #3]
-    strb.w r1, [r3, #4]
-    movw r0, #0
-    strb.w r0, [r3, #7]
-    strb.w r0, [r3, #6]
-    strb.w r0, [r3, #5]
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
+    ldr.w r4, [r1, #8]
+    ldr.w r5, [r1, #12]
+    ldr.w r6, [r1, #16]
+    ldr.w r7, [r1, #20]
+    ldrsh.w r1, [r1, #24]
+    pkhbt r8, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r8, r0, lsl #8
+    str.w r0, [r3, #0]
+    pkhbt r0, r4, r5, lsl #16
+    pkhtb r2, r5, r4, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str.w r0, [r3, #4]
+    pkhbt r0, r6, r7, lsl #16
+    pkhtb r2, r7, r6, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str.w r0, [r3, #8]
+    str.w r1, [r3, #12]
     mov.w r0, sp
-    addw r0, r0, #704
-    movw r1, #87
-    vmov r2, s1
-    // 87 times
-.L13:
-    ldrsh r3, [r2], #16
-    ldrsh r4, [r2, #-14]
-    ldrsh r5, [r2, #-12]
-    ldrsh r6, [r2, #-10]
-    ldrsh r7, [r2, #-8]
-    ldrsh r8, [r2, #-6]
-    ldrsh r9, [r2, #-4]
-    ldrsh r10, [r2, #-2]
-    strb r3, [r0], #8
-    strb r4, [r0, #-7]
-    strb r5, [r0, #-6]
-    strb r6, [r0, #-5]
-    strb r7, [r0, #-4]
-    strb r8, [r0, #-3]
-    strb r9, [r0, #-2]
-    strb r10, [r0, #-1]
-    subs.w r1, r1, #1
-    bne.w .L13
-    ldrsh.w r1, [r2, #0]
-    ldrsh.w r3, [r2, #2]
-    ldrsh.w r4, [r2, #4]
-    ldrsh.w r5, [r2, #6]
-    ldrsh.w r2, [r2, #8]
-    strb.w r1, [r0, #0]
-    strb.w r3, [r0, #1]
-    strb.w r4, [r0, #2]
-    strb.w r5, [r0, #3]
-    strb.w r2, [r0, #4]
-    movw r1, #0
-    strb.w r1, [r0, #23]
-    strb.w r1, [r0, #22]
-    strb.w r1, [r0, #21]
-    strb.w r1, [r0, #20]
-    strb.w r1, [r0, #19]
-    strb.w r1, [r0, #18]
-    strb.w r1, [r0, #17]
-    strb.w r1, [r0, #16]
-    strb.w r1, [r0, #15]
-    strb.w r1, [r0, #14]
-    strb.w r1, [r0, #13]
-    strb.w r1, [r0, #12]
-    strb.w r1, [r0, #11]
-    strb.w r1, [r0, #10]
-    strb.w r1, [r0, #9]
-    strb.w r1, [r0, #8]
-    strb.w r1, [r0, #7]
-    strb.w r1, [r0, #6]
-    strb.w r1, [r0, #5]
-    movw r0, #0
     mov.w r1, sp
-    addw r1, r1, #1424
-    movw r2, #11
-    // 11 times
-.L14:
-    str.w r0, [r1, #60]
-    str.w r0, [r1, #56]
-    str.w r0, [r1, #52]
-    str.w r0, [r1, #48]
-    str.w r0, [r1, #44]
-    str.w r0, [r1, #40]
-    str.w r0, [r1, #36]
-    str.w r0, [r1, #32]
-    str.w r0, [r1, #28]
-    str.w r0, [r1, #24]
-    str.w r0, [r1, #20]
-    str.w r0, [r1, #16]
-    str.w r0, [r1, #12]
-    str.w r0, [r1, #8]
-    str.w r0, [r1, #4]
-    str r0, [r1], #64
+    addw r1, r1, #1056
+    movw r2, #44
+    // 44 times
+.L13:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #172]
+    ldr.w r5, [r0, #348]
+    ldr.w r6, [r0, #524]
+    str.w r6, [r1, #1408]
+    str.w r5, [r1, #1056]
+    str.w r4, [r1, #352]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #2108]
+    usub8 r8, r4, r6
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #2460]
+    usub8 r3, r3, r4
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #700]
+    usub8 r3, r5, r6
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #1756]
+    usub8 r3, r7, r8
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2812]
     subs.w r2, r2, #1
-    bne.w .L14
+    bne.w .L13
     mov.w r0, sp
-    mov.w r2, sp
-    addw r2, r2, #704
-    subw r1, r1, #704
-    movw r3, #18
-    // 18 times: 10 words of b
+    movw r1, #43
+    vmov r2, s1
+    // 43 times
+.L14:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    pkhbt r3, r5, r6, lsl #16
+    pkhtb r4, r6, r5, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-12]
+    pkhbt r3, r7, r8, lsl #16
+    pkhtb r4, r8, r7, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-8]
+    pkhbt r3, r9, r10, lsl #16
+    pkhtb r4, r10, r9, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L14
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldr.w r4, [r2, #8]
+    ldr.w r5, [r2, #12]
+    ldr.w r6, [r2, #16]
+    ldr.w r7, [r2, #20]
+    ldrsh.w r2, [r2, #24]
+    pkhbt r8, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r8, r1, lsl #8
+    str.w r1, [r0, #0]
+    pkhbt r1, r4, r5, lsl #16
+    pkhtb r3, r5, r4, asr #16
+    orr.w r1, r1, r3, lsl #8
+    str.w r1, [r0, #4]
+    pkhbt r1, r6, r7, lsl #16
+    pkhtb r3, r7, r6, asr #16
+    orr.w r1, r1, r3, lsl #8
+    str.w r1, [r0, #8]
+    str.w r2, [r0, #12]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #1232
+    movw r2, #44
+    // 44 times
 .L15:
-    ldr.w r4, [r2, #0]
-    ldr.w r5, [r2, #4]
-    ldr.w r6, [r2, #8]
-    ldr.w r7, [r2, #12]
-    ldr.w r8, [r2, #16]
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #172]
+    ldr.w r5, [r0, #348]
+    ldr.w r6, [r0, #524]
+    str.w r6, [r1, #1408]
+    str.w r5, [r1, #1056]
+    str.w r4, [r1, #352]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #2108]
+    usub8 r8, r6, r4
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #2460]
+    usub8 r3, r4, r3
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #700]
+    usub8 r3, r6, r5
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #1756]
+    usub8 r3, r8, r7
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2812]
+    subs.w r2, r2, #1
+    bne.w .L15
+    mov.w r0, sp
+    addw r0, r0, #1232
+    mov.w r1, sp
+    addw r1, r1, #704
+    mov.w r2, sp
+    addw r2, r2, #1056
+    movw r3, #9
+    // 9 times: leaves
+.L16:
+    ldr r4, [r0], #16
+    ldr r5, [r0, #-12]
+    ldr r6, [r0, #-8]
+    ldr r7, [r0, #-4]
+    ldr.w r8, [r2, #0]
+    ldr.w r9, [r2, #4]
+    ldr.w r10, [r2, #8]
+    ldr.w r11, [r2, #12]
+    ldr.w r12, [r2, #16]
+    mov.w lr, #0
+    vmov s1, r3
+    mov.w r3, #0
+    vmov s2, r0
+    mov.w r0, #0
+    vmov s3, r2
+    mov.w r2, #0
+    vmov s4, r12
+    mov.w r12, #0
+    umaal r12, lr, r8, r4
+    str r12, [r1], #16
+    umaal lr, r3, r8, r5
+    umaal r3, r0, r8, r6
+    umaal r0, r2, r8, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str r8, [r1, #-12]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    umaal r8, lr, r10, r4
+    str r8, [r1, #-8]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str r8, [r1, #-4]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    vmov r9, s4
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #0]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    vmov r9, s3
+    ldr.w r10, [r9, #20]
+    ldr.w r11, [r9, #24]
+    ldr.w r12, [r9, #28]
+    vmov s4, r12
+    ldr.w r12, [r9, #32]
+    ldr.w r9, [r9, #36]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #4]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #8]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    vmov r10, s4
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #12]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #16]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #20]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    vmov r9, s3
+    ldr.w r10, [r9, #40]
+    ldr.w r11, [r9, #44]
+    ldr.w r12, [r9, #48]
+    vmov s4, r12
+    ldr.w r12, [r9, #52]
+    ldr.w r9, [r9, #56]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #24]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #28]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    vmov r10, s4
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #32]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #36]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #40]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    vmov r9, s3
+    ldr.w r10, [r9, #60]
+    ldr.w r11, [r9, #64]
+    ldr.w r12, [r9, #68]
+    vmov s4, r12
+    ldr.w r12, [r9, #72]
+    ldr.w r9, [r9, #76]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #44]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #48]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    vmov r10, s4
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #52]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #56]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #60]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    vmov r9, s3
+    ldr.w r10, [r9, #80]
+    ldr.w r11, [r9, #84]
+    ldr.w r12, [r9, #88]
+    vmov s4, r12
+    ldr.w r12, [r9, #92]
+    ldr.w r9, [r9, #96]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #64]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #68]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    vmov r10, s4
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #72]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #76]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #80]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    vmov r9, s3
+    ldr.w r10, [r9, #100]
+    ldr.w r11, [r9, #104]
+    ldr.w r12, [r9, #108]
+    vmov s4, r12
+    ldr.w r12, [r9, #112]
+    ldr.w r9, [r9, #116]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #84]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #88]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    vmov r10, s4
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #92]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #96]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #100]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    vmov r9, s3
+    ldr.w r10, [r9, #120]
+    ldr.w r11, [r9, #124]
+    ldr.w r12, [r9, #128]
+    vmov s4, r12
+    ldr.w r12, [r9, #132]
+    ldr.w r9, [r9, #136]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #104]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #108]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    vmov r10, s4
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #112]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #116]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #120]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    vmov r9, s3
+    ldr.w r10, [r9, #140]
+    ldr.w r11, [r9, #144]
+    ldr.w r12, [r9, #148]
+    vmov s4, r12
+    ldr.w r12, [r9, #152]
+    ldr.w r9, [r9, #156]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #124]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #128]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    vmov r10, s4
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #132]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #136]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #140]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    vmov r9, s3
+    ldr.w r10, [r9, #160]
+    ldr.w r11, [r9, #164]
+    ldr.w r12, [r9, #168]
+    ldr.w r9, [r9, #172]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #144]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #148]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #152]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #156]
+    umaal lr, r3, r9, r5
+    str.w lr, [r1, #160]
+    umaal r3, r0, r9, r6
+    str.w r3, [r1, #164]
+    umaal r0, r2, r9, r7
+    str.w r2, [r1, #172]
+    str.w r0, [r1, #168]
+    movw r4, #4
+    vmov s4, r4
+    vmov r2, s3
+    // 4 times: 10 words of b
+.L17:
+    vmov r0, s2
+    ldr r3, [r0], #40
+    ldr r4, [r0, #-36]
+    ldr r5, [r0, #-32]
+    ldr r6, [r0, #-28]
+    ldr r7, [r0, #-24]
+    ldr.w r8, [r1, #0]
     mov.w r9, #0
     mov.w r10, #0
     mov.w r11, #0
     mov.w r12, #0
     mov.w lr, #0
-    vmov s1, r3
-    movw r3, #10
-    vmov s2, r2
-    vmov s3, r3
-    // 10 times
-.L16:
-    ldr.w r2, [r1, #0]
-    ldr r3, [r0], #68
-    umaal r2, r9, r3, r4
-    str r2, [r1], #68
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-64]
-    ldr r3, [r0, #-64]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-64]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-60]
-    ldr r3, [r0, #-60]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-60]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-56]
-    ldr r3, [r0, #-56]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-56]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-52]
-    ldr r3, [r0, #-52]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-52]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-48]
-    ldr r3, [r0, #-48]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-48]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-44]
-    ldr r3, [r0, #-44]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-44]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-40]
-    ldr r3, [r0, #-40]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-40]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-36]
-    ldr r3, [r0, #-36]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-36]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-32]
-    ldr r3, [r0, #-32]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-32]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-28]
-    ldr r3, [r0, #-28]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-28]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-24]
-    ldr r3, [r0, #-24]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-24]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-20]
-    ldr r3, [r0, #-20]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-20]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-16]
-    ldr r3, [r0, #-16]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-16]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-12]
-    ldr r3, [r0, #-12]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-12]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-8]
-    ldr r3, [r0, #-8]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-8]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    ldr r2, [r1, #-4]
-    ldr r3, [r0, #-4]
-    umaal r2, r9, r3, r4
-    str r2, [r1, #-4]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    vmov r2, s3
-    subs.w r2, r2, #1
-    vmov s3, r2
-    bne.w .L16
-    ldr.w r2, [r1, #0]
-    ldr.w r3, [r0, #0]
-    vmov s3, r8
-    ldr.w r8, [r1, #4]
-    vmov s4, r8
-    ldr.w r8, [r0, #4]
-    vmov s5, r8
-    ldr.w r8, [r1, #8]
-    vmov s6, r8
-    ldr.w r8, [r0, #8]
-    vmov s7, r8
-    ldr.w r8, [r1, #12]
-    vmov s8, r8
-    ldr.w r8, [r0, #12]
-    vmov s9, r8
-    ldr.w r8, [r1, #16]
-    vmov s10, r8
-    ldr.w r8, [r0, #16]
-    vmov s11, r8
-    ldr.w r8, [r1, #20]
-    vmov s12, r0
-    ldr.w r0, [r0, #20]
-    vmov s13, r8
-    vmov r8, s2
-    vmov s14, r0
-    ldr.w r0, [r8, #20]
-    vmov s15, r0
-    ldr.w r0, [r8, #24]
-    umaal r2, r9, r3, r4
-    str.w r2, [r1, #0]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    vmov r2, s3
-    umaal r12, lr, r3, r2
-    vmov r3, s4
-    vmov s16, r0
-    vmov r0, s5
-    umaal r3, r9, r0, r4
-    str.w r3, [r1, #4]
-    umaal r9, r10, r0, r5
-    umaal r10, r11, r0, r6
-    umaal r11, r12, r0, r7
-    umaal r12, lr, r0, r2
-    vmov r0, s6
-    vmov r3, s7
-    umaal r0, r9, r3, r4
+    vmov s2, r0
+    ldr.w r0, [r2, #0]
+    umaal r8, r9, r0, r3
+    str.w r8, [r1, #0]
+    umaal r9, r10, r0, r4
+    umaal r10, r11, r0, r5
+    umaal r11, r12, r0, r6
+    umaal r12, lr, r0, r7
+    ldr.w r0, [r1, #4]
+    ldr.w r8, [r2, #4]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #4]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #8]
+    ldr.w r8, [r2, #8]
+    umaal r0, r9, r8, r3
     str.w r0, [r1, #8]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r2
-    vmov r0, s8
-    vmov r3, s9
-    umaal r0, r9, r3, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #12]
+    ldr.w r8, [r2, #12]
+    umaal r0, r9, r8, r3
     str.w r0, [r1, #12]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r2
-    vmov r0, s10
-    vmov r3, s11
-    umaal r0, r9, r3, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #16]
+    ldr.w r8, [r2, #16]
+    umaal r0, r9, r8, r3
     str.w r0, [r1, #16]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r2
-    vmov r0, s13
-    vmov r3, s14
-    umaal r0, r9, r3, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #20]
+    ldr.w r8, [r2, #20]
+    umaal r0, r9, r8, r3
     str.w r0, [r1, #20]
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r2
-    and.w r4, r9, #0xF0F0F0F0
-    sub.w r5, r9, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #24]
-    and.w r4, r10, #0xF0F0F0F0
-    sub.w r5, r10, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #28]
-    and.w r4, r11, #0xF0F0F0F0
-    sub.w r5, r11, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #32]
-    and.w r4, r12, #0xF0F0F0F0
-    sub.w r5, r12, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #36]
-    and.w r4, lr, #0xF0F0F0F0
-    sub.w r5, lr, r4
-    add.w r5, r5, r4, lsr #4
-    ldr.w r4, [r8, #28]
-    ldr.w r6, [r8, #32]
-    ldr.w r7, [r8, #36]
-    str.w r5, [r1, #40]
-    mov.w r5, #0
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #24]
+    ldr.w r8, [r2, #24]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #24]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #28]
+    ldr.w r8, [r2, #28]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #28]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #32]
+    ldr.w r8, [r2, #32]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #32]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #36]
+    ldr.w r8, [r2, #36]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #36]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #40]
+    ldr.w r8, [r2, #40]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #40]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #44]
+    ldr.w r8, [r2, #44]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #44]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #48]
+    ldr.w r8, [r2, #48]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #48]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #52]
+    ldr.w r8, [r2, #52]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #52]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #56]
+    ldr.w r8, [r2, #56]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #56]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #60]
+    ldr.w r8, [r2, #60]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #60]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #64]
+    ldr.w r8, [r2, #64]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #64]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #68]
+    ldr.w r8, [r2, #68]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #68]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #72]
+    ldr.w r8, [r2, #72]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #72]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #76]
+    ldr.w r8, [r2, #76]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #76]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #80]
+    ldr.w r8, [r2, #80]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #80]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #84]
+    ldr.w r8, [r2, #84]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #84]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #88]
+    ldr.w r8, [r2, #88]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #88]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #92]
+    ldr.w r8, [r2, #92]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #92]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #96]
+    ldr.w r8, [r2, #96]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #96]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #100]
+    ldr.w r8, [r2, #100]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #100]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #104]
+    ldr.w r8, [r2, #104]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #104]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #108]
+    ldr.w r8, [r2, #108]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #108]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #112]
+    ldr.w r8, [r2, #112]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #112]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #116]
+    ldr.w r8, [r2, #116]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #116]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #120]
+    ldr.w r8, [r2, #120]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #120]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #124]
+    ldr.w r8, [r2, #124]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #124]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #128]
+    ldr.w r8, [r2, #128]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #128]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #132]
+    ldr.w r8, [r2, #132]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #132]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #136]
+    ldr.w r8, [r2, #136]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #136]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #140]
+    ldr.w r8, [r2, #140]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #140]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #144]
+    ldr.w r8, [r2, #144]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #144]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #148]
+    ldr.w r8, [r2, #148]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #148]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #152]
+    ldr.w r8, [r2, #152]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #152]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #156]
+    ldr.w r8, [r2, #156]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #156]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #160]
+    ldr.w r8, [r2, #160]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #160]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #164]
+    ldr.w r8, [r2, #164]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #164]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #168]
+    ldr.w r8, [r2, #168]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #168]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #172]
+    ldr.w r8, [r2, #172]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #172]
+    umaal r9, r10, r8, r4
+    str.w r9, [r1, #176]
+    umaal r10, r11, r8, r5
+    str.w r10, [r1, #180]
+    umaal r11, r12, r8, r6
+    str.w r11, [r1, #184]
+    umaal r12, lr, r8, r7
+    str.w lr, [r1, #192]
+    vmov r0, s2
+    ldr r3, [r0, #-20]
+    ldr r4, [r0, #-16]
+    ldr r5, [r0, #-12]
+    ldr r6, [r0, #-8]
+    ldr r7, [r0, #-4]
+    ldr.w r8, [r1, #20]
+    str.w r12, [r1, #188]
     mov.w r9, #0
     mov.w r10, #0
     mov.w r11, #0
     mov.w r12, #0
-    subw r1, r1, #660
-    vmov r0, s12
-    subw r0, r0, #680
-    movw lr, #10
-    vmov s3, lr
-    vmov r8, s15
-    vmov lr, s16
-    // 10 times
-.L17:
-    ldr.w r2, [r1, #0]
-    ldr r3, [r0], #68
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1], #68
-    ldr r2, [r1, #-64]
-    ldr r3, [r0, #-64]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-64]
-    ldr r2, [r1, #-60]
-    ldr r3, [r0, #-60]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-60]
-    ldr r2, [r1, #-56]
-    ldr r3, [r0, #-56]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-56]
-    ldr r2, [r1, #-52]
-    ldr r3, [r0, #-52]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-52]
-    ldr r2, [r1, #-48]
-    ldr r3, [r0, #-48]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-48]
-    ldr r2, [r1, #-44]
-    ldr r3, [r0, #-44]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-44]
-    ldr r2, [r1, #-40]
-    ldr r3, [r0, #-40]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-40]
-    ldr r2, [r1, #-36]
-    ldr r3, [r0, #-36]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-36]
-    ldr r2, [r1, #-32]
-    ldr r3, [r0, #-32]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-32]
-    ldr r2, [r1, #-28]
-    ldr r3, [r0, #-28]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-28]
-    ldr r2, [r1, #-24]
-    ldr r3, [r0, #-24]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-24]
-    ldr r2, [r1, #-20]
-    ldr r3, [r0, #-20]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-20]
-    ldr r2, [r1, #-16]
-    ldr r3, [r0, #-16]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-16]
-    ldr r2, [r1, #-12]
-    ldr r3, [r0, #-12]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-12]
-    ldr r2, [r1, #-8]
-    ldr r3, [r0, #-8]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-8]
-    ldr r2, [r1, #-4]
-    ldr r3, [r0, #-4]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str r2, [r1, #-4]
-    vmov r2, s3
-    subs.w r2, r2, #1
-    vmov s3, r2
-    bne.w .L17
-    ldr.w r2, [r1, #0]
-    ldr.w r3, [r0, #0]
-    vmov s3, r7
-    ldr.w r7, [r1, #4]
-    vmov s4, r7
-    ldr.w r7, [r0, #4]
-    vmov s5, r7
-    ldr.w r7, [r1, #8]
-    vmov s6, r7
-    ldr.w r7, [r0, #8]
-    vmov s7, r7
-    ldr.w r7, [r1, #12]
-    vmov s8, r7
-    ldr.w r7, [r0, #12]
-    vmov s9, r7
-    ldr.w r7, [r1, #16]
-    vmov s10, r7
-    ldr.w r7, [r0, #16]
-    vmov s11, r7
-    ldr.w r7, [r1, #20]
-    vmov s12, r0
-    ldr.w r0, [r0, #20]
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    vmov s13, r7
-    vmov r7, s3
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str.w r2, [r1, #0]
-    vmov r2, s4
-    vmov r3, s5
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str.w r2, [r1, #4]
-    vmov r2, s6
-    vmov r3, s7
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str.w r2, [r1, #8]
-    vmov r2, s8
-    vmov r3, s9
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str.w r2, [r1, #12]
-    vmov r2, s10
-    vmov r3, s11
-    umaal r2, r5, r3, r8
-    umaal r5, r9, r3, lr
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    and.w r3, r2, #0xF0F0F0F0
-    sub.w r2, r2, r3
-    add.w r2, r2, r3, lsr #4
-    str.w r2, [r1, #16]
-    vmov r2, s13
-    umaal r2, r5, r0, r8
-    umaal r5, r9, r0, lr
+    mov.w lr, #0
+    ldr.w r0, [r2, #0]
+    umaal r8, r9, r0, r3
     umaal r9, r10, r0, r4
-    umaal r10, r11, r0, r6
-    umaal r11, r12, r0, r7
-    and.w r4, r2, #0xF0F0F0F0
-    sub.w r6, r2, r4
-    add.w r6, r6, r4, lsr #4
-    str.w r6, [r1, #20]
-    and.w r4, r5, #0xF0F0F0F0
-    sub.w r5, r5, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #24]
-    and.w r4, r9, #0xF0F0F0F0
-    sub.w r5, r9, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #28]
-    and.w r4, r10, #0xF0F0F0F0
-    sub.w r5, r10, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #32]
-    and.w r4, r11, #0xF0F0F0F0
-    sub.w r5, r11, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #36]
-    and.w r4, r12, #0xF0F0F0F0
-    sub.w r5, r12, r4
-    add.w r5, r5, r4, lsr #4
-    str.w r5, [r1, #40]
-    subw r1, r1, #660
-    vmov r0, s12
-    subw r0, r0, #680
-    vmov r2, s2
-    addw r2, r2, #40
+    umaal r10, r11, r0, r5
+    umaal r11, r12, r0, r6
+    umaal r12, lr, r0, r7
+    and.w r0, r8, #0xF0F0F0F0
+    sub.w r8, r8, r0
+    add.w r8, r8, r0, lsr #4
+    str.w r8, [r1, #20]
+    ldr.w r0, [r1, #24]
+    ldr.w r8, [r2, #4]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #24]
+    ldr.w r0, [r1, #28]
+    ldr.w r8, [r2, #8]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #28]
+    ldr.w r0, [r1, #32]
+    ldr.w r8, [r2, #12]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #32]
+    ldr.w r0, [r1, #36]
+    ldr.w r8, [r2, #16]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #36]
+    ldr.w r0, [r1, #40]
+    ldr.w r8, [r2, #20]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #40]
+    ldr.w r0, [r1, #44]
+    ldr.w r8, [r2, #24]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #44]
+    ldr.w r0, [r1, #48]
+    ldr.w r8, [r2, #28]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #48]
+    ldr.w r0, [r1, #52]
+    ldr.w r8, [r2, #32]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #52]
+    ldr.w r0, [r1, #56]
+    ldr.w r8, [r2, #36]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #56]
+    ldr.w r0, [r1, #60]
+    ldr.w r8, [r2, #40]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #60]
+    ldr.w r0, [r1, #64]
+    ldr.w r8, [r2, #44]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #64]
+    ldr.w r0, [r1, #68]
+    ldr.w r8, [r2, #48]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #68]
+    ldr.w r0, [r1, #72]
+    ldr.w r8, [r2, #52]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #72]
+    ldr.w r0, [r1, #76]
+    ldr.w r8, [r2, #56]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #76]
+    ldr.w r0, [r1, #80]
+    ldr.w r8, [r2, #60]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #80]
+    ldr.w r0, [r1, #84]
+    ldr.w r8, [r2, #64]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #84]
+    ldr.w r0, [r1, #88]
+    ldr.w r8, [r2, #68]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #88]
+    ldr.w r0, [r1, #92]
+    ldr.w r8, [r2, #72]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #92]
+    ldr.w r0, [r1, #96]
+    ldr.w r8, [r2, #76]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #96]
+    ldr.w r0, [r1, #100]
+    ldr.w r8, [r2, #80]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #100]
+    ldr.w r0, [r1, #104]
+    ldr.w r8, [r2, #84]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #104]
+    ldr.w r0, [r1, #108]
+    ldr.w r8, [r2, #88]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #108]
+    ldr.w r0, [r1, #112]
+    ldr.w r8, [r2, #92]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #112]
+    ldr.w r0, [r1, #116]
+    ldr.w r8, [r2, #96]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #116]
+    ldr.w r0, [r1, #120]
+    ldr.w r8, [r2, #100]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #120]
+    ldr.w r0, [r1, #124]
+    ldr.w r8, [r2, #104]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #124]
+    ldr.w r0, [r1, #128]
+    ldr.w r8, [r2, #108]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #128]
+    ldr.w r0, [r1, #132]
+    ldr.w r8, [r2, #112]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #132]
+    ldr.w r0, [r1, #136]
+    ldr.w r8, [r2, #116]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #136]
+    ldr.w r0, [r1, #140]
+    ldr.w r8, [r2, #120]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #140]
+    ldr.w r0, [r1, #144]
+    ldr.w r8, [r2, #124]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #144]
+    ldr.w r0, [r1, #148]
+    ldr.w r8, [r2, #128]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #148]
+    ldr.w r0, [r1, #152]
+    ldr.w r8, [r2, #132]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #152]
+    ldr.w r0, [r1, #156]
+    ldr.w r8, [r2, #136]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #156]
+    ldr.w r0, [r1, #160]
+    ldr.w r8, [r2, #140]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #160]
+    ldr.w r0, [r1, #164]
+    ldr.w r8, [r2, #144]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #164]
+    ldr.w r0, [r1, #168]
+    ldr.w r8, [r2, #148]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #168]
+    ldr.w r0, [r1, #172]
+    ldr.w r8, [r2, #152]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #172]
+    ldr.w r0, [r1, #176]
+    ldr.w r8, [r2, #156]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #176]
+    ldr.w r0, [r1, #180]
+    ldr.w r8, [r2, #160]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #180]
+    ldr.w r0, [r1, #184]
+    ldr.w r8, [r2, #164]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #184]
+    ldr.w r0, [r1, #188]
+    ldr.w r8, [r2, #168]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #188]
+    ldr.w r0, [r1, #192]
+    ldr.w r8, [r2, #172]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r3, r0, #0xF0F0F0F0
+    sub.w r0, r0, r3
+    add.w r0, r0, r3, lsr #4
+    str.w r0, [r1, #192]
+    and.w r0, r9, #0xF0F0F0F0
+    sub.w r3, r9, r0
+    add.w r3, r3, r0, lsr #4
+    str.w r3, [r1, #196]
+    and.w r0, r10, #0xF0F0F0F0
+    sub.w r3, r10, r0
+    add.w r3, r3, r0, lsr #4
+    str.w r3, [r1, #200]
+    and.w r0, r11, #0xF0F0F0F0
+    sub.w r3, r11, r0
+    add.w r3, r3, r0, lsr #4
+    str.w r3, [r1, #204]
+    and.w r0, r12, #0xF0F0F0F0
+    sub.w r3, r12, r0
+    add.w r3, r3, r0, lsr #4
+    str.w r3, [r1, #208]
+    and.w r0, lr, #0xF0F0F0F0
+    sub.w r3, lr, r0
+    add.w r3, r3, r0, lsr #4
+    ldr.w r0, [r1, #0]
+    ldr.w r4, [r1, #4]
+    ldr.w r5, [r1, #8]
+    ldr.w r6, [r1, #12]
+    ldr.w r7, [r1, #16]
+    str.w r3, [r1, #212]
+    and.w r3, r0, #0xF0F0F0F0
+    sub.w r0, r0, r3
+    add.w r0, r0, r3, lsr #4
+    str r0, [r1], #40
+    and.w r0, r4, #0xF0F0F0F0
+    sub.w r3, r4, r0
+    add.w r3, r3, r0, lsr #4
+    str r3, [r1, #-36]
+    and.w r0, r5, #0xF0F0F0F0
+    sub.w r3, r5, r0
+    add.w r3, r3, r0, lsr #4
+    str r3, [r1, #-32]
+    and.w r0, r6, #0xF0F0F0F0
+    sub.w r3, r6, r0
+    add.w r3, r3, r0, lsr #4
+    str r3, [r1, #-28]
+    and.w r0, r7, #0xF0F0F0F0
+    sub.w r3, r7, r0
+    add.w r3, r3, r0, lsr #4
+    str r3, [r1, #-24]
+    vmov r0, s4
+    subs.w r0, r0, #1
+    vmov s4, r0
+    bne.w .L17
+    vmov r0, s2
+    addw r0, r0, #176
+    addw r1, r1, #176
+    addw r2, r2, #352
     vmov r3, s1
     subs.w r3, r3, #1
-    bne.w .L15
+    bne.w .L16
     mov.w r0, sp
-    addw r0, r0, #1424
-    movw r1, #87
-    vmov r2, s0
-    // 87 times
+    addw r0, r0, #704
+    movw r1, #3
+    // 3 times: halves
 .L18:
-    ldrb r3, [r0], #8
-    ldrb.w r4, [r0, #693]
-    ldrb r5, [r0, #-7]
-    ldrb.w r6, [r0, #694]
-    ldrb r7, [r0, #-6]
-    ldrb.w r8, [r0, #695]
-    ldrb r9, [r0, #-5]
-    ldrb.w r10, [r0, #696]
-    ldrb r11, [r0, #-4]
-    ldrb.w r12, [r0, #697]
-    ldrb lr, [r0, #-3]
+    movw r2, #22
+    vmov s1, r1
+    // 22 times
+.L19:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #168]
+    ldr.w r4, [r0, #344]
+    ldr.w r5, [r0, #520]
+    ldr.w r6, [r0, #696]
+    ldr.w r7, [r0, #872]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #172]
+    ldr.w r10, [r0, #348]
+    ldr.w r11, [r0, #524]
+    ldr.w r12, [r0, #700]
+    ldr.w lr, [r0, #876]
     add.w r3, r3, r4
-    strh r3, [r2], #16
-    add.w r3, r5, r6
-    strh r3, [r2, #-14]
-    add.w r3, r7, r8
-    strh r3, [r2, #-12]
-    add.w r3, r9, r10
-    strh r3, [r2, #-10]
-    add.w r3, r11, r12
-    ldrb.w r4, [r0, #698]
-    ldrb r5, [r0, #-2]
-    ldrb.w r6, [r0, #699]
-    ldrb r7, [r0, #-1]
-    ldrb.w r8, [r0, #700]
-    strh r3, [r2, #-8]
-    add.w r3, lr, r4
-    strh r3, [r2, #-6]
-    add.w r3, r5, r6
-    strh r3, [r2, #-4]
-    add.w r3, r7, r8
-    strh r3, [r2, #-2]
+    add.w r1, r1, r6
+    add.w r1, r1, r3
+    and.w r4, r1, #0xF0F0F0F0
+    sub.w r1, r1, r4
+    add.w r1, r1, r4, lsr #4
+    str.w r1, [r0, #168]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #344]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    and.w r4, r3, #0xF0F0F0F0
+    sub.w r3, r3, r4
+    add.w r3, r3, r4, lsr #4
+    str.w r3, [r0, #172]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #348]
+    subs.w r2, r2, #1
+    bne.w .L19
+    addw r0, r0, #880
+    vmov r1, s1
     subs.w r1, r1, #1
     bne.w .L18
-    ldrb.w r1, [r0, #0]
-    ldrb.w r3, [r0, #701]
-    ldrb.w r4, [r0, #1]
-    ldrb.w r5, [r0, #702]
-    ldrb.w r6, [r0, #2]
-    ldrb.w r7, [r0, #703]
-    ldrb.w r8, [r0, #3]
-    ldrb.w r9, [r0, #704]
-    ldrb.w r0, [r0, #4]
-    add.w r1, r1, r3
-    strh.w r1, [r2, #0]
-    add.w r1, r4, r5
-    strh.w r1, [r2, #2]
-    add.w r1, r6, r7
-    strh.w r1, [r2, #4]
-    add.w r1, r8, r9
-    strh.w r1, [r2, #6]
-    strh.w r0, [r2, #8]
-    addw sp, sp, #2848
-    .cfi_def_cfa_offset 44
-    vpop {s16-s17}
-    .cfi_def_cfa_offset 36; .cfi_restore 264
+    mov.w r0, sp
+    addw r0, r0, #704
+    movw r1, #44
+    // 44 times
+.L20:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #344]
+    ldr.w r4, [r0, #1048]
+    ldr.w r5, [r0, #1400]
+    ldr.w r6, [r0, #2104]
+    ldr.w r7, [r0, #2456]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #348]
+    ldr.w r10, [r0, #1052]
+    ldr.w r11, [r0, #1404]
+    ldr.w r12, [r0, #2108]
+    ldr.w lr, [r0, #2460]
+    str.w r5, [r0, #1048]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #344]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #696]
+    str.w r11, [r0, #1052]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #348]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #700]
+    subs.w r1, r1, #1
+    bne.w .L20
+    mov.w r0, sp
+    addw r0, r0, #704
+    movw r1, #43
+    vmov r2, s0
+    // 43 times
+.L21:
+    ldr.w r3, [r0, #700]
+    ldr.w r4, [r0, #704]
+    ldr r5, [r0], #16
+    ldr.w r6, [r0, #692]
+    ldr r7, [r0, #-12]
+    ldr.w r8, [r0, #696]
+    ldr r9, [r0, #-8]
+    ldr.w r10, [r0, #700]
+    ldr r11, [r0, #-4]
+    add.w r3, r5, r3, lsr #8
+    add.w r3, r3, r4, lsl #24
+    uxtb16 r5, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r12, r5, r3, lsl #16
+    str r12, [r2], #32
+    pkhtb r3, r3, r5, asr #16
+    str r3, [r2, #-28]
+    add.w r3, r7, r4, lsr #8
+    add.w r3, r3, r6, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-24]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-20]
+    add.w r3, r9, r6, lsr #8
+    add.w r3, r3, r8, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-16]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-12]
+    add.w r3, r11, r8, lsr #8
+    add.w r3, r3, r10, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-8]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-4]
+    subs.w r1, r1, #1
+    bne.w .L21
+    ldr.w r1, [r0, #700]
+    ldr.w r3, [r0, #704]
+    ldr.w r4, [r0, #0]
+    ldr.w r5, [r0, #708]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #712]
+    ldr.w r8, [r0, #8]
+    ldrb.w r0, [r0, #12]
+    add.w r1, r4, r1, lsr #8
+    add.w r1, r1, r3, lsl #24
+    uxtb16 r4, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r9, r4, r1, lsl #16
+    str.w r9, [r2, #0]
+    pkhtb r1, r1, r4, asr #16
+    str.w r1, [r2, #4]
+    add.w r1, r6, r3, lsr #8
+    add.w r1, r1, r5, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #8]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #12]
+    add.w r1, r8, r5, lsr #8
+    add.w r1, r1, r7, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #16]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #20]
+    strh.w r0, [r2, #24]
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 164
+    addw sp, sp, #128
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size NAMESPACE(multiply_digits_3), . - NAMESPACE(multiply_digits_3)
 
 // out is congruent to a b modulo (4, x^701 - 1). It may be a or b.
-//   out[701]: out [0, 6]
+//   out[701]: out [0, 51]
 //   a[701]: in [-32768, 32767]
 //   b[701]: in [-32768, 32767]
     .section .text.multiply_digits_4, "ax", %progbits
@@ -4879,158 +5759,423 @@ NAMESPACE(multiply_digits_4):
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
-    subw sp, sp, #2848
-    .cfi_def_cfa_offset 2884
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #128
+    .cfi_def_cfa_offset 4260
     mov.w r3, sp
-    movw r4, #87
+    movw r4, #43
     vmov s0, r0
     vmov s1, r2
-    // 87 times
-.L19:
-    ldrsh r0, [r1], #16
-    ldrsh r2, [r1, #-14]
-    ldrsh r5, [r1, #-12]
-    ldrsh r6, [r1, #-10]
-    ldrsh r7, [r1, #-8]
-    ldrsh r8, [r1, #-6]
-    ldrsh r9, [r1, #-4]
-    ldrsh r10, [r1, #-2]
-    ubfx r0, r0, #0, #2
-    strb r0, [r3], #8
-    ubfx r0, r2, #0, #2
-    strb r0, [r3, #-7]
-    ubfx r0, r5, #0, #2
-    strb r0, [r3, #-6]
-    ubfx r0, r6, #0, #2
-    strb r0, [r3, #-5]
-    ubfx r0, r7, #0, #2
-    strb r0, [r3, #-4]
-    ubfx r0, r8, #0, #2
-    strb r0, [r3, #-3]
-    ubfx r0, r9, #0, #2
-    strb r0, [r3, #-2]
-    ubfx r0, r10, #0, #2
-    strb r0, [r3, #-1]
+    // 43 times
+.L22:
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    and.w r0, r5, #0x00030003
+    and.w r2, r6, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-12]
+    and.w r0, r7, #0x00030003
+    and.w r2, r8, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-8]
+    and.w r0, r9, #0x00030003
+    and.w r2, r10, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-4]
     subs.w r4, r4, #1
-    bne.w .L19
-    ldrsh.w r0, [r1, #0]
-    ldrsh.w r2, [r1, #2]
-    ldrsh.w r4, [r1, #4]
-    ldrsh.w r5, [r1, #6]
-    ldrsh.w r1, [r1, #8]
-    ubfx r0, r0, #0, #2
-    strb.w r0, [r3, #0]
-    ubfx r0, r2, #0, #2
-    strb.w r0, [r3, #1]
-    ubfx r0, r4, #0, #2
-    strb.w r0, [r3, #2]
-    ubfx r0, r5, #0, #2
-    strb.w r0, [r3, #3]
+    bne.w .L22
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
+    ldr.w r4, [r1, #8]
+    ldr.w r5, [r1, #12]
+    ldr.w r6, [r1, #16]
+    ldr.w r7, [r1, #20]
+    ldrsh.w r1, [r1, #24]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r8, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r8, r0, lsl #8
+    str.w r0, [r3, #0]
+    and.w r0, r4, #0x00030003
+    and.w r2, r5, #0x00030003
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #4]
+    and.w r0, r6, #0x00030003
+    and.w r2, r7, #0x00030003
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #8]
     ubfx r0, r1, #0, #2
-    strb.w r0, [r3, #4]
-    movw r0, #0
-    strb.w r0, [r3, #7]
-    strb.w r0, [r3, #6]
-    strb.w r0, [r3, #5]
+    str.w r0, [r3, #12]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #1056
+    movw r2, #44
+    // 44 times
+.L23:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #172]
+    ldr.w r5, [r0, #348]
+    ldr.w r6, [r0, #524]
+    str.w r6, [r1, #1408]
+    str.w r5, [r1, #1056]
+    str.w r4, [r1, #352]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #2108]
+    usub8 r8, r4, r6
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #2460]
+    usub8 r3, r3, r4
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #700]
+    usub8 r3, r5, r6
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #1756]
+    usub8 r3, r7, r8
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2812]
+    subs.w r2, r2, #1
+    bne.w .L23
+    mov.w r0, sp
+    movw r1, #43
+    vmov r2, s1
+    // 43 times
+.L24:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    and.w r3, r3, #0x00030003
+    and.w r4, r4, #0x00030003
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    and.w r3, r5, #0x00030003
+    and.w r4, r6, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-12]
+    and.w r3, r7, #0x00030003
+    and.w r4, r8, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-8]
+    and.w r3, r9, #0x00030003
+    and.w r4, r10, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L24
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldr.w r4, [r2, #8]
+    ldr.w r5, [r2, #12]
+    ldr.w r6, [r2, #16]
+    ldr.w r7, [r2, #20]
+    ldrsh.w r2, [r2, #24]
+    and.w r1, r1, #0x00030003
+    and.w r3, r3, #0x00030003
+    pkhbt r8, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r8, r1, lsl #8
+    str.w r1, [r0, #0]
+    and.w r1, r4, #0x00030003
+    and.w r3, r5, #0x00030003
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #4]
+    and.w r1, r6, #0x00030003
+    and.w r3, r7, #0x00030003
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #8]
+    ubfx r1, r2, #0, #2
+    str.w r1, [r0, #12]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #1232
+    movw r2, #44
+    // 44 times
+.L25:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #172]
+    ldr.w r5, [r0, #348]
+    ldr.w r6, [r0, #524]
+    str.w r6, [r1, #1408]
+    str.w r5, [r1, #1056]
+    str.w r4, [r1, #352]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #2108]
+    usub8 r8, r6, r4
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #2460]
+    usub8 r3, r4, r3
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #700]
+    usub8 r3, r6, r5
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #1756]
+    usub8 r3, r8, r7
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2812]
+    subs.w r2, r2, #1
+    bne.w .L25
     mov.w r0, sp
     addw r0, r0, #704
-    movw r1, #87
-    vmov r2, s1
-    // 87 times
-.L20:
-    ldrsh r3, [r2], #16
-    ldrsh r4, [r2, #-14]
-    ldrsh r5, [r2, #-12]
-    ldrsh r6, [r2, #-10]
-    ldrsh r7, [r2, #-8]
-    ldrsh r8, [r2, #-6]
-    ldrsh r9, [r2, #-4]
-    ldrsh r10, [r2, #-2]
-    ubfx r3, r3, #0, #2
-    strb r3, [r0], #8
-    ubfx r3, r4, #0, #2
-    strb r3, [r0, #-7]
-    ubfx r3, r5, #0, #2
-    strb r3, [r0, #-6]
-    ubfx r3, r6, #0, #2
-    strb r3, [r0, #-5]
-    ubfx r3, r7, #0, #2
-    strb r3, [r0, #-4]
-    ubfx r3, r8, #0, #2
-    strb r3, [r0, #-3]
-    ubfx r3, r9, #0, #2
-    strb r3, [r0, #-2]
-    ubfx r3, r10, #0, #2
-    strb r3, [r0, #-1]
-    subs.w r1, r1, #1
-    bne.w .L20
-    ldrsh.w r1, [r2, #0]
-    ldrsh.w r3, [r2, #2]
-    ldrsh.w r4, [r2, #4]
-    ldrsh.w r5, [r2, #6]
-    ldrsh.w r2, [r2, #8]
-    ubfx r1, r1, #0, #2
-    strb.w r1, [r0, #0]
-    ubfx r1, r3, #0, #2
-    strb.w r1, [r0, #1]
-    ubfx r1, r4, #0, #2
-    strb.w r1, [r0, #2]
-    ubfx r1, r5, #0, #2
-    strb.w r1, [r0, #3]
-    ubfx r1, r2, #0, #2
-    strb.w r1, [r0, #4]
-    movw r1, #0
-    strb.w r1, [r0, #23]
-    strb.w r1, [r0, #22]
-    strb.w r1, [r0, #21]
-    strb.w r1, [r0, #20]
-    strb.w r1, [r0, #19]
-    strb.w r1, [r0, #18]
-    strb.w r1, [r0, #17]
-    strb.w r1, [r0, #16]
-    strb.w r1, [r0, #15]
-    strb.w r1, [r0, #14]
-    strb.w r1, [r0, #13]
-    strb.w r1, [r0, #12]
-    strb.w r1, [r0, #11]
-    strb.w r1, [r0, #10]
-    strb.w r1, [r0, #9]
-    strb.w r1, [r0, #8]
-    strb.w r1, [r0, #7]
-    strb.w r1, [r0, #6]
-    strb.w r1, [r0, #5]
-    movw r0, #0
     mov.w r1, sp
-    addw r1, r1, #1424
-    movw r2, #11
-    // 11 times
-.L21:
-    str.w r0, [r1, #60]
-    str.w r0, [r1, #56]
-    str.w r0, [r1, #52]
-    str.w r0, [r1, #48]
-    str.w r0, [r1, #44]
-    str.w r0, [r1, #40]
-    str.w r0, [r1, #36]
-    str.w r0, [r1, #32]
-    str.w r0, [r1, #28]
-    str.w r0, [r1, #24]
-    str.w r0, [r1, #20]
-    str.w r0, [r1, #16]
-    str.w r0, [r1, #12]
-    str.w r0, [r1, #8]
-    str.w r0, [r1, #4]
-    str r0, [r1], #64
-    subs.w r2, r2, #1
-    bne.w .L21
-    mov.w r0, sp
+    addw r1, r1, #1056
     mov.w r2, sp
-    addw r2, r2, #704
-    subw r1, r1, #704
-    movw r3, #36
-    // 36 times: 5 words of b
-.L22:
+    addw r2, r2, #1232
+    movw r3, #9
+    // 9 times: leaves
+.L26:
     ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    mov.w r8, #0
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    movw r12, #2
+    vmov s1, r2
+    vmov s2, r3
+    vmov s3, r12
+    // 2 times
+.L27:
+    mov.w r2, #0
+    ldr r3, [r1], #88
+    ldr r12, [r1, #-84]
+    ldr lr, [r1, #-80]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0], #88
+    mov.w r2, #0
+    umaal r2, r8, r12, r4
+    umaal r8, r9, r12, r5
+    umaal r9, r10, r12, r6
+    umaal r10, r11, r12, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-84]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-80]
+    mov.w r2, #0
+    ldr r3, [r1, #-76]
+    ldr r12, [r1, #-72]
+    ldr lr, [r1, #-68]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-76]
+    mov.w r2, #0
+    umaal r2, r8, r12, r4
+    umaal r8, r9, r12, r5
+    umaal r9, r10, r12, r6
+    umaal r10, r11, r12, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-72]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-68]
+    mov.w r2, #0
+    ldr r3, [r1, #-64]
+    ldr r12, [r1, #-60]
+    ldr lr, [r1, #-56]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-64]
+    mov.w r2, #0
+    umaal r2, r8, r12, r4
+    umaal r8, r9, r12, r5
+    umaal r9, r10, r12, r6
+    umaal r10, r11, r12, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-60]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-56]
+    mov.w r2, #0
+    ldr r3, [r1, #-52]
+    ldr r12, [r1, #-48]
+    ldr lr, [r1, #-44]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-52]
+    mov.w r2, #0
+    umaal r2, r8, r12, r4
+    umaal r8, r9, r12, r5
+    umaal r9, r10, r12, r6
+    umaal r10, r11, r12, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-48]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-44]
+    mov.w r2, #0
+    ldr r3, [r1, #-40]
+    ldr r12, [r1, #-36]
+    ldr lr, [r1, #-32]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-40]
+    mov.w r2, #0
+    umaal r2, r8, r12, r4
+    umaal r8, r9, r12, r5
+    umaal r9, r10, r12, r6
+    umaal r10, r11, r12, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-36]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-32]
+    mov.w r2, #0
+    ldr r3, [r1, #-28]
+    ldr r12, [r1, #-24]
+    ldr lr, [r1, #-20]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-28]
+    mov.w r2, #0
+    umaal r2, r8, r12, r4
+    umaal r8, r9, r12, r5
+    umaal r9, r10, r12, r6
+    umaal r10, r11, r12, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-24]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-20]
+    mov.w r2, #0
+    ldr r3, [r1, #-16]
+    ldr r12, [r1, #-12]
+    ldr lr, [r1, #-8]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-16]
+    mov.w r2, #0
+    umaal r2, r8, r12, r4
+    umaal r8, r9, r12, r5
+    umaal r9, r10, r12, r6
+    umaal r10, r11, r12, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-12]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-8]
+    mov.w r2, #0
+    ldr r3, [r1, #-4]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-4]
+    vmov r2, s3
+    subs.w r2, r2, #1
+    vmov s3, r2
+    bne.w .L27
+    and.w r4, r8, #0x03030303
+    str r4, [r0], #-160
+    and.w r4, r9, #0x03030303
+    str.w r4, [r0, #164]
+    and.w r4, r10, #0x03030303
+    str.w r4, [r0, #168]
+    and.w r4, r11, #0x03030303
+    str.w r4, [r0, #172]
+    subw r1, r1, #176
+    vmov r2, s1
+    addw r2, r2, #16
+    movw r4, #8
+    // 8 times: 5 words of b
+.L28:
+    ldr.w r3, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
     ldr.w r7, [r2, #12]
@@ -5040,321 +6185,397 @@ NAMESPACE(multiply_digits_4):
     mov.w r11, #0
     mov.w r12, #0
     mov.w lr, #0
-    vmov s1, r3
-    movw r3, #10
-    vmov s2, r2
-    vmov s3, r3
-    // 10 times
-.L23:
-    ldr.w r2, [r1, #0]
-    ldr r3, [r0], #68
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    vmov s3, r4
+    movw r4, #2
+    vmov s1, r2
+    vmov s4, r4
+    // 2 times
+.L29:
+    ldr.w r2, [r0, #0]
+    ldr r4, [r1], #88
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1], #68
-    ldr r2, [r1, #-64]
-    ldr r3, [r0, #-64]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0], #88
+    ldr r2, [r0, #-84]
+    ldr r4, [r1, #-84]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-64]
-    ldr r2, [r1, #-60]
-    ldr r3, [r0, #-60]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-84]
+    ldr r2, [r0, #-80]
+    ldr r4, [r1, #-80]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-60]
-    ldr r2, [r1, #-56]
-    ldr r3, [r0, #-56]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-80]
+    ldr r2, [r0, #-76]
+    ldr r4, [r1, #-76]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-56]
-    ldr r2, [r1, #-52]
-    ldr r3, [r0, #-52]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-76]
+    ldr r2, [r0, #-72]
+    ldr r4, [r1, #-72]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-52]
-    ldr r2, [r1, #-48]
-    ldr r3, [r0, #-48]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-72]
+    ldr r2, [r0, #-68]
+    ldr r4, [r1, #-68]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-48]
-    ldr r2, [r1, #-44]
-    ldr r3, [r0, #-44]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-68]
+    ldr r2, [r0, #-64]
+    ldr r4, [r1, #-64]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-44]
-    ldr r2, [r1, #-40]
-    ldr r3, [r0, #-40]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-64]
+    ldr r2, [r0, #-60]
+    ldr r4, [r1, #-60]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-40]
-    ldr r2, [r1, #-36]
-    ldr r3, [r0, #-36]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-60]
+    ldr r2, [r0, #-56]
+    ldr r4, [r1, #-56]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-36]
-    ldr r2, [r1, #-32]
-    ldr r3, [r0, #-32]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-56]
+    ldr r2, [r0, #-52]
+    ldr r4, [r1, #-52]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-32]
-    ldr r2, [r1, #-28]
-    ldr r3, [r0, #-28]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-52]
+    ldr r2, [r0, #-48]
+    ldr r4, [r1, #-48]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-28]
-    ldr r2, [r1, #-24]
-    ldr r3, [r0, #-24]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-48]
+    ldr r2, [r0, #-44]
+    ldr r4, [r1, #-44]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-24]
-    ldr r2, [r1, #-20]
-    ldr r3, [r0, #-20]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-44]
+    ldr r2, [r0, #-40]
+    ldr r4, [r1, #-40]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-20]
-    ldr r2, [r1, #-16]
-    ldr r3, [r0, #-16]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-40]
+    ldr r2, [r0, #-36]
+    ldr r4, [r1, #-36]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-16]
-    ldr r2, [r1, #-12]
-    ldr r3, [r0, #-12]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-36]
+    ldr r2, [r0, #-32]
+    ldr r4, [r1, #-32]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-12]
-    ldr r2, [r1, #-8]
-    ldr r3, [r0, #-8]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-32]
+    ldr r2, [r0, #-28]
+    ldr r4, [r1, #-28]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-8]
-    ldr r2, [r1, #-4]
-    ldr r3, [r0, #-4]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-28]
+    ldr r2, [r0, #-24]
+    ldr r4, [r1, #-24]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str r2, [r1, #-4]
-    vmov r2, s3
-    subs.w r2, r2, #1
-    vmov s3, r2
-    bne.w .L23
-    ldr.w r2, [r1, #0]
-    ldr.w r3, [r0, #0]
-    vmov s3, r8
-    ldr.w r8, [r1, #4]
-    vmov s4, r8
-    ldr.w r8, [r0, #4]
-    vmov s5, r8
-    ldr.w r8, [r1, #8]
-    vmov s6, r8
-    ldr.w r8, [r0, #8]
-    vmov s7, r8
-    ldr.w r8, [r1, #12]
-    vmov s8, r8
-    ldr.w r8, [r0, #12]
-    vmov s9, r8
-    ldr.w r8, [r1, #16]
-    vmov s10, r8
-    ldr.w r8, [r0, #16]
-    vmov s11, r8
-    ldr.w r8, [r1, #20]
-    vmov s12, r0
-    ldr.w r0, [r0, #20]
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    vmov s13, r8
-    vmov r8, s3
-    umaal r12, lr, r3, r8
+    str r2, [r0, #-24]
+    ldr r2, [r0, #-20]
+    ldr r4, [r1, #-20]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
     and.w r2, r2, #0x03030303
-    str.w r2, [r1, #0]
+    str r2, [r0, #-20]
+    ldr r2, [r0, #-16]
+    ldr r4, [r1, #-16]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-16]
+    ldr r2, [r0, #-12]
+    ldr r4, [r1, #-12]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-12]
+    ldr r2, [r0, #-8]
+    ldr r4, [r1, #-8]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-8]
+    ldr r2, [r0, #-4]
+    ldr r4, [r1, #-4]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-4]
     vmov r2, s4
-    vmov r3, s5
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str.w r2, [r1, #4]
-    vmov r2, s6
-    vmov r3, s7
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str.w r2, [r1, #8]
-    vmov r2, s8
-    vmov r3, s9
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str.w r2, [r1, #12]
-    vmov r2, s10
-    vmov r3, s11
-    umaal r2, r9, r3, r4
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r3, r6
-    umaal r11, r12, r3, r7
-    umaal r12, lr, r3, r8
-    and.w r2, r2, #0x03030303
-    str.w r2, [r1, #16]
-    vmov r2, s13
-    umaal r2, r9, r0, r4
-    umaal r9, r10, r0, r5
-    umaal r10, r11, r0, r6
-    umaal r11, r12, r0, r7
-    umaal r12, lr, r0, r8
-    and.w r4, r2, #0x03030303
-    str.w r4, [r1, #20]
-    and.w r4, r9, #0x03030303
-    str.w r4, [r1, #24]
-    and.w r4, r10, #0x03030303
-    str.w r4, [r1, #28]
-    and.w r4, r11, #0x03030303
-    str.w r4, [r1, #32]
-    and.w r4, r12, #0x03030303
-    str.w r4, [r1, #36]
-    and.w r4, lr, #0x03030303
-    str.w r4, [r1, #40]
-    subw r1, r1, #660
-    vmov r0, s12
-    subw r0, r0, #680
-    vmov r2, s2
+    subs.w r2, r2, #1
+    vmov s4, r2
+    bne.w .L29
+    and.w r3, r9, #0x03030303
+    str r3, [r0], #-156
+    and.w r3, r10, #0x03030303
+    str.w r3, [r0, #160]
+    and.w r3, r11, #0x03030303
+    str.w r3, [r0, #164]
+    and.w r3, r12, #0x03030303
+    str.w r3, [r0, #168]
+    and.w r3, lr, #0x03030303
+    str.w r3, [r0, #172]
+    subw r1, r1, #176
+    vmov r2, s1
     addw r2, r2, #20
-    vmov r3, s1
+    vmov r4, s3
+    subs.w r4, r4, #1
+    bne.w .L28
+    addw r0, r0, #176
+    addw r1, r1, #352
+    addw r2, r2, #176
+    vmov r3, s2
     subs.w r3, r3, #1
-    bne.w .L22
+    bne.w .L26
     mov.w r0, sp
-    addw r0, r0, #1424
-    movw r1, #87
-    vmov r2, s0
-    // 87 times
-.L24:
-    ldrb r3, [r0], #8
-    ldrb.w r4, [r0, #693]
-    ldrb r5, [r0, #-7]
-    ldrb.w r6, [r0, #694]
-    ldrb r7, [r0, #-6]
-    ldrb.w r8, [r0, #695]
-    ldrb r9, [r0, #-5]
-    ldrb.w r10, [r0, #696]
-    ldrb r11, [r0, #-4]
-    ldrb.w r12, [r0, #697]
-    ldrb lr, [r0, #-3]
+    addw r0, r0, #704
+    movw r1, #3
+    // 3 times: halves
+.L30:
+    movw r2, #22
+    vmov s1, r1
+    // 22 times
+.L31:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #168]
+    ldr.w r4, [r0, #344]
+    ldr.w r5, [r0, #520]
+    ldr.w r6, [r0, #696]
+    ldr.w r7, [r0, #872]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #172]
+    ldr.w r10, [r0, #348]
+    ldr.w r11, [r0, #524]
+    ldr.w r12, [r0, #700]
+    ldr.w lr, [r0, #876]
     add.w r3, r3, r4
-    strh r3, [r2], #16
-    add.w r3, r5, r6
-    strh r3, [r2, #-14]
-    add.w r3, r7, r8
-    strh r3, [r2, #-12]
-    add.w r3, r9, r10
-    strh r3, [r2, #-10]
-    add.w r3, r11, r12
-    ldrb.w r4, [r0, #698]
-    ldrb r5, [r0, #-2]
-    ldrb.w r6, [r0, #699]
-    ldrb r7, [r0, #-1]
-    ldrb.w r8, [r0, #700]
-    strh r3, [r2, #-8]
-    add.w r3, lr, r4
-    strh r3, [r2, #-6]
-    add.w r3, r5, r6
-    strh r3, [r2, #-4]
-    add.w r3, r7, r8
-    strh r3, [r2, #-2]
-    subs.w r1, r1, #1
-    bne.w .L24
-    ldrb.w r1, [r0, #0]
-    ldrb.w r3, [r0, #701]
-    ldrb.w r4, [r0, #1]
-    ldrb.w r5, [r0, #702]
-    ldrb.w r6, [r0, #2]
-    ldrb.w r7, [r0, #703]
-    ldrb.w r8, [r0, #3]
-    ldrb.w r9, [r0, #704]
-    ldrb.w r0, [r0, #4]
+    add.w r1, r1, r6
     add.w r1, r1, r3
-    strh.w r1, [r2, #0]
-    add.w r1, r4, r5
-    strh.w r1, [r2, #2]
-    add.w r1, r6, r7
-    strh.w r1, [r2, #4]
-    add.w r1, r8, r9
-    strh.w r1, [r2, #6]
-    strh.w r0, [r2, #8]
-    addw sp, sp, #2848
+    str.w r1, [r0, #168]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    str.w r1, [r0, #344]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    str.w r3, [r0, #172]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    str.w r1, [r0, #348]
+    subs.w r2, r2, #1
+    bne.w .L31
+    addw r0, r0, #880
+    vmov r1, s1
+    subs.w r1, r1, #1
+    bne.w .L30
+    mov.w r0, sp
+    addw r0, r0, #704
+    movw r1, #44
+    // 44 times
+.L32:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #344]
+    ldr.w r4, [r0, #1048]
+    ldr.w r5, [r0, #1400]
+    ldr.w r6, [r0, #2104]
+    ldr.w r7, [r0, #2456]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #348]
+    ldr.w r10, [r0, #1052]
+    ldr.w r11, [r0, #1404]
+    ldr.w r12, [r0, #2108]
+    ldr.w lr, [r0, #2460]
+    str.w r5, [r0, #1048]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #344]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #696]
+    str.w r11, [r0, #1052]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #348]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #700]
+    subs.w r1, r1, #1
+    bne.w .L32
+    mov.w r0, sp
+    addw r0, r0, #704
+    movw r1, #43
+    vmov r2, s0
+    // 43 times
+.L33:
+    ldr.w r3, [r0, #700]
+    ldr.w r4, [r0, #704]
+    ldr r5, [r0], #16
+    ldr.w r6, [r0, #692]
+    ldr r7, [r0, #-12]
+    ldr.w r8, [r0, #696]
+    ldr r9, [r0, #-8]
+    ldr.w r10, [r0, #700]
+    ldr r11, [r0, #-4]
+    add.w r3, r5, r3, lsr #8
+    add.w r3, r3, r4, lsl #24
+    uxtb16 r5, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r12, r5, r3, lsl #16
+    str r12, [r2], #32
+    pkhtb r3, r3, r5, asr #16
+    str r3, [r2, #-28]
+    add.w r3, r7, r4, lsr #8
+    add.w r3, r3, r6, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-24]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-20]
+    add.w r3, r9, r6, lsr #8
+    add.w r3, r3, r8, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-16]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-12]
+    add.w r3, r11, r8, lsr #8
+    add.w r3, r3, r10, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-8]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-4]
+    subs.w r1, r1, #1
+    bne.w .L33
+    ldr.w r1, [r0, #700]
+    ldr.w r3, [r0, #704]
+    ldr.w r4, [r0, #0]
+    ldr.w r5, [r0, #708]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #712]
+    ldr.w r8, [r0, #8]
+    ldrb.w r0, [r0, #12]
+    add.w r1, r4, r1, lsr #8
+    add.w r1, r1, r3, lsl #24
+    uxtb16 r4, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r9, r4, r1, lsl #16
+    str.w r9, [r2, #0]
+    pkhtb r1, r1, r4, asr #16
+    str.w r1, [r2, #4]
+    add.w r1, r6, r3, lsr #8
+    add.w r1, r1, r5, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #8]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #12]
+    add.w r1, r8, r5, lsr #8
+    add.w r1, r1, r7, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #16]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #20]
+    strh.w r0, [r2, #24]
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 164
+    addw sp, sp, #128
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -5373,7 +6594,7 @@ NAMESPACE(unpack_centred):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21
     // 21 times
-.L25:
+.L34:
     ldr r3, [r1], #52
     ldr r4, [r1, #-48]
     ldr r5, [r1, #-44]
@@ -5476,7 +6697,7 @@ NAMESPACE(unpack_centred):
     sbfx r3, r6, #19, #13
     strh r3, [r0, #-2]
     subs.w r2, r2, #1
-    bne.w .L25
+    bne.w .L34
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]
@@ -5586,7 +6807,7 @@ NAMESPACE(pack_fields):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21
     // 21 times
-.L26:
+.L35:
     ldr r3, [r1], #64
     ldr r4, [r1, #-60]
     ldr r5, [r1, #-56]
@@ -5692,7 +6913,7 @@ NAMESPACE(pack_fields):
     orr.w r3, r3, r4, lsl #19
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L26
+    bne.w .L35
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]

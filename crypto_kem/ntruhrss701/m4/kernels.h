@@ -25,18 +25,18 @@ void any_prepare(int16_t *prepared, const int16_t *b);
 void any_multiply(int16_t *out, const int16_t *a, const int16_t *prepared);
 
 /* out is congruent to a b modulo (3, x^701 - 1). It may be a or b.
- *   out[701]: out [0, 127]
+ *   out[701]: out [0, 238]
  *   a[701]: in [0, 2]
  *   b[701]: in [0, 2] */
-#define MULTIPLY_DIGITS_3_STACK_BYTES 2848
+#define MULTIPLY_DIGITS_3_STACK_BYTES 4224
 #define multiply_digits_3 NAMESPACE(multiply_digits_3)
 void multiply_digits_3(int16_t *out, const int16_t *a, const int16_t *b);
 
 /* out is congruent to a b modulo (4, x^701 - 1). It may be a or b.
- *   out[701]: out [0, 6]
+ *   out[701]: out [0, 51]
  *   a[701]: in [-32768, 32767]
  *   b[701]: in [-32768, 32767] */
-#define MULTIPLY_DIGITS_4_STACK_BYTES 2848
+#define MULTIPLY_DIGITS_4_STACK_BYTES 4224
 #define multiply_digits_4 NAMESPACE(multiply_digits_4)
 void multiply_digits_4(int16_t *out, const int16_t *a, const int16_t *b);
 
@@ -51,5 +51,20 @@ void unpack_centred(int16_t *poly, const uint8_t *packed);
  *   poly[700]: in [-32768, 32767] */
 #define pack_fields NAMESPACE(pack_fields)
 void pack_fields(uint8_t *packed, const int16_t *poly);
+
+#define INVERSION_CHAIN { \
+    {3, ITSELF, 0}, \
+    {9, ITSELF, 0}, \
+    {81, ITSELF, 0}, \
+    {252, ITSELF, 0}, \
+    {414, ITSELF, 0}, \
+    {3, OPERAND, 0}, \
+    {355, ITSELF, 1}, \
+    {355, KEPT, 0}, \
+    {3, OPERAND, 0}, \
+    {361, ITSELF, 0}, \
+    {355, KEPT, 0}, \
+    {58, ITSELF, 1}, \
+    {58, KEPT, 0}}
 
 #endif

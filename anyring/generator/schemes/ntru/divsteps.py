@@ -1,6 +1,6 @@
-"""Bitsliced divsteps modulo 2 and 3 for the Cortex-M4. src/ntru/divsteps.h has the algorithm.
+"""Bitsliced divsteps modulo 2 for the Cortex-M4. NTRU's ref/divsteps.h has the algorithm.
 
-A pass runs an unrolled chain over an array's columns: one step modulo 3, or two modulo 2. The
+A pass runs an unrolled chain over an array's columns: two steps at a time. The
 chain is entered part of the way along, at a public point, to cover only the columns that matter.
 """
 
@@ -12,39 +12,37 @@ from anyring.generator.targets.m4.listing import Listing
 # the other through `umaal`.
 _BASE, _DELTA, _NONZERO, _ONE, _CARRY, _F, _G = "r0", "r1", "r2", "r4", "r5", "r6", "r8"
 _SPARE, _PENDING, _STEPS = "r10", "r11", "r12"
-_NEGATE, _F_SIGN, _G_SIGN = "r3", "r7", "r9"  # modulo 3
-_NONZERO_AGAIN, _SWAP_AGAIN = "r3", "r7"  # modulo 2
+_NONZERO_AGAIN, _SWAP_AGAIN = "r3", "r7"
+_COLUMN_BYTES = 8
 
 
-def divsteps_function(listing: Listing, modulus: int, columns: int) -> None:
+def divsteps_function(listing: Listing, columns: int) -> None:
     """`columns` is the most that any batch covers."""
-    decide, column = (_decide_2, _column_2) if modulus == 2 else (_decide_3, _column_3)
-    size, steps = 8 * (modulus - 1), 4 - modulus
     chain, end = listing.new_label(), listing.new_label()
-    contract = f"Runs a batch of divsteps modulo {modulus}, and returns delta: see divsteps.h."
-    with listing.function(f"divsteps_{modulus}", contract):
+    contract = "Runs a batch of divsteps modulo 2, and returns delta: see divsteps.h."
+    with listing.function("divsteps_2", contract):
         listing.emit("push {r4-r11, lr}", "ldm r0, {r2-r6}", f"mov {_STEPS}, r6")
         listing.comment("For each array: the base of the chain's offsets, and where to enter it")
-        listing.emit(f"adr.w r6, {end}", "orr r6, r6, #1", f"mov r7, #{4 * len(column(0))}")
+        listing.emit(f"adr.w r6, {end}", "orr r6, r6, #1", f"mov r7, #{4 * len(_column(0))}")
         for base, count, slot in (("r2", "r3", 0), ("r4", "r5", 2)):
-            listing.emit(f"subw {base}, {base}, #{(columns + 1) * size}")
+            listing.emit(f"subw {base}, {base}, #{(columns + 1) * _COLUMN_BYTES}")
             listing.emit(f"mls {count}, {count}, r7, r6")
             listing.emit(f"vmov s{slot}, {base}", f"vmov s{slot + 1}, {count}")
         listing.emit(f"mov {_ONE}, #1")
 
         top = listing.label()
-        listing.emit(f"vmov {_BASE}, s0", "vmov lr, s1", *decide(columns * size))
+        listing.emit(f"vmov {_BASE}, s0", "vmov lr, s1", *_decide_two(columns * _COLUMN_BYTES))
         clear_carries = f"lsrs.n {_CARRY}, {_ONE}, #2"
         listing.emit(clear_carries, "blx lr")
         listing.emit(f"vmov {_BASE}, s2", "vmov lr, s3", clear_carries, "blx lr")
-        listing.emit(f"subs {_STEPS}, {_STEPS}, #{steps}")
+        listing.emit(f"subs {_STEPS}, {_STEPS}, #2")
         listing.emit(f"bne {top}", f"mov r0, {_DELTA}", "pop {r4-r11, pc}")
 
         listing.label(chain)
         for index in range(1, columns + 1):
-            listing.emit(*column(index * size))
+            listing.emit(*_column(index * _COLUMN_BYTES))
         listing.label(end)
-        listing.emit(_late_store((columns + 1) * size), "bx lr")
+        listing.emit(_late_store((columns + 1) * _COLUMN_BYTES), "bx lr")
 
 
 def _late_store(at: int) -> str:
@@ -74,13 +72,13 @@ def _decide(nonzero: str, swap: str) -> list[str]:
 _SET_GE = f"uadd8 {_SPARE}, {_SPARE}, {_SPARE}"
 
 
-def _decide_2(top: int) -> list[str]:
+def _decide_two(top: int) -> list[str]:
     first = [*_loads(top, _F, _G), *_decide(_NONZERO, _SPARE), _SET_GE]
     step = [f"and {_F}, {_F}, {_NONZERO}", f"eor {_G}, {_G}, {_F}", f"lsl {_G}, {_G}, #1"]
     return first + step + _decide(_NONZERO_AGAIN, _SWAP_AGAIN)
 
 
-def _column_2(at: int) -> list[str]:
+def _column(at: int) -> list[str]:
     return [
         *_loads(at, _F, _G),
         _late_store(at),
@@ -93,32 +91,5 @@ def _column_2(at: int) -> list[str]:
         f"and {_SPARE}, {_PENDING}, {_SWAP_AGAIN}",
         f"eor {_F}, {_F}, {_SPARE}",
         f"str {_F}, [{_BASE}, #{at}]",
-        f"umaal {_PENDING}, {_CARRY}, {_PENDING}, {_ONE}",
-    ]
-
-
-def _decide_3(top: int) -> list[str]:
-    signs = [f"eor {_NEGATE}, {_F_SIGN}, {_G_SIGN}", f"mvn {_NEGATE}, {_NEGATE}, asr #31"]
-    return [*_loads(top + 4, _F_SIGN, _G, _G_SIGN), *signs, *_decide(_NONZERO, _SPARE), _SET_GE]
-
-
-def _column_3(at: int) -> list[str]:
-    return [
-        *_loads(at, _F, _F_SIGN, _G, _G_SIGN),
-        _late_store(at),
-        f"and {_SPARE}, {_F}, {_NONZERO}",
-        f"eor {_PENDING}, {_F_SIGN}, {_NEGATE}",
-        f"sel {_F}, {_G}, {_F}",
-        f"sel {_F_SIGN}, {_G_SIGN}, {_F_SIGN}",
-        f"str {_F}, [{_BASE}, #{at}]",
-        f"str {_F_SIGN}, [{_BASE}, #{at + 4}]",
-        f"eor {_G_SIGN}, {_G_SIGN}, {_PENDING}",
-        f"eor {_G_SIGN}, {_G_SIGN}, {_SPARE}",
-        f"and {_G_SIGN}, {_G_SIGN}, {_G}",
-        f"eor {_G}, {_G}, {_SPARE}",
-        f"orr {_G}, {_G}, {_G_SIGN}",
-        f"adcs {_G}, {_G}, {_G}",
-        f"str {_G}, [{_BASE}, #{at + 8}]",
-        f"eor {_PENDING}, {_PENDING}, {_G_SIGN}",
         f"umaal {_PENDING}, {_CARRY}, {_PENDING}, {_ONE}",
     ]

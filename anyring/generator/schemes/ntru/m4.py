@@ -14,6 +14,7 @@ from anyring.generator.lower.multiplier import Transforms
 from anyring.generator.plan.splitting import Splitting
 from anyring.generator.plan.transform import Shape, primes_with_short_root
 from anyring.generator.product import Product, Ring
+from anyring.generator.schemes.ntru.chain import inversion_chain
 from anyring.generator.schemes.ntru.digits import digit_multiplier
 from anyring.generator.schemes.ntru.divsteps import divsteps_function
 from anyring.generator.schemes.ntru.sort import sort_function
@@ -31,6 +32,13 @@ _NTT_LENGTHS = {509: 1024, 677: 1408, 701: 1408, 821: 1664}
 _TOEPLITZ = {509: (4, 3, 2, 22), 677: (4, 3, 3, 20), 701: (3, 3, 3, 26), 821: (3, 3, 3, 2, 16)}
 _TOOM_COOK = {509: (4, 3, 2, 22), 677: (4, 3, 3, 20), 701: (3, 3, 3, 26), 821: (3, 3, 3, 32)}
 _NTT_IS_FASTEST = {821}  # for a small operand
+# By n and modulus, the words of a row that are unrolled. Flash is short for n = 821.
+_DIGITS_UNROLLED = {
+    509: {3: 32, 4: 32},
+    677: {3: 43, 4: 21},
+    701: {3: 44, 4: 22},
+    821: {3: 13, 4: 4},
+}
 
 
 def product(scheme: Ntru, small: bool) -> Product:
@@ -56,7 +64,8 @@ def all_proofs(scheme: Ntru) -> list[Proof]:
     proofs = [*prepare_and_multiply("any", product(scheme, small=False), plans(scheme)["Toeplitz"])]
     if scheme.n in _NTT_IS_FASTEST:
         proofs += prepare_and_multiply("small", product(scheme, small=True), plans(scheme)["NTT"])
-    proofs += [digit_multiplier(f"multiply_digits_{m}", scheme.n, m) for m in (3, 4)]
+    for modulus, unroll in _DIGITS_UNROLLED[scheme.n].items():
+        proofs.append(digit_multiplier(f"multiply_digits_{modulus}", scheme.n, modulus, unroll))
     return [*proofs, _unpack(scheme), _pack(scheme), *([] if scheme.hrss else [_sort_keys(scheme)])]
 
 
@@ -68,13 +77,13 @@ def files(scheme: Ntru) -> dict[str, str]:
 
     steps = Listing(f"{scheme.name}: inversion" + " and sorting" * (not scheme.hrss) + ".")
     steps.require_fpu()
-    for modulus in (2, 3):
-        divsteps_function(steps, modulus, columns=(scheme.n + 31) // 32 + 2)
+    divsteps_function(steps, columns=(scheme.n + 31) // 32 + 2)
+    chain = ["", f"#define INVERSION_CHAIN {inversion_chain(scheme.n)}"]
     if not scheme.hrss:
         sort_function(steps, "sort_keys", scheme.n - 1)
     return {
         "kernels.S": assembly(f"{scheme.name}: multiplication and packing.", proofs),
-        "kernels.h": kernel_header("kernels.h", proofs, macros),
+        "kernels.h": kernel_header("kernels.h", proofs, macros, chain),
         "networks.S": steps.text(),
     }
 

@@ -35,7 +35,8 @@ static inline void divsteps_store(poly *out, const uint32_t *vr, uint32_t negate
     poly_clear_from(out, STORED);
 }
 
-static inline void divsteps_invert(poly *out, const poly *a, size_t planes) {
+static inline void divsteps_invert(poly *out, const poly *a, size_t planes,
+                                   uint32_t (*run)(const divstep_batch *, uint32_t)) {
     uint32_t fg_room[4 * (1 + FG_COLUMNS)] = {0}, vr_room[4 * (1 + VR_COLUMNS)] = {0}, delta = 1;
     uint32_t *fg = fg_room + 4, *vr = vr_room + 4;
     divstep_batch batch;
@@ -51,15 +52,17 @@ static inline void divsteps_invert(poly *out, const poly *a, size_t planes) {
         batch.fg_columns = reach < FG_COLUMNS ? reach : FG_COLUMNS;
         batch.vr_end = vr + 2 * planes * top;
         batch.vr_columns = top - (done < STORED ? 0 : (done + 2 - STORED) / 32);
-        delta = planes == 2 ? divsteps_3(&batch, delta) : divsteps_2(&batch, delta);
+        delta = run(&batch, delta);
     }
     divsteps_store(out, vr, planes == 2 ? ct_mask_negative(batch.fg_end[-3]) : 0, planes);
 }
 
 void invert_modulo_2(poly *out, const poly *a) {
-    divsteps_invert(out, a, 1);
+    divsteps_invert(out, a, 1, divsteps_2);
 }
 
+#ifndef INVERSION_CHAIN /* with which the Cortex-M4 exponentiates instead */
 void invert_modulo_3(poly *out, const poly *a) {
-    divsteps_invert(out, a, 2);
+    divsteps_invert(out, a, 2, divsteps_3);
 }
+#endif

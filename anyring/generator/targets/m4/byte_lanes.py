@@ -1,0 +1,106 @@
+"""Operations on four small digits to a word. Each rule sees that no byte carries into the next."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from anyring.generator.core.bounds import Bound, Interval, Lanes, require
+from anyring.generator.core.operation import operation
+
+
+def _bytes(word: Bound) -> tuple[int, ...]:
+    """The most that each byte can be."""
+    if isinstance(word, Lanes):
+        require(len(word.lanes) == 4, "expected four bytes")
+        return tuple(lane.high for lane in word.lanes)
+    require(word.low >= 0 and word.high < 256, "expected four bytes, or one")
+    return word.high, 0, 0, 0
+
+
+def _at_most(*highs: int) -> Lanes:
+    require(max(highs) < 256, f"a byte may reach {max(highs)}, and carry")
+    return Lanes(tuple(Interval(0, high) for high in highs))
+
+
+@operation("umaal {low}, {high}, {a}, {b}", results="low high")
+@cache
+def multiply_bytes(low: Bound, high: Bound, a: Bound, b: Bound) -> tuple[Lanes, Lanes]:
+    sums = [x + y for x, y in zip(_bytes(low), _bytes(high), strict=True)] + [0] * 4
+    for i, x in enumerate(_bytes(a)):
+        for j, y in enumerate(_bytes(b)):
+            sums[i + j] += x * y
+    return _at_most(*sums[:4]), _at_most(*sums[4:])
+
+
+@operation(
+    "and {top}, {a}, #0xF0F0F0F0", "sub {out}, {a}, {top}", "add {out}, {out}, {top}, lsr #4"
+)
+def shrink_modulo_3(a: Bound) -> Lanes:
+    """16 is 1 modulo 3, so a byte is congruent to the sum of its halves."""
+    return _at_most(*(15 + (high >> 4) for high in _bytes(a)))
+
+
+@operation("and {out}, {a}, #0x03030303")
+def shrink_modulo_4(a: Bound) -> Lanes:
+    return _at_most(3, 3, 3, 3)
+
+
+@operation("mov {out}, #0")
+def zero() -> Interval:
+    return Interval.exactly(0)
+
+
+@operation("add {out}, {a}, {b}")
+def add_bytes(a: Bound, b: Bound) -> Lanes:
+    return _at_most(*(x + y for x, y in zip(_bytes(a), _bytes(b), strict=True)))
+
+
+@operation("add {part}, {total}, {low}, lsr #8", "add {out}, {part}, {high}, lsl #24")
+def add_straddling(total: Bound, low: Bound, high: Bound) -> Lanes:
+    """Adds the four bytes that start at the second of `low`."""
+    straddling = (*_bytes(low)[1:], _bytes(high)[0])
+    return _at_most(*(x + y for x, y in zip(_bytes(total), straddling, strict=True)))
+
+
+@operation(
+    "usub8 {out}, {a}, {b}",
+    "and {borrows}, {out}, #0x04040404",
+    "and {out}, {out}, #0x03030303",
+    "sub {out}, {out}, {borrows}, lsr #2",
+)
+def subtract_modulo_3(a: Bound, b: Bound) -> Lanes:
+    require(max(*_bytes(a), *_bytes(b)) <= 2, "an operand is not a trit")
+    return _at_most(2, 2, 2, 2)
+
+
+@operation("usub8 {out}, {a}, {b}", "and {out}, {out}, #0x03030303")
+def subtract_modulo_4(a: Bound, b: Bound) -> Lanes:
+    return _at_most(3, 3, 3, 3)
+
+
+@operation("and {out}, {a}, #0x00030003")
+def halves_modulo_4(a: Bound) -> Lanes:
+    return Lanes((Interval(0, 3),) * 2)
+
+
+@operation(
+    "pkhbt {even}, {low}, {high}, lsl #16",
+    "pkhtb {odd}, {high}, {low}, asr #16",
+    "orr {out}, {even}, {odd}, lsl #8",
+)
+def halves_to_bytes(low: Lanes, high: Lanes) -> Lanes:
+    halves = (*low.lanes, *high.lanes)
+    require(len(halves) == 4 and min(half.low for half in halves) >= 0, "expected unsigned halves")
+    return _at_most(*(half.high for half in halves))
+
+
+@operation(
+    "uxtb16 {even}, {a}",
+    "uxtb16 {odd}, {a}, ror #8",
+    "pkhbt {low}, {even}, {odd}, lsl #16",
+    "pkhtb {high}, {odd}, {even}, asr #16",
+    results="low high",
+)
+def bytes_to_halves(a: Bound) -> tuple[Lanes, Lanes]:
+    halves = tuple(Interval(0, high) for high in _bytes(a))
+    return Lanes(halves[:2]), Lanes(halves[2:])
