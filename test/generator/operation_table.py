@@ -19,11 +19,11 @@ from anyring.generator.lower.reduction import next_digit, reduce_digits
 from anyring.generator.lower.vector_arithmetic import VectorArithmetic, centred, reciprocal
 from anyring.generator.schemes.lac import m4 as lac
 from anyring.generator.schemes.ntru import avx2 as ntru_avx2
-from anyring.generator.schemes.ntru import digits
 from anyring.generator.schemes.ntru import neon as ntru_neon
 from anyring.generator.targets import scalar
 from anyring.generator.targets.avx2 import factors as avx2_factors
 from anyring.generator.targets.avx2 import operations as avx2
+from anyring.generator.targets.m4 import byte_lanes as byte_op
 from anyring.generator.targets.m4 import pairs, rounding, simd
 from anyring.generator.targets.neon import factors as neon_factors
 from anyring.generator.targets.neon import operations as neon
@@ -159,6 +159,12 @@ def _multiply_bytes(lower, upper, a, b):
     return centre(total, WORD), centre(total >> 32, WORD)
 
 
+def _byte_differences(modulus, a, b):
+    return sum(((a >> k & 255) - (b >> k & 255)) % modulus << k for k in range(0, 32, 8))
+
+
+_BYTE_PAIR = Lanes((Interval(0, 255),) * 2)
+
 CORTEX_M4 = [
     Row(simd.shift_left, [INT32, 7], lambda a: a << 7, modulo=WORD),
     Row(simd.shift_right, [INT32, 7], lambda a: a % WORD >> 7),
@@ -188,11 +194,37 @@ CORTEX_M4 = [
     *_product_rows(simd.CROSSED_DOT, lambda a, b: low(a) * high(b) + high(a) * low(b)),
     *_product_rows(simd.LOWER_PRODUCT, lambda a, b: low(a) * low(b)),
     *_product_rows(simd.UPPER_PRODUCT, lambda a, b: high(a) * high(b)),
-    Row(digits.multiply_bytes, [byte_lanes(109)] * 2 + [byte_lanes(3)] * 2, _multiply_bytes),
-    Row(digits.shrink_modulo_3, [byte_lanes(255)], partial(each_byte, lambda x: x % 16 + x // 16)),
-    Row(digits.shrink_modulo_4, [byte_lanes(255)], partial(each_byte, lambda x: x % 4)),
+    Row(byte_op.multiply_bytes, [byte_lanes(109)] * 2 + [byte_lanes(3)] * 2, _multiply_bytes),
+    Row(byte_op.shrink_modulo_3, [byte_lanes(255)], partial(each_byte, lambda x: x % 16 + x // 16)),
+    Row(byte_op.shrink_modulo_4, [byte_lanes(255)], partial(each_byte, lambda x: x % 4)),
     Row(rules.lift_digit, [within(120), within(100), 241, 61937, 24220], lambda _, high: high),
-    Row(digits.zero, [], lambda: 0),
+    Row(byte_op.zero, [], lambda: 0),
+    Row(byte_op.add_bytes, [byte_lanes(127)] * 2, lambda a, b: a + b, modulo=WORD),
+    Row(
+        byte_op.add_straddling,
+        [byte_lanes(127)] * 3,
+        lambda total, a, b: total + (a + (b << 32) >> 8),
+        modulo=WORD,
+    ),
+    Row(byte_op.subtract_modulo_3, [byte_lanes(2)] * 2, partial(_byte_differences, 3)),
+    Row(byte_op.subtract_modulo_4, [byte_lanes(3)] * 2, partial(_byte_differences, 4)),
+    Row(
+        byte_op.halves_modulo_3,
+        [_BYTE_PAIR, Known(byte_op.THIRD)],
+        lambda a: pair(low(a) % 3, high(a) % 3),
+    ),
+    Row(byte_op.halves_modulo_4, [INT32], lambda a: pair(low(a) % 4, high(a) % 4)),
+    Row(
+        byte_op.halves_to_bytes,
+        [_BYTE_PAIR] * 2,
+        lambda a, b: low(a) + (high(a) << 8) + (low(b) << 16) + (high(b) << 24),
+        modulo=WORD,
+    ),
+    Row(
+        byte_op.bytes_to_halves,
+        [byte_lanes(255)],
+        lambda a: tuple(pair(a >> k & 255, a >> k + 8 & 255) for k in (0, 16)),
+    ),
     Row(lac.short_combination, [INT16, within(32767)] * 2, lambda a, u, b, v: a * u + b * v),
     Row(
         lac.canonical,

@@ -229,7 +229,7 @@ def test_a_wrong_interpolation_network_is_refused(wrong, cause):
 def test_a_byte_that_may_carry_is_refused(monkeypatch):
     monkeypatch.setattr(digits, "_ROW_WORDS", 8)
     with pytest.raises(BoundError, match="and carry"):
-        digits.digit_multiplier("k", 101, 4)
+        digits.digit_multiplier("k", 509, 4, unroll=4)
 
 
 @pytest.mark.verify("bounds")

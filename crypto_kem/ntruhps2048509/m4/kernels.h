@@ -25,7 +25,7 @@ void any_prepare(int16_t *prepared, const int16_t *b);
 void any_multiply(int16_t *out, const int16_t *a, const int16_t *prepared);
 
 /* out is congruent to a b modulo (3, x^509 - 1). It may be a or b.
- *   out[509]: out [0, 138]
+ *   out[509]: out [0, 2]
  *   a[509]: in [0, 2]
  *   b[509]: in [0, 2] */
 #define MULTIPLY_DIGITS_3_STACK_BYTES 3072

@@ -25,7 +25,7 @@ void any_prepare(int16_t *prepared, const int16_t *b);
 void any_multiply(int16_t *out, const int16_t *a, const int16_t *prepared);
 
 /* out is congruent to a b modulo (3, x^677 - 1). It may be a or b.
- *   out[677]: out [0, 219]
+ *   out[677]: out [0, 2]
  *   a[677]: in [0, 2]
  *   b[677]: in [0, 2] */
 #define MULTIPLY_DIGITS_3_STACK_BYTES 4128

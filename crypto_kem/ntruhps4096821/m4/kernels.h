@@ -40,7 +40,7 @@ void small_prepare(int32_t *prepared, const int16_t *b);
 void small_multiply(int16_t *out, const int16_t *a, const int32_t *prepared);
 
 /* out is congruent to a b modulo (3, x^821 - 1). It may be a or b.
- *   out[821]: out [0, 182]
+ *   out[821]: out [0, 2]
  *   a[821]: in [0, 2]
  *   b[821]: in [0, 2] */
 #define MULTIPLY_DIGITS_3_STACK_BYTES 4992

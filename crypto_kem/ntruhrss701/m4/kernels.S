@@ -4088,7 +4088,7 @@ any_multiply_table0:
     .size any_multiply_table0, . - any_multiply_table0
 
 // out is congruent to a b modulo (3, x^701 - 1). It may be a or b.
-//   out[701]: out [0, 238]
+//   out[701]: out [0, 2]
 //   a[701]: in [0, 2]
 //   b[701]: in [0, 2]
     .section .text.multiply_digits_3, "ax", %progbits
@@ -5657,88 +5657,154 @@ NAMESPACE(multiply_digits_3):
     str.w r2, [r0, #700]
     subs.w r1, r1, #1
     bne.w .L20
-    mov.w r0, sp
-    addw r0, r0, #704
-    movw r1, #43
-    vmov r2, s0
+    movw r0, #171
+    mov.w r1, sp
+    addw r1, r1, #704
+    movw r2, #43
+    vmov r3, s0
     // 43 times
 .L21:
-    ldr.w r3, [r0, #700]
-    ldr.w r4, [r0, #704]
-    ldr r5, [r0], #16
-    ldr.w r6, [r0, #692]
-    ldr r7, [r0, #-12]
-    ldr.w r8, [r0, #696]
-    ldr r9, [r0, #-8]
-    ldr.w r10, [r0, #700]
-    ldr r11, [r0, #-4]
-    add.w r3, r5, r3, lsr #8
-    add.w r3, r3, r4, lsl #24
-    uxtb16 r5, r3
-    uxtb16 r3, r3, ror #8
-    pkhbt r12, r5, r3, lsl #16
-    str r12, [r2], #32
-    pkhtb r3, r3, r5, asr #16
-    str r3, [r2, #-28]
-    add.w r3, r7, r4, lsr #8
-    add.w r3, r3, r6, lsl #24
-    uxtb16 r4, r3
-    uxtb16 r3, r3, ror #8
-    pkhbt r5, r4, r3, lsl #16
-    str r5, [r2, #-24]
-    pkhtb r3, r3, r4, asr #16
-    str r3, [r2, #-20]
-    add.w r3, r9, r6, lsr #8
-    add.w r3, r3, r8, lsl #24
-    uxtb16 r4, r3
-    uxtb16 r3, r3, ror #8
-    pkhbt r5, r4, r3, lsl #16
-    str r5, [r2, #-16]
-    pkhtb r3, r3, r4, asr #16
-    str r3, [r2, #-12]
-    add.w r3, r11, r8, lsr #8
-    add.w r3, r3, r10, lsl #24
-    uxtb16 r4, r3
-    uxtb16 r3, r3, ror #8
-    pkhbt r5, r4, r3, lsl #16
-    str r5, [r2, #-8]
-    pkhtb r3, r3, r4, asr #16
-    str r3, [r2, #-4]
-    subs.w r1, r1, #1
+    ldr.w r4, [r1, #700]
+    ldr.w r5, [r1, #704]
+    ldr r6, [r1], #16
+    ldr.w r7, [r1, #692]
+    ldr r8, [r1, #-12]
+    ldr.w r9, [r1, #696]
+    ldr r10, [r1, #-8]
+    ldr.w r11, [r1, #700]
+    ldr r12, [r1, #-4]
+    add.w r4, r6, r4, lsr #8
+    add.w r4, r4, r5, lsl #24
+    uxtb16 r6, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt lr, r6, r4, lsl #16
+    pkhtb r4, r4, r6, asr #16
+    mul r6, lr, r0
+    and.w r6, r6, #0xFE00FE00
+    sub.w lr, lr, r6, lsr #9
+    sub.w lr, lr, r6, lsr #8
+    str lr, [r3], #32
+    mul r6, r4, r0
+    and.w r6, r6, #0xFE00FE00
+    sub.w r4, r4, r6, lsr #9
+    sub.w r4, r4, r6, lsr #8
+    str r4, [r3, #-28]
+    add.w r4, r8, r5, lsr #8
+    add.w r4, r4, r7, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-24]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-20]
+    add.w r4, r10, r7, lsr #8
+    add.w r4, r4, r9, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-16]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-12]
+    add.w r4, r12, r9, lsr #8
+    add.w r4, r4, r11, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-8]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-4]
+    subs.w r2, r2, #1
     bne.w .L21
-    ldr.w r1, [r0, #700]
-    ldr.w r3, [r0, #704]
-    ldr.w r4, [r0, #0]
-    ldr.w r5, [r0, #708]
-    ldr.w r6, [r0, #4]
-    ldr.w r7, [r0, #712]
-    ldr.w r8, [r0, #8]
-    ldrb.w r0, [r0, #12]
-    add.w r1, r4, r1, lsr #8
-    add.w r1, r1, r3, lsl #24
-    uxtb16 r4, r1
+    ldr.w r0, [r1, #700]
+    ldr.w r2, [r1, #704]
+    ldr.w r4, [r1, #0]
+    ldr.w r5, [r1, #708]
+    ldr.w r6, [r1, #4]
+    ldr.w r7, [r1, #712]
+    ldr.w r8, [r1, #8]
+    ldr.w r1, [r1, #12]
+    add.w r0, r4, r0, lsr #8
+    add.w r0, r0, r2, lsl #24
+    uxtb16 r4, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r9, r4, r0, lsl #16
+    pkhtb r0, r0, r4, asr #16
+    movw r4, #171
+    mul r10, r9, r4
+    and.w r10, r10, #0xFE00FE00
+    sub.w r9, r9, r10, lsr #9
+    sub.w r9, r9, r10, lsr #8
+    str.w r9, [r3, #0]
+    mul r9, r0, r4
+    and.w r9, r9, #0xFE00FE00
+    sub.w r0, r0, r9, lsr #9
+    sub.w r0, r0, r9, lsr #8
+    str.w r0, [r3, #4]
+    add.w r0, r6, r2, lsr #8
+    add.w r0, r0, r5, lsl #24
+    uxtb16 r2, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r6, r2, r0, lsl #16
+    pkhtb r0, r0, r2, asr #16
+    mul r2, r6, r4
+    and.w r2, r2, #0xFE00FE00
+    sub.w r6, r6, r2, lsr #9
+    sub.w r6, r6, r2, lsr #8
+    str.w r6, [r3, #8]
+    mul r2, r0, r4
+    and.w r2, r2, #0xFE00FE00
+    sub.w r0, r0, r2, lsr #9
+    sub.w r0, r0, r2, lsr #8
+    str.w r0, [r3, #12]
+    add.w r0, r8, r5, lsr #8
+    add.w r0, r0, r7, lsl #24
+    uxtb16 r2, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r5, r2, r0, lsl #16
+    pkhtb r0, r0, r2, asr #16
+    mul r2, r5, r4
+    and.w r2, r2, #0xFE00FE00
+    sub.w r5, r5, r2, lsr #9
+    sub.w r5, r5, r2, lsr #8
+    str.w r5, [r3, #16]
+    mul r2, r0, r4
+    and.w r2, r2, #0xFE00FE00
+    sub.w r0, r0, r2, lsr #9
+    sub.w r0, r0, r2, lsr #8
+    str.w r0, [r3, #20]
+    uxtb16 r0, r1
     uxtb16 r1, r1, ror #8
-    pkhbt r9, r4, r1, lsl #16
-    str.w r9, [r2, #0]
-    pkhtb r1, r1, r4, asr #16
-    str.w r1, [r2, #4]
-    add.w r1, r6, r3, lsr #8
-    add.w r1, r1, r5, lsl #24
-    uxtb16 r3, r1
-    uxtb16 r1, r1, ror #8
-    pkhbt r4, r3, r1, lsl #16
-    str.w r4, [r2, #8]
-    pkhtb r1, r1, r3, asr #16
-    str.w r1, [r2, #12]
-    add.w r1, r8, r5, lsr #8
-    add.w r1, r1, r7, lsl #24
-    uxtb16 r3, r1
-    uxtb16 r1, r1, ror #8
-    pkhbt r4, r3, r1, lsl #16
-    str.w r4, [r2, #16]
-    pkhtb r1, r1, r3, asr #16
-    str.w r1, [r2, #20]
-    strh.w r0, [r2, #24]
+    pkhbt r2, r0, r1, lsl #16
+    pkhtb r0, r1, r0, asr #16
+    mul r0, r2, r4
+    and.w r0, r0, #0xFE00FE00
+    sub.w r1, r2, r0, lsr #9
+    sub.w r1, r1, r0, lsr #8
+    strh.w r1, [r3, #24]
     add.w sp, sp, #4096
     .cfi_def_cfa_offset 164
     addw sp, sp, #128
@@ -6547,7 +6613,7 @@ NAMESPACE(multiply_digits_4):
     ldr.w r6, [r0, #4]
     ldr.w r7, [r0, #712]
     ldr.w r8, [r0, #8]
-    ldrb.w r0, [r0, #12]
+    ldr.w r0, [r0, #12]
     add.w r1, r4, r1, lsr #8
     add.w r1, r1, r3, lsl #24
     uxtb16 r4, r1
@@ -6572,7 +6638,11 @@ NAMESPACE(multiply_digits_4):
     str.w r4, [r2, #16]
     pkhtb r1, r1, r3, asr #16
     str.w r1, [r2, #20]
-    strh.w r0, [r2, #24]
+    uxtb16 r1, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r3, r1, r0, lsl #16
+    strh.w r3, [r2, #24]
+    pkhtb r0, r0, r1, asr #16
     add.w sp, sp, #4096
     .cfi_def_cfa_offset 164
     addw sp, sp, #128

@@ -25,7 +25,7 @@ void any_prepare(int16_t *prepared, const int16_t *b);
 void any_multiply(int16_t *out, const int16_t *a, const int16_t *prepared);
 
 /* out is congruent to a b modulo (3, x^701 - 1). It may be a or b.
- *   out[701]: out [0, 238]
+ *   out[701]: out [0, 2]
  *   a[701]: in [0, 2]
  *   b[701]: in [0, 2] */
 #define MULTIPLY_DIGITS_3_STACK_BYTES 4224

@@ -11,7 +11,7 @@ static void sample_fixed_type(poly *out, const uint8_t *coins) {
     int32_t keys[SORT_ROOM];
 
     read_sort_keys(keys, coins);
-    for (size_t i = 0; i < WEIGHT / 2; i++) {
+    LANES_UNROLLED for (size_t i = 0; i < WEIGHT / 2; i++) {
         keys[i] |= 1;
         keys[WEIGHT / 2 + i] |= 2;
     }

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from anyring.generator.core.bounds import Interval, require
 from anyring.generator.core.check import Proof, check
-from anyring.generator.core.ir import S16, S32, U8, Builder, Pointer, Value
+from anyring.generator.core.ir import S16, S32, Builder, Pointer, Value
 from anyring.generator.targets.m4 import byte_lanes as op
 from anyring.generator.targets.m4 import simd
 
@@ -17,7 +17,7 @@ _LEAVES = 9
 
 
 def digit_multiplier(name: str, n: int, modulus: int, unroll: int) -> Proof:
-    """Modulo 3 the operands must be 0, 1 or 2. Modulo 4 only their low two bits are read."""
+    """Modulo 3, operands and result are trits. Modulo 4 only the low two bits count."""
     require(n % 4 == 1, "the fold is written for an n that is 1 modulo 4")
     about = f"out is congruent to a b modulo ({modulus}, x^{n} - 1). It may be a or b."
     code = Builder(name, about)
@@ -134,9 +134,16 @@ class _Karatsuba:
 
     def fold(self, out: Pointer) -> None:
         code, product, whole = self._code, self._slots.fork(), self._n // 4
+
+        def reduced(pair: Value) -> Value:
+            if self._modulus == 4:
+                return pair
+            return code.compute(op.halves_modulo_3, pair, code.constant(op.THIRD))
+
         for word in code.each(range(whole), {out: 4, product: 1}, unroll=4):
             above = [code.load(product, whole + word + k, reuse=True) for k in (0, 1)]
             total = code.compute(op.add_straddling, code.load(product, word), *above)
             for k, pair in enumerate(code.compute_all(op.bytes_to_halves, total)):
-                code.store(out, 4 * word + 2 * k, pair, S32)
-        code.store(out, self._n - 1, code.load(product, whole, U8))
+                code.store(out, 4 * word + 2 * k, reduced(pair), S32)
+        last, _ = code.compute_all(op.bytes_to_halves, code.load(product, whole))
+        code.store(out, self._n - 1, reduced(last))

@@ -5,7 +5,10 @@ from __future__ import annotations
 from functools import cache
 
 from anyring.generator.core.bounds import Bound, Interval, Lanes, require
+from anyring.generator.core.ir import U8
 from anyring.generator.core.operation import operation
+
+THIRD = 171  # 2^9 / 3, rounded up
 
 
 def _bytes(word: Bound) -> tuple[int, ...]:
@@ -76,6 +79,17 @@ def subtract_modulo_3(a: Bound, b: Bound) -> Lanes:
 @operation("usub8 {out}, {a}, {b}", "and {out}, {out}, #0x03030303")
 def subtract_modulo_4(a: Bound, b: Bound) -> Lanes:
     return _at_most(3, 3, 3, 3)
+
+
+@operation(
+    "mul {thirds}, {a}, {third}",
+    "and {thirds}, {thirds}, #0xFE00FE00",
+    "sub {out}, {a}, {thirds}, lsr #9",
+    "sub {out}, {out}, {thirds}, lsr #8",
+)
+def halves_modulo_3(a: Lanes, third: Interval) -> Lanes:
+    require(third.value == THIRD and all(half <= U8.range for half in a.lanes), "not two bytes")
+    return Lanes((Interval(0, 2),) * 2)
 
 
 @operation("and {out}, {a}, #0x00030003")

@@ -14,13 +14,13 @@ typedef struct {
 } chain_step;
 
 /* out = a(x^spread) */
-static CT_NOINLINE void permute(poly *out, const poly *a, size_t spread) {
-    size_t to = 0;
+static CT_NOINLINE void permute(poly *out, const poly *a, int32_t spread) {
+    int32_t to = 0;
 
     out->coefficients[0] = a->coefficients[0];
     LANES_UNROLLED for (size_t from = 1; from <= NTRU_N / 2; from++) {
-        to += spread;
-        to -= to >= NTRU_N ? NTRU_N : 0;
+        to -= NTRU_N - spread;
+        to += NTRU_N & to >> 31;
         uint16_t up = a->coefficients[from], down = a->coefficients[NTRU_N - from];
         out->coefficients[to] = up;
         out->coefficients[NTRU_N - to] = down;
@@ -50,8 +50,7 @@ void invert_modulo_3(poly *out, const poly *a) {
             kept = power;
         }
         permute(out, &power, chain[i].spread);
-        multiply_modulo_3(&power, out, others[chain[i].other]);
-        poly_reduce_3_phi(&power);
+        multiply_modulo_3(&power, out, others[chain[i].other]); /* here it gives trits */
     }
     permute(out, &power, 3);
     poly_scale(out, constant_product(a, out));

@@ -7,7 +7,7 @@
 
 void trits_pack(uint8_t *out, const poly *a) {
     const uint16_t *t = a->coefficients;
-    for (size_t i = 0; i < WHOLE_BYTES; i++, t += 5) {
+    LANES_UNROLLED for (size_t i = 0; i < WHOLE_BYTES; i++, t += 5) {
         out[i] = (uint8_t)(t[0] + 3 * (t[1] + 3 * (t[2] + 3 * (t[3] + 3 * t[4]))));
     }
 #if (NTRU_N - 1) % 5
@@ -67,13 +67,13 @@ void trits_lift(poly *m) {
 
 void trits_correlate(poly *a) {
     int32_t correlation = 0, previous = 0;
-    for (size_t i = 0; i < STORED; i++) {
+    LANES_UNROLLED for (size_t i = 0; i < STORED; i++) {
         int32_t value = (a->coefficients[i] & 1) - (a->coefficients[i] >> 1);
         correlation += previous * value;
         previous = value;
     }
     uint32_t negate = ct_mask_negative((uint32_t)correlation);
-    for (size_t i = 0; i < STORED; i += 2) {
+    LANES_UNROLLED for (size_t i = 0; i < STORED; i += 2) {
         uint32_t trit = a->coefficients[i];
         a->coefficients[i] = (uint16_t)(trit ^ (negate & 3 * ((trit | trit >> 1) & 1)));
     }
