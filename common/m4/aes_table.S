@@ -14,6 +14,7 @@
     .global SYMMETRIC_NAMESPACE(aes_table_counters)
     .type SYMMETRIC_NAMESPACE(aes_table_counters), %function
 SYMMETRIC_NAMESPACE(aes_table_counters):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4-r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -713,6 +714,726 @@ SYMMETRIC_NAMESPACE(aes_table_counters):
     .cfi_def_cfa_offset 36
     pop.w {r4-r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4-r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #16
+    .cfi_def_cfa_offset 52
+    ldm.w r1, {r4-r11}
+    str.w r4, [sp, #0]
+    str.w r5, [sp, #4]
+    str.w r6, [sp, #8]
+    push.w {r7-r11}
+    .cfi_def_cfa_offset 72
+    str.w r0, [sp, #32]
+    add.w r2, r2, #240
+    ldmdb r2!, {r4-r9}
+    push.w {r4-r9}
+    .cfi_def_cfa_offset 96
+    ldmdb r2!, {r4-r9}
+    push.w {r4-r9}
+    .cfi_def_cfa_offset 120
+    ldmdb r2!, {r4-r9}
+    push.w {r4-r9}
+    .cfi_def_cfa_offset 144
+    ldmdb r2!, {r4-r9}
+    push.w {r4-r9}
+    .cfi_def_cfa_offset 168
+    ldmdb r2!, {r4-r9}
+    push.w {r4-r9}
+    .cfi_def_cfa_offset 192
+    ldmdb r2!, {r4-r9}
+    push.w {r4-r9}
+    .cfi_def_cfa_offset 216
+    ldmdb r2!, {r4-r9}
+    push.w {r4-r9}
+    .cfi_def_cfa_offset 240
+    ldmdb r2!, {r4-r9}
+    push.w {r4-r9}
+    .cfi_def_cfa_offset 264
+    movw lr, #:lower16:table
+    movt lr, #:upper16:table
+.L1:
+    // Round 1, and the test for the last block, whose flags stay until the end
+    ldr.w r1, [sp, #212]
+    ldr.w r0, [sp, #220]
+    ldr.w r2, [sp, #216]
+    eor.w r0, r0, r1
+    add.w r1, r1, #1
+    str.w r1, [sp, #212]
+    cmp.w r1, r2
+    ldr.w r0, [lr, r0, lsl #2]
+    ldr.w r1, [sp, #192]
+    eor.w r0, r0, r1
+    // Round 2
+    uxtb.w r1, r0
+    uxtb.w r2, r0, ror #8
+    uxtb.w r3, r0, ror #16
+    uxtb.w r0, r0, ror #24
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r0, [lr, r0, lsl #2]
+    ldr.w r4, [sp, #196]
+    ldr.w r5, [sp, #200]
+    ldr.w r6, [sp, #204]
+    ldr.w r7, [sp, #208]
+    eor.w r0, r0, r5
+    eor.w r4, r4, r1, ror #24
+    eor.w r7, r7, r2, ror #16
+    eor.w r6, r6, r3, ror #8
+    // Round 3
+    uxtb.w r3, r4
+    uxtb.w r2, r4, ror #8
+    uxtb.w r1, r4, ror #16
+    uxtb.w r4, r4, ror #24
+    uxtb.w r5, r0
+    uxtb.w r8, r0, ror #8
+    uxtb.w r9, r0, ror #16
+    uxtb.w r0, r0, ror #24
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r4, [lr, r4, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r0, [lr, r0, lsl #2]
+    ldr.w r10, [sp, #0]
+    ldr.w r11, [sp, #8]
+    ldr.w r12, [sp, #12]
+    eor.w r0, r0, r11
+    eor.w r10, r10, r3, ror #24
+    eor.w r4, r4, r5, ror #24
+    eor.w r10, r10, r8, ror #16
+    eor.w r12, r12, r2, ror #16
+    eor.w r0, r0, r1, ror #8
+    eor.w r12, r12, r9, ror #8
+    uxtb.w r9, r6
+    uxtb.w r1, r6, ror #8
+    uxtb.w r2, r6, ror #16
+    uxtb.w r6, r6, ror #24
+    uxtb.w r8, r7
+    uxtb.w r5, r7, ror #8
+    uxtb.w r3, r7, ror #16
+    uxtb.w r7, r7, ror #24
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r6, [lr, r6, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r7, [lr, r7, lsl #2]
+    ldr.w r11, [sp, #4]
+    eor.w r10, r10, r7
+    eor.w r4, r4, r11
+    eor.w r12, r12, r6
+    eor.w r0, r0, r9, ror #24
+    eor.w r12, r12, r8, ror #24
+    eor.w r4, r4, r1, ror #16
+    eor.w r0, r0, r5, ror #16
+    eor.w r10, r10, r2, ror #8
+    eor.w r4, r4, r3, ror #8
+    // Round 4
+    uxtb.w r3, r10
+    uxtb.w r2, r10, ror #8
+    uxtb.w r5, r10, ror #16
+    uxtb.w r10, r10, ror #24
+    uxtb.w r1, r4
+    uxtb.w r8, r4, ror #8
+    uxtb.w r9, r4, ror #16
+    uxtb.w r4, r4, ror #24
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r10, [lr, r10, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r4, [lr, r4, lsl #2]
+    ldr.w r6, [sp, #16]
+    ldr.w r11, [sp, #24]
+    ldr.w r7, [sp, #28]
+    eor.w r11, r11, r4
+    eor.w r6, r6, r3, ror #24
+    eor.w r10, r10, r1, ror #24
+    eor.w r6, r6, r8, ror #16
+    eor.w r7, r7, r2, ror #16
+    eor.w r11, r11, r5, ror #8
+    eor.w r7, r7, r9, ror #8
+    uxtb.w r9, r0
+    uxtb.w r5, r0, ror #8
+    uxtb.w r2, r0, ror #16
+    uxtb.w r0, r0, ror #24
+    uxtb.w r8, r12
+    uxtb.w r1, r12, ror #8
+    uxtb.w r3, r12, ror #16
+    uxtb.w r12, r12, ror #24
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r0, [lr, r0, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r12, [lr, r12, lsl #2]
+    ldr.w r4, [sp, #20]
+    eor.w r6, r6, r12
+    eor.w r10, r10, r4
+    eor.w r7, r7, r0
+    eor.w r11, r11, r9, ror #24
+    eor.w r7, r7, r8, ror #24
+    eor.w r10, r10, r5, ror #16
+    eor.w r11, r11, r1, ror #16
+    eor.w r6, r6, r2, ror #8
+    eor.w r10, r10, r3, ror #8
+    // Round 5
+    uxtb.w r3, r6
+    uxtb.w r2, r6, ror #8
+    uxtb.w r1, r6, ror #16
+    uxtb.w r6, r6, ror #24
+    uxtb.w r5, r10
+    uxtb.w r8, r10, ror #8
+    uxtb.w r9, r10, ror #16
+    uxtb.w r10, r10, ror #24
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r6, [lr, r6, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r10, [lr, r10, lsl #2]
+    ldr.w r0, [sp, #32]
+    ldr.w r4, [sp, #40]
+    ldr.w r12, [sp, #44]
+    eor.w r10, r10, r4
+    eor.w r0, r0, r3, ror #24
+    eor.w r6, r6, r5, ror #24
+    eor.w r0, r0, r8, ror #16
+    eor.w r12, r12, r2, ror #16
+    eor.w r10, r10, r1, ror #8
+    eor.w r12, r12, r9, ror #8
+    uxtb.w r9, r11
+    uxtb.w r1, r11, ror #8
+    uxtb.w r2, r11, ror #16
+    uxtb.w r11, r11, ror #24
+    uxtb.w r8, r7
+    uxtb.w r5, r7, ror #8
+    uxtb.w r3, r7, ror #16
+    uxtb.w r7, r7, ror #24
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r11, [lr, r11, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r7, [lr, r7, lsl #2]
+    ldr.w r4, [sp, #36]
+    eor.w r0, r0, r7
+    eor.w r6, r6, r4
+    eor.w r12, r12, r11
+    eor.w r10, r10, r9, ror #24
+    eor.w r12, r12, r8, ror #24
+    eor.w r6, r6, r1, ror #16
+    eor.w r10, r10, r5, ror #16
+    eor.w r0, r0, r2, ror #8
+    eor.w r6, r6, r3, ror #8
+    // Round 6
+    uxtb.w r3, r0
+    uxtb.w r2, r0, ror #8
+    uxtb.w r5, r0, ror #16
+    uxtb.w r0, r0, ror #24
+    uxtb.w r1, r6
+    uxtb.w r8, r6, ror #8
+    uxtb.w r9, r6, ror #16
+    uxtb.w r6, r6, ror #24
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r0, [lr, r0, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r6, [lr, r6, lsl #2]
+    ldr.w r11, [sp, #48]
+    ldr.w r4, [sp, #56]
+    ldr.w r7, [sp, #60]
+    eor.w r4, r4, r6
+    eor.w r11, r11, r3, ror #24
+    eor.w r0, r0, r1, ror #24
+    eor.w r11, r11, r8, ror #16
+    eor.w r7, r7, r2, ror #16
+    eor.w r4, r4, r5, ror #8
+    eor.w r7, r7, r9, ror #8
+    uxtb.w r9, r10
+    uxtb.w r5, r10, ror #8
+    uxtb.w r2, r10, ror #16
+    uxtb.w r10, r10, ror #24
+    uxtb.w r8, r12
+    uxtb.w r1, r12, ror #8
+    uxtb.w r3, r12, ror #16
+    uxtb.w r12, r12, ror #24
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r10, [lr, r10, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r12, [lr, r12, lsl #2]
+    ldr.w r6, [sp, #52]
+    eor.w r11, r11, r12
+    eor.w r0, r0, r6
+    eor.w r7, r7, r10
+    eor.w r4, r4, r9, ror #24
+    eor.w r7, r7, r8, ror #24
+    eor.w r0, r0, r5, ror #16
+    eor.w r4, r4, r1, ror #16
+    eor.w r11, r11, r2, ror #8
+    eor.w r0, r0, r3, ror #8
+    // Round 7
+    uxtb.w r3, r11
+    uxtb.w r2, r11, ror #8
+    uxtb.w r1, r11, ror #16
+    uxtb.w r11, r11, ror #24
+    uxtb.w r5, r0
+    uxtb.w r8, r0, ror #8
+    uxtb.w r9, r0, ror #16
+    uxtb.w r0, r0, ror #24
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r11, [lr, r11, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r0, [lr, r0, lsl #2]
+    ldr.w r10, [sp, #64]
+    ldr.w r6, [sp, #72]
+    ldr.w r12, [sp, #76]
+    eor.w r0, r0, r6
+    eor.w r10, r10, r3, ror #24
+    eor.w r11, r11, r5, ror #24
+    eor.w r10, r10, r8, ror #16
+    eor.w r12, r12, r2, ror #16
+    eor.w r0, r0, r1, ror #8
+    eor.w r12, r12, r9, ror #8
+    uxtb.w r9, r4
+    uxtb.w r1, r4, ror #8
+    uxtb.w r2, r4, ror #16
+    uxtb.w r4, r4, ror #24
+    uxtb.w r8, r7
+    uxtb.w r5, r7, ror #8
+    uxtb.w r3, r7, ror #16
+    uxtb.w r7, r7, ror #24
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r4, [lr, r4, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r7, [lr, r7, lsl #2]
+    ldr.w r6, [sp, #68]
+    eor.w r10, r10, r7
+    eor.w r11, r11, r6
+    eor.w r12, r12, r4
+    eor.w r0, r0, r9, ror #24
+    eor.w r12, r12, r8, ror #24
+    eor.w r11, r11, r1, ror #16
+    eor.w r0, r0, r5, ror #16
+    eor.w r10, r10, r2, ror #8
+    eor.w r11, r11, r3, ror #8
+    // Round 8
+    uxtb.w r3, r10
+    uxtb.w r2, r10, ror #8
+    uxtb.w r5, r10, ror #16
+    uxtb.w r10, r10, ror #24
+    uxtb.w r1, r11
+    uxtb.w r8, r11, ror #8
+    uxtb.w r9, r11, ror #16
+    uxtb.w r11, r11, ror #24
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r10, [lr, r10, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r11, [lr, r11, lsl #2]
+    ldr.w r4, [sp, #80]
+    ldr.w r6, [sp, #88]
+    ldr.w r7, [sp, #92]
+    eor.w r11, r11, r6
+    eor.w r4, r4, r3, ror #24
+    eor.w r10, r10, r1, ror #24
+    eor.w r4, r4, r8, ror #16
+    eor.w r7, r7, r2, ror #16
+    eor.w r11, r11, r5, ror #8
+    eor.w r7, r7, r9, ror #8
+    uxtb.w r9, r0
+    uxtb.w r5, r0, ror #8
+    uxtb.w r2, r0, ror #16
+    uxtb.w r0, r0, ror #24
+    uxtb.w r8, r12
+    uxtb.w r1, r12, ror #8
+    uxtb.w r3, r12, ror #16
+    uxtb.w r12, r12, ror #24
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r0, [lr, r0, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r12, [lr, r12, lsl #2]
+    ldr.w r6, [sp, #84]
+    eor.w r4, r4, r12
+    eor.w r10, r10, r6
+    eor.w r7, r7, r0
+    eor.w r11, r11, r9, ror #24
+    eor.w r7, r7, r8, ror #24
+    eor.w r10, r10, r5, ror #16
+    eor.w r11, r11, r1, ror #16
+    eor.w r4, r4, r2, ror #8
+    eor.w r10, r10, r3, ror #8
+    // Round 9
+    uxtb.w r3, r4
+    uxtb.w r2, r4, ror #8
+    uxtb.w r1, r4, ror #16
+    uxtb.w r4, r4, ror #24
+    uxtb.w r5, r10
+    uxtb.w r8, r10, ror #8
+    uxtb.w r9, r10, ror #16
+    uxtb.w r10, r10, ror #24
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r4, [lr, r4, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r10, [lr, r10, lsl #2]
+    ldr.w r0, [sp, #96]
+    ldr.w r6, [sp, #104]
+    ldr.w r12, [sp, #108]
+    eor.w r10, r10, r6
+    eor.w r0, r0, r3, ror #24
+    eor.w r4, r4, r5, ror #24
+    eor.w r0, r0, r8, ror #16
+    eor.w r12, r12, r2, ror #16
+    eor.w r10, r10, r1, ror #8
+    eor.w r12, r12, r9, ror #8
+    uxtb.w r9, r11
+    uxtb.w r1, r11, ror #8
+    uxtb.w r2, r11, ror #16
+    uxtb.w r11, r11, ror #24
+    uxtb.w r8, r7
+    uxtb.w r5, r7, ror #8
+    uxtb.w r3, r7, ror #16
+    uxtb.w r7, r7, ror #24
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r11, [lr, r11, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r7, [lr, r7, lsl #2]
+    ldr.w r6, [sp, #100]
+    eor.w r0, r0, r7
+    eor.w r4, r4, r6
+    eor.w r12, r12, r11
+    eor.w r10, r10, r9, ror #24
+    eor.w r12, r12, r8, ror #24
+    eor.w r4, r4, r1, ror #16
+    eor.w r10, r10, r5, ror #16
+    eor.w r0, r0, r2, ror #8
+    eor.w r4, r4, r3, ror #8
+    // Round 10
+    uxtb.w r3, r0
+    uxtb.w r2, r0, ror #8
+    uxtb.w r5, r0, ror #16
+    uxtb.w r0, r0, ror #24
+    uxtb.w r1, r4
+    uxtb.w r8, r4, ror #8
+    uxtb.w r9, r4, ror #16
+    uxtb.w r4, r4, ror #24
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r0, [lr, r0, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r4, [lr, r4, lsl #2]
+    ldr.w r11, [sp, #112]
+    ldr.w r6, [sp, #120]
+    ldr.w r7, [sp, #124]
+    eor.w r4, r4, r6
+    eor.w r11, r11, r3, ror #24
+    eor.w r0, r0, r1, ror #24
+    eor.w r11, r11, r8, ror #16
+    eor.w r7, r7, r2, ror #16
+    eor.w r4, r4, r5, ror #8
+    eor.w r7, r7, r9, ror #8
+    uxtb.w r9, r10
+    uxtb.w r5, r10, ror #8
+    uxtb.w r2, r10, ror #16
+    uxtb.w r10, r10, ror #24
+    uxtb.w r8, r12
+    uxtb.w r1, r12, ror #8
+    uxtb.w r3, r12, ror #16
+    uxtb.w r12, r12, ror #24
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r10, [lr, r10, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r12, [lr, r12, lsl #2]
+    ldr.w r6, [sp, #116]
+    eor.w r11, r11, r12
+    eor.w r0, r0, r6
+    eor.w r7, r7, r10
+    eor.w r4, r4, r9, ror #24
+    eor.w r7, r7, r8, ror #24
+    eor.w r0, r0, r5, ror #16
+    eor.w r4, r4, r1, ror #16
+    eor.w r11, r11, r2, ror #8
+    eor.w r0, r0, r3, ror #8
+    // Round 11
+    uxtb.w r3, r11
+    uxtb.w r2, r11, ror #8
+    uxtb.w r1, r11, ror #16
+    uxtb.w r11, r11, ror #24
+    uxtb.w r5, r0
+    uxtb.w r8, r0, ror #8
+    uxtb.w r9, r0, ror #16
+    uxtb.w r0, r0, ror #24
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r11, [lr, r11, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r0, [lr, r0, lsl #2]
+    ldr.w r10, [sp, #128]
+    ldr.w r6, [sp, #136]
+    ldr.w r12, [sp, #140]
+    eor.w r0, r0, r6
+    eor.w r10, r10, r3, ror #24
+    eor.w r11, r11, r5, ror #24
+    eor.w r10, r10, r8, ror #16
+    eor.w r12, r12, r2, ror #16
+    eor.w r0, r0, r1, ror #8
+    eor.w r12, r12, r9, ror #8
+    uxtb.w r9, r4
+    uxtb.w r1, r4, ror #8
+    uxtb.w r2, r4, ror #16
+    uxtb.w r4, r4, ror #24
+    uxtb.w r8, r7
+    uxtb.w r5, r7, ror #8
+    uxtb.w r3, r7, ror #16
+    uxtb.w r7, r7, ror #24
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r4, [lr, r4, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r7, [lr, r7, lsl #2]
+    ldr.w r6, [sp, #132]
+    eor.w r10, r10, r7
+    eor.w r11, r11, r6
+    eor.w r12, r12, r4
+    eor.w r0, r0, r9, ror #24
+    eor.w r12, r12, r8, ror #24
+    eor.w r11, r11, r1, ror #16
+    eor.w r0, r0, r5, ror #16
+    eor.w r10, r10, r2, ror #8
+    eor.w r11, r11, r3, ror #8
+    // Round 12
+    uxtb.w r3, r10
+    uxtb.w r2, r10, ror #8
+    uxtb.w r5, r10, ror #16
+    uxtb.w r10, r10, ror #24
+    uxtb.w r1, r11
+    uxtb.w r8, r11, ror #8
+    uxtb.w r9, r11, ror #16
+    uxtb.w r11, r11, ror #24
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r10, [lr, r10, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r11, [lr, r11, lsl #2]
+    ldr.w r4, [sp, #144]
+    ldr.w r6, [sp, #152]
+    ldr.w r7, [sp, #156]
+    eor.w r11, r11, r6
+    eor.w r4, r4, r3, ror #24
+    eor.w r10, r10, r1, ror #24
+    eor.w r4, r4, r8, ror #16
+    eor.w r7, r7, r2, ror #16
+    eor.w r11, r11, r5, ror #8
+    eor.w r7, r7, r9, ror #8
+    uxtb.w r9, r0
+    uxtb.w r5, r0, ror #8
+    uxtb.w r2, r0, ror #16
+    uxtb.w r0, r0, ror #24
+    uxtb.w r8, r12
+    uxtb.w r1, r12, ror #8
+    uxtb.w r3, r12, ror #16
+    uxtb.w r12, r12, ror #24
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r0, [lr, r0, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r12, [lr, r12, lsl #2]
+    ldr.w r6, [sp, #148]
+    eor.w r4, r4, r12
+    eor.w r10, r10, r6
+    eor.w r7, r7, r0
+    eor.w r11, r11, r9, ror #24
+    eor.w r7, r7, r8, ror #24
+    eor.w r10, r10, r5, ror #16
+    eor.w r11, r11, r1, ror #16
+    eor.w r4, r4, r2, ror #8
+    eor.w r10, r10, r3, ror #8
+    // Round 13
+    uxtb.w r3, r4
+    uxtb.w r2, r4, ror #8
+    uxtb.w r1, r4, ror #16
+    uxtb.w r4, r4, ror #24
+    uxtb.w r5, r10
+    uxtb.w r8, r10, ror #8
+    uxtb.w r9, r10, ror #16
+    uxtb.w r10, r10, ror #24
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r4, [lr, r4, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r10, [lr, r10, lsl #2]
+    ldr.w r0, [sp, #160]
+    ldr.w r6, [sp, #168]
+    ldr.w r12, [sp, #172]
+    eor.w r10, r10, r6
+    eor.w r0, r0, r3, ror #24
+    eor.w r4, r4, r5, ror #24
+    eor.w r0, r0, r8, ror #16
+    eor.w r12, r12, r2, ror #16
+    eor.w r10, r10, r1, ror #8
+    eor.w r12, r12, r9, ror #8
+    uxtb.w r9, r11
+    uxtb.w r1, r11, ror #8
+    uxtb.w r2, r11, ror #16
+    uxtb.w r11, r11, ror #24
+    uxtb.w r8, r7
+    uxtb.w r5, r7, ror #8
+    uxtb.w r3, r7, ror #16
+    uxtb.w r7, r7, ror #24
+    ldr.w r9, [lr, r9, lsl #2]
+    ldr.w r1, [lr, r1, lsl #2]
+    ldr.w r2, [lr, r2, lsl #2]
+    ldr.w r11, [lr, r11, lsl #2]
+    ldr.w r8, [lr, r8, lsl #2]
+    ldr.w r5, [lr, r5, lsl #2]
+    ldr.w r3, [lr, r3, lsl #2]
+    ldr.w r7, [lr, r7, lsl #2]
+    ldr.w r6, [sp, #164]
+    eor.w r0, r0, r7
+    eor.w r4, r4, r6
+    eor.w r12, r12, r11
+    eor.w r10, r10, r9, ror #24
+    eor.w r12, r12, r8, ror #24
+    eor.w r4, r4, r1, ror #16
+    eor.w r10, r10, r5, ror #16
+    eor.w r0, r0, r2, ror #8
+    eor.w r4, r4, r3, ror #8
+    // Round 14
+    uxtb.w r3, r0
+    uxtb.w r2, r0, ror #8
+    uxtb.w r5, r0, ror #16
+    uxtb.w r0, r0, ror #24
+    uxtb.w r1, r4
+    uxtb.w r8, r4, ror #8
+    uxtb.w r9, r4, ror #16
+    uxtb.w r4, r4, ror #24
+    ldrb.w r3, [lr, r3, lsl #2]
+    ldrb.w r2, [lr, r2, lsl #2]
+    ldrb.w r5, [lr, r5, lsl #2]
+    ldrb.w r0, [lr, r0, lsl #2]
+    ldrb.w r1, [lr, r1, lsl #2]
+    ldrb.w r8, [lr, r8, lsl #2]
+    ldrb.w r9, [lr, r9, lsl #2]
+    ldrb.w r4, [lr, r4, lsl #2]
+    ldr.w r11, [sp, #176]
+    ldr.w r6, [sp, #184]
+    ldr.w r7, [sp, #188]
+    eor.w r11, r11, r3
+    eor.w r11, r11, r8, ror #24
+    eor.w r7, r7, r2, ror #24
+    eor.w r6, r6, r5, ror #16
+    eor.w r7, r7, r9, ror #16
+    eor.w r1, r1, r0, ror #8
+    eor.w r6, r6, r4, ror #8
+    uxtb.w r4, r10
+    uxtb.w r0, r10, ror #8
+    uxtb.w r9, r10, ror #16
+    uxtb.w r10, r10, ror #24
+    uxtb.w r5, r12
+    uxtb.w r2, r12, ror #8
+    uxtb.w r8, r12, ror #16
+    uxtb.w r12, r12, ror #24
+    ldrb.w r4, [lr, r4, lsl #2]
+    ldrb.w r0, [lr, r0, lsl #2]
+    ldrb.w r9, [lr, r9, lsl #2]
+    ldrb.w r10, [lr, r10, lsl #2]
+    ldrb.w r5, [lr, r5, lsl #2]
+    ldrb.w r2, [lr, r2, lsl #2]
+    ldrb.w r8, [lr, r8, lsl #2]
+    ldrb.w r12, [lr, r12, lsl #2]
+    ldr.w r3, [sp, #180]
+    eor.w r1, r1, r3
+    eor.w r6, r6, r4
+    eor.w r7, r7, r5
+    eor.w r1, r1, r0, ror #24
+    eor.w r6, r6, r2, ror #24
+    eor.w r11, r11, r9, ror #16
+    eor.w r1, r1, r8, ror #16
+    eor.w r11, r11, r12, ror #8
+    eor.w r7, r7, r10, ror #8
+    ldr.w r3, [sp, #224]
+    add.w r4, r3, #16
+    str.w r4, [sp, #224]
+    str.w r11, [r3, #0]
+    str.w r1, [r3, #4]
+    str.w r6, [r3, #8]
+    str.w r7, [r3, #12]
+    bne.w .L1
+    add.w sp, sp, #212
+    .cfi_def_cfa_offset 52
+    add.w sp, sp, #16
+    .cfi_def_cfa_offset 36
+    pop.w {r4-r11, pc}
+    .cfi_endproc
+#endif
     .size SYMMETRIC_NAMESPACE(aes_table_counters), . - SYMMETRIC_NAMESPACE(aes_table_counters)
 
 // Never written. It is in SRAM because the flash accelerator is a cache.

@@ -13,6 +13,7 @@
     .global SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute)
     .type SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute), %function
 SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4-r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1420,6 +1421,1419 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     .cfi_def_cfa_offset 36; .cfi_restore 264; .cfi_restore 265; .cfi_restore 266; .cfi_restore 267; .cfi_restore 268; .cfi_restore 269; .cfi_restore 270; .cfi_restore 271
     pop.w {r4-r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4-r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #112
+    .cfi_def_cfa_offset 148
+    sub.w sp, sp, #168
+    .cfi_def_cfa_offset 316
+    movw r1, #:lower16:round_constants
+    movt r1, #:upper16:round_constants
+    str.w r1, [sp, #168]
+    // Round 0
+    str.w r0, [sp, #0]
+    ldr.w r1, [r0, #112]
+    ldr.w r2, [r0, #152]
+    ldr.w r3, [r0, #72]
+    ldr.w r4, [r0, #192]
+    ldr.w r5, [r0, #32]
+    ldr.w r6, [r0, #64]
+    ldr.w r7, [r0, #24]
+    ldr.w r8, [r0, #184]
+    ldr.w r9, [r0, #144]
+    ldr.w r10, [r0, #104]
+    ldr.w r11, [r0, #172]
+    ldr.w r12, [r0, #12]
+    ldr.w lr, [r0, #132]
+    eor.w r1, r2, r1
+    eor.w r1, r3, r1
+    eor.w r1, r4, r1
+    eor.w r1, r5, r1
+    eor.w r2, r7, r6
+    eor.w r2, r8, r2
+    eor.w r2, r9, r2
+    eor.w r2, r10, r2
+    eor.w r3, r12, r11
+    eor.w r3, lr, r3
+    ldr.w r4, [r0, #92]
+    ldr.w r5, [r0, #52]
+    ldr.w r6, [r0, #56]
+    ldr.w r7, [r0, #16]
+    ldr.w r8, [r0, #176]
+    ldr.w r9, [r0, #136]
+    ldr.w r11, [r0, #96]
+    ldr.w r12, [r0, #20]
+    ldr.w lr, [r0, #180]
+    eor.w r3, r4, r3
+    eor.w r3, r5, r3
+    eor.w r4, r1, r3, ror #31
+    ror.w r4, r4, #11
+    str.w r4, [sp, #172]
+    eor.w r3, r3, r2
+    ror.w r3, r3, #6
+    str.w r3, [sp, #176]
+    eor.w r4, r7, r6
+    eor.w r4, r8, r4
+    eor.w r4, r9, r4
+    eor.w r4, r11, r4
+    eor.w r5, lr, r12
+    ldr.w r6, [r0, #140]
+    ldr.w r7, [r0, #100]
+    ldr.w r8, [r0, #60]
+    ldr.w r9, [r0, #120]
+    ldr.w r11, [r0, #160]
+    ldr.w r12, [r0, #40]
+    ldr.w lr, [r0, #0]
+    eor.w r5, r6, r5
+    eor.w r5, r7, r5
+    eor.w r5, r8, r5
+    eor.w r1, r5, r1
+    ror.w r1, r1, #6
+    str.w r1, [sp, #180]
+    eor.w r1, r11, r9
+    eor.w r1, r12, r1
+    eor.w r1, lr, r1
+    ldr.w r6, [r0, #80]
+    ldr.w r7, [r0, #84]
+    ldr.w r9, [r0, #124]
+    ldr.w r11, [r0, #44]
+    ldr.w r12, [r0, #4]
+    ldr.w lr, [r0, #164]
+    eor.w r1, r6, r1
+    eor.w r5, r1, r5, ror #31
+    eor.w r6, r9, r7
+    eor.w r6, r11, r6
+    eor.w r6, r12, r6
+    eor.w r6, lr, r6
+    eor.w r7, r6, r4
+    ror.w r7, r7, #5
+    str.w r7, [sp, #184]
+    eor.w r2, r2, r6, ror #31
+    ror.w r2, r2, #6
+    str.w r2, [sp, #188]
+    ldr.w r2, [r0, #108]
+    ldr.w r6, [r0, #68]
+    ldr.w r9, [r0, #148]
+    ldr.w r11, [r0, #28]
+    ldr.w r12, [r0, #188]
+    eor.w r2, r6, r2
+    eor.w r2, r9, r2
+    eor.w r2, r11, r2
+    eor.w r2, r12, r2
+    eor.w r1, r1, r2
+    str.w r1, [sp, #192]
+    ldr.w r6, [r0, #36]
+    ldr.w r9, [r0, #116]
+    ldr.w r11, [r0, #76]
+    ldr.w r12, [r0, #196]
+    eor.w r6, r9, r6
+    eor.w r6, r11, r6
+    eor.w r6, r12, r6
+    ldr.w r9, [r0, #156]
+    ldr.w r11, [r0, #88]
+    ldr.w r12, [r0, #168]
+    eor.w r6, r9, r6
+    eor.w r4, r4, r6, ror #31
+    ror.w r4, r4, #3
+    str.w r4, [sp, #196]
+    eor.w r11, r12, r11
+    ldr.w r12, [r0, #48]
+    eor.w r11, r12, r11
+    ldr.w r12, [r0, #128]
+    eor.w r11, r12, r11
+    ldr.w r12, [r0, #8]
+    eor.w r11, r12, r11
+    eor.w r6, r6, r11
+    ror.w r6, r6, #22
+    eor.w r2, r2, r11, ror #1
+    str.w r2, [sp, #200]
+    eor.w r11, r6, lr, ror #22
+    eor.w r12, r12, r5
+    eor.w r3, r3, r8, ror #6
+    eor.w r8, r4, r10, ror #3
+    bic.w r10, r3, r12, ror #9
+    eor.w r10, r11, r10, ror #22
+    str.w r10, [sp, #204]
+    bic.w r10, r8, r3, ror #6
+    eor.w r10, r12, r10, ror #17
+    str.w r10, [sp, #4]
+    bic.w r12, r12, r11, ror #1
+    eor.w r9, r9, r1
+    eor.w r12, r12, r9, ror #28
+    str.w r12, [sp, #8]
+    bic.w lr, r9, r8, ror #21
+    eor.w r3, lr, r3, ror #27
+    str.w r3, [sp, #12]
+    bic.w r9, r11, r9, ror #27
+    eor.w r8, r9, r8, ror #16
+    str.w r8, [sp, #16]
+    ldr.w r9, [r0, #144]
+    ldr.w r11, [r0, #196]
+    ldr.w lr, [r0, #4]
+    eor.w r4, r4, r9, ror #3
+    eor.w r1, r11, r1
+    eor.w r9, r6, lr, ror #22
+    ldr.w r11, [r0, #52]
+    eor.w r11, r7, r11, ror #5
+    bic.w lr, r9, r1, ror #15
+    eor.w lr, lr, r4, ror #9
+    str.w lr, [sp, #20]
+    eor.w r12, r12, lr, ror #10
+    bic.w lr, r11, r9, ror #5
+    eor.w lr, lr, r1, ror #20
+    str.w lr, [sp, #208]
+    bic.w r1, r1, r4, ror #26
+    ldr.w lr, [r0, #96]
+    eor.w lr, r2, lr, ror #1
+    eor.w r1, r1, lr, ror #17
+    str.w r1, [sp, #24]
+    eor.w r1, r8, r1, ror #24
+    bic.w r8, lr, r11, ror #27
+    eor.w r8, r8, r9
+    movw r9, #0
+    eor.w r8, r8, r9, ror #22
+    str.w r8, [sp, #212]
+    eor.w r8, r8, r10, ror #22
+    bic.w r4, r4, lr, ror #23
+    eor.w r4, r11, r4, ror #14
+    str.w r4, [sp, #216]
+    eor.w r3, r3, r4, ror #9
+    ldr.w r4, [r0, #44]
+    ldr.w r9, [r0, #92]
+    ldr.w r10, [r0, #136]
+    ldr.w r11, [sp, #180]
+    ldr.w lr, [r0, #188]
+    eor.w r4, r6, r4, ror #22
+    eor.w r7, r7, r9, ror #5
+    eor.w r9, r2, r10, ror #1
+    eor.w r10, r11, lr, ror #6
+    bic.w lr, r9, r7, ror #30
+    eor.w lr, lr, r4
+    str.w lr, [sp, #220]
+    eor.w r3, r3, lr, ror #28
+    bic.w lr, r10, r9, ror #26
+    eor.w lr, r7, lr, ror #8
+    str.w lr, [sp, #28]
+    eor.w r1, lr, r1, ror #11
+    str.w r1, [sp, #224]
+    bic.w r1, r7, r4, ror #2
+    ldr.w r7, [sp, #188]
+    ldr.w lr, [r0, #32]
+    eor.w lr, r7, lr, ror #6
+    eor.w r1, lr, r1, ror #9
+    str.w r1, [sp, #228]
+    eor.w r1, r8, r1, ror #3
+    bic.w r8, lr, r10, ror #17
+    eor.w r8, r9, r8, ror #21
+    str.w r8, [sp, #32]
+    eor.w r8, r12, r8, ror #24
+    bic.w r4, r4, lr, ror #21
+    eor.w r4, r10, r4, ror #26
+    str.w r4, [sp, #232]
+    ldr.w r4, [r0, #128]
+    ldr.w r9, [r0, #176]
+    ldr.w r10, [r0, #28]
+    ldr.w r12, [sp, #192]
+    ldr.w lr, [r0, #76]
+    eor.w r4, r4, r5
+    eor.w r9, r2, r9, ror #1
+    eor.w r10, r11, r10, ror #6
+    eor.w r12, lr, r12
+    bic.w lr, r10, r9, ror #21
+    eor.w lr, r4, lr, ror #2
+    str.w lr, [sp, #36]
+    eor.w r8, r8, lr, ror #10
+    str.w r8, [sp, #236]
+    bic.w r8, r12, r10, ror #22
+    eor.w r8, r8, r9, ror #11
+    str.w r8, [sp, #240]
+    bic.w r8, r9, r4, ror #9
+    ldr.w r9, [sp, #172]
+    ldr.w lr, [r0, #80]
+    eor.w lr, r9, lr, ror #11
+    eor.w r8, r8, lr, ror #19
+    str.w r8, [sp, #244]
+    bic.w r8, lr, r12, ror #2
+    eor.w r8, r10, r8, ror #8
+    str.w r8, [sp, #40]
+    eor.w r1, r8, r1, ror #30
+    str.w r1, [sp, #248]
+    bic.w r1, r4, lr, ror #10
+    eor.w r1, r12, r1, ror #20
+    str.w r1, [sp, #252]
+    eor.w r1, r1, r3, ror #6
+    str.w r1, [sp, #256]
+    ldr.w r1, [r0, #48]
+    ldr.w r3, [sp, #176]
+    ldr.w r4, [r0, #100]
+    ldr.w r8, [r0, #148]
+    ldr.w r10, [r0, #192]
+    ldr.w r12, [r0, #0]
+    movw lr, #1
+    eor.w r1, r1, r5
+    eor.w r3, r3, r4, ror #6
+    eor.w r4, r11, r8, ror #6
+    eor.w r7, r7, r10, ror #6
+    bic.w r8, r4, r3, ror #21
+    eor.w r8, r1, r8, ror #5
+    str.w r8, [sp, #260]
+    bic.w r8, r7, r4, ror #28
+    eor.w r8, r8, r3, ror #17
+    str.w r8, [sp, #44]
+    bic.w r3, r3, r1, ror #6
+    eor.w r10, r9, r12, ror #11
+    eor.w r3, r3, r10, ror #17
+    eor.w r3, r3, lr, ror #28
+    str.w r3, [sp, #264]
+    bic.w r12, r10, r7, ror #30
+    eor.w r4, r12, r4, ror #26
+    str.w r4, [sp, #48]
+    bic.w r1, r1, r10, ror #11
+    eor.w r1, r7, r1, ror #23
+    str.w r1, [sp, #268]
+    ldr.w r7, [r0, #168]
+    ldr.w r10, [r0, #16]
+    ldr.w r12, [r0, #68]
+    ldr.w lr, [sp, #192]
+    eor.w r7, r7, r5
+    eor.w r2, r2, r10, ror #1
+    eor.w r10, r11, r12, ror #6
+    ldr.w r11, [r0, #116]
+    eor.w r11, r11, lr
+    bic.w r12, r10, r2, ror #2
+    eor.w r12, r12, r7, ror #1
+    str.w r12, [sp, #52]
+    eor.w r1, r1, r12, ror #11
+    bic.w r12, r11, r10, ror #18
+    eor.w r12, r2, r12, ror #12
+    str.w r12, [sp, #56]
+    eor.w r3, r12, r3, ror #4
+    bic.w r2, r2, r7, ror #31
+    ldr.w r12, [r0, #124]
+    eor.w r12, r6, r12, ror #22
+    eor.w r2, r2, r12, ror #21
+    str.w r2, [sp, #272]
+    eor.w r2, r4, r2, ror #11
+    bic.w r4, r12, r11, ror #23
+    eor.w r4, r4, r10, ror #9
+    str.w r4, [sp, #60]
+    bic.w r7, r7, r12, ror #22
+    eor.w r7, r11, r7, ror #19
+    str.w r7, [sp, #64]
+    eor.w r7, r8, r7, ror #25
+    ldr.w r8, [r0, #36]
+    ldr.w r10, [r0, #40]
+    ldr.w r11, [r0, #88]
+    ldr.w r12, [sp, #176]
+    eor.w r8, r8, lr
+    eor.w r9, r9, r10, ror #11
+    eor.w r5, r11, r5
+    ldr.w r10, [r0, #140]
+    ldr.w r11, [sp, #196]
+    eor.w r10, r12, r10, ror #6
+    bic.w lr, r5, r9, ror #8
+    eor.w lr, r8, lr, ror #9
+    str.w lr, [sp, #68]
+    eor.w r3, r3, lr, ror #18
+    bic.w lr, r10, r5, ror #9
+    eor.w lr, r9, lr, ror #15
+    str.w lr, [sp, #72]
+    eor.w r4, r4, lr, ror #14
+    bic.w r9, r9, r8, ror #15
+    ldr.w lr, [r0, #184]
+    eor.w lr, r11, lr, ror #3
+    eor.w r9, r9, lr, ror #30
+    str.w r9, [sp, #76]
+    eor.w r1, r1, r9, ror #16
+    bic.w r9, lr, r10, ror #17
+    eor.w r5, r5, r9, ror #6
+    str.w r5, [sp, #80]
+    eor.w r5, r5, r7, ror #24
+    bic.w r7, r8, lr, ror #15
+    eor.w r7, r7, r10
+    str.w r7, [sp, #276]
+    eor.w r2, r2, r7, ror #29
+    ldr.w r7, [r0, #180]
+    ldr.w r8, [r0, #24]
+    ldr.w r9, [sp, #188]
+    ldr.w r10, [r0, #72]
+    ldr.w lr, [r0, #84]
+    eor.w r7, r12, r7, ror #6
+    eor.w r8, r11, r8, ror #3
+    eor.w r10, r9, r10, ror #6
+    eor.w r6, r6, lr, ror #22
+    bic.w r11, r10, r8, ror #31
+    eor.w r11, r7, r11, ror #21
+    str.w r11, [sp, #84]
+    eor.w r1, r1, r11, ror #8
+    bic.w r11, r6, r10, ror #8
+    eor.w r11, r8, r11, ror #25
+    str.w r11, [sp, #88]
+    eor.w r3, r3, r11, ror #15
+    bic.w r8, r8, r7, ror #12
+    ldr.w r11, [sp, #184]
+    ldr.w lr, [r0, #132]
+    eor.w lr, r11, lr, ror #5
+    eor.w r8, lr, r8, ror #11
+    str.w r8, [sp, #192]
+    eor.w r2, r8, r2, ror #17
+    str.w r2, [sp, #176]
+    bic.w r2, lr, r6, ror #4
+    eor.w r2, r2, r10, ror #12
+    str.w r2, [sp, #92]
+    eor.w r2, r4, r2, ror #15
+    bic.w r4, r7, lr, ror #9
+    eor.w r4, r4, r6, ror #13
+    str.w r4, [sp, #96]
+    eor.w r4, r4, r5
+    ldr.w r5, [sp, #200]
+    ldr.w r6, [r0, #56]
+    ldr.w r7, [sp, #180]
+    ldr.w r8, [r0, #108]
+    ldr.w r10, [r0, #152]
+    ldr.w lr, [sp, #172]
+    eor.w r5, r5, r6, ror #1
+    eor.w r6, r7, r8, ror #6
+    eor.w r7, r9, r10, ror #6
+    ldr.w r8, [r0, #160]
+    eor.w r8, lr, r8, ror #11
+    bic.w r10, r7, r6, ror #23
+    eor.w r10, r5, r10, ror #26
+    str.w r10, [sp, #100]
+    eor.w r2, r2, r10, ror #7
+    bic.w r10, r8, r7, ror #10
+    eor.w r10, r6, r10, ror #31
+    str.w r10, [sp, #184]
+    eor.w r4, r4, r10, ror #18
+    bic.w r6, r6, r5, ror #15
+    ldr.w r10, [r0, #12]
+    eor.w r10, r11, r10, ror #5
+    eor.w r6, r10, r6, ror #19
+    str.w r6, [sp, #180]
+    eor.w r3, r3, r6, ror #26
+    bic.w r6, r10, r8, ror #18
+    eor.w r6, r6, r7, ror #28
+    bic.w r5, r5, r10, ror #30
+    eor.w r5, r5, r8, ror #16
+    str.w r5, [sp, #104]
+    eor.w r1, r5, r1, ror #23
+    ldr.w r5, [r0, #112]
+    ldr.w r7, [r0, #120]
+    ldr.w r8, [r0, #172]
+    ldr.w r10, [r0, #20]
+    eor.w r5, r9, r5, ror #6
+    eor.w r7, lr, r7, ror #11
+    eor.w r8, r11, r8, ror #5
+    eor.w r9, r12, r10, ror #6
+    bic.w r10, r8, r7, ror #7
+    eor.w r10, r10, r5, ror #13
+    bic.w r11, r9, r8, ror #31
+    eor.w r11, r11, r7, ror #6
+    bic.w r7, r7, r5, ror #6
+    ldr.w r12, [sp, #196]
+    ldr.w r0, [r0, #64]
+    eor.w r0, r12, r0, ror #3
+    eor.w r7, r7, r0, ror #1
+    bic.w r12, r0, r9, ror #25
+    eor.w r8, r8, r12, ror #8
+    ldr.w r12, [sp, #208]
+    eor.w r12, r8, r12, ror #11
+    bic.w r0, r5, r0, ror #27
+    eor.w r0, r9, r0, ror #12
+    ldr.w r5, [sp, #248]
+    ldr.w r9, [sp, #176]
+    eor.w r5, r0, r5, ror #17
+    // Rounds 1, 3, ... 21
+.L1:
+    str.w r7, [sp, #108]
+    str.w r10, [sp, #112]
+    str.w r11, [sp, #116]
+    eor.w r9, r6, r9, ror #10
+    ldr.w lr, [sp, #168]
+    add.w lr, lr, #16
+    str.w lr, [sp, #168]
+    ldr.w lr, [sp, #256]
+    eor.w lr, lr, r7, ror #11
+    eor.w r7, lr, r1, ror #7
+    str.w r7, [sp, #196]
+    eor.w lr, r9, lr, ror #28
+    str.w lr, [sp, #120]
+    ldr.w r7, [sp, #224]
+    eor.w r10, r10, r7, ror #28
+    ldr.w r7, [sp, #244]
+    eor.w r10, r10, r7, ror #7
+    eor.w r1, r10, r1, ror #2
+    str.w r1, [sp, #124]
+    eor.w r1, r3, r10, ror #25
+    eor.w r10, r4, r5
+    str.w r10, [sp, #200]
+    eor.w r5, r5, r9
+    str.w r5, [sp, #256]
+    ldr.w r5, [sp, #236]
+    ldr.w r9, [sp, #204]
+    eor.w r5, r5, r11, ror #27
+    eor.w r3, r3, r5
+    eor.w r9, r9, r12, ror #25
+    ldr.w r11, [sp, #240]
+    ldr.w r12, [sp, #232]
+    eor.w r9, r11, r9, ror #11
+    eor.w r9, r12, r9, ror #24
+    eor.w r4, r9, r4, ror #30
+    str.w r4, [sp, #244]
+    ldr.w r11, [sp, #260]
+    eor.w r2, r11, r2, ror #11
+    eor.w r9, r2, r9, ror #20
+    eor.w r2, r5, r2, ror #11
+    str.w r2, [sp, #128]
+    eor.w r0, r9, r0, ror #17
+    eor.w r5, r1, r11, ror #10
+    eor.w r7, lr, r7, ror #7
+    eor.w r6, r4, r6, ror #29
+    bic.w r11, r7, r5, ror #9
+    eor.w r11, r0, r11, ror #22
+    str.w r11, [sp, #176]
+    bic.w r11, r6, r7, ror #6
+    eor.w r11, r5, r11, ror #17
+    str.w r11, [sp, #132]
+    bic.w r5, r5, r0, ror #1
+    eor.w r12, r3, r12, ror #30
+    eor.w r5, r5, r12, ror #28
+    str.w r5, [sp, #136]
+    bic.w lr, r12, r6, ror #21
+    eor.w r7, lr, r7, ror #27
+    str.w r7, [sp, #140]
+    bic.w r0, r0, r12, ror #27
+    eor.w r0, r0, r6, ror #16
+    str.w r0, [sp, #144]
+    ldr.w lr, [sp, #276]
+    ldr.w r12, [sp, #212]
+    ldr.w r6, [sp, #252]
+    eor.w r4, r4, lr, ror #21
+    eor.w lr, r3, r8, ror #26
+    eor.w r8, r12, r9
+    eor.w r6, r10, r6, ror #27
+    bic.w r12, r8, lr, ror #15
+    eor.w r12, r12, r4, ror #9
+    str.w r12, [sp, #148]
+    eor.w r5, r5, r12, ror #10
+    bic.w r12, r6, r8, ror #5
+    eor.w r12, r12, lr, ror #20
+    str.w r12, [sp, #188]
+    bic.w lr, lr, r4, ror #26
+    ldr.w r12, [sp, #184]
+    eor.w r12, r2, r12, ror #14
+    eor.w lr, lr, r12, ror #17
+    str.w lr, [sp, #152]
+    eor.w r0, r0, lr, ror #24
+    bic.w lr, r12, r6, ror #27
+    eor.w r8, lr, r8
+    ldr.w lr, [sp, #168]
+    ldr lr, [lr, #-12]
+    eor.w lr, r8, lr, ror #22
+    str.w lr, [sp, #224]
+    eor.w lr, lr, r11, ror #22
+    bic.w r4, r4, r12, ror #23
+    eor.w r4, r6, r4, ror #14
+    str.w r4, [sp, #248]
+    eor.w r4, r7, r4, ror #9
+    ldr.w r7, [sp, #40]
+    ldr.w r8, [sp, #12]
+    ldr.w r11, [sp, #80]
+    ldr.w r12, [sp, #124]
+    ldr.w r6, [sp, #116]
+    eor.w r7, r9, r7, ror #2
+    eor.w r8, r10, r8, ror #1
+    eor.w r10, r2, r11, ror #28
+    eor.w r11, r12, r6, ror #1
+    bic.w r6, r10, r8, ror #30
+    eor.w r6, r6, r7
+    str.w r6, [sp, #116]
+    eor.w r6, r4, r6, ror #28
+    bic.w r4, r11, r10, ror #26
+    eor.w r4, r8, r4, ror #8
+    str.w r4, [sp, #80]
+    eor.w r0, r4, r0, ror #11
+    str.w r0, [sp, #212]
+    bic.w r4, r8, r7, ror #2
+    ldr.w r8, [sp, #256]
+    ldr.w r0, [sp, #268]
+    eor.w r0, r8, r0, ror #25
+    eor.w r4, r0, r4, ror #9
+    str.w r4, [sp, #276]
+    eor.w lr, lr, r4, ror #3
+    bic.w r4, r0, r11, ror #17
+    eor.w r4, r10, r4, ror #21
+    str.w r4, [sp, #156]
+    eor.w r5, r5, r4, ror #24
+    bic.w r0, r7, r0, ror #21
+    eor.w r0, r11, r0, ror #26
+    str.w r0, [sp, #268]
+    ldr.w r0, [sp, #240]
+    ldr.w r7, [sp, #72]
+    ldr.w r10, [sp, #64]
+    ldr.w r11, [sp, #20]
+    eor.w r7, r1, r7, ror #3
+    eor.w r10, r2, r10, ror #13
+    eor.w r11, r12, r11, ror #16
+    eor.w r0, r3, r0, ror #22
+    bic.w r4, r11, r10, ror #21
+    eor.w r4, r7, r4, ror #2
+    str.w r4, [sp, #64]
+    eor.w r5, r5, r4, ror #10
+    str.w r5, [sp, #236]
+    bic.w r5, r0, r11, ror #22
+    eor.w r5, r5, r10, ror #11
+    str.w r5, [sp, #252]
+    bic.w r5, r10, r7, ror #9
+    ldr.w r10, [sp, #196]
+    ldr.w r4, [sp, #180]
+    eor.w r4, r10, r4, ror #5
+    eor.w r5, r5, r4, ror #19
+    str.w r5, [sp, #232]
+    bic.w r5, r4, r0, ror #2
+    eor.w r5, r11, r5, ror #8
+    str.w r5, [sp, #40]
+    eor.w lr, r5, lr, ror #30
+    str.w lr, [sp, #196]
+    bic.w lr, r7, r4, ror #10
+    eor.w lr, r0, lr, ror #20
+    str.w lr, [sp, #240]
+    eor.w r6, lr, r6, ror #6
+    str.w r6, [sp, #260]
+    ldr.w r6, [sp, #264]
+    ldr.w lr, [sp, #168]
+    ldr lr, [lr, #-16]
+    ldr.w r5, [sp, #92]
+    ldr.w r0, [sp, #120]
+    ldr.w r7, [sp, #16]
+    ldr.w r11, [sp, #32]
+    ldr.w r4, [sp, #52]
+    eor.w r5, r1, r5, ror #4
+    eor.w r7, r0, r7, ror #7
+    eor.w r11, r12, r11, ror #30
+    eor.w r4, r8, r4, ror #4
+    bic.w r8, r11, r7, ror #21
+    eor.w r8, r5, r8, ror #5
+    str.w r8, [sp, #172]
+    bic.w r8, r4, r11, ror #28
+    eor.w r8, r8, r7, ror #17
+    str.w r8, [sp, #52]
+    bic.w r7, r7, r5, ror #6
+    eor.w r6, r10, r6, ror #15
+    eor.w r7, r7, r6, ror #17
+    eor.w lr, r7, lr, ror #28
+    str.w lr, [sp, #72]
+    bic.w r7, r6, r4, ror #30
+    eor.w r7, r7, r11, ror #26
+    str.w r7, [sp, #92]
+    bic.w r6, r5, r6, ror #11
+    eor.w r6, r4, r6, ror #23
+    str.w r6, [sp, #264]
+    ldr.w r5, [sp, #60]
+    ldr.w r4, [sp, #44]
+    ldr.w r11, [sp, #36]
+    eor.w r5, r1, r5, ror #21
+    eor.w r2, r2, r4, ror #20
+    eor.w r4, r12, r11, ror #16
+    ldr.w r11, [sp, #204]
+    eor.w r11, r3, r11, ror #1
+    bic.w r12, r4, r2, ror #2
+    eor.w r12, r12, r5, ror #1
+    str.w r12, [sp, #44]
+    eor.w r6, r6, r12, ror #11
+    bic.w r12, r11, r4, ror #18
+    eor.w r12, r2, r12, ror #12
+    str.w r12, [sp, #184]
+    eor.w lr, r12, lr, ror #4
+    bic.w r2, r2, r5, ror #31
+    ldr.w r12, [sp, #228]
+    eor.w r12, r9, r12, ror #3
+    eor.w r2, r2, r12, ror #21
+    str.w r2, [sp, #180]
+    eor.w r7, r7, r2, ror #11
+    bic.w r2, r12, r11, ror #23
+    eor.w r2, r2, r4, ror #9
+    str.w r2, [sp, #60]
+    bic.w r5, r5, r12, ror #22
+    eor.w r5, r11, r5, ror #19
+    str.w r5, [sp, #36]
+    eor.w r5, r8, r5, ror #25
+    ldr.w r4, [sp, #208]
+    ldr.w r11, [sp, #88]
+    ldr.w r12, [sp, #100]
+    ldr.w r8, [sp, #28]
+    eor.w r3, r3, r4, ror #5
+    eor.w r4, r10, r11, ror #26
+    eor.w r1, r1, r12, ror #28
+    eor.w r11, r0, r8, ror #28
+    bic.w r12, r1, r4, ror #8
+    eor.w r8, r3, r12, ror #9
+    str.w r8, [sp, #120]
+    eor.w lr, lr, r8, ror #18
+    bic.w r8, r11, r1, ror #9
+    eor.w r8, r4, r8, ror #15
+    str.w r8, [sp, #88]
+    eor.w r2, r2, r8, ror #14
+    bic.w r4, r4, r3, ror #15
+    ldr.w r8, [sp, #244]
+    ldr.w r12, [sp, #272]
+    eor.w r12, r8, r12, ror #3
+    eor.w r4, r4, r12, ror #30
+    str.w r4, [sp, #100]
+    eor.w r4, r6, r4, ror #16
+    bic.w r6, r12, r11, ror #17
+    eor.w r1, r1, r6, ror #6
+    str.w r1, [sp, #28]
+    eor.w r6, r1, r5, ror #24
+    bic.w r3, r3, r12, ror #15
+    eor.w r3, r3, r11
+    str.w r3, [sp, #208]
+    eor.w r7, r7, r3, ror #29
+    ldr.w r3, [sp, #256]
+    ldr.w r5, [sp, #112]
+    ldr.w r1, [sp, #48]
+    ldr.w r11, [sp, #84]
+    ldr.w r12, [sp, #4]
+    eor.w r5, r5, r0
+    eor.w r1, r8, r1, ror #24
+    eor.w r11, r3, r11, ror #1
+    eor.w r12, r9, r12, ror #22
+    bic.w r8, r11, r1, ror #31
+    eor.w r8, r5, r8, ror #21
+    str.w r8, [sp, #84]
+    eor.w r4, r4, r8, ror #8
+    bic.w r9, r12, r11, ror #8
+    eor.w r9, r1, r9, ror #25
+    str.w r9, [sp, #112]
+    eor.w lr, lr, r9, ror #15
+    bic.w r1, r1, r5, ror #12
+    ldr.w r9, [sp, #200]
+    ldr.w r8, [sp, #220]
+    eor.w r8, r9, r8, ror #29
+    eor.w r1, r8, r1, ror #11
+    str.w r1, [sp, #200]
+    eor.w r7, r1, r7, ror #17
+    bic.w r1, r8, r12, ror #4
+    eor.w r1, r1, r11, ror #12
+    str.w r1, [sp, #48]
+    eor.w r2, r2, r1, ror #15
+    bic.w r5, r5, r8, ror #9
+    eor.w r5, r5, r12, ror #13
+    str.w r5, [sp, #160]
+    eor.w r12, r5, r6
+    ldr.w r5, [sp, #128]
+    ldr.w r1, [sp, #96]
+    ldr.w r8, [sp, #124]
+    ldr.w r11, [sp, #8]
+    ldr.w r6, [sp, #76]
+    eor.w r5, r5, r1, ror #28
+    eor.w r1, r8, r11, ror #6
+    eor.w r8, r3, r6, ror #9
+    ldr.w r11, [sp, #56]
+    eor.w r11, r10, r11, ror #11
+    bic.w r6, r8, r1, ror #23
+    eor.w r6, r5, r6, ror #26
+    str.w r6, [sp, #76]
+    eor.w r2, r2, r6, ror #7
+    bic.w r6, r11, r8, ror #10
+    eor.w r6, r1, r6, ror #31
+    str.w r6, [sp, #272]
+    eor.w r12, r12, r6, ror #18
+    bic.w r1, r1, r5, ror #15
+    ldr.w r6, [sp, #216]
+    eor.w r6, r9, r6, ror #10
+    eor.w r1, r6, r1, ror #19
+    str.w r1, [sp, #256]
+    eor.w lr, lr, r1, ror #26
+    bic.w r1, r6, r11, ror #18
+    eor.w r1, r1, r8, ror #28
+    bic.w r5, r5, r6, ror #30
+    eor.w r5, r5, r11, ror #16
+    str.w r5, [sp, #124]
+    eor.w r4, r5, r4, ror #23
+    ldr.w r5, [sp, #104]
+    ldr.w r8, [sp, #68]
+    ldr.w r11, [sp, #108]
+    ldr.w r6, [sp, #24]
+    eor.w r3, r3, r5, ror #2
+    eor.w r5, r10, r8, ror #29
+    eor.w r8, r9, r11, ror #6
+    eor.w r0, r0, r6, ror #31
+    bic.w r10, r8, r5, ror #7
+    eor.w r10, r10, r3, ror #13
+    bic.w r11, r0, r8, ror #31
+    eor.w r11, r11, r5, ror #6
+    bic.w r5, r5, r3, ror #6
+    ldr.w r9, [sp, #244]
+    ldr.w r6, [sp, #192]
+    eor.w r9, r9, r6, ror #7
+    eor.w r5, r5, r9, ror #1
+    bic.w r6, r9, r0, ror #25
+    eor.w r8, r8, r6, ror #8
+    ldr.w r6, [sp, #188]
+    eor.w r6, r8, r6, ror #11
+    bic.w r3, r3, r9, ror #27
+    eor.w r3, r0, r3, ror #12
+    ldr.w r0, [sp, #196]
+    eor.w r9, r3, r0, ror #17
+    // Rounds 2, 4, ... 22
+    str.w r5, [sp, #108]
+    str.w r10, [sp, #96]
+    str.w r11, [sp, #32]
+    eor.w r7, r1, r7, ror #10
+    ldr.w r0, [sp, #260]
+    eor.w r5, r0, r5, ror #11
+    eor.w r0, r5, r4, ror #7
+    str.w r0, [sp, #260]
+    eor.w r5, r7, r5, ror #28
+    str.w r5, [sp, #56]
+    ldr.w r0, [sp, #212]
+    eor.w r10, r10, r0, ror #28
+    ldr.w r0, [sp, #232]
+    eor.w r10, r10, r0, ror #7
+    eor.w r4, r10, r4, ror #2
+    str.w r4, [sp, #104]
+    eor.w r4, lr, r10, ror #25
+    eor.w r10, r12, r9
+    str.w r10, [sp, #128]
+    eor.w r7, r9, r7
+    str.w r7, [sp, #192]
+    ldr.w r9, [sp, #236]
+    ldr.w r7, [sp, #176]
+    eor.w r9, r9, r11, ror #27
+    eor.w lr, lr, r9
+    eor.w r7, r7, r6, ror #25
+    ldr.w r11, [sp, #252]
+    ldr.w r6, [sp, #268]
+    eor.w r7, r11, r7, ror #11
+    eor.w r7, r6, r7, ror #24
+    eor.w r12, r7, r12, ror #30
+    str.w r12, [sp, #196]
+    ldr.w r11, [sp, #172]
+    eor.w r2, r11, r2, ror #11
+    eor.w r7, r2, r7, ror #20
+    eor.w r9, r9, r2, ror #11
+    str.w r9, [sp, #164]
+    eor.w r3, r7, r3, ror #17
+    eor.w r2, r4, r11, ror #10
+    eor.w r5, r5, r0, ror #7
+    eor.w r1, r12, r1, ror #29
+    bic.w r11, r5, r2, ror #9
+    eor.w r11, r3, r11, ror #22
+    str.w r11, [sp, #204]
+    bic.w r11, r1, r5, ror #6
+    eor.w r11, r2, r11, ror #17
+    str.w r11, [sp, #4]
+    bic.w r0, r2, r3, ror #1
+    eor.w r2, lr, r6, ror #30
+    eor.w r0, r0, r2, ror #28
+    str.w r0, [sp, #8]
+    bic.w r6, r2, r1, ror #21
+    eor.w r5, r6, r5, ror #27
+    str.w r5, [sp, #12]
+    bic.w r2, r3, r2, ror #27
+    eor.w r2, r2, r1, ror #16
+    str.w r2, [sp, #16]
+    ldr.w r1, [sp, #208]
+    ldr.w r6, [sp, #224]
+    ldr.w r3, [sp, #240]
+    eor.w r12, r12, r1, ror #21
+    eor.w r1, lr, r8, ror #26
+    eor.w r8, r6, r7
+    eor.w r6, r10, r3, ror #27
+    bic.w r3, r8, r1, ror #15
+    eor.w r3, r3, r12, ror #9
+    str.w r3, [sp, #20]
+    eor.w r0, r0, r3, ror #10
+    bic.w r3, r6, r8, ror #5
+    eor.w r3, r3, r1, ror #20
+    str.w r3, [sp, #208]
+    bic.w r1, r1, r12, ror #26
+    ldr.w r3, [sp, #272]
+    eor.w r3, r9, r3, ror #14
+    eor.w r1, r1, r3, ror #17
+    str.w r1, [sp, #24]
+    eor.w r2, r2, r1, ror #24
+    bic.w r1, r3, r6, ror #27
+    eor.w r1, r1, r8
+    ldr.w r8, [sp, #168]
+    ldr r8, [r8, #-4]
+    cmp.w r8, #32768
+    eor.w r1, r1, r8, ror #22
+    str.w r1, [sp, #212]
+    eor.w r1, r1, r11, ror #22
+    bic.w r12, r12, r3, ror #23
+    eor.w r3, r6, r12, ror #14
+    str.w r3, [sp, #216]
+    eor.w r3, r5, r3, ror #9
+    ldr.w r5, [sp, #40]
+    ldr.w r8, [sp, #140]
+    ldr.w r11, [sp, #28]
+    ldr.w r12, [sp, #104]
+    ldr.w r6, [sp, #32]
+    eor.w r5, r7, r5, ror #2
+    eor.w r8, r10, r8, ror #1
+    eor.w r10, r9, r11, ror #28
+    eor.w r11, r12, r6, ror #1
+    bic.w r6, r10, r8, ror #30
+    eor.w r6, r6, r5
+    str.w r6, [sp, #220]
+    eor.w r3, r3, r6, ror #28
+    bic.w r6, r11, r10, ror #26
+    eor.w r6, r8, r6, ror #8
+    str.w r6, [sp, #28]
+    eor.w r2, r6, r2, ror #11
+    str.w r2, [sp, #224]
+    bic.w r6, r8, r5, ror #2
+    ldr.w r8, [sp, #192]
+    ldr.w r2, [sp, #264]
+    eor.w r2, r8, r2, ror #25
+    eor.w r6, r2, r6, ror #9
+    str.w r6, [sp, #228]
+    eor.w r6, r1, r6, ror #3
+    bic.w r1, r2, r11, ror #17
+    eor.w r1, r10, r1, ror #21
+    str.w r1, [sp, #32]
+    eor.w r0, r0, r1, ror #24
+    bic.w r5, r5, r2, ror #21
+    eor.w r5, r11, r5, ror #26
+    str.w r5, [sp, #232]
+    ldr.w r5, [sp, #252]
+    ldr.w r1, [sp, #88]
+    ldr.w r10, [sp, #36]
+    ldr.w r11, [sp, #148]
+    eor.w r1, r4, r1, ror #3
+    eor.w r10, r9, r10, ror #13
+    eor.w r11, r12, r11, ror #16
+    eor.w r5, lr, r5, ror #22
+    bic.w r2, r11, r10, ror #21
+    eor.w r2, r1, r2, ror #2
+    str.w r2, [sp, #36]
+    eor.w r0, r0, r2, ror #10
+    str.w r0, [sp, #236]
+    bic.w r0, r5, r11, ror #22
+    eor.w r0, r0, r10, ror #11
+    str.w r0, [sp, #240]
+    bic.w r0, r10, r1, ror #9
+    ldr.w r10, [sp, #260]
+    ldr.w r2, [sp, #256]
+    eor.w r2, r10, r2, ror #5
+    eor.w r0, r0, r2, ror #19
+    str.w r0, [sp, #244]
+    bic.w r0, r2, r5, ror #2
+    eor.w r0, r11, r0, ror #8
+    str.w r0, [sp, #40]
+    eor.w r6, r0, r6, ror #30
+    str.w r6, [sp, #172]
+    bic.w r6, r1, r2, ror #10
+    eor.w r6, r5, r6, ror #20
+    str.w r6, [sp, #252]
+    eor.w r3, r6, r3, ror #6
+    str.w r3, [sp, #256]
+    ldr.w r3, [sp, #168]
+    ldr r3, [r3, #-8]
+    ldr.w r6, [sp, #48]
+    ldr.w r5, [sp, #56]
+    ldr.w r2, [sp, #144]
+    ldr.w r1, [sp, #156]
+    ldr.w r11, [sp, #44]
+    ldr.w r0, [sp, #72]
+    eor.w r6, r4, r6, ror #4
+    eor.w r2, r5, r2, ror #7
+    eor.w r1, r12, r1, ror #30
+    eor.w r8, r8, r11, ror #4
+    bic.w r11, r1, r2, ror #21
+    eor.w r11, r6, r11, ror #5
+    str.w r11, [sp, #260]
+    bic.w r11, r8, r1, ror #28
+    eor.w r11, r11, r2, ror #17
+    str.w r11, [sp, #44]
+    bic.w r2, r2, r6, ror #6
+    eor.w r0, r10, r0, ror #15
+    eor.w r2, r2, r0, ror #17
+    eor.w r3, r2, r3, ror #28
+    str.w r3, [sp, #264]
+    bic.w r2, r0, r8, ror #30
+    eor.w r2, r2, r1, ror #26
+    str.w r2, [sp, #48]
+    bic.w r6, r6, r0, ror #11
+    eor.w r6, r8, r6, ror #23
+    str.w r6, [sp, #268]
+    ldr.w r0, [sp, #60]
+    ldr.w r8, [sp, #52]
+    ldr.w r1, [sp, #64]
+    eor.w r0, r4, r0, ror #21
+    eor.w r9, r9, r8, ror #20
+    eor.w r8, r12, r1, ror #16
+    ldr.w r12, [sp, #176]
+    eor.w r12, lr, r12, ror #1
+    bic.w r1, r8, r9, ror #2
+    eor.w r1, r1, r0, ror #1
+    str.w r1, [sp, #52]
+    eor.w r1, r6, r1, ror #11
+    bic.w r6, r12, r8, ror #18
+    eor.w r6, r9, r6, ror #12
+    str.w r6, [sp, #56]
+    eor.w r3, r6, r3, ror #4
+    bic.w r9, r9, r0, ror #31
+    ldr.w r6, [sp, #276]
+    eor.w r6, r7, r6, ror #3
+    eor.w r9, r9, r6, ror #21
+    str.w r9, [sp, #272]
+    eor.w r9, r2, r9, ror #11
+    bic.w r2, r6, r12, ror #23
+    eor.w r2, r2, r8, ror #9
+    str.w r2, [sp, #60]
+    bic.w r0, r0, r6, ror #22
+    eor.w r0, r12, r0, ror #19
+    str.w r0, [sp, #64]
+    eor.w r0, r11, r0, ror #25
+    ldr.w r8, [sp, #188]
+    ldr.w r11, [sp, #112]
+    ldr.w r6, [sp, #76]
+    ldr.w r12, [sp, #80]
+    eor.w lr, lr, r8, ror #5
+    eor.w r8, r10, r11, ror #26
+    eor.w r4, r4, r6, ror #28
+    eor.w r11, r5, r12, ror #28
+    bic.w r6, r4, r8, ror #8
+    eor.w r6, lr, r6, ror #9
+    str.w r6, [sp, #68]
+    eor.w r3, r3, r6, ror #18
+    bic.w r6, r11, r4, ror #9
+    eor.w r6, r8, r6, ror #15
+    str.w r6, [sp, #72]
+    eor.w r2, r2, r6, ror #14
+    bic.w r8, r8, lr, ror #15
+    ldr.w r6, [sp, #196]
+    ldr.w r12, [sp, #180]
+    eor.w r12, r6, r12, ror #3
+    eor.w r8, r8, r12, ror #30
+    str.w r8, [sp, #76]
+    eor.w r1, r1, r8, ror #16
+    bic.w r8, r12, r11, ror #17
+    eor.w r4, r4, r8, ror #6
+    str.w r4, [sp, #80]
+    eor.w r4, r4, r0, ror #24
+    bic.w lr, lr, r12, ror #15
+    eor.w lr, lr, r11
+    str.w lr, [sp, #276]
+    eor.w r9, r9, lr, ror #29
+    ldr.w lr, [sp, #192]
+    ldr.w r0, [sp, #96]
+    ldr.w r8, [sp, #92]
+    ldr.w r11, [sp, #84]
+    ldr.w r12, [sp, #132]
+    eor.w r0, r0, r5
+    eor.w r8, r6, r8, ror #24
+    eor.w r11, lr, r11, ror #1
+    eor.w r7, r7, r12, ror #22
+    bic.w r6, r11, r8, ror #31
+    eor.w r6, r0, r6, ror #21
+    str.w r6, [sp, #84]
+    eor.w r1, r1, r6, ror #8
+    bic.w r6, r7, r11, ror #8
+    eor.w r12, r8, r6, ror #25
+    str.w r12, [sp, #88]
+    eor.w r3, r3, r12, ror #15
+    bic.w r8, r8, r0, ror #12
+    ldr.w r12, [sp, #128]
+    ldr.w r6, [sp, #116]
+    eor.w r6, r12, r6, ror #29
+    eor.w r8, r6, r8, ror #11
+    str.w r8, [sp, #192]
+    eor.w r9, r8, r9, ror #17
+    bic.w r8, r6, r7, ror #4
+    eor.w r8, r8, r11, ror #12
+    str.w r8, [sp, #92]
+    eor.w r2, r2, r8, ror #15
+    bic.w r0, r0, r6, ror #9
+    eor.w r7, r0, r7, ror #13
+    str.w r7, [sp, #96]
+    eor.w r7, r7, r4
+    ldr.w r0, [sp, #164]
+    ldr.w r6, [sp, #160]
+    ldr.w r8, [sp, #104]
+    ldr.w r11, [sp, #136]
+    ldr.w r4, [sp, #100]
+    eor.w r0, r0, r6, ror #28
+    eor.w r6, r8, r11, ror #6
+    eor.w r8, lr, r4, ror #9
+    ldr.w r11, [sp, #184]
+    eor.w r11, r10, r11, ror #11
+    bic.w r4, r8, r6, ror #23
+    eor.w r4, r0, r4, ror #26
+    str.w r4, [sp, #100]
+    eor.w r2, r2, r4, ror #7
+    bic.w r4, r11, r8, ror #10
+    eor.w r4, r6, r4, ror #31
+    str.w r4, [sp, #184]
+    eor.w r4, r7, r4, ror #18
+    bic.w r6, r6, r0, ror #15
+    ldr.w r7, [sp, #248]
+    eor.w r7, r12, r7, ror #10
+    eor.w r6, r7, r6, ror #19
+    str.w r6, [sp, #180]
+    eor.w r3, r3, r6, ror #26
+    bic.w r6, r7, r11, ror #18
+    eor.w r6, r6, r8, ror #28
+    bic.w r7, r0, r7, ror #30
+    eor.w r7, r7, r11, ror #16
+    str.w r7, [sp, #104]
+    eor.w r1, r7, r1, ror #23
+    ldr.w r7, [sp, #124]
+    ldr.w r8, [sp, #120]
+    ldr.w r11, [sp, #108]
+    ldr.w r0, [sp, #152]
+    eor.w lr, lr, r7, ror #2
+    eor.w r7, r10, r8, ror #29
+    eor.w r8, r12, r11, ror #6
+    eor.w r5, r5, r0, ror #31
+    bic.w r10, r8, r7, ror #7
+    eor.w r10, r10, lr, ror #13
+    bic.w r11, r5, r8, ror #31
+    eor.w r11, r11, r7, ror #6
+    bic.w r7, r7, lr, ror #6
+    ldr.w r0, [sp, #196]
+    ldr.w r12, [sp, #200]
+    eor.w r0, r0, r12, ror #7
+    eor.w r7, r7, r0, ror #1
+    bic.w r12, r0, r5, ror #25
+    eor.w r8, r8, r12, ror #8
+    ldr.w r12, [sp, #208]
+    eor.w r12, r8, r12, ror #11
+    bic.w r0, lr, r0, ror #27
+    eor.w r0, r5, r0, ror #12
+    ldr.w r5, [sp, #172]
+    eor.w r5, r0, r5, ror #17
+    bne.w .L1
+    // Round 23
+    str.w r7, [sp, #108]
+    str.w r10, [sp, #112]
+    str.w r11, [sp, #116]
+    eor.w r9, r9, r6, ror #22
+    ldr.w lr, [sp, #256]
+    eor.w r7, lr, r7, ror #11
+    eor.w lr, r1, r7, ror #25
+    str.w lr, [sp, #120]
+    eor.w r7, r7, r9, ror #14
+    str.w r7, [sp, #124]
+    ldr.w lr, [sp, #224]
+    eor.w r10, lr, r10, ror #4
+    ldr.w lr, [sp, #244]
+    eor.w r10, r10, lr, ror #11
+    eor.w r1, r10, r1, ror #6
+    str.w r1, [sp, #128]
+    eor.w r1, r3, r10, ror #21
+    eor.w r10, r5, r4
+    str.w r10, [sp, #132]
+    eor.w r9, r9, r5, ror #22
+    str.w r9, [sp, #136]
+    ldr.w r9, [sp, #236]
+    ldr.w r5, [sp, #204]
+    eor.w r9, r9, r11, ror #27
+    eor.w r3, r3, r9
+    eor.w r5, r12, r5, ror #7
+    ldr.w r11, [sp, #240]
+    ldr.w r12, [sp, #232]
+    eor.w r5, r5, r11, ror #28
+    eor.w r5, r5, r12, ror #4
+    eor.w r4, r4, r5, ror #30
+    ldr.w r11, [sp, #260]
+    eor.w r2, r2, r11, ror #21
+    eor.w r5, r5, r2, ror #27
+    eor.w r9, r2, r9, ror #10
+    eor.w r0, r5, r0, ror #1
+    eor.w r2, r1, r11, ror #10
+    eor.w r7, r7, lr, ror #11
+    ror.w r7, r7, #19
+    eor.w r6, r4, r6, ror #31
+    ror.w r6, r6, #15
+    bic.w r11, r7, r2
+    eor.w r11, r11, r0, ror #17
+    ldr.w lr, [sp, #0]
+    str.w r11, [lr, #116]
+    bic.w r11, r6, r7
+    eor.w r11, r11, r2
+    str.w r11, [lr, #84]
+    bic.w r2, r2, r0, ror #17
+    eor.w r11, r3, r12, ror #30
+    eor.w r2, r2, r11, ror #28
+    str.w r2, [lr, #108]
+    bic.w r2, r11, r6, ror #4
+    eor.w r7, r7, r2, ror #28
+    str.w r7, [lr, #92]
+    bic.w r0, r0, r11, ror #11
+    eor.w r0, r6, r0, ror #17
+    str.w r0, [lr, #100]
+    ldr.w r0, [sp, #276]
+    ldr.w r7, [sp, #212]
+    ldr.w r2, [sp, #252]
+    ldr.w r6, [sp, #184]
+    movw r11, #32898
+    movt r11, #32768
+    eor.w r0, r4, r0, ror #23
+    eor.w r8, r3, r8, ror #26
+    eor.w r7, r5, r7, ror #16
+    ror.w r7, r7, #26
+    eor.w r2, r2, r10, ror #5
+    bic.w r12, r7, r8, ror #25
+    eor.w r12, r12, r0, ror #17
+    str.w r12, [lr, #28]
+    bic.w r12, r2, r7
+    eor.w r12, r12, r8, ror #25
+    str.w r12, [lr, #36]
+    bic.w r8, r8, r0, ror #24
+    eor.w r6, r9, r6, ror #24
+    eor.w r8, r6, r8, ror #25
+    str.w r8, [lr, #20]
+    bic.w r8, r6, r2
+    eor.w r7, r8, r7
+    eor.w r7, r11, r7
+    str.w r7, [lr, #4]
+    bic.w r0, r0, r6, ror #15
+    eor.w r0, r2, r0, ror #17
+    str.w r0, [lr, #12]
+    ldr.w r0, [sp, #268]
+    ldr.w r7, [sp, #40]
+    ldr.w r2, [sp, #12]
+    ldr.w r6, [sp, #80]
+    ldr.w r8, [sp, #128]
+    ldr.w r11, [sp, #116]
+    ldr.w r12, [sp, #136]
+    eor.w r7, r5, r7, ror #18
+    ror.w r7, r7, #8
+    eor.w r2, r10, r2, ror #1
+    ror.w r2, r2, #22
+    eor.w r6, r9, r6, ror #6
+    eor.w r10, r8, r11, ror #5
+    bic.w r11, r6, r2, ror #18
+    eor.w r11, r7, r11, ror #14
+    str.w r11, [lr, #132]
+    bic.w r11, r10, r6, ror #20
+    eor.w r11, r2, r11, ror #26
+    str.w r11, [lr, #140]
+    bic.w r2, r2, r7
+    eor.w r0, r12, r0, ror #15
+    ror.w r0, r0, #23
+    eor.w r2, r2, r0
+    str.w r2, [lr, #124]
+    bic.w r2, r0, r10, ror #26
+    eor.w r2, r2, r6, ror #14
+    str.w r2, [lr, #148]
+    bic.w r0, r7, r0
+    eor.w r0, r0, r10, ror #26
+    str.w r0, [lr, #156]
+    ldr.w r0, [sp, #240]
+    ldr.w r7, [sp, #72]
+    ldr.w r2, [sp, #64]
+    ldr.w r6, [sp, #20]
+    ldr.w r10, [sp, #120]
+    eor.w r7, r1, r7, ror #3
+    eor.w r2, r9, r2, ror #23
+    eor.w r6, r8, r6, ror #20
+    ror.w r6, r6, #8
+    eor.w r0, r3, r0, ror #22
+    ror.w r0, r0, #22
+    bic.w r11, r6, r2, ror #23
+    eor.w r11, r11, r7, ror #10
+    str.w r11, [lr, #68]
+    bic.w r11, r0, r6
+    eor.w r11, r11, r2, ror #23
+    str.w r11, [lr, #76]
+    bic.w r2, r2, r7, ror #19
+    ldr.w r11, [sp, #180]
+    eor.w r11, r10, r11, ror #30
+    ror.w r11, r11, #27
+    eor.w r2, r11, r2, ror #23
+    str.w r2, [lr, #60]
+    bic.w r2, r11, r0
+    eor.w r2, r2, r6
+    str.w r2, [lr, #44]
+    bic.w r7, r7, r11, ror #22
+    eor.w r0, r0, r7, ror #10
+    str.w r0, [lr, #52]
+    ldr.w r0, [sp, #92]
+    ldr.w r7, [sp, #124]
+    ldr.w r2, [sp, #16]
+    ldr.w r6, [sp, #32]
+    ldr.w r11, [sp, #52]
+    eor.w r0, r1, r0, ror #4
+    ror.w r0, r0, #10
+    eor.w r7, r7, r2, ror #11
+    eor.w r2, r8, r6, ror #2
+    eor.w r6, r12, r11, ror #26
+    bic.w r11, r2, r7, ror #21
+    eor.w r11, r0, r11, ror #11
+    str.w r11, [lr, #8]
+    bic.w r11, r6, r2, ror #14
+    eor.w r11, r7, r11, ror #29
+    str.w r11, [lr, #16]
+    bic.w r7, r7, r0
+    ldr.w r11, [sp, #264]
+    movw r12, #0
+    eor.w r11, r10, r11, ror #8
+    ror.w r11, r11, #28
+    eor.w r7, r7, r11
+    eor.w r7, r12, r7
+    str.w r7, [lr, #0]
+    bic.w r7, r11, r6, ror #29
+    eor.w r7, r7, r2, ror #11
+    str.w r7, [lr, #24]
+    bic.w r0, r0, r11
+    eor.w r0, r0, r6, ror #29
+    str.w r0, [lr, #32]
+    ldr.w r0, [sp, #204]
+    ldr.w r7, [sp, #228]
+    ldr.w r2, [sp, #60]
+    ldr.w r6, [sp, #44]
+    ldr.w r11, [sp, #36]
+    eor.w r2, r1, r2, ror #21
+    eor.w r6, r9, r6, ror #30
+    ror.w r6, r6, #22
+    eor.w r11, r8, r11, ror #20
+    ror.w r11, r11, #26
+    eor.w r0, r3, r0, ror #1
+    ror.w r0, r0, #12
+    bic.w r12, r11, r6
+    eor.w r12, r12, r2, ror #31
+    str.w r12, [lr, #192]
+    bic.w r12, r0, r11
+    eor.w r12, r12, r6
+    str.w r12, [lr, #160]
+    bic.w r6, r6, r2, ror #31
+    eor.w r7, r5, r7, ror #19
+    eor.w r6, r6, r7, ror #5
+    str.w r6, [lr, #184]
+    bic.w r6, r7, r0, ror #27
+    eor.w r6, r11, r6, ror #5
+    str.w r6, [lr, #168]
+    bic.w r7, r2, r7, ror #6
+    eor.w r0, r0, r7, ror #31
+    str.w r0, [lr, #176]
+    ldr.w r0, [sp, #208]
+    ldr.w r7, [sp, #272]
+    ldr.w r2, [sp, #88]
+    ldr.w r6, [sp, #100]
+    ldr.w r11, [sp, #124]
+    ldr.w r12, [sp, #28]
+    eor.w r3, r3, r0, ror #5
+    ror.w r3, r3, #18
+    eor.w r0, r10, r2, ror #19
+    ror.w r0, r0, #10
+    eor.w r1, r1, r6, ror #28
+    ror.w r1, r1, #27
+    eor.w r2, r11, r12
+    bic.w r6, r1, r0
+    eor.w r6, r6, r3
+    str.w r6, [lr, #120]
+    bic.w r6, r2, r1, ror #18
+    eor.w r6, r0, r6, ror #14
+    str.w r6, [lr, #128]
+    bic.w r0, r0, r3
+    eor.w r7, r4, r7, ror #5
+    eor.w r0, r0, r7, ror #31
+    str.w r0, [lr, #152]
+    bic.w r0, r7, r2, ror #15
+    eor.w r1, r1, r0, ror #31
+    str.w r1, [lr, #136]
+    bic.w r3, r3, r7, ror #31
+    eor.w r3, r3, r2, ror #14
+    str.w r3, [lr, #144]
+    ldr.w r3, [sp, #220]
+    ldr.w r1, [sp, #112]
+    ldr.w r0, [sp, #48]
+    ldr.w r7, [sp, #136]
+    ldr.w r2, [sp, #84]
+    ldr.w r6, [sp, #4]
+    ldr.w r12, [sp, #132]
+    eor.w r1, r11, r1, ror #4
+    eor.w r0, r4, r0, ror #26
+    ror.w r0, r0, #13
+    eor.w r2, r7, r2, ror #23
+    ror.w r2, r2, #26
+    eor.w r5, r5, r6, ror #6
+    ror.w r5, r5, #24
+    bic.w r6, r2, r0
+    eor.w r6, r6, r1, ror #23
+    str.w r6, [lr, #72]
+    bic.w r6, r5, r2
+    eor.w r6, r6, r0
+    str.w r6, [lr, #40]
+    bic.w r0, r0, r1, ror #23
+    eor.w r3, r12, r3, ror #29
+    eor.w r0, r0, r3, ror #4
+    str.w r0, [lr, #64]
+    bic.w r0, r3, r5, ror #28
+    eor.w r0, r2, r0, ror #4
+    str.w r0, [lr, #48]
+    bic.w r3, r1, r3, ror #13
+    eor.w r3, r5, r3, ror #23
+    str.w r3, [lr, #56]
+    ldr.w r3, [sp, #216]
+    ldr.w r1, [sp, #96]
+    ldr.w r0, [sp, #8]
+    ldr.w r5, [sp, #76]
+    ldr.w r2, [sp, #56]
+    ldr.w r6, [sp, #104]
+    eor.w r9, r9, r1, ror #6
+    ror.w r9, r9, #18
+    eor.w r1, r8, r0, ror #10
+    ror.w r1, r1, #9
+    eor.w r0, r7, r5, ror #31
+    eor.w r5, r10, r2, ror #4
+    bic.w r2, r0, r1
+    eor.w r2, r2, r9
+    str.w r2, [lr, #88]
+    bic.w r2, r5, r0, ror #13
+    eor.w r2, r1, r2, ror #19
+    str.w r2, [lr, #96]
+    bic.w r1, r1, r9
+    eor.w r3, r12, r3, ror #10
+    ror.w r3, r3, #26
+    eor.w r1, r1, r3
+    str.w r1, [lr, #80]
+    bic.w r1, r3, r5, ror #19
+    eor.w r1, r1, r0
+    str.w r1, [lr, #104]
+    bic.w r3, r9, r3
+    eor.w r3, r3, r5, ror #19
+    str.w r3, [lr, #112]
+    eor.w r3, r7, r6, ror #24
+    ror.w r3, r3, #17
+    ldr.w r9, [sp, #192]
+    ldr.w r1, [sp, #68]
+    ldr.w r0, [sp, #108]
+    ldr.w r5, [sp, #24]
+    eor.w r1, r10, r1, ror #22
+    eor.w r0, r0, r12, ror #26
+    eor.w r5, r11, r5, ror #3
+    ror.w r5, r5, #23
+    bic.w r7, r0, r1, ror #8
+    eor.w r7, r7, r3
+    str.w r7, [lr, #180]
+    bic.w r7, r5, r0
+    eor.w r7, r7, r1, ror #8
+    str.w r7, [lr, #188]
+    bic.w r1, r1, r3, ror #24
+    eor.w r4, r4, r9, ror #9
+    eor.w r9, r4, r1, ror #8
+    str.w r9, [lr, #172]
+    bic.w r9, r4, r5
+    eor.w r9, r9, r0
+    str.w r9, [lr, #196]
+    bic.w r4, r3, r4
+    eor.w r4, r4, r5
+    str.w r4, [lr, #164]
+    add.w sp, sp, #168
+    .cfi_def_cfa_offset 148
+    add.w sp, sp, #112
+    .cfi_def_cfa_offset 36
+    pop.w {r4-r11, pc}
+    .cfi_endproc
+#endif
     .size SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute), . - SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute)
 
 // Of rounds 1 to 22: the even bits, then the odd.

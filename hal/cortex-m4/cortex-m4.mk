@@ -8,7 +8,9 @@ OBJCOPY := $(CROSS_PREFIX)objcopy
 toolchain_found = $(filter /%,$(shell $(COMPILER) -print-file-name=libc.a 2>/dev/null))
 
 INSTRUCTION_SETS := ref m4
-PLATFORM_FLAGS := -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16
+# Given two float ABIs, GCC would link a C library for neither.
+float_abi := $(if $(filter -mfloat-abi=%,$(EXTRA_CFLAGS)),,-mfloat-abi=hard)
+PLATFORM_FLAGS := -mcpu=cortex-m4 -mthumb $(float_abi) -mfpu=fpv4-sp-d16
 EXTRA_INSTRUCTION_SET := m4
 EXTRA_PATH_FLAGS := -DMUPQ -DPQM4
 

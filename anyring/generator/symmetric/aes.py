@@ -91,10 +91,15 @@ def listing() -> Listing:
     code.directive("#ifndef ANYRING_CACHED_SRAM")
     contract = "(uint8_t *out, const counter_run *run, const aes256ctx *ctx). See aes_indexed.c."
     with code.function("aes_table_counters", contract):
-        code.emit("push {r4-r11, lr}", "vldm r1, {s1-s8}", "vpush {s4-s8}", f"vmov {OUT}, r0")
+        code.emit("push {r4-r11, lr}")
+        parking = [f"vmov {COUNTER}, r4", f"vmov {END}, r5", f"vmov {KEY_BYTE}, r6"]
+        through_core = ["ldm r1, {r4-r11}", *parking, "push {r7-r11}"]
+        code.emit("vldm r1, {s1-s8}", "vpush {s4-s8}", without_fpu=through_core)
+        code.emit(f"vmov {OUT}, r0")
         code.emit(f"add r2, r2, #{16 * (ROUNDS + 1)}")
         for _ in range(KEY_BYTES // 48):
-            code.emit("vldmdb r2!, {s4-s15}", "vpush {s4-s15}")
+            through_core = ["ldmdb r2!, {r4-r9}", "push {r4-r9}"] * 2
+            code.emit("vldmdb r2!, {s4-s15}", "vpush {s4-s15}", without_fpu=through_core)
         code.load_address(TABLE, "table")
         loop = code.label()
         _block(code)

@@ -194,6 +194,11 @@ def _print_rounds(
             code.emit(f"cmp {sources[1]}, #{odd_halves[-1]}")
         if step.kind in ("eor", "bic"):
             code.emit(*_logic(step, debts, wanted, result, sources))
+        elif step.kind == "load" and step.result in CONSTANT_HOMES:
+            # Without an FPU it comes straight from the table, whose pointer has already moved on.
+            offset = 4 * int(CONSTANT_HOMES[step.result][1:]) - 16
+            direct = [f"vmov {result}, {NEXT_CONSTANTS}", f"ldr {result}, [{result}, #{offset}]"]
+            code.emit(*_load(step.result, result, homes), without_fpu=direct)
         elif step.kind == "load":
             code.emit(*_load(step.result, result, homes))
         elif step.kind == "store":
@@ -204,7 +209,8 @@ def _print_rounds(
             offset = 4 * LANE_WORDS.index(step.operands[0][:4])
             code.emit(f"str {sources[0]}, [{sources[1]}, #{offset}]")
         elif step.kind == "constants":
-            code.emit(f"vmov {result}, {NEXT_CONSTANTS}", f"vldm {result}!, {{s0-s3}}")
+            code.emit(f"vmov {result}, {NEXT_CONSTANTS}")
+            code.emit(f"vldm {result}!, {{s0-s3}}", without_fpu=[f"add {result}, {result}, #16"])
             code.emit(f"vmov {NEXT_CONSTANTS}, {result}")
 
 

@@ -6,8 +6,8 @@
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
-#ifndef __ARM_FP
-#error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+#ifndef __ARM_FEATURE_DSP
+#error "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
 #endif
 
 // Transforms a short polynomial.
@@ -18,6 +18,7 @@
     .global NAMESPACE(ntt_short)
     .type NAMESPACE(ntt_short), %function
 NAMESPACE(ntt_short):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -431,6 +432,425 @@ NAMESPACE(ntt_short):
     bne.w .L4
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r2, #576
+    movw r3, #65512
+    movt r3, #65535
+    movw r4, #51712
+    movt r4, #65535
+    movw r5, #32
+    // 32 times: layers 1 to 2
+.L1:
+    ldrsb r6, [r1], #4
+    ldrsb.w r7, [r1, #124]
+    ldrsb.w r8, [r1, #252]
+    ldrsb.w r9, [r1, #380]
+    ldrsb r10, [r1, #-3]
+    ldrsb.w r11, [r1, #125]
+    ldrsb.w r12, [r1, #253]
+    ldrsb.w lr, [r1, #381]
+    smlabb r8, r8, r2, r6
+    rsb.w r6, r8, r6, lsl #1
+    smlabb r9, r9, r2, r7
+    rsb.w r7, r9, r7, lsl #1
+    smlabb r9, r9, r3, r8
+    str r9, [r0], #16
+    rsb.w r8, r9, r8, lsl #1
+    str.w r8, [r0, #496]
+    smlabb r7, r7, r4, r6
+    str.w r7, [r0, #1008]
+    rsb.w r6, r7, r6, lsl #1
+    str.w r6, [r0, #1520]
+    smlabb r6, r12, r2, r10
+    rsb.w r7, r6, r10, lsl #1
+    smlabb r8, lr, r2, r11
+    rsb.w r9, r8, r11, lsl #1
+    smlabb r8, r8, r3, r6
+    str r8, [r0, #-12]
+    rsb.w r6, r8, r6, lsl #1
+    str.w r6, [r0, #500]
+    smlabb r6, r9, r4, r7
+    str.w r6, [r0, #1012]
+    rsb.w r6, r6, r7, lsl #1
+    ldrsb r7, [r1, #-2]
+    ldrsb.w r8, [r1, #126]
+    ldrsb.w r9, [r1, #254]
+    ldrsb.w r10, [r1, #382]
+    ldrsb r11, [r1, #-1]
+    ldrsb.w r12, [r1, #127]
+    ldrsb.w lr, [r1, #255]
+    str.w r6, [r0, #1524]
+    smlabb r6, r9, r2, r7
+    rsb.w r7, r6, r7, lsl #1
+    smlabb r9, r10, r2, r8
+    rsb.w r8, r9, r8, lsl #1
+    smlabb r9, r9, r3, r6
+    str r9, [r0, #-8]
+    rsb.w r6, r9, r6, lsl #1
+    str.w r6, [r0, #504]
+    smlabb r6, r8, r4, r7
+    str.w r6, [r0, #1016]
+    rsb.w r6, r6, r7, lsl #1
+    ldrsb.w r7, [r1, #383]
+    str.w r6, [r0, #1528]
+    smlabb r6, lr, r2, r11
+    rsb.w r8, r6, r11, lsl #1
+    smlabb r7, r7, r2, r12
+    rsb.w r9, r7, r12, lsl #1
+    smlabb r7, r7, r3, r6
+    str r7, [r0, #-4]
+    rsb.w r6, r7, r6, lsl #1
+    str.w r6, [r0, #508]
+    smlabb r6, r9, r4, r8
+    str.w r6, [r0, #1020]
+    rsb.w r6, r6, r8, lsl #1
+    str.w r6, [r0, #1532]
+    subs.w r5, r5, #1
+    bne.w .L1
+    movw r1, #4097
+    movt r1, #5
+    movw r2, #:lower16:ntt_short_table0
+    movt r2, #:upper16:ntt_short_table0
+    subw r0, r0, #512
+    movw r3, #4
+    // 4 times: layers 3 to 4
+.L2:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #20]
+    movw r10, #8
+    str.w r2, [sp, #0]
+    str.w r3, [sp, #4]
+    // 8 times: layers 3 to 4
+.L3:
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #128]
+    ldr.w r11, [r0, #256]
+    ldr.w r12, [r0, #384]
+    mul lr, r11, r4
+    smmlar lr, r11, r5, lr
+    smmlar r11, lr, r1, r2
+    rsb.w r2, r11, r2, lsl #1
+    mul lr, r12, r4
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r1, r3
+    rsb.w r3, r12, r3, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r11
+    str r12, [r0], #16
+    rsb.w r11, r12, r11, lsl #1
+    str.w r11, [r0, #112]
+    mul r11, r3, r8
+    smmlar r11, r3, r9, r11
+    smmlar r3, r11, r1, r2
+    str.w r3, [r0, #240]
+    rsb.w r2, r3, r2, lsl #1
+    ldr r3, [r0, #-12]
+    ldr.w r11, [r0, #116]
+    ldr.w r12, [r0, #244]
+    ldr.w lr, [r0, #372]
+    str.w r2, [r0, #368]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-12]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #116]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #244]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-8]
+    ldr.w r11, [r0, #120]
+    ldr.w r12, [r0, #248]
+    ldr.w lr, [r0, #376]
+    str.w r2, [r0, #372]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-8]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #120]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #248]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-4]
+    ldr.w r11, [r0, #124]
+    ldr.w r12, [r0, #252]
+    ldr.w lr, [r0, #380]
+    str.w r2, [r0, #376]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-4]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #124]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #252]
+    rsb.w r2, r2, r3, lsl #1
+    str.w r2, [r0, #380]
+    subs.w r10, r10, #1
+    bne.w .L3
+    addw r0, r0, #384
+    ldr.w r2, [sp, #0]
+    addw r2, r2, #24
+    ldr.w r3, [sp, #4]
+    subs.w r3, r3, #1
+    bne.w .L2
+    movw r1, #4097
+    movt r1, #5
+    movw r2, #:lower16:ntt_short_table1
+    movt r2, #:upper16:ntt_short_table1
+    subw r0, r0, #2048
+    movw r3, #16
+    str.w r3, [sp, #0]
+    // 16 times: layers 5 to 6
+.L4:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #32]
+    ldr.w r5, [r0, #64]
+    ldr.w r6, [r0, #96]
+    ldr r7, [r2], #24
+    ldr r8, [r2, #-20]
+    ldr r9, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r11, [r2, #-8]
+    ldr r12, [r2, #-4]
+    mul lr, r5, r7
+    smmlar lr, r5, r8, lr
+    smmlar r5, lr, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul lr, r6, r7
+    smmlar lr, r6, r8, lr
+    smmlar r6, lr, r1, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r5
+    str r6, [r0], #128
+    rsb.w r5, r6, r5, lsl #1
+    str r5, [r0, #-96]
+    mul r5, r4, r11
+    smmlar r5, r4, r12, r5
+    smmlar r4, r5, r1, r3
+    str r4, [r0, #-64]
+    rsb.w r3, r4, r3, lsl #1
+    ldr r4, [r0, #-124]
+    ldr r5, [r0, #-92]
+    ldr r6, [r0, #-60]
+    ldr lr, [r0, #-28]
+    str r3, [r0, #-32]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-124]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-92]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-60]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-120]
+    ldr r5, [r0, #-88]
+    ldr r6, [r0, #-56]
+    ldr lr, [r0, #-24]
+    str r3, [r0, #-28]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-120]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-88]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-56]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-116]
+    ldr r5, [r0, #-84]
+    ldr r6, [r0, #-52]
+    ldr lr, [r0, #-20]
+    str r3, [r0, #-24]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-116]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-84]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-52]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-112]
+    ldr r5, [r0, #-80]
+    ldr r6, [r0, #-48]
+    ldr lr, [r0, #-16]
+    str r3, [r0, #-20]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-112]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-80]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-48]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-108]
+    ldr r5, [r0, #-76]
+    ldr r6, [r0, #-44]
+    ldr lr, [r0, #-12]
+    str r3, [r0, #-16]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-108]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-76]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-44]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-104]
+    ldr r5, [r0, #-72]
+    ldr r6, [r0, #-40]
+    ldr lr, [r0, #-8]
+    str r3, [r0, #-12]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-104]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-72]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-40]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-100]
+    ldr r5, [r0, #-68]
+    ldr r6, [r0, #-36]
+    ldr lr, [r0, #-4]
+    str r3, [r0, #-8]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul r7, r6, r9
+    smmlar r7, r6, r10, r7
+    smmlar r6, r7, r1, r3
+    str r6, [r0, #-100]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-68]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-36]
+    rsb.w r3, r3, r4, lsl #1
+    str r3, [r0, #-4]
+    ldr.w r3, [sp, #0]
+    subs.w r3, r3, #1
+    str.w r3, [sp, #0]
+    bne.w .L4
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_short), . - NAMESPACE(ntt_short)
 
 // Constants of ntt_short.
@@ -470,6 +890,7 @@ ntt_short_table1:
     .global NAMESPACE(ntt_bytes)
     .type NAMESPACE(ntt_bytes), %function
 NAMESPACE(ntt_bytes):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -891,6 +1312,433 @@ NAMESPACE(ntt_bytes):
     bne.w .L8
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r2, #576
+    movw r3, #65512
+    movt r3, #65535
+    movw r4, #51712
+    movt r4, #65535
+    movw r5, #32
+    // 32 times: layers 1 to 2
+.L5:
+    ldrb r6, [r1], #4
+    ldrb.w r7, [r1, #124]
+    ldrb.w r8, [r1, #252]
+    ldrb.w r9, [r1, #380]
+    ldrb r10, [r1, #-3]
+    ldrb.w r11, [r1, #125]
+    smlabb r8, r8, r2, r6
+    rsb.w r6, r8, r6, lsl #1
+    smulbb r12, r7, r3
+    smlabb r12, r9, r4, r12
+    add.w lr, r8, r12
+    str lr, [r0], #16
+    sub.w r8, r8, r12
+    str.w r8, [r0, #496]
+    smulbb r7, r7, r4
+    smlabb r7, r9, r3, r7
+    add.w r8, r6, r7
+    str.w r8, [r0, #1008]
+    sub.w r6, r6, r7
+    ldrb.w r7, [r1, #253]
+    ldrb.w r8, [r1, #381]
+    ldrb r9, [r1, #-2]
+    ldrb.w r12, [r1, #126]
+    str.w r6, [r0, #1520]
+    smlabb r6, r7, r2, r10
+    rsb.w r7, r6, r10, lsl #1
+    smulbb r10, r11, r3
+    smlabb r10, r8, r4, r10
+    add.w lr, r6, r10
+    str lr, [r0, #-12]
+    sub.w r6, r6, r10
+    str.w r6, [r0, #500]
+    smulbb r6, r11, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #1012]
+    sub.w r6, r7, r6
+    ldrb.w r7, [r1, #254]
+    ldrb.w r8, [r1, #382]
+    ldrb r10, [r1, #-1]
+    ldrb.w r11, [r1, #127]
+    str.w r6, [r0, #1524]
+    smlabb r6, r7, r2, r9
+    rsb.w r7, r6, r9, lsl #1
+    smulbb r9, r12, r3
+    smlabb r9, r8, r4, r9
+    add.w lr, r6, r9
+    str lr, [r0, #-8]
+    sub.w r6, r6, r9
+    str.w r6, [r0, #504]
+    smulbb r6, r12, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #1016]
+    sub.w r6, r7, r6
+    ldrb.w r7, [r1, #255]
+    ldrb.w r8, [r1, #383]
+    str.w r6, [r0, #1528]
+    smlabb r6, r7, r2, r10
+    rsb.w r7, r6, r10, lsl #1
+    smulbb r9, r11, r3
+    smlabb r9, r8, r4, r9
+    add.w r10, r6, r9
+    str r10, [r0, #-4]
+    sub.w r6, r6, r9
+    str.w r6, [r0, #508]
+    smulbb r6, r11, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #1020]
+    sub.w r6, r7, r6
+    str.w r6, [r0, #1532]
+    subs.w r5, r5, #1
+    bne.w .L5
+    movw r1, #4097
+    movt r1, #5
+    movw r2, #:lower16:ntt_bytes_table0
+    movt r2, #:upper16:ntt_bytes_table0
+    subw r0, r0, #512
+    movw r3, #4
+    // 4 times: layers 3 to 4
+.L6:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #20]
+    movw r10, #8
+    str.w r2, [sp, #0]
+    str.w r3, [sp, #4]
+    // 8 times: layers 3 to 4
+.L7:
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #128]
+    ldr.w r11, [r0, #256]
+    ldr.w r12, [r0, #384]
+    mul lr, r11, r4
+    smmlar lr, r11, r5, lr
+    smmlar r11, lr, r1, r2
+    rsb.w r2, r11, r2, lsl #1
+    mul lr, r12, r4
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r1, r3
+    rsb.w r3, r12, r3, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r11
+    str r12, [r0], #16
+    rsb.w r11, r12, r11, lsl #1
+    str.w r11, [r0, #112]
+    mul r11, r3, r8
+    smmlar r11, r3, r9, r11
+    smmlar r3, r11, r1, r2
+    str.w r3, [r0, #240]
+    rsb.w r2, r3, r2, lsl #1
+    ldr r3, [r0, #-12]
+    ldr.w r11, [r0, #116]
+    ldr.w r12, [r0, #244]
+    ldr.w lr, [r0, #372]
+    str.w r2, [r0, #368]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-12]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #116]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #244]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-8]
+    ldr.w r11, [r0, #120]
+    ldr.w r12, [r0, #248]
+    ldr.w lr, [r0, #376]
+    str.w r2, [r0, #372]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-8]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #120]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #248]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-4]
+    ldr.w r11, [r0, #124]
+    ldr.w r12, [r0, #252]
+    ldr.w lr, [r0, #380]
+    str.w r2, [r0, #376]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-4]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #124]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #252]
+    rsb.w r2, r2, r3, lsl #1
+    str.w r2, [r0, #380]
+    subs.w r10, r10, #1
+    bne.w .L7
+    addw r0, r0, #384
+    ldr.w r2, [sp, #0]
+    addw r2, r2, #24
+    ldr.w r3, [sp, #4]
+    subs.w r3, r3, #1
+    bne.w .L6
+    movw r1, #4097
+    movt r1, #5
+    movw r2, #:lower16:ntt_bytes_table1
+    movt r2, #:upper16:ntt_bytes_table1
+    subw r0, r0, #2048
+    movw r3, #16
+    str.w r3, [sp, #0]
+    // 16 times: layers 5 to 6
+.L8:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #32]
+    ldr.w r5, [r0, #64]
+    ldr.w r6, [r0, #96]
+    ldr r7, [r2], #24
+    ldr r8, [r2, #-20]
+    ldr r9, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r11, [r2, #-8]
+    ldr r12, [r2, #-4]
+    mul lr, r5, r7
+    smmlar lr, r5, r8, lr
+    smmlar r5, lr, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul lr, r6, r7
+    smmlar lr, r6, r8, lr
+    smmlar r6, lr, r1, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r5
+    str r6, [r0], #128
+    rsb.w r5, r6, r5, lsl #1
+    str r5, [r0, #-96]
+    mul r5, r4, r11
+    smmlar r5, r4, r12, r5
+    smmlar r4, r5, r1, r3
+    str r4, [r0, #-64]
+    rsb.w r3, r4, r3, lsl #1
+    ldr r4, [r0, #-124]
+    ldr r5, [r0, #-92]
+    ldr r6, [r0, #-60]
+    ldr lr, [r0, #-28]
+    str r3, [r0, #-32]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-124]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-92]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-60]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-120]
+    ldr r5, [r0, #-88]
+    ldr r6, [r0, #-56]
+    ldr lr, [r0, #-24]
+    str r3, [r0, #-28]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-120]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-88]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-56]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-116]
+    ldr r5, [r0, #-84]
+    ldr r6, [r0, #-52]
+    ldr lr, [r0, #-20]
+    str r3, [r0, #-24]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-116]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-84]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-52]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-112]
+    ldr r5, [r0, #-80]
+    ldr r6, [r0, #-48]
+    ldr lr, [r0, #-16]
+    str r3, [r0, #-20]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-112]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-80]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-48]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-108]
+    ldr r5, [r0, #-76]
+    ldr r6, [r0, #-44]
+    ldr lr, [r0, #-12]
+    str r3, [r0, #-16]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-108]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-76]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-44]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-104]
+    ldr r5, [r0, #-72]
+    ldr r6, [r0, #-40]
+    ldr lr, [r0, #-8]
+    str r3, [r0, #-12]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-104]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-72]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-40]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-100]
+    ldr r5, [r0, #-68]
+    ldr r6, [r0, #-36]
+    ldr lr, [r0, #-4]
+    str r3, [r0, #-8]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul r7, r6, r9
+    smmlar r7, r6, r10, r7
+    smmlar r6, r7, r1, r3
+    str r6, [r0, #-100]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-68]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-36]
+    rsb.w r3, r3, r4, lsl #1
+    str r3, [r0, #-4]
+    ldr.w r3, [sp, #0]
+    subs.w r3, r3, #1
+    str.w r3, [sp, #0]
+    bne.w .L8
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_bytes), . - NAMESPACE(ntt_bytes)
 
 // Constants of ntt_bytes.
@@ -1016,6 +1864,7 @@ ntt_expand_table0:
     .global NAMESPACE(ntt_multiply)
     .type NAMESPACE(ntt_multiply), %function
 NAMESPACE(ntt_multiply):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1173,6 +2022,169 @@ NAMESPACE(ntt_multiply):
     bne.w .L10
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #32
+    .cfi_def_cfa_offset 68
+    movw r2, #4095
+    movt r2, #24325
+    movw r3, #4097
+    movt r3, #5
+    movw r4, #64
+    str.w r2, [sp, #0]
+    str.w r3, [sp, #4]
+    str.w r4, [sp, #8]
+    // 64 times: the factors
+.L10:
+    ldr.w r2, [r0, #28]
+    ldr r3, [r1], #60
+    ldr r4, [r1, #-56]
+    ldr.w r5, [r0, #24]
+    ldr r6, [r1, #-52]
+    ldr.w r7, [r0, #20]
+    ldr r8, [r1, #-48]
+    ldr.w r9, [r0, #16]
+    smull r3, r10, r2, r3
+    smull r11, r12, r2, r4
+    smlal r3, r10, r5, r4
+    smull r4, lr, r2, r6
+    smlal r11, r12, r5, r6
+    smlal r3, r10, r7, r6
+    smull r2, r6, r2, r8
+    smlal r4, lr, r5, r8
+    smlal r11, r12, r7, r8
+    smlal r3, r10, r9, r8
+    ldr r8, [r1, #-44]
+    smlal r2, r6, r5, r8
+    smlal r4, lr, r7, r8
+    smlal r11, r12, r9, r8
+    ldr.w r5, [r0, #12]
+    smlal r3, r10, r5, r8
+    ldr r8, [r1, #-40]
+    smlal r2, r6, r7, r8
+    smlal r4, lr, r9, r8
+    smlal r11, r12, r5, r8
+    ldr.w r7, [r0, #8]
+    smlal r3, r10, r7, r8
+    ldr r8, [r1, #-36]
+    smlal r2, r6, r9, r8
+    smlal r4, lr, r5, r8
+    smlal r11, r12, r7, r8
+    ldr.w r9, [r0, #4]
+    smlal r3, r10, r9, r8
+    ldr r8, [r1, #-32]
+    smlal r2, r6, r5, r8
+    smlal r4, lr, r7, r8
+    smlal r11, r12, r9, r8
+    ldr.w r5, [r0, #0]
+    smlal r3, r10, r5, r8
+    ldr r8, [r1, #-28]
+    smlal r2, r6, r7, r8
+    smlal r4, lr, r9, r8
+    smlal r11, r12, r5, r8
+    ldr r7, [r1, #-24]
+    ldr r8, [r1, #-20]
+    smlal r2, r6, r9, r7
+    smlal r4, lr, r5, r7
+    smlal r2, r6, r5, r8
+    ldr.w r5, [sp, #0]
+    mul r7, r3, r5
+    ldr.w r8, [sp, #4]
+    smlal r3, r10, r7, r8
+    mul r3, r11, r5
+    smlal r11, r12, r3, r8
+    mul r3, r4, r5
+    smlal r4, lr, r3, r8
+    mul r3, r2, r5
+    smlal r2, r6, r3, r8
+    ldr.w r2, [r0, #28]
+    ldr r3, [r1, #-44]
+    ldr r4, [r1, #-40]
+    ldr.w r7, [r0, #24]
+    ldr r9, [r1, #-36]
+    smull r3, r11, r2, r3
+    smull r8, r5, r2, r4
+    smlal r3, r11, r7, r4
+    str.w r10, [sp, #12]
+    smull r4, r10, r2, r9
+    smlal r8, r5, r7, r9
+    str.w r12, [sp, #16]
+    ldr.w r12, [r0, #20]
+    smlal r3, r11, r12, r9
+    ldr r9, [r1, #-32]
+    str.w lr, [sp, #20]
+    smull r2, lr, r2, r9
+    smlal r4, r10, r7, r9
+    smlal r8, r5, r12, r9
+    str.w r6, [sp, #24]
+    ldr.w r6, [r0, #16]
+    smlal r3, r11, r6, r9
+    ldr r9, [r1, #-28]
+    smlal r2, lr, r7, r9
+    smlal r4, r10, r12, r9
+    smlal r8, r5, r6, r9
+    ldr.w r7, [r0, #12]
+    smlal r3, r11, r7, r9
+    ldr r9, [r1, #-24]
+    smlal r2, lr, r12, r9
+    smlal r4, r10, r6, r9
+    smlal r8, r5, r7, r9
+    ldr.w r12, [r0, #8]
+    smlal r3, r11, r12, r9
+    ldr r9, [r1, #-20]
+    smlal r2, lr, r6, r9
+    smlal r4, r10, r7, r9
+    smlal r8, r5, r12, r9
+    ldr.w r6, [r0, #4]
+    smlal r3, r11, r6, r9
+    ldr r9, [r1, #-16]
+    smlal r2, lr, r7, r9
+    smlal r4, r10, r12, r9
+    smlal r8, r5, r6, r9
+    ldr.w r7, [r0, #0]
+    smlal r3, r11, r7, r9
+    ldr r9, [r1, #-12]
+    smlal r2, lr, r12, r9
+    smlal r4, r10, r6, r9
+    smlal r8, r5, r7, r9
+    ldr r9, [r1, #-8]
+    smlal r2, lr, r6, r9
+    smlal r4, r10, r7, r9
+    ldr r6, [r1, #-4]
+    ldr.w r9, [sp, #24]
+    str.w r9, [r0, #12]
+    ldr.w r9, [sp, #20]
+    str.w r9, [r0, #8]
+    ldr.w r9, [sp, #16]
+    str.w r9, [r0, #4]
+    ldr.w r9, [sp, #12]
+    str r9, [r0], #32
+    smlal r2, lr, r7, r6
+    ldr.w r6, [sp, #0]
+    mul r7, r3, r6
+    ldr.w r9, [sp, #4]
+    smlal r3, r11, r7, r9
+    str r11, [r0, #-16]
+    mul r3, r8, r6
+    smlal r8, r5, r3, r9
+    str r5, [r0, #-12]
+    mul r3, r4, r6
+    smlal r4, r10, r3, r9
+    str r10, [r0, #-8]
+    mul r3, r2, r6
+    smlal r2, lr, r3, r9
+    str lr, [r0, #-4]
+    ldr.w r2, [sp, #8]
+    subs.w r2, r2, #1
+    str.w r2, [sp, #8]
+    bne.w .L10
+    add.w sp, sp, #32
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_multiply), . - NAMESPACE(ntt_multiply)
 
 // Gives product + e modulo 251, and overwrites the product. `out` may be `e`.
@@ -1184,6 +2196,7 @@ NAMESPACE(ntt_multiply):
     .global NAMESPACE(ntt_inverse_add)
     .type NAMESPACE(ntt_inverse_add), %function
 NAMESPACE(ntt_inverse_add):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2119,6 +3132,947 @@ NAMESPACE(ntt_inverse_add):
     bne.w .L14
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #56
+    .cfi_def_cfa_offset 92
+    movw r3, #14586
+    movt r3, #65422
+    movw r4, #21456
+    movt r4, #1973
+    movw r5, #4097
+    movt r5, #5
+    movw r6, #16
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    // 16 times: inverse layers 6 to 5
+.L11:
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #32]
+    ldr.w r7, [r1, #64]
+    ldr.w r8, [r1, #96]
+    ldr.w r9, [r1, #4]
+    ldr.w r10, [r1, #36]
+    ldr.w r11, [r1, #68]
+    ldr.w r12, [r1, #100]
+    add.w lr, r0, r2
+    sub.w r0, r0, r2
+    add.w r2, r7, r8
+    sub.w r7, r7, r8
+    add.w r8, lr, r2
+    str r8, [r1], #128
+    sub.w r2, lr, r2
+    str r2, [r1, #-64]
+    mul r2, r7, r3
+    smmlar r2, r7, r4, r2
+    smmlar r2, r2, r5, r0
+    str r2, [r1, #-96]
+    rsb.w r0, r2, r0, lsl #1
+    str r0, [r1, #-32]
+    add.w r0, r9, r10
+    sub.w r2, r9, r10
+    add.w r7, r11, r12
+    sub.w r8, r11, r12
+    add.w r9, r0, r7
+    str r9, [r1, #-124]
+    sub.w r0, r0, r7
+    str r0, [r1, #-60]
+    mul r0, r8, r3
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-92]
+    rsb.w r0, r0, r2, lsl #1
+    ldr r2, [r1, #-120]
+    ldr r7, [r1, #-88]
+    ldr r8, [r1, #-56]
+    ldr r9, [r1, #-24]
+    ldr r10, [r1, #-116]
+    ldr r11, [r1, #-84]
+    ldr r12, [r1, #-52]
+    ldr lr, [r1, #-20]
+    str r0, [r1, #-28]
+    add.w r0, r2, r7
+    sub.w r2, r2, r7
+    add.w r7, r8, r9
+    sub.w r8, r8, r9
+    add.w r9, r0, r7
+    str r9, [r1, #-120]
+    sub.w r0, r0, r7
+    str r0, [r1, #-56]
+    mul r0, r8, r3
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-88]
+    rsb.w r0, r0, r2, lsl #1
+    str r0, [r1, #-24]
+    add.w r0, r10, r11
+    sub.w r2, r10, r11
+    add.w r7, r12, lr
+    sub.w r8, r12, lr
+    add.w r9, r0, r7
+    str r9, [r1, #-116]
+    sub.w r0, r0, r7
+    str r0, [r1, #-52]
+    mul r0, r8, r3
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-84]
+    rsb.w r0, r0, r2, lsl #1
+    ldr r2, [r1, #-112]
+    ldr r7, [r1, #-80]
+    ldr r8, [r1, #-48]
+    ldr r9, [r1, #-16]
+    ldr r10, [r1, #-108]
+    ldr r11, [r1, #-76]
+    ldr r12, [r1, #-44]
+    ldr lr, [r1, #-12]
+    str r0, [r1, #-20]
+    add.w r0, r2, r7
+    sub.w r2, r2, r7
+    add.w r7, r8, r9
+    sub.w r8, r8, r9
+    add.w r9, r0, r7
+    str r9, [r1, #-112]
+    sub.w r0, r0, r7
+    str r0, [r1, #-48]
+    mul r0, r8, r3
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-80]
+    rsb.w r0, r0, r2, lsl #1
+    str r0, [r1, #-16]
+    add.w r0, r10, r11
+    sub.w r2, r10, r11
+    add.w r7, r12, lr
+    sub.w r8, r12, lr
+    add.w r9, r0, r7
+    str r9, [r1, #-108]
+    sub.w r0, r0, r7
+    str r0, [r1, #-44]
+    mul r0, r8, r3
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-76]
+    rsb.w r0, r0, r2, lsl #1
+    ldr r2, [r1, #-104]
+    ldr r7, [r1, #-72]
+    ldr r8, [r1, #-40]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-100]
+    ldr r11, [r1, #-68]
+    ldr r12, [r1, #-36]
+    ldr lr, [r1, #-4]
+    str r0, [r1, #-12]
+    add.w r0, r2, r7
+    sub.w r2, r2, r7
+    add.w r7, r8, r9
+    sub.w r8, r8, r9
+    add.w r9, r0, r7
+    str r9, [r1, #-104]
+    sub.w r0, r0, r7
+    str r0, [r1, #-40]
+    mul r0, r8, r3
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-72]
+    rsb.w r0, r0, r2, lsl #1
+    str r0, [r1, #-8]
+    add.w r0, r10, r11
+    sub.w r2, r10, r11
+    add.w r7, r12, lr
+    sub.w r8, r12, lr
+    add.w r9, r0, r7
+    str r9, [r1, #-100]
+    sub.w r0, r0, r7
+    str r0, [r1, #-36]
+    mul r0, r8, r3
+    smmlar r0, r8, r4, r0
+    smmlar r0, r0, r5, r2
+    str r0, [r1, #-68]
+    rsb.w r0, r0, r2, lsl #1
+    str r0, [r1, #-4]
+    subs.w r6, r6, #1
+    bne.w .L11
+    movw r0, #4097
+    movt r0, #5
+    movw r2, #:lower16:ntt_inverse_add_table0
+    movt r2, #:upper16:ntt_inverse_add_table0
+    subw r1, r1, #2048
+    movw r3, #4
+    // 4 times: inverse layers 4 to 3
+.L12:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #20]
+    movw r10, #4
+    str.w r2, [sp, #8]
+    str.w r3, [sp, #12]
+    // 4 times: inverse layers 4 to 3
+.L13:
+    ldr.w r2, [r1, #0]
+    ldr.w r3, [r1, #128]
+    ldr.w r11, [r1, #256]
+    ldr.w r12, [r1, #384]
+    mul lr, r3, r4
+    smmlar lr, r3, r5, lr
+    smmlar r3, lr, r0, r2
+    rsb.w r2, r3, r2, lsl #1
+    mul lr, r12, r4
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r0, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r0, r3
+    str.w r12, [r1, #0]
+    rsb.w r3, r12, r3, lsl #1
+    str.w r3, [r1, #256]
+    mul r3, r11, r8
+    smmlar r3, r11, r9, r3
+    smmlar r3, r3, r0, r2
+    str.w r3, [r1, #128]
+    rsb.w r2, r3, r2, lsl #1
+    ldr.w r3, [r1, #4]
+    ldr.w r11, [r1, #132]
+    ldr.w r12, [r1, #260]
+    ldr.w lr, [r1, #388]
+    str.w r2, [r1, #384]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #4]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #260]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #132]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #8]
+    ldr.w r11, [r1, #136]
+    ldr.w r12, [r1, #264]
+    ldr.w lr, [r1, #392]
+    str.w r2, [r1, #388]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #8]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #264]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #136]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #12]
+    ldr.w r11, [r1, #140]
+    ldr.w r12, [r1, #268]
+    ldr.w lr, [r1, #396]
+    str.w r2, [r1, #392]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #12]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #268]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #140]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #16]
+    ldr.w r11, [r1, #144]
+    ldr.w r12, [r1, #272]
+    ldr.w lr, [r1, #400]
+    str.w r2, [r1, #396]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #16]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #272]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #144]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #20]
+    ldr.w r11, [r1, #148]
+    ldr.w r12, [r1, #276]
+    ldr.w lr, [r1, #404]
+    str.w r2, [r1, #400]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #20]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #276]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #148]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #24]
+    ldr.w r11, [r1, #152]
+    ldr.w r12, [r1, #280]
+    ldr.w lr, [r1, #408]
+    str.w r2, [r1, #404]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #24]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #280]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #152]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #28]
+    ldr.w r11, [r1, #156]
+    ldr.w r12, [r1, #284]
+    ldr.w lr, [r1, #412]
+    str.w r2, [r1, #408]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #28]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #284]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #156]
+    rsb.w r2, r2, r3, lsl #1
+    str.w r2, [r1, #412]
+    addw r1, r1, #512
+    subs.w r10, r10, #1
+    bne.w .L13
+    subw r1, r1, #2016
+    ldr.w r2, [sp, #8]
+    addw r2, r2, #24
+    ldr.w r3, [sp, #12]
+    subs.w r3, r3, #1
+    bne.w .L12
+    movw r0, #4097
+    movt r0, #5
+    movw r2, #4095
+    movt r2, #24325
+    movw r3, #6527
+    movt r3, #261
+    movw r4, #251
+    movw r5, #:lower16:ntt_inverse_add_table1
+    movt r5, #:upper16:ntt_inverse_add_table1
+    subw r1, r1, #128
+    movw r6, #16
+    str.w r6, [sp, #8]
+    ldr.w r6, [sp, #4]
+    ldr.w r7, [sp, #0]
+    // 16 times: inverse layers 2 to 1
+.L14:
+    ldr r8, [r1], #32
+    ldr.w r9, [r1, #480]
+    ldr.w r10, [r1, #992]
+    ldr.w r11, [r1, #1504]
+    ldr r12, [r5], #40
+    ldr lr, [r5, #-36]
+    str.w r1, [sp, #12]
+    mul r1, r9, r12
+    smmlar r1, r9, lr, r1
+    smmlar r9, r1, r0, r8
+    rsb.w r8, r9, r8, lsl #1
+    mul r1, r11, r12
+    smmlar r1, r11, lr, r1
+    smmlar r11, r1, r0, r10
+    rsb.w r10, r11, r10, lsl #1
+    ldr r1, [r5, #-32]
+    str.w lr, [sp, #16]
+    ldr lr, [r5, #-28]
+    str.w r1, [sp, #20]
+    mul r1, r11, r1
+    smmlar r1, r11, lr, r1
+    smmlar r11, r1, r0, r9
+    rsb.w r9, r11, r9, lsl #1
+    ldr r1, [r5, #-24]
+    str.w lr, [sp, #24]
+    ldr lr, [r5, #-20]
+    str.w r1, [sp, #28]
+    mul r1, r10, r1
+    smmlar r1, r10, lr, r1
+    smmlar r10, r1, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    ldr r1, [r5, #-16]
+    str.w r1, [sp, #32]
+    smull r11, r1, r11, r1
+    str.w lr, [sp, #36]
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr r11, [r5, #-12]
+    smull r10, lr, r10, r11
+    str.w r11, [sp, #40]
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    ldr r10, [r5, #-8]
+    smull r9, r11, r9, r10
+    str.w r10, [sp, #44]
+    mul r10, r9, r2
+    smlal r9, r11, r10, r0
+    ldr r9, [r5, #-4]
+    smull r8, r10, r8, r9
+    str.w r5, [sp, #48]
+    mul r5, r8, r2
+    smlal r8, r10, r5, r0
+    ldrsb r8, [r6], #8
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r1, r8, r4
+    strb r1, [r7], #8
+    ldrsb.w r8, [r6, #120]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, lr, r8, r4
+    strb.w lr, [r7, #120]
+    ldrsb.w r8, [r6, #248]
+    add.w r8, r11, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #248]
+    ldrsb.w r8, [r6, #376]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #376]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-28]
+    ldr.w r10, [r1, #484]
+    ldr.w r11, [r1, #996]
+    ldr.w lr, [r1, #1508]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    ldr.w r5, [sp, #20]
+    mul r5, lr, r5
+    ldr.w r1, [sp, #24]
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    ldr.w r5, [sp, #28]
+    mul r5, r11, r5
+    ldr.w r1, [sp, #36]
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w r5, [sp, #32]
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    ldr.w lr, [sp, #40]
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr.w r11, [sp, #44]
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-7]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-7]
+    ldrsb.w r8, [r6, #121]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #121]
+    ldrsb.w r8, [r6, #249]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #249]
+    ldrsb.w r8, [r6, #377]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #377]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-24]
+    ldr.w r10, [r1, #488]
+    ldr.w r11, [r1, #1000]
+    ldr.w lr, [r1, #1512]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    ldr.w r5, [sp, #20]
+    mul r5, lr, r5
+    ldr.w r1, [sp, #24]
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    ldr.w r5, [sp, #28]
+    mul r5, r11, r5
+    ldr.w r1, [sp, #36]
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w r5, [sp, #32]
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    ldr.w lr, [sp, #40]
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr.w r11, [sp, #44]
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-6]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-6]
+    ldrsb.w r8, [r6, #122]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #122]
+    ldrsb.w r8, [r6, #250]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #250]
+    ldrsb.w r8, [r6, #378]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #378]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-20]
+    ldr.w r10, [r1, #492]
+    ldr.w r11, [r1, #1004]
+    ldr.w lr, [r1, #1516]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    ldr.w r5, [sp, #20]
+    mul r5, lr, r5
+    ldr.w r1, [sp, #24]
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    ldr.w r5, [sp, #28]
+    mul r5, r11, r5
+    ldr.w r1, [sp, #36]
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w r5, [sp, #32]
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    ldr.w lr, [sp, #40]
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr.w r11, [sp, #44]
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-5]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-5]
+    ldrsb.w r8, [r6, #123]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #123]
+    ldrsb.w r8, [r6, #251]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #251]
+    ldrsb.w r8, [r6, #379]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #379]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-16]
+    ldr.w r10, [r1, #496]
+    ldr.w r11, [r1, #1008]
+    ldr.w lr, [r1, #1520]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    ldr.w r5, [sp, #20]
+    mul r5, lr, r5
+    ldr.w r1, [sp, #24]
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    ldr.w r5, [sp, #28]
+    mul r5, r11, r5
+    ldr.w r1, [sp, #36]
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w r5, [sp, #32]
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    ldr.w lr, [sp, #40]
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr.w r11, [sp, #44]
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-4]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-4]
+    ldrsb.w r8, [r6, #124]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #124]
+    ldrsb.w r8, [r6, #252]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #252]
+    ldrsb.w r8, [r6, #380]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #380]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-12]
+    ldr.w r10, [r1, #500]
+    ldr.w r11, [r1, #1012]
+    ldr.w lr, [r1, #1524]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    ldr.w r5, [sp, #20]
+    mul r5, lr, r5
+    ldr.w r1, [sp, #24]
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    ldr.w r5, [sp, #28]
+    mul r5, r11, r5
+    ldr.w r1, [sp, #36]
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w r5, [sp, #32]
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    ldr.w lr, [sp, #40]
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr.w r11, [sp, #44]
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-3]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-3]
+    ldrsb.w r8, [r6, #125]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #125]
+    ldrsb.w r8, [r6, #253]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #253]
+    ldrsb.w r8, [r6, #381]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #381]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-8]
+    ldr.w r10, [r1, #504]
+    ldr.w r11, [r1, #1016]
+    ldr.w lr, [r1, #1528]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    ldr.w r5, [sp, #20]
+    mul r5, lr, r5
+    ldr.w r1, [sp, #24]
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    ldr.w r5, [sp, #28]
+    mul r5, r11, r5
+    ldr.w r1, [sp, #36]
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w r5, [sp, #32]
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    ldr.w lr, [sp, #40]
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr.w r11, [sp, #44]
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-2]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-2]
+    ldrsb.w r8, [r6, #126]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #126]
+    ldrsb.w r8, [r6, #254]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #254]
+    ldrsb.w r8, [r6, #382]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #382]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-4]
+    ldr.w r10, [r1, #508]
+    ldr.w r11, [r1, #1020]
+    ldr.w lr, [r1, #1532]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r12, lr, r12
+    smmlar r12, lr, r1, r12
+    smmlar r12, r12, r0, r11
+    rsb.w r11, r12, r11, lsl #1
+    ldr.w lr, [sp, #20]
+    mul lr, r12, lr
+    ldr.w r1, [sp, #24]
+    smmlar lr, r12, r1, lr
+    smmlar r12, lr, r0, r10
+    rsb.w r10, r12, r10, lsl #1
+    ldr.w lr, [sp, #28]
+    mul lr, r11, lr
+    ldr.w r1, [sp, #36]
+    smmlar lr, r11, r1, lr
+    smmlar r11, lr, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w lr, [sp, #32]
+    smull r12, lr, r12, lr
+    mul r1, r12, r2
+    smlal r12, lr, r1, r0
+    ldr.w r12, [sp, #40]
+    smull r11, r12, r11, r12
+    mul r1, r11, r2
+    smlal r11, r12, r1, r0
+    ldr.w r11, [sp, #44]
+    smull r10, r11, r10, r11
+    mul r1, r10, r2
+    smlal r10, r11, r1, r0
+    smull r8, r9, r8, r9
+    mul r10, r8, r2
+    smlal r8, r9, r10, r0
+    ldrsb r8, [r6, #-1]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb r10, [r7, #-1]
+    ldrsb.w r8, [r6, #127]
+    add.w r8, r12, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #127]
+    ldrsb.w r8, [r6, #255]
+    add.w r8, r11, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #255]
+    ldrsb.w r8, [r6, #383]
+    add.w r8, r9, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r9, r8, r4
+    strb.w r9, [r7, #383]
+    ldr.w r8, [sp, #8]
+    subs.w r8, r8, #1
+    str.w r8, [sp, #8]
+    ldr.w r1, [sp, #12]
+    ldr.w r5, [sp, #48]
+    bne.w .L14
+    add.w sp, sp, #56
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_inverse_add), . - NAMESPACE(ntt_inverse_add)
 
 // Constants of ntt_inverse_add.

@@ -6,8 +6,8 @@
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
-#ifndef __ARM_FP
-#error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+#ifndef __ARM_FEATURE_DSP
+#error "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
 #endif
 
 // Transforms a short polynomial.
@@ -18,6 +18,7 @@
     .global NAMESPACE(ntt_short)
     .type NAMESPACE(ntt_short), %function
 NAMESPACE(ntt_short):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -423,66 +424,12 @@ NAMESPACE(ntt_short):
     .cfi_def_cfa_offset 36; .cfi_restore 264
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
-    .size NAMESPACE(ntt_short), . - NAMESPACE(ntt_short)
-
-// Constants of ntt_short.
-    .section .rodata.ntt_short_table0, "a", %progbits
-    .balign 4
-    .type ntt_short_table0, %object
-ntt_short_table0:
-    .word 1046281514, -1369229003, 2090944859, 1718792119, 1793396135, -2113184960, 1362730440, 1598076789
-    .word 1356930926, 1698662109, -91834268, -823168515, 659047448, -1498242298, -1936791707, 1513194170
-    .word 1099473931, -278519070, 1654207799, 300862733, -761639296, -1956921716, -617570566, -1905476920
-    .size ntt_short_table0, . - ntt_short_table0
-
-// Constants of ntt_short.
-    .section .rodata.ntt_short_table1, "a", %progbits
-    .balign 4
-    .type ntt_short_table1, %object
-ntt_short_table1:
-    .word 314545961, 718608974, -1347014793, -528467766, 1514954737, -370974714, 735567374, 1066929337
-    .word 1508559737, 545244931, -1999175318, 313458552, -473747798, 163499691, 789847200, 1601908611
-    .word -2031383333, -201675509, -2035940094, -122644186, -175422352, -1923574511, -1845695323, -200976461
-    .word 1617922001, -1351506827, -84830837, -1078851998, 1040831524, -66746192, -945605576, 1099525712
-    .word -167693982, -1118089335, -2102453270, 225637341, 792034963, 1966617779, -270311722, 1064340268
-    .word -1080729073, -1120328880, -1776463625, 208899011, 1219697338, -618813319, 1386057950, -1222428805
-    .word -494538020, 255644647, -1828969939, 45813571, 1094347575, -726479743, -1015989409, -1840504240
-    .word 636794402, -709637851, -1018086555, -461954590, -1794496489, 1192745132, 1457140832, -173571168
-    .word 1992663810, 202128596, 118242769, 1438887897, -611641599, -129259257, 1721355297, -729508953
-    .word -1335726453, -1797991732, 160910622, 698867325, -1804762146, -1179346702, -579291185, -556119020
-    .word 433112364, 407053387, 364618551, -1760450235, 1896803540, -148560764, -1826186690, -405111586
-    .word 1295582943, -1666518821, -1068534559, -2137133846, 383454026, -1416039366, -1029219551, 1341746038
-    .word -124974348, -248395255, 1637145836, 328345698, 878807602, 1132743464, 1597494248, 1418706107
-    .word 1033685694, 1130931116, -612962024, -374793591, 314843704, 310791811, 961347114, -1372543011
-    .word 610049322, -1051084236, -2114647784, 1242442307, 1084470278, -1763129921, 1884621972, -1950552607
-    .word 1733588647, -1612769754, -257482886, -634554857, 2013712939, -431377688, -798908941, 165868689
-    .word -788060743, 246155710, -1551331153, 1270313632, -213546390, 1556211547, 1343545441, 51768429
-    .word -1422757999, -422756089, 830146055, 1305628529, -1756281834, -543782107, 1750754172, 1579176587
-    .word -1222493532, -406432011, 218362057, 2118363097, -882911276, -927352641, -724926302, 1164433666
-    .word -945722084, 698893216, 1993945399, 314118765, 931572823, 754467576, 127899996, -1144523727
-    .word 655953511, -2115670466, -284965851, 781626907, 1225367398, 1698765672, 1436984932, -763516371
-    .word -208225853, -1623074247, 1544508957, -1823079808, 834443909, 1767958534, -396645331, 436866514
-    .word 578928716, -2121948958, 1448182654, 518668141, 929553350, -1894861738, 320992742, 1412103981
-    .word 1586490706, 804242423, -1611358711, -1849332965, -429681848, -63898216, -1009387284, -612832571
-    .word 17903410, 1434318191, 1722429760, 1533557196, 702453185, 299076275, -1377060936, 663733662
-    .word -154023699, -1355183305, 1476662410, 1098464194, 1381850713, 58500008, -598398512, -1835339048
-    .word -1080159478, -593336883, 886108776, 469242818, -1310275908, 1250261294, -1842225971, 275722875
-    .word -265237147, -97413711, 1195321256, -1404000196, 1263750342, 1972585582, 2070724233, -1957038224
-    .size ntt_short_table1, . - ntt_short_table1
-
-// Transforms bytes as they are.
-//   out[1024]: out [-4507560, 4507815]
-//   in[1024]: in [0, 255]
-    .section .text.ntt_bytes, "ax", %progbits
-    .balign 4
-    .global NAMESPACE(ntt_bytes)
-    .type NAMESPACE(ntt_bytes), %function
-NAMESPACE(ntt_bytes):
+#else
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
-    vpush {s16-s17}
-    .cfi_def_cfa_offset 44; .cfi_offset 264, -44
+    subw sp, sp, #128
+    .cfi_def_cfa_offset 164
     movw r2, #576
     movw r3, #65512
     movt r3, #65535
@@ -491,84 +438,76 @@ NAMESPACE(ntt_bytes):
     movw r5, #64
     // 64 times: layers 1 to 2
 .L6:
-    ldrb r6, [r1], #4
-    ldrb.w r7, [r1, #252]
-    ldrb.w r8, [r1, #508]
-    ldrb.w r9, [r1, #764]
-    ldrb r10, [r1, #-3]
-    ldrb.w r11, [r1, #253]
+    ldrsb r6, [r1], #4
+    ldrsb.w r7, [r1, #252]
+    ldrsb.w r8, [r1, #508]
+    ldrsb.w r9, [r1, #764]
+    ldrsb r10, [r1, #-3]
+    ldrsb.w r11, [r1, #253]
+    ldrsb.w r12, [r1, #509]
+    ldrsb.w lr, [r1, #765]
     smlabb r8, r8, r2, r6
     rsb.w r6, r8, r6, lsl #1
-    smulbb r12, r7, r3
-    smlabb r12, r9, r4, r12
-    add.w lr, r8, r12
-    str lr, [r0], #16
-    sub.w r8, r8, r12
+    smlabb r9, r9, r2, r7
+    rsb.w r7, r9, r7, lsl #1
+    smlabb r9, r9, r3, r8
+    str r9, [r0], #16
+    rsb.w r8, r9, r8, lsl #1
     str.w r8, [r0, #1008]
-    smulbb r7, r7, r4
-    smlabb r7, r9, r3, r7
-    add.w r8, r6, r7
-    str.w r8, [r0, #2032]
-    sub.w r6, r6, r7
-    ldrb.w r7, [r1, #509]
-    ldrb.w r8, [r1, #765]
-    ldrb r9, [r1, #-2]
-    ldrb.w r12, [r1, #254]
+    smlabb r7, r7, r4, r6
+    str.w r7, [r0, #2032]
+    rsb.w r6, r7, r6, lsl #1
     str.w r6, [r0, #3056]
-    smlabb r6, r7, r2, r10
+    smlabb r6, r12, r2, r10
     rsb.w r7, r6, r10, lsl #1
-    smulbb r10, r11, r3
-    smlabb r10, r8, r4, r10
-    add.w lr, r6, r10
-    str lr, [r0, #-12]
-    sub.w r6, r6, r10
+    smlabb r8, lr, r2, r11
+    rsb.w r9, r8, r11, lsl #1
+    smlabb r8, r8, r3, r6
+    str r8, [r0, #-12]
+    rsb.w r6, r8, r6, lsl #1
     str.w r6, [r0, #1012]
-    smulbb r6, r11, r4
-    smlabb r6, r8, r3, r6
-    add.w r8, r7, r6
-    str.w r8, [r0, #2036]
-    sub.w r6, r7, r6
-    ldrb.w r7, [r1, #510]
-    ldrb.w r8, [r1, #766]
-    ldrb r10, [r1, #-1]
-    ldrb.w r11, [r1, #255]
+    smlabb r6, r9, r4, r7
+    str.w r6, [r0, #2036]
+    rsb.w r6, r6, r7, lsl #1
+    ldrsb r7, [r1, #-2]
+    ldrsb.w r8, [r1, #254]
+    ldrsb.w r9, [r1, #510]
+    ldrsb.w r10, [r1, #766]
+    ldrsb r11, [r1, #-1]
+    ldrsb.w r12, [r1, #255]
+    ldrsb.w lr, [r1, #511]
     str.w r6, [r0, #3060]
-    smlabb r6, r7, r2, r9
-    rsb.w r7, r6, r9, lsl #1
-    smulbb r9, r12, r3
-    smlabb r9, r8, r4, r9
-    add.w lr, r6, r9
-    str lr, [r0, #-8]
-    sub.w r6, r6, r9
+    smlabb r6, r9, r2, r7
+    rsb.w r7, r6, r7, lsl #1
+    smlabb r9, r10, r2, r8
+    rsb.w r8, r9, r8, lsl #1
+    smlabb r9, r9, r3, r6
+    str r9, [r0, #-8]
+    rsb.w r6, r9, r6, lsl #1
     str.w r6, [r0, #1016]
-    smulbb r6, r12, r4
-    smlabb r6, r8, r3, r6
-    add.w r8, r7, r6
-    str.w r8, [r0, #2040]
-    sub.w r6, r7, r6
-    ldrb.w r7, [r1, #511]
-    ldrb.w r8, [r1, #767]
+    smlabb r6, r8, r4, r7
+    str.w r6, [r0, #2040]
+    rsb.w r6, r6, r7, lsl #1
+    ldrsb.w r7, [r1, #767]
     str.w r6, [r0, #3064]
-    smlabb r6, r7, r2, r10
-    rsb.w r7, r6, r10, lsl #1
-    smulbb r9, r11, r3
-    smlabb r9, r8, r4, r9
-    add.w r10, r6, r9
-    str r10, [r0, #-4]
-    sub.w r6, r6, r9
+    smlabb r6, lr, r2, r11
+    rsb.w r8, r6, r11, lsl #1
+    smlabb r7, r7, r2, r12
+    rsb.w r9, r7, r12, lsl #1
+    smlabb r7, r7, r3, r6
+    str r7, [r0, #-4]
+    rsb.w r6, r7, r6, lsl #1
     str.w r6, [r0, #1020]
-    smulbb r6, r11, r4
-    smlabb r6, r8, r3, r6
-    add.w r8, r7, r6
-    str.w r8, [r0, #2044]
-    sub.w r6, r7, r6
+    smlabb r6, r9, r4, r8
+    str.w r6, [r0, #2044]
+    rsb.w r6, r6, r8, lsl #1
     str.w r6, [r0, #3068]
     subs.w r5, r5, #1
     bne.w .L6
     movw r1, #4097
     movt r1, #5
-    movw r2, #:lower16:ntt_bytes_table0
-    movt r2, #:upper16:ntt_bytes_table0
+    movw r2, #:lower16:ntt_short_table0
+    movt r2, #:upper16:ntt_short_table0
     subw r0, r0, #1024
     movw r3, #4
     // 4 times: layers 3 to 4
@@ -580,8 +519,8 @@ NAMESPACE(ntt_bytes):
     ldr.w r8, [r2, #16]
     ldr.w r9, [r2, #20]
     movw r10, #16
-    vmov s0, r2
-    vmov s1, r3
+    str.w r2, [sp, #0]
+    str.w r3, [sp, #4]
     // 16 times: layers 3 to 4
 .L8:
     ldr.w r2, [r0, #0]
@@ -683,11 +622,495 @@ NAMESPACE(ntt_bytes):
     subs.w r10, r10, #1
     bne.w .L8
     addw r0, r0, #768
+    ldr.w r2, [sp, #0]
+    addw r2, r2, #24
+    ldr.w r3, [sp, #4]
+    subs.w r3, r3, #1
+    bne.w .L7
+    movw r1, #4097
+    movt r1, #5
+    movw r2, #:lower16:ntt_short_table1
+    movt r2, #:upper16:ntt_short_table1
+    sub.w r0, r0, #4096
+    movw r3, #16
+    // 16 times: layers 5 to 7
+.L9:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #20]
+    ldr.w r10, [r2, #24]
+    ldr.w r11, [r2, #28]
+    ldr.w r12, [r2, #32]
+    ldr.w lr, [r2, #36]
+    str.w r3, [sp, #20]
+    ldr.w r3, [r2, #40]
+    str.w r0, [sp, #28]
+    ldr.w r0, [r2, #44]
+    str.w r1, [sp, #36]
+    ldr.w r1, [r2, #48]
+    str.w r2, [sp, #44]
+    ldr.w r2, [r2, #52]
+    str.w r4, [sp, #48]
+    movw r4, #4
+    str.w r5, [sp, #52]
+    str.w r6, [sp, #56]
+    str.w r7, [sp, #60]
+    str.w r8, [sp, #64]
+    str.w r9, [sp, #68]
+    str.w r10, [sp, #0]
+    str.w r11, [sp, #4]
+    str.w r12, [sp, #8]
+    str.w lr, [sp, #12]
+    str.w r3, [sp, #16]
+    str.w r0, [sp, #24]
+    str.w r1, [sp, #32]
+    str.w r2, [sp, #40]
+    str.w r4, [sp, #72]
+    ldr.w r0, [sp, #28]
+    ldr.w r1, [sp, #36]
+    ldr.w r4, [sp, #48]
+    // 4 times: layers 5 to 7
+.L10:
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #32]
+    ldr.w r5, [r0, #64]
+    ldr.w r6, [r0, #96]
+    ldr.w r7, [r0, #128]
+    ldr.w r8, [r0, #160]
+    ldr.w r9, [r0, #192]
+    ldr.w r10, [r0, #224]
+    ldr.w r11, [r0, #4]
+    mul r12, r7, r4
+    ldr.w lr, [sp, #52]
+    smmlar r12, r7, lr, r12
+    smmlar r7, r12, r1, r2
+    rsb.w r2, r7, r2, lsl #1
+    mul r12, r8, r4
+    smmlar r12, r8, lr, r12
+    smmlar r8, r12, r1, r3
+    rsb.w r3, r8, r3, lsl #1
+    mul r12, r9, r4
+    smmlar r12, r9, lr, r12
+    smmlar r9, r12, r1, r5
+    rsb.w r5, r9, r5, lsl #1
+    mul r12, r10, r4
+    smmlar r12, r10, lr, r12
+    smmlar r10, r12, r1, r6
+    rsb.w r6, r10, r6, lsl #1
+    ldr.w r12, [sp, #56]
+    str.w r11, [sp, #76]
+    mul r11, r9, r12
+    ldr.w lr, [sp, #60]
+    smmlar r11, r9, lr, r11
+    smmlar r9, r11, r1, r7
+    rsb.w r7, r9, r7, lsl #1
+    mul r11, r10, r12
+    smmlar r11, r10, lr, r11
+    smmlar r10, r11, r1, r8
+    rsb.w r8, r10, r8, lsl #1
+    ldr.w r11, [sp, #64]
+    mul r11, r10, r11
+    ldr.w lr, [sp, #68]
+    smmlar r11, r10, lr, r11
+    smmlar r10, r11, r1, r9
+    str r10, [r0], #8
+    rsb.w r9, r10, r9, lsl #1
+    str.w r9, [r0, #24]
+    ldr.w r9, [sp, #0]
+    mul r10, r8, r9
+    ldr.w r11, [sp, #4]
+    smmlar r10, r8, r11, r10
+    smmlar r8, r10, r1, r7
+    str.w r8, [r0, #56]
+    rsb.w r7, r8, r7, lsl #1
+    str.w r7, [r0, #88]
+    ldr.w r7, [sp, #8]
+    mul r8, r5, r7
+    ldr.w r10, [sp, #12]
+    smmlar r8, r5, r10, r8
+    smmlar r5, r8, r1, r2
+    rsb.w r2, r5, r2, lsl #1
+    mul r8, r6, r7
+    smmlar r8, r6, r10, r8
+    smmlar r6, r8, r1, r3
+    rsb.w r3, r6, r3, lsl #1
+    ldr.w r8, [sp, #16]
+    mul r8, r6, r8
+    ldr.w r10, [sp, #24]
+    smmlar r8, r6, r10, r8
+    smmlar r6, r8, r1, r5
+    str.w r6, [r0, #120]
+    rsb.w r5, r6, r5, lsl #1
+    str.w r5, [r0, #152]
+    ldr.w r5, [sp, #32]
+    mul r6, r3, r5
+    ldr.w r8, [sp, #40]
+    smmlar r6, r3, r8, r6
+    smmlar r3, r6, r1, r2
+    str.w r3, [r0, #184]
+    rsb.w r2, r3, r2, lsl #1
+    ldr.w r3, [r0, #28]
+    ldr.w r6, [r0, #60]
+    ldr.w r8, [r0, #92]
+    ldr.w r5, [r0, #124]
+    ldr.w r10, [r0, #156]
+    ldr.w r7, [r0, #188]
+    ldr.w r11, [r0, #220]
+    str.w r2, [r0, #216]
+    mul r2, r5, r4
+    ldr.w r9, [sp, #52]
+    smmlar r2, r5, r9, r2
+    ldr.w r5, [sp, #76]
+    smmlar r2, r2, r1, r5
+    rsb.w r5, r2, r5, lsl #1
+    str.w r5, [sp, #76]
+    mul r5, r10, r4
+    smmlar r5, r10, r9, r5
+    smmlar r5, r5, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul r10, r7, r4
+    smmlar r10, r7, r9, r10
+    smmlar r7, r10, r1, r6
+    rsb.w r6, r7, r6, lsl #1
+    mul r10, r11, r4
+    smmlar r10, r11, r9, r10
+    smmlar r10, r10, r1, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r11, r7, r12
+    ldr.w r9, [sp, #60]
+    smmlar r11, r7, r9, r11
+    smmlar r7, r11, r1, r2
+    rsb.w r2, r7, r2, lsl #1
+    mul r11, r10, r12
+    smmlar r11, r10, r9, r11
+    smmlar r10, r11, r1, r5
+    rsb.w r5, r10, r5, lsl #1
+    ldr.w r11, [sp, #64]
+    mul r12, r10, r11
+    smmlar r12, r10, lr, r12
+    smmlar r10, r12, r1, r7
+    str r10, [r0, #-4]
+    rsb.w r7, r10, r7, lsl #1
+    str.w r7, [r0, #28]
+    ldr.w r7, [sp, #0]
+    mul r10, r5, r7
+    ldr.w r12, [sp, #4]
+    smmlar r10, r5, r12, r10
+    smmlar r5, r10, r1, r2
+    str.w r5, [r0, #60]
+    rsb.w r2, r5, r2, lsl #1
+    str.w r2, [r0, #92]
+    ldr.w r2, [sp, #8]
+    mul r5, r6, r2
+    ldr.w r10, [sp, #12]
+    smmlar r5, r6, r10, r5
+    ldr.w r6, [sp, #76]
+    smmlar r5, r5, r1, r6
+    rsb.w r6, r5, r6, lsl #1
+    mul lr, r8, r2
+    smmlar lr, r8, r10, lr
+    smmlar r8, lr, r1, r3
+    rsb.w r3, r8, r3, lsl #1
+    ldr.w lr, [sp, #16]
+    mul r9, r8, lr
+    ldr.w r11, [sp, #24]
+    smmlar r9, r8, r11, r9
+    smmlar r8, r9, r1, r5
+    str.w r8, [r0, #124]
+    rsb.w r5, r8, r5, lsl #1
+    str.w r5, [r0, #156]
+    ldr.w r5, [sp, #32]
+    mul r8, r3, r5
+    ldr.w r9, [sp, #40]
+    smmlar r8, r3, r9, r8
+    smmlar r3, r8, r1, r6
+    str.w r3, [r0, #188]
+    rsb.w r3, r3, r6, lsl #1
+    str.w r3, [r0, #220]
+    ldr.w r3, [sp, #72]
+    subs.w r3, r3, #1
+    str.w r3, [sp, #72]
+    bne.w .L10
+    addw r0, r0, #224
+    ldr.w r2, [sp, #44]
+    addw r2, r2, #56
+    ldr.w r3, [sp, #20]
+    subs.w r3, r3, #1
+    bne.w .L9
+    addw sp, sp, #128
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
+    .size NAMESPACE(ntt_short), . - NAMESPACE(ntt_short)
+
+// Constants of ntt_short.
+    .section .rodata.ntt_short_table0, "a", %progbits
+    .balign 4
+    .type ntt_short_table0, %object
+ntt_short_table0:
+    .word 1046281514, -1369229003, 2090944859, 1718792119, 1793396135, -2113184960, 1362730440, 1598076789
+    .word 1356930926, 1698662109, -91834268, -823168515, 659047448, -1498242298, -1936791707, 1513194170
+    .word 1099473931, -278519070, 1654207799, 300862733, -761639296, -1956921716, -617570566, -1905476920
+    .size ntt_short_table0, . - ntt_short_table0
+
+// Constants of ntt_short.
+    .section .rodata.ntt_short_table1, "a", %progbits
+    .balign 4
+    .type ntt_short_table1, %object
+ntt_short_table1:
+    .word 314545961, 718608974, -1347014793, -528467766, 1514954737, -370974714, 735567374, 1066929337
+    .word 1508559737, 545244931, -1999175318, 313458552, -473747798, 163499691, 789847200, 1601908611
+    .word -2031383333, -201675509, -2035940094, -122644186, -175422352, -1923574511, -1845695323, -200976461
+    .word 1617922001, -1351506827, -84830837, -1078851998, 1040831524, -66746192, -945605576, 1099525712
+    .word -167693982, -1118089335, -2102453270, 225637341, 792034963, 1966617779, -270311722, 1064340268
+    .word -1080729073, -1120328880, -1776463625, 208899011, 1219697338, -618813319, 1386057950, -1222428805
+    .word -494538020, 255644647, -1828969939, 45813571, 1094347575, -726479743, -1015989409, -1840504240
+    .word 636794402, -709637851, -1018086555, -461954590, -1794496489, 1192745132, 1457140832, -173571168
+    .word 1992663810, 202128596, 118242769, 1438887897, -611641599, -129259257, 1721355297, -729508953
+    .word -1335726453, -1797991732, 160910622, 698867325, -1804762146, -1179346702, -579291185, -556119020
+    .word 433112364, 407053387, 364618551, -1760450235, 1896803540, -148560764, -1826186690, -405111586
+    .word 1295582943, -1666518821, -1068534559, -2137133846, 383454026, -1416039366, -1029219551, 1341746038
+    .word -124974348, -248395255, 1637145836, 328345698, 878807602, 1132743464, 1597494248, 1418706107
+    .word 1033685694, 1130931116, -612962024, -374793591, 314843704, 310791811, 961347114, -1372543011
+    .word 610049322, -1051084236, -2114647784, 1242442307, 1084470278, -1763129921, 1884621972, -1950552607
+    .word 1733588647, -1612769754, -257482886, -634554857, 2013712939, -431377688, -798908941, 165868689
+    .word -788060743, 246155710, -1551331153, 1270313632, -213546390, 1556211547, 1343545441, 51768429
+    .word -1422757999, -422756089, 830146055, 1305628529, -1756281834, -543782107, 1750754172, 1579176587
+    .word -1222493532, -406432011, 218362057, 2118363097, -882911276, -927352641, -724926302, 1164433666
+    .word -945722084, 698893216, 1993945399, 314118765, 931572823, 754467576, 127899996, -1144523727
+    .word 655953511, -2115670466, -284965851, 781626907, 1225367398, 1698765672, 1436984932, -763516371
+    .word -208225853, -1623074247, 1544508957, -1823079808, 834443909, 1767958534, -396645331, 436866514
+    .word 578928716, -2121948958, 1448182654, 518668141, 929553350, -1894861738, 320992742, 1412103981
+    .word 1586490706, 804242423, -1611358711, -1849332965, -429681848, -63898216, -1009387284, -612832571
+    .word 17903410, 1434318191, 1722429760, 1533557196, 702453185, 299076275, -1377060936, 663733662
+    .word -154023699, -1355183305, 1476662410, 1098464194, 1381850713, 58500008, -598398512, -1835339048
+    .word -1080159478, -593336883, 886108776, 469242818, -1310275908, 1250261294, -1842225971, 275722875
+    .word -265237147, -97413711, 1195321256, -1404000196, 1263750342, 1972585582, 2070724233, -1957038224
+    .size ntt_short_table1, . - ntt_short_table1
+
+// Transforms bytes as they are.
+//   out[1024]: out [-4507560, 4507815]
+//   in[1024]: in [0, 255]
+    .section .text.ntt_bytes, "ax", %progbits
+    .balign 4
+    .global NAMESPACE(ntt_bytes)
+    .type NAMESPACE(ntt_bytes), %function
+NAMESPACE(ntt_bytes):
+#ifdef __ARM_FP
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    vpush {s16-s17}
+    .cfi_def_cfa_offset 44; .cfi_offset 264, -44
+    movw r2, #576
+    movw r3, #65512
+    movt r3, #65535
+    movw r4, #51712
+    movt r4, #65535
+    movw r5, #64
+    // 64 times: layers 1 to 2
+.L11:
+    ldrb r6, [r1], #4
+    ldrb.w r7, [r1, #252]
+    ldrb.w r8, [r1, #508]
+    ldrb.w r9, [r1, #764]
+    ldrb r10, [r1, #-3]
+    ldrb.w r11, [r1, #253]
+    smlabb r8, r8, r2, r6
+    rsb.w r6, r8, r6, lsl #1
+    smulbb r12, r7, r3
+    smlabb r12, r9, r4, r12
+    add.w lr, r8, r12
+    str lr, [r0], #16
+    sub.w r8, r8, r12
+    str.w r8, [r0, #1008]
+    smulbb r7, r7, r4
+    smlabb r7, r9, r3, r7
+    add.w r8, r6, r7
+    str.w r8, [r0, #2032]
+    sub.w r6, r6, r7
+    ldrb.w r7, [r1, #509]
+    ldrb.w r8, [r1, #765]
+    ldrb r9, [r1, #-2]
+    ldrb.w r12, [r1, #254]
+    str.w r6, [r0, #3056]
+    smlabb r6, r7, r2, r10
+    rsb.w r7, r6, r10, lsl #1
+    smulbb r10, r11, r3
+    smlabb r10, r8, r4, r10
+    add.w lr, r6, r10
+    str lr, [r0, #-12]
+    sub.w r6, r6, r10
+    str.w r6, [r0, #1012]
+    smulbb r6, r11, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #2036]
+    sub.w r6, r7, r6
+    ldrb.w r7, [r1, #510]
+    ldrb.w r8, [r1, #766]
+    ldrb r10, [r1, #-1]
+    ldrb.w r11, [r1, #255]
+    str.w r6, [r0, #3060]
+    smlabb r6, r7, r2, r9
+    rsb.w r7, r6, r9, lsl #1
+    smulbb r9, r12, r3
+    smlabb r9, r8, r4, r9
+    add.w lr, r6, r9
+    str lr, [r0, #-8]
+    sub.w r6, r6, r9
+    str.w r6, [r0, #1016]
+    smulbb r6, r12, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #2040]
+    sub.w r6, r7, r6
+    ldrb.w r7, [r1, #511]
+    ldrb.w r8, [r1, #767]
+    str.w r6, [r0, #3064]
+    smlabb r6, r7, r2, r10
+    rsb.w r7, r6, r10, lsl #1
+    smulbb r9, r11, r3
+    smlabb r9, r8, r4, r9
+    add.w r10, r6, r9
+    str r10, [r0, #-4]
+    sub.w r6, r6, r9
+    str.w r6, [r0, #1020]
+    smulbb r6, r11, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #2044]
+    sub.w r6, r7, r6
+    str.w r6, [r0, #3068]
+    subs.w r5, r5, #1
+    bne.w .L11
+    movw r1, #4097
+    movt r1, #5
+    movw r2, #:lower16:ntt_bytes_table0
+    movt r2, #:upper16:ntt_bytes_table0
+    subw r0, r0, #1024
+    movw r3, #4
+    // 4 times: layers 3 to 4
+.L12:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #20]
+    movw r10, #16
+    vmov s0, r2
+    vmov s1, r3
+    // 16 times: layers 3 to 4
+.L13:
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #256]
+    ldr.w r11, [r0, #512]
+    ldr.w r12, [r0, #768]
+    mul lr, r11, r4
+    smmlar lr, r11, r5, lr
+    smmlar r11, lr, r1, r2
+    rsb.w r2, r11, r2, lsl #1
+    mul lr, r12, r4
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r1, r3
+    rsb.w r3, r12, r3, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r11
+    str r12, [r0], #16
+    rsb.w r11, r12, r11, lsl #1
+    str.w r11, [r0, #240]
+    mul r11, r3, r8
+    smmlar r11, r3, r9, r11
+    smmlar r3, r11, r1, r2
+    str.w r3, [r0, #496]
+    rsb.w r2, r3, r2, lsl #1
+    ldr r3, [r0, #-12]
+    ldr.w r11, [r0, #244]
+    ldr.w r12, [r0, #500]
+    ldr.w lr, [r0, #756]
+    str.w r2, [r0, #752]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-12]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #244]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #500]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-8]
+    ldr.w r11, [r0, #248]
+    ldr.w r12, [r0, #504]
+    ldr.w lr, [r0, #760]
+    str.w r2, [r0, #756]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-8]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #248]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #504]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-4]
+    ldr.w r11, [r0, #252]
+    ldr.w r12, [r0, #508]
+    ldr.w lr, [r0, #764]
+    str.w r2, [r0, #760]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-4]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #252]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #508]
+    rsb.w r2, r2, r3, lsl #1
+    str.w r2, [r0, #764]
+    subs.w r10, r10, #1
+    bne.w .L13
+    addw r0, r0, #768
     vmov r2, s0
     addw r2, r2, #24
     vmov r3, s1
     subs.w r3, r3, #1
-    bne.w .L7
+    bne.w .L12
     movw r1, #4097
     movt r1, #5
     movw r2, #:lower16:ntt_bytes_table1
@@ -695,7 +1118,7 @@ NAMESPACE(ntt_bytes):
     sub.w r0, r0, #4096
     movw r3, #16
     // 16 times: layers 5 to 7
-.L9:
+.L14:
     ldr.w r4, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
@@ -720,7 +1143,7 @@ NAMESPACE(ntt_bytes):
     vmov s14, r9
     vmov s15, r10
     // 4 times: layers 5 to 7
-.L10:
+.L15:
     ldr.w r2, [r0, #0]
     ldr.w r3, [r0, #32]
     ldr.w r5, [r0, #64]
@@ -880,17 +1303,446 @@ NAMESPACE(ntt_bytes):
     vmov r3, s15
     subs.w r3, r3, #1
     vmov s15, r3
-    bne.w .L10
+    bne.w .L15
     addw r0, r0, #224
     vmov r2, s8
     addw r2, r2, #56
     vmov r3, s9
     subs.w r3, r3, #1
-    bne.w .L9
+    bne.w .L14
     vpop {s16-s17}
     .cfi_def_cfa_offset 36; .cfi_restore 264
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    subw sp, sp, #128
+    .cfi_def_cfa_offset 164
+    movw r2, #576
+    movw r3, #65512
+    movt r3, #65535
+    movw r4, #51712
+    movt r4, #65535
+    movw r5, #64
+    // 64 times: layers 1 to 2
+.L16:
+    ldrb r6, [r1], #4
+    ldrb.w r7, [r1, #252]
+    ldrb.w r8, [r1, #508]
+    ldrb.w r9, [r1, #764]
+    ldrb r10, [r1, #-3]
+    ldrb.w r11, [r1, #253]
+    smlabb r8, r8, r2, r6
+    rsb.w r6, r8, r6, lsl #1
+    smulbb r12, r7, r3
+    smlabb r12, r9, r4, r12
+    add.w lr, r8, r12
+    str lr, [r0], #16
+    sub.w r8, r8, r12
+    str.w r8, [r0, #1008]
+    smulbb r7, r7, r4
+    smlabb r7, r9, r3, r7
+    add.w r8, r6, r7
+    str.w r8, [r0, #2032]
+    sub.w r6, r6, r7
+    ldrb.w r7, [r1, #509]
+    ldrb.w r8, [r1, #765]
+    ldrb r9, [r1, #-2]
+    ldrb.w r12, [r1, #254]
+    str.w r6, [r0, #3056]
+    smlabb r6, r7, r2, r10
+    rsb.w r7, r6, r10, lsl #1
+    smulbb r10, r11, r3
+    smlabb r10, r8, r4, r10
+    add.w lr, r6, r10
+    str lr, [r0, #-12]
+    sub.w r6, r6, r10
+    str.w r6, [r0, #1012]
+    smulbb r6, r11, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #2036]
+    sub.w r6, r7, r6
+    ldrb.w r7, [r1, #510]
+    ldrb.w r8, [r1, #766]
+    ldrb r10, [r1, #-1]
+    ldrb.w r11, [r1, #255]
+    str.w r6, [r0, #3060]
+    smlabb r6, r7, r2, r9
+    rsb.w r7, r6, r9, lsl #1
+    smulbb r9, r12, r3
+    smlabb r9, r8, r4, r9
+    add.w lr, r6, r9
+    str lr, [r0, #-8]
+    sub.w r6, r6, r9
+    str.w r6, [r0, #1016]
+    smulbb r6, r12, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #2040]
+    sub.w r6, r7, r6
+    ldrb.w r7, [r1, #511]
+    ldrb.w r8, [r1, #767]
+    str.w r6, [r0, #3064]
+    smlabb r6, r7, r2, r10
+    rsb.w r7, r6, r10, lsl #1
+    smulbb r9, r11, r3
+    smlabb r9, r8, r4, r9
+    add.w r10, r6, r9
+    str r10, [r0, #-4]
+    sub.w r6, r6, r9
+    str.w r6, [r0, #1020]
+    smulbb r6, r11, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #2044]
+    sub.w r6, r7, r6
+    str.w r6, [r0, #3068]
+    subs.w r5, r5, #1
+    bne.w .L16
+    movw r1, #4097
+    movt r1, #5
+    movw r2, #:lower16:ntt_bytes_table0
+    movt r2, #:upper16:ntt_bytes_table0
+    subw r0, r0, #1024
+    movw r3, #4
+    // 4 times: layers 3 to 4
+.L17:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #20]
+    movw r10, #16
+    str.w r2, [sp, #0]
+    str.w r3, [sp, #4]
+    // 16 times: layers 3 to 4
+.L18:
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #256]
+    ldr.w r11, [r0, #512]
+    ldr.w r12, [r0, #768]
+    mul lr, r11, r4
+    smmlar lr, r11, r5, lr
+    smmlar r11, lr, r1, r2
+    rsb.w r2, r11, r2, lsl #1
+    mul lr, r12, r4
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r1, r3
+    rsb.w r3, r12, r3, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r11
+    str r12, [r0], #16
+    rsb.w r11, r12, r11, lsl #1
+    str.w r11, [r0, #240]
+    mul r11, r3, r8
+    smmlar r11, r3, r9, r11
+    smmlar r3, r11, r1, r2
+    str.w r3, [r0, #496]
+    rsb.w r2, r3, r2, lsl #1
+    ldr r3, [r0, #-12]
+    ldr.w r11, [r0, #244]
+    ldr.w r12, [r0, #500]
+    ldr.w lr, [r0, #756]
+    str.w r2, [r0, #752]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-12]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #244]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #500]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-8]
+    ldr.w r11, [r0, #248]
+    ldr.w r12, [r0, #504]
+    ldr.w lr, [r0, #760]
+    str.w r2, [r0, #756]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-8]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #248]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #504]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-4]
+    ldr.w r11, [r0, #252]
+    ldr.w r12, [r0, #508]
+    ldr.w lr, [r0, #764]
+    str.w r2, [r0, #760]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-4]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #252]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #508]
+    rsb.w r2, r2, r3, lsl #1
+    str.w r2, [r0, #764]
+    subs.w r10, r10, #1
+    bne.w .L18
+    addw r0, r0, #768
+    ldr.w r2, [sp, #0]
+    addw r2, r2, #24
+    ldr.w r3, [sp, #4]
+    subs.w r3, r3, #1
+    bne.w .L17
+    movw r1, #4097
+    movt r1, #5
+    movw r2, #:lower16:ntt_bytes_table1
+    movt r2, #:upper16:ntt_bytes_table1
+    sub.w r0, r0, #4096
+    movw r3, #16
+    // 16 times: layers 5 to 7
+.L19:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #20]
+    ldr.w r10, [r2, #24]
+    ldr.w r11, [r2, #28]
+    ldr.w r12, [r2, #32]
+    ldr.w lr, [r2, #36]
+    str.w r3, [sp, #20]
+    ldr.w r3, [r2, #40]
+    str.w r0, [sp, #28]
+    ldr.w r0, [r2, #44]
+    str.w r1, [sp, #36]
+    ldr.w r1, [r2, #48]
+    str.w r2, [sp, #44]
+    ldr.w r2, [r2, #52]
+    str.w r4, [sp, #48]
+    movw r4, #4
+    str.w r5, [sp, #52]
+    str.w r6, [sp, #56]
+    str.w r7, [sp, #60]
+    str.w r8, [sp, #64]
+    str.w r9, [sp, #68]
+    str.w r10, [sp, #0]
+    str.w r11, [sp, #4]
+    str.w r12, [sp, #8]
+    str.w lr, [sp, #12]
+    str.w r3, [sp, #16]
+    str.w r0, [sp, #24]
+    str.w r1, [sp, #32]
+    str.w r2, [sp, #40]
+    str.w r4, [sp, #72]
+    ldr.w r0, [sp, #28]
+    ldr.w r1, [sp, #36]
+    ldr.w r4, [sp, #48]
+    // 4 times: layers 5 to 7
+.L20:
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #32]
+    ldr.w r5, [r0, #64]
+    ldr.w r6, [r0, #96]
+    ldr.w r7, [r0, #128]
+    ldr.w r8, [r0, #160]
+    ldr.w r9, [r0, #192]
+    ldr.w r10, [r0, #224]
+    ldr.w r11, [r0, #4]
+    mul r12, r7, r4
+    ldr.w lr, [sp, #52]
+    smmlar r12, r7, lr, r12
+    smmlar r7, r12, r1, r2
+    rsb.w r2, r7, r2, lsl #1
+    mul r12, r8, r4
+    smmlar r12, r8, lr, r12
+    smmlar r8, r12, r1, r3
+    rsb.w r3, r8, r3, lsl #1
+    mul r12, r9, r4
+    smmlar r12, r9, lr, r12
+    smmlar r9, r12, r1, r5
+    rsb.w r5, r9, r5, lsl #1
+    mul r12, r10, r4
+    smmlar r12, r10, lr, r12
+    smmlar r10, r12, r1, r6
+    rsb.w r6, r10, r6, lsl #1
+    ldr.w r12, [sp, #56]
+    str.w r11, [sp, #76]
+    mul r11, r9, r12
+    ldr.w lr, [sp, #60]
+    smmlar r11, r9, lr, r11
+    smmlar r9, r11, r1, r7
+    rsb.w r7, r9, r7, lsl #1
+    mul r11, r10, r12
+    smmlar r11, r10, lr, r11
+    smmlar r10, r11, r1, r8
+    rsb.w r8, r10, r8, lsl #1
+    ldr.w r11, [sp, #64]
+    mul r11, r10, r11
+    ldr.w lr, [sp, #68]
+    smmlar r11, r10, lr, r11
+    smmlar r10, r11, r1, r9
+    str r10, [r0], #8
+    rsb.w r9, r10, r9, lsl #1
+    str.w r9, [r0, #24]
+    ldr.w r9, [sp, #0]
+    mul r10, r8, r9
+    ldr.w r11, [sp, #4]
+    smmlar r10, r8, r11, r10
+    smmlar r8, r10, r1, r7
+    str.w r8, [r0, #56]
+    rsb.w r7, r8, r7, lsl #1
+    str.w r7, [r0, #88]
+    ldr.w r7, [sp, #8]
+    mul r8, r5, r7
+    ldr.w r10, [sp, #12]
+    smmlar r8, r5, r10, r8
+    smmlar r5, r8, r1, r2
+    rsb.w r2, r5, r2, lsl #1
+    mul r8, r6, r7
+    smmlar r8, r6, r10, r8
+    smmlar r6, r8, r1, r3
+    rsb.w r3, r6, r3, lsl #1
+    ldr.w r8, [sp, #16]
+    mul r8, r6, r8
+    ldr.w r10, [sp, #24]
+    smmlar r8, r6, r10, r8
+    smmlar r6, r8, r1, r5
+    str.w r6, [r0, #120]
+    rsb.w r5, r6, r5, lsl #1
+    str.w r5, [r0, #152]
+    ldr.w r5, [sp, #32]
+    mul r6, r3, r5
+    ldr.w r8, [sp, #40]
+    smmlar r6, r3, r8, r6
+    smmlar r3, r6, r1, r2
+    str.w r3, [r0, #184]
+    rsb.w r2, r3, r2, lsl #1
+    ldr.w r3, [r0, #28]
+    ldr.w r6, [r0, #60]
+    ldr.w r8, [r0, #92]
+    ldr.w r5, [r0, #124]
+    ldr.w r10, [r0, #156]
+    ldr.w r7, [r0, #188]
+    ldr.w r11, [r0, #220]
+    str.w r2, [r0, #216]
+    mul r2, r5, r4
+    ldr.w r9, [sp, #52]
+    smmlar r2, r5, r9, r2
+    ldr.w r5, [sp, #76]
+    smmlar r2, r2, r1, r5
+    rsb.w r5, r2, r5, lsl #1
+    str.w r5, [sp, #76]
+    mul r5, r10, r4
+    smmlar r5, r10, r9, r5
+    smmlar r5, r5, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul r10, r7, r4
+    smmlar r10, r7, r9, r10
+    smmlar r7, r10, r1, r6
+    rsb.w r6, r7, r6, lsl #1
+    mul r10, r11, r4
+    smmlar r10, r11, r9, r10
+    smmlar r10, r10, r1, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r11, r7, r12
+    ldr.w r9, [sp, #60]
+    smmlar r11, r7, r9, r11
+    smmlar r7, r11, r1, r2
+    rsb.w r2, r7, r2, lsl #1
+    mul r11, r10, r12
+    smmlar r11, r10, r9, r11
+    smmlar r10, r11, r1, r5
+    rsb.w r5, r10, r5, lsl #1
+    ldr.w r11, [sp, #64]
+    mul r12, r10, r11
+    smmlar r12, r10, lr, r12
+    smmlar r10, r12, r1, r7
+    str r10, [r0, #-4]
+    rsb.w r7, r10, r7, lsl #1
+    str.w r7, [r0, #28]
+    ldr.w r7, [sp, #0]
+    mul r10, r5, r7
+    ldr.w r12, [sp, #4]
+    smmlar r10, r5, r12, r10
+    smmlar r5, r10, r1, r2
+    str.w r5, [r0, #60]
+    rsb.w r2, r5, r2, lsl #1
+    str.w r2, [r0, #92]
+    ldr.w r2, [sp, #8]
+    mul r5, r6, r2
+    ldr.w r10, [sp, #12]
+    smmlar r5, r6, r10, r5
+    ldr.w r6, [sp, #76]
+    smmlar r5, r5, r1, r6
+    rsb.w r6, r5, r6, lsl #1
+    mul lr, r8, r2
+    smmlar lr, r8, r10, lr
+    smmlar r8, lr, r1, r3
+    rsb.w r3, r8, r3, lsl #1
+    ldr.w lr, [sp, #16]
+    mul r9, r8, lr
+    ldr.w r11, [sp, #24]
+    smmlar r9, r8, r11, r9
+    smmlar r8, r9, r1, r5
+    str.w r8, [r0, #124]
+    rsb.w r5, r8, r5, lsl #1
+    str.w r5, [r0, #156]
+    ldr.w r5, [sp, #32]
+    mul r8, r3, r5
+    ldr.w r9, [sp, #40]
+    smmlar r8, r3, r9, r8
+    smmlar r3, r8, r1, r6
+    str.w r3, [r0, #188]
+    rsb.w r3, r3, r6, lsl #1
+    str.w r3, [r0, #220]
+    ldr.w r3, [sp, #72]
+    subs.w r3, r3, #1
+    str.w r3, [sp, #72]
+    bne.w .L20
+    addw r0, r0, #224
+    ldr.w r2, [sp, #44]
+    addw r2, r2, #56
+    ldr.w r3, [sp, #20]
+    subs.w r3, r3, #1
+    bne.w .L19
+    addw sp, sp, #128
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_bytes), . - NAMESPACE(ntt_bytes)
 
 // Constants of ntt_bytes.
@@ -957,7 +1809,7 @@ NAMESPACE(ntt_expand):
     movt r4, #:upper16:ntt_expand_table0
     movw r5, #128
     // 128 times: the factors
-.L11:
+.L21:
     ldr r6, [r1], #32
     ldr r7, [r1, #-28]
     ldr r8, [r4], #4
@@ -1004,7 +1856,7 @@ NAMESPACE(ntt_expand):
     smlal r6, r7, r8, r3
     str r7, [r0, #-36]
     subs.w r5, r5, #1
-    bne.w .L11
+    bne.w .L21
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size NAMESPACE(ntt_expand), . - NAMESPACE(ntt_expand)
@@ -1040,6 +1892,7 @@ ntt_expand_table0:
     .global NAMESPACE(ntt_multiply)
     .type NAMESPACE(ntt_multiply), %function
 NAMESPACE(ntt_multiply):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1052,7 +1905,7 @@ NAMESPACE(ntt_multiply):
     vmov s1, r3
     vmov s2, r4
     // 128 times: the factors
-.L12:
+.L22:
     ldr.w r2, [r0, #28]
     ldr r3, [r1], #60
     ldr r4, [r1, #-56]
@@ -1194,9 +2047,172 @@ NAMESPACE(ntt_multiply):
     vmov r2, s2
     subs.w r2, r2, #1
     vmov s2, r2
-    bne.w .L12
+    bne.w .L22
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #32
+    .cfi_def_cfa_offset 68
+    movw r2, #4095
+    movt r2, #24325
+    movw r3, #4097
+    movt r3, #5
+    movw r4, #128
+    str.w r2, [sp, #0]
+    str.w r3, [sp, #4]
+    str.w r4, [sp, #8]
+    // 128 times: the factors
+.L22:
+    ldr.w r2, [r0, #28]
+    ldr r3, [r1], #60
+    ldr r4, [r1, #-56]
+    ldr.w r5, [r0, #24]
+    ldr r6, [r1, #-52]
+    ldr.w r7, [r0, #20]
+    ldr r8, [r1, #-48]
+    ldr.w r9, [r0, #16]
+    smull r3, r10, r2, r3
+    smull r11, r12, r2, r4
+    smlal r3, r10, r5, r4
+    smull r4, lr, r2, r6
+    smlal r11, r12, r5, r6
+    smlal r3, r10, r7, r6
+    smull r2, r6, r2, r8
+    smlal r4, lr, r5, r8
+    smlal r11, r12, r7, r8
+    smlal r3, r10, r9, r8
+    ldr r8, [r1, #-44]
+    smlal r2, r6, r5, r8
+    smlal r4, lr, r7, r8
+    smlal r11, r12, r9, r8
+    ldr.w r5, [r0, #12]
+    smlal r3, r10, r5, r8
+    ldr r8, [r1, #-40]
+    smlal r2, r6, r7, r8
+    smlal r4, lr, r9, r8
+    smlal r11, r12, r5, r8
+    ldr.w r7, [r0, #8]
+    smlal r3, r10, r7, r8
+    ldr r8, [r1, #-36]
+    smlal r2, r6, r9, r8
+    smlal r4, lr, r5, r8
+    smlal r11, r12, r7, r8
+    ldr.w r9, [r0, #4]
+    smlal r3, r10, r9, r8
+    ldr r8, [r1, #-32]
+    smlal r2, r6, r5, r8
+    smlal r4, lr, r7, r8
+    smlal r11, r12, r9, r8
+    ldr.w r5, [r0, #0]
+    smlal r3, r10, r5, r8
+    ldr r8, [r1, #-28]
+    smlal r2, r6, r7, r8
+    smlal r4, lr, r9, r8
+    smlal r11, r12, r5, r8
+    ldr r7, [r1, #-24]
+    ldr r8, [r1, #-20]
+    smlal r2, r6, r9, r7
+    smlal r4, lr, r5, r7
+    smlal r2, r6, r5, r8
+    ldr.w r5, [sp, #0]
+    mul r7, r3, r5
+    ldr.w r8, [sp, #4]
+    smlal r3, r10, r7, r8
+    mul r3, r11, r5
+    smlal r11, r12, r3, r8
+    mul r3, r4, r5
+    smlal r4, lr, r3, r8
+    mul r3, r2, r5
+    smlal r2, r6, r3, r8
+    ldr.w r2, [r0, #28]
+    ldr r3, [r1, #-44]
+    ldr r4, [r1, #-40]
+    ldr.w r7, [r0, #24]
+    ldr r9, [r1, #-36]
+    smull r3, r11, r2, r3
+    smull r8, r5, r2, r4
+    smlal r3, r11, r7, r4
+    str.w r10, [sp, #12]
+    smull r4, r10, r2, r9
+    smlal r8, r5, r7, r9
+    str.w r12, [sp, #16]
+    ldr.w r12, [r0, #20]
+    smlal r3, r11, r12, r9
+    ldr r9, [r1, #-32]
+    str.w lr, [sp, #20]
+    smull r2, lr, r2, r9
+    smlal r4, r10, r7, r9
+    smlal r8, r5, r12, r9
+    str.w r6, [sp, #24]
+    ldr.w r6, [r0, #16]
+    smlal r3, r11, r6, r9
+    ldr r9, [r1, #-28]
+    smlal r2, lr, r7, r9
+    smlal r4, r10, r12, r9
+    smlal r8, r5, r6, r9
+    ldr.w r7, [r0, #12]
+    smlal r3, r11, r7, r9
+    ldr r9, [r1, #-24]
+    smlal r2, lr, r12, r9
+    smlal r4, r10, r6, r9
+    smlal r8, r5, r7, r9
+    ldr.w r12, [r0, #8]
+    smlal r3, r11, r12, r9
+    ldr r9, [r1, #-20]
+    smlal r2, lr, r6, r9
+    smlal r4, r10, r7, r9
+    smlal r8, r5, r12, r9
+    ldr.w r6, [r0, #4]
+    smlal r3, r11, r6, r9
+    ldr r9, [r1, #-16]
+    smlal r2, lr, r7, r9
+    smlal r4, r10, r12, r9
+    smlal r8, r5, r6, r9
+    ldr.w r7, [r0, #0]
+    smlal r3, r11, r7, r9
+    ldr r9, [r1, #-12]
+    smlal r2, lr, r12, r9
+    smlal r4, r10, r6, r9
+    smlal r8, r5, r7, r9
+    ldr r9, [r1, #-8]
+    smlal r2, lr, r6, r9
+    smlal r4, r10, r7, r9
+    ldr r6, [r1, #-4]
+    ldr.w r9, [sp, #24]
+    str.w r9, [r0, #12]
+    ldr.w r9, [sp, #20]
+    str.w r9, [r0, #8]
+    ldr.w r9, [sp, #16]
+    str.w r9, [r0, #4]
+    ldr.w r9, [sp, #12]
+    str r9, [r0], #32
+    smlal r2, lr, r7, r6
+    ldr.w r6, [sp, #0]
+    mul r7, r3, r6
+    ldr.w r9, [sp, #4]
+    smlal r3, r11, r7, r9
+    str r11, [r0, #-16]
+    mul r3, r8, r6
+    smlal r8, r5, r3, r9
+    str r5, [r0, #-12]
+    mul r3, r4, r6
+    smlal r4, r10, r3, r9
+    str r10, [r0, #-8]
+    mul r3, r2, r6
+    smlal r2, lr, r3, r9
+    str lr, [r0, #-4]
+    ldr.w r2, [sp, #8]
+    subs.w r2, r2, #1
+    str.w r2, [sp, #8]
+    bne.w .L22
+    add.w sp, sp, #32
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_multiply), . - NAMESPACE(ntt_multiply)
 
 // Gives product + e modulo 251, and overwrites the product. `out` may be `e`.
@@ -1208,6 +2224,7 @@ NAMESPACE(ntt_multiply):
     .global NAMESPACE(ntt_inverse_add)
     .type NAMESPACE(ntt_inverse_add), %function
 NAMESPACE(ntt_inverse_add):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1232,12 +2249,12 @@ NAMESPACE(ntt_inverse_add):
     vmov s3, r9
     vmov s4, r10
     // 16 times: inverse layers 7 to 5
-.L13:
+.L23:
     movw r0, #4
     vmov s5, r7
     vmov s6, r0
     // 4 times: inverse layers 7 to 5
-.L14:
+.L24:
     ldr.w r0, [r1, #0]
     ldr.w r2, [r1, #32]
     ldr.w r7, [r1, #64]
@@ -1347,13 +2364,13 @@ NAMESPACE(ntt_inverse_add):
     vmov r2, s6
     subs.w r2, r2, #1
     vmov s6, r2
-    bne.w .L14
+    bne.w .L24
     addw r1, r1, #224
     vmov r0, s4
     subs.w r0, r0, #1
     vmov s4, r0
     vmov r7, s5
-    bne.w .L13
+    bne.w .L23
     movw r0, #4097
     movt r0, #5
     movw r2, #:lower16:ntt_inverse_add_table0
@@ -1361,7 +2378,7 @@ NAMESPACE(ntt_inverse_add):
     sub.w r1, r1, #4096
     movw r3, #8
     // 8 times: inverse layers 4 to 3
-.L15:
+.L25:
     ldr.w r4, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
@@ -1372,7 +2389,7 @@ NAMESPACE(ntt_inverse_add):
     vmov s2, r2
     vmov s3, r3
     // 4 times: inverse layers 4 to 3
-.L16:
+.L26:
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #256]
     ldr.w r11, [r1, #512]
@@ -1567,13 +2584,13 @@ NAMESPACE(ntt_inverse_add):
     str.w r2, [r1, #796]
     addw r1, r1, #1024
     subs.w r10, r10, #1
-    bne.w .L16
+    bne.w .L26
     subw r1, r1, #4064
     vmov r2, s2
     addw r2, r2, #24
     vmov r3, s3
     subs.w r3, r3, #1
-    bne.w .L15
+    bne.w .L25
     movw r0, #4097
     movt r0, #5
     movw r2, #4095
@@ -1589,7 +2606,7 @@ NAMESPACE(ntt_inverse_add):
     vmov r6, s1
     vmov r7, s0
     // 32 times: inverse layers 2 to 1
-.L17:
+.L27:
     ldr r8, [r1], #32
     ldr.w r9, [r1, #992]
     ldr.w r10, [r1, #2016]
@@ -2126,9 +3143,936 @@ NAMESPACE(ntt_inverse_add):
     vmov s2, r8
     vmov r1, s3
     vmov r5, s12
-    bne.w .L17
+    bne.w .L27
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #56
+    .cfi_def_cfa_offset 92
+    movw r3, #14586
+    movt r3, #65422
+    movw r4, #21456
+    movt r4, #1973
+    movw r5, #4097
+    movt r5, #5
+    movw r6, #43151
+    movt r6, #2730
+    movw r7, #9355
+    movt r7, #18176
+    movw r8, #48544
+    movt r8, #4
+    movw r9, #50989
+    movt r9, #16301
+    movw r10, #16
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    str.w r8, [sp, #8]
+    str.w r9, [sp, #12]
+    str.w r10, [sp, #16]
+    // 16 times: inverse layers 7 to 5
+.L23:
+    movw r0, #4
+    str.w r7, [sp, #20]
+    str.w r0, [sp, #24]
+    // 4 times: inverse layers 7 to 5
+.L24:
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #32]
+    ldr.w r7, [r1, #64]
+    ldr.w r8, [r1, #96]
+    ldr.w r9, [r1, #128]
+    ldr.w r10, [r1, #160]
+    ldr.w r11, [r1, #192]
+    ldr.w r12, [r1, #224]
+    add.w lr, r0, r2
+    sub.w r0, r0, r2
+    add.w r2, r7, r8
+    sub.w r7, r7, r8
+    add.w r8, r9, r10
+    sub.w r9, r9, r10
+    add.w r10, r11, r12
+    sub.w r11, r11, r12
+    add.w r12, lr, r2
+    sub.w r2, lr, r2
+    add.w lr, r8, r10
+    sub.w r8, r8, r10
+    mul r10, r7, r3
+    smmlar r10, r7, r4, r10
+    smmlar r7, r10, r5, r0
+    rsb.w r0, r7, r0, lsl #1
+    mul r10, r11, r3
+    smmlar r10, r11, r4, r10
+    smmlar r10, r10, r5, r9
+    rsb.w r9, r10, r9, lsl #1
+    add.w r11, r12, lr
+    str r11, [r1], #8
+    sub.w r11, r12, lr
+    str.w r11, [r1, #120]
+    mul r11, r10, r6
+    ldr.w r12, [sp, #20]
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r5, r7
+    str.w r10, [r1, #24]
+    rsb.w r7, r10, r7, lsl #1
+    str.w r7, [r1, #152]
+    mul r7, r8, r3
+    smmlar r7, r8, r4, r7
+    smmlar r7, r7, r5, r2
+    str.w r7, [r1, #56]
+    rsb.w r2, r7, r2, lsl #1
+    str.w r2, [r1, #184]
+    ldr.w r2, [sp, #8]
+    mul r7, r9, r2
+    ldr.w r8, [sp, #12]
+    smmlar r7, r9, r8, r7
+    smmlar r7, r7, r5, r0
+    str.w r7, [r1, #88]
+    rsb.w r0, r7, r0, lsl #1
+    ldr r7, [r1, #-4]
+    ldr.w r9, [r1, #28]
+    ldr.w r10, [r1, #60]
+    ldr.w r11, [r1, #92]
+    ldr.w lr, [r1, #124]
+    ldr.w r8, [r1, #156]
+    ldr.w r2, [r1, #188]
+    ldr.w r12, [r1, #220]
+    str.w r0, [r1, #216]
+    add.w r0, r7, r9
+    sub.w r7, r7, r9
+    add.w r9, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r8
+    sub.w r8, lr, r8
+    add.w lr, r2, r12
+    sub.w r2, r2, r12
+    add.w r12, r0, r9
+    sub.w r0, r0, r9
+    add.w r9, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r2, r3
+    smmlar lr, r2, r4, lr
+    smmlar r2, lr, r5, r8
+    rsb.w r8, r2, r8, lsl #1
+    add.w lr, r12, r9
+    str lr, [r1, #-4]
+    sub.w r9, r12, r9
+    str.w r9, [r1, #124]
+    mul r9, r2, r6
+    ldr.w r12, [sp, #20]
+    smmlar r9, r2, r12, r9
+    smmlar r2, r9, r5, r10
+    str.w r2, [r1, #28]
+    rsb.w r2, r2, r10, lsl #1
+    str.w r2, [r1, #156]
+    mul r2, r11, r3
+    smmlar r2, r11, r4, r2
+    smmlar r2, r2, r5, r0
+    str.w r2, [r1, #60]
+    rsb.w r0, r2, r0, lsl #1
+    str.w r0, [r1, #188]
+    ldr.w r0, [sp, #8]
+    mul r2, r8, r0
+    ldr.w r9, [sp, #12]
+    smmlar r2, r8, r9, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #92]
+    rsb.w r2, r2, r7, lsl #1
+    str.w r2, [r1, #220]
+    ldr.w r2, [sp, #24]
+    subs.w r2, r2, #1
+    str.w r2, [sp, #24]
+    bne.w .L24
+    addw r1, r1, #224
+    ldr.w r0, [sp, #16]
+    subs.w r0, r0, #1
+    str.w r0, [sp, #16]
+    ldr.w r7, [sp, #20]
+    bne.w .L23
+    movw r0, #4097
+    movt r0, #5
+    movw r2, #:lower16:ntt_inverse_add_table0
+    movt r2, #:upper16:ntt_inverse_add_table0
+    sub.w r1, r1, #4096
+    movw r3, #8
+    // 8 times: inverse layers 4 to 3
+.L25:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #20]
+    movw r10, #4
+    str.w r2, [sp, #8]
+    str.w r3, [sp, #12]
+    // 4 times: inverse layers 4 to 3
+.L26:
+    ldr.w r2, [r1, #0]
+    ldr.w r3, [r1, #256]
+    ldr.w r11, [r1, #512]
+    ldr.w r12, [r1, #768]
+    mul lr, r3, r4
+    smmlar lr, r3, r5, lr
+    smmlar r3, lr, r0, r2
+    rsb.w r2, r3, r2, lsl #1
+    mul lr, r12, r4
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r0, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r0, r3
+    str.w r12, [r1, #0]
+    rsb.w r3, r12, r3, lsl #1
+    str.w r3, [r1, #512]
+    mul r3, r11, r8
+    smmlar r3, r11, r9, r3
+    smmlar r3, r3, r0, r2
+    str.w r3, [r1, #256]
+    rsb.w r2, r3, r2, lsl #1
+    ldr.w r3, [r1, #4]
+    ldr.w r11, [r1, #260]
+    ldr.w r12, [r1, #516]
+    ldr.w lr, [r1, #772]
+    str.w r2, [r1, #768]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #4]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #516]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #260]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #8]
+    ldr.w r11, [r1, #264]
+    ldr.w r12, [r1, #520]
+    ldr.w lr, [r1, #776]
+    str.w r2, [r1, #772]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #8]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #520]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #264]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #12]
+    ldr.w r11, [r1, #268]
+    ldr.w r12, [r1, #524]
+    ldr.w lr, [r1, #780]
+    str.w r2, [r1, #776]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #12]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #524]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #268]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #16]
+    ldr.w r11, [r1, #272]
+    ldr.w r12, [r1, #528]
+    ldr.w lr, [r1, #784]
+    str.w r2, [r1, #780]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #16]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #528]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #272]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #20]
+    ldr.w r11, [r1, #276]
+    ldr.w r12, [r1, #532]
+    ldr.w lr, [r1, #788]
+    str.w r2, [r1, #784]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #20]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #532]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #276]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #24]
+    ldr.w r11, [r1, #280]
+    ldr.w r12, [r1, #536]
+    ldr.w lr, [r1, #792]
+    str.w r2, [r1, #788]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #24]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #536]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #280]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #28]
+    ldr.w r11, [r1, #284]
+    ldr.w r12, [r1, #540]
+    ldr.w lr, [r1, #796]
+    str.w r2, [r1, #792]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #28]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #540]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #284]
+    rsb.w r2, r2, r3, lsl #1
+    str.w r2, [r1, #796]
+    addw r1, r1, #1024
+    subs.w r10, r10, #1
+    bne.w .L26
+    subw r1, r1, #4064
+    ldr.w r2, [sp, #8]
+    addw r2, r2, #24
+    ldr.w r3, [sp, #12]
+    subs.w r3, r3, #1
+    bne.w .L25
+    movw r0, #4097
+    movt r0, #5
+    movw r2, #4095
+    movt r2, #24325
+    movw r3, #6527
+    movt r3, #261
+    movw r4, #251
+    movw r5, #:lower16:ntt_inverse_add_table1
+    movt r5, #:upper16:ntt_inverse_add_table1
+    subw r1, r1, #256
+    movw r6, #32
+    str.w r6, [sp, #8]
+    ldr.w r6, [sp, #4]
+    ldr.w r7, [sp, #0]
+    // 32 times: inverse layers 2 to 1
+.L27:
+    ldr r8, [r1], #32
+    ldr.w r9, [r1, #992]
+    ldr.w r10, [r1, #2016]
+    ldr.w r11, [r1, #3040]
+    ldr r12, [r5], #40
+    ldr lr, [r5, #-36]
+    str.w r1, [sp, #12]
+    mul r1, r9, r12
+    smmlar r1, r9, lr, r1
+    smmlar r9, r1, r0, r8
+    rsb.w r8, r9, r8, lsl #1
+    mul r1, r11, r12
+    smmlar r1, r11, lr, r1
+    smmlar r11, r1, r0, r10
+    rsb.w r10, r11, r10, lsl #1
+    ldr r1, [r5, #-32]
+    str.w lr, [sp, #16]
+    ldr lr, [r5, #-28]
+    str.w r1, [sp, #20]
+    mul r1, r11, r1
+    smmlar r1, r11, lr, r1
+    smmlar r11, r1, r0, r9
+    rsb.w r9, r11, r9, lsl #1
+    ldr r1, [r5, #-24]
+    str.w lr, [sp, #24]
+    ldr lr, [r5, #-20]
+    str.w r1, [sp, #28]
+    mul r1, r10, r1
+    smmlar r1, r10, lr, r1
+    smmlar r10, r1, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    ldr r1, [r5, #-16]
+    str.w r1, [sp, #32]
+    smull r11, r1, r11, r1
+    str.w lr, [sp, #36]
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr r11, [r5, #-12]
+    smull r10, lr, r10, r11
+    str.w r11, [sp, #40]
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    ldr r10, [r5, #-8]
+    smull r9, r11, r9, r10
+    str.w r10, [sp, #44]
+    mul r10, r9, r2
+    smlal r9, r11, r10, r0
+    ldr r9, [r5, #-4]
+    smull r8, r10, r8, r9
+    str.w r5, [sp, #48]
+    mul r5, r8, r2
+    smlal r8, r10, r5, r0
+    ldrsb r8, [r6], #8
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r1, r8, r4
+    strb r1, [r7], #8
+    ldrsb.w r8, [r6, #248]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, lr, r8, r4
+    strb.w lr, [r7, #248]
+    ldrsb.w r8, [r6, #504]
+    add.w r8, r11, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #504]
+    ldrsb.w r8, [r6, #760]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #760]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-28]
+    ldr.w r10, [r1, #996]
+    ldr.w r11, [r1, #2020]
+    ldr.w lr, [r1, #3044]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    ldr.w r5, [sp, #20]
+    mul r5, lr, r5
+    ldr.w r1, [sp, #24]
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    ldr.w r5, [sp, #28]
+    mul r5, r11, r5
+    ldr.w r1, [sp, #36]
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w r5, [sp, #32]
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    ldr.w lr, [sp, #40]
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr.w r11, [sp, #44]
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-7]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-7]
+    ldrsb.w r8, [r6, #249]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #249]
+    ldrsb.w r8, [r6, #505]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #505]
+    ldrsb.w r8, [r6, #761]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #761]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-24]
+    ldr.w r10, [r1, #1000]
+    ldr.w r11, [r1, #2024]
+    ldr.w lr, [r1, #3048]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    ldr.w r5, [sp, #20]
+    mul r5, lr, r5
+    ldr.w r1, [sp, #24]
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    ldr.w r5, [sp, #28]
+    mul r5, r11, r5
+    ldr.w r1, [sp, #36]
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w r5, [sp, #32]
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    ldr.w lr, [sp, #40]
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr.w r11, [sp, #44]
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-6]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-6]
+    ldrsb.w r8, [r6, #250]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #250]
+    ldrsb.w r8, [r6, #506]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #506]
+    ldrsb.w r8, [r6, #762]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #762]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-20]
+    ldr.w r10, [r1, #1004]
+    ldr.w r11, [r1, #2028]
+    ldr.w lr, [r1, #3052]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    ldr.w r5, [sp, #20]
+    mul r5, lr, r5
+    ldr.w r1, [sp, #24]
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    ldr.w r5, [sp, #28]
+    mul r5, r11, r5
+    ldr.w r1, [sp, #36]
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w r5, [sp, #32]
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    ldr.w lr, [sp, #40]
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr.w r11, [sp, #44]
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-5]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-5]
+    ldrsb.w r8, [r6, #251]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #251]
+    ldrsb.w r8, [r6, #507]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #507]
+    ldrsb.w r8, [r6, #763]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #763]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-16]
+    ldr.w r10, [r1, #1008]
+    ldr.w r11, [r1, #2032]
+    ldr.w lr, [r1, #3056]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    ldr.w r5, [sp, #20]
+    mul r5, lr, r5
+    ldr.w r1, [sp, #24]
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    ldr.w r5, [sp, #28]
+    mul r5, r11, r5
+    ldr.w r1, [sp, #36]
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w r5, [sp, #32]
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    ldr.w lr, [sp, #40]
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr.w r11, [sp, #44]
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-4]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-4]
+    ldrsb.w r8, [r6, #252]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #252]
+    ldrsb.w r8, [r6, #508]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #508]
+    ldrsb.w r8, [r6, #764]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #764]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-12]
+    ldr.w r10, [r1, #1012]
+    ldr.w r11, [r1, #2036]
+    ldr.w lr, [r1, #3060]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    ldr.w r5, [sp, #20]
+    mul r5, lr, r5
+    ldr.w r1, [sp, #24]
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    ldr.w r5, [sp, #28]
+    mul r5, r11, r5
+    ldr.w r1, [sp, #36]
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w r5, [sp, #32]
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    ldr.w lr, [sp, #40]
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr.w r11, [sp, #44]
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-3]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-3]
+    ldrsb.w r8, [r6, #253]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #253]
+    ldrsb.w r8, [r6, #509]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #509]
+    ldrsb.w r8, [r6, #765]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #765]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-8]
+    ldr.w r10, [r1, #1016]
+    ldr.w r11, [r1, #2040]
+    ldr.w lr, [r1, #3064]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r5, lr, r12
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r11
+    rsb.w r11, lr, r11, lsl #1
+    ldr.w r5, [sp, #20]
+    mul r5, lr, r5
+    ldr.w r1, [sp, #24]
+    smmlar r5, lr, r1, r5
+    smmlar lr, r5, r0, r10
+    rsb.w r10, lr, r10, lsl #1
+    ldr.w r5, [sp, #28]
+    mul r5, r11, r5
+    ldr.w r1, [sp, #36]
+    smmlar r5, r11, r1, r5
+    smmlar r11, r5, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w r5, [sp, #32]
+    smull lr, r5, lr, r5
+    mul r1, lr, r2
+    smlal lr, r5, r1, r0
+    ldr.w lr, [sp, #40]
+    smull r11, r1, r11, lr
+    mul lr, r11, r2
+    smlal r11, r1, lr, r0
+    ldr.w r11, [sp, #44]
+    smull r10, lr, r10, r11
+    mul r11, r10, r2
+    smlal r10, lr, r11, r0
+    smull r8, r10, r8, r9
+    mul r11, r8, r2
+    smlal r8, r10, r11, r0
+    ldrsb r8, [r6, #-2]
+    add.w r8, r5, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb r11, [r7, #-2]
+    ldrsb.w r8, [r6, #254]
+    add.w r8, r1, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #254]
+    ldrsb.w r8, [r6, #510]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r11, r8, r4
+    strb.w r11, [r7, #510]
+    ldrsb.w r8, [r6, #766]
+    add.w r8, r10, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #766]
+    ldr.w r1, [sp, #12]
+    ldr r8, [r1, #-4]
+    ldr.w r10, [r1, #1020]
+    ldr.w r11, [r1, #2044]
+    ldr.w lr, [r1, #3068]
+    mul r5, r10, r12
+    ldr.w r1, [sp, #16]
+    smmlar r5, r10, r1, r5
+    smmlar r10, r5, r0, r8
+    rsb.w r8, r10, r8, lsl #1
+    mul r12, lr, r12
+    smmlar r12, lr, r1, r12
+    smmlar r12, r12, r0, r11
+    rsb.w r11, r12, r11, lsl #1
+    ldr.w lr, [sp, #20]
+    mul lr, r12, lr
+    ldr.w r1, [sp, #24]
+    smmlar lr, r12, r1, lr
+    smmlar r12, lr, r0, r10
+    rsb.w r10, r12, r10, lsl #1
+    ldr.w lr, [sp, #28]
+    mul lr, r11, lr
+    ldr.w r1, [sp, #36]
+    smmlar lr, r11, r1, lr
+    smmlar r11, lr, r0, r8
+    rsb.w r8, r11, r8, lsl #1
+    ldr.w lr, [sp, #32]
+    smull r12, lr, r12, lr
+    mul r1, r12, r2
+    smlal r12, lr, r1, r0
+    ldr.w r12, [sp, #40]
+    smull r11, r12, r11, r12
+    mul r1, r11, r2
+    smlal r11, r12, r1, r0
+    ldr.w r11, [sp, #44]
+    smull r10, r11, r10, r11
+    mul r1, r10, r2
+    smlal r10, r11, r1, r0
+    smull r8, r9, r8, r9
+    mul r10, r8, r2
+    smlal r8, r9, r10, r0
+    ldrsb r8, [r6, #-1]
+    add.w r8, lr, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb r10, [r7, #-1]
+    ldrsb.w r8, [r6, #255]
+    add.w r8, r12, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #255]
+    ldrsb.w r8, [r6, #511]
+    add.w r8, r11, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r10, r8, r4
+    strb.w r10, [r7, #511]
+    ldrsb.w r8, [r6, #767]
+    add.w r8, r9, r8
+    mul r8, r8, r3
+    add.w r8, r8, #8388608
+    umull r8, r9, r8, r4
+    strb.w r9, [r7, #767]
+    ldr.w r8, [sp, #8]
+    subs.w r8, r8, #1
+    str.w r8, [sp, #8]
+    ldr.w r1, [sp, #12]
+    ldr.w r5, [sp, #48]
+    bne.w .L27
+    add.w sp, sp, #56
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_inverse_add), . - NAMESPACE(ntt_inverse_add)
 
 // Constants of ntt_inverse_add.

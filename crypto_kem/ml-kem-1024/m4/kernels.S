@@ -6,8 +6,8 @@
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
-#ifndef __ARM_FP
-#error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+#ifndef __ARM_FEATURE_DSP
+#error "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
 #endif
 
 // SamplePolyCBD (algorithm 8), for eta = 2. The bytes may lie at the end of `poly`.
@@ -241,6 +241,7 @@ NAMESPACE(decompress_u):
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -772,6 +773,543 @@ NAMESPACE(ntt_forward):
     bne.w .L5
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r1, #13316
+    movw r2, #50614
+    movt r2, #34037
+    movw r3, #3329
+    movw r4, #2
+    movw r5, #58469
+    movt r5, #50790
+    movw r6, #35672
+    movt r6, #64748
+    movw r7, #8
+    // 8 times: layers 1 to 2
+.L3:
+    ldr.w r8, [r0, #0]
+    ldr.w r9, [r0, #128]
+    ldr.w r10, [r0, #256]
+    ldr.w r11, [r0, #384]
+    ldr.w r12, [r0, #4]
+    uadd16 r8, r8, r1
+    uadd16 r9, r9, r1
+    smlawb lr, r2, r10, r4
+    smlawt r10, r2, r10, r4
+    smlawb lr, r3, lr, r8
+    smulwb r10, r3, r10
+    add.w r10, lr, r10, lsl #16
+    rsb.w r8, r10, r8, lsl #1
+    smlawb lr, r2, r11, r4
+    smlawt r11, r2, r11, r4
+    smlawb lr, r3, lr, r9
+    smulwb r11, r3, r11
+    add.w r11, lr, r11, lsl #16
+    rsb.w r9, r11, r9, lsl #1
+    smlawb lr, r5, r11, r4
+    smlawt r11, r5, r11, r4
+    smlawb lr, r3, lr, r10
+    smulwb r11, r3, r11
+    add.w r11, lr, r11, lsl #16
+    str r11, [r0], #16
+    rsb.w r10, r11, r10, lsl #1
+    str.w r10, [r0, #112]
+    smlawb r10, r6, r9, r4
+    smlawt r9, r6, r9, r4
+    smlawb r10, r3, r10, r8
+    smulwb r9, r3, r9
+    add.w r9, r10, r9, lsl #16
+    str.w r9, [r0, #240]
+    rsb.w r8, r9, r8, lsl #1
+    ldr.w r9, [r0, #116]
+    ldr.w r10, [r0, #244]
+    ldr.w r11, [r0, #372]
+    ldr lr, [r0, #-8]
+    str.w r8, [r0, #368]
+    uadd16 r8, r12, r1
+    uadd16 r9, r9, r1
+    smlawb r12, r2, r10, r4
+    smlawt r10, r2, r10, r4
+    smlawb r12, r3, r12, r8
+    smulwb r10, r3, r10
+    add.w r10, r12, r10, lsl #16
+    rsb.w r8, r10, r8, lsl #1
+    smlawb r12, r2, r11, r4
+    smlawt r11, r2, r11, r4
+    smlawb r12, r3, r12, r9
+    smulwb r11, r3, r11
+    add.w r11, r12, r11, lsl #16
+    rsb.w r9, r11, r9, lsl #1
+    smlawb r12, r5, r11, r4
+    smlawt r11, r5, r11, r4
+    smlawb r12, r3, r12, r10
+    smulwb r11, r3, r11
+    add.w r11, r12, r11, lsl #16
+    str r11, [r0, #-12]
+    rsb.w r10, r11, r10, lsl #1
+    str.w r10, [r0, #116]
+    smlawb r10, r6, r9, r4
+    smlawt r9, r6, r9, r4
+    smlawb r10, r3, r10, r8
+    smulwb r9, r3, r9
+    add.w r9, r10, r9, lsl #16
+    str.w r9, [r0, #244]
+    rsb.w r8, r9, r8, lsl #1
+    ldr.w r9, [r0, #120]
+    ldr.w r10, [r0, #248]
+    ldr.w r11, [r0, #376]
+    ldr r12, [r0, #-4]
+    str.w r8, [r0, #372]
+    uadd16 r8, lr, r1
+    uadd16 r9, r9, r1
+    smlawb lr, r2, r10, r4
+    smlawt r10, r2, r10, r4
+    smlawb lr, r3, lr, r8
+    smulwb r10, r3, r10
+    add.w r10, lr, r10, lsl #16
+    rsb.w r8, r10, r8, lsl #1
+    smlawb lr, r2, r11, r4
+    smlawt r11, r2, r11, r4
+    smlawb lr, r3, lr, r9
+    smulwb r11, r3, r11
+    add.w r11, lr, r11, lsl #16
+    rsb.w r9, r11, r9, lsl #1
+    smlawb lr, r5, r11, r4
+    smlawt r11, r5, r11, r4
+    smlawb lr, r3, lr, r10
+    smulwb r11, r3, r11
+    add.w r11, lr, r11, lsl #16
+    str r11, [r0, #-8]
+    rsb.w r10, r11, r10, lsl #1
+    str.w r10, [r0, #120]
+    smlawb r10, r6, r9, r4
+    smlawt r9, r6, r9, r4
+    smlawb r10, r3, r10, r8
+    smulwb r9, r3, r9
+    add.w r9, r10, r9, lsl #16
+    str.w r9, [r0, #248]
+    rsb.w r8, r9, r8, lsl #1
+    ldr.w r9, [r0, #124]
+    ldr.w r10, [r0, #252]
+    ldr.w r11, [r0, #380]
+    str.w r8, [r0, #376]
+    uadd16 r8, r12, r1
+    uadd16 r9, r9, r1
+    smlawb r12, r2, r10, r4
+    smlawt r10, r2, r10, r4
+    smlawb r12, r3, r12, r8
+    smulwb r10, r3, r10
+    add.w r10, r12, r10, lsl #16
+    rsb.w r8, r10, r8, lsl #1
+    smlawb r12, r2, r11, r4
+    smlawt r11, r2, r11, r4
+    smlawb r12, r3, r12, r9
+    smulwb r11, r3, r11
+    add.w r11, r12, r11, lsl #16
+    rsb.w r9, r11, r9, lsl #1
+    smlawb r12, r5, r11, r4
+    smlawt r11, r5, r11, r4
+    smlawb r12, r3, r12, r10
+    smulwb r11, r3, r11
+    add.w r11, r12, r11, lsl #16
+    str r11, [r0, #-4]
+    rsb.w r10, r11, r10, lsl #1
+    str.w r10, [r0, #124]
+    smlawb r10, r6, r9, r4
+    smlawt r9, r6, r9, r4
+    smlawb r10, r3, r10, r8
+    smulwb r9, r3, r9
+    add.w r9, r10, r9, lsl #16
+    str.w r9, [r0, #252]
+    rsb.w r8, r9, r8, lsl #1
+    str.w r8, [r0, #380]
+    subs.w r7, r7, #1
+    bne.w .L3
+    movw r1, #3329
+    movw r2, #2
+    movw r3, #:lower16:ntt_forward_table0
+    movt r3, #:upper16:ntt_forward_table0
+    subw r0, r0, #128
+    movw r4, #4
+    // 4 times: layers 3 to 4
+.L4:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #32]
+    ldr.w r7, [r0, #64]
+    ldr.w r8, [r0, #96]
+    ldr r9, [r3], #12
+    ldr r10, [r3, #-8]
+    ldr r11, [r3, #-4]
+    ldr.w r12, [r0, #4]
+    smlawb lr, r9, r7, r2
+    smlawt r7, r9, r7, r2
+    smlawb lr, r1, lr, r5
+    smulwb r7, r1, r7
+    add.w r7, lr, r7, lsl #16
+    rsb.w r5, r7, r5, lsl #1
+    smlawb lr, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smlawb lr, r1, lr, r6
+    smulwb r8, r1, r8
+    add.w r8, lr, r8, lsl #16
+    rsb.w r6, r8, r6, lsl #1
+    smlawb lr, r10, r8, r2
+    smlawt r8, r10, r8, r2
+    smlawb lr, r1, lr, r7
+    smulwb r8, r1, r8
+    add.w r8, lr, r8, lsl #16
+    str r8, [r0], #128
+    rsb.w r7, r8, r7, lsl #1
+    str r7, [r0, #-96]
+    smlawb r7, r11, r6, r2
+    smlawt r6, r11, r6, r2
+    smlawb r7, r1, r7, r5
+    smulwb r6, r1, r6
+    add.w r6, r7, r6, lsl #16
+    str r6, [r0, #-64]
+    rsb.w r5, r6, r5, lsl #1
+    ldr r6, [r0, #-92]
+    ldr r7, [r0, #-60]
+    ldr r8, [r0, #-28]
+    ldr lr, [r0, #-120]
+    str r5, [r0, #-32]
+    smlawb r5, r9, r7, r2
+    smlawt r7, r9, r7, r2
+    smlawb r5, r1, r5, r12
+    smulwb r7, r1, r7
+    add.w r5, r5, r7, lsl #16
+    rsb.w r7, r5, r12, lsl #1
+    smlawb r12, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smlawb r12, r1, r12, r6
+    smulwb r8, r1, r8
+    add.w r8, r12, r8, lsl #16
+    rsb.w r6, r8, r6, lsl #1
+    smlawb r12, r10, r8, r2
+    smlawt r8, r10, r8, r2
+    smlawb r12, r1, r12, r5
+    smulwb r8, r1, r8
+    add.w r8, r12, r8, lsl #16
+    str r8, [r0, #-124]
+    rsb.w r5, r8, r5, lsl #1
+    str r5, [r0, #-92]
+    smlawb r5, r11, r6, r2
+    smlawt r6, r11, r6, r2
+    smlawb r5, r1, r5, r7
+    smulwb r6, r1, r6
+    add.w r5, r5, r6, lsl #16
+    str r5, [r0, #-60]
+    rsb.w r5, r5, r7, lsl #1
+    ldr r6, [r0, #-88]
+    ldr r7, [r0, #-56]
+    ldr r8, [r0, #-24]
+    ldr r12, [r0, #-116]
+    str r5, [r0, #-28]
+    smlawb r5, r9, r7, r2
+    smlawt r7, r9, r7, r2
+    smlawb r5, r1, r5, lr
+    smulwb r7, r1, r7
+    add.w r5, r5, r7, lsl #16
+    rsb.w r7, r5, lr, lsl #1
+    smlawb lr, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smlawb lr, r1, lr, r6
+    smulwb r8, r1, r8
+    add.w r8, lr, r8, lsl #16
+    rsb.w r6, r8, r6, lsl #1
+    smlawb lr, r10, r8, r2
+    smlawt r8, r10, r8, r2
+    smlawb lr, r1, lr, r5
+    smulwb r8, r1, r8
+    add.w r8, lr, r8, lsl #16
+    str r8, [r0, #-120]
+    rsb.w r5, r8, r5, lsl #1
+    str r5, [r0, #-88]
+    smlawb r5, r11, r6, r2
+    smlawt r6, r11, r6, r2
+    smlawb r5, r1, r5, r7
+    smulwb r6, r1, r6
+    add.w r5, r5, r6, lsl #16
+    str r5, [r0, #-56]
+    rsb.w r5, r5, r7, lsl #1
+    ldr r6, [r0, #-84]
+    ldr r7, [r0, #-52]
+    ldr r8, [r0, #-20]
+    ldr lr, [r0, #-112]
+    str r5, [r0, #-24]
+    smlawb r5, r9, r7, r2
+    smlawt r7, r9, r7, r2
+    smlawb r5, r1, r5, r12
+    smulwb r7, r1, r7
+    add.w r5, r5, r7, lsl #16
+    rsb.w r7, r5, r12, lsl #1
+    smlawb r12, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smlawb r12, r1, r12, r6
+    smulwb r8, r1, r8
+    add.w r8, r12, r8, lsl #16
+    rsb.w r6, r8, r6, lsl #1
+    smlawb r12, r10, r8, r2
+    smlawt r8, r10, r8, r2
+    smlawb r12, r1, r12, r5
+    smulwb r8, r1, r8
+    add.w r8, r12, r8, lsl #16
+    str r8, [r0, #-116]
+    rsb.w r5, r8, r5, lsl #1
+    str r5, [r0, #-84]
+    smlawb r5, r11, r6, r2
+    smlawt r6, r11, r6, r2
+    smlawb r5, r1, r5, r7
+    smulwb r6, r1, r6
+    add.w r5, r5, r6, lsl #16
+    str r5, [r0, #-52]
+    rsb.w r5, r5, r7, lsl #1
+    ldr r6, [r0, #-80]
+    ldr r7, [r0, #-48]
+    ldr r8, [r0, #-16]
+    ldr r12, [r0, #-108]
+    str r5, [r0, #-20]
+    smlawb r5, r9, r7, r2
+    smlawt r7, r9, r7, r2
+    smlawb r5, r1, r5, lr
+    smulwb r7, r1, r7
+    add.w r5, r5, r7, lsl #16
+    rsb.w r7, r5, lr, lsl #1
+    smlawb lr, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smlawb lr, r1, lr, r6
+    smulwb r8, r1, r8
+    add.w r8, lr, r8, lsl #16
+    rsb.w r6, r8, r6, lsl #1
+    smlawb lr, r10, r8, r2
+    smlawt r8, r10, r8, r2
+    smlawb lr, r1, lr, r5
+    smulwb r8, r1, r8
+    add.w r8, lr, r8, lsl #16
+    str r8, [r0, #-112]
+    rsb.w r5, r8, r5, lsl #1
+    str r5, [r0, #-80]
+    smlawb r5, r11, r6, r2
+    smlawt r6, r11, r6, r2
+    smlawb r5, r1, r5, r7
+    smulwb r6, r1, r6
+    add.w r5, r5, r6, lsl #16
+    str r5, [r0, #-48]
+    rsb.w r5, r5, r7, lsl #1
+    ldr r6, [r0, #-76]
+    ldr r7, [r0, #-44]
+    ldr r8, [r0, #-12]
+    ldr lr, [r0, #-104]
+    str r5, [r0, #-16]
+    smlawb r5, r9, r7, r2
+    smlawt r7, r9, r7, r2
+    smlawb r5, r1, r5, r12
+    smulwb r7, r1, r7
+    add.w r5, r5, r7, lsl #16
+    rsb.w r7, r5, r12, lsl #1
+    smlawb r12, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smlawb r12, r1, r12, r6
+    smulwb r8, r1, r8
+    add.w r8, r12, r8, lsl #16
+    rsb.w r6, r8, r6, lsl #1
+    smlawb r12, r10, r8, r2
+    smlawt r8, r10, r8, r2
+    smlawb r12, r1, r12, r5
+    smulwb r8, r1, r8
+    add.w r8, r12, r8, lsl #16
+    str r8, [r0, #-108]
+    rsb.w r5, r8, r5, lsl #1
+    str r5, [r0, #-76]
+    smlawb r5, r11, r6, r2
+    smlawt r6, r11, r6, r2
+    smlawb r5, r1, r5, r7
+    smulwb r6, r1, r6
+    add.w r5, r5, r6, lsl #16
+    str r5, [r0, #-44]
+    rsb.w r5, r5, r7, lsl #1
+    ldr r6, [r0, #-72]
+    ldr r7, [r0, #-40]
+    ldr r8, [r0, #-8]
+    ldr r12, [r0, #-100]
+    str r5, [r0, #-12]
+    smlawb r5, r9, r7, r2
+    smlawt r7, r9, r7, r2
+    smlawb r5, r1, r5, lr
+    smulwb r7, r1, r7
+    add.w r5, r5, r7, lsl #16
+    rsb.w r7, r5, lr, lsl #1
+    smlawb lr, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smlawb lr, r1, lr, r6
+    smulwb r8, r1, r8
+    add.w r8, lr, r8, lsl #16
+    rsb.w r6, r8, r6, lsl #1
+    smlawb lr, r10, r8, r2
+    smlawt r8, r10, r8, r2
+    smlawb lr, r1, lr, r5
+    smulwb r8, r1, r8
+    add.w r8, lr, r8, lsl #16
+    str r8, [r0, #-104]
+    rsb.w r5, r8, r5, lsl #1
+    str r5, [r0, #-72]
+    smlawb r5, r11, r6, r2
+    smlawt r6, r11, r6, r2
+    smlawb r5, r1, r5, r7
+    smulwb r6, r1, r6
+    add.w r5, r5, r6, lsl #16
+    str r5, [r0, #-40]
+    rsb.w r5, r5, r7, lsl #1
+    ldr r6, [r0, #-68]
+    ldr r7, [r0, #-36]
+    ldr r8, [r0, #-4]
+    str r5, [r0, #-8]
+    smlawb r5, r9, r7, r2
+    smlawt r7, r9, r7, r2
+    smlawb r5, r1, r5, r12
+    smulwb r7, r1, r7
+    add.w r5, r5, r7, lsl #16
+    rsb.w r7, r5, r12, lsl #1
+    smlawb r12, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smlawb r9, r1, r12, r6
+    smulwb r8, r1, r8
+    add.w r8, r9, r8, lsl #16
+    rsb.w r6, r8, r6, lsl #1
+    smlawb r9, r10, r8, r2
+    smlawt r8, r10, r8, r2
+    smlawb r9, r1, r9, r5
+    smulwb r8, r1, r8
+    add.w r8, r9, r8, lsl #16
+    str r8, [r0, #-100]
+    rsb.w r5, r8, r5, lsl #1
+    str r5, [r0, #-68]
+    smlawb r5, r11, r6, r2
+    smlawt r6, r11, r6, r2
+    smlawb r5, r1, r5, r7
+    smulwb r6, r1, r6
+    add.w r5, r5, r6, lsl #16
+    str r5, [r0, #-36]
+    rsb.w r5, r5, r7, lsl #1
+    str r5, [r0, #-4]
+    subs.w r4, r4, #1
+    bne.w .L4
+    movw r1, #3329
+    movw r2, #2
+    movw r3, #:lower16:ntt_forward_table1
+    movt r3, #:upper16:ntt_forward_table1
+    subw r0, r0, #512
+    movw r4, #16
+    // 16 times: layers 5 to 7
+.L5:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #8]
+    ldr.w r8, [r0, #12]
+    ldr.w r9, [r0, #16]
+    ldr.w r10, [r0, #20]
+    ldr.w r11, [r0, #24]
+    ldr.w r12, [r0, #28]
+    ldr lr, [r3], #28
+    str.w r4, [sp, #0]
+    smlawb r4, lr, r9, r2
+    smlawt r9, lr, r9, r2
+    smlawb r4, r1, r4, r5
+    smulwb r9, r1, r9
+    add.w r9, r4, r9, lsl #16
+    rsb.w r5, r9, r5, lsl #1
+    smlawb r4, lr, r10, r2
+    smlawt r10, lr, r10, r2
+    smlawb r4, r1, r4, r6
+    smulwb r10, r1, r10
+    add.w r10, r4, r10, lsl #16
+    rsb.w r6, r10, r6, lsl #1
+    smlawb r4, lr, r11, r2
+    smlawt r11, lr, r11, r2
+    smlawb r4, r1, r4, r7
+    smulwb r11, r1, r11
+    add.w r11, r4, r11, lsl #16
+    rsb.w r7, r11, r7, lsl #1
+    smlawb r4, lr, r12, r2
+    smlawt r12, lr, r12, r2
+    smlawb lr, r1, r4, r8
+    smulwb r12, r1, r12
+    add.w r12, lr, r12, lsl #16
+    rsb.w r8, r12, r8, lsl #1
+    ldr lr, [r3, #-24]
+    smlawb r4, lr, r11, r2
+    smlawt r11, lr, r11, r2
+    smlawb r4, r1, r4, r9
+    smulwb r11, r1, r11
+    add.w r11, r4, r11, lsl #16
+    rsb.w r9, r11, r9, lsl #1
+    smlawb r4, lr, r12, r2
+    smlawt r12, lr, r12, r2
+    smlawb lr, r1, r4, r10
+    smulwb r12, r1, r12
+    add.w r12, lr, r12, lsl #16
+    rsb.w r10, r12, r10, lsl #1
+    ldr lr, [r3, #-20]
+    smlawb r4, lr, r12, r2
+    smlawt r12, lr, r12, r2
+    smlawb lr, r1, r4, r11
+    smulwb r12, r1, r12
+    add.w r12, lr, r12, lsl #16
+    str r12, [r0], #32
+    rsb.w r11, r12, r11, lsl #1
+    ldr r12, [r3, #-16]
+    ldr lr, [r3, #-12]
+    str r11, [r0, #-28]
+    smlawb r11, r12, r10, r2
+    smlawt r10, r12, r10, r2
+    smlawb r11, r1, r11, r9
+    smulwb r10, r1, r10
+    add.w r10, r11, r10, lsl #16
+    str r10, [r0, #-24]
+    rsb.w r9, r10, r9, lsl #1
+    str r9, [r0, #-20]
+    smlawb r9, lr, r7, r2
+    smlawt r7, lr, r7, r2
+    smlawb r9, r1, r9, r5
+    smulwb r7, r1, r7
+    add.w r7, r9, r7, lsl #16
+    rsb.w r5, r7, r5, lsl #1
+    smlawb r9, lr, r8, r2
+    smlawt r8, lr, r8, r2
+    smlawb r9, r1, r9, r6
+    smulwb r8, r1, r8
+    add.w r8, r9, r8, lsl #16
+    rsb.w r6, r8, r6, lsl #1
+    ldr r9, [r3, #-8]
+    ldr r10, [r3, #-4]
+    smlawb r11, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smlawb r9, r1, r11, r7
+    smulwb r8, r1, r8
+    add.w r8, r9, r8, lsl #16
+    str r8, [r0, #-16]
+    rsb.w r7, r8, r7, lsl #1
+    str r7, [r0, #-12]
+    smlawb r7, r10, r6, r2
+    smlawt r6, r10, r6, r2
+    smlawb r7, r1, r7, r5
+    smulwb r6, r1, r6
+    add.w r6, r7, r6, lsl #16
+    str r6, [r0, #-8]
+    rsb.w r5, r6, r5, lsl #1
+    str r5, [r0, #-4]
+    ldr.w r4, [sp, #0]
+    subs.w r4, r4, #1
+    bne.w .L5
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -813,6 +1351,7 @@ ntt_forward_table1:
     .global NAMESPACE(decode)
     .type NAMESPACE(decode), %function
 NAMESPACE(decode):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -891,6 +1430,90 @@ NAMESPACE(decode):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #3328
+    movt r4, #3328
+    movw r5, #4095
+    movt r5, #4095
+    movw r6, #64
+    str.w r2, [sp, #0]
+    // 64 times
+.L6:
+    ldr r2, [r1], #24
+    ldr r7, [r1, #-20]
+    ldr r8, [r1, #-16]
+    ldr r9, [r1, #-12]
+    ldr r10, [r1, #-8]
+    ldr r11, [r1, #-4]
+    pkhbt r12, r2, r2, lsl #4
+    and.w r12, r12, r5
+    str r12, [r0], #32
+    usub16 r12, r4, r12
+    orr.w r3, r3, r12
+    lsr.w r2, r2, #24
+    orr.w r2, r2, r7, lsl #8
+    pkhbt r2, r2, r7, lsl #12
+    and.w r2, r2, r5
+    str r2, [r0, #-28]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    lsr.w r2, r7, #16
+    lsr.w r7, r7, #12
+    orr.w r7, r7, r8, lsl #20
+    pkhbt r2, r2, r7, lsl #0
+    and.w r2, r2, r5
+    str r2, [r0, #-24]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    lsr.w r2, r8, #8
+    lsr.w r7, r8, #4
+    pkhbt r2, r2, r7, lsl #0
+    and.w r2, r2, r5
+    str r2, [r0, #-20]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    pkhbt r2, r9, r9, lsl #4
+    and.w r2, r2, r5
+    str r2, [r0, #-16]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    lsr.w r2, r9, #24
+    orr.w r2, r2, r10, lsl #8
+    pkhbt r2, r2, r10, lsl #12
+    and.w r2, r2, r5
+    str r2, [r0, #-12]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    lsr.w r2, r10, #16
+    lsr.w r7, r10, #12
+    orr.w r7, r7, r11, lsl #20
+    pkhbt r2, r2, r7, lsl #0
+    and.w r2, r2, r5
+    str r2, [r0, #-8]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    lsr.w r2, r11, #8
+    lsr.w r7, r11, #4
+    pkhbt r2, r2, r7, lsl #0
+    and.w r2, r2, r5
+    str r2, [r0, #-4]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    subs.w r6, r6, #1
+    bne.w .L6
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(decode), . - NAMESPACE(decode)
 
 // The inner product of two transformed vectors.
@@ -903,6 +1526,7 @@ NAMESPACE(decode):
     .global NAMESPACE(ntt_inner_product)
     .type NAMESPACE(ntt_inner_product), %function
 NAMESPACE(ntt_inner_product):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1037,6 +1661,146 @@ NAMESPACE(ntt_inner_product):
     bne.w .L7
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r4, #62209
+    movt r4, #27560
+    movw r5, #3329
+    movw r6, #32
+    str.w r6, [sp, #0]
+    // 32 times
+.L7:
+    ldr r6, [r3], #8
+    ldr r7, [r1], #16
+    ldr r8, [r2], #16
+    ldr.w r9, [r1, #496]
+    ldr.w r10, [r2, #496]
+    ldr.w r11, [r1, #1008]
+    smulbb r12, r7, r8
+    smultt lr, r7, r8
+    smuadx r7, r7, r8
+    smlabb r8, r9, r10, r12
+    smlatt r12, r9, r10, lr
+    smladx r7, r9, r10, r7
+    ldr.w r9, [r2, #1008]
+    ldr.w r10, [r1, #1520]
+    ldr.w lr, [r2, #1520]
+    smlabb r8, r11, r9, r8
+    smlatt r12, r11, r9, r12
+    smladx r7, r11, r9, r7
+    smlabb r8, r10, lr, r8
+    smlatt r9, r10, lr, r12
+    smladx r7, r10, lr, r7
+    mul r9, r9, r4
+    smmulr r9, r9, r5
+    smlabb r8, r9, r6, r8
+    mul r8, r8, r4
+    smmulr r8, r8, r5
+    mul r7, r7, r4
+    smmulr r7, r7, r5
+    pkhbt r7, r8, r7, lsl #16
+    ldr r8, [r1, #-12]
+    ldr r9, [r2, #-12]
+    ldr.w r10, [r1, #500]
+    ldr.w r11, [r2, #500]
+    ldr.w r12, [r1, #1012]
+    str r7, [r0], #16
+    smulbb r7, r8, r9
+    smultt lr, r8, r9
+    smuadx r8, r8, r9
+    smlabb r7, r10, r11, r7
+    smlatt r9, r10, r11, lr
+    smladx r8, r10, r11, r8
+    ldr.w r10, [r2, #1012]
+    ldr.w r11, [r1, #1524]
+    ldr.w lr, [r2, #1524]
+    smlabb r7, r12, r10, r7
+    smlatt r9, r12, r10, r9
+    smladx r8, r12, r10, r8
+    smlabb r7, r11, lr, r7
+    smlatt r9, r11, lr, r9
+    smladx r8, r11, lr, r8
+    mul r9, r9, r4
+    smmulr r9, r9, r5
+    smlabt r6, r9, r6, r7
+    mul r6, r6, r4
+    smmulr r6, r6, r5
+    mul r7, r8, r4
+    smmulr r7, r7, r5
+    pkhbt r6, r6, r7, lsl #16
+    ldr r7, [r3, #-4]
+    ldr r8, [r1, #-8]
+    ldr r9, [r2, #-8]
+    ldr.w r10, [r1, #504]
+    ldr.w r11, [r2, #504]
+    ldr.w r12, [r1, #1016]
+    str r6, [r0, #-12]
+    smulbb r6, r8, r9
+    smultt lr, r8, r9
+    smuadx r8, r8, r9
+    smlabb r6, r10, r11, r6
+    smlatt r9, r10, r11, lr
+    smladx r8, r10, r11, r8
+    ldr.w r10, [r2, #1016]
+    ldr.w r11, [r1, #1528]
+    ldr.w lr, [r2, #1528]
+    smlabb r6, r12, r10, r6
+    smlatt r9, r12, r10, r9
+    smladx r8, r12, r10, r8
+    smlabb r6, r11, lr, r6
+    smlatt r9, r11, lr, r9
+    smladx r8, r11, lr, r8
+    mul r9, r9, r4
+    smmulr r9, r9, r5
+    smlabb r6, r9, r7, r6
+    mul r6, r6, r4
+    smmulr r6, r6, r5
+    mul r8, r8, r4
+    smmulr r8, r8, r5
+    pkhbt r6, r6, r8, lsl #16
+    ldr r8, [r1, #-4]
+    ldr r9, [r2, #-4]
+    ldr.w r10, [r1, #508]
+    ldr.w r11, [r2, #508]
+    ldr.w r12, [r1, #1020]
+    str r6, [r0, #-8]
+    smulbb r6, r8, r9
+    smultt lr, r8, r9
+    smuadx r8, r8, r9
+    smlabb r6, r10, r11, r6
+    smlatt r9, r10, r11, lr
+    smladx r8, r10, r11, r8
+    ldr.w r10, [r2, #1020]
+    ldr.w r11, [r1, #1532]
+    ldr.w lr, [r2, #1532]
+    smlabb r6, r12, r10, r6
+    smlatt r9, r12, r10, r9
+    smladx r8, r12, r10, r8
+    smlabb r6, r11, lr, r6
+    smlatt r9, r11, lr, r9
+    smladx r8, r11, lr, r8
+    mul r9, r9, r4
+    smmulr r9, r9, r5
+    smlabt r6, r9, r7, r6
+    mul r6, r6, r4
+    smmulr r6, r6, r5
+    mul r7, r8, r4
+    smmulr r7, r7, r5
+    pkhbt r6, r6, r7, lsl #16
+    str r6, [r0, #-4]
+    ldr.w r6, [sp, #0]
+    subs.w r6, r6, #1
+    str.w r6, [sp, #0]
+    bne.w .L7
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_inner_product), . - NAMESPACE(ntt_inner_product)
 
 // The inverse NTT (algorithm 10) of a sum of products, in place.
@@ -1046,6 +1810,7 @@ NAMESPACE(ntt_inner_product):
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1430,6 +2195,396 @@ NAMESPACE(ntt_inverse):
     bne.w .L10
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r1, #14922
+    movt r1, #31498
+    movw r2, #3329
+    movw r3, #2
+    movw r4, #29864
+    movt r4, #787
+    movw r5, #7067
+    movt r5, #14745
+    movw r6, #8
+    str.w r5, [sp, #0]
+    str.w r6, [sp, #4]
+    // 8 times: inverse layers 7 to 5
+.L8:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #8]
+    ldr.w r8, [r0, #12]
+    ldr.w r9, [r0, #16]
+    ldr.w r10, [r0, #20]
+    ldr.w r11, [r0, #24]
+    ldr.w r12, [r0, #28]
+    uadd16 lr, r5, r6
+    usub16 r5, r5, r6
+    uadd16 r6, r7, r8
+    usub16 r7, r7, r8
+    uadd16 r8, r9, r10
+    usub16 r9, r9, r10
+    uadd16 r10, r11, r12
+    usub16 r11, r11, r12
+    uadd16 r12, lr, r6
+    usub16 r6, lr, r6
+    uadd16 lr, r8, r10
+    usub16 r8, r8, r10
+    smlawb r10, r1, r7, r3
+    smlawt r7, r1, r7, r3
+    smulwb r10, r2, r10
+    smulwb r7, r2, r7
+    pkhbt r7, r10, r7, lsl #16
+    uadd16 r10, r5, r7
+    usub16 r5, r5, r7
+    smlawb r7, r1, r11, r3
+    smlawt r11, r1, r11, r3
+    smulwb r7, r2, r7
+    smulwb r11, r2, r11
+    pkhbt r7, r7, r11, lsl #16
+    uadd16 r11, r9, r7
+    usub16 r7, r9, r7
+    uadd16 r9, r12, lr
+    str r9, [r0], #64
+    usub16 r9, r12, lr
+    str r9, [r0, #-48]
+    smlawb r9, r4, r11, r3
+    smlawt r11, r4, r11, r3
+    smulwb r9, r2, r9
+    smulwb r11, r2, r11
+    pkhbt r9, r9, r11, lsl #16
+    uadd16 r11, r10, r9
+    str r11, [r0, #-60]
+    usub16 r9, r10, r9
+    str r9, [r0, #-44]
+    smlawb r9, r1, r8, r3
+    smlawt r8, r1, r8, r3
+    smulwb r9, r2, r9
+    smulwb r8, r2, r8
+    pkhbt r8, r9, r8, lsl #16
+    uadd16 r9, r6, r8
+    str r9, [r0, #-56]
+    usub16 r6, r6, r8
+    str r6, [r0, #-40]
+    ldr.w r6, [sp, #0]
+    smlawb r8, r6, r7, r3
+    smlawt r7, r6, r7, r3
+    smulwb r8, r2, r8
+    smulwb r7, r2, r7
+    pkhbt r7, r8, r7, lsl #16
+    uadd16 r8, r5, r7
+    str r8, [r0, #-52]
+    usub16 r5, r5, r7
+    ldr r7, [r0, #-32]
+    ldr r8, [r0, #-28]
+    ldr r9, [r0, #-24]
+    ldr r10, [r0, #-20]
+    ldr r11, [r0, #-16]
+    ldr r12, [r0, #-12]
+    ldr lr, [r0, #-8]
+    ldr r6, [r0, #-4]
+    str r5, [r0, #-36]
+    uadd16 r5, r7, r8
+    usub16 r7, r7, r8
+    uadd16 r8, r9, r10
+    usub16 r9, r9, r10
+    uadd16 r10, r11, r12
+    usub16 r11, r11, r12
+    uadd16 r12, lr, r6
+    usub16 r6, lr, r6
+    uadd16 lr, r5, r8
+    usub16 r5, r5, r8
+    uadd16 r8, r10, r12
+    usub16 r10, r10, r12
+    smlawb r12, r1, r9, r3
+    smlawt r9, r1, r9, r3
+    smulwb r12, r2, r12
+    smulwb r9, r2, r9
+    pkhbt r9, r12, r9, lsl #16
+    uadd16 r12, r7, r9
+    usub16 r7, r7, r9
+    smlawb r9, r1, r6, r3
+    smlawt r6, r1, r6, r3
+    smulwb r9, r2, r9
+    smulwb r6, r2, r6
+    pkhbt r6, r9, r6, lsl #16
+    uadd16 r9, r11, r6
+    usub16 r6, r11, r6
+    uadd16 r11, lr, r8
+    str r11, [r0, #-32]
+    usub16 r8, lr, r8
+    str r8, [r0, #-16]
+    smlawb r8, r4, r9, r3
+    smlawt r9, r4, r9, r3
+    smulwb r8, r2, r8
+    smulwb r9, r2, r9
+    pkhbt r8, r8, r9, lsl #16
+    uadd16 r9, r12, r8
+    str r9, [r0, #-28]
+    usub16 r8, r12, r8
+    str r8, [r0, #-12]
+    smlawb r8, r1, r10, r3
+    smlawt r9, r1, r10, r3
+    smulwb r8, r2, r8
+    smulwb r9, r2, r9
+    pkhbt r8, r8, r9, lsl #16
+    uadd16 r9, r5, r8
+    str r9, [r0, #-24]
+    usub16 r5, r5, r8
+    str r5, [r0, #-8]
+    ldr.w r5, [sp, #0]
+    smlawb r8, r5, r6, r3
+    smlawt r6, r5, r6, r3
+    smulwb r8, r2, r8
+    smulwb r6, r2, r6
+    pkhbt r6, r8, r6, lsl #16
+    uadd16 r8, r7, r6
+    str r8, [r0, #-20]
+    usub16 r6, r7, r6
+    str r6, [r0, #-4]
+    ldr.w r6, [sp, #4]
+    subs.w r6, r6, #1
+    str.w r6, [sp, #4]
+    bne.w .L8
+    movw r1, #3329
+    movw r2, #2
+    movw r3, #:lower16:ntt_inverse_table0
+    movt r3, #:upper16:ntt_inverse_table0
+    subw r0, r0, #512
+    movw r4, #8
+    // 8 times: inverse layers 4 to 3
+.L9:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #32]
+    ldr.w r7, [r0, #64]
+    ldr.w r8, [r0, #96]
+    ldr r9, [r3], #12
+    ldr r10, [r3, #-8]
+    ldr r11, [r3, #-4]
+    ldr.w r12, [r0, #128]
+    smlawb lr, r9, r6, r2
+    smlawt r6, r9, r6, r2
+    smulwb lr, r1, lr
+    smulwb r6, r1, r6
+    pkhbt r6, lr, r6, lsl #16
+    uadd16 lr, r5, r6
+    usub16 r5, r5, r6
+    smlawb r6, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smulwb r6, r1, r6
+    smulwb r8, r1, r8
+    pkhbt r6, r6, r8, lsl #16
+    uadd16 r8, r7, r6
+    usub16 r6, r7, r6
+    smlawb r7, r10, r8, r2
+    smlawt r8, r10, r8, r2
+    smulwb r7, r1, r7
+    smulwb r8, r1, r8
+    pkhbt r7, r7, r8, lsl #16
+    uadd16 r8, lr, r7
+    usub16 r7, lr, r7
+    str.w r7, [r0, #64]
+    str r8, [r0], #4
+    smlawb r7, r11, r6, r2
+    smlawt r6, r11, r6, r2
+    smulwb r7, r1, r7
+    smulwb r6, r1, r6
+    pkhbt r6, r7, r6, lsl #16
+    uadd16 r7, r5, r6
+    str.w r7, [r0, #28]
+    usub16 r5, r5, r6
+    ldr.w r6, [r0, #156]
+    ldr.w r7, [r0, #188]
+    ldr.w r8, [r0, #220]
+    ldr.w lr, [r0, #252]
+    str.w r5, [r0, #92]
+    smlawb r5, r9, r6, r2
+    smlawt r6, r9, r6, r2
+    smulwb r5, r1, r5
+    smulwb r6, r1, r6
+    pkhbt r5, r5, r6, lsl #16
+    uadd16 r6, r12, r5
+    usub16 r5, r12, r5
+    smlawb r12, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smulwb r12, r1, r12
+    smulwb r8, r1, r8
+    pkhbt r8, r12, r8, lsl #16
+    uadd16 r12, r7, r8
+    usub16 r7, r7, r8
+    smlawb r8, r10, r12, r2
+    smlawt r12, r10, r12, r2
+    smulwb r8, r1, r8
+    smulwb r12, r1, r12
+    pkhbt r8, r8, r12, lsl #16
+    uadd16 r12, r6, r8
+    str.w r12, [r0, #124]
+    usub16 r6, r6, r8
+    str.w r6, [r0, #188]
+    smlawb r6, r11, r7, r2
+    smlawt r7, r11, r7, r2
+    smulwb r6, r1, r6
+    smulwb r7, r1, r7
+    pkhbt r6, r6, r7, lsl #16
+    uadd16 r7, r5, r6
+    str.w r7, [r0, #156]
+    usub16 r5, r5, r6
+    ldr.w r6, [r0, #284]
+    ldr.w r7, [r0, #316]
+    ldr.w r8, [r0, #348]
+    ldr.w r12, [r0, #380]
+    str.w r5, [r0, #220]
+    smlawb r5, r9, r6, r2
+    smlawt r6, r9, r6, r2
+    smulwb r5, r1, r5
+    smulwb r6, r1, r6
+    pkhbt r5, r5, r6, lsl #16
+    uadd16 r6, lr, r5
+    usub16 r5, lr, r5
+    smlawb lr, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smulwb lr, r1, lr
+    smulwb r8, r1, r8
+    pkhbt r8, lr, r8, lsl #16
+    uadd16 lr, r7, r8
+    usub16 r7, r7, r8
+    smlawb r8, r10, lr, r2
+    smlawt lr, r10, lr, r2
+    smulwb r8, r1, r8
+    smulwb lr, r1, lr
+    pkhbt r8, r8, lr, lsl #16
+    uadd16 lr, r6, r8
+    str.w lr, [r0, #252]
+    usub16 r6, r6, r8
+    str.w r6, [r0, #316]
+    smlawb r6, r11, r7, r2
+    smlawt r7, r11, r7, r2
+    smulwb r6, r1, r6
+    smulwb r7, r1, r7
+    pkhbt r6, r6, r7, lsl #16
+    uadd16 r7, r5, r6
+    str.w r7, [r0, #284]
+    usub16 r5, r5, r6
+    ldr.w r6, [r0, #412]
+    ldr.w r7, [r0, #444]
+    ldr.w r8, [r0, #476]
+    str.w r5, [r0, #348]
+    smlawb r5, r9, r6, r2
+    smlawt r6, r9, r6, r2
+    smulwb r5, r1, r5
+    smulwb r6, r1, r6
+    pkhbt r5, r5, r6, lsl #16
+    uadd16 r6, r12, r5
+    usub16 r5, r12, r5
+    smlawb r12, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smulwb r9, r1, r12
+    smulwb r8, r1, r8
+    pkhbt r8, r9, r8, lsl #16
+    uadd16 r9, r7, r8
+    usub16 r7, r7, r8
+    smlawb r8, r10, r9, r2
+    smlawt r9, r10, r9, r2
+    smulwb r8, r1, r8
+    smulwb r9, r1, r9
+    pkhbt r8, r8, r9, lsl #16
+    uadd16 r9, r6, r8
+    str.w r9, [r0, #380]
+    usub16 r6, r6, r8
+    str.w r6, [r0, #444]
+    smlawb r6, r11, r7, r2
+    smlawt r7, r11, r7, r2
+    smulwb r6, r1, r6
+    smulwb r7, r1, r7
+    pkhbt r6, r6, r7, lsl #16
+    uadd16 r7, r5, r6
+    str.w r7, [r0, #412]
+    usub16 r5, r5, r6
+    str.w r5, [r0, #476]
+    subs.w r4, r4, #1
+    bne.w .L9
+    movw r1, #3329
+    movw r2, #2
+    movw r3, #:lower16:ntt_inverse_table1
+    movt r3, #:upper16:ntt_inverse_table1
+    subw r0, r0, #32
+    movw r4, #32
+    // 32 times: inverse layers 2 to 1
+.L10:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #128]
+    ldr.w r7, [r0, #256]
+    ldr.w r8, [r0, #384]
+    ldr r9, [r3], #28
+    ldr r10, [r3, #-24]
+    ldr r11, [r3, #-20]
+    ldr r12, [r3, #-16]
+    smlawb lr, r9, r6, r2
+    smlawt r6, r9, r6, r2
+    smulwb lr, r1, lr
+    smulwb r6, r1, r6
+    pkhbt r6, lr, r6, lsl #16
+    uadd16 lr, r5, r6
+    usub16 r5, r5, r6
+    smlawb r6, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smulwb r6, r1, r6
+    smulwb r8, r1, r8
+    pkhbt r6, r6, r8, lsl #16
+    uadd16 r8, r7, r6
+    usub16 r6, r7, r6
+    smlawb r7, r10, r8, r2
+    smlawt r8, r10, r8, r2
+    smulwb r7, r1, r7
+    smulwb r8, r1, r8
+    pkhbt r7, r7, r8, lsl #16
+    uadd16 r8, lr, r7
+    usub16 r7, lr, r7
+    smlawb r9, r11, r6, r2
+    smlawt r6, r11, r6, r2
+    smulwb r9, r1, r9
+    smulwb r6, r1, r6
+    pkhbt r6, r9, r6, lsl #16
+    uadd16 r9, r5, r6
+    usub16 r5, r5, r6
+    smlawb r6, r12, r8, r2
+    smlawt r8, r12, r8, r2
+    smulwb r6, r1, r6
+    smulwb r8, r1, r8
+    pkhbt r6, r6, r8, lsl #16
+    ldr r8, [r3, #-12]
+    ldr r10, [r3, #-8]
+    ldr r11, [r3, #-4]
+    smlawb r12, r8, r9, r2
+    smlawt r8, r8, r9, r2
+    smulwb r9, r1, r12
+    smulwb r8, r1, r8
+    pkhbt r8, r9, r8, lsl #16
+    smlawb r9, r10, r7, r2
+    smlawt r7, r10, r7, r2
+    smulwb r9, r1, r9
+    smulwb r7, r1, r7
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [r0, #256]
+    str.w r8, [r0, #128]
+    str r6, [r0], #4
+    smlawb r6, r11, r5, r2
+    smlawt r5, r11, r5, r2
+    smulwb r6, r1, r6
+    smulwb r5, r1, r5
+    pkhbt r5, r6, r5, lsl #16
+    str.w r5, [r0, #380]
+    subs.w r4, r4, #1
+    bne.w .L10
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.

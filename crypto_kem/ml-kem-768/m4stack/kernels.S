@@ -6,8 +6,8 @@
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
-#ifndef __ARM_FP
-#error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+#ifndef __ARM_FEATURE_DSP
+#error "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
 #endif
 
 // SamplePolyCBD (algorithm 8), for eta = 2. The bytes may lie at the end of `poly`.
@@ -170,6 +170,7 @@ NAMESPACE(decompress_u):
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -452,6 +453,294 @@ NAMESPACE(ntt_forward):
     bne.w .L6
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r1, #13316
+    movw r2, #50614
+    movt r2, #34037
+    movw r3, #3329
+    movw r4, #2
+    movw r5, #58469
+    movt r5, #50790
+    movw r6, #35672
+    movt r6, #64748
+    movw r7, #16
+    // 16 times: layers 1 to 2
+.L3:
+    ldr.w r8, [r0, #0]
+    ldr.w r9, [r0, #128]
+    ldr.w r10, [r0, #256]
+    ldr.w r11, [r0, #384]
+    ldr.w r12, [r0, #4]
+    uadd16 r8, r8, r1
+    uadd16 r9, r9, r1
+    smlawb lr, r2, r10, r4
+    smlawt r10, r2, r10, r4
+    smlawb lr, r3, lr, r8
+    smulwb r10, r3, r10
+    add.w r10, lr, r10, lsl #16
+    rsb.w r8, r10, r8, lsl #1
+    smlawb lr, r2, r11, r4
+    smlawt r11, r2, r11, r4
+    smlawb lr, r3, lr, r9
+    smulwb r11, r3, r11
+    add.w r11, lr, r11, lsl #16
+    rsb.w r9, r11, r9, lsl #1
+    smlawb lr, r5, r11, r4
+    smlawt r11, r5, r11, r4
+    smlawb lr, r3, lr, r10
+    smulwb r11, r3, r11
+    add.w r11, lr, r11, lsl #16
+    str r11, [r0], #8
+    rsb.w r10, r11, r10, lsl #1
+    str.w r10, [r0, #120]
+    smlawb r10, r6, r9, r4
+    smlawt r9, r6, r9, r4
+    smlawb r10, r3, r10, r8
+    smulwb r9, r3, r9
+    add.w r9, r10, r9, lsl #16
+    str.w r9, [r0, #248]
+    rsb.w r8, r9, r8, lsl #1
+    ldr.w r9, [r0, #124]
+    ldr.w r10, [r0, #252]
+    ldr.w r11, [r0, #380]
+    str.w r8, [r0, #376]
+    uadd16 r8, r12, r1
+    uadd16 r9, r9, r1
+    smlawb r12, r2, r10, r4
+    smlawt r10, r2, r10, r4
+    smlawb r12, r3, r12, r8
+    smulwb r10, r3, r10
+    add.w r10, r12, r10, lsl #16
+    rsb.w r8, r10, r8, lsl #1
+    smlawb r12, r2, r11, r4
+    smlawt r11, r2, r11, r4
+    smlawb r12, r3, r12, r9
+    smulwb r11, r3, r11
+    add.w r11, r12, r11, lsl #16
+    rsb.w r9, r11, r9, lsl #1
+    smlawb r12, r5, r11, r4
+    smlawt r11, r5, r11, r4
+    smlawb r12, r3, r12, r10
+    smulwb r11, r3, r11
+    add.w r11, r12, r11, lsl #16
+    str r11, [r0, #-4]
+    rsb.w r10, r11, r10, lsl #1
+    str.w r10, [r0, #124]
+    smlawb r10, r6, r9, r4
+    smlawt r9, r6, r9, r4
+    smlawb r10, r3, r10, r8
+    smulwb r9, r3, r9
+    add.w r9, r10, r9, lsl #16
+    str.w r9, [r0, #252]
+    rsb.w r8, r9, r8, lsl #1
+    str.w r8, [r0, #380]
+    subs.w r7, r7, #1
+    bne.w .L3
+    movw r1, #3329
+    movw r2, #2
+    movw r3, #:lower16:ntt_forward_table0
+    movt r3, #:upper16:ntt_forward_table0
+    subw r0, r0, #128
+    movw r4, #4
+    // 4 times: layers 3 to 4
+.L4:
+    ldr.w r5, [r3, #0]
+    ldr.w r6, [r3, #4]
+    ldr.w r7, [r3, #8]
+    movw r8, #4
+    str.w r3, [sp, #0]
+    str.w r4, [sp, #4]
+    // 4 times: layers 3 to 4
+.L5:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #32]
+    ldr.w r9, [r0, #64]
+    ldr.w r10, [r0, #96]
+    ldr.w r11, [r0, #4]
+    ldr.w r12, [r0, #36]
+    smlawb lr, r5, r9, r2
+    smlawt r9, r5, r9, r2
+    smlawb lr, r1, lr, r3
+    smulwb r9, r1, r9
+    add.w r9, lr, r9, lsl #16
+    rsb.w r3, r9, r3, lsl #1
+    smlawb lr, r5, r10, r2
+    smlawt r10, r5, r10, r2
+    smlawb lr, r1, lr, r4
+    smulwb r10, r1, r10
+    add.w r10, lr, r10, lsl #16
+    rsb.w r4, r10, r4, lsl #1
+    smlawb lr, r6, r10, r2
+    smlawt r10, r6, r10, r2
+    smlawb lr, r1, lr, r9
+    smulwb r10, r1, r10
+    add.w r10, lr, r10, lsl #16
+    str r10, [r0], #8
+    rsb.w r9, r10, r9, lsl #1
+    str.w r9, [r0, #24]
+    smlawb r9, r7, r4, r2
+    smlawt r4, r7, r4, r2
+    smlawb r9, r1, r9, r3
+    smulwb r4, r1, r4
+    add.w r4, r9, r4, lsl #16
+    str.w r4, [r0, #56]
+    rsb.w r3, r4, r3, lsl #1
+    ldr.w r4, [r0, #60]
+    ldr.w r9, [r0, #92]
+    str.w r3, [r0, #88]
+    smlawb r3, r5, r4, r2
+    smlawt r4, r5, r4, r2
+    smlawb r3, r1, r3, r11
+    smulwb r4, r1, r4
+    add.w r3, r3, r4, lsl #16
+    rsb.w r4, r3, r11, lsl #1
+    smlawb r10, r5, r9, r2
+    smlawt r9, r5, r9, r2
+    smlawb r10, r1, r10, r12
+    smulwb r9, r1, r9
+    add.w r9, r10, r9, lsl #16
+    rsb.w r10, r9, r12, lsl #1
+    smlawb r11, r6, r9, r2
+    smlawt r9, r6, r9, r2
+    smlawb r11, r1, r11, r3
+    smulwb r9, r1, r9
+    add.w r9, r11, r9, lsl #16
+    str r9, [r0, #-4]
+    rsb.w r3, r9, r3, lsl #1
+    str.w r3, [r0, #28]
+    smlawb r3, r7, r10, r2
+    smlawt r9, r7, r10, r2
+    smlawb r3, r1, r3, r4
+    smulwb r9, r1, r9
+    add.w r3, r3, r9, lsl #16
+    str.w r3, [r0, #60]
+    rsb.w r3, r3, r4, lsl #1
+    str.w r3, [r0, #92]
+    subs.w r8, r8, #1
+    bne.w .L5
+    addw r0, r0, #96
+    ldr.w r3, [sp, #0]
+    addw r3, r3, #12
+    ldr.w r4, [sp, #4]
+    subs.w r4, r4, #1
+    bne.w .L4
+    movw r1, #3329
+    movw r2, #2
+    movw r3, #:lower16:ntt_forward_table1
+    movt r3, #:upper16:ntt_forward_table1
+    subw r0, r0, #512
+    movw r4, #16
+    // 16 times: layers 5 to 7
+.L6:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #8]
+    ldr.w r8, [r0, #12]
+    ldr.w r9, [r0, #16]
+    ldr.w r10, [r0, #20]
+    ldr.w r11, [r0, #24]
+    ldr.w r12, [r0, #28]
+    ldr lr, [r3], #28
+    str.w r4, [sp, #0]
+    smlawb r4, lr, r9, r2
+    smlawt r9, lr, r9, r2
+    smlawb r4, r1, r4, r5
+    smulwb r9, r1, r9
+    add.w r9, r4, r9, lsl #16
+    rsb.w r5, r9, r5, lsl #1
+    smlawb r4, lr, r10, r2
+    smlawt r10, lr, r10, r2
+    smlawb r4, r1, r4, r6
+    smulwb r10, r1, r10
+    add.w r10, r4, r10, lsl #16
+    rsb.w r6, r10, r6, lsl #1
+    smlawb r4, lr, r11, r2
+    smlawt r11, lr, r11, r2
+    smlawb r4, r1, r4, r7
+    smulwb r11, r1, r11
+    add.w r11, r4, r11, lsl #16
+    rsb.w r7, r11, r7, lsl #1
+    smlawb r4, lr, r12, r2
+    smlawt r12, lr, r12, r2
+    smlawb lr, r1, r4, r8
+    smulwb r12, r1, r12
+    add.w r12, lr, r12, lsl #16
+    rsb.w r8, r12, r8, lsl #1
+    ldr lr, [r3, #-24]
+    smlawb r4, lr, r11, r2
+    smlawt r11, lr, r11, r2
+    smlawb r4, r1, r4, r9
+    smulwb r11, r1, r11
+    add.w r11, r4, r11, lsl #16
+    rsb.w r9, r11, r9, lsl #1
+    smlawb r4, lr, r12, r2
+    smlawt r12, lr, r12, r2
+    smlawb lr, r1, r4, r10
+    smulwb r12, r1, r12
+    add.w r12, lr, r12, lsl #16
+    rsb.w r10, r12, r10, lsl #1
+    ldr lr, [r3, #-20]
+    smlawb r4, lr, r12, r2
+    smlawt r12, lr, r12, r2
+    smlawb lr, r1, r4, r11
+    smulwb r12, r1, r12
+    add.w r12, lr, r12, lsl #16
+    str r12, [r0], #32
+    rsb.w r11, r12, r11, lsl #1
+    ldr r12, [r3, #-16]
+    ldr lr, [r3, #-12]
+    str r11, [r0, #-28]
+    smlawb r11, r12, r10, r2
+    smlawt r10, r12, r10, r2
+    smlawb r11, r1, r11, r9
+    smulwb r10, r1, r10
+    add.w r10, r11, r10, lsl #16
+    str r10, [r0, #-24]
+    rsb.w r9, r10, r9, lsl #1
+    str r9, [r0, #-20]
+    smlawb r9, lr, r7, r2
+    smlawt r7, lr, r7, r2
+    smlawb r9, r1, r9, r5
+    smulwb r7, r1, r7
+    add.w r7, r9, r7, lsl #16
+    rsb.w r5, r7, r5, lsl #1
+    smlawb r9, lr, r8, r2
+    smlawt r8, lr, r8, r2
+    smlawb r9, r1, r9, r6
+    smulwb r8, r1, r8
+    add.w r8, r9, r8, lsl #16
+    rsb.w r6, r8, r6, lsl #1
+    ldr r9, [r3, #-8]
+    ldr r10, [r3, #-4]
+    smlawb r11, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smlawb r9, r1, r11, r7
+    smulwb r8, r1, r8
+    add.w r8, r9, r8, lsl #16
+    str r8, [r0, #-16]
+    rsb.w r7, r8, r7, lsl #1
+    str r7, [r0, #-12]
+    smlawb r7, r10, r6, r2
+    smlawt r6, r10, r6, r2
+    smlawb r7, r1, r7, r5
+    smulwb r6, r1, r6
+    add.w r6, r7, r6, lsl #16
+    str r6, [r0, #-8]
+    rsb.w r5, r6, r5, lsl #1
+    str r5, [r0, #-4]
+    ldr.w r4, [sp, #0]
+    subs.w r4, r4, #1
+    bne.w .L6
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -493,6 +782,7 @@ ntt_forward_table1:
     .global NAMESPACE(decode)
     .type NAMESPACE(decode), %function
 NAMESPACE(decode):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -571,6 +861,90 @@ NAMESPACE(decode):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #3328
+    movt r4, #3328
+    movw r5, #4095
+    movt r5, #4095
+    movw r6, #2
+    str.w r2, [sp, #0]
+    // 2 times
+.L7:
+    ldr r2, [r1], #24
+    ldr r7, [r1, #-20]
+    ldr r8, [r1, #-16]
+    ldr r9, [r1, #-12]
+    ldr r10, [r1, #-8]
+    ldr r11, [r1, #-4]
+    pkhbt r12, r2, r2, lsl #4
+    and.w r12, r12, r5
+    str r12, [r0], #32
+    usub16 r12, r4, r12
+    orr.w r3, r3, r12
+    lsr.w r2, r2, #24
+    orr.w r2, r2, r7, lsl #8
+    pkhbt r2, r2, r7, lsl #12
+    and.w r2, r2, r5
+    str r2, [r0, #-28]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    lsr.w r2, r7, #16
+    lsr.w r7, r7, #12
+    orr.w r7, r7, r8, lsl #20
+    pkhbt r2, r2, r7, lsl #0
+    and.w r2, r2, r5
+    str r2, [r0, #-24]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    lsr.w r2, r8, #8
+    lsr.w r7, r8, #4
+    pkhbt r2, r2, r7, lsl #0
+    and.w r2, r2, r5
+    str r2, [r0, #-20]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    pkhbt r2, r9, r9, lsl #4
+    and.w r2, r2, r5
+    str r2, [r0, #-16]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    lsr.w r2, r9, #24
+    orr.w r2, r2, r10, lsl #8
+    pkhbt r2, r2, r10, lsl #12
+    and.w r2, r2, r5
+    str r2, [r0, #-12]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    lsr.w r2, r10, #16
+    lsr.w r7, r10, #12
+    orr.w r7, r7, r11, lsl #20
+    pkhbt r2, r2, r7, lsl #0
+    and.w r2, r2, r5
+    str r2, [r0, #-8]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    lsr.w r2, r11, #8
+    lsr.w r7, r11, #4
+    pkhbt r2, r2, r7, lsl #0
+    and.w r2, r2, r5
+    str r2, [r0, #-4]
+    usub16 r2, r4, r2
+    orr.w r3, r3, r2
+    subs.w r6, r6, #1
+    bne.w .L7
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(decode), . - NAMESPACE(decode)
 
 // Adds the product of two chunks of transforms.
@@ -583,6 +957,7 @@ NAMESPACE(decode):
     .global NAMESPACE(ntt_multiply_add)
     .type NAMESPACE(ntt_multiply_add), %function
 NAMESPACE(ntt_multiply_add):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -776,6 +1151,205 @@ NAMESPACE(ntt_multiply_add):
     bne.w .L8
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #16
+    .cfi_def_cfa_offset 52
+    movw r4, #4095
+    movt r4, #4095
+    movw r5, #64183
+    movw r6, #62209
+    movt r6, #27560
+    movw r7, #3329
+    movw r8, #2
+    str.w r8, [sp, #0]
+    // 2 times
+.L8:
+    ldr r8, [r3], #16
+    ldr.w r9, [r0, #0]
+    ldr r10, [r1], #32
+    ldr r11, [r2], #24
+    pkhbt r12, r11, r11, lsl #4
+    and.w r12, r12, r4
+    smulbb lr, r9, r5
+    smuadx r9, r9, r5
+    smlabb lr, r10, r12, lr
+    str.w r3, [sp, #4]
+    smultt r3, r10, r12
+    smladx r9, r10, r12, r9
+    mul r10, r3, r6
+    smmulr r10, r10, r7
+    smlabb r10, r10, r8, lr
+    mul r10, r10, r6
+    smmulr r10, r10, r7
+    mul r9, r9, r6
+    smmulr r9, r9, r7
+    pkhbt r9, r10, r9, lsl #16
+    ldr.w r10, [r0, #4]
+    ldr r12, [r1, #-28]
+    ldr lr, [r2, #-20]
+    str r9, [r0], #32
+    lsr.w r9, r11, #24
+    orr.w r9, r9, lr, lsl #8
+    pkhbt r9, r9, lr, lsl #12
+    and.w r9, r9, r4
+    smulbb r11, r10, r5
+    smuadx r10, r10, r5
+    smlabb r11, r12, r9, r11
+    smultt r3, r12, r9
+    smladx r9, r12, r9, r10
+    mul r10, r3, r6
+    smmulr r10, r10, r7
+    smlabt r8, r10, r8, r11
+    mul r8, r8, r6
+    smmulr r8, r8, r7
+    mul r9, r9, r6
+    smmulr r9, r9, r7
+    pkhbt r8, r8, r9, lsl #16
+    ldr.w r3, [sp, #4]
+    ldr r9, [r3, #-12]
+    ldr r10, [r0, #-24]
+    ldr r11, [r1, #-24]
+    ldr r12, [r2, #-16]
+    str r8, [r0, #-28]
+    lsr.w r8, lr, #16
+    lsr.w lr, lr, #12
+    orr.w lr, lr, r12, lsl #20
+    pkhbt r8, r8, lr, lsl #0
+    and.w r8, r8, r4
+    smulbb lr, r10, r5
+    smuadx r10, r10, r5
+    smlabb lr, r11, r8, lr
+    str.w r2, [sp, #8]
+    smultt r2, r11, r8
+    smladx r8, r11, r8, r10
+    mul r10, r2, r6
+    smmulr r10, r10, r7
+    smlabb r10, r10, r9, lr
+    mul r10, r10, r6
+    smmulr r10, r10, r7
+    mul r8, r8, r6
+    smmulr r8, r8, r7
+    pkhbt r8, r10, r8, lsl #16
+    ldr r10, [r0, #-20]
+    ldr r11, [r1, #-20]
+    str r8, [r0, #-24]
+    lsr.w r8, r12, #8
+    lsr.w r12, r12, #4
+    pkhbt r8, r8, r12, lsl #0
+    and.w r8, r8, r4
+    smulbb r12, r10, r5
+    smuadx r10, r10, r5
+    smlabb r12, r11, r8, r12
+    smultt lr, r11, r8
+    smladx r8, r11, r8, r10
+    mul r10, lr, r6
+    smmulr r10, r10, r7
+    smlabt r9, r10, r9, r12
+    mul r9, r9, r6
+    smmulr r9, r9, r7
+    mul r8, r8, r6
+    smmulr r8, r8, r7
+    pkhbt r8, r9, r8, lsl #16
+    ldr r9, [r3, #-8]
+    ldr r10, [r0, #-16]
+    ldr r11, [r1, #-16]
+    ldr.w r2, [sp, #8]
+    ldr r12, [r2, #-12]
+    str r8, [r0, #-20]
+    pkhbt r8, r12, r12, lsl #4
+    and.w r8, r8, r4
+    smulbb lr, r10, r5
+    smuadx r10, r10, r5
+    smlabb lr, r11, r8, lr
+    smultt r3, r11, r8
+    smladx r8, r11, r8, r10
+    mul r10, r3, r6
+    smmulr r10, r10, r7
+    smlabb r10, r10, r9, lr
+    mul r10, r10, r6
+    smmulr r10, r10, r7
+    mul r8, r8, r6
+    smmulr r8, r8, r7
+    pkhbt r8, r10, r8, lsl #16
+    ldr r10, [r0, #-12]
+    ldr r11, [r1, #-12]
+    ldr lr, [r2, #-8]
+    str r8, [r0, #-16]
+    lsr.w r8, r12, #24
+    orr.w r8, r8, lr, lsl #8
+    pkhbt r8, r8, lr, lsl #12
+    and.w r8, r8, r4
+    smulbb r12, r10, r5
+    smuadx r10, r10, r5
+    smlabb r12, r11, r8, r12
+    smultt r3, r11, r8
+    smladx r8, r11, r8, r10
+    mul r10, r3, r6
+    smmulr r10, r10, r7
+    smlabt r9, r10, r9, r12
+    mul r9, r9, r6
+    smmulr r9, r9, r7
+    mul r8, r8, r6
+    smmulr r8, r8, r7
+    pkhbt r8, r9, r8, lsl #16
+    ldr.w r3, [sp, #4]
+    ldr r9, [r3, #-4]
+    ldr r10, [r0, #-8]
+    ldr r11, [r1, #-8]
+    ldr r12, [r2, #-4]
+    str r8, [r0, #-12]
+    lsr.w r8, lr, #16
+    lsr.w lr, lr, #12
+    orr.w lr, lr, r12, lsl #20
+    pkhbt r8, r8, lr, lsl #0
+    and.w r8, r8, r4
+    smulbb lr, r10, r5
+    smuadx r10, r10, r5
+    smlabb lr, r11, r8, lr
+    smultt r2, r11, r8
+    smladx r8, r11, r8, r10
+    mul r10, r2, r6
+    smmulr r10, r10, r7
+    smlabb r10, r10, r9, lr
+    mul r10, r10, r6
+    smmulr r10, r10, r7
+    mul r8, r8, r6
+    smmulr r8, r8, r7
+    pkhbt r8, r10, r8, lsl #16
+    ldr r10, [r0, #-4]
+    ldr r11, [r1, #-4]
+    str r8, [r0, #-8]
+    lsr.w r8, r12, #8
+    lsr.w r12, r12, #4
+    pkhbt r8, r8, r12, lsl #0
+    and.w r8, r8, r4
+    smulbb r12, r10, r5
+    smuadx r10, r10, r5
+    smlabb r12, r11, r8, r12
+    smultt lr, r11, r8
+    smladx r8, r11, r8, r10
+    mul r10, lr, r6
+    smmulr r10, r10, r7
+    smlabt r9, r10, r9, r12
+    mul r9, r9, r6
+    smmulr r9, r9, r7
+    mul r8, r8, r6
+    smmulr r8, r8, r7
+    pkhbt r8, r9, r8, lsl #16
+    str r8, [r0, #-4]
+    ldr.w r8, [sp, #0]
+    subs.w r8, r8, #1
+    str.w r8, [sp, #0]
+    ldr.w r2, [sp, #8]
+    bne.w .L8
+    add.w sp, sp, #16
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_multiply_add), . - NAMESPACE(ntt_multiply_add)
 
 // The inverse NTT (algorithm 10) of a sum of products, in place.
@@ -785,6 +1359,7 @@ NAMESPACE(ntt_multiply_add):
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1043,6 +1618,270 @@ NAMESPACE(ntt_inverse):
     bne.w .L12
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r1, #14922
+    movt r1, #31498
+    movw r2, #3329
+    movw r3, #2
+    movw r4, #29864
+    movt r4, #787
+    movw r5, #7067
+    movt r5, #14745
+    movw r6, #16
+    str.w r5, [sp, #0]
+    str.w r6, [sp, #4]
+    // 16 times: inverse layers 7 to 5
+.L9:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #8]
+    ldr.w r8, [r0, #12]
+    ldr.w r9, [r0, #16]
+    ldr.w r10, [r0, #20]
+    ldr.w r11, [r0, #24]
+    ldr.w r12, [r0, #28]
+    uadd16 lr, r5, r6
+    usub16 r5, r5, r6
+    uadd16 r6, r7, r8
+    usub16 r7, r7, r8
+    uadd16 r8, r9, r10
+    usub16 r9, r9, r10
+    uadd16 r10, r11, r12
+    usub16 r11, r11, r12
+    uadd16 r12, lr, r6
+    usub16 r6, lr, r6
+    uadd16 lr, r8, r10
+    usub16 r8, r8, r10
+    smlawb r10, r1, r7, r3
+    smlawt r7, r1, r7, r3
+    smulwb r10, r2, r10
+    smulwb r7, r2, r7
+    pkhbt r7, r10, r7, lsl #16
+    uadd16 r10, r5, r7
+    usub16 r5, r5, r7
+    smlawb r7, r1, r11, r3
+    smlawt r11, r1, r11, r3
+    smulwb r7, r2, r7
+    smulwb r11, r2, r11
+    pkhbt r7, r7, r11, lsl #16
+    uadd16 r11, r9, r7
+    usub16 r7, r9, r7
+    uadd16 r9, r12, lr
+    str r9, [r0], #32
+    usub16 r9, r12, lr
+    str r9, [r0, #-16]
+    smlawb r9, r4, r11, r3
+    smlawt r11, r4, r11, r3
+    smulwb r9, r2, r9
+    smulwb r11, r2, r11
+    pkhbt r9, r9, r11, lsl #16
+    uadd16 r11, r10, r9
+    str r11, [r0, #-28]
+    usub16 r9, r10, r9
+    str r9, [r0, #-12]
+    smlawb r9, r1, r8, r3
+    smlawt r8, r1, r8, r3
+    smulwb r9, r2, r9
+    smulwb r8, r2, r8
+    pkhbt r8, r9, r8, lsl #16
+    uadd16 r9, r6, r8
+    str r9, [r0, #-24]
+    usub16 r6, r6, r8
+    str r6, [r0, #-8]
+    ldr.w r6, [sp, #0]
+    smlawb r8, r6, r7, r3
+    smlawt r7, r6, r7, r3
+    smulwb r8, r2, r8
+    smulwb r7, r2, r7
+    pkhbt r7, r8, r7, lsl #16
+    uadd16 r8, r5, r7
+    str r8, [r0, #-20]
+    usub16 r5, r5, r7
+    str r5, [r0, #-4]
+    ldr.w r5, [sp, #4]
+    subs.w r5, r5, #1
+    str.w r5, [sp, #4]
+    bne.w .L9
+    movw r1, #3329
+    movw r2, #2
+    movw r3, #:lower16:ntt_inverse_table0
+    movt r3, #:upper16:ntt_inverse_table0
+    subw r0, r0, #512
+    movw r4, #8
+    // 8 times: inverse layers 4 to 3
+.L10:
+    ldr.w r5, [r3, #0]
+    ldr.w r6, [r3, #4]
+    ldr.w r7, [r3, #8]
+    movw r8, #2
+    str.w r3, [sp, #0]
+    str.w r4, [sp, #4]
+    // 2 times: inverse layers 4 to 3
+.L11:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #32]
+    ldr.w r9, [r0, #64]
+    ldr.w r10, [r0, #96]
+    ldr.w r11, [r0, #128]
+    ldr.w r12, [r0, #160]
+    smlawb lr, r5, r4, r2
+    smlawt r4, r5, r4, r2
+    smulwb lr, r1, lr
+    smulwb r4, r1, r4
+    pkhbt r4, lr, r4, lsl #16
+    uadd16 lr, r3, r4
+    usub16 r3, r3, r4
+    smlawb r4, r5, r10, r2
+    smlawt r10, r5, r10, r2
+    smulwb r4, r1, r4
+    smulwb r10, r1, r10
+    pkhbt r4, r4, r10, lsl #16
+    uadd16 r10, r9, r4
+    usub16 r4, r9, r4
+    smlawb r9, r6, r10, r2
+    smlawt r10, r6, r10, r2
+    smulwb r9, r1, r9
+    smulwb r10, r1, r10
+    pkhbt r9, r9, r10, lsl #16
+    uadd16 r10, lr, r9
+    str.w r10, [r0, #0]
+    usub16 r9, lr, r9
+    str.w r9, [r0, #64]
+    smlawb r9, r7, r4, r2
+    smlawt r4, r7, r4, r2
+    smulwb r9, r1, r9
+    smulwb r4, r1, r4
+    pkhbt r4, r9, r4, lsl #16
+    uadd16 r9, r3, r4
+    str.w r9, [r0, #32]
+    usub16 r3, r3, r4
+    ldr.w r4, [r0, #192]
+    ldr.w r9, [r0, #224]
+    str.w r3, [r0, #96]
+    smlawb r3, r5, r12, r2
+    smlawt r10, r5, r12, r2
+    smulwb r3, r1, r3
+    smulwb r10, r1, r10
+    pkhbt r3, r3, r10, lsl #16
+    uadd16 r10, r11, r3
+    usub16 r3, r11, r3
+    smlawb r11, r5, r9, r2
+    smlawt r9, r5, r9, r2
+    smulwb r11, r1, r11
+    smulwb r9, r1, r9
+    pkhbt r9, r11, r9, lsl #16
+    uadd16 r11, r4, r9
+    usub16 r4, r4, r9
+    smlawb r9, r6, r11, r2
+    smlawt r11, r6, r11, r2
+    smulwb r9, r1, r9
+    smulwb r11, r1, r11
+    pkhbt r9, r9, r11, lsl #16
+    uadd16 r11, r10, r9
+    str.w r11, [r0, #128]
+    usub16 r9, r10, r9
+    str.w r9, [r0, #192]
+    smlawb r9, r7, r4, r2
+    smlawt r4, r7, r4, r2
+    smulwb r9, r1, r9
+    smulwb r4, r1, r4
+    pkhbt r4, r9, r4, lsl #16
+    uadd16 r9, r3, r4
+    str.w r9, [r0, #160]
+    usub16 r3, r3, r4
+    str.w r3, [r0, #224]
+    addw r0, r0, #256
+    subs.w r8, r8, #1
+    bne.w .L11
+    subw r0, r0, #508
+    ldr.w r3, [sp, #0]
+    addw r3, r3, #12
+    ldr.w r4, [sp, #4]
+    subs.w r4, r4, #1
+    bne.w .L10
+    movw r1, #3329
+    movw r2, #2
+    movw r3, #:lower16:ntt_inverse_table1
+    movt r3, #:upper16:ntt_inverse_table1
+    subw r0, r0, #32
+    movw r4, #32
+    // 32 times: inverse layers 2 to 1
+.L12:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #128]
+    ldr.w r7, [r0, #256]
+    ldr.w r8, [r0, #384]
+    ldr r9, [r3], #28
+    ldr r10, [r3, #-24]
+    ldr r11, [r3, #-20]
+    ldr r12, [r3, #-16]
+    smlawb lr, r9, r6, r2
+    smlawt r6, r9, r6, r2
+    smulwb lr, r1, lr
+    smulwb r6, r1, r6
+    pkhbt r6, lr, r6, lsl #16
+    uadd16 lr, r5, r6
+    usub16 r5, r5, r6
+    smlawb r6, r9, r8, r2
+    smlawt r8, r9, r8, r2
+    smulwb r6, r1, r6
+    smulwb r8, r1, r8
+    pkhbt r6, r6, r8, lsl #16
+    uadd16 r8, r7, r6
+    usub16 r6, r7, r6
+    smlawb r7, r10, r8, r2
+    smlawt r8, r10, r8, r2
+    smulwb r7, r1, r7
+    smulwb r8, r1, r8
+    pkhbt r7, r7, r8, lsl #16
+    uadd16 r8, lr, r7
+    usub16 r7, lr, r7
+    smlawb r9, r11, r6, r2
+    smlawt r6, r11, r6, r2
+    smulwb r9, r1, r9
+    smulwb r6, r1, r6
+    pkhbt r6, r9, r6, lsl #16
+    uadd16 r9, r5, r6
+    usub16 r5, r5, r6
+    smlawb r6, r12, r8, r2
+    smlawt r8, r12, r8, r2
+    smulwb r6, r1, r6
+    smulwb r8, r1, r8
+    pkhbt r6, r6, r8, lsl #16
+    ldr r8, [r3, #-12]
+    ldr r10, [r3, #-8]
+    ldr r11, [r3, #-4]
+    smlawb r12, r8, r9, r2
+    smlawt r8, r8, r9, r2
+    smulwb r9, r1, r12
+    smulwb r8, r1, r8
+    pkhbt r8, r9, r8, lsl #16
+    smlawb r9, r10, r7, r2
+    smlawt r7, r10, r7, r2
+    smulwb r9, r1, r9
+    smulwb r7, r1, r7
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [r0, #256]
+    str.w r8, [r0, #128]
+    str r6, [r0], #4
+    smlawb r6, r11, r5, r2
+    smlawt r5, r11, r5, r2
+    smulwb r6, r1, r6
+    smulwb r5, r1, r5
+    pkhbt r5, r6, r5, lsl #16
+    str.w r5, [r0, #380]
+    subs.w r4, r4, #1
+    bne.w .L12
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.

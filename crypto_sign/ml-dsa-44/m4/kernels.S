@@ -6,8 +6,8 @@
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
-#ifndef __ARM_FP
-#error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+#ifndef __ARM_FEATURE_DSP
+#error "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
 #endif
 
 // BitUnpack (algorithm 19), giving one polynomial of s1.
@@ -670,6 +670,7 @@ NAMESPACE(unpack_response):
     .global NAMESPACE(unpack_candidates)
     .type NAMESPACE(unpack_candidates), %function
 NAMESPACE(unpack_candidates):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -733,6 +734,75 @@ NAMESPACE(unpack_candidates):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #57345
+    movt r4, #127
+    movw r5, #0
+    movw r6, #32
+    str.w r2, [sp, #0]
+    // 32 times
+.L6:
+    ldr r2, [r1], #24
+    ldr r7, [r1, #-20]
+    ldr r8, [r1, #-16]
+    ldr r9, [r1, #-12]
+    ldr r10, [r1, #-8]
+    ldr r11, [r1, #-4]
+    ubfx r12, r2, #0, #23
+    str r12, [r0], #32
+    subs.w r12, r12, r4
+    adc.w r3, r3, r5
+    lsr.w r2, r2, #24
+    orr.w r2, r2, r7, lsl #8
+    ubfx r2, r2, #0, #23
+    str r2, [r0, #-28]
+    subs.w r2, r2, r4
+    adc.w r3, r3, r5
+    lsr.w r2, r7, #16
+    orr.w r2, r2, r8, lsl #16
+    ubfx r2, r2, #0, #23
+    str r2, [r0, #-24]
+    subs.w r2, r2, r4
+    adc.w r3, r3, r5
+    ubfx r2, r8, #8, #23
+    str r2, [r0, #-20]
+    subs.w r2, r2, r4
+    adc.w r3, r3, r5
+    ubfx r2, r9, #0, #23
+    str r2, [r0, #-16]
+    subs.w r2, r2, r4
+    adc.w r3, r3, r5
+    lsr.w r2, r9, #24
+    orr.w r2, r2, r10, lsl #8
+    ubfx r2, r2, #0, #23
+    str r2, [r0, #-12]
+    subs.w r2, r2, r4
+    adc.w r3, r3, r5
+    lsr.w r2, r10, #16
+    orr.w r2, r2, r11, lsl #16
+    ubfx r2, r2, #0, #23
+    str r2, [r0, #-8]
+    subs.w r2, r2, r4
+    adc.w r3, r3, r5
+    ubfx r2, r11, #8, #23
+    str r2, [r0, #-4]
+    subs.w r2, r2, r4
+    adc.w r3, r3, r5
+    subs.w r6, r6, #1
+    bne.w .L6
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(unpack_candidates), . - NAMESPACE(unpack_candidates)
 
 // NTT (FIPS 204, algorithm 41), in place.
@@ -742,6 +812,7 @@ NAMESPACE(unpack_candidates):
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1259,6 +1330,529 @@ NAMESPACE(ntt_forward):
     bne.w .L9
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #64
+    .cfi_def_cfa_offset 100
+    movw r1, #47881
+    movt r1, #37600
+    movw r2, #8327
+    movt r2, #202
+    movw r3, #57345
+    movt r3, #127
+    movw r4, #36606
+    movt r4, #29447
+    movw r5, #6181
+    movt r5, #45134
+    movw r6, #57788
+    movt r6, #40499
+    movw r7, #22407
+    movt r7, #1854
+    movw r8, #57064
+    movt r8, #42984
+    movw r9, #16191
+    movt r9, #59452
+    movw r10, #35581
+    movt r10, #29415
+    movw r11, #4004
+    movt r11, #61478
+    movw r12, #24280
+    movt r12, #40936
+    movw lr, #40733
+    movt lr, #58683
+    str.w r0, [sp, #0]
+    movw r0, #25052
+    movt r0, #40500
+    str.w r1, [sp, #4]
+    movw r1, #55257
+    movt r1, #3647
+    str.w r2, [sp, #8]
+    movw r2, #16
+    str.w r5, [sp, #12]
+    str.w r6, [sp, #16]
+    str.w r7, [sp, #20]
+    str.w r8, [sp, #24]
+    str.w r9, [sp, #28]
+    str.w r10, [sp, #32]
+    str.w r11, [sp, #36]
+    str.w r12, [sp, #40]
+    str.w lr, [sp, #44]
+    str.w r0, [sp, #48]
+    str.w r1, [sp, #52]
+    str.w r2, [sp, #56]
+    ldr.w r0, [sp, #0]
+    ldr.w r1, [sp, #4]
+    ldr.w r2, [sp, #8]
+    // 16 times: layers 1 to 3
+.L7:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #128]
+    ldr.w r7, [r0, #256]
+    ldr.w r8, [r0, #384]
+    ldr.w r9, [r0, #512]
+    ldr.w r10, [r0, #640]
+    ldr.w r11, [r0, #768]
+    ldr.w r12, [r0, #896]
+    mul lr, r9, r1
+    smmlar lr, r9, r2, lr
+    smmlar r9, lr, r3, r5
+    rsb.w r5, r9, r5, lsl #1
+    mul lr, r10, r1
+    smmlar lr, r10, r2, lr
+    smmlar r10, lr, r3, r6
+    rsb.w r6, r10, r6, lsl #1
+    mul lr, r11, r1
+    smmlar lr, r11, r2, lr
+    smmlar r11, lr, r3, r7
+    rsb.w r7, r11, r7, lsl #1
+    mul lr, r12, r1
+    smmlar lr, r12, r2, lr
+    smmlar r12, lr, r3, r8
+    rsb.w r8, r12, r8, lsl #1
+    mul lr, r11, r4
+    ldr.w r2, [sp, #12]
+    smmlar lr, r11, r2, lr
+    smmlar r11, lr, r3, r9
+    rsb.w r9, r11, r9, lsl #1
+    mul lr, r12, r4
+    smmlar lr, r12, r2, lr
+    smmlar r12, lr, r3, r10
+    rsb.w r10, r12, r10, lsl #1
+    ldr.w lr, [sp, #16]
+    mul lr, r12, lr
+    ldr.w r2, [sp, #20]
+    smmlar lr, r12, r2, lr
+    smmlar r12, lr, r3, r11
+    str r12, [r0], #8
+    rsb.w r11, r12, r11, lsl #1
+    str.w r11, [r0, #120]
+    ldr.w r11, [sp, #24]
+    mul r12, r10, r11
+    ldr.w lr, [sp, #28]
+    smmlar r12, r10, lr, r12
+    smmlar r10, r12, r3, r9
+    str.w r10, [r0, #248]
+    rsb.w r9, r10, r9, lsl #1
+    str.w r9, [r0, #376]
+    ldr.w r9, [sp, #32]
+    mul r10, r7, r9
+    ldr.w r12, [sp, #36]
+    smmlar r10, r7, r12, r10
+    smmlar r7, r10, r3, r5
+    rsb.w r5, r7, r5, lsl #1
+    mul r10, r8, r9
+    smmlar r10, r8, r12, r10
+    smmlar r8, r10, r3, r6
+    rsb.w r6, r8, r6, lsl #1
+    ldr.w r10, [sp, #40]
+    mul r10, r8, r10
+    ldr.w r12, [sp, #44]
+    smmlar r10, r8, r12, r10
+    smmlar r8, r10, r3, r7
+    str.w r8, [r0, #504]
+    rsb.w r7, r8, r7, lsl #1
+    str.w r7, [r0, #632]
+    ldr.w r7, [sp, #48]
+    mul r8, r6, r7
+    ldr.w r10, [sp, #52]
+    smmlar r8, r6, r10, r8
+    smmlar r6, r8, r3, r5
+    str.w r6, [r0, #760]
+    rsb.w r5, r6, r5, lsl #1
+    ldr r6, [r0, #-4]
+    ldr.w r8, [r0, #124]
+    ldr.w r10, [r0, #252]
+    ldr.w r7, [r0, #380]
+    ldr.w r12, [r0, #508]
+    ldr.w r9, [r0, #636]
+    ldr.w lr, [r0, #764]
+    ldr.w r11, [r0, #892]
+    str.w r5, [r0, #888]
+    mul r5, r12, r1
+    str.w r0, [sp, #0]
+    ldr.w r0, [sp, #8]
+    smmlar r5, r12, r0, r5
+    smmlar r5, r5, r3, r6
+    rsb.w r6, r5, r6, lsl #1
+    mul r12, r9, r1
+    smmlar r12, r9, r0, r12
+    smmlar r9, r12, r3, r8
+    rsb.w r8, r9, r8, lsl #1
+    mul r12, lr, r1
+    smmlar r12, lr, r0, r12
+    smmlar r12, r12, r3, r10
+    rsb.w r10, r12, r10, lsl #1
+    mul lr, r11, r1
+    smmlar lr, r11, r0, lr
+    smmlar r11, lr, r3, r7
+    rsb.w r7, r11, r7, lsl #1
+    mul lr, r12, r4
+    ldr.w r1, [sp, #12]
+    smmlar lr, r12, r1, lr
+    smmlar r12, lr, r3, r5
+    rsb.w r5, r12, r5, lsl #1
+    mul lr, r11, r4
+    smmlar lr, r11, r1, lr
+    smmlar r11, lr, r3, r9
+    rsb.w r9, r11, r9, lsl #1
+    ldr.w lr, [sp, #16]
+    mul r1, r11, lr
+    smmlar r1, r11, r2, r1
+    smmlar r11, r1, r3, r12
+    ldr.w r1, [sp, #0]
+    str r11, [r1, #-4]
+    rsb.w r11, r11, r12, lsl #1
+    str.w r11, [r1, #124]
+    ldr.w r11, [sp, #24]
+    mul r12, r9, r11
+    ldr.w r2, [sp, #28]
+    smmlar r12, r9, r2, r12
+    smmlar r9, r12, r3, r5
+    str.w r9, [r1, #252]
+    rsb.w r5, r9, r5, lsl #1
+    str.w r5, [r1, #380]
+    ldr.w r5, [sp, #32]
+    mul r9, r10, r5
+    ldr.w r12, [sp, #36]
+    smmlar r9, r10, r12, r9
+    smmlar r9, r9, r3, r6
+    rsb.w r6, r9, r6, lsl #1
+    mul r10, r7, r5
+    smmlar r10, r7, r12, r10
+    smmlar r7, r10, r3, r8
+    rsb.w r8, r7, r8, lsl #1
+    ldr.w r10, [sp, #40]
+    mul lr, r7, r10
+    ldr.w r11, [sp, #44]
+    smmlar lr, r7, r11, lr
+    smmlar r7, lr, r3, r9
+    str.w r7, [r1, #508]
+    rsb.w r7, r7, r9, lsl #1
+    str.w r7, [r1, #636]
+    ldr.w r7, [sp, #48]
+    mul r9, r8, r7
+    ldr.w lr, [sp, #52]
+    smmlar r9, r8, lr, r9
+    smmlar r8, r9, r3, r6
+    str.w r8, [r1, #764]
+    rsb.w r6, r8, r6, lsl #1
+    str.w r6, [r1, #892]
+    ldr.w r6, [sp, #56]
+    subs.w r6, r6, #1
+    str.w r6, [sp, #56]
+    ldr.w r0, [sp, #0]
+    ldr.w r1, [sp, #4]
+    ldr.w r2, [sp, #8]
+    bne.w .L7
+    movw r1, #57345
+    movt r1, #127
+    movw r2, #:lower16:ntt_forward_table0
+    movt r2, #:upper16:ntt_forward_table0
+    subw r0, r0, #128
+    movw r3, #8
+    str.w r3, [sp, #4]
+    // 8 times: layers 4 to 5
+.L8:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #32]
+    ldr.w r5, [r0, #64]
+    ldr.w r6, [r0, #96]
+    ldr r7, [r2], #24
+    ldr r8, [r2, #-20]
+    ldr r9, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r11, [r2, #-8]
+    ldr r12, [r2, #-4]
+    mul lr, r5, r7
+    smmlar lr, r5, r8, lr
+    smmlar r5, lr, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul lr, r6, r7
+    smmlar lr, r6, r8, lr
+    smmlar r6, lr, r1, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r5
+    str r6, [r0], #128
+    rsb.w r5, r6, r5, lsl #1
+    str r5, [r0, #-96]
+    mul r5, r4, r11
+    smmlar r5, r4, r12, r5
+    smmlar r4, r5, r1, r3
+    str r4, [r0, #-64]
+    rsb.w r3, r4, r3, lsl #1
+    ldr r4, [r0, #-124]
+    ldr r5, [r0, #-92]
+    ldr r6, [r0, #-60]
+    ldr lr, [r0, #-28]
+    str r3, [r0, #-32]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-124]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-92]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-60]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-120]
+    ldr r5, [r0, #-88]
+    ldr r6, [r0, #-56]
+    ldr lr, [r0, #-24]
+    str r3, [r0, #-28]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-120]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-88]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-56]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-116]
+    ldr r5, [r0, #-84]
+    ldr r6, [r0, #-52]
+    ldr lr, [r0, #-20]
+    str r3, [r0, #-24]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-116]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-84]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-52]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-112]
+    ldr r5, [r0, #-80]
+    ldr r6, [r0, #-48]
+    ldr lr, [r0, #-16]
+    str r3, [r0, #-20]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-112]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-80]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-48]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-108]
+    ldr r5, [r0, #-76]
+    ldr r6, [r0, #-44]
+    ldr lr, [r0, #-12]
+    str r3, [r0, #-16]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-108]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-76]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-44]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-104]
+    ldr r5, [r0, #-72]
+    ldr r6, [r0, #-40]
+    ldr lr, [r0, #-8]
+    str r3, [r0, #-12]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-104]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-72]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-40]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-100]
+    ldr r5, [r0, #-68]
+    ldr r6, [r0, #-36]
+    ldr lr, [r0, #-4]
+    str r3, [r0, #-8]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul r7, r6, r9
+    smmlar r7, r6, r10, r7
+    smmlar r6, r7, r1, r3
+    str r6, [r0, #-100]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-68]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-36]
+    rsb.w r3, r3, r4, lsl #1
+    str r3, [r0, #-4]
+    ldr.w r3, [sp, #4]
+    subs.w r3, r3, #1
+    str.w r3, [sp, #4]
+    bne.w .L8
+    movw r1, #57345
+    movt r1, #127
+    movw r2, #:lower16:ntt_forward_table1
+    movt r2, #:upper16:ntt_forward_table1
+    subw r0, r0, #1024
+    movw r3, #32
+    str.w r3, [sp, #4]
+    // 32 times: layers 6 to 8
+.L9:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #4]
+    ldr.w r5, [r0, #8]
+    ldr.w r6, [r0, #12]
+    ldr.w r7, [r0, #16]
+    ldr.w r8, [r0, #20]
+    ldr.w r9, [r0, #24]
+    ldr.w r10, [r0, #28]
+    ldr r11, [r2], #56
+    ldr r12, [r2, #-52]
+    mul lr, r7, r11
+    smmlar lr, r7, r12, lr
+    smmlar r7, lr, r1, r3
+    rsb.w r3, r7, r3, lsl #1
+    mul lr, r8, r11
+    smmlar lr, r8, r12, lr
+    smmlar r8, lr, r1, r4
+    rsb.w r4, r8, r4, lsl #1
+    mul lr, r9, r11
+    smmlar lr, r9, r12, lr
+    smmlar r9, lr, r1, r5
+    rsb.w r5, r9, r5, lsl #1
+    mul r11, r10, r11
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r1, r6
+    rsb.w r6, r10, r6, lsl #1
+    ldr r11, [r2, #-48]
+    ldr r12, [r2, #-44]
+    mul lr, r9, r11
+    smmlar lr, r9, r12, lr
+    smmlar r9, lr, r1, r7
+    rsb.w r7, r9, r7, lsl #1
+    mul r11, r10, r11
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r1, r8
+    rsb.w r8, r10, r8, lsl #1
+    ldr r11, [r2, #-40]
+    ldr r12, [r2, #-36]
+    ldr lr, [r2, #-32]
+    mul r11, r10, r11
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r1, r9
+    str r10, [r0], #32
+    rsb.w r9, r10, r9, lsl #1
+    ldr r10, [r2, #-28]
+    ldr r11, [r2, #-24]
+    ldr r12, [r2, #-20]
+    str r9, [r0, #-28]
+    mul r9, r8, lr
+    smmlar r9, r8, r10, r9
+    smmlar r8, r9, r1, r7
+    str r8, [r0, #-24]
+    rsb.w r7, r8, r7, lsl #1
+    str r7, [r0, #-20]
+    mul r7, r5, r11
+    smmlar r7, r5, r12, r7
+    smmlar r5, r7, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul r7, r6, r11
+    smmlar r7, r6, r12, r7
+    smmlar r6, r7, r1, r4
+    rsb.w r4, r6, r4, lsl #1
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    mul r7, r6, r7
+    smmlar r7, r6, r8, r7
+    smmlar r6, r7, r1, r5
+    str r6, [r0, #-16]
+    rsb.w r5, r6, r5, lsl #1
+    str r5, [r0, #-12]
+    mul r5, r4, r9
+    smmlar r5, r4, r10, r5
+    smmlar r4, r5, r1, r3
+    str r4, [r0, #-8]
+    rsb.w r3, r4, r3, lsl #1
+    str r3, [r0, #-4]
+    ldr.w r3, [sp, #4]
+    subs.w r3, r3, #1
+    str.w r3, [sp, #4]
+    bne.w .L9
+    add.w sp, sp, #64
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -1591,6 +2185,7 @@ NAMESPACE(ntt_inner_product):
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1980,6 +2575,401 @@ NAMESPACE(ntt_inverse):
     bne.w .L16
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #16
+    .cfi_def_cfa_offset 52
+    movw r1, #17655
+    movt r1, #27935
+    movw r2, #57209
+    movt r2, #65333
+    movw r3, #57345
+    movt r3, #127
+    movw r4, #29955
+    movt r4, #36120
+    movw r5, #61532
+    movt r5, #4057
+    movw r6, #28930
+    movt r6, #36088
+    movw r7, #59355
+    movt r7, #20401
+    movw r8, #16
+    str.w r5, [sp, #0]
+    str.w r6, [sp, #4]
+    str.w r7, [sp, #8]
+    str.w r8, [sp, #12]
+    // 16 times: inverse layers 8 to 6
+.L13:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #8]
+    ldr.w r8, [r0, #12]
+    ldr.w r9, [r0, #16]
+    ldr.w r10, [r0, #20]
+    ldr.w r11, [r0, #24]
+    ldr.w r12, [r0, #28]
+    add.w lr, r5, r6
+    sub.w r5, r5, r6
+    add.w r6, r7, r8
+    sub.w r7, r7, r8
+    add.w r8, r9, r10
+    sub.w r9, r9, r10
+    add.w r10, r11, r12
+    sub.w r11, r11, r12
+    add.w r12, lr, r6
+    sub.w r6, lr, r6
+    add.w lr, r8, r10
+    sub.w r8, r8, r10
+    mul r10, r7, r1
+    smmlar r10, r7, r2, r10
+    smmlar r7, r10, r3, r5
+    rsb.w r5, r7, r5, lsl #1
+    mul r10, r11, r1
+    smmlar r10, r11, r2, r10
+    smmlar r10, r10, r3, r9
+    rsb.w r9, r10, r9, lsl #1
+    add.w r11, r12, lr
+    str r11, [r0], #64
+    sub.w r11, r12, lr
+    str r11, [r0, #-48]
+    mul r11, r10, r4
+    ldr.w r12, [sp, #0]
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r3, r7
+    str r10, [r0, #-60]
+    rsb.w r7, r10, r7, lsl #1
+    str r7, [r0, #-44]
+    mul r7, r8, r1
+    smmlar r7, r8, r2, r7
+    smmlar r7, r7, r3, r6
+    str r7, [r0, #-56]
+    rsb.w r6, r7, r6, lsl #1
+    str r6, [r0, #-40]
+    ldr.w r6, [sp, #4]
+    mul r7, r9, r6
+    ldr.w r8, [sp, #8]
+    smmlar r7, r9, r8, r7
+    smmlar r7, r7, r3, r5
+    str r7, [r0, #-52]
+    rsb.w r5, r7, r5, lsl #1
+    ldr r7, [r0, #-32]
+    ldr r9, [r0, #-28]
+    ldr r10, [r0, #-24]
+    ldr r11, [r0, #-20]
+    ldr lr, [r0, #-16]
+    ldr r8, [r0, #-12]
+    ldr r6, [r0, #-8]
+    ldr r12, [r0, #-4]
+    str r5, [r0, #-36]
+    add.w r5, r7, r9
+    sub.w r7, r7, r9
+    add.w r9, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r8
+    sub.w r8, lr, r8
+    add.w lr, r6, r12
+    sub.w r6, r6, r12
+    add.w r12, r5, r9
+    sub.w r5, r5, r9
+    add.w r9, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r1
+    smmlar lr, r10, r2, lr
+    smmlar r10, lr, r3, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r6, r1
+    smmlar lr, r6, r2, lr
+    smmlar r6, lr, r3, r8
+    rsb.w r8, r6, r8, lsl #1
+    add.w lr, r12, r9
+    str lr, [r0, #-32]
+    sub.w r9, r12, r9
+    str r9, [r0, #-16]
+    mul r9, r6, r4
+    ldr.w r12, [sp, #0]
+    smmlar r9, r6, r12, r9
+    smmlar r6, r9, r3, r10
+    str r6, [r0, #-28]
+    rsb.w r6, r6, r10, lsl #1
+    str r6, [r0, #-12]
+    mul r6, r11, r1
+    smmlar r6, r11, r2, r6
+    smmlar r6, r6, r3, r5
+    str r6, [r0, #-24]
+    rsb.w r5, r6, r5, lsl #1
+    str r5, [r0, #-8]
+    ldr.w r5, [sp, #4]
+    mul r6, r8, r5
+    ldr.w r9, [sp, #8]
+    smmlar r6, r8, r9, r6
+    smmlar r6, r6, r3, r7
+    str r6, [r0, #-20]
+    rsb.w r6, r6, r7, lsl #1
+    str r6, [r0, #-4]
+    ldr.w r6, [sp, #12]
+    subs.w r6, r6, #1
+    str.w r6, [sp, #12]
+    bne.w .L13
+    movw r1, #57345
+    movt r1, #127
+    movw r2, #:lower16:ntt_inverse_table0
+    movt r2, #:upper16:ntt_inverse_table0
+    subw r0, r0, #1024
+    movw r3, #8
+    // 8 times: inverse layers 5 to 4
+.L14:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #20]
+    movw r10, #2
+    str.w r2, [sp, #0]
+    str.w r3, [sp, #4]
+    // 2 times: inverse layers 5 to 4
+.L15:
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #32]
+    ldr.w r11, [r0, #64]
+    ldr.w r12, [r0, #96]
+    mul lr, r3, r4
+    smmlar lr, r3, r5, lr
+    smmlar r3, lr, r1, r2
+    rsb.w r2, r3, r2, lsl #1
+    mul lr, r12, r4
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r3
+    str.w r12, [r0, #0]
+    rsb.w r3, r12, r3, lsl #1
+    str.w r3, [r0, #64]
+    mul r3, r11, r8
+    smmlar r3, r11, r9, r3
+    smmlar r3, r3, r1, r2
+    str.w r3, [r0, #32]
+    rsb.w r2, r3, r2, lsl #1
+    ldr.w r3, [r0, #128]
+    ldr.w r11, [r0, #160]
+    ldr.w r12, [r0, #192]
+    ldr.w lr, [r0, #224]
+    str.w r2, [r0, #96]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r1, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r1, r2
+    str.w r11, [r0, #128]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r0, #192]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #160]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r0, #256]
+    ldr.w r11, [r0, #288]
+    ldr.w r12, [r0, #320]
+    ldr.w lr, [r0, #352]
+    str.w r2, [r0, #224]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r1, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r1, r2
+    str.w r11, [r0, #256]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r0, #320]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #288]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r0, #384]
+    ldr.w r11, [r0, #416]
+    ldr.w r12, [r0, #448]
+    ldr.w lr, [r0, #480]
+    str.w r2, [r0, #352]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r1, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r1, r2
+    str.w r11, [r0, #384]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r0, #448]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #416]
+    rsb.w r2, r2, r3, lsl #1
+    str.w r2, [r0, #480]
+    addw r0, r0, #512
+    subs.w r10, r10, #1
+    bne.w .L15
+    subw r0, r0, #1020
+    ldr.w r2, [sp, #0]
+    addw r2, r2, #24
+    ldr.w r3, [sp, #4]
+    subs.w r3, r3, #1
+    bne.w .L14
+    movw r1, #57345
+    movt r1, #127
+    movw r2, #57343
+    movt r2, #64639
+    movw r3, #:lower16:ntt_inverse_table1
+    movt r3, #:upper16:ntt_inverse_table1
+    subw r0, r0, #32
+    movw r4, #32
+    str.w r2, [sp, #0]
+    str.w r4, [sp, #4]
+    // 32 times: inverse layers 3 to 1
+.L16:
+    ldr.w r2, [r0, #0]
+    ldr.w r4, [r0, #128]
+    ldr.w r5, [r0, #256]
+    ldr.w r6, [r0, #384]
+    ldr.w r7, [r0, #512]
+    ldr.w r8, [r0, #640]
+    ldr.w r9, [r0, #768]
+    ldr.w r10, [r0, #896]
+    ldr r11, [r3], #88
+    ldr r12, [r3, #-84]
+    mul lr, r4, r11
+    smmlar lr, r4, r12, lr
+    smmlar r4, lr, r1, r2
+    rsb.w r2, r4, r2, lsl #1
+    mul lr, r6, r11
+    smmlar lr, r6, r12, lr
+    smmlar r6, lr, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r8, r11
+    smmlar lr, r8, r12, lr
+    smmlar r8, lr, r1, r7
+    rsb.w r7, r8, r7, lsl #1
+    mul r11, r10, r11
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r1, r9
+    rsb.w r9, r10, r9, lsl #1
+    ldr r11, [r3, #-80]
+    ldr r12, [r3, #-76]
+    mul lr, r6, r11
+    smmlar lr, r6, r12, lr
+    smmlar r6, lr, r1, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul r11, r10, r11
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r1, r8
+    rsb.w r8, r10, r8, lsl #1
+    ldr r11, [r3, #-72]
+    ldr r12, [r3, #-68]
+    mul lr, r5, r11
+    smmlar lr, r5, r12, lr
+    smmlar r5, lr, r1, r2
+    rsb.w r2, r5, r2, lsl #1
+    mul r11, r9, r11
+    smmlar r11, r9, r12, r11
+    smmlar r9, r11, r1, r7
+    rsb.w r7, r9, r7, lsl #1
+    ldr r11, [r3, #-64]
+    ldr r12, [r3, #-60]
+    ldr lr, [r3, #-56]
+    mul r11, r10, r11
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r1, r6
+    rsb.w r6, r10, r6, lsl #1
+    ldr r11, [r3, #-52]
+    ldr r12, [r3, #-48]
+    mul lr, r9, lr
+    smmlar lr, r9, r11, lr
+    smmlar r9, lr, r1, r5
+    rsb.w r5, r9, r5, lsl #1
+    ldr r11, [r3, #-44]
+    ldr lr, [r3, #-40]
+    mul r12, r8, r12
+    smmlar r12, r8, r11, r12
+    smmlar r8, r12, r1, r4
+    rsb.w r4, r8, r4, lsl #1
+    ldr r11, [r3, #-36]
+    ldr r12, [r3, #-32]
+    mul lr, r7, lr
+    smmlar lr, r7, r11, lr
+    smmlar r7, lr, r1, r2
+    rsb.w r2, r7, r2, lsl #1
+    smull r10, r11, r10, r12
+    ldr.w r12, [sp, #0]
+    mul lr, r10, r12
+    smlal r10, r11, lr, r1
+    ldr r10, [r3, #-28]
+    ldr lr, [r3, #-24]
+    smull r9, r10, r9, r10
+    str.w r2, [sp, #8]
+    mul r2, r9, r12
+    smlal r9, r10, r2, r1
+    smull r2, r8, r8, lr
+    mul r9, r2, r12
+    smlal r2, r8, r9, r1
+    ldr r2, [r3, #-20]
+    ldr r9, [r3, #-16]
+    smull r2, r7, r7, r2
+    mul lr, r2, r12
+    smlal r2, r7, lr, r1
+    smull r2, r6, r6, r9
+    mul r9, r2, r12
+    smlal r2, r6, r9, r1
+    ldr r2, [r3, #-12]
+    ldr r9, [r3, #-8]
+    smull r2, r5, r5, r2
+    mul lr, r2, r12
+    smlal r2, r5, lr, r1
+    smull r2, r4, r4, r9
+    mul r9, r2, r12
+    smlal r2, r4, r9, r1
+    ldr r2, [r3, #-4]
+    str.w r4, [r0, #768]
+    str.w r5, [r0, #640]
+    str.w r6, [r0, #512]
+    str.w r7, [r0, #384]
+    str.w r8, [r0, #256]
+    str.w r10, [r0, #128]
+    str r11, [r0], #4
+    ldr.w r4, [sp, #8]
+    smull r2, r4, r4, r2
+    mul r5, r2, r12
+    smlal r2, r4, r5, r1
+    str.w r4, [r0, #892]
+    ldr.w r2, [sp, #4]
+    subs.w r2, r2, #1
+    str.w r2, [sp, #4]
+    bne.w .L16
+    add.w sp, sp, #16
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.
@@ -2100,6 +3090,7 @@ ntt_inverse_table1:
     .global NAMESPACE(power2round)
     .type NAMESPACE(power2round), %function
 NAMESPACE(power2round):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2548,6 +3539,460 @@ NAMESPACE(power2round):
     bne.w .L17
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r4, #2
+    movw r5, #57345
+    movt r5, #127
+    movw r6, #4095
+    movw r7, #8
+    str.w r7, [sp, #0]
+    // 8 times
+.L17:
+    ldr r7, [r2], #128
+    ldr r8, [r3], #12
+    ldr r9, [r2, #-124]
+    ldr r10, [r2, #-120]
+    ldr r11, [r2, #-116]
+    ubfx r12, r8, #0, #3
+    sub.w r7, r7, r12
+    add.w r7, r7, r4
+    and.w r12, r5, r7, asr #31
+    add.w r7, r7, r12
+    add.w r7, r7, r6
+    ubfx r12, r7, #13, #10
+    mvn.w r7, r7
+    ubfx r7, r7, #0, #13
+    ubfx lr, r8, #3, #3
+    sub.w r9, r9, lr
+    add.w r9, r9, r4
+    and.w lr, r5, r9, asr #31
+    add.w r9, r9, lr
+    add.w r9, r9, r6
+    ubfx lr, r9, #13, #10
+    orr.w r12, r12, lr, lsl #10
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #13
+    ubfx r9, r8, #6, #3
+    sub.w r9, r10, r9
+    add.w r9, r9, r4
+    and.w r10, r5, r9, asr #31
+    add.w r9, r9, r10
+    add.w r9, r9, r6
+    ubfx r10, r9, #13, #10
+    orr.w r10, r12, r10, lsl #20
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #26
+    str r7, [r1], #52
+    lsr.w r7, r9, #6
+    ubfx r9, r8, #9, #3
+    sub.w r9, r11, r9
+    add.w r9, r9, r4
+    and.w r11, r5, r9, asr #31
+    add.w r9, r9, r11
+    add.w r9, r9, r6
+    ubfx r11, r9, #13, #10
+    orr.w r10, r10, r11, lsl #30
+    str r10, [r0], #40
+    lsr.w r10, r11, #2
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #7
+    ldr r9, [r2, #-112]
+    ldr r11, [r2, #-108]
+    ldr r12, [r2, #-104]
+    ubfx lr, r8, #12, #3
+    sub.w r9, r9, lr
+    add.w r9, r9, r4
+    and.w lr, r5, r9, asr #31
+    add.w r9, r9, lr
+    add.w r9, r9, r6
+    ubfx lr, r9, #13, #10
+    orr.w r10, r10, lr, lsl #8
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #20
+    str r7, [r1, #-48]
+    lsr.w r7, r9, #12
+    ubfx r9, r8, #15, #3
+    sub.w r9, r11, r9
+    add.w r9, r9, r4
+    and.w r11, r5, r9, asr #31
+    add.w r9, r9, r11
+    add.w r9, r9, r6
+    ubfx r11, r9, #13, #10
+    orr.w r10, r10, r11, lsl #18
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #1
+    ubfx r9, r8, #18, #3
+    sub.w r9, r12, r9
+    add.w r9, r9, r4
+    and.w r11, r5, r9, asr #31
+    add.w r9, r9, r11
+    add.w r9, r9, r6
+    ubfx r11, r9, #13, #10
+    orr.w r10, r10, r11, lsl #28
+    str r10, [r0, #-36]
+    lsr.w r10, r11, #4
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #14
+    ldr r9, [r2, #-100]
+    ldr r11, [r2, #-96]
+    ldr r12, [r2, #-92]
+    ubfx lr, r8, #21, #3
+    sub.w r9, r9, lr
+    add.w r9, r9, r4
+    and.w lr, r5, r9, asr #31
+    add.w r9, r9, lr
+    add.w r9, r9, r6
+    ubfx lr, r9, #13, #10
+    orr.w r10, r10, lr, lsl #6
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #27
+    str r7, [r1, #-44]
+    lsr.w r7, r9, #5
+    ubfx r9, r8, #24, #3
+    sub.w r9, r11, r9
+    add.w r9, r9, r4
+    and.w r11, r5, r9, asr #31
+    add.w r9, r9, r11
+    add.w r9, r9, r6
+    ubfx r11, r9, #13, #10
+    orr.w r10, r10, r11, lsl #16
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #8
+    ubfx r9, r8, #27, #3
+    sub.w r9, r12, r9
+    add.w r9, r9, r4
+    and.w r11, r5, r9, asr #31
+    add.w r9, r9, r11
+    add.w r9, r9, r6
+    ubfx r11, r9, #13, #10
+    orr.w r10, r10, r11, lsl #26
+    str r10, [r0, #-32]
+    lsr.w r10, r11, #6
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #21
+    str r7, [r1, #-40]
+    lsr.w r7, r9, #11
+    ldr r9, [r2, #-88]
+    ldr r11, [r3, #-8]
+    ldr r12, [r2, #-84]
+    ldr lr, [r2, #-80]
+    lsr.w r8, r8, #30
+    orr.w r8, r8, r11, lsl #2
+    ubfx r8, r8, #0, #3
+    sub.w r8, r9, r8
+    add.w r8, r8, r4
+    and.w r9, r5, r8, asr #31
+    add.w r8, r8, r9
+    add.w r8, r8, r6
+    ubfx r9, r8, #13, #10
+    orr.w r9, r10, r9, lsl #4
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #2
+    ubfx r8, r11, #1, #3
+    sub.w r8, r12, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #14
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #15
+    ubfx r8, r11, #4, #3
+    sub.w r8, lr, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #24
+    str r9, [r0, #-28]
+    lsr.w r9, r10, #8
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #28
+    str r7, [r1, #-36]
+    lsr.w r7, r8, #4
+    ldr r8, [r2, #-76]
+    ldr r10, [r2, #-72]
+    ldr r12, [r2, #-68]
+    ubfx lr, r11, #7, #3
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #2
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #9
+    ubfx r8, r11, #10, #3
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #12
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #22
+    str r7, [r1, #-32]
+    lsr.w r7, r8, #10
+    ubfx r8, r11, #13, #3
+    sub.w r8, r12, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #22
+    str r9, [r0, #-24]
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #3
+    ldr r8, [r2, #-64]
+    ldr r9, [r2, #-60]
+    ldr r10, [r2, #-56]
+    ldr r12, [r2, #-52]
+    ubfx lr, r11, #16, #3
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #16
+    ubfx r8, r11, #19, #3
+    sub.w r8, r9, r8
+    add.w r8, r8, r4
+    and.w r9, r5, r8, asr #31
+    add.w r8, r8, r9
+    add.w r8, r8, r6
+    ubfx r9, r8, #13, #10
+    orr.w r9, lr, r9, lsl #10
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #29
+    str r7, [r1, #-28]
+    lsr.w r7, r8, #3
+    ubfx r8, r11, #22, #3
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #20
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #10
+    ubfx r8, r11, #25, #3
+    sub.w r8, r12, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #30
+    str r9, [r0, #-20]
+    lsr.w r9, r10, #2
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #23
+    str r7, [r1, #-24]
+    lsr.w r7, r8, #9
+    ldr r8, [r2, #-48]
+    ldr r10, [r2, #-44]
+    ldr r12, [r3, #-4]
+    ubfx lr, r11, #28, #3
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #8
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #4
+    lsr.w r8, r11, #31
+    orr.w r8, r8, r12, lsl #1
+    ubfx r8, r8, #0, #3
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #18
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #17
+    ldr r8, [r2, #-40]
+    ldr r10, [r2, #-36]
+    ldr r11, [r2, #-32]
+    ubfx lr, r12, #2, #3
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #28
+    str r9, [r0, #-16]
+    lsr.w r9, lr, #4
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #30
+    str r7, [r1, #-20]
+    lsr.w r7, r8, #2
+    ubfx r8, r12, #5, #3
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #6
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #11
+    ubfx r8, r12, #8, #3
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #16
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #24
+    str r7, [r1, #-16]
+    lsr.w r7, r8, #8
+    ldr r8, [r2, #-28]
+    ldr r10, [r2, #-24]
+    ldr r11, [r2, #-20]
+    ubfx lr, r12, #11, #3
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #26
+    str r9, [r0, #-12]
+    lsr.w r9, lr, #6
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #5
+    ubfx r8, r12, #14, #3
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #4
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #18
+    ubfx r8, r12, #17, #3
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #14
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #31
+    str r7, [r1, #-12]
+    lsr.w r7, r8, #1
+    ldr r8, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r11, [r2, #-8]
+    ubfx lr, r12, #20, #3
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #24
+    str r9, [r0, #-8]
+    lsr.w r9, lr, #8
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #12
+    ubfx r8, r12, #23, #3
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #2
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #25
+    str r7, [r1, #-8]
+    lsr.w r7, r8, #7
+    ubfx r8, r12, #26, #3
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #12
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #6
+    ldr r8, [r2, #-4]
+    ubfx r10, r12, #29, #3
+    sub.w r8, r8, r10
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #22
+    str r9, [r0, #-4]
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #19
+    str r7, [r1, #-4]
+    ldr.w r7, [sp, #0]
+    subs.w r7, r7, #1
+    str.w r7, [sp, #0]
+    bne.w .L17
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(power2round), . - NAMESPACE(power2round)
 
 // Decompose (algorithm 36), and w1Encode of the high part. `high` may be `poly`.
@@ -2768,6 +4213,7 @@ NAMESPACE(decompose_and_pack):
     .global NAMESPACE(subtract_first_from_low)
     .type NAMESPACE(subtract_first_from_low), %function
 NAMESPACE(subtract_first_from_low):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2850,6 +4296,94 @@ NAMESPACE(subtract_first_from_low):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #157
+    movw r5, #52934
+    movt r5, #5
+    movw r6, #0
+    movw r7, #32
+    str.w r2, [sp, #0]
+    // 32 times
+.L19:
+    ldr.w r2, [r0, #0]
+    ldr r8, [r1], #32
+    ldr.w r9, [r0, #4]
+    ldr r10, [r1, #-28]
+    ldr.w r11, [r0, #8]
+    ldr r12, [r1, #-24]
+    ldr.w lr, [r0, #12]
+    sbfx r8, r8, #0, #11
+    sub.w r2, r2, r8, lsl #1
+    str r2, [r0], #32
+    sub.w r2, r2, r4
+    subs.w r2, r2, r5
+    adc.w r3, r3, r6
+    sbfx r2, r10, #0, #11
+    sub.w r2, r9, r2, lsl #1
+    str r2, [r0, #-28]
+    sub.w r2, r2, r4
+    subs.w r2, r2, r5
+    adc.w r3, r3, r6
+    sbfx r2, r12, #0, #11
+    sub.w r2, r11, r2, lsl #1
+    str r2, [r0, #-24]
+    sub.w r2, r2, r4
+    subs.w r2, r2, r5
+    adc.w r3, r3, r6
+    ldr r2, [r1, #-20]
+    ldr r8, [r0, #-16]
+    ldr r9, [r1, #-16]
+    sbfx r2, r2, #0, #11
+    sub.w r2, lr, r2, lsl #1
+    str r2, [r0, #-20]
+    sub.w r2, r2, r4
+    subs.w r2, r2, r5
+    adc.w r3, r3, r6
+    sbfx r2, r9, #0, #11
+    sub.w r2, r8, r2, lsl #1
+    str r2, [r0, #-16]
+    sub.w r2, r2, r4
+    subs.w r2, r2, r5
+    adc.w r3, r3, r6
+    ldr r2, [r0, #-12]
+    ldr r8, [r1, #-12]
+    sbfx r8, r8, #0, #11
+    sub.w r2, r2, r8, lsl #1
+    str r2, [r0, #-12]
+    sub.w r2, r2, r4
+    subs.w r2, r2, r5
+    adc.w r3, r3, r6
+    ldr r2, [r0, #-8]
+    ldr r8, [r1, #-8]
+    sbfx r8, r8, #0, #11
+    sub.w r2, r2, r8, lsl #1
+    str r2, [r0, #-8]
+    sub.w r2, r2, r4
+    subs.w r2, r2, r5
+    adc.w r3, r3, r6
+    ldr r2, [r0, #-4]
+    ldr r8, [r1, #-4]
+    sbfx r8, r8, #0, #11
+    sub.w r2, r2, r8, lsl #1
+    str r2, [r0, #-4]
+    sub.w r2, r2, r4
+    subs.w r2, r2, r5
+    adc.w r3, r3, r6
+    subs.w r7, r7, #1
+    bne.w .L19
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(subtract_first_from_low), . - NAMESPACE(subtract_first_from_low)
 
 // Takes the second c s2 of a pair from a low part, and counts what is then too large.
@@ -2861,6 +4395,7 @@ NAMESPACE(subtract_first_from_low):
     .global NAMESPACE(subtract_second_from_low)
     .type NAMESPACE(subtract_second_from_low), %function
 NAMESPACE(subtract_second_from_low):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2945,6 +4480,96 @@ NAMESPACE(subtract_second_from_low):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #0
+    movt r4, #32
+    movw r5, #157
+    movw r6, #52934
+    movt r6, #5
+    movw r7, #0
+    movw r8, #32
+    str.w r2, [sp, #0]
+    // 32 times
+.L20:
+    ldr.w r2, [r0, #0]
+    ldr r9, [r1], #32
+    ldr.w r10, [r0, #4]
+    ldr r11, [r1, #-28]
+    ldr.w r12, [r0, #8]
+    ldr lr, [r1, #-24]
+    smmulr r9, r9, r4
+    sub.w r2, r2, r9, lsl #1
+    str r2, [r0], #32
+    sub.w r2, r2, r5
+    subs.w r2, r2, r6
+    adc.w r3, r3, r7
+    smmulr r2, r11, r4
+    sub.w r2, r10, r2, lsl #1
+    str r2, [r0, #-28]
+    sub.w r2, r2, r5
+    subs.w r2, r2, r6
+    adc.w r3, r3, r7
+    smmulr r2, lr, r4
+    sub.w r2, r12, r2, lsl #1
+    str r2, [r0, #-24]
+    sub.w r2, r2, r5
+    subs.w r2, r2, r6
+    adc.w r3, r3, r7
+    ldr r2, [r0, #-20]
+    ldr r9, [r1, #-20]
+    ldr r10, [r0, #-16]
+    smmulr r9, r9, r4
+    sub.w r2, r2, r9, lsl #1
+    str r2, [r0, #-20]
+    sub.w r2, r2, r5
+    subs.w r2, r2, r6
+    adc.w r3, r3, r7
+    ldr r2, [r1, #-16]
+    smmulr r2, r2, r4
+    sub.w r2, r10, r2, lsl #1
+    str r2, [r0, #-16]
+    sub.w r2, r2, r5
+    subs.w r2, r2, r6
+    adc.w r3, r3, r7
+    ldr r2, [r0, #-12]
+    ldr r9, [r1, #-12]
+    smmulr r9, r9, r4
+    sub.w r2, r2, r9, lsl #1
+    str r2, [r0, #-12]
+    sub.w r2, r2, r5
+    subs.w r2, r2, r6
+    adc.w r3, r3, r7
+    ldr r2, [r0, #-8]
+    ldr r9, [r1, #-8]
+    smmulr r9, r9, r4
+    sub.w r2, r2, r9, lsl #1
+    str r2, [r0, #-8]
+    sub.w r2, r2, r5
+    subs.w r2, r2, r6
+    adc.w r3, r3, r7
+    ldr r2, [r0, #-4]
+    ldr r9, [r1, #-4]
+    smmulr r9, r9, r4
+    sub.w r2, r2, r9, lsl #1
+    str r2, [r0, #-4]
+    sub.w r2, r2, r5
+    subs.w r2, r2, r6
+    adc.w r3, r3, r7
+    subs.w r8, r8, #1
+    bne.w .L20
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(subtract_second_from_low), . - NAMESPACE(subtract_second_from_low)
 
 // From a packed y to z, with the first c s1 of a pair. Counts what is out of range.
@@ -2956,6 +4581,7 @@ NAMESPACE(subtract_second_from_low):
     .global NAMESPACE(add_first_to_mask)
     .type NAMESPACE(add_first_to_mask), %function
 NAMESPACE(add_first_to_mask):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -3159,6 +4785,215 @@ NAMESPACE(add_first_to_mask):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #79
+    movw r5, #65379
+    movt r5, #3
+    movw r6, #0
+    movw r7, #16
+    str.w r2, [sp, #0]
+    // 16 times
+.L21:
+    ldr.w r2, [r0, #0]
+    ldr r8, [r1], #64
+    ldr.w r9, [r0, #4]
+    ldr r10, [r1, #-60]
+    ldr r11, [r1, #-56]
+    ldr.w r12, [r0, #8]
+    ubfx lr, r2, #0, #18
+    sbfx r8, r8, #0, #11
+    sub.w r8, lr, r8
+    sub.w lr, r8, r4
+    subs.w lr, lr, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    lsr.w r2, r2, #18
+    orr.w r2, r2, r9, lsl #14
+    ubfx r2, r2, #0, #18
+    sbfx r10, r10, #0, #11
+    sub.w r2, r2, r10
+    sub.w r10, r2, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r2, r2, #0, #18
+    orr.w r8, r8, r2, lsl #18
+    str r8, [r0], #36
+    lsr.w r2, r2, #14
+    ubfx r8, r9, #4, #18
+    sbfx r10, r11, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #4
+    lsr.w r8, r9, #22
+    orr.w r8, r8, r12, lsl #10
+    ubfx r8, r8, #0, #18
+    ldr r9, [r1, #-52]
+    sbfx r9, r9, #0, #11
+    sub.w r8, r8, r9
+    sub.w r9, r8, r4
+    subs.w r9, r9, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #22
+    str r2, [r0, #-32]
+    lsr.w r2, r8, #10
+    ubfx r8, r12, #8, #18
+    ldr r9, [r1, #-48]
+    sbfx r9, r9, #0, #11
+    sub.w r8, r8, r9
+    sub.w r9, r8, r4
+    subs.w r9, r9, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #8
+    lsr.w r8, r12, #26
+    ldr r9, [r0, #-24]
+    orr.w r8, r8, r9, lsl #6
+    ubfx r8, r8, #0, #18
+    ldr r10, [r1, #-44]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #26
+    str r2, [r0, #-28]
+    lsr.w r2, r8, #6
+    ubfx r8, r9, #12, #18
+    ldr r10, [r1, #-40]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #12
+    lsr.w r8, r9, #30
+    ldr r9, [r0, #-20]
+    orr.w r8, r8, r9, lsl #2
+    ubfx r8, r8, #0, #18
+    ldr r10, [r1, #-36]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #30
+    str r2, [r0, #-24]
+    lsr.w r2, r8, #2
+    lsr.w r8, r9, #16
+    ldr r9, [r0, #-16]
+    orr.w r8, r8, r9, lsl #16
+    ubfx r8, r8, #0, #18
+    ldr r10, [r1, #-32]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #16
+    str r2, [r0, #-20]
+    lsr.w r2, r8, #16
+    ubfx r8, r9, #2, #18
+    ldr r10, [r1, #-28]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #2
+    lsr.w r8, r9, #20
+    ldr r9, [r0, #-12]
+    orr.w r8, r8, r9, lsl #12
+    ubfx r8, r8, #0, #18
+    ldr r10, [r1, #-24]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #20
+    str r2, [r0, #-16]
+    lsr.w r2, r8, #12
+    ubfx r8, r9, #6, #18
+    ldr r10, [r1, #-20]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #6
+    lsr.w r8, r9, #24
+    ldr r9, [r0, #-8]
+    orr.w r8, r8, r9, lsl #8
+    ubfx r8, r8, #0, #18
+    ldr r10, [r1, #-16]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #24
+    str r2, [r0, #-12]
+    lsr.w r2, r8, #8
+    ubfx r8, r9, #10, #18
+    ldr r10, [r1, #-12]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #10
+    lsr.w r8, r9, #28
+    ldr r9, [r0, #-4]
+    orr.w r8, r8, r9, lsl #4
+    ubfx r8, r8, #0, #18
+    ldr r10, [r1, #-8]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #28
+    str r2, [r0, #-8]
+    lsr.w r2, r8, #4
+    ubfx r8, r9, #14, #18
+    ldr r9, [r1, #-4]
+    sbfx r9, r9, #0, #11
+    sub.w r8, r8, r9
+    sub.w r9, r8, r4
+    subs.w r9, r9, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #14
+    str r2, [r0, #-4]
+    subs.w r7, r7, #1
+    bne.w .L21
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(add_first_to_mask), . - NAMESPACE(add_first_to_mask)
 
 // From a packed y to z, with the second c s1 of a pair. Counts what is out of range.
@@ -3170,6 +5005,7 @@ NAMESPACE(add_first_to_mask):
     .global NAMESPACE(add_second_to_mask)
     .type NAMESPACE(add_second_to_mask), %function
 NAMESPACE(add_second_to_mask):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -3375,6 +5211,217 @@ NAMESPACE(add_second_to_mask):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #0
+    movt r4, #32
+    movw r5, #79
+    movw r6, #65379
+    movt r6, #3
+    movw r7, #0
+    movw r8, #16
+    str.w r2, [sp, #0]
+    // 16 times
+.L22:
+    ldr.w r2, [r0, #0]
+    ldr r9, [r1], #64
+    ldr.w r10, [r0, #4]
+    ldr r11, [r1, #-60]
+    ldr r12, [r1, #-56]
+    ubfx lr, r2, #0, #18
+    smmulr r9, r9, r4
+    sub.w r9, lr, r9
+    sub.w lr, r9, r5
+    subs.w lr, lr, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    lsr.w r2, r2, #18
+    orr.w r2, r2, r10, lsl #14
+    ubfx r2, r2, #0, #18
+    smmulr r11, r11, r4
+    sub.w r2, r2, r11
+    sub.w r11, r2, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r2, r2, #0, #18
+    orr.w r9, r9, r2, lsl #18
+    str r9, [r0], #36
+    lsr.w r2, r2, #14
+    ubfx r9, r10, #4, #18
+    smmulr r11, r12, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #4
+    lsr.w r9, r10, #22
+    ldr r10, [r0, #-28]
+    orr.w r9, r9, r10, lsl #10
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-52]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #22
+    str r2, [r0, #-32]
+    lsr.w r2, r9, #10
+    ubfx r9, r10, #8, #18
+    ldr r11, [r1, #-48]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #8
+    lsr.w r9, r10, #26
+    ldr r10, [r0, #-24]
+    orr.w r9, r9, r10, lsl #6
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-44]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #26
+    str r2, [r0, #-28]
+    lsr.w r2, r9, #6
+    ubfx r9, r10, #12, #18
+    ldr r11, [r1, #-40]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #12
+    lsr.w r9, r10, #30
+    ldr r10, [r0, #-20]
+    orr.w r9, r9, r10, lsl #2
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-36]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #30
+    str r2, [r0, #-24]
+    lsr.w r2, r9, #2
+    lsr.w r9, r10, #16
+    ldr r10, [r0, #-16]
+    orr.w r9, r9, r10, lsl #16
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-32]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #16
+    str r2, [r0, #-20]
+    lsr.w r2, r9, #16
+    ubfx r9, r10, #2, #18
+    ldr r11, [r1, #-28]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #2
+    lsr.w r9, r10, #20
+    ldr r10, [r0, #-12]
+    orr.w r9, r9, r10, lsl #12
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-24]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #20
+    str r2, [r0, #-16]
+    lsr.w r2, r9, #12
+    ubfx r9, r10, #6, #18
+    ldr r11, [r1, #-20]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #6
+    lsr.w r9, r10, #24
+    ldr r10, [r0, #-8]
+    orr.w r9, r9, r10, lsl #8
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-16]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #24
+    str r2, [r0, #-12]
+    lsr.w r2, r9, #8
+    ubfx r9, r10, #10, #18
+    ldr r11, [r1, #-12]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #10
+    lsr.w r9, r10, #28
+    ldr r10, [r0, #-4]
+    orr.w r9, r9, r10, lsl #4
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-8]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #28
+    str r2, [r0, #-8]
+    lsr.w r2, r9, #4
+    ubfx r9, r10, #14, #18
+    ldr r10, [r1, #-4]
+    smmulr r10, r10, r4
+    sub.w r9, r9, r10
+    sub.w r10, r9, r5
+    subs.w r10, r10, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #14
+    str r2, [r0, #-4]
+    subs.w r8, r8, #1
+    bne.w .L22
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(add_second_to_mask), . - NAMESPACE(add_second_to_mask)
 
 // MakeHint (algorithm 39): a bit for each coefficient, from the top bit of a byte down. Counts
@@ -3388,6 +5435,7 @@ NAMESPACE(add_second_to_mask):
     .global NAMESPACE(make_hints)
     .type NAMESPACE(make_hints), %function
 NAMESPACE(make_hints):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -3474,4 +5522,96 @@ NAMESPACE(make_hints):
     str.w r4, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r4, [r3, #0]
+    movw r5, #0
+    movw r6, #35841
+    movt r6, #65534
+    movw r7, #59391
+    movt r7, #2
+    movw r8, #53249
+    movt r8, #5
+    movw r9, #32
+    str.w r3, [sp, #0]
+    // 32 times
+.L23:
+    ldr r3, [r2], #32
+    ldr r10, [r1], #32
+    ldr r11, [r2, #-28]
+    sub.w r12, r3, r6
+    subs.w r12, r12, r7
+    adc.w r4, r4, r5
+    add.w r3, r10, r3, lsl #1
+    subs.w r3, r3, r8
+    adc.w r3, r5, r5
+    sub.w r10, r11, r6
+    subs.w r10, r10, r7
+    adc.w r4, r4, r5
+    ldr r10, [r1, #-28]
+    add.w r10, r10, r11, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    ldr r10, [r2, #-24]
+    sub.w r11, r10, r6
+    subs.w r11, r11, r7
+    adc.w r4, r4, r5
+    ldr r11, [r1, #-24]
+    add.w r10, r11, r10, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    ldr r10, [r2, #-20]
+    sub.w r11, r10, r6
+    subs.w r11, r11, r7
+    adc.w r4, r4, r5
+    ldr r11, [r1, #-20]
+    add.w r10, r11, r10, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    ldr r10, [r2, #-16]
+    sub.w r11, r10, r6
+    subs.w r11, r11, r7
+    adc.w r4, r4, r5
+    ldr r11, [r1, #-16]
+    add.w r10, r11, r10, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    ldr r10, [r2, #-12]
+    sub.w r11, r10, r6
+    subs.w r11, r11, r7
+    adc.w r4, r4, r5
+    ldr r11, [r1, #-12]
+    add.w r10, r11, r10, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    ldr r10, [r2, #-8]
+    sub.w r11, r10, r6
+    subs.w r11, r11, r7
+    adc.w r4, r4, r5
+    ldr r11, [r1, #-8]
+    add.w r10, r11, r10, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    ldr r10, [r2, #-4]
+    sub.w r11, r10, r6
+    subs.w r11, r11, r7
+    adc.w r4, r4, r5
+    ldr r11, [r1, #-4]
+    add.w r10, r11, r10, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    strb r3, [r0], #1
+    subs.w r9, r9, #1
+    bne.w .L23
+    ldr.w r0, [sp, #0]
+    str.w r4, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(make_hints), . - NAMESPACE(make_hints)

@@ -6,8 +6,8 @@
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
-#ifndef __ARM_FP
-#error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+#ifndef __ARM_FEATURE_DSP
+#error "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
 #endif
 
 // BitUnpack (algorithm 19), giving one polynomial of s1.
@@ -670,6 +670,7 @@ NAMESPACE(unpack_response):
     .global NAMESPACE(unpack_candidates)
     .type NAMESPACE(unpack_candidates), %function
 NAMESPACE(unpack_candidates):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
     .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
@@ -710,6 +711,52 @@ NAMESPACE(unpack_candidates):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    ldr.w r3, [r2, #0]
+    movw r4, #57345
+    movt r4, #127
+    movw r5, #0
+    movw r6, #8
+    str.w r2, [sp, #0]
+    // 8 times
+.L6:
+    ldr r2, [r1], #12
+    ldr r7, [r1, #-8]
+    ldr r8, [r1, #-4]
+    ubfx r9, r2, #0, #23
+    str r9, [r0], #16
+    subs.w r9, r9, r4
+    adc.w r3, r3, r5
+    lsr.w r2, r2, #24
+    orr.w r2, r2, r7, lsl #8
+    ubfx r2, r2, #0, #23
+    str r2, [r0, #-12]
+    subs.w r2, r2, r4
+    adc.w r3, r3, r5
+    lsr.w r2, r7, #16
+    orr.w r2, r2, r8, lsl #16
+    ubfx r2, r2, #0, #23
+    str r2, [r0, #-8]
+    subs.w r2, r2, r4
+    adc.w r3, r3, r5
+    ubfx r2, r8, #8, #23
+    str r2, [r0, #-4]
+    subs.w r2, r2, r4
+    adc.w r3, r3, r5
+    subs.w r6, r6, #1
+    bne.w .L6
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 28
+    pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(unpack_candidates), . - NAMESPACE(unpack_candidates)
 
 // NTT (FIPS 204, algorithm 41), in place.
@@ -719,6 +766,7 @@ NAMESPACE(unpack_candidates):
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -917,6 +965,210 @@ NAMESPACE(ntt_forward):
     bne.w .L12
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r1, #25847
+    movw r2, #57343
+    movt r2, #64639
+    movw r3, #57345
+    movt r3, #127
+    movw r4, #12546
+    movt r4, #65496
+    movw r5, #5379
+    movt r5, #65528
+    movw r6, #64
+    // 64 times: layers 1 to 2
+.L7:
+    ldr.w r7, [r0, #0]
+    ldr.w r8, [r0, #256]
+    ldr.w r9, [r0, #512]
+    ldr.w r10, [r0, #768]
+    smull r9, r11, r9, r1
+    mul r12, r9, r2
+    smlal r9, r11, r12, r3
+    add.w r9, r7, r11
+    sub.w r7, r7, r11
+    smull r10, r11, r10, r1
+    mul r12, r10, r2
+    smlal r10, r11, r12, r3
+    add.w r10, r8, r11
+    sub.w r8, r8, r11
+    smull r10, r11, r10, r4
+    mul r12, r10, r2
+    smlal r10, r11, r12, r3
+    add.w r10, r9, r11
+    str r10, [r0], #4
+    sub.w r9, r9, r11
+    str.w r9, [r0, #252]
+    smull r8, r9, r8, r5
+    mul r10, r8, r2
+    smlal r8, r9, r10, r3
+    add.w r8, r7, r9
+    str.w r8, [r0, #508]
+    sub.w r7, r7, r9
+    str.w r7, [r0, #764]
+    subs.w r6, r6, #1
+    bne.w .L7
+    movw r1, #57343
+    movt r1, #64639
+    movw r2, #57345
+    movt r2, #127
+    movw r3, #:lower16:ntt_forward_table0
+    movt r3, #:upper16:ntt_forward_table0
+    subw r0, r0, #256
+    movw r4, #4
+    // 4 times: layers 3 to 4
+.L8:
+    ldr.w r5, [r3, #0]
+    ldr.w r6, [r3, #4]
+    ldr.w r7, [r3, #8]
+    movw r8, #16
+    str.w r3, [sp, #0]
+    str.w r4, [sp, #4]
+    // 16 times: layers 3 to 4
+.L9:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #64]
+    ldr.w r9, [r0, #128]
+    ldr.w r10, [r0, #192]
+    smull r9, r11, r9, r5
+    mul r12, r9, r1
+    smlal r9, r11, r12, r2
+    add.w r9, r3, r11
+    sub.w r3, r3, r11
+    smull r10, r11, r10, r5
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r4, r11
+    sub.w r4, r4, r11
+    smull r10, r11, r10, r6
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r9, r11
+    str r10, [r0], #4
+    sub.w r9, r9, r11
+    str.w r9, [r0, #60]
+    smull r4, r9, r4, r7
+    mul r10, r4, r1
+    smlal r4, r9, r10, r2
+    add.w r4, r3, r9
+    str.w r4, [r0, #124]
+    sub.w r3, r3, r9
+    str.w r3, [r0, #188]
+    subs.w r8, r8, #1
+    bne.w .L9
+    addw r0, r0, #192
+    ldr.w r3, [sp, #0]
+    addw r3, r3, #12
+    ldr.w r4, [sp, #4]
+    subs.w r4, r4, #1
+    bne.w .L8
+    movw r1, #57343
+    movt r1, #64639
+    movw r2, #57345
+    movt r2, #127
+    movw r3, #:lower16:ntt_forward_table1
+    movt r3, #:upper16:ntt_forward_table1
+    subw r0, r0, #1024
+    movw r4, #16
+    // 16 times: layers 5 to 6
+.L10:
+    ldr.w r5, [r3, #0]
+    ldr.w r6, [r3, #4]
+    ldr.w r7, [r3, #8]
+    movw r8, #4
+    str.w r3, [sp, #0]
+    str.w r4, [sp, #4]
+    // 4 times: layers 5 to 6
+.L11:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #16]
+    ldr.w r9, [r0, #32]
+    ldr.w r10, [r0, #48]
+    smull r9, r11, r9, r5
+    mul r12, r9, r1
+    smlal r9, r11, r12, r2
+    add.w r9, r3, r11
+    sub.w r3, r3, r11
+    smull r10, r11, r10, r5
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r4, r11
+    sub.w r4, r4, r11
+    smull r10, r11, r10, r6
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r9, r11
+    str r10, [r0], #4
+    sub.w r9, r9, r11
+    str.w r9, [r0, #12]
+    smull r4, r9, r4, r7
+    mul r10, r4, r1
+    smlal r4, r9, r10, r2
+    add.w r4, r3, r9
+    str.w r4, [r0, #28]
+    sub.w r3, r3, r9
+    str.w r3, [r0, #44]
+    subs.w r8, r8, #1
+    bne.w .L11
+    addw r0, r0, #48
+    ldr.w r3, [sp, #0]
+    addw r3, r3, #12
+    ldr.w r4, [sp, #4]
+    subs.w r4, r4, #1
+    bne.w .L10
+    movw r1, #57343
+    movt r1, #64639
+    movw r2, #57345
+    movt r2, #127
+    movw r3, #:lower16:ntt_forward_table2
+    movt r3, #:upper16:ntt_forward_table2
+    subw r0, r0, #1024
+    movw r4, #64
+    // 64 times: layers 7 to 8
+.L12:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #8]
+    ldr.w r8, [r0, #12]
+    ldr r9, [r3], #12
+    ldr r10, [r3, #-8]
+    ldr r11, [r3, #-4]
+    smull r7, r12, r7, r9
+    mul lr, r7, r1
+    smlal r7, r12, lr, r2
+    add.w r7, r5, r12
+    sub.w r5, r5, r12
+    smull r8, r9, r8, r9
+    mul r12, r8, r1
+    smlal r8, r9, r12, r2
+    add.w r8, r6, r9
+    sub.w r6, r6, r9
+    smull r8, r9, r8, r10
+    mul r10, r8, r1
+    smlal r8, r9, r10, r2
+    add.w r8, r7, r9
+    str r8, [r0], #16
+    sub.w r7, r7, r9
+    str r7, [r0, #-12]
+    smull r6, r7, r6, r11
+    mul r8, r6, r1
+    smlal r6, r7, r8, r2
+    add.w r6, r5, r7
+    str r6, [r0, #-8]
+    sub.w r5, r5, r7
+    str r5, [r0, #-4]
+    subs.w r4, r4, #1
+    bne.w .L12
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -1191,6 +1443,7 @@ NAMESPACE(load_poly):
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1408,6 +1661,229 @@ NAMESPACE(ntt_inverse):
     bne.w .L22
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r1, #39689
+    movt r1, #65535
+    movw r2, #57343
+    movt r2, #64639
+    movw r3, #57345
+    movt r3, #127
+    movw r4, #64
+    // 64 times: inverse layers 8 to 7
+.L17:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #8]
+    ldr.w r8, [r0, #12]
+    add.w r9, r5, r6
+    sub.w r5, r5, r6
+    add.w r6, r7, r8
+    sub.w r7, r7, r8
+    add.w r8, r9, r6
+    str r8, [r0], #16
+    sub.w r6, r9, r6
+    str r6, [r0, #-8]
+    smull r6, r7, r7, r1
+    mul r8, r6, r2
+    smlal r6, r7, r8, r3
+    add.w r6, r5, r7
+    str r6, [r0, #-12]
+    sub.w r5, r5, r7
+    str r5, [r0, #-4]
+    subs.w r4, r4, #1
+    bne.w .L17
+    movw r1, #57343
+    movt r1, #64639
+    movw r2, #57345
+    movt r2, #127
+    movw r3, #:lower16:ntt_inverse_table0
+    movt r3, #:upper16:ntt_inverse_table0
+    subw r0, r0, #1024
+    movw r4, #4
+    // 4 times: inverse layers 6 to 5
+.L18:
+    ldr.w r5, [r3, #0]
+    ldr.w r6, [r3, #4]
+    ldr.w r7, [r3, #8]
+    movw r8, #16
+    str.w r3, [sp, #0]
+    str.w r4, [sp, #4]
+    // 16 times: inverse layers 6 to 5
+.L19:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #16]
+    ldr.w r9, [r0, #32]
+    ldr.w r10, [r0, #48]
+    smull r4, r11, r4, r5
+    mul r12, r4, r1
+    smlal r4, r11, r12, r2
+    add.w r4, r3, r11
+    sub.w r3, r3, r11
+    smull r10, r11, r10, r5
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r9, r11
+    sub.w r9, r9, r11
+    smull r10, r11, r10, r6
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r4, r11
+    str r10, [r0], #64
+    sub.w r4, r4, r11
+    str r4, [r0, #-32]
+    smull r4, r9, r9, r7
+    mul r10, r4, r1
+    smlal r4, r9, r10, r2
+    add.w r4, r3, r9
+    str r4, [r0, #-48]
+    sub.w r3, r3, r9
+    str r3, [r0, #-16]
+    subs.w r8, r8, #1
+    bne.w .L19
+    subw r0, r0, #1020
+    ldr.w r3, [sp, #0]
+    addw r3, r3, #12
+    ldr.w r4, [sp, #4]
+    subs.w r4, r4, #1
+    bne.w .L18
+    movw r1, #57343
+    movt r1, #64639
+    movw r2, #57345
+    movt r2, #127
+    movw r3, #:lower16:ntt_inverse_table1
+    movt r3, #:upper16:ntt_inverse_table1
+    subw r0, r0, #16
+    movw r4, #16
+    // 16 times: inverse layers 4 to 3
+.L20:
+    ldr.w r5, [r3, #0]
+    ldr.w r6, [r3, #4]
+    ldr.w r7, [r3, #8]
+    movw r8, #4
+    str.w r3, [sp, #0]
+    str.w r4, [sp, #4]
+    // 4 times: inverse layers 4 to 3
+.L21:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #64]
+    ldr.w r9, [r0, #128]
+    ldr.w r10, [r0, #192]
+    smull r4, r11, r4, r5
+    mul r12, r4, r1
+    smlal r4, r11, r12, r2
+    add.w r4, r3, r11
+    sub.w r3, r3, r11
+    smull r10, r11, r10, r5
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r9, r11
+    sub.w r9, r9, r11
+    smull r10, r11, r10, r6
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r4, r11
+    str.w r10, [r0, #0]
+    sub.w r4, r4, r11
+    str.w r4, [r0, #128]
+    smull r4, r9, r9, r7
+    mul r10, r4, r1
+    smlal r4, r9, r10, r2
+    add.w r4, r3, r9
+    str.w r4, [r0, #64]
+    sub.w r3, r3, r9
+    str.w r3, [r0, #192]
+    addw r0, r0, #256
+    subs.w r8, r8, #1
+    bne.w .L21
+    subw r0, r0, #1020
+    ldr.w r3, [sp, #0]
+    addw r3, r3, #12
+    ldr.w r4, [sp, #4]
+    subs.w r4, r4, #1
+    bne.w .L20
+    movw r1, #57343
+    movt r1, #64639
+    movw r2, #57345
+    movt r2, #127
+    movw r3, #60157
+    movt r3, #7
+    movw r4, #39689
+    movt r4, #65535
+    movw r5, #52990
+    movt r5, #39
+    movw r6, #:lower16:ntt_inverse_table2
+    movt r6, #:upper16:ntt_inverse_table2
+    subw r0, r0, #64
+    movw r7, #64
+    str.w r5, [sp, #0]
+    // 64 times: inverse layers 2 to 1
+.L22:
+    ldr.w r5, [r0, #0]
+    ldr.w r8, [r0, #256]
+    ldr.w r9, [r0, #512]
+    ldr.w r10, [r0, #768]
+    ldr r11, [r6], #16
+    smull r8, r12, r8, r11
+    mul lr, r8, r1
+    smlal r8, r12, lr, r2
+    add.w r8, r5, r12
+    sub.w r5, r5, r12
+    smull r10, r11, r10, r11
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r9, r11
+    sub.w r9, r9, r11
+    ldr r11, [r6, #-12]
+    ldr r12, [r6, #-8]
+    smull r10, r11, r10, r11
+    mul lr, r10, r1
+    smlal r10, r11, lr, r2
+    add.w r10, r8, r11
+    sub.w r8, r8, r11
+    smull r9, r11, r9, r12
+    mul r12, r9, r1
+    smlal r9, r11, r12, r2
+    add.w r9, r5, r11
+    sub.w r5, r5, r11
+    ldr r11, [r6, #-4]
+    smull r10, r12, r10, r11
+    mul lr, r10, r1
+    smlal r10, r12, lr, r2
+    str r12, [r0], #4
+    smull r9, r10, r9, r3
+    mul r12, r9, r1
+    smlal r9, r10, r12, r2
+    smull r9, r10, r10, r11
+    mul r12, r9, r1
+    smlal r9, r10, r12, r2
+    str.w r10, [r0, #252]
+    smull r8, r9, r8, r4
+    mul r10, r8, r1
+    smlal r8, r9, r10, r2
+    smull r8, r9, r9, r11
+    mul r10, r8, r1
+    smlal r8, r9, r10, r2
+    str.w r9, [r0, #508]
+    ldr.w r8, [sp, #0]
+    smull r5, r9, r5, r8
+    mul r10, r5, r1
+    smlal r5, r9, r10, r2
+    smull r5, r9, r9, r11
+    mul r10, r5, r1
+    smlal r5, r9, r10, r2
+    str.w r9, [r0, #764]
+    subs.w r7, r7, #1
+    bne.w .L22
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.
@@ -1481,6 +1957,7 @@ ntt_inverse_table2:
     .global NAMESPACE(power2round)
     .type NAMESPACE(power2round), %function
 NAMESPACE(power2round):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1929,6 +2406,460 @@ NAMESPACE(power2round):
     bne.w .L23
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r4, #2
+    movw r5, #57345
+    movt r5, #127
+    movw r6, #4095
+    movw r7, #8
+    str.w r7, [sp, #0]
+    // 8 times
+.L23:
+    ldr r7, [r2], #128
+    ldr r8, [r3], #12
+    ldr r9, [r2, #-124]
+    ldr r10, [r2, #-120]
+    ldr r11, [r2, #-116]
+    ubfx r12, r8, #0, #3
+    sub.w r7, r7, r12
+    add.w r7, r7, r4
+    and.w r12, r5, r7, asr #31
+    add.w r7, r7, r12
+    add.w r7, r7, r6
+    ubfx r12, r7, #13, #10
+    mvn.w r7, r7
+    ubfx r7, r7, #0, #13
+    ubfx lr, r8, #3, #3
+    sub.w r9, r9, lr
+    add.w r9, r9, r4
+    and.w lr, r5, r9, asr #31
+    add.w r9, r9, lr
+    add.w r9, r9, r6
+    ubfx lr, r9, #13, #10
+    orr.w r12, r12, lr, lsl #10
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #13
+    ubfx r9, r8, #6, #3
+    sub.w r9, r10, r9
+    add.w r9, r9, r4
+    and.w r10, r5, r9, asr #31
+    add.w r9, r9, r10
+    add.w r9, r9, r6
+    ubfx r10, r9, #13, #10
+    orr.w r10, r12, r10, lsl #20
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #26
+    str r7, [r1], #52
+    lsr.w r7, r9, #6
+    ubfx r9, r8, #9, #3
+    sub.w r9, r11, r9
+    add.w r9, r9, r4
+    and.w r11, r5, r9, asr #31
+    add.w r9, r9, r11
+    add.w r9, r9, r6
+    ubfx r11, r9, #13, #10
+    orr.w r10, r10, r11, lsl #30
+    str r10, [r0], #40
+    lsr.w r10, r11, #2
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #7
+    ldr r9, [r2, #-112]
+    ldr r11, [r2, #-108]
+    ldr r12, [r2, #-104]
+    ubfx lr, r8, #12, #3
+    sub.w r9, r9, lr
+    add.w r9, r9, r4
+    and.w lr, r5, r9, asr #31
+    add.w r9, r9, lr
+    add.w r9, r9, r6
+    ubfx lr, r9, #13, #10
+    orr.w r10, r10, lr, lsl #8
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #20
+    str r7, [r1, #-48]
+    lsr.w r7, r9, #12
+    ubfx r9, r8, #15, #3
+    sub.w r9, r11, r9
+    add.w r9, r9, r4
+    and.w r11, r5, r9, asr #31
+    add.w r9, r9, r11
+    add.w r9, r9, r6
+    ubfx r11, r9, #13, #10
+    orr.w r10, r10, r11, lsl #18
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #1
+    ubfx r9, r8, #18, #3
+    sub.w r9, r12, r9
+    add.w r9, r9, r4
+    and.w r11, r5, r9, asr #31
+    add.w r9, r9, r11
+    add.w r9, r9, r6
+    ubfx r11, r9, #13, #10
+    orr.w r10, r10, r11, lsl #28
+    str r10, [r0, #-36]
+    lsr.w r10, r11, #4
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #14
+    ldr r9, [r2, #-100]
+    ldr r11, [r2, #-96]
+    ldr r12, [r2, #-92]
+    ubfx lr, r8, #21, #3
+    sub.w r9, r9, lr
+    add.w r9, r9, r4
+    and.w lr, r5, r9, asr #31
+    add.w r9, r9, lr
+    add.w r9, r9, r6
+    ubfx lr, r9, #13, #10
+    orr.w r10, r10, lr, lsl #6
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #27
+    str r7, [r1, #-44]
+    lsr.w r7, r9, #5
+    ubfx r9, r8, #24, #3
+    sub.w r9, r11, r9
+    add.w r9, r9, r4
+    and.w r11, r5, r9, asr #31
+    add.w r9, r9, r11
+    add.w r9, r9, r6
+    ubfx r11, r9, #13, #10
+    orr.w r10, r10, r11, lsl #16
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #8
+    ubfx r9, r8, #27, #3
+    sub.w r9, r12, r9
+    add.w r9, r9, r4
+    and.w r11, r5, r9, asr #31
+    add.w r9, r9, r11
+    add.w r9, r9, r6
+    ubfx r11, r9, #13, #10
+    orr.w r10, r10, r11, lsl #26
+    str r10, [r0, #-32]
+    lsr.w r10, r11, #6
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #21
+    str r7, [r1, #-40]
+    lsr.w r7, r9, #11
+    ldr r9, [r2, #-88]
+    ldr r11, [r3, #-8]
+    ldr r12, [r2, #-84]
+    ldr lr, [r2, #-80]
+    lsr.w r8, r8, #30
+    orr.w r8, r8, r11, lsl #2
+    ubfx r8, r8, #0, #3
+    sub.w r8, r9, r8
+    add.w r8, r8, r4
+    and.w r9, r5, r8, asr #31
+    add.w r8, r8, r9
+    add.w r8, r8, r6
+    ubfx r9, r8, #13, #10
+    orr.w r9, r10, r9, lsl #4
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #2
+    ubfx r8, r11, #1, #3
+    sub.w r8, r12, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #14
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #15
+    ubfx r8, r11, #4, #3
+    sub.w r8, lr, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #24
+    str r9, [r0, #-28]
+    lsr.w r9, r10, #8
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #28
+    str r7, [r1, #-36]
+    lsr.w r7, r8, #4
+    ldr r8, [r2, #-76]
+    ldr r10, [r2, #-72]
+    ldr r12, [r2, #-68]
+    ubfx lr, r11, #7, #3
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #2
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #9
+    ubfx r8, r11, #10, #3
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #12
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #22
+    str r7, [r1, #-32]
+    lsr.w r7, r8, #10
+    ubfx r8, r11, #13, #3
+    sub.w r8, r12, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #22
+    str r9, [r0, #-24]
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #3
+    ldr r8, [r2, #-64]
+    ldr r9, [r2, #-60]
+    ldr r10, [r2, #-56]
+    ldr r12, [r2, #-52]
+    ubfx lr, r11, #16, #3
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #16
+    ubfx r8, r11, #19, #3
+    sub.w r8, r9, r8
+    add.w r8, r8, r4
+    and.w r9, r5, r8, asr #31
+    add.w r8, r8, r9
+    add.w r8, r8, r6
+    ubfx r9, r8, #13, #10
+    orr.w r9, lr, r9, lsl #10
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #29
+    str r7, [r1, #-28]
+    lsr.w r7, r8, #3
+    ubfx r8, r11, #22, #3
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #20
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #10
+    ubfx r8, r11, #25, #3
+    sub.w r8, r12, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #30
+    str r9, [r0, #-20]
+    lsr.w r9, r10, #2
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #23
+    str r7, [r1, #-24]
+    lsr.w r7, r8, #9
+    ldr r8, [r2, #-48]
+    ldr r10, [r2, #-44]
+    ldr r12, [r3, #-4]
+    ubfx lr, r11, #28, #3
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #8
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #4
+    lsr.w r8, r11, #31
+    orr.w r8, r8, r12, lsl #1
+    ubfx r8, r8, #0, #3
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #18
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #17
+    ldr r8, [r2, #-40]
+    ldr r10, [r2, #-36]
+    ldr r11, [r2, #-32]
+    ubfx lr, r12, #2, #3
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #28
+    str r9, [r0, #-16]
+    lsr.w r9, lr, #4
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #30
+    str r7, [r1, #-20]
+    lsr.w r7, r8, #2
+    ubfx r8, r12, #5, #3
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #6
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #11
+    ubfx r8, r12, #8, #3
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #16
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #24
+    str r7, [r1, #-16]
+    lsr.w r7, r8, #8
+    ldr r8, [r2, #-28]
+    ldr r10, [r2, #-24]
+    ldr r11, [r2, #-20]
+    ubfx lr, r12, #11, #3
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #26
+    str r9, [r0, #-12]
+    lsr.w r9, lr, #6
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #5
+    ubfx r8, r12, #14, #3
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #4
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #18
+    ubfx r8, r12, #17, #3
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #14
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #31
+    str r7, [r1, #-12]
+    lsr.w r7, r8, #1
+    ldr r8, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r11, [r2, #-8]
+    ubfx lr, r12, #20, #3
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #24
+    str r9, [r0, #-8]
+    lsr.w r9, lr, #8
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #12
+    ubfx r8, r12, #23, #3
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #2
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #25
+    str r7, [r1, #-8]
+    lsr.w r7, r8, #7
+    ubfx r8, r12, #26, #3
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #12
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #6
+    ldr r8, [r2, #-4]
+    ubfx r10, r12, #29, #3
+    sub.w r8, r8, r10
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #22
+    str r9, [r0, #-4]
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #19
+    str r7, [r1, #-4]
+    ldr.w r7, [sp, #0]
+    subs.w r7, r7, #1
+    str.w r7, [sp, #0]
+    bne.w .L23
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(power2round), . - NAMESPACE(power2round)
 
 // Decompose (algorithm 36), and w1Encode of the high part. `high` may be `poly`.
@@ -1940,6 +2871,7 @@ NAMESPACE(power2round):
     .global NAMESPACE(decompose_and_pack)
     .type NAMESPACE(decompose_and_pack), %function
 NAMESPACE(decompose_and_pack):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2173,6 +3105,245 @@ NAMESPACE(decompose_and_pack):
     bne.w .L24
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r3, #29696
+    movt r3, #1
+    movw r4, #57345
+    movt r4, #127
+    movw r5, #1409
+    movt r5, #22550
+    movw r6, #59392
+    movt r6, #2
+    movw r7, #16
+    str.w r7, [sp, #0]
+    // 16 times
+.L24:
+    ldr r7, [r2], #64
+    ldr r8, [r2, #-60]
+    ldr r9, [r2, #-56]
+    ldr r10, [r2, #-52]
+    add.w r7, r7, r3
+    and.w r11, r4, r7, asr #31
+    add.w r7, r7, r11
+    smmul r11, r7, r5
+    lsr.w r11, r11, #16
+    mls r7, r11, r6, r7
+    usat r12, #1, r11
+    rsb.w r7, r12, r7, lsl #1
+    ubfx r7, r7, #0, #24
+    add.w r8, r8, r3
+    and.w r12, r4, r8, asr #31
+    add.w r8, r8, r12
+    smmul r12, r8, r5
+    lsr.w r12, r12, #16
+    mls r8, r12, r6, r8
+    usat lr, #1, r12
+    rsb.w r8, lr, r8, lsl #1
+    ubfx r8, r8, #0, #24
+    orr.w r7, r7, r8, lsl #24
+    str r7, [r1], #48
+    lsr.w r7, r8, #8
+    orr.w r8, r11, r12, lsl #6
+    add.w r9, r9, r3
+    and.w r11, r4, r9, asr #31
+    add.w r9, r9, r11
+    smmul r11, r9, r5
+    lsr.w r11, r11, #16
+    mls r9, r11, r6, r9
+    usat r12, #1, r11
+    rsb.w r9, r12, r9, lsl #1
+    ubfx r9, r9, #0, #24
+    orr.w r7, r7, r9, lsl #16
+    str r7, [r1, #-44]
+    lsr.w r7, r9, #16
+    orr.w r8, r8, r11, lsl #12
+    add.w r9, r10, r3
+    and.w r10, r4, r9, asr #31
+    add.w r9, r9, r10
+    smmul r10, r9, r5
+    lsr.w r10, r10, #16
+    mls r9, r10, r6, r9
+    usat r11, #1, r10
+    rsb.w r9, r11, r9, lsl #1
+    ubfx r9, r9, #0, #24
+    orr.w r7, r7, r9, lsl #8
+    str r7, [r1, #-40]
+    orr.w r7, r8, r10, lsl #18
+    ldr r8, [r2, #-48]
+    ldr r9, [r2, #-44]
+    ldr r10, [r2, #-40]
+    ldr r11, [r2, #-36]
+    add.w r8, r8, r3
+    and.w r12, r4, r8, asr #31
+    add.w r8, r8, r12
+    smmul r12, r8, r5
+    lsr.w r12, r12, #16
+    mls r8, r12, r6, r8
+    usat lr, #1, r12
+    rsb.w r8, lr, r8, lsl #1
+    ubfx r8, r8, #0, #24
+    orr.w r7, r7, r12, lsl #24
+    add.w r9, r9, r3
+    and.w r12, r4, r9, asr #31
+    add.w r9, r9, r12
+    smmul r12, r9, r5
+    lsr.w r12, r12, #16
+    mls r9, r12, r6, r9
+    usat lr, #1, r12
+    rsb.w r9, lr, r9, lsl #1
+    ubfx r9, r9, #0, #24
+    orr.w r8, r8, r9, lsl #24
+    str r8, [r1, #-36]
+    lsr.w r8, r9, #8
+    orr.w r7, r7, r12, lsl #30
+    str r7, [r0], #12
+    lsr.w r7, r12, #2
+    add.w r9, r10, r3
+    and.w r10, r4, r9, asr #31
+    add.w r9, r9, r10
+    smmul r10, r9, r5
+    lsr.w r10, r10, #16
+    mls r9, r10, r6, r9
+    usat r12, #1, r10
+    rsb.w r9, r12, r9, lsl #1
+    ubfx r9, r9, #0, #24
+    orr.w r8, r8, r9, lsl #16
+    str r8, [r1, #-32]
+    lsr.w r8, r9, #16
+    orr.w r7, r7, r10, lsl #4
+    add.w r9, r11, r3
+    and.w r10, r4, r9, asr #31
+    add.w r9, r9, r10
+    smmul r10, r9, r5
+    lsr.w r10, r10, #16
+    mls r9, r10, r6, r9
+    usat r11, #1, r10
+    rsb.w r9, r11, r9, lsl #1
+    ubfx r9, r9, #0, #24
+    orr.w r8, r8, r9, lsl #8
+    str r8, [r1, #-28]
+    orr.w r7, r7, r10, lsl #10
+    ldr r8, [r2, #-32]
+    ldr r9, [r2, #-28]
+    ldr r10, [r2, #-24]
+    ldr r11, [r2, #-20]
+    add.w r8, r8, r3
+    and.w r12, r4, r8, asr #31
+    add.w r8, r8, r12
+    smmul r12, r8, r5
+    lsr.w r12, r12, #16
+    mls r8, r12, r6, r8
+    usat lr, #1, r12
+    rsb.w r8, lr, r8, lsl #1
+    ubfx r8, r8, #0, #24
+    orr.w r7, r7, r12, lsl #16
+    add.w r9, r9, r3
+    and.w r12, r4, r9, asr #31
+    add.w r9, r9, r12
+    smmul r12, r9, r5
+    lsr.w r12, r12, #16
+    mls r9, r12, r6, r9
+    usat lr, #1, r12
+    rsb.w r9, lr, r9, lsl #1
+    ubfx r9, r9, #0, #24
+    orr.w r8, r8, r9, lsl #24
+    str r8, [r1, #-24]
+    lsr.w r8, r9, #8
+    orr.w r7, r7, r12, lsl #22
+    add.w r9, r10, r3
+    and.w r10, r4, r9, asr #31
+    add.w r9, r9, r10
+    smmul r10, r9, r5
+    lsr.w r10, r10, #16
+    mls r9, r10, r6, r9
+    usat r12, #1, r10
+    rsb.w r9, r12, r9, lsl #1
+    ubfx r9, r9, #0, #24
+    orr.w r8, r8, r9, lsl #16
+    str r8, [r1, #-20]
+    lsr.w r8, r9, #16
+    orr.w r7, r7, r10, lsl #28
+    str r7, [r0, #-8]
+    lsr.w r7, r10, #4
+    add.w r9, r11, r3
+    and.w r10, r4, r9, asr #31
+    add.w r9, r9, r10
+    smmul r10, r9, r5
+    lsr.w r10, r10, #16
+    mls r9, r10, r6, r9
+    usat r11, #1, r10
+    rsb.w r9, r11, r9, lsl #1
+    ubfx r9, r9, #0, #24
+    orr.w r8, r8, r9, lsl #8
+    str r8, [r1, #-16]
+    orr.w r7, r7, r10, lsl #2
+    ldr r8, [r2, #-16]
+    ldr r9, [r2, #-12]
+    ldr r10, [r2, #-8]
+    ldr r11, [r2, #-4]
+    add.w r8, r8, r3
+    and.w r12, r4, r8, asr #31
+    add.w r8, r8, r12
+    smmul r12, r8, r5
+    lsr.w r12, r12, #16
+    mls r8, r12, r6, r8
+    usat lr, #1, r12
+    rsb.w r8, lr, r8, lsl #1
+    ubfx r8, r8, #0, #24
+    orr.w r7, r7, r12, lsl #8
+    add.w r9, r9, r3
+    and.w r12, r4, r9, asr #31
+    add.w r9, r9, r12
+    smmul r12, r9, r5
+    lsr.w r12, r12, #16
+    mls r9, r12, r6, r9
+    usat lr, #1, r12
+    rsb.w r9, lr, r9, lsl #1
+    ubfx r9, r9, #0, #24
+    orr.w r8, r8, r9, lsl #24
+    str r8, [r1, #-12]
+    lsr.w r8, r9, #8
+    orr.w r7, r7, r12, lsl #14
+    add.w r9, r10, r3
+    and.w r10, r4, r9, asr #31
+    add.w r9, r9, r10
+    smmul r10, r9, r5
+    lsr.w r10, r10, #16
+    mls r9, r10, r6, r9
+    usat r12, #1, r10
+    rsb.w r9, r12, r9, lsl #1
+    ubfx r9, r9, #0, #24
+    orr.w r8, r8, r9, lsl #16
+    str r8, [r1, #-8]
+    lsr.w r8, r9, #16
+    orr.w r7, r7, r10, lsl #20
+    add.w r9, r11, r3
+    and.w r10, r4, r9, asr #31
+    add.w r9, r9, r10
+    smmul r10, r9, r5
+    lsr.w r10, r10, #16
+    mls r9, r10, r6, r9
+    usat r11, #1, r10
+    rsb.w r9, r11, r9, lsl #1
+    ubfx r9, r9, #0, #24
+    orr.w r8, r8, r9, lsl #8
+    str r8, [r1, #-4]
+    orr.w r7, r7, r10, lsl #26
+    str r7, [r0, #-4]
+    ldr.w r7, [sp, #0]
+    subs.w r7, r7, #1
+    str.w r7, [sp, #0]
+    bne.w .L24
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(decompose_and_pack), . - NAMESPACE(decompose_and_pack)
 
 // Takes the first c s2 of a pair from a low part, and counts what is then too large.
@@ -2184,6 +3355,7 @@ NAMESPACE(decompose_and_pack):
     .global NAMESPACE(subtract_first_from_low)
     .type NAMESPACE(subtract_first_from_low), %function
 NAMESPACE(subtract_first_from_low):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2249,6 +3421,77 @@ NAMESPACE(subtract_first_from_low):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #157
+    movw r5, #52934
+    movt r5, #5
+    movw r6, #0
+    movw r7, #64
+    str.w r2, [sp, #0]
+    // 64 times
+.L25:
+    ldr.w r2, [r0, #0]
+    ldr r8, [r1], #16
+    ldr.w r9, [r0, #4]
+    ldr r10, [r1, #-12]
+    ldr.w r11, [r0, #8]
+    ldr r12, [r1, #-8]
+    sbfx lr, r2, #0, #20
+    sbfx r8, r8, #0, #11
+    sub.w r8, lr, r8, lsl #1
+    sub.w lr, r8, r4
+    subs.w lr, lr, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #24
+    lsr.w r2, r2, #24
+    orr.w r2, r2, r9, lsl #8
+    sbfx r2, r2, #0, #20
+    sbfx r10, r10, #0, #11
+    sub.w r2, r2, r10, lsl #1
+    sub.w r10, r2, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r2, r2, #0, #24
+    orr.w r8, r8, r2, lsl #24
+    str r8, [r0], #12
+    lsr.w r2, r2, #8
+    lsr.w r8, r9, #16
+    orr.w r8, r8, r11, lsl #16
+    sbfx r8, r8, #0, #20
+    sbfx r9, r12, #0, #11
+    sub.w r8, r8, r9, lsl #1
+    sub.w r9, r8, r4
+    subs.w r9, r9, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #24
+    orr.w r2, r2, r8, lsl #16
+    str r2, [r0, #-8]
+    lsr.w r2, r8, #16
+    sbfx r8, r11, #8, #20
+    ldr r9, [r1, #-4]
+    sbfx r9, r9, #0, #11
+    sub.w r8, r8, r9, lsl #1
+    sub.w r9, r8, r4
+    subs.w r9, r9, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #24
+    orr.w r2, r2, r8, lsl #8
+    str r2, [r0, #-4]
+    subs.w r7, r7, #1
+    bne.w .L25
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(subtract_first_from_low), . - NAMESPACE(subtract_first_from_low)
 
 // Takes the second c s2 of a pair from a low part, and counts what is then too large.
@@ -2260,6 +3503,7 @@ NAMESPACE(subtract_first_from_low):
     .global NAMESPACE(subtract_second_from_low)
     .type NAMESPACE(subtract_second_from_low), %function
 NAMESPACE(subtract_second_from_low):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2327,6 +3571,79 @@ NAMESPACE(subtract_second_from_low):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #0
+    movt r4, #32
+    movw r5, #157
+    movw r6, #52934
+    movt r6, #5
+    movw r7, #0
+    movw r8, #64
+    str.w r2, [sp, #0]
+    // 64 times
+.L26:
+    ldr.w r2, [r0, #0]
+    ldr r9, [r1], #16
+    ldr.w r10, [r0, #4]
+    ldr r11, [r1, #-12]
+    ldr.w r12, [r0, #8]
+    sbfx lr, r2, #0, #20
+    smmulr r9, r9, r4
+    sub.w r9, lr, r9, lsl #1
+    sub.w lr, r9, r5
+    subs.w lr, lr, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #24
+    lsr.w r2, r2, #24
+    orr.w r2, r2, r10, lsl #8
+    sbfx r2, r2, #0, #20
+    smmulr r11, r11, r4
+    sub.w r2, r2, r11, lsl #1
+    sub.w r11, r2, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r2, r2, #0, #24
+    orr.w r9, r9, r2, lsl #24
+    str r9, [r0], #12
+    lsr.w r2, r2, #8
+    lsr.w r9, r10, #16
+    orr.w r9, r9, r12, lsl #16
+    sbfx r9, r9, #0, #20
+    ldr r10, [r1, #-8]
+    smmulr r10, r10, r4
+    sub.w r9, r9, r10, lsl #1
+    sub.w r10, r9, r5
+    subs.w r10, r10, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #24
+    orr.w r2, r2, r9, lsl #16
+    str r2, [r0, #-8]
+    lsr.w r2, r9, #16
+    sbfx r9, r12, #8, #20
+    ldr r10, [r1, #-4]
+    smmulr r10, r10, r4
+    sub.w r9, r9, r10, lsl #1
+    sub.w r10, r9, r5
+    subs.w r10, r10, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #24
+    orr.w r2, r2, r9, lsl #8
+    str r2, [r0, #-4]
+    subs.w r8, r8, #1
+    bne.w .L26
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(subtract_second_from_low), . - NAMESPACE(subtract_second_from_low)
 
 // From a packed y to z, with the first c s1 of a pair. Counts what is out of range.
@@ -2338,6 +3655,7 @@ NAMESPACE(subtract_second_from_low):
     .global NAMESPACE(add_first_to_mask)
     .type NAMESPACE(add_first_to_mask), %function
 NAMESPACE(add_first_to_mask):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2541,6 +3859,215 @@ NAMESPACE(add_first_to_mask):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #79
+    movw r5, #65379
+    movt r5, #3
+    movw r6, #0
+    movw r7, #16
+    str.w r2, [sp, #0]
+    // 16 times
+.L27:
+    ldr.w r2, [r0, #0]
+    ldr r8, [r1], #64
+    ldr.w r9, [r0, #4]
+    ldr r10, [r1, #-60]
+    ldr r11, [r1, #-56]
+    ldr.w r12, [r0, #8]
+    ubfx lr, r2, #0, #18
+    sbfx r8, r8, #0, #11
+    sub.w r8, lr, r8
+    sub.w lr, r8, r4
+    subs.w lr, lr, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    lsr.w r2, r2, #18
+    orr.w r2, r2, r9, lsl #14
+    ubfx r2, r2, #0, #18
+    sbfx r10, r10, #0, #11
+    sub.w r2, r2, r10
+    sub.w r10, r2, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r2, r2, #0, #18
+    orr.w r8, r8, r2, lsl #18
+    str r8, [r0], #36
+    lsr.w r2, r2, #14
+    ubfx r8, r9, #4, #18
+    sbfx r10, r11, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #4
+    lsr.w r8, r9, #22
+    orr.w r8, r8, r12, lsl #10
+    ubfx r8, r8, #0, #18
+    ldr r9, [r1, #-52]
+    sbfx r9, r9, #0, #11
+    sub.w r8, r8, r9
+    sub.w r9, r8, r4
+    subs.w r9, r9, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #22
+    str r2, [r0, #-32]
+    lsr.w r2, r8, #10
+    ubfx r8, r12, #8, #18
+    ldr r9, [r1, #-48]
+    sbfx r9, r9, #0, #11
+    sub.w r8, r8, r9
+    sub.w r9, r8, r4
+    subs.w r9, r9, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #8
+    lsr.w r8, r12, #26
+    ldr r9, [r0, #-24]
+    orr.w r8, r8, r9, lsl #6
+    ubfx r8, r8, #0, #18
+    ldr r10, [r1, #-44]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #26
+    str r2, [r0, #-28]
+    lsr.w r2, r8, #6
+    ubfx r8, r9, #12, #18
+    ldr r10, [r1, #-40]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #12
+    lsr.w r8, r9, #30
+    ldr r9, [r0, #-20]
+    orr.w r8, r8, r9, lsl #2
+    ubfx r8, r8, #0, #18
+    ldr r10, [r1, #-36]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #30
+    str r2, [r0, #-24]
+    lsr.w r2, r8, #2
+    lsr.w r8, r9, #16
+    ldr r9, [r0, #-16]
+    orr.w r8, r8, r9, lsl #16
+    ubfx r8, r8, #0, #18
+    ldr r10, [r1, #-32]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #16
+    str r2, [r0, #-20]
+    lsr.w r2, r8, #16
+    ubfx r8, r9, #2, #18
+    ldr r10, [r1, #-28]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #2
+    lsr.w r8, r9, #20
+    ldr r9, [r0, #-12]
+    orr.w r8, r8, r9, lsl #12
+    ubfx r8, r8, #0, #18
+    ldr r10, [r1, #-24]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #20
+    str r2, [r0, #-16]
+    lsr.w r2, r8, #12
+    ubfx r8, r9, #6, #18
+    ldr r10, [r1, #-20]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #6
+    lsr.w r8, r9, #24
+    ldr r9, [r0, #-8]
+    orr.w r8, r8, r9, lsl #8
+    ubfx r8, r8, #0, #18
+    ldr r10, [r1, #-16]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #24
+    str r2, [r0, #-12]
+    lsr.w r2, r8, #8
+    ubfx r8, r9, #10, #18
+    ldr r10, [r1, #-12]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #10
+    lsr.w r8, r9, #28
+    ldr r9, [r0, #-4]
+    orr.w r8, r8, r9, lsl #4
+    ubfx r8, r8, #0, #18
+    ldr r10, [r1, #-8]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #28
+    str r2, [r0, #-8]
+    lsr.w r2, r8, #4
+    ubfx r8, r9, #14, #18
+    ldr r9, [r1, #-4]
+    sbfx r9, r9, #0, #11
+    sub.w r8, r8, r9
+    sub.w r9, r8, r4
+    subs.w r9, r9, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #18
+    orr.w r2, r2, r8, lsl #14
+    str r2, [r0, #-4]
+    subs.w r7, r7, #1
+    bne.w .L27
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(add_first_to_mask), . - NAMESPACE(add_first_to_mask)
 
 // From a packed y to z, with the second c s1 of a pair. Counts what is out of range.
@@ -2552,6 +4079,7 @@ NAMESPACE(add_first_to_mask):
     .global NAMESPACE(add_second_to_mask)
     .type NAMESPACE(add_second_to_mask), %function
 NAMESPACE(add_second_to_mask):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2757,6 +4285,217 @@ NAMESPACE(add_second_to_mask):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #0
+    movt r4, #32
+    movw r5, #79
+    movw r6, #65379
+    movt r6, #3
+    movw r7, #0
+    movw r8, #16
+    str.w r2, [sp, #0]
+    // 16 times
+.L28:
+    ldr.w r2, [r0, #0]
+    ldr r9, [r1], #64
+    ldr.w r10, [r0, #4]
+    ldr r11, [r1, #-60]
+    ldr r12, [r1, #-56]
+    ubfx lr, r2, #0, #18
+    smmulr r9, r9, r4
+    sub.w r9, lr, r9
+    sub.w lr, r9, r5
+    subs.w lr, lr, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    lsr.w r2, r2, #18
+    orr.w r2, r2, r10, lsl #14
+    ubfx r2, r2, #0, #18
+    smmulr r11, r11, r4
+    sub.w r2, r2, r11
+    sub.w r11, r2, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r2, r2, #0, #18
+    orr.w r9, r9, r2, lsl #18
+    str r9, [r0], #36
+    lsr.w r2, r2, #14
+    ubfx r9, r10, #4, #18
+    smmulr r11, r12, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #4
+    lsr.w r9, r10, #22
+    ldr r10, [r0, #-28]
+    orr.w r9, r9, r10, lsl #10
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-52]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #22
+    str r2, [r0, #-32]
+    lsr.w r2, r9, #10
+    ubfx r9, r10, #8, #18
+    ldr r11, [r1, #-48]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #8
+    lsr.w r9, r10, #26
+    ldr r10, [r0, #-24]
+    orr.w r9, r9, r10, lsl #6
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-44]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #26
+    str r2, [r0, #-28]
+    lsr.w r2, r9, #6
+    ubfx r9, r10, #12, #18
+    ldr r11, [r1, #-40]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #12
+    lsr.w r9, r10, #30
+    ldr r10, [r0, #-20]
+    orr.w r9, r9, r10, lsl #2
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-36]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #30
+    str r2, [r0, #-24]
+    lsr.w r2, r9, #2
+    lsr.w r9, r10, #16
+    ldr r10, [r0, #-16]
+    orr.w r9, r9, r10, lsl #16
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-32]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #16
+    str r2, [r0, #-20]
+    lsr.w r2, r9, #16
+    ubfx r9, r10, #2, #18
+    ldr r11, [r1, #-28]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #2
+    lsr.w r9, r10, #20
+    ldr r10, [r0, #-12]
+    orr.w r9, r9, r10, lsl #12
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-24]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #20
+    str r2, [r0, #-16]
+    lsr.w r2, r9, #12
+    ubfx r9, r10, #6, #18
+    ldr r11, [r1, #-20]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #6
+    lsr.w r9, r10, #24
+    ldr r10, [r0, #-8]
+    orr.w r9, r9, r10, lsl #8
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-16]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #24
+    str r2, [r0, #-12]
+    lsr.w r2, r9, #8
+    ubfx r9, r10, #10, #18
+    ldr r11, [r1, #-12]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #10
+    lsr.w r9, r10, #28
+    ldr r10, [r0, #-4]
+    orr.w r9, r9, r10, lsl #4
+    ubfx r9, r9, #0, #18
+    ldr r11, [r1, #-8]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #28
+    str r2, [r0, #-8]
+    lsr.w r2, r9, #4
+    ubfx r9, r10, #14, #18
+    ldr r10, [r1, #-4]
+    smmulr r10, r10, r4
+    sub.w r9, r9, r10
+    sub.w r10, r9, r5
+    subs.w r10, r10, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #18
+    orr.w r2, r2, r9, lsl #14
+    str r2, [r0, #-4]
+    subs.w r8, r8, #1
+    bne.w .L28
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(add_second_to_mask), . - NAMESPACE(add_second_to_mask)
 
 // MakeHint (algorithm 39): a bit for each coefficient, from the top bit of a byte down. Counts
@@ -2770,6 +4509,7 @@ NAMESPACE(add_second_to_mask):
     .global NAMESPACE(make_hints)
     .type NAMESPACE(make_hints), %function
 NAMESPACE(make_hints):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2870,4 +4610,110 @@ NAMESPACE(make_hints):
     str.w r4, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r4, [r3, #0]
+    movw r5, #0
+    movw r6, #35841
+    movt r6, #65534
+    movw r7, #59391
+    movt r7, #2
+    movw r8, #53249
+    movt r8, #5
+    movw r9, #32
+    str.w r3, [sp, #0]
+    // 32 times
+.L29:
+    ldr r3, [r2], #32
+    ldr r10, [r1], #24
+    ldr r11, [r2, #-28]
+    sub.w r12, r3, r6
+    subs.w r12, r12, r7
+    adc.w r4, r4, r5
+    sbfx r12, r10, #0, #20
+    add.w r3, r12, r3, lsl #1
+    subs.w r3, r3, r8
+    adc.w r3, r5, r5
+    sub.w r12, r11, r6
+    subs.w r12, r12, r7
+    adc.w r4, r4, r5
+    lsr.w r10, r10, #24
+    ldr r12, [r1, #-20]
+    orr.w r10, r10, r12, lsl #8
+    sbfx r10, r10, #0, #20
+    add.w r10, r10, r11, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    ldr r10, [r2, #-24]
+    sub.w r11, r10, r6
+    subs.w r11, r11, r7
+    adc.w r4, r4, r5
+    lsr.w r11, r12, #16
+    ldr r12, [r1, #-16]
+    orr.w r11, r11, r12, lsl #16
+    sbfx r11, r11, #0, #20
+    add.w r10, r11, r10, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    ldr r10, [r2, #-20]
+    sub.w r11, r10, r6
+    subs.w r11, r11, r7
+    adc.w r4, r4, r5
+    sbfx r11, r12, #8, #20
+    add.w r10, r11, r10, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    ldr r10, [r2, #-16]
+    sub.w r11, r10, r6
+    subs.w r11, r11, r7
+    adc.w r4, r4, r5
+    ldr r11, [r1, #-12]
+    sbfx r12, r11, #0, #20
+    add.w r10, r12, r10, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    ldr r10, [r2, #-12]
+    sub.w r12, r10, r6
+    subs.w r12, r12, r7
+    adc.w r4, r4, r5
+    lsr.w r11, r11, #24
+    ldr r12, [r1, #-8]
+    orr.w r11, r11, r12, lsl #8
+    sbfx r11, r11, #0, #20
+    add.w r10, r11, r10, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    ldr r10, [r2, #-8]
+    sub.w r11, r10, r6
+    subs.w r11, r11, r7
+    adc.w r4, r4, r5
+    lsr.w r11, r12, #16
+    ldr r12, [r1, #-4]
+    orr.w r11, r11, r12, lsl #16
+    sbfx r11, r11, #0, #20
+    add.w r10, r11, r10, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    ldr r10, [r2, #-4]
+    sub.w r11, r10, r6
+    subs.w r11, r11, r7
+    adc.w r4, r4, r5
+    sbfx r11, r12, #8, #20
+    add.w r10, r11, r10, lsl #1
+    subs.w r10, r10, r8
+    adc.w r3, r3, r3
+    strb r3, [r0], #1
+    subs.w r9, r9, #1
+    bne.w .L29
+    ldr.w r0, [sp, #0]
+    str.w r4, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(make_hints), . - NAMESPACE(make_hints)

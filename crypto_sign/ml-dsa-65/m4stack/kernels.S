@@ -6,8 +6,8 @@
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
-#ifndef __ARM_FP
-#error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+#ifndef __ARM_FEATURE_DSP
+#error "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
 #endif
 
 // BitUnpack (algorithm 19), giving one polynomial of s1.
@@ -424,6 +424,7 @@ NAMESPACE(unpack_response):
     .global NAMESPACE(unpack_candidates)
     .type NAMESPACE(unpack_candidates), %function
 NAMESPACE(unpack_candidates):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
     .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
@@ -464,6 +465,52 @@ NAMESPACE(unpack_candidates):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    ldr.w r3, [r2, #0]
+    movw r4, #57345
+    movt r4, #127
+    movw r5, #0
+    movw r6, #8
+    str.w r2, [sp, #0]
+    // 8 times
+.L6:
+    ldr r2, [r1], #12
+    ldr r7, [r1, #-8]
+    ldr r8, [r1, #-4]
+    ubfx r9, r2, #0, #23
+    str r9, [r0], #16
+    subs.w r9, r9, r4
+    adc.w r3, r3, r5
+    lsr.w r2, r2, #24
+    orr.w r2, r2, r7, lsl #8
+    ubfx r2, r2, #0, #23
+    str r2, [r0, #-12]
+    subs.w r2, r2, r4
+    adc.w r3, r3, r5
+    lsr.w r2, r7, #16
+    orr.w r2, r2, r8, lsl #16
+    ubfx r2, r2, #0, #23
+    str r2, [r0, #-8]
+    subs.w r2, r2, r4
+    adc.w r3, r3, r5
+    ubfx r2, r8, #8, #23
+    str r2, [r0, #-4]
+    subs.w r2, r2, r4
+    adc.w r3, r3, r5
+    subs.w r6, r6, #1
+    bne.w .L6
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 28
+    pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(unpack_candidates), . - NAMESPACE(unpack_candidates)
 
 // NTT (FIPS 204, algorithm 41), in place.
@@ -473,6 +520,7 @@ NAMESPACE(unpack_candidates):
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -671,6 +719,210 @@ NAMESPACE(ntt_forward):
     bne.w .L12
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r1, #25847
+    movw r2, #57343
+    movt r2, #64639
+    movw r3, #57345
+    movt r3, #127
+    movw r4, #12546
+    movt r4, #65496
+    movw r5, #5379
+    movt r5, #65528
+    movw r6, #64
+    // 64 times: layers 1 to 2
+.L7:
+    ldr.w r7, [r0, #0]
+    ldr.w r8, [r0, #256]
+    ldr.w r9, [r0, #512]
+    ldr.w r10, [r0, #768]
+    smull r9, r11, r9, r1
+    mul r12, r9, r2
+    smlal r9, r11, r12, r3
+    add.w r9, r7, r11
+    sub.w r7, r7, r11
+    smull r10, r11, r10, r1
+    mul r12, r10, r2
+    smlal r10, r11, r12, r3
+    add.w r10, r8, r11
+    sub.w r8, r8, r11
+    smull r10, r11, r10, r4
+    mul r12, r10, r2
+    smlal r10, r11, r12, r3
+    add.w r10, r9, r11
+    str r10, [r0], #4
+    sub.w r9, r9, r11
+    str.w r9, [r0, #252]
+    smull r8, r9, r8, r5
+    mul r10, r8, r2
+    smlal r8, r9, r10, r3
+    add.w r8, r7, r9
+    str.w r8, [r0, #508]
+    sub.w r7, r7, r9
+    str.w r7, [r0, #764]
+    subs.w r6, r6, #1
+    bne.w .L7
+    movw r1, #57343
+    movt r1, #64639
+    movw r2, #57345
+    movt r2, #127
+    movw r3, #:lower16:ntt_forward_table0
+    movt r3, #:upper16:ntt_forward_table0
+    subw r0, r0, #256
+    movw r4, #4
+    // 4 times: layers 3 to 4
+.L8:
+    ldr.w r5, [r3, #0]
+    ldr.w r6, [r3, #4]
+    ldr.w r7, [r3, #8]
+    movw r8, #16
+    str.w r3, [sp, #0]
+    str.w r4, [sp, #4]
+    // 16 times: layers 3 to 4
+.L9:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #64]
+    ldr.w r9, [r0, #128]
+    ldr.w r10, [r0, #192]
+    smull r9, r11, r9, r5
+    mul r12, r9, r1
+    smlal r9, r11, r12, r2
+    add.w r9, r3, r11
+    sub.w r3, r3, r11
+    smull r10, r11, r10, r5
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r4, r11
+    sub.w r4, r4, r11
+    smull r10, r11, r10, r6
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r9, r11
+    str r10, [r0], #4
+    sub.w r9, r9, r11
+    str.w r9, [r0, #60]
+    smull r4, r9, r4, r7
+    mul r10, r4, r1
+    smlal r4, r9, r10, r2
+    add.w r4, r3, r9
+    str.w r4, [r0, #124]
+    sub.w r3, r3, r9
+    str.w r3, [r0, #188]
+    subs.w r8, r8, #1
+    bne.w .L9
+    addw r0, r0, #192
+    ldr.w r3, [sp, #0]
+    addw r3, r3, #12
+    ldr.w r4, [sp, #4]
+    subs.w r4, r4, #1
+    bne.w .L8
+    movw r1, #57343
+    movt r1, #64639
+    movw r2, #57345
+    movt r2, #127
+    movw r3, #:lower16:ntt_forward_table1
+    movt r3, #:upper16:ntt_forward_table1
+    subw r0, r0, #1024
+    movw r4, #16
+    // 16 times: layers 5 to 6
+.L10:
+    ldr.w r5, [r3, #0]
+    ldr.w r6, [r3, #4]
+    ldr.w r7, [r3, #8]
+    movw r8, #4
+    str.w r3, [sp, #0]
+    str.w r4, [sp, #4]
+    // 4 times: layers 5 to 6
+.L11:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #16]
+    ldr.w r9, [r0, #32]
+    ldr.w r10, [r0, #48]
+    smull r9, r11, r9, r5
+    mul r12, r9, r1
+    smlal r9, r11, r12, r2
+    add.w r9, r3, r11
+    sub.w r3, r3, r11
+    smull r10, r11, r10, r5
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r4, r11
+    sub.w r4, r4, r11
+    smull r10, r11, r10, r6
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r9, r11
+    str r10, [r0], #4
+    sub.w r9, r9, r11
+    str.w r9, [r0, #12]
+    smull r4, r9, r4, r7
+    mul r10, r4, r1
+    smlal r4, r9, r10, r2
+    add.w r4, r3, r9
+    str.w r4, [r0, #28]
+    sub.w r3, r3, r9
+    str.w r3, [r0, #44]
+    subs.w r8, r8, #1
+    bne.w .L11
+    addw r0, r0, #48
+    ldr.w r3, [sp, #0]
+    addw r3, r3, #12
+    ldr.w r4, [sp, #4]
+    subs.w r4, r4, #1
+    bne.w .L10
+    movw r1, #57343
+    movt r1, #64639
+    movw r2, #57345
+    movt r2, #127
+    movw r3, #:lower16:ntt_forward_table2
+    movt r3, #:upper16:ntt_forward_table2
+    subw r0, r0, #1024
+    movw r4, #64
+    // 64 times: layers 7 to 8
+.L12:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #8]
+    ldr.w r8, [r0, #12]
+    ldr r9, [r3], #12
+    ldr r10, [r3, #-8]
+    ldr r11, [r3, #-4]
+    smull r7, r12, r7, r9
+    mul lr, r7, r1
+    smlal r7, r12, lr, r2
+    add.w r7, r5, r12
+    sub.w r5, r5, r12
+    smull r8, r9, r8, r9
+    mul r12, r8, r1
+    smlal r8, r9, r12, r2
+    add.w r8, r6, r9
+    sub.w r6, r6, r9
+    smull r8, r9, r8, r10
+    mul r10, r8, r1
+    smlal r8, r9, r10, r2
+    add.w r8, r7, r9
+    str r8, [r0], #16
+    sub.w r7, r7, r9
+    str r7, [r0, #-12]
+    smull r6, r7, r6, r11
+    mul r8, r6, r1
+    smlal r6, r7, r8, r2
+    add.w r6, r5, r7
+    str r6, [r0, #-8]
+    sub.w r5, r5, r7
+    str r5, [r0, #-4]
+    subs.w r4, r4, #1
+    bne.w .L12
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -945,6 +1197,7 @@ NAMESPACE(load_poly):
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1162,6 +1415,229 @@ NAMESPACE(ntt_inverse):
     bne.w .L22
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r1, #39689
+    movt r1, #65535
+    movw r2, #57343
+    movt r2, #64639
+    movw r3, #57345
+    movt r3, #127
+    movw r4, #64
+    // 64 times: inverse layers 8 to 7
+.L17:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #8]
+    ldr.w r8, [r0, #12]
+    add.w r9, r5, r6
+    sub.w r5, r5, r6
+    add.w r6, r7, r8
+    sub.w r7, r7, r8
+    add.w r8, r9, r6
+    str r8, [r0], #16
+    sub.w r6, r9, r6
+    str r6, [r0, #-8]
+    smull r6, r7, r7, r1
+    mul r8, r6, r2
+    smlal r6, r7, r8, r3
+    add.w r6, r5, r7
+    str r6, [r0, #-12]
+    sub.w r5, r5, r7
+    str r5, [r0, #-4]
+    subs.w r4, r4, #1
+    bne.w .L17
+    movw r1, #57343
+    movt r1, #64639
+    movw r2, #57345
+    movt r2, #127
+    movw r3, #:lower16:ntt_inverse_table0
+    movt r3, #:upper16:ntt_inverse_table0
+    subw r0, r0, #1024
+    movw r4, #4
+    // 4 times: inverse layers 6 to 5
+.L18:
+    ldr.w r5, [r3, #0]
+    ldr.w r6, [r3, #4]
+    ldr.w r7, [r3, #8]
+    movw r8, #16
+    str.w r3, [sp, #0]
+    str.w r4, [sp, #4]
+    // 16 times: inverse layers 6 to 5
+.L19:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #16]
+    ldr.w r9, [r0, #32]
+    ldr.w r10, [r0, #48]
+    smull r4, r11, r4, r5
+    mul r12, r4, r1
+    smlal r4, r11, r12, r2
+    add.w r4, r3, r11
+    sub.w r3, r3, r11
+    smull r10, r11, r10, r5
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r9, r11
+    sub.w r9, r9, r11
+    smull r10, r11, r10, r6
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r4, r11
+    str r10, [r0], #64
+    sub.w r4, r4, r11
+    str r4, [r0, #-32]
+    smull r4, r9, r9, r7
+    mul r10, r4, r1
+    smlal r4, r9, r10, r2
+    add.w r4, r3, r9
+    str r4, [r0, #-48]
+    sub.w r3, r3, r9
+    str r3, [r0, #-16]
+    subs.w r8, r8, #1
+    bne.w .L19
+    subw r0, r0, #1020
+    ldr.w r3, [sp, #0]
+    addw r3, r3, #12
+    ldr.w r4, [sp, #4]
+    subs.w r4, r4, #1
+    bne.w .L18
+    movw r1, #57343
+    movt r1, #64639
+    movw r2, #57345
+    movt r2, #127
+    movw r3, #:lower16:ntt_inverse_table1
+    movt r3, #:upper16:ntt_inverse_table1
+    subw r0, r0, #16
+    movw r4, #16
+    // 16 times: inverse layers 4 to 3
+.L20:
+    ldr.w r5, [r3, #0]
+    ldr.w r6, [r3, #4]
+    ldr.w r7, [r3, #8]
+    movw r8, #4
+    str.w r3, [sp, #0]
+    str.w r4, [sp, #4]
+    // 4 times: inverse layers 4 to 3
+.L21:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #64]
+    ldr.w r9, [r0, #128]
+    ldr.w r10, [r0, #192]
+    smull r4, r11, r4, r5
+    mul r12, r4, r1
+    smlal r4, r11, r12, r2
+    add.w r4, r3, r11
+    sub.w r3, r3, r11
+    smull r10, r11, r10, r5
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r9, r11
+    sub.w r9, r9, r11
+    smull r10, r11, r10, r6
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r4, r11
+    str.w r10, [r0, #0]
+    sub.w r4, r4, r11
+    str.w r4, [r0, #128]
+    smull r4, r9, r9, r7
+    mul r10, r4, r1
+    smlal r4, r9, r10, r2
+    add.w r4, r3, r9
+    str.w r4, [r0, #64]
+    sub.w r3, r3, r9
+    str.w r3, [r0, #192]
+    addw r0, r0, #256
+    subs.w r8, r8, #1
+    bne.w .L21
+    subw r0, r0, #1020
+    ldr.w r3, [sp, #0]
+    addw r3, r3, #12
+    ldr.w r4, [sp, #4]
+    subs.w r4, r4, #1
+    bne.w .L20
+    movw r1, #57343
+    movt r1, #64639
+    movw r2, #57345
+    movt r2, #127
+    movw r3, #60157
+    movt r3, #7
+    movw r4, #39689
+    movt r4, #65535
+    movw r5, #52990
+    movt r5, #39
+    movw r6, #:lower16:ntt_inverse_table2
+    movt r6, #:upper16:ntt_inverse_table2
+    subw r0, r0, #64
+    movw r7, #64
+    str.w r5, [sp, #0]
+    // 64 times: inverse layers 2 to 1
+.L22:
+    ldr.w r5, [r0, #0]
+    ldr.w r8, [r0, #256]
+    ldr.w r9, [r0, #512]
+    ldr.w r10, [r0, #768]
+    ldr r11, [r6], #16
+    smull r8, r12, r8, r11
+    mul lr, r8, r1
+    smlal r8, r12, lr, r2
+    add.w r8, r5, r12
+    sub.w r5, r5, r12
+    smull r10, r11, r10, r11
+    mul r12, r10, r1
+    smlal r10, r11, r12, r2
+    add.w r10, r9, r11
+    sub.w r9, r9, r11
+    ldr r11, [r6, #-12]
+    ldr r12, [r6, #-8]
+    smull r10, r11, r10, r11
+    mul lr, r10, r1
+    smlal r10, r11, lr, r2
+    add.w r10, r8, r11
+    sub.w r8, r8, r11
+    smull r9, r11, r9, r12
+    mul r12, r9, r1
+    smlal r9, r11, r12, r2
+    add.w r9, r5, r11
+    sub.w r5, r5, r11
+    ldr r11, [r6, #-4]
+    smull r10, r12, r10, r11
+    mul lr, r10, r1
+    smlal r10, r12, lr, r2
+    str r12, [r0], #4
+    smull r9, r10, r9, r3
+    mul r12, r9, r1
+    smlal r9, r10, r12, r2
+    smull r9, r10, r10, r11
+    mul r12, r9, r1
+    smlal r9, r10, r12, r2
+    str.w r10, [r0, #252]
+    smull r8, r9, r8, r4
+    mul r10, r8, r1
+    smlal r8, r9, r10, r2
+    smull r8, r9, r9, r11
+    mul r10, r8, r1
+    smlal r8, r9, r10, r2
+    str.w r9, [r0, #508]
+    ldr.w r8, [sp, #0]
+    smull r5, r9, r5, r8
+    mul r10, r5, r1
+    smlal r5, r9, r10, r2
+    smull r5, r9, r9, r11
+    mul r10, r5, r1
+    smlal r5, r9, r10, r2
+    str.w r9, [r0, #764]
+    subs.w r7, r7, #1
+    bne.w .L22
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.
@@ -1235,6 +1711,7 @@ ntt_inverse_table2:
     .global NAMESPACE(power2round)
     .type NAMESPACE(power2round), %function
 NAMESPACE(power2round):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1680,6 +2157,457 @@ NAMESPACE(power2round):
     bne.w .L23
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r4, #4
+    movw r5, #57345
+    movt r5, #127
+    movw r6, #4095
+    movw r7, #8
+    str.w r7, [sp, #0]
+    // 8 times
+.L23:
+    ldr r7, [r2], #128
+    ldr r8, [r3], #16
+    ldr r9, [r2, #-124]
+    ldr r10, [r2, #-120]
+    ldr r11, [r2, #-116]
+    ubfx r12, r8, #0, #4
+    sub.w r7, r7, r12
+    add.w r7, r7, r4
+    and.w r12, r5, r7, asr #31
+    add.w r7, r7, r12
+    add.w r7, r7, r6
+    ubfx r12, r7, #13, #10
+    mvn.w r7, r7
+    ubfx r7, r7, #0, #13
+    ubfx lr, r8, #4, #4
+    sub.w r9, r9, lr
+    add.w r9, r9, r4
+    and.w lr, r5, r9, asr #31
+    add.w r9, r9, lr
+    add.w r9, r9, r6
+    ubfx lr, r9, #13, #10
+    orr.w r12, r12, lr, lsl #10
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #13
+    ubfx r9, r8, #8, #4
+    sub.w r9, r10, r9
+    add.w r9, r9, r4
+    and.w r10, r5, r9, asr #31
+    add.w r9, r9, r10
+    add.w r9, r9, r6
+    ubfx r10, r9, #13, #10
+    orr.w r10, r12, r10, lsl #20
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #26
+    str r7, [r1], #52
+    lsr.w r7, r9, #6
+    ubfx r9, r8, #12, #4
+    sub.w r9, r11, r9
+    add.w r9, r9, r4
+    and.w r11, r5, r9, asr #31
+    add.w r9, r9, r11
+    add.w r9, r9, r6
+    ubfx r11, r9, #13, #10
+    orr.w r10, r10, r11, lsl #30
+    str r10, [r0], #40
+    lsr.w r10, r11, #2
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #7
+    ldr r9, [r2, #-112]
+    ldr r11, [r2, #-108]
+    ldr r12, [r2, #-104]
+    ubfx lr, r8, #16, #4
+    sub.w r9, r9, lr
+    add.w r9, r9, r4
+    and.w lr, r5, r9, asr #31
+    add.w r9, r9, lr
+    add.w r9, r9, r6
+    ubfx lr, r9, #13, #10
+    orr.w r10, r10, lr, lsl #8
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #20
+    str r7, [r1, #-48]
+    lsr.w r7, r9, #12
+    ubfx r9, r8, #20, #4
+    sub.w r9, r11, r9
+    add.w r9, r9, r4
+    and.w r11, r5, r9, asr #31
+    add.w r9, r9, r11
+    add.w r9, r9, r6
+    ubfx r11, r9, #13, #10
+    orr.w r10, r10, r11, lsl #18
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #1
+    ubfx r9, r8, #24, #4
+    sub.w r9, r12, r9
+    add.w r9, r9, r4
+    and.w r11, r5, r9, asr #31
+    add.w r9, r9, r11
+    add.w r9, r9, r6
+    ubfx r11, r9, #13, #10
+    orr.w r10, r10, r11, lsl #28
+    str r10, [r0, #-36]
+    lsr.w r10, r11, #4
+    mvn.w r9, r9
+    ubfx r9, r9, #0, #13
+    orr.w r7, r7, r9, lsl #14
+    ldr r9, [r2, #-100]
+    ldr r11, [r2, #-96]
+    ldr r12, [r3, #-12]
+    ldr lr, [r2, #-92]
+    ubfx r8, r8, #28, #4
+    sub.w r8, r9, r8
+    add.w r8, r8, r4
+    and.w r9, r5, r8, asr #31
+    add.w r8, r8, r9
+    add.w r8, r8, r6
+    ubfx r9, r8, #13, #10
+    orr.w r9, r10, r9, lsl #6
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #27
+    str r7, [r1, #-44]
+    lsr.w r7, r8, #5
+    ubfx r8, r12, #0, #4
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #16
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #8
+    ubfx r8, r12, #4, #4
+    sub.w r8, lr, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #26
+    str r9, [r0, #-32]
+    lsr.w r9, r10, #6
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #21
+    str r7, [r1, #-40]
+    lsr.w r7, r8, #11
+    ldr r8, [r2, #-88]
+    ldr r10, [r2, #-84]
+    ldr r11, [r2, #-80]
+    ubfx lr, r12, #8, #4
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #4
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #2
+    ubfx r8, r12, #12, #4
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #14
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #15
+    ubfx r8, r12, #16, #4
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #24
+    str r9, [r0, #-28]
+    lsr.w r9, r10, #8
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #28
+    str r7, [r1, #-36]
+    lsr.w r7, r8, #4
+    ldr r8, [r2, #-76]
+    ldr r10, [r2, #-72]
+    ldr r11, [r2, #-68]
+    ubfx lr, r12, #20, #4
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #2
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #9
+    ubfx r8, r12, #24, #4
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #12
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #22
+    str r7, [r1, #-32]
+    lsr.w r7, r8, #10
+    ubfx r8, r12, #28, #4
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #22
+    str r9, [r0, #-24]
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #3
+    ldr r8, [r2, #-64]
+    ldr r9, [r3, #-8]
+    ldr r10, [r2, #-60]
+    ldr r11, [r2, #-56]
+    ldr r12, [r2, #-52]
+    ubfx lr, r9, #0, #4
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #16
+    ubfx r8, r9, #4, #4
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r10, lr, r10, lsl #10
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #29
+    str r7, [r1, #-28]
+    lsr.w r7, r8, #3
+    ubfx r8, r9, #8, #4
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r11, r5, r8, asr #31
+    add.w r8, r8, r11
+    add.w r8, r8, r6
+    ubfx r11, r8, #13, #10
+    orr.w r10, r10, r11, lsl #20
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #10
+    ubfx r8, r9, #12, #4
+    sub.w r8, r12, r8
+    add.w r8, r8, r4
+    and.w r11, r5, r8, asr #31
+    add.w r8, r8, r11
+    add.w r8, r8, r6
+    ubfx r11, r8, #13, #10
+    orr.w r10, r10, r11, lsl #30
+    str r10, [r0, #-20]
+    lsr.w r10, r11, #2
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #23
+    str r7, [r1, #-24]
+    lsr.w r7, r8, #9
+    ldr r8, [r2, #-48]
+    ldr r11, [r2, #-44]
+    ldr r12, [r2, #-40]
+    ubfx lr, r9, #16, #4
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r10, r10, lr, lsl #8
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #4
+    ubfx r8, r9, #20, #4
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r11, r5, r8, asr #31
+    add.w r8, r8, r11
+    add.w r8, r8, r6
+    ubfx r11, r8, #13, #10
+    orr.w r10, r10, r11, lsl #18
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #17
+    ubfx r8, r9, #24, #4
+    sub.w r8, r12, r8
+    add.w r8, r8, r4
+    and.w r11, r5, r8, asr #31
+    add.w r8, r8, r11
+    add.w r8, r8, r6
+    ubfx r11, r8, #13, #10
+    orr.w r10, r10, r11, lsl #28
+    str r10, [r0, #-16]
+    lsr.w r10, r11, #4
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #30
+    str r7, [r1, #-20]
+    lsr.w r7, r8, #2
+    ldr r8, [r2, #-36]
+    ldr r11, [r2, #-32]
+    ldr r12, [r3, #-4]
+    ldr lr, [r2, #-28]
+    ubfx r9, r9, #28, #4
+    sub.w r8, r8, r9
+    add.w r8, r8, r4
+    and.w r9, r5, r8, asr #31
+    add.w r8, r8, r9
+    add.w r8, r8, r6
+    ubfx r9, r8, #13, #10
+    orr.w r9, r10, r9, lsl #6
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #11
+    ubfx r8, r12, #0, #4
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #16
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #24
+    str r7, [r1, #-16]
+    lsr.w r7, r8, #8
+    ubfx r8, r12, #4, #4
+    sub.w r8, lr, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #26
+    str r9, [r0, #-12]
+    lsr.w r9, r10, #6
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #5
+    ldr r8, [r2, #-24]
+    ldr r10, [r2, #-20]
+    ldr r11, [r2, #-16]
+    ubfx lr, r12, #8, #4
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #4
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #18
+    ubfx r8, r12, #12, #4
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #14
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #31
+    str r7, [r1, #-12]
+    lsr.w r7, r8, #1
+    ubfx r8, r12, #16, #4
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #24
+    str r9, [r0, #-8]
+    lsr.w r9, r10, #8
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #12
+    ldr r8, [r2, #-12]
+    ldr r10, [r2, #-8]
+    ldr r11, [r2, #-4]
+    ubfx lr, r12, #20, #4
+    sub.w r8, r8, lr
+    add.w r8, r8, r4
+    and.w lr, r5, r8, asr #31
+    add.w r8, r8, lr
+    add.w r8, r8, r6
+    ubfx lr, r8, #13, #10
+    orr.w r9, r9, lr, lsl #2
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #25
+    str r7, [r1, #-8]
+    lsr.w r7, r8, #7
+    ubfx r8, r12, #24, #4
+    sub.w r8, r10, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #12
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #6
+    ubfx r8, r12, #28, #4
+    sub.w r8, r11, r8
+    add.w r8, r8, r4
+    and.w r10, r5, r8, asr #31
+    add.w r8, r8, r10
+    add.w r8, r8, r6
+    ubfx r10, r8, #13, #10
+    orr.w r9, r9, r10, lsl #22
+    str r9, [r0, #-4]
+    mvn.w r8, r8
+    ubfx r8, r8, #0, #13
+    orr.w r7, r7, r8, lsl #19
+    str r7, [r1, #-4]
+    ldr.w r7, [sp, #0]
+    subs.w r7, r7, #1
+    str.w r7, [sp, #0]
+    bne.w .L23
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(power2round), . - NAMESPACE(power2round)
 
 // Decompose (algorithm 36), and w1Encode of the high part. `high` may be `poly`.
@@ -1824,6 +2752,7 @@ NAMESPACE(decompose_and_pack):
     .global NAMESPACE(subtract_first_from_low)
     .type NAMESPACE(subtract_first_from_low), %function
 NAMESPACE(subtract_first_from_low):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1889,6 +2818,77 @@ NAMESPACE(subtract_first_from_low):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #393
+    movw r5, #63726
+    movt r5, #15
+    movw r6, #0
+    movw r7, #64
+    str.w r2, [sp, #0]
+    // 64 times
+.L25:
+    ldr.w r2, [r0, #0]
+    ldr r8, [r1], #16
+    ldr.w r9, [r0, #4]
+    ldr r10, [r1, #-12]
+    ldr.w r11, [r0, #8]
+    ldr r12, [r1, #-8]
+    sbfx lr, r2, #0, #22
+    sbfx r8, r8, #0, #11
+    sub.w r8, lr, r8, lsl #1
+    sub.w lr, r8, r4
+    subs.w lr, lr, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #24
+    lsr.w r2, r2, #24
+    orr.w r2, r2, r9, lsl #8
+    sbfx r2, r2, #0, #22
+    sbfx r10, r10, #0, #11
+    sub.w r2, r2, r10, lsl #1
+    sub.w r10, r2, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r2, r2, #0, #24
+    orr.w r8, r8, r2, lsl #24
+    str r8, [r0], #12
+    lsr.w r2, r2, #8
+    lsr.w r8, r9, #16
+    orr.w r8, r8, r11, lsl #16
+    sbfx r8, r8, #0, #22
+    sbfx r9, r12, #0, #11
+    sub.w r8, r8, r9, lsl #1
+    sub.w r9, r8, r4
+    subs.w r9, r9, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #24
+    orr.w r2, r2, r8, lsl #16
+    str r2, [r0, #-8]
+    lsr.w r2, r8, #16
+    sbfx r8, r11, #8, #22
+    ldr r9, [r1, #-4]
+    sbfx r9, r9, #0, #11
+    sub.w r8, r8, r9, lsl #1
+    sub.w r9, r8, r4
+    subs.w r9, r9, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #24
+    orr.w r2, r2, r8, lsl #8
+    str r2, [r0, #-4]
+    subs.w r7, r7, #1
+    bne.w .L25
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(subtract_first_from_low), . - NAMESPACE(subtract_first_from_low)
 
 // Takes the second c s2 of a pair from a low part, and counts what is then too large.
@@ -1900,6 +2900,7 @@ NAMESPACE(subtract_first_from_low):
     .global NAMESPACE(subtract_second_from_low)
     .type NAMESPACE(subtract_second_from_low), %function
 NAMESPACE(subtract_second_from_low):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1967,6 +2968,79 @@ NAMESPACE(subtract_second_from_low):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #0
+    movt r4, #32
+    movw r5, #393
+    movw r6, #63726
+    movt r6, #15
+    movw r7, #0
+    movw r8, #64
+    str.w r2, [sp, #0]
+    // 64 times
+.L26:
+    ldr.w r2, [r0, #0]
+    ldr r9, [r1], #16
+    ldr.w r10, [r0, #4]
+    ldr r11, [r1, #-12]
+    ldr.w r12, [r0, #8]
+    sbfx lr, r2, #0, #22
+    smmulr r9, r9, r4
+    sub.w r9, lr, r9, lsl #1
+    sub.w lr, r9, r5
+    subs.w lr, lr, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #24
+    lsr.w r2, r2, #24
+    orr.w r2, r2, r10, lsl #8
+    sbfx r2, r2, #0, #22
+    smmulr r11, r11, r4
+    sub.w r2, r2, r11, lsl #1
+    sub.w r11, r2, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r2, r2, #0, #24
+    orr.w r9, r9, r2, lsl #24
+    str r9, [r0], #12
+    lsr.w r2, r2, #8
+    lsr.w r9, r10, #16
+    orr.w r9, r9, r12, lsl #16
+    sbfx r9, r9, #0, #22
+    ldr r10, [r1, #-8]
+    smmulr r10, r10, r4
+    sub.w r9, r9, r10, lsl #1
+    sub.w r10, r9, r5
+    subs.w r10, r10, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #24
+    orr.w r2, r2, r9, lsl #16
+    str r2, [r0, #-8]
+    lsr.w r2, r9, #16
+    sbfx r9, r12, #8, #22
+    ldr r10, [r1, #-4]
+    smmulr r10, r10, r4
+    sub.w r9, r9, r10, lsl #1
+    sub.w r10, r9, r5
+    subs.w r10, r10, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #24
+    orr.w r2, r2, r9, lsl #8
+    str r2, [r0, #-4]
+    subs.w r8, r8, #1
+    bne.w .L26
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(subtract_second_from_low), . - NAMESPACE(subtract_second_from_low)
 
 // From a packed y to z, with the first c s1 of a pair. Counts what is out of range.
@@ -1978,6 +3052,7 @@ NAMESPACE(subtract_second_from_low):
     .global NAMESPACE(add_first_to_mask)
     .type NAMESPACE(add_first_to_mask), %function
 NAMESPACE(add_first_to_mask):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2089,6 +3164,123 @@ NAMESPACE(add_first_to_mask):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #197
+    movw r5, #65143
+    movt r5, #15
+    movw r6, #0
+    movw r7, #32
+    str.w r2, [sp, #0]
+    // 32 times
+.L27:
+    ldr.w r2, [r0, #0]
+    ldr r8, [r1], #32
+    ldr.w r9, [r0, #4]
+    ldr r10, [r1, #-28]
+    ldr r11, [r1, #-24]
+    ldr.w r12, [r0, #8]
+    ubfx lr, r2, #0, #20
+    sbfx r8, r8, #0, #11
+    sub.w r8, lr, r8
+    sub.w lr, r8, r4
+    subs.w lr, lr, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #20
+    lsr.w r2, r2, #20
+    orr.w r2, r2, r9, lsl #12
+    ubfx r2, r2, #0, #20
+    sbfx r10, r10, #0, #11
+    sub.w r2, r2, r10
+    sub.w r10, r2, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r2, r2, #0, #20
+    orr.w r8, r8, r2, lsl #20
+    str r8, [r0], #20
+    lsr.w r2, r2, #12
+    ubfx r8, r9, #8, #20
+    sbfx r10, r11, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #20
+    orr.w r2, r2, r8, lsl #8
+    lsr.w r8, r9, #28
+    orr.w r8, r8, r12, lsl #4
+    ubfx r8, r8, #0, #20
+    ldr r9, [r1, #-20]
+    sbfx r9, r9, #0, #11
+    sub.w r8, r8, r9
+    sub.w r9, r8, r4
+    subs.w r9, r9, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #20
+    orr.w r2, r2, r8, lsl #28
+    str r2, [r0, #-16]
+    lsr.w r2, r8, #4
+    lsr.w r8, r12, #16
+    ldr r9, [r0, #-8]
+    orr.w r8, r8, r9, lsl #16
+    ubfx r8, r8, #0, #20
+    ldr r10, [r1, #-16]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #20
+    orr.w r2, r2, r8, lsl #16
+    str r2, [r0, #-12]
+    lsr.w r2, r8, #16
+    ubfx r8, r9, #4, #20
+    ldr r10, [r1, #-12]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #20
+    orr.w r2, r2, r8, lsl #4
+    lsr.w r8, r9, #24
+    ldr r9, [r0, #-4]
+    orr.w r8, r8, r9, lsl #8
+    ubfx r8, r8, #0, #20
+    ldr r10, [r1, #-8]
+    sbfx r10, r10, #0, #11
+    sub.w r8, r8, r10
+    sub.w r10, r8, r4
+    subs.w r10, r10, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #20
+    orr.w r2, r2, r8, lsl #24
+    str r2, [r0, #-8]
+    lsr.w r2, r8, #8
+    ubfx r8, r9, #12, #20
+    ldr r9, [r1, #-4]
+    sbfx r9, r9, #0, #11
+    sub.w r8, r8, r9
+    sub.w r9, r8, r4
+    subs.w r9, r9, r5
+    adc.w r3, r3, r6
+    ubfx r8, r8, #0, #20
+    orr.w r2, r2, r8, lsl #12
+    str r2, [r0, #-4]
+    subs.w r7, r7, #1
+    bne.w .L27
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(add_first_to_mask), . - NAMESPACE(add_first_to_mask)
 
 // From a packed y to z, with the second c s1 of a pair. Counts what is out of range.
@@ -2100,6 +3292,7 @@ NAMESPACE(add_first_to_mask):
     .global NAMESPACE(add_second_to_mask)
     .type NAMESPACE(add_second_to_mask), %function
 NAMESPACE(add_second_to_mask):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2213,6 +3406,125 @@ NAMESPACE(add_second_to_mask):
     str.w r3, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r3, [r2, #0]
+    movw r4, #0
+    movt r4, #32
+    movw r5, #197
+    movw r6, #65143
+    movt r6, #15
+    movw r7, #0
+    movw r8, #32
+    str.w r2, [sp, #0]
+    // 32 times
+.L28:
+    ldr.w r2, [r0, #0]
+    ldr r9, [r1], #32
+    ldr.w r10, [r0, #4]
+    ldr r11, [r1, #-28]
+    ldr r12, [r1, #-24]
+    ubfx lr, r2, #0, #20
+    smmulr r9, r9, r4
+    sub.w r9, lr, r9
+    sub.w lr, r9, r5
+    subs.w lr, lr, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #20
+    lsr.w r2, r2, #20
+    orr.w r2, r2, r10, lsl #12
+    ubfx r2, r2, #0, #20
+    smmulr r11, r11, r4
+    sub.w r2, r2, r11
+    sub.w r11, r2, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r2, r2, #0, #20
+    orr.w r9, r9, r2, lsl #20
+    str r9, [r0], #20
+    lsr.w r2, r2, #12
+    ubfx r9, r10, #8, #20
+    smmulr r11, r12, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #20
+    orr.w r2, r2, r9, lsl #8
+    lsr.w r9, r10, #28
+    ldr r10, [r0, #-12]
+    orr.w r9, r9, r10, lsl #4
+    ubfx r9, r9, #0, #20
+    ldr r11, [r1, #-20]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #20
+    orr.w r2, r2, r9, lsl #28
+    str r2, [r0, #-16]
+    lsr.w r2, r9, #4
+    lsr.w r9, r10, #16
+    ldr r10, [r0, #-8]
+    orr.w r9, r9, r10, lsl #16
+    ubfx r9, r9, #0, #20
+    ldr r11, [r1, #-16]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #20
+    orr.w r2, r2, r9, lsl #16
+    str r2, [r0, #-12]
+    lsr.w r2, r9, #16
+    ubfx r9, r10, #4, #20
+    ldr r11, [r1, #-12]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #20
+    orr.w r2, r2, r9, lsl #4
+    lsr.w r9, r10, #24
+    ldr r10, [r0, #-4]
+    orr.w r9, r9, r10, lsl #8
+    ubfx r9, r9, #0, #20
+    ldr r11, [r1, #-8]
+    smmulr r11, r11, r4
+    sub.w r9, r9, r11
+    sub.w r11, r9, r5
+    subs.w r11, r11, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #20
+    orr.w r2, r2, r9, lsl #24
+    str r2, [r0, #-8]
+    lsr.w r2, r9, #8
+    ubfx r9, r10, #12, #20
+    ldr r10, [r1, #-4]
+    smmulr r10, r10, r4
+    sub.w r9, r9, r10
+    sub.w r10, r9, r5
+    subs.w r10, r10, r6
+    adc.w r3, r3, r7
+    ubfx r9, r9, #0, #20
+    orr.w r2, r2, r9, lsl #12
+    str r2, [r0, #-4]
+    subs.w r8, r8, #1
+    bne.w .L28
+    ldr.w r0, [sp, #0]
+    str.w r3, [r0, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(add_second_to_mask), . - NAMESPACE(add_second_to_mask)
 
 // MakeHint (algorithm 39): a bit for each coefficient, from the top bit of a byte down. Counts
@@ -2226,6 +3538,7 @@ NAMESPACE(add_second_to_mask):
     .global NAMESPACE(make_hints)
     .type NAMESPACE(make_hints), %function
 NAMESPACE(make_hints):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2300,4 +3613,84 @@ NAMESPACE(make_hints):
     str.w r0, [r1, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    ldr.w r4, [r3, #0]
+    movw r5, #0
+    movw r6, #64513
+    movt r6, #15
+    movw r7, #32
+    str.w r3, [sp, #0]
+    str.w r4, [sp, #4]
+    // 32 times
+.L29:
+    ldr r3, [r2], #32
+    ldr r4, [r1], #24
+    ldr r8, [r2, #-28]
+    ldr r9, [r1, #-20]
+    ldr r10, [r2, #-24]
+    ldr r11, [r1, #-16]
+    ldr r12, [r2, #-20]
+    sbfx lr, r4, #0, #22
+    add.w r3, lr, r3, lsl #1
+    subs.w r3, r3, r6
+    adc.w r3, r5, r5
+    lsr.w r4, r4, #24
+    orr.w r4, r4, r9, lsl #8
+    sbfx r4, r4, #0, #22
+    add.w r4, r4, r8, lsl #1
+    subs.w r4, r4, r6
+    adc.w r3, r3, r3
+    lsr.w r4, r9, #16
+    orr.w r4, r4, r11, lsl #16
+    sbfx r4, r4, #0, #22
+    add.w r4, r4, r10, lsl #1
+    subs.w r4, r4, r6
+    adc.w r3, r3, r3
+    sbfx r4, r11, #8, #22
+    add.w r4, r4, r12, lsl #1
+    subs.w r4, r4, r6
+    adc.w r3, r3, r3
+    ldr r4, [r2, #-16]
+    ldr r8, [r1, #-12]
+    sbfx r9, r8, #0, #22
+    add.w r4, r9, r4, lsl #1
+    subs.w r4, r4, r6
+    adc.w r3, r3, r3
+    ldr r4, [r2, #-12]
+    lsr.w r8, r8, #24
+    ldr r9, [r1, #-8]
+    orr.w r8, r8, r9, lsl #8
+    sbfx r8, r8, #0, #22
+    add.w r4, r8, r4, lsl #1
+    subs.w r4, r4, r6
+    adc.w r3, r3, r3
+    ldr r4, [r2, #-8]
+    lsr.w r8, r9, #16
+    ldr r9, [r1, #-4]
+    orr.w r8, r8, r9, lsl #16
+    sbfx r8, r8, #0, #22
+    add.w r4, r8, r4, lsl #1
+    subs.w r4, r4, r6
+    adc.w r3, r3, r3
+    ldr r4, [r2, #-4]
+    sbfx r8, r9, #8, #22
+    add.w r4, r8, r4, lsl #1
+    subs.w r4, r4, r6
+    adc.w r3, r3, r3
+    strb r3, [r0], #1
+    subs.w r7, r7, #1
+    bne.w .L29
+    ldr.w r0, [sp, #4]
+    ldr.w r1, [sp, #0]
+    str.w r0, [r1, #0]
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(make_hints), . - NAMESPACE(make_hints)

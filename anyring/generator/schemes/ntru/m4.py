@@ -76,7 +76,7 @@ def files(scheme: Ntru) -> dict[str, str]:
     macros["SMALL_HAS_OWN_MULTIPLIER"] = int(scheme.n in _NTT_IS_FASTEST)
 
     steps = Listing(f"{scheme.name}: inversion" + " and sorting" * (not scheme.hrss) + ".")
-    steps.require_fpu()
+    steps.require_dsp()
     divsteps_function(steps, columns=(scheme.n + 31) // 32 + 2)
     chain = ["", f"#define INVERSION_CHAIN {inversion_chain(scheme.n)}"]
     if not scheme.hrss:

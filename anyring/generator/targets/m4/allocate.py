@@ -21,7 +21,8 @@ from anyring.generator.targets.m4.schedule import cycles, schedule
 CORE = (*(f"r{number}" for number in range(13)), "lr")
 FLOATING = tuple(f"s{number}" for number in range(32))
 SPILL_WORDS = 64
-_HOMES = (*FLOATING, *(f"[sp, #{4 * slot}]" for slot in range(SPILL_WORDS)))
+STACK_SLOTS = tuple(f"[sp, #{4 * slot}]" for slot in range(len(FLOATING) + SPILL_WORDS))
+WITH_FPU = (*FLOATING, *STACK_SLOTS[:SPILL_WORDS])
 _OUTER_LOOP_RESIDENTS = 6
 
 
@@ -39,17 +40,18 @@ Line = str | Looped
 
 @dataclass
 class _State:
+    places: Sequence[str]  # where a value may wait, in order of preference
     core: dict[Register, str] = field(default_factory=dict)
     homes: dict[Register, str] = field(default_factory=dict)
     saved: set[Register] = field(default_factory=set)  # whose home is up to date
 
     def __copy__(self) -> _State:
-        return _State(dict(self.core), dict(self.homes), set(self.saved))
+        return _State(self.places, dict(self.core), dict(self.homes), set(self.saved))
 
 
-def allocate(items: Sequence[Item], arguments: Sequence[Register]) -> list[Line]:
+def allocate(items: Sequence[Item], arguments: Sequence[Register], places: Sequence[str] = WITH_FPU) -> list[Line]:
     """If the result names the last floating-point register, it may use the spill words too."""
-    state = _State(dict(zip(arguments, CORE[:4], strict=False)))
+    state = _State(places, dict(zip(arguments, CORE[:4], strict=False)))
     block = _Block(_scheduled(items, len(CORE) - len(arguments)), state, (), {})
     block.run()
     return block.lines
@@ -125,7 +127,7 @@ class _Block:
         homes = self.state.homes
         if register not in homes:
             taken = set(homes.values())
-            free = next((name for name in _HOMES if name not in taken), None)
+            free = next((name for name in self.state.places if name not in taken), None)
             if free is None:
                 raise BoundError("too many values are alive at once")
             homes[register] = free

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from anyring.generator.core.header import NOTICE, in_ascii
+from anyring.generator.targets.m4.no_fpu import StackSlots
 from anyring.generator.targets.m4.unwinding import Frame
 
 _CONDITION = "eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le"
@@ -48,6 +49,8 @@ class Listing:
         self._split_run = 0
         self._labels = 0
         self._frame = Frame()
+        self._uses_fpu = False
+        self._script: list[tuple[str, str]] = []  # the function so far, as it is without an FPU
 
     def symbol(self, name: str) -> str:
         return f"{self._macro}({name})" if self._macro else name
@@ -56,15 +59,22 @@ class Listing:
         """A line that emits no instruction."""
         self._lines.append(line)
 
-    def require_fpu(self) -> None:
-        """For code that keeps integers in floating-point registers."""
-        advice = "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
-        self._lines += ["#ifndef __ARM_FP", f'#error "{advice}"', "#endif"]
+    def require_dsp(self) -> None:
+        advice = "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
+        self._lines += ["#ifndef __ARM_FEATURE_DSP", f'#error "{advice}"', "#endif"]
 
     def comment(self, text: str) -> None:
         self._lines += [f"    // {line}".rstrip() for line in text.splitlines()]
+        self._script.append(("comment", text))
 
-    def emit(self, *instructions: str) -> None:
+    def emit(self, *instructions: str, without_fpu: Sequence[str] | None = None) -> None:
+        """A `vmov` needs no other form. `without_fpu` stands in for any other use of the FPU."""
+        others = instructions if without_fpu is None else without_fpu
+        self._script += [("instruction", each) for each in others]
+        self._uses_fpu |= any(each.startswith("v") for each in instructions)
+        self._write(*instructions)
+
+    def _write(self, *instructions: str) -> None:
         for written in instructions:
             instruction = _TWO_OPERANDS.sub(r"\1 \2, \2, #", written)
             mnemonic, _, operands = instruction.partition(" ")
@@ -88,24 +98,61 @@ class Listing:
         """Place a branch target on a word boundary, and return its name."""
         name = name or self.new_label()
         if self._off_boundary:
-            self.emit("nop")
+            self._write("nop")
+        self._script.append(("label", name))
         self._frame.end_epilogue()
         self._lines.append(f"{name}:")
         return name
 
     @contextmanager
-    def function(self, name: str, contract: str, *, exported: bool = True) -> Iterator[None]:
-        """A function in a section of its own. The body saves its registers and returns."""
+    def function(
+        self,
+        name: str,
+        contract: str,
+        *,
+        exported: bool = True,
+        without_fpu: Callable[[], None] | None = None,
+    ) -> Iterator[None]:
+        """A function in a section of its own. The body saves its registers and returns.
+
+        A body that uses the FPU gets a twin for builds with none. That is what `without_fpu`
+        emits, or else the same instructions with the parked values on the stack.
+        """
         symbol = self.symbol(name) if exported else name
         self._lines += ["", *(f"// {line}".rstrip() for line in contract.splitlines())]
         self._lines += [f'    .section .text.{name}, "ax", %progbits', "    .balign 4"]
         self._lines += [f"    .global {symbol}"] * exported
-        self._lines += [f"    .type {symbol}, %function", f"{symbol}:", "    .cfi_startproc"]
+        self._lines += [f"    .type {symbol}, %function", f"{symbol}:"]
+        start, self._uses_fpu, self._script = len(self._lines), False, []
+        with self._body():
+            yield
+        if self._uses_fpu:
+            self._lines.insert(start, "#ifdef __ARM_FP")
+            self._lines.append("#else")
+            with self._body():
+                (without_fpu or self._replay)()
+            self._lines.append("#endif")
+        self._lines.append(f"    .size {symbol}, . - {symbol}")
+
+    @contextmanager
+    def _body(self) -> Iterator[None]:
         self._off_boundary, self._split_run, self._frame = False, 0, Frame()
+        self._lines.append("    .cfi_startproc")
         yield
         if self._lines[-1].startswith("    .cfi_"):  # for code after the return, which there is not
             self._lines.pop()
-        self._lines += ["    .cfi_endproc", f"    .size {symbol}, . - {symbol}"]
+        self._lines.append("    .cfi_endproc")
+
+    def _replay(self) -> None:
+        script = list(self._script)
+        slots = StackSlots(text for kind, text in script if kind == "instruction")
+        for kind, text in script:
+            if kind == "instruction":
+                self._write(*slots.rewrite(text))
+            elif kind == "label":
+                self.label(text)
+            else:
+                self.comment(text)
 
     def table(self, name: str, about: str, words: Sequence[int], section: str = "rodata") -> None:
         """Local 32-bit constants. Section "data" puts them in SRAM, for secrets to index. Such a

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
+from anyring.generator.core.bounds import BoundError
 from anyring.generator.core.check import Proof
 from anyring.generator.core.header import contract
 from anyring.generator.core.ir import Kernel
@@ -12,19 +14,23 @@ from anyring.generator.targets.m4.allocate import (
     CORE,
     FLOATING,
     SPILL_WORDS,
+    STACK_SLOTS,
     Line,
     Looped,
     allocate,
 )
 from anyring.generator.targets.m4.instructions import Selection, offset_steps
 from anyring.generator.targets.m4.listing import Listing
+from anyring.generator.targets.m4.no_fpu import FARTHEST
 from anyring.generator.targets.m4.schedule import cycles
+
+_USUAL_SLOTS = 16
 
 
 def assembly(title: str, proofs: Sequence[Proof], listing: Listing | None = None) -> str:
     """Only a Proof can be printed, so no unchecked kernel is ever emitted."""
     listing = listing or Listing(title)
-    listing.require_fpu()
+    listing.require_dsp()
     for proof in proofs:
         _function(listing, proof)
         for table in proof.kernel.tables:
@@ -52,20 +58,44 @@ def _function(listing: Listing, proof: Proof) -> None:
     for spill_bytes in (0, 4 * SPILL_WORDS):
         selection = Selection(proof.kernel, spill_bytes)
         lines = allocate(selection.items, selection.arguments)
-        used = set(re.findall(r"\b(?:[rs]\d+|lr)\b", " ".join(_flatten(lines))))
-        if FLOATING[-1] not in used:
+        if FLOATING[-1] not in _registers(lines):
             break
+    is_in_reach = selection.frame_bytes + 4 * len(FLOATING) <= FARTHEST
+    only_parks = not any(line.startswith("vldr") for line in _flatten(lines))
+    twin = None if is_in_reach and only_parks else partial(_without_fpu, listing, proof.kernel)
+    with listing.function(proof.kernel.name, contract(proof), without_fpu=twin):
+        _body(listing, lines, selection.frame_bytes)
+
+
+def _without_fpu(listing: Listing, kernel: Kernel) -> None:
+    """Allocates again, with slots below the scratch buffers. Their number moves those buffers."""
+    slots = _USUAL_SLOTS
+    while True:
+        selection = Selection(kernel, 4 * slots)
+        try:
+            lines = allocate(selection.items, selection.arguments, STACK_SLOTS[:slots])
+        except BoundError:
+            if slots == len(STACK_SLOTS):
+                raise
+            slots = min(2 * slots, len(STACK_SLOTS))
+        else:
+            return _body(listing, lines, selection.frame_bytes)
+
+
+def _registers(lines: Sequence[Line]) -> set[str]:
+    return set(re.findall(r"\b(?:[rs]\d+|lr)\b", " ".join(_flatten(lines))))
+
+
+def _body(listing: Listing, lines: Sequence[Line], frame: int) -> None:
+    used = _registers(lines)
     core = "".join(f"{name}, " for name in CORE[4:12] if name in used) or "r4, "
     top = max((number for number in range(16, 32) if f"s{number}" in used), default=0)
     floating = [f"{{s16-s{top | 1}}}"] * bool(top)
-    frame = selection.frame_bytes
-
-    with listing.function(proof.kernel.name, contract(proof)):
-        listing.emit(f"push {{{core}lr}}", *(f"vpush {names}" for names in floating))
-        listing.emit(*(f"{name} sp, sp, #{size}" for name, size in offset_steps(-frame)))
-        _emit(listing, lines)
-        listing.emit(*(f"{name} sp, sp, #{size}" for name, size in offset_steps(frame)))
-        listing.emit(*(f"vpop {names}" for names in floating), f"pop {{{core}pc}}")
+    listing.emit(f"push {{{core}lr}}", *(f"vpush {names}" for names in floating))
+    listing.emit(*(f"{name} sp, sp, #{size}" for name, size in offset_steps(-frame)))
+    _emit(listing, lines)
+    listing.emit(*(f"{name} sp, sp, #{size}" for name, size in offset_steps(frame)))
+    listing.emit(*(f"vpop {names}" for names in floating), f"pop {{{core}pc}}")
 
 
 def _emit(listing: Listing, lines: Sequence[Line]) -> None:

@@ -17,7 +17,7 @@ class Frame:
     from the body to code that lies after the return."""
 
     def __init__(self) -> None:
-        self._depth = 0
+        self.depth = 0  # bytes below the caller's sp
         self._saved: dict[str, int] = {}  # how far below the caller's sp each was first pushed
         self._before_epilogue: tuple[int, dict[str, int]] | None = None
 
@@ -36,8 +36,8 @@ class Frame:
         if growth >= 0:
             self.end_epilogue()
         elif not self._before_epilogue:
-            self._before_epilogue = self._depth, dict(self._saved)
-        depth, saved = self._depth + growth, dict(self._saved)
+            self._before_epilogue = self.depth, dict(self._saved)
+        depth, saved = self.depth + growth, dict(self._saved)
         for place, name in enumerate(registers if growth > 0 else ()):
             if name in _PRESERVED:
                 saved.setdefault(name, depth - 4 * place)
@@ -48,13 +48,13 @@ class Frame:
         return self._become(*state) if state else []
 
     def _become(self, depth: int, saved: dict[str, int]) -> list[str]:
-        lines = [f".cfi_def_cfa_offset {depth}"] if depth != self._depth else []
+        lines = [f".cfi_def_cfa_offset {depth}"] if depth != self.depth else []
         changes = [
             f".cfi_offset {number}, -{saved[name]}" if name in saved else f".cfi_restore {number}"
             for name in {**self._saved, **saved}
             if (name in saved) != (name in self._saved) and (number := _dwarf_name(name))
         ]
-        self._depth, self._saved = depth, saved
+        self.depth, self._saved = depth, saved
         return lines + changes
 
 
