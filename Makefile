@@ -14,7 +14,7 @@ PYTHON ?= python3
 export BUILD_DIR
 
 TEST_TOOLS := gcc clang arm-none-eabi-gcc qemu-system-arm valgrind pkg-config \
-    aarch64-linux-gnu-gcc qemu-aarch64 llvm-mca
+    aarch64-linux-gnu-gcc qemu-aarch64 llvm-mca cmake g++
 
 # These set up the Python environment and any missing tool first.
 RUN := $(PYTHON) -m anyring.bootstrap
@@ -42,6 +42,7 @@ benchmark:
 
 generate:
 	@$(RUN) -m anyring.tree
+	@$(RUN) -m anyring.runners.export.stack
 
 lint:
 	@$(DEVELOP) .ci/lint.py

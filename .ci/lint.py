@@ -9,9 +9,10 @@ from pathlib import Path
 from anyring import backends, tools
 from anyring.runners.implementations import own
 
-C_FOLDERS = ("src", "common", "hal", "mupq", "lib", "benchmarks", "anyring", "test")
+C_FOLDERS = ("src", "common", "hal", "mupq", "lib", "benchmarks", "anyring", "test", "examples")
 INCLUDES = ["-std=c99", "-Ihal", "-Imupq", "-Ilib", "-DMUPQ_ITERATIONS=1"]
-INCLUDES += ["-DENTRIES=entry_one", "-DENTRY_ADDRESSES=&entry_one"]  # for lib/anyring.c
+INCLUDES += ["-DENTRIES=entry_one", "-DENTRY_ADDRESSES=&entry_one", "-DSCHEME=saber"]  # for lib/
+UNTIDIED = {"peers", "examples"}  # these need headers that are fetched or exported
 BOARDS = {"cortex-m4", "stm32", "stm32f4discovery", "nucleo-l4r5zi", "mps2-an386"}
 
 
@@ -38,7 +39,7 @@ def backend_flags(backend):
 def tidy_commands(files):
     """Each file is checked once, as part of the first implementation that can hold it."""
     implementations = sorted(own(), key=lambda each: each.name != "ref")
-    for file in (each for each in files if each.suffix == ".c" and "peers" not in each.parts):
+    for file in (each for each in files if each.suffix == ".c" and not UNTIDIED & set(each.parts)):
         homes = [
             i for i in implementations if (i.directory / file.name).resolve() == file.resolve()
         ]

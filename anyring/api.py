@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from textwrap import wrap
 
-from anyring.generator.core.header import c_header, defines
+from anyring.generator.core.header import c_header, defines, for_cplusplus
 from anyring.schemes import Scheme
 
 
@@ -159,16 +159,19 @@ def comment(text: str) -> list[str]:
     return [*lines, f"{last} */"]
 
 
+def types(scheme: Scheme) -> list[str]:
+    return MU_STATE.split("\n") if scheme.family == "ml-dsa" else []
+
+
 def declarations(scheme: Scheme, implementation: str) -> list[str]:
     """The types and functions of api.h, for C and C++."""
     prefix = scheme.symbol_prefix(implementation)
-    lines = MU_STATE.split("\n") if scheme.family == "ml-dsa" else []
-    lines += ["", "#ifdef __cplusplus", 'extern "C" {', "#endif", "", *comment(RULES)]
+    lines = comment(RULES)
     for function in functions_of(scheme):
         lines += ["", *(comment(function.comment) if function.comment else [])]
         lines.append(f"#define {function.name} {prefix}{function.name}")
         lines.append(f"int {function.name}({function.parameters});")
-    return [*lines, "", "#ifdef __cplusplus", "}", "#endif"]
+    return [*types(scheme), "", *for_cplusplus(lines)]
 
 
 def headers(scheme: Scheme, implementation: str) -> dict[str, str]:

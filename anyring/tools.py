@@ -21,6 +21,8 @@ PACKAGES = {
     "cc": ["gcc", "libc6-dev"],
     "gcc": ["gcc", "libc6-dev"],
     "clang": ["clang"],
+    "cmake": ["cmake"],
+    "g++": ["g++"],
     "llvm-mca": ["llvm"],
     "make": ["make"],
     "pkg-config": ["pkg-config"],

@@ -7,6 +7,10 @@
 
 #include "symmetric.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define AES256_KEYBYTES 32
 #define AESCTR_NONCEBYTES 12
 #define AES_BLOCKBYTES 16
@@ -29,5 +33,9 @@ void aes256_ecb(unsigned char *out, const unsigned char *in, size_t nblocks, con
  * that starts at 0 in every call. */
 void aes256_ctr(unsigned char *out, size_t outlen, const unsigned char *iv, const aes256ctx *ctx);
 void aes256_ctx_release(aes256ctx *ctx);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

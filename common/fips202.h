@@ -7,6 +7,10 @@
 
 #include "symmetric.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define SHAKE128_RATE 168
 #define SHAKE256_RATE 136
 #define SHA3_256_RATE 136
@@ -112,5 +116,9 @@ void sha3_512_inc_absorb(sha3_512incctx *ctx, const uint8_t *in, size_t inlen);
 void sha3_512_inc_finalize(uint8_t *out, sha3_512incctx *ctx);
 void sha3_512_inc_ctx_clone(sha3_512incctx *dest, const sha3_512incctx *src);
 void sha3_512_inc_ctx_release(sha3_512incctx *ctx);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -7,6 +7,10 @@
 
 #include "symmetric.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define KECCAK_LANES 25
 
 /* The suffix that separates the domains, with the first bit of the padding. */
@@ -24,5 +28,9 @@ void KeccakF1600_StateXORBytes(uint64_t *state, const uint8_t *in, unsigned int 
                                unsigned int length);
 void KeccakF1600_StateExtractBytes(const uint64_t *state, uint8_t *out, unsigned int offset,
                                    unsigned int length);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

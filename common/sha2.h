@@ -7,6 +7,10 @@
 
 #include "symmetric.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     uint32_t state[8];
     uint64_t length; /* bytes hashed so far */
@@ -29,5 +33,9 @@ void sha256_inc_blocks(sha256ctx *ctx, const uint8_t *in, size_t nblocks);
 void sha256_inc_finalize(uint8_t *out, sha256ctx *ctx, const uint8_t *in, size_t inlen);
 void sha256_inc_ctx_clone(sha256ctx *dest, const sha256ctx *src);
 void sha256_inc_ctx_release(sha256ctx *ctx);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,6 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* The benchmark clock is slow enough for flash to need no wait states. */
 enum clock_mode { CLOCK_FAST, CLOCK_BENCHMARK };
 
@@ -29,5 +33,9 @@ void hal_spraystack(void);
 size_t hal_checkstack(void);
 
 #define HAL_STACK_PAINT 0xA5
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

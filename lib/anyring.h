@@ -111,6 +111,25 @@ const anyring_signature *anyring_signature_find(const char *name);
 const anyring_kem *anyring_kem_at(size_t index);
 const anyring_signature *anyring_signature_at(size_t index);
 
+/* The fastest implementation of one scheme. A static program that calls only these, and none of the
+ * four above, links no other scheme. */
+const anyring_kem *anyring_kem_lightsaber(void);
+const anyring_kem *anyring_kem_saber(void);
+const anyring_kem *anyring_kem_firesaber(void);
+const anyring_kem *anyring_kem_ntruhps2048509(void);
+const anyring_kem *anyring_kem_ntruhps2048677(void);
+const anyring_kem *anyring_kem_ntruhrss701(void);
+const anyring_kem *anyring_kem_ntruhps4096821(void);
+const anyring_kem *anyring_kem_lac128v3a(void);
+const anyring_kem *anyring_kem_lac192v3a(void);
+const anyring_kem *anyring_kem_lac256v3a(void);
+const anyring_kem *anyring_kem_mlkem512(void);
+const anyring_kem *anyring_kem_mlkem768(void);
+const anyring_kem *anyring_kem_mlkem1024(void);
+const anyring_signature *anyring_signature_mldsa44(void);
+const anyring_signature *anyring_signature_mldsa65(void);
+const anyring_signature *anyring_signature_mldsa87(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -10,4 +10,6 @@ struct entry {
     const anyring_signature *signature;
 };
 
+int anyring_runs_here(const struct entry *entry);
+
 #endif

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("host", choices=HOSTS)
     add("directory", type=Path, metavar="DIR")
-    add("schemes", nargs="*", metavar="SCHEME", help="default: all; for plain, one SCHEME/IMPL")
+    add("schemes", nargs="*", metavar="SCHEME", help="default: all; for plain, each is SCHEME/IMPL")
     add("--force", action="store_true", help="replace files that anyring did not write")
     add("--check", action="store_true", help="first run the host's own tests, in a scratch copy")
     add("--timeout", type=positive, default=1200, metavar="SECONDS",
@@ -49,6 +49,8 @@ def run(options: argparse.Namespace) -> None:
             for _, group in groupby(chosen, lambda each: each.scheme):
                 host.check(scratch, list(group), options.timeout)
     transaction.commit()
+    for name in transaction.removed:
+        print(f"removed {target / name}")
     print(
         f"Exported {len(chosen)} implementation(s) to {target}: {transaction.changed} files changed"
     )

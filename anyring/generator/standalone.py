@@ -6,7 +6,14 @@ import re
 from importlib.resources import files
 
 from anyring.generator.core.check import Proof
-from anyring.generator.core.header import NOTICE, c_header, comment, contract, prototype
+from anyring.generator.core.header import (
+    NOTICE,
+    c_header,
+    comment,
+    contract,
+    for_cplusplus,
+    prototype,
+)
 from anyring.generator.core.report import bounds_report
 from anyring.generator.product import Product
 from anyring.generator.targets.table import TARGETS
@@ -22,7 +29,7 @@ def kernel_files(proof: Proof, target: str) -> dict[str, str]:
         "\nOperands of several products lie one after another. `out` may be `a` or `b`."
         f"\nIt leaves {proof.kernel.scratch_bytes} bytes of scratch on the stack, unwiped."
     )
-    declaration = [comment(contract(proof) + notes), prototype(proof.kernel) + ";"]
+    declaration = for_cplusplus([comment(contract(proof) + notes), prototype(proof.kernel) + ";"])
     texts = {header: c_header(header, ["#include <stdint.h>", "", *declaration], "ANYRING_KERNEL_")}
     texts[name + TARGETS[target].suffix] = TARGETS[target].source(_TITLE, header, [proof])
     return {file: text.replace(NOTICE, STAMP) for file, text in texts.items()}

@@ -71,6 +71,7 @@ class Transaction:
                 f"nothing was written, because {len(theirs)} file(s) in the way were not written "
                 f"by anyring, or have been edited since; --force replaces them:{listing}"
             )
+        self.removed = [name for name, data in self._changes.items() if data is None]
         self.changed = len(self._changes)
         digests = written | {n: _digest(d) for n, d in self._changes.items()}
         digests |= {name: _digest(wanted[name]) for name in adopted if name in wanted}

@@ -12,4 +12,4 @@ SHARED_FLAGS = -dynamiclib -install_name "$(LIBDIR)/$(SONAME)" -Wl,-exported_sym
 
 $(EXPORTS): lib/exports.map
 	@mkdir -p $(@D)
-	$(Q)grep -o 'anyring_[a-z_]*' $< | sed 's/^/_/' >$(PARTIAL) && $(FINISH)
+	$(Q)grep -o 'anyring_[a-z_*]*' $< | sed 's/^/_/' >$(PARTIAL) && $(FINISH)

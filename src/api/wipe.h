@@ -3,16 +3,10 @@
 #define WIPE_H
 
 #include "ct.h"
-#include "frames.h"
+#include "frame_bytes.h"
 
-/* A family's backend.h gives the bytes of each operation's buffers. This adds the frames round
- * them: saved registers, spills and the hashing's own. The tests check both figures on the binary.
- */
-#if defined(__ARM_ARCH_7EM__) && defined(__OPTIMIZE__)
-#define FRAME_BYTES BACKEND_M4_FRAME_BYTES
-#else
-#define FRAME_BYTES GENEROUS_FRAME_BYTES
-#endif
+/* A family's backend.h gives the bytes of each operation's buffers. This adds the frames. */
+#define FRAME_BYTES ANYRING_FRAME_BYTES(BACKEND_M4_FRAME_BYTES)
 
 #if defined(__GNUC__) && defined(__thumb2__)
 

@@ -24,8 +24,9 @@ from anyring.generator.schemes.ntru import multipliers
 from anyring.generator.schemes.ntru.m4 import product as ntru_product
 from anyring.generator.standalone import kernel_files
 from anyring.generator.targets.m4.listing import Listing
-from anyring.runners import implementations, multiplier
+from anyring.runners import implementations, library, multiplier
 from anyring.runners.benchmark import lazy
+from anyring.runners.build import Build
 from anyring.schemes import SCHEMES
 
 NO_AVX2 = pytest.mark.skipif(bool(implementations.missing_avx2_features()), reason="needs AVX2")
@@ -51,6 +52,8 @@ def assert_multiplies(product, target, plan=None):
     multiplier.compare(multiplier.load(target, files), "poly_mul", product)
     if target == "m4":
         assemblers.assert_both_agree(files["poly_mul.S"])
+        no_fpu = library.load(build=Build(flags=("-mfloat-abi=soft",)), backend="m4", sources=files)
+        multiplier.compare(no_fpu, "poly_mul", product)
     return proof
 
 

@@ -20,6 +20,7 @@ BUILDS = [
     pytest.param(Build(), id="O3"),
     pytest.param(Build(opt="size"), id="Os"),
     only_in_full(Build(flags=("-O2",)), id="O2"),
+    only_in_full(Build(flags=("-mfloat-abi=soft",)), id="no-fpu"),
     only_in_full(Build(lto=True), id="lto"),
     only_in_full(Build(opt="size", lto=True), id="Os-lto"),
 ]

@@ -15,6 +15,7 @@ from matrix import scheme_of, targets
 from anyring import tools, workspace
 from anyring.generator.targets.m4.listing import Listing
 from anyring.runners import library
+from anyring.runners.build import Build
 from anyring.runners.implementations import find
 from anyring.schemes import SCHEMES
 
@@ -77,9 +78,11 @@ class Unwinder:
         return found
 
 
-@pytest.mark.parametrize("backend", ["m4", "neon"])
-def test_each_instruction_of_the_hashing_can_be_unwound(backend):
-    loaded = library.load(backend=backend, checked=False)
+@pytest.mark.parametrize(
+    ("backend", "build"), [("m4", None), ("m4", Build(flags=("-mfloat-abi=soft",))), ("neon", None)]
+)
+def test_each_instruction_of_the_hashing_can_be_unwound(backend, build):
+    loaded = library.load(None, build, backend=backend, checked=False)
     unwinder = Unwinder(loaded)
     loaded.call("shake128", bytearray(200), 200, bytes(200), 200)
     loaded.call("sha256", bytearray(32), b"", 0)

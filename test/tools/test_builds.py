@@ -79,7 +79,7 @@ def test_a_killed_build_is_picked_up_again(tmp_path):
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     folder = tmp_path_factory.mktemp("origin")
-    for name in ("anyring", "common", "hal", "mupq", "src", "crypto_kem/saber"):
+    for name in ("anyring", "benchmarks", "common", "hal", "mupq", "src", "crypto_kem/saber"):
         ignore = shutil.ignore_patterns("__pycache__")
         shutil.copytree(ROOT / name, folder / name, symlinks=True, ignore=ignore)
     for name in ("Makefile", "LICENSE", "export.py", "pyproject.toml", ".gitattributes"):
@@ -111,7 +111,7 @@ def test_a_clone_as_on_windows(repository, tmp_path):
     [repair] = [line for line in refused.stderr.splitlines() if "git config" in line]
     subprocess.run(repair, shell=True, cwd=clone, check=True)
     assert export().returncode == 0
-    assert (out / "kem.c").read_bytes() == (ROOT / "crypto_kem/saber/ref/kem.c").read_bytes()
+    assert (out / "kem.c").read_bytes().endswith((ROOT / "crypto_kem/saber/ref/kem.c").read_bytes())
 
 
 def test_a_folder_that_cannot_be_written_names_the_remedy(tmp_path, monkeypatch):

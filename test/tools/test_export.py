@@ -195,6 +195,6 @@ def test_a_plain_export_builds_as_its_readme_says(tmp_path, target):
     assert build(command).stderr == ""
     if instruction_set_of(target) == "m4":
         assert build(command.replace("=hard", "=softfp")).stderr == ""
-        errors = build(command.replace("=hard", "=soft")).stderr.lower()
-        assert errors.count("error:") == 1
-        assert "needs a cortex-m4f" in errors
+        assert build(command.replace("=hard", "=soft")).stderr == ""
+        on_m3 = command.replace("=hard", "=soft").replace("cortex-m4", "cortex-m3")
+        assert "needs a Cortex-M4, M7 or M33" in build(on_m3.replace("*.c", "check*.c")).stderr

@@ -10,7 +10,7 @@ import zipfile
 import pytest
 from scripts import executable, output_of
 
-from anyring import backends, bootstrap, tools, workspace
+from anyring import backends, bootstrap, tools, version, workspace
 from anyring.errors import Failure
 from anyring.runners.implementations import own
 from anyring.schemes import SCHEMES
@@ -91,6 +91,37 @@ def assert_protected(linker, archive, features):
     assert features in output_of("readelf", "-n", joined)
 
 
+def assert_one_scheme_links_alone(folder, prefix):
+    """Through the CMake package, which has been moved from where it was made for."""
+    header, exported = (
+        (prefix / "include/anyring.h").read_text(),
+        output_of("nm", "-D", prefix / "lib/libanyring.so"),
+    )
+    for scheme in SCHEMES.values():
+        assert f"_{scheme.identifier}(void);" in header and f"_{scheme.identifier}@" in exported
+    (folder / "one.c").write_text(
+        CHOICE.replace('anyring_kem_find("saber")', "anyring_kem_saber()")
+    )
+    lines = [
+        "cmake_minimum_required(VERSION 3.13)",
+        "project(user C)",
+        "find_package(anyring 0.1 REQUIRED)",
+    ]
+    for name in ("anyring", "static"):
+        lines += [
+            f"add_executable(with_{name} one.c)",
+            f"target_link_libraries(with_{name} anyring::{name})",
+        ]
+    (folder / "CMakeLists.txt").write_text("\n".join(lines))
+    output_of("cmake", "-S", folder, "-B", folder / "out", f"-DCMAKE_PREFIX_PATH={prefix}")
+    output_of("cmake", "--build", folder / "out")
+    assert output_of(folder / "out/with_static") == output_of(folder / "out/with_anyring") != ""
+    linked = set(
+        re.findall(r"anyring_(\w+?)_\w+_library_entry", output_of("nm", folder / "out/with_static"))
+    )
+    assert linked == {"saber"}
+
+
 def test_the_library(tmp_path):
     output_of("make", "-j2", "install", "PREFIX=/opt/ring", f"DESTDIR={tmp_path}", cwd=ROOT)
     folder = tmp_path / "opt/ring/lib"
@@ -126,6 +157,7 @@ def test_the_library(tmp_path):
             command = ["qemu-x86_64", "-cpu", cpu, "-E", f"LD_LIBRARY_PATH={folder}", "program"]
             assert output_of(*command, cwd=tmp_path).split()[-1] == backend, cpu
         assert_protected("ld", folder / "libanyring.a", "IBT, SHSTK")
+    assert_one_scheme_links_alone(tmp_path, tmp_path / "opt/ring")
     for name, options in (("libanyring.a", "-g"), ("libanyring.so", "-D")):
         symbols = output_of("nm", options, "--defined-only", folder / name)
         assert not re.findall(r" [TDBR] (?!anyring_).*", symbols)
@@ -157,6 +189,7 @@ def test_the_wheel_works_anywhere_with_no_checkout(tmp_path):
         return output_of(site / "bin/anyring", *arguments, cwd=work, **environment)
 
     assert "First use" in anyring("export", "plain", "out", "saber/m4")
+    assert version.description() in (work / "out/api.h").read_text()
     assert (work / "out/kernels.S").read_text().count("\n") > 100
     assert "all 3 passed" in anyring("test", "lightsaber/ref")
     assert "best known" in anyring("benchmark", "lightsaber/m4", "--nohashing", "--nostack")

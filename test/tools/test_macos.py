@@ -48,14 +48,17 @@ def test_the_mach_o_program_prints_the_test_vectors(target):
 
 
 @pytest.mark.verify("macOS")
-def test_the_shared_library_has_its_four_functions_and_its_path(tmp_path):
+def test_the_shared_library_has_its_functions_and_its_path(tmp_path):
     """Zig's linker accepts the list of exports, but hides nothing."""
     path = tmp_path / "host+library/obj/libanyring.0.dylib"
     variables = {"BUILD_DIR": str(tmp_path), "VARIANT": "+library", "LIBDIR": "/opt/lib"}
     MAC().make([path, *map("=".join, variables.items())], find("saber/neon"))
     library = lief.parse(str(path))
-    listed = set(path.with_name("exports.txt").read_text().split())
-    assert len(listed) == 4 and listed <= {each.name for each in library.exported_symbols}
+    listed = path.with_name("exports.txt").read_text().split()
+    assert listed == ["_anyring_kem_*", "_anyring_signature_*"]
+    assert {"_anyring_kem_find", "_anyring_signature_at"} <= {
+        s.name for s in library.exported_symbols
+    }
     assert "/opt/lib/libanyring.0.dylib" in [each.name for each in library.libraries]
 
 

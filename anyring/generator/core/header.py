@@ -18,6 +18,11 @@ def c_header(name: str, lines: Iterable[str], guard_prefix: str = "") -> str:
     return "\n".join([*head, *lines, "", "#endif", ""])
 
 
+def for_cplusplus(declarations: Iterable[str]) -> list[str]:
+    opening, closing = (["#ifdef __cplusplus", line, "#endif"] for line in ('extern "C" {', "}"))
+    return [*opening, "", *declarations, "", *closing]
+
+
 def in_ascii(text: str) -> str:
     return text.replace("±", "+-").replace("·", "x")
 

@@ -17,19 +17,18 @@ def scheme_files(implementation: Implementation) -> Files:
     return _read([*implementation.directory.glob("*.*"), workspace.root() / "LICENSE"])
 
 
-def with_hashing(implementation: Implementation, settings: str) -> Files:
-    """Adds what it needs of common/. `settings` goes at the top of symmetric.h."""
-    files = scheme_files(implementation)
+def with_hashing(files: Files, instruction_set: backends.InstructionSet, settings: str) -> Files:
+    """Adds what they need of common/. `settings` goes at the top of symmetric.h."""
     used = [h for h in PRIMITIVES if any(f'#include "{h}"' in text for text in files.values())]
     starts = ("symmetric", *(start for header in used for start in PRIMITIVES[header]))
-    common = backends.files_in(workspace.root(), implementation.instruction_set.hashing_folders)
+    common = backends.files_in(workspace.root(), instruction_set.hashing_folders)
     hashing = _read([path for name, path in common.items() if name.startswith(starts)])
     hashing = {
         name: hashing[name] for name in sorted(includes.used(files | hashing) & set(hashing))
     }
     hashing["symmetric.h"] = f"{settings}\n{hashing['symmetric.h']}"
     if clashes := files.keys() & hashing.keys():
-        raise Failure(f"{implementation} and common/ both have {', '.join(sorted(clashes))}")
+        raise Failure(f"a scheme and common/ both have {', '.join(sorted(clashes))}")
     return files | hashing
 
 

@@ -6,8 +6,8 @@
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
-#ifndef __ARM_FP
-#error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+#ifndef __ARM_FEATURE_DSP
+#error "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
 #endif
 
 // Transforms a folded polynomial in place.
@@ -17,6 +17,7 @@
     .global NAMESPACE(ntt_forward)
     .type NAMESPACE(ntt_forward), %function
 NAMESPACE(ntt_forward):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -705,6 +706,700 @@ NAMESPACE(ntt_forward):
     bne.w .L3
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r1, #1
+    movt r1, #5264
+    movw r2, #30303
+    movt r2, #45166
+    movw r3, #41921
+    movt r3, #13016
+    movw r4, #53505
+    movt r4, #422
+    movw r5, #1414
+    movt r5, #57186
+    movw r6, #10251
+    movt r6, #34471
+    movw r7, #8
+    str.w r7, [sp, #0]
+    // 8 times: layers 1 to 2
+.L1:
+    ldr.w r7, [r0, #0]
+    ldr.w r8, [r0, #256]
+    ldr.w r9, [r0, #4]
+    ldr.w r10, [r0, #260]
+    smuad r11, r7, r1
+    smusd r7, r7, r1
+    smuad r12, r8, r1
+    smusd r8, r8, r1
+    mul lr, r12, r2
+    smmlar lr, r12, r3, lr
+    smmlar r12, lr, r4, r11
+    str r12, [r0], #32
+    rsb.w r11, r12, r11, lsl #1
+    str.w r11, [r0, #224]
+    mul r11, r8, r5
+    smmlar r11, r8, r6, r11
+    smmlar r8, r11, r4, r7
+    str.w r8, [r0, #480]
+    rsb.w r7, r8, r7, lsl #1
+    str.w r7, [r0, #736]
+    smuad r7, r9, r1
+    smusd r8, r9, r1
+    smuad r9, r10, r1
+    smusd r10, r10, r1
+    mul r11, r9, r2
+    smmlar r11, r9, r3, r11
+    smmlar r9, r11, r4, r7
+    str r9, [r0, #-28]
+    rsb.w r7, r9, r7, lsl #1
+    str.w r7, [r0, #228]
+    mul r7, r10, r5
+    smmlar r7, r10, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #484]
+    rsb.w r7, r7, r8, lsl #1
+    ldr r8, [r0, #-24]
+    ldr.w r9, [r0, #232]
+    ldr r10, [r0, #-20]
+    ldr.w r11, [r0, #236]
+    str.w r7, [r0, #740]
+    smuad r7, r8, r1
+    smusd r8, r8, r1
+    smuad r12, r9, r1
+    smusd r9, r9, r1
+    mul lr, r12, r2
+    smmlar lr, r12, r3, lr
+    smmlar r12, lr, r4, r7
+    str r12, [r0, #-24]
+    rsb.w r7, r12, r7, lsl #1
+    str.w r7, [r0, #232]
+    mul r7, r9, r5
+    smmlar r7, r9, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #488]
+    rsb.w r7, r7, r8, lsl #1
+    str.w r7, [r0, #744]
+    smuad r7, r10, r1
+    smusd r8, r10, r1
+    smuad r9, r11, r1
+    smusd r10, r11, r1
+    mul r11, r9, r2
+    smmlar r11, r9, r3, r11
+    smmlar r9, r11, r4, r7
+    str r9, [r0, #-20]
+    rsb.w r7, r9, r7, lsl #1
+    str.w r7, [r0, #236]
+    mul r7, r10, r5
+    smmlar r7, r10, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #492]
+    rsb.w r7, r7, r8, lsl #1
+    ldr r8, [r0, #-16]
+    ldr.w r9, [r0, #240]
+    ldr r10, [r0, #-12]
+    ldr.w r11, [r0, #244]
+    str.w r7, [r0, #748]
+    smuad r7, r8, r1
+    smusd r8, r8, r1
+    smuad r12, r9, r1
+    smusd r9, r9, r1
+    mul lr, r12, r2
+    smmlar lr, r12, r3, lr
+    smmlar r12, lr, r4, r7
+    str r12, [r0, #-16]
+    rsb.w r7, r12, r7, lsl #1
+    str.w r7, [r0, #240]
+    mul r7, r9, r5
+    smmlar r7, r9, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #496]
+    rsb.w r7, r7, r8, lsl #1
+    str.w r7, [r0, #752]
+    smuad r7, r10, r1
+    smusd r8, r10, r1
+    smuad r9, r11, r1
+    smusd r10, r11, r1
+    mul r11, r9, r2
+    smmlar r11, r9, r3, r11
+    smmlar r9, r11, r4, r7
+    str r9, [r0, #-12]
+    rsb.w r7, r9, r7, lsl #1
+    str.w r7, [r0, #244]
+    mul r7, r10, r5
+    smmlar r7, r10, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #500]
+    rsb.w r7, r7, r8, lsl #1
+    ldr r8, [r0, #-8]
+    ldr.w r9, [r0, #248]
+    ldr r10, [r0, #-4]
+    ldr.w r11, [r0, #252]
+    str.w r7, [r0, #756]
+    smuad r7, r8, r1
+    smusd r8, r8, r1
+    smuad r12, r9, r1
+    smusd r9, r9, r1
+    mul lr, r12, r2
+    smmlar lr, r12, r3, lr
+    smmlar r12, lr, r4, r7
+    str r12, [r0, #-8]
+    rsb.w r7, r12, r7, lsl #1
+    str.w r7, [r0, #248]
+    mul r7, r9, r5
+    smmlar r7, r9, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #504]
+    rsb.w r7, r7, r8, lsl #1
+    str.w r7, [r0, #760]
+    smuad r7, r10, r1
+    smusd r8, r10, r1
+    smuad r9, r11, r1
+    smusd r10, r11, r1
+    mul r11, r9, r2
+    smmlar r11, r9, r3, r11
+    smmlar r9, r11, r4, r7
+    str r9, [r0, #-4]
+    rsb.w r7, r9, r7, lsl #1
+    str.w r7, [r0, #252]
+    mul r7, r10, r5
+    smmlar r7, r10, r6, r7
+    smmlar r7, r7, r4, r8
+    str.w r7, [r0, #508]
+    rsb.w r7, r7, r8, lsl #1
+    str.w r7, [r0, #764]
+    ldr.w r7, [sp, #0]
+    subs.w r7, r7, #1
+    str.w r7, [sp, #0]
+    bne.w .L1
+    movw r1, #53505
+    movt r1, #422
+    movw r2, #:lower16:ntt_forward_table0
+    movt r2, #:upper16:ntt_forward_table0
+    subw r0, r0, #256
+    movw r3, #4
+    str.w r3, [sp, #0]
+    // 4 times: layers 3 to 4
+.L2:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #64]
+    ldr.w r5, [r0, #128]
+    ldr.w r6, [r0, #192]
+    ldr r7, [r2], #24
+    ldr r8, [r2, #-20]
+    ldr r9, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r11, [r2, #-8]
+    ldr r12, [r2, #-4]
+    mul lr, r5, r7
+    smmlar lr, r5, r8, lr
+    smmlar r5, lr, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul lr, r6, r7
+    smmlar lr, r6, r8, lr
+    smmlar r6, lr, r1, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r5
+    str.w r6, [r0, #0]
+    rsb.w r5, r6, r5, lsl #1
+    str.w r5, [r0, #64]
+    mul r5, r4, r11
+    smmlar r5, r4, r12, r5
+    smmlar r4, r5, r1, r3
+    str.w r4, [r0, #128]
+    rsb.w r3, r4, r3, lsl #1
+    ldr.w r4, [r0, #4]
+    ldr.w r5, [r0, #68]
+    ldr.w r6, [r0, #132]
+    ldr.w lr, [r0, #196]
+    str.w r3, [r0, #192]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #4]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #68]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #132]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #8]
+    ldr.w r5, [r0, #72]
+    ldr.w r6, [r0, #136]
+    ldr.w lr, [r0, #200]
+    str.w r3, [r0, #196]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #8]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #72]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #136]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #12]
+    ldr.w r5, [r0, #76]
+    ldr.w r6, [r0, #140]
+    ldr.w lr, [r0, #204]
+    str.w r3, [r0, #200]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #12]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #76]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #140]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #16]
+    ldr.w r5, [r0, #80]
+    ldr.w r6, [r0, #144]
+    ldr.w lr, [r0, #208]
+    str.w r3, [r0, #204]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #16]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #80]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #144]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #20]
+    ldr.w r5, [r0, #84]
+    ldr.w r6, [r0, #148]
+    ldr.w lr, [r0, #212]
+    str.w r3, [r0, #208]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #20]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #84]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #148]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #24]
+    ldr.w r5, [r0, #88]
+    ldr.w r6, [r0, #152]
+    ldr.w lr, [r0, #216]
+    str.w r3, [r0, #212]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #24]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #88]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #152]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #28]
+    ldr.w r5, [r0, #92]
+    ldr.w r6, [r0, #156]
+    ldr.w lr, [r0, #220]
+    str.w r3, [r0, #216]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #28]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #92]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #156]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #32]
+    ldr.w r5, [r0, #96]
+    ldr.w r6, [r0, #160]
+    ldr.w lr, [r0, #224]
+    str.w r3, [r0, #220]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #32]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #96]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #160]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #36]
+    ldr.w r5, [r0, #100]
+    ldr.w r6, [r0, #164]
+    ldr.w lr, [r0, #228]
+    str.w r3, [r0, #224]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #36]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #100]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #164]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #40]
+    ldr.w r5, [r0, #104]
+    ldr.w r6, [r0, #168]
+    ldr.w lr, [r0, #232]
+    str.w r3, [r0, #228]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #40]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #104]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #168]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #44]
+    ldr.w r5, [r0, #108]
+    ldr.w r6, [r0, #172]
+    ldr.w lr, [r0, #236]
+    str.w r3, [r0, #232]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #44]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #108]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #172]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #48]
+    ldr.w r5, [r0, #112]
+    ldr.w r6, [r0, #176]
+    ldr.w lr, [r0, #240]
+    str.w r3, [r0, #236]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #48]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #112]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #176]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #52]
+    ldr.w r5, [r0, #116]
+    ldr.w r6, [r0, #180]
+    ldr.w lr, [r0, #244]
+    str.w r3, [r0, #240]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #52]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #116]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #180]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #56]
+    ldr.w r5, [r0, #120]
+    ldr.w r6, [r0, #184]
+    ldr.w lr, [r0, #248]
+    str.w r3, [r0, #244]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str.w r6, [r0, #56]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #120]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #184]
+    rsb.w r3, r3, r4, lsl #1
+    ldr.w r4, [r0, #60]
+    ldr.w r5, [r0, #124]
+    ldr.w r6, [r0, #188]
+    ldr.w lr, [r0, #252]
+    str.w r3, [r0, #248]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul r7, r6, r9
+    smmlar r7, r6, r10, r7
+    smmlar r6, r7, r1, r3
+    str.w r6, [r0, #60]
+    rsb.w r3, r6, r3, lsl #1
+    str.w r3, [r0, #124]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str.w r3, [r0, #188]
+    rsb.w r3, r3, r4, lsl #1
+    str.w r3, [r0, #252]
+    addw r0, r0, #256
+    ldr.w r3, [sp, #0]
+    subs.w r3, r3, #1
+    str.w r3, [sp, #0]
+    bne.w .L2
+    movw r1, #53505
+    movt r1, #422
+    movw r2, #:lower16:ntt_forward_table1
+    movt r2, #:upper16:ntt_forward_table1
+    subw r0, r0, #1024
+    movw r3, #16
+    str.w r3, [sp, #0]
+    // 16 times: layers 5 to 6
+.L3:
+    ldr.w r3, [r0, #0]
+    ldr.w r4, [r0, #16]
+    ldr.w r5, [r0, #32]
+    ldr.w r6, [r0, #48]
+    ldr r7, [r2], #24
+    ldr r8, [r2, #-20]
+    ldr r9, [r2, #-16]
+    ldr r10, [r2, #-12]
+    ldr r11, [r2, #-8]
+    ldr r12, [r2, #-4]
+    mul lr, r5, r7
+    smmlar lr, r5, r8, lr
+    smmlar r5, lr, r1, r3
+    rsb.w r3, r5, r3, lsl #1
+    mul lr, r6, r7
+    smmlar lr, r6, r8, lr
+    smmlar r6, lr, r1, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r5
+    str r6, [r0], #64
+    rsb.w r5, r6, r5, lsl #1
+    str r5, [r0, #-48]
+    mul r5, r4, r11
+    smmlar r5, r4, r12, r5
+    smmlar r4, r5, r1, r3
+    str r4, [r0, #-32]
+    rsb.w r3, r4, r3, lsl #1
+    ldr r4, [r0, #-60]
+    ldr r5, [r0, #-44]
+    ldr r6, [r0, #-28]
+    ldr lr, [r0, #-12]
+    str r3, [r0, #-16]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-60]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-44]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-28]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-56]
+    ldr r5, [r0, #-40]
+    ldr r6, [r0, #-24]
+    ldr lr, [r0, #-8]
+    str r3, [r0, #-12]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r1, r3
+    str r6, [r0, #-56]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-40]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-24]
+    rsb.w r3, r3, r4, lsl #1
+    ldr r4, [r0, #-52]
+    ldr r5, [r0, #-36]
+    ldr r6, [r0, #-20]
+    ldr lr, [r0, #-4]
+    str r3, [r0, #-8]
+    mul r3, r6, r7
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r1, r4
+    rsb.w r4, r3, r4, lsl #1
+    mul r6, lr, r7
+    smmlar r6, lr, r8, r6
+    smmlar r6, r6, r1, r5
+    rsb.w r5, r6, r5, lsl #1
+    mul r7, r6, r9
+    smmlar r7, r6, r10, r7
+    smmlar r6, r7, r1, r3
+    str r6, [r0, #-52]
+    rsb.w r3, r6, r3, lsl #1
+    str r3, [r0, #-36]
+    mul r3, r5, r11
+    smmlar r3, r5, r12, r3
+    smmlar r3, r3, r1, r4
+    str r3, [r0, #-20]
+    rsb.w r3, r3, r4, lsl #1
+    str r3, [r0, #-4]
+    ldr.w r3, [sp, #0]
+    subs.w r3, r3, #1
+    str.w r3, [sp, #0]
+    bne.w .L3
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_forward), . - NAMESPACE(ntt_forward)
 
 // Constants of ntt_forward.
@@ -893,6 +1588,7 @@ NAMESPACE(unpack_nibbles):
     .global NAMESPACE(ntt_multiply_once)
     .type NAMESPACE(ntt_multiply_once), %function
 NAMESPACE(ntt_multiply_once):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -976,6 +1672,95 @@ NAMESPACE(ntt_multiply_once):
     bne.w .L6
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #16
+    .cfi_def_cfa_offset 52
+    movw r2, #53503
+    movt r2, #48133
+    movw r3, #53505
+    movt r3, #422
+    movw r4, #:lower16:ntt_multiply_once_table0
+    movt r4, #:upper16:ntt_multiply_once_table0
+    addw r1, r1, #4
+    movw r5, #64
+    str.w r3, [sp, #0]
+    str.w r4, [sp, #4]
+    str.w r5, [sp, #8]
+    // 64 times: the factors
+.L6:
+    ldr.w r3, [r1, #16]
+    ldr.w r4, [sp, #4]
+    ldr r5, [r4], #4
+    ldr.w r6, [r1, #20]
+    ldr.w r7, [r1, #24]
+    ldr.w r8, [r0, #28]
+    smull r3, r9, r3, r5
+    mul r10, r3, r2
+    ldr.w r11, [sp, #0]
+    smlal r3, r9, r10, r11
+    str.w r9, [r1, #0]
+    smull r3, r6, r6, r5
+    mul r9, r3, r2
+    smlal r3, r6, r9, r11
+    str.w r6, [r1, #4]
+    smull r3, r5, r7, r5
+    mul r6, r3, r2
+    smlal r3, r5, r6, r11
+    ldr r3, [r1], #16
+    ldr r6, [r1, #-12]
+    ldr.w r7, [r0, #24]
+    str r5, [r1, #-8]
+    smull r3, r5, r8, r3
+    smull r9, r10, r8, r6
+    smlal r3, r5, r7, r6
+    ldr r6, [r1, #-8]
+    ldr.w r12, [r0, #20]
+    ldr lr, [r1, #-4]
+    str.w r4, [sp, #4]
+    smull r4, r11, r8, r6
+    smlal r9, r10, r7, r6
+    smlal r3, r5, r12, r6
+    smull r6, r8, r8, lr
+    smlal r4, r11, r7, lr
+    smlal r9, r10, r12, lr
+    str.w r0, [sp, #12]
+    ldr.w r0, [r0, #16]
+    smlal r3, r5, r0, lr
+    ldr.w lr, [r1, #0]
+    smlal r6, r8, r7, lr
+    smlal r4, r11, r12, lr
+    smlal r9, r10, r0, lr
+    ldr.w r7, [r1, #4]
+    smlal r6, r8, r12, r7
+    smlal r4, r11, r0, r7
+    ldr.w r7, [r1, #8]
+    smlal r6, r8, r0, r7
+    mul r7, r3, r2
+    ldr.w r12, [sp, #0]
+    smlal r3, r5, r7, r12
+    ldr.w r0, [sp, #12]
+    str r5, [r0], #16
+    mul r3, r9, r2
+    smlal r9, r10, r3, r12
+    str r10, [r0, #-12]
+    mul r3, r4, r2
+    smlal r4, r11, r3, r12
+    str r11, [r0, #-8]
+    mul r3, r6, r2
+    smlal r6, r8, r3, r12
+    str r8, [r0, #-4]
+    ldr.w r3, [sp, #8]
+    subs.w r3, r3, #1
+    str.w r3, [sp, #8]
+    bne.w .L6
+    add.w sp, sp, #16
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_multiply_once), . - NAMESPACE(ntt_multiply_once)
 
 // Constants of ntt_multiply_once.
@@ -1001,6 +1786,7 @@ ntt_multiply_once_table0:
     .global NAMESPACE(ntt_inverse)
     .type NAMESPACE(ntt_inverse), %function
 NAMESPACE(ntt_inverse):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -1579,6 +2365,590 @@ NAMESPACE(ntt_inverse):
     bne.w .L10
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #48
+    .cfi_def_cfa_offset 84
+    movw r2, #36055
+    movt r2, #65523
+    movw r3, #6716
+    movt r3, #51729
+    movw r4, #53505
+    movt r4, #422
+    movw r5, #8
+    str.w r0, [sp, #0]
+    // 8 times: inverse layers 6 to 5
+.L7:
+    ldr.w r0, [r1, #0]
+    ldr.w r6, [r1, #16]
+    ldr.w r7, [r1, #32]
+    ldr.w r8, [r1, #48]
+    ldr.w r9, [r1, #4]
+    ldr.w r10, [r1, #20]
+    ldr.w r11, [r1, #36]
+    ldr.w r12, [r1, #52]
+    add.w lr, r0, r6
+    sub.w r0, r0, r6
+    add.w r6, r7, r8
+    sub.w r7, r7, r8
+    add.w r8, lr, r6
+    str r8, [r1], #128
+    sub.w r6, lr, r6
+    str r6, [r1, #-96]
+    mul r6, r7, r2
+    smmlar r6, r7, r3, r6
+    smmlar r6, r6, r4, r0
+    str r6, [r1, #-112]
+    rsb.w r0, r6, r0, lsl #1
+    str r0, [r1, #-80]
+    add.w r0, r9, r10
+    sub.w r6, r9, r10
+    add.w r7, r11, r12
+    sub.w r8, r11, r12
+    add.w r9, r0, r7
+    str r9, [r1, #-124]
+    sub.w r0, r0, r7
+    str r0, [r1, #-92]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-108]
+    rsb.w r0, r0, r6, lsl #1
+    ldr r6, [r1, #-120]
+    ldr r7, [r1, #-104]
+    ldr r8, [r1, #-88]
+    ldr r9, [r1, #-72]
+    ldr r10, [r1, #-116]
+    ldr r11, [r1, #-100]
+    ldr r12, [r1, #-84]
+    ldr lr, [r1, #-68]
+    str r0, [r1, #-76]
+    add.w r0, r6, r7
+    sub.w r6, r6, r7
+    add.w r7, r8, r9
+    sub.w r8, r8, r9
+    add.w r9, r0, r7
+    str r9, [r1, #-120]
+    sub.w r0, r0, r7
+    str r0, [r1, #-88]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-104]
+    rsb.w r0, r0, r6, lsl #1
+    str r0, [r1, #-72]
+    add.w r0, r10, r11
+    sub.w r6, r10, r11
+    add.w r7, r12, lr
+    sub.w r8, r12, lr
+    add.w r9, r0, r7
+    str r9, [r1, #-116]
+    sub.w r0, r0, r7
+    str r0, [r1, #-84]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-100]
+    rsb.w r0, r0, r6, lsl #1
+    ldr r6, [r1, #-64]
+    ldr r7, [r1, #-48]
+    ldr r8, [r1, #-32]
+    ldr r9, [r1, #-16]
+    ldr r10, [r1, #-60]
+    ldr r11, [r1, #-44]
+    ldr r12, [r1, #-28]
+    ldr lr, [r1, #-12]
+    str r0, [r1, #-68]
+    add.w r0, r6, r7
+    sub.w r6, r6, r7
+    add.w r7, r8, r9
+    sub.w r8, r8, r9
+    add.w r9, r0, r7
+    str r9, [r1, #-64]
+    sub.w r0, r0, r7
+    str r0, [r1, #-32]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-48]
+    rsb.w r0, r0, r6, lsl #1
+    str r0, [r1, #-16]
+    add.w r0, r10, r11
+    sub.w r6, r10, r11
+    add.w r7, r12, lr
+    sub.w r8, r12, lr
+    add.w r9, r0, r7
+    str r9, [r1, #-60]
+    sub.w r0, r0, r7
+    str r0, [r1, #-28]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-44]
+    rsb.w r0, r0, r6, lsl #1
+    ldr r6, [r1, #-56]
+    ldr r7, [r1, #-40]
+    ldr r8, [r1, #-24]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-52]
+    ldr r11, [r1, #-36]
+    ldr r12, [r1, #-20]
+    ldr lr, [r1, #-4]
+    str r0, [r1, #-12]
+    add.w r0, r6, r7
+    sub.w r6, r6, r7
+    add.w r7, r8, r9
+    sub.w r8, r8, r9
+    add.w r9, r0, r7
+    str r9, [r1, #-56]
+    sub.w r0, r0, r7
+    str r0, [r1, #-24]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-40]
+    rsb.w r0, r0, r6, lsl #1
+    str r0, [r1, #-8]
+    add.w r0, r10, r11
+    sub.w r6, r10, r11
+    add.w r7, r12, lr
+    sub.w r8, r12, lr
+    add.w r9, r0, r7
+    str r9, [r1, #-52]
+    sub.w r0, r0, r7
+    str r0, [r1, #-20]
+    mul r0, r8, r2
+    smmlar r0, r8, r3, r0
+    smmlar r0, r0, r4, r6
+    str r0, [r1, #-36]
+    rsb.w r0, r0, r6, lsl #1
+    str r0, [r1, #-4]
+    subs.w r5, r5, #1
+    bne.w .L7
+    movw r0, #53505
+    movt r0, #422
+    movw r2, #:lower16:ntt_inverse_table0
+    movt r2, #:upper16:ntt_inverse_table0
+    subw r1, r1, #1024
+    movw r3, #4
+    // 4 times: inverse layers 4 to 3
+.L8:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #20]
+    movw r10, #2
+    str.w r2, [sp, #4]
+    str.w r3, [sp, #8]
+    // 2 times: inverse layers 4 to 3
+.L9:
+    ldr.w r2, [r1, #0]
+    ldr.w r3, [r1, #64]
+    ldr.w r11, [r1, #128]
+    ldr.w r12, [r1, #192]
+    mul lr, r3, r4
+    smmlar lr, r3, r5, lr
+    smmlar r3, lr, r0, r2
+    rsb.w r2, r3, r2, lsl #1
+    mul lr, r12, r4
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r0, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r0, r3
+    str.w r12, [r1, #0]
+    rsb.w r3, r12, r3, lsl #1
+    str.w r3, [r1, #128]
+    mul r3, r11, r8
+    smmlar r3, r11, r9, r3
+    smmlar r3, r3, r0, r2
+    str.w r3, [r1, #64]
+    rsb.w r2, r3, r2, lsl #1
+    ldr.w r3, [r1, #4]
+    ldr.w r11, [r1, #68]
+    ldr.w r12, [r1, #132]
+    ldr.w lr, [r1, #196]
+    str.w r2, [r1, #192]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #4]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #132]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #68]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #8]
+    ldr.w r11, [r1, #72]
+    ldr.w r12, [r1, #136]
+    ldr.w lr, [r1, #200]
+    str.w r2, [r1, #196]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #8]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #136]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #72]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #12]
+    ldr.w r11, [r1, #76]
+    ldr.w r12, [r1, #140]
+    ldr.w lr, [r1, #204]
+    str.w r2, [r1, #200]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #12]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #140]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #76]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #256]
+    ldr.w r11, [r1, #320]
+    ldr.w r12, [r1, #384]
+    ldr.w lr, [r1, #448]
+    str.w r2, [r1, #204]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #256]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #384]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #320]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #260]
+    ldr.w r11, [r1, #324]
+    ldr.w r12, [r1, #388]
+    ldr.w lr, [r1, #452]
+    str.w r2, [r1, #448]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #260]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #388]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #324]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #264]
+    ldr.w r11, [r1, #328]
+    ldr.w r12, [r1, #392]
+    ldr.w lr, [r1, #456]
+    str.w r2, [r1, #452]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #264]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #392]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #328]
+    rsb.w r2, r2, r3, lsl #1
+    ldr.w r3, [r1, #268]
+    ldr.w r11, [r1, #332]
+    ldr.w r12, [r1, #396]
+    ldr.w lr, [r1, #460]
+    str.w r2, [r1, #456]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r7, lr
+    smmlar r11, lr, r0, r2
+    str.w r11, [r1, #268]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r1, #396]
+    mul r2, r12, r8
+    smmlar r2, r12, r9, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r1, #332]
+    rsb.w r2, r2, r3, lsl #1
+    str.w r2, [r1, #460]
+    addw r1, r1, #512
+    subs.w r10, r10, #1
+    bne.w .L9
+    subw r1, r1, #1008
+    ldr.w r2, [sp, #4]
+    addw r2, r2, #24
+    ldr.w r3, [sp, #8]
+    subs.w r3, r3, #1
+    bne.w .L8
+    movw r0, #53505
+    movt r0, #422
+    movw r2, #53503
+    movt r2, #48133
+    movw r3, #:lower16:ntt_inverse_table1
+    movt r3, #:upper16:ntt_inverse_table1
+    subw r1, r1, #64
+    movw r4, #16
+    str.w r3, [sp, #4]
+    str.w r4, [sp, #8]
+    ldr.w r3, [sp, #0]
+    // 16 times: inverse layers 2 to 1
+.L10:
+    ldr r4, [r1], #16
+    ldr.w r5, [r1, #240]
+    ldr.w r6, [r1, #496]
+    ldr.w r7, [r1, #752]
+    ldr.w r8, [sp, #4]
+    ldr r9, [r8], #40
+    ldr r10, [r8, #-36]
+    ldr r11, [r8, #-32]
+    ldr r12, [r8, #-28]
+    ldr lr, [r8, #-24]
+    str.w r1, [sp, #12]
+    mul r1, r5, r9
+    smmlar r1, r5, r10, r1
+    smmlar r5, r1, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    mul r1, r7, r9
+    smmlar r1, r7, r10, r1
+    smmlar r7, r1, r0, r6
+    rsb.w r6, r7, r6, lsl #1
+    mul r1, r7, r11
+    smmlar r1, r7, r12, r1
+    smmlar r7, r1, r0, r5
+    rsb.w r5, r7, r5, lsl #1
+    ldr r1, [r8, #-20]
+    str.w lr, [sp, #16]
+    mul lr, r6, lr
+    smmlar lr, r6, r1, lr
+    smmlar r6, lr, r0, r4
+    rsb.w r4, r6, r4, lsl #1
+    ldr lr, [r8, #-16]
+    str.w lr, [sp, #20]
+    smull r7, lr, r7, lr
+    str.w r1, [sp, #24]
+    mul r1, r7, r2
+    smlal r7, lr, r1, r0
+    ldr r7, [r8, #-12]
+    smull r6, r1, r6, r7
+    str.w r7, [sp, #28]
+    mul r7, r6, r2
+    smlal r6, r1, r7, r0
+    ldr r6, [r8, #-8]
+    smull r5, r7, r5, r6
+    str.w r6, [sp, #32]
+    mul r6, r5, r2
+    smlal r5, r7, r6, r0
+    ldr r5, [r8, #-4]
+    strh.w r7, [r3, #256]
+    strh.w r1, [r3, #128]
+    strh lr, [r3], #8
+    smull r4, r6, r4, r5
+    mul r7, r4, r2
+    smlal r4, r6, r7, r0
+    strh.w r6, [r3, #376]
+    ldr.w r1, [sp, #12]
+    ldr r4, [r1, #-12]
+    ldr.w r6, [r1, #244]
+    ldr.w r7, [r1, #500]
+    ldr.w lr, [r1, #756]
+    str.w r8, [sp, #4]
+    mul r8, r6, r9
+    smmlar r8, r6, r10, r8
+    smmlar r6, r8, r0, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul r8, lr, r9
+    smmlar r8, lr, r10, r8
+    smmlar r8, r8, r0, r7
+    rsb.w r7, r8, r7, lsl #1
+    mul lr, r8, r11
+    smmlar lr, r8, r12, lr
+    smmlar r8, lr, r0, r6
+    rsb.w r6, r8, r6, lsl #1
+    ldr.w lr, [sp, #16]
+    mul lr, r7, lr
+    str.w r12, [sp, #36]
+    ldr.w r12, [sp, #24]
+    smmlar lr, r7, r12, lr
+    smmlar r7, lr, r0, r4
+    rsb.w r4, r7, r4, lsl #1
+    ldr.w lr, [sp, #20]
+    smull r8, lr, r8, lr
+    mul r12, r8, r2
+    smlal r8, lr, r12, r0
+    strh lr, [r3, #-6]
+    ldr.w r8, [sp, #28]
+    smull r7, r12, r7, r8
+    mul lr, r7, r2
+    smlal r7, r12, lr, r0
+    strh.w r12, [r3, #122]
+    ldr.w r7, [sp, #32]
+    smull r6, r12, r6, r7
+    mul lr, r6, r2
+    smlal r6, r12, lr, r0
+    strh.w r12, [r3, #250]
+    smull r4, r6, r4, r5
+    mul r12, r4, r2
+    smlal r4, r6, r12, r0
+    strh.w r6, [r3, #378]
+    ldr r4, [r1, #-8]
+    ldr.w r6, [r1, #248]
+    ldr.w r12, [r1, #504]
+    ldr.w lr, [r1, #760]
+    mul r1, r6, r9
+    smmlar r1, r6, r10, r1
+    smmlar r6, r1, r0, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul r1, lr, r9
+    smmlar r1, lr, r10, r1
+    smmlar lr, r1, r0, r12
+    rsb.w r12, lr, r12, lsl #1
+    mul r1, lr, r11
+    str.w r11, [sp, #40]
+    ldr.w r11, [sp, #36]
+    smmlar r1, lr, r11, r1
+    smmlar lr, r1, r0, r6
+    rsb.w r6, lr, r6, lsl #1
+    ldr.w r1, [sp, #16]
+    mul r1, r12, r1
+    ldr.w r11, [sp, #24]
+    smmlar r1, r12, r11, r1
+    smmlar r12, r1, r0, r4
+    rsb.w r4, r12, r4, lsl #1
+    ldr.w r1, [sp, #20]
+    smull lr, r1, lr, r1
+    mul r11, lr, r2
+    smlal lr, r1, r11, r0
+    strh r1, [r3, #-4]
+    smull r11, r12, r12, r8
+    mul lr, r11, r2
+    smlal r11, r12, lr, r0
+    strh.w r12, [r3, #124]
+    smull r6, r11, r6, r7
+    mul r12, r6, r2
+    smlal r6, r11, r12, r0
+    strh.w r11, [r3, #252]
+    smull r4, r6, r4, r5
+    mul r11, r4, r2
+    smlal r4, r6, r11, r0
+    strh.w r6, [r3, #380]
+    ldr.w r1, [sp, #12]
+    ldr r4, [r1, #-4]
+    ldr.w r6, [r1, #252]
+    ldr.w r11, [r1, #508]
+    ldr.w r12, [r1, #764]
+    mul lr, r6, r9
+    smmlar lr, r6, r10, lr
+    smmlar r6, lr, r0, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul r9, r12, r9
+    smmlar r9, r12, r10, r9
+    smmlar r9, r9, r0, r11
+    rsb.w r10, r9, r11, lsl #1
+    ldr.w r11, [sp, #40]
+    mul r11, r9, r11
+    ldr.w r12, [sp, #36]
+    smmlar r11, r9, r12, r11
+    smmlar r9, r11, r0, r6
+    rsb.w r6, r9, r6, lsl #1
+    ldr.w r11, [sp, #16]
+    mul r11, r10, r11
+    ldr.w r12, [sp, #24]
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r0, r4
+    rsb.w r4, r10, r4, lsl #1
+    ldr.w r11, [sp, #20]
+    smull r9, r11, r9, r11
+    mul r12, r9, r2
+    smlal r9, r11, r12, r0
+    strh r11, [r3, #-2]
+    smull r8, r9, r10, r8
+    mul r10, r8, r2
+    smlal r8, r9, r10, r0
+    strh.w r9, [r3, #126]
+    smull r6, r7, r6, r7
+    mul r8, r6, r2
+    smlal r6, r7, r8, r0
+    strh.w r7, [r3, #254]
+    smull r4, r5, r4, r5
+    mul r6, r4, r2
+    smlal r4, r5, r6, r0
+    strh.w r5, [r3, #382]
+    ldr.w r4, [sp, #8]
+    subs.w r4, r4, #1
+    str.w r4, [sp, #8]
+    bne.w .L10
+    add.w sp, sp, #48
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(ntt_inverse), . - NAMESPACE(ntt_inverse)
 
 // Constants of ntt_inverse.

@@ -49,7 +49,9 @@ class _State:
         return _State(self.places, dict(self.core), dict(self.homes), set(self.saved))
 
 
-def allocate(items: Sequence[Item], arguments: Sequence[Register], places: Sequence[str] = WITH_FPU) -> list[Line]:
+def allocate(
+    items: Sequence[Item], arguments: Sequence[Register], places: Sequence[str] = WITH_FPU
+) -> list[Line]:
     """If the result names the last floating-point register, it may use the spill words too."""
     state = _State(places, dict(zip(arguments, CORE[:4], strict=False)))
     block = _Block(_scheduled(items, len(CORE) - len(arguments)), state, (), {})

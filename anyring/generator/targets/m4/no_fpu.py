@@ -1,4 +1,4 @@
-"""Rewrites a function that parks integers in the FPU's registers, so that they wait on the stack."""
+"""Rewrites a function that parks integers in the FPU's registers, to use the stack instead."""
 
 from __future__ import annotations
 

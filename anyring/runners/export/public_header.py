@@ -1,0 +1,64 @@
+"""A scheme's own header, such as anyring_mlkem768.h. Its names do not depend on the implementation,
+and clash with no other scheme's."""
+
+from __future__ import annotations
+
+import re
+
+from anyring import api
+from anyring.generator.core.header import c_header, for_cplusplus
+from anyring.runners.export import stack
+from anyring.runners.implementations import Implementation
+from anyring.schemes import SCHEMES
+
+FRAMES = "anyring_frames.h"
+# The API's own frames and the rounding of its wipe, which lie above what it wipes.
+API_BYTES = {"64-bit": 1024, "cached SRAM": 384, "32-bit": 384}
+CONDITIONS = {"64-bit": "SIZE_MAX > UINT32_MAX", "cached SRAM": "defined(ANYRING_CACHED_SRAM)"}
+STACK_NOTE = (
+    "The most stack that a call takes, if this header is compiled as the sources are. That leaves "
+    "out the frame of an interrupt, a deep randombytes, and the copy that overlapping buffers need."
+)
+
+
+def file_name(implementation: Implementation) -> str:
+    return f"anyring_{SCHEMES[implementation.scheme].identifier}.h"
+
+
+def text(implementation: Implementation) -> str:
+    scheme = SCHEMES[implementation.scheme]
+    prefix = f"anyring_{scheme.identifier}_"
+
+    def renamed(words: str) -> str:
+        words = re.sub(r"\bcrypto_sign\b", f"{prefix}sign", words)
+        return re.sub(r"\bcrypto_(kem|sign)_", prefix, words)
+
+    lines = ["#include <stddef.h>", "#include <stdint.h>", "", f'#include "{FRAMES}"', ""]
+    for name, size in {"CRYPTO_ALGNAME": f'"{scheme.name}"', **scheme.api_sizes}.items():
+        lines.append(f"#define {name.replace('CRYPTO_', prefix.upper())} {size}")
+    lines += ["", *api.comment(STACK_NOTE), *_stack_macros(implementation, prefix.upper())]
+    lines += api.types(scheme)
+    functions = api.comment(api.RULES)
+    for function in api.functions_of(scheme):
+        name, symbol = renamed(function.name), scheme.symbol_prefix(implementation.name)
+        functions += ["", *(api.comment(renamed(function.comment)) if function.comment else [])]
+        functions.append(f"#define {name} {symbol}{function.name}")
+        functions.append(f"int {name}({function.parameters});")
+    return c_header(file_name(implementation), [*lines, "", *for_cplusplus(functions)])
+
+
+def _stack_macros(implementation: Implementation, prefix: str) -> list[str]:
+    lines: list[str] = []
+    builds = stack.buffers_of(implementation)
+    for place, (build, buffers) in enumerate(builds.items(), 1):
+        if place < len(builds):
+            lines.append(f"#{'elif' if lines else 'if'} {CONDITIONS[build]}")
+        elif lines:
+            lines.append("#else")
+        sizes = {f"{name.upper()}_": size for name, size in buffers.by_operation.items()}
+        frames = f"ANYRING_FRAME_BYTES({buffers.m4_frames})"
+        for operation, size in {"": max(sizes.values()), **sizes}.items():
+            lines.append(
+                f"#define {prefix}{operation}STACKBYTES ({size + API_BYTES[build]} + {frames})"
+            )
+    return [*lines, "#endif"] if len(builds) > 1 else lines

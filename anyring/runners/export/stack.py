@@ -1,0 +1,91 @@
+"""The bytes of stack that each operation's buffers take, for the exports' STACKBYTES.
+
+Each is a formula in the sizes of C types. A compiler works them out for `make generate`, and a
+table keeps them, so that an export needs none.
+"""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from anyring import backends, tools, workspace
+from anyring.errors import Failure
+from anyring.runners.build import Build
+from anyring.runners.implementations import Implementation, own
+
+MACROS = {
+    "crypto_kem": {"keypair": "KEYPAIR", "enc": "ENCAPSULATE", "dec": "DECAPSULATE"},
+    "crypto_sign": {"keypair": "KEYPAIR", "sign": "SIGN", "verify": "VERIFY"},
+}
+COLUMNS = ("implementation", "build", "keypair", "enc_or_sign", "dec_or_verify", "m4_frames")
+M4_FLAGS = ["-mcpu=cortex-m4", "-mthumb"]
+
+
+@dataclass(frozen=True)
+class Buffers:
+    by_operation: dict[str, int]
+    m4_frames: int
+
+
+def table_path() -> Path:
+    return workspace.root() / "benchmarks/buffer_bytes.csv"
+
+
+def buffers_of(implementation: Implementation) -> dict[str, Buffers]:
+    """By kind of build: "64-bit", "cached SRAM" where that differs, and "32-bit"."""
+    names = MACROS[implementation.primitive]
+    with table_path().open(newline="") as stream:
+        rows = [row[1:] for row in csv.reader(stream) if row[0] == str(implementation)]
+    if not rows:
+        raise Failure(f"{table_path()} lacks {implementation}; run `make generate`")
+    return {
+        build: Buffers(dict(zip(names, map(int, sizes), strict=True)), int(frames))
+        for build, *sizes, frames in rows
+    }
+
+
+def table() -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for each in own():
+        home = each.instruction_set.home
+        if home != "sim":
+            flags = list(each.instruction_set.flags)
+            writer.writerow([each, "64-bit", *_evaluate(each, Build(home).compiler_name, flags)])
+        if home == "sim" or each.instruction_set == backends.PORTABLE:
+            usual = _evaluate(each, tools.CROSS_COMPILER, M4_FLAGS)
+            cached = _evaluate(each, tools.CROSS_COMPILER, [*M4_FLAGS, "-DANYRING_CACHED_SRAM"])
+            if cached != usual:
+                writer.writerow([each, "cached SRAM", *cached])
+            writer.writerow([each, "32-bit", *usual])
+    return text.getvalue()
+
+
+def _evaluate(implementation: Implementation, compiler: str, flags: list[str]) -> list[int]:
+    tools.require(compiler)
+    names = [f"BACKEND_{name}_BYTES" for name in MACROS[implementation.primitive].values()]
+    operands = ", ".join(f'"i"({name})' for name in [*names, "BACKEND_M4_FRAME_BYTES"])
+    source = f"""#include "backend.h"
+        #ifndef BACKEND_M4_FRAME_BYTES
+        #define BACKEND_M4_FRAME_BYTES 0
+        #endif
+        void sizes(void) {{
+            __asm__("SIZES %c0 %c1 %c2 %c3" : : {operands});
+        }}"""
+    hashing = reversed(implementation.instruction_set.hashing_folders)
+    folders = [implementation.directory, *(workspace.root() / each for each in hashing)]
+    command = [compiler, *flags, "-O1", *(f"-I{each}" for each in folders), "-S", "-xc", "-", "-o-"]
+    done = subprocess.run(command, input=source, capture_output=True, text=True, check=False)
+    if not (found := re.search(r"SIZES ([\d ]+)", done.stdout)):
+        raise Failure(f"cannot work out the buffers of {implementation}:\n{done.stderr}")
+    return [int(number) for number in found[1].split()]
+
+
+if __name__ == "__main__":
+    workspace.write_atomically(table_path(), table())

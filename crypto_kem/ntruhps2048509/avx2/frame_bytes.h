@@ -1,0 +1,1 @@
+../../../src/api/frame_bytes.h

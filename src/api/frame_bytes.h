@@ -1,0 +1,18 @@
+/* How much stack the frames round an operation's buffers take, in the build at hand: saved
+ * registers, spills and the hashing's own. The tests check each case on the binary. */
+#ifndef ANYRING_FRAME_BYTES_H
+#define ANYRING_FRAME_BYTES_H
+
+#include "frames.h"
+
+/* `tuned` is a back end's own figure, for GCC on a Cortex-M4 or M7 with an FPU. */
+#if !defined(__OPTIMIZE__) || !defined(__thumb2__) || !defined(__ARM_FEATURE_DSP) ||               \
+    defined(__linux__)
+#define ANYRING_FRAME_BYTES(tuned) ANYRING_GENEROUS_FRAME_BYTES
+#elif defined(__ARM_ARCH_7EM__) && defined(__ARM_FP) && !defined(__clang__)
+#define ANYRING_FRAME_BYTES(tuned) (tuned)
+#else
+#define ANYRING_FRAME_BYTES(tuned) ((tuned) + 512)
+#endif
+
+#endif

@@ -1,0 +1,271 @@
+"""Exports in someone's firmware: several schemes, CMake, C++, other cores, no FPU, the stack."""
+
+import re
+import shutil
+import subprocess
+import sys
+from itertools import product
+
+import pytest
+from checkers import firmware, signer
+from matrix import SAMPLE, only_in_full, scheme_of, targets
+from scripts import anyring, output_of, run
+
+from anyring import tools, version, workspace
+from anyring.runners import library
+from anyring.runners.build import Build
+from anyring.runners.export import stack
+from anyring.runners.implementations import BACKENDS, find, own
+from anyring.runners.nist import Drbg
+from anyring.schemes import SCHEMES
+
+ROOT = workspace.root()
+NO_FPU = Build(flags=("-mfloat-abi=soft",))
+THREE = ["ml-kem-768/m4stack", "ml-dsa-65/m4stack", "saber/m4"]
+SAMPLES = {
+    name: [str(each) for each in own() if each.name == name and each.scheme in SAMPLE]
+    for name in BACKENDS
+    if any(each.name == name and each.runs_on("sim") for each in own())
+}
+LEVELS = ("-O0", "-O1", "-Og", "-O2", "-O3", "-Os")
+
+
+def builds():
+    """Every level under both compilers, with and without the FPU. The cores take turns."""
+    quick = [
+        ("m4stack", "gcc", "cortex-m7", "hard", "-O1"),
+        ("m4stack", "clang", "cortex-m33", "soft", "-O2"),
+    ]
+    yield from quick
+    cores = list(firmware.BOARDS)
+    for name in SAMPLES:
+        levels = ("-O0", "-O2") if name == "ref" else LEVELS
+        for turn, (level, compiler, abi) in enumerate(
+            product(levels, ("gcc", "clang"), ("hard", "soft"))
+        ):
+            if (build := (name, compiler, cores[turn % len(cores)], abi, level)) not in quick:
+                yield only_in_full(*build)
+
+
+def expected_outputs(load_kem, names):
+    """What the driver's checksums are, by the portable code on the host."""
+    state, sums = 0, {}
+    pk, sk, out, secret, again = (bytearray(size) for size in (4096, 8192, 8192, 64, 64))
+
+    def randombytes(count):
+        nonlocal state
+        return bytes((state := (state * 1664525 + 1013904223) % 2**32) >> 24 for _ in range(count))
+
+    for name in names:
+        code, length = load_kem(f"{scheme_of(name)}/ref").library, bytearray(8)
+        code.randombytes = randombytes
+        if find(name).primitive == "crypto_kem":
+            calls = {"keypair": (pk, sk), "enc": (out, secret, pk), "dec": (again, out, sk)}
+        else:
+            calls = {
+                "keypair": (pk, sk),
+                "signature": (out, length, secret, 32, sk),
+                "verify": None,
+            }
+        for operation, arguments in calls.items():
+            if arguments:
+                code.call(f"{find(name).primitive}_{operation}", *arguments)
+            total = 0
+            for byte in sk + out + again:
+                total = (total ^ byte) * 16777619 % 2**32
+            sums[f"{name} {operation.replace('signature', 'sign')}"] = total
+    return sums
+
+
+def problems(runs):
+    for name, each in runs.items():
+        if not each.depth <= each.promise <= 1.3 * each.depth:
+            yield f"{name} takes {each.depth} bytes, and its header says {each.promise}"
+        if each.unwiped > 384:  # the API's own frame is above the wipe
+            yield f"{name} leaves a trace {each.unwiped} bytes down, of {each.depth}"
+
+
+@pytest.mark.verify("stack", row="exports to a Cortex-M")
+@pytest.mark.parametrize(("name", "compiler", "cpu", "float_abi", "level"), list(builds()))
+def test_answers_stack_and_wipe_under_qemu(
+    load_kem, tmp_path, name, compiler, cpu, float_abi, level
+):
+    runs = firmware.run(tmp_path, SAMPLES[name], compiler, cpu, float_abi, level)
+    assert not any(each.status for each in runs.values())
+    assert {key: each.outputs for key, each in runs.items()} == expected_outputs(
+        load_kem, SAMPLES[name]
+    )
+    assert list(problems(runs)) == []
+
+
+@pytest.mark.full
+@pytest.mark.verify("stack")
+@targets("m4")
+def test_each_parameter_set_keeps_its_promise_without_an_fpu(tmp_path, target):
+    assert list(problems(firmware.run(tmp_path, [target], "gcc", "cortex-m4", "soft", "-O2"))) == []
+
+
+def test_a_shallow_wipe_and_a_false_promise_are_caught(tmp_path, monkeypatch):
+    export = firmware.export
+
+    def with_no_allowance_for_frames(folder, names):
+        export(folder, names)
+        for path in (folder / "frame_bytes.h", folder / "anyring_frames.h"):
+            path.write_text(path.read_text().replace("(tuned) (tuned)", "(tuned) 0"))
+
+    monkeypatch.setattr(firmware, "export", with_no_allowance_for_frames)
+    runs = firmware.run(tmp_path, ["ml-kem-512/m4stack"], "gcc", "cortex-m4", "hard", "-O1")
+    found = "\n".join(problems(runs))
+    assert "its header says" in found and "leaves a trace" in found
+
+
+def test_the_table_of_buffers_is_current():
+    assert stack.table_path().read_text() == stack.table(), "run `make generate`"
+
+
+@pytest.mark.verify("no FPU")
+@targets("m4", slow=True)
+def test_doing_without_the_fpu_costs_under_a_tenth(target):
+    results = []
+    for build in (Build(), NO_FPU):
+        loaded = library.load(find(target), build, checked=False)
+        scheme, coins = signer.wrap(loaded, SCHEMES[scheme_of(target)]), Drbg(bytes(48))
+        pk, sk = scheme.keypair(coins)
+        cycles = [scheme.last.cycles]
+        if isinstance(scheme, signer.Signer):
+            output = scheme.sign(sk, coins)
+        else:
+            ct, _ = scheme.enc(pk, coins)
+            cycles.append(scheme.last.cycles)
+            output = scheme.dec(ct, sk)
+        results.append((output, [*cycles, scheme.last.cycles]))
+    (expected, with_fpu), (got, without) = results
+    assert got == expected
+    assert all(a <= b <= 1.1 * a for a, b in zip(with_fpu, without, strict=True))
+
+
+def test_the_example_runs_as_its_page_says(tmp_path):
+    """The page's commands, with this checkout's anyring and Python."""
+    [commands] = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/firmware.md").read_text(), re.S)[-1:]
+    shutil.copytree(firmware.EXAMPLE, tmp_path / "examples/firmware")
+    python = f'"{sys.executable}"'
+    tools_here = f'anyring() {{ {python} -m anyring "$@"; }}; python3() {{ {python} "$@"; }}'
+
+    def shell(text, **options):
+        script = f"set -e; {tools_here}; exec </dev/null\n{text}"
+        return output_of(
+            "timeout", 600, "bash", "-c", script, cwd=tmp_path, PYTHONPATH=str(ROOT), **options
+        )
+
+    printed = shell(commands)
+    assert "the image is genuine\nthe handshake agrees" in printed
+    assert int(re.search(r"(\d+) interrupts", printed)[1]) > 0
+
+    update = tmp_path / "out/update/update.h"
+    update.write_text(update.read_text().replace("image[] = {", "image[] = {1 ^ ", 1))
+    assert "FORGED" in shell("\n".join(commands.splitlines()[-2:]), succeeds=False)
+
+
+def test_several_schemes_share_one_hashing_and_keep_their_names(tmp_path):
+    def names():
+        return set(re.findall(r"#define (\w+)", (tmp_path / "anyring_mlkem768.h").read_text()))
+
+    run("export.py", "plain", tmp_path, *THREE)
+    assert len(list(tmp_path.glob("*keccak_permute*"))) == 1
+    before = names()
+    assert {"anyring_mlkem768_enc", "ANYRING_MLKEM768_STACKBYTES"} <= before
+    for path in (each for each in tmp_path.iterdir() if not each.name.startswith(".")):
+        assert version.description() in path.read_text().partition("\n")[0], path
+    printed = run("export.py", "plain", tmp_path, "ml-kem-768/m4", THREE[1])
+    assert f"removed {tmp_path}/anyring_saber.h" in printed and names() == before
+
+
+def test_a_version_names_its_commit_and_no_other_projects(tmp_path):
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    assert re.fullmatch(r"anyring [\d.]+, commit unknown", version.of_checkout(tmp_path))
+    if (ROOT / ".git").exists() and shutil.which("git"):
+        assert output_of("git", "rev-parse", "HEAD", cwd=ROOT)[:12] in version.description()
+
+
+def test_what_cannot_share_a_folder_is_refused(tmp_path):
+    for names, message in (
+        (["saber/m4", "saber/ref"], "of each"),
+        (["saber/m4", "lightsaber/neon"], "cannot mix"),
+    ):
+        assert message in run("export.py", "plain", tmp_path, *names, succeeds=False)
+
+
+@pytest.mark.full
+def test_a_check_of_several_schemes(tmp_path):
+    printed = run("export.py", "plain", tmp_path, "lightsaber/ref", "ml-kem-512/m4", "--check")
+    assert printed.count("100 known answers") == 2
+
+
+CPLUSPLUS = """
+#include "anyring_mlkem512.h"
+#include "anyring_lightsaber.h"
+#include "randombytes.h"
+#if __has_include("fips202.h")
+#error "an inner header is in the way"
+#endif
+int randombytes(uint8_t *out, size_t length) { while (length--) out[length] = length; return 0; }
+int main() {
+    uint8_t pk[ANYRING_MLKEM512_PUBLICKEYBYTES], sk[ANYRING_MLKEM512_SECRETKEYBYTES];
+    return anyring_mlkem512_keypair(pk, sk) || anyring_mlkem512_check_sk(sk) ||
+           anyring_lightsaber_keypair(pk, sk);
+}
+"""
+PROJECT = """cmake_minimum_required(VERSION 3.13)
+project(user CXX)
+add_subdirectory("an export")
+add_executable(user user.cpp)
+target_link_libraries(user anyring)
+"""
+
+
+@pytest.mark.parametrize(
+    ("compiler", "name"),
+    [("clang", "ref"), only_in_full("gcc", "avx2"), only_in_full("clang", "avx2")],
+)
+def test_cmake_and_cplusplus_on_the_host(tmp_path, compiler, name):
+    if obstacle := find(f"saber/{name}").obstacle:
+        pytest.skip(obstacle)
+    firmware.export(tmp_path / "an export", [f"ml-kem-512/{name}", f"lightsaber/{name}"])
+    (tmp_path / "user.cpp").write_text(CPLUSPLUS)
+    (tmp_path / "CMakeLists.txt").write_text(PROJECT)
+    output_of("cmake", "-S", tmp_path, "-B", tmp_path / "out", CC=compiler)
+    output_of("cmake", "--build", tmp_path / "out")
+    output_of(tmp_path / "out/user")
+
+
+def test_every_public_header_has_c_linkage(tmp_path):
+    anyring("generate", "--ring", "x^16+1", "--modulus", 97, "-o", tmp_path)
+    functions = {
+        tmp_path / "poly_mul.h": "poly_mul",
+        find("saber/m4").directory / "api.h": "crypto_kem_enc",
+        find("ml-dsa-44/ref").directory / "api.h": "crypto_sign_mu_final",
+        ROOT / "lib/anyring.h": "anyring_kem_find",
+        ROOT / "hal/hal.h": "hal_setup",
+        ROOT / "common/randombytes.h": "randombytes",
+        ROOT / "common/fips202.h": "shake256",
+        ROOT / "common/keccakf1600.h": "KeccakF1600_StatePermute",
+        ROOT / "common/sha2.h": "sha256",
+        ROOT / "common/aes.h": "aes256_ctr",
+    }
+    for header, name in functions.items():
+        source = f'#include "{header}"\nauto *address = &{name};\n'
+        command = ["g++", "-Wall", "-Wextra", "-pedantic", "-Werror", "-S", "-xc++", "-", "-o-"]
+        assembly = subprocess.check_output(command, input=source, text=True)
+        assert name in assembly and "_Z" not in assembly, header
+
+
+def test_an_export_for_a_cortex_m3_warns_of_its_multiplier(tmp_path):
+    firmware.export(tmp_path, ["saber/ref"])
+
+    def said(*flags):
+        return output_of(
+            tools.CROSS_COMPILER, "-mthumb", *flags, "-c", "check_target.c", cwd=tmp_path
+        )
+
+    assert "long multiplier" in said("-mcpu=cortex-m3")
+    assert said("-mcpu=cortex-m4") == said("-mcpu=cortex-m3", "-DANYRING_ACCEPT_CORTEX_M3") == ""
