@@ -6,11 +6,11 @@ extern const struct entry ENTRIES;
 
 static const struct entry *fastest(void) {
     static const struct entry *const entries[] = {ENTRY_ADDRESSES};
-    const struct entry *const *entry = entries;
-    while (!anyring_runs_here(*entry)) {
-        entry++; /* the last is `ref`, which runs anywhere */
+    size_t i = 0, last = sizeof entries / sizeof entries[0] - 1; /* `ref`, which runs anywhere */
+    while (i < last && !anyring_runs_here(entries[i])) {
+        i++;
     }
-    return *entry;
+    return entries[i];
 }
 
 #define JOINED(prefix, name) prefix##name

@@ -6,8 +6,8 @@
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
-#ifndef __ARM_FP
-#error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+#ifndef __ARM_FEATURE_DSP
+#error "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
 #endif
 
 // Prepares b for any number of calls of any_multiply.
@@ -18,6 +18,7 @@
     .global NAMESPACE(any_prepare)
     .type NAMESPACE(any_prepare), %function
 NAMESPACE(any_prepare):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
     .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
@@ -205,6 +206,199 @@ NAMESPACE(any_prepare):
     bne.w .L3
     pop.w {r4, r5, r6, r7, r8, r9, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    movw r2, #0
+    mov.w r3, r0
+    addw r3, r3, #1232
+    movw r4, #56
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    // 56 times
+.L1:
+    ldr.w r0, [r1, #792]
+    ldr.w r2, [r1, #528]
+    ldr.w r5, [r1, #264]
+    ldr r6, [r1], #4
+    str.w r6, [r3, #264]
+    str r0, [r3], #4
+    uadd16 r7, r0, r5
+    uadd16 r8, r2, r6
+    uadd16 r9, r7, r8
+    str.w r9, [r3, #524]
+    usub16 r7, r7, r8
+    str.w r7, [r3, #788]
+    uadd16 r7, r5, r5
+    uadd16 r7, r7, r7
+    uadd16 r7, r0, r7
+    uadd16 r8, r6, r6
+    uadd16 r8, r8, r8
+    uadd16 r8, r2, r8
+    uadd16 r8, r8, r8
+    uadd16 r9, r7, r8
+    str.w r9, [r3, #1052]
+    usub16 r7, r7, r8
+    str.w r7, [r3, #1316]
+    uadd16 r0, r0, r0
+    uadd16 r0, r2, r0
+    uadd16 r0, r0, r0
+    uadd16 r0, r5, r0
+    uadd16 r0, r0, r0
+    uadd16 r0, r6, r0
+    str.w r0, [r3, #1580]
+    subs.w r4, r4, #1
+    bne.w .L1
+    ldrh.w r0, [r1, #792]
+    ldr.w r2, [r1, #528]
+    ldr.w r4, [r1, #264]
+    ldr r5, [r1], #4
+    str.w r5, [r3, #264]
+    str r0, [r3], #4
+    uadd16 r6, r0, r4
+    uadd16 r7, r2, r5
+    uadd16 r8, r6, r7
+    str.w r8, [r3, #524]
+    usub16 r6, r6, r7
+    str.w r6, [r3, #788]
+    uadd16 r6, r4, r4
+    uadd16 r6, r6, r6
+    uadd16 r6, r0, r6
+    uadd16 r7, r5, r5
+    uadd16 r7, r7, r7
+    uadd16 r7, r2, r7
+    uadd16 r7, r7, r7
+    uadd16 r8, r6, r7
+    str.w r8, [r3, #1052]
+    usub16 r6, r6, r7
+    str.w r6, [r3, #1316]
+    uadd16 r0, r0, r0
+    uadd16 r0, r2, r0
+    uadd16 r0, r0, r0
+    uadd16 r0, r4, r0
+    uadd16 r0, r0, r0
+    uadd16 r0, r5, r0
+    str.w r0, [r3, #1580]
+    movw r0, #9
+    ldr.w r2, [sp, #4]
+    // 9 times
+.L2:
+    ldr.w r4, [r1, #528]
+    ldr.w r5, [r1, #264]
+    ldr r6, [r1], #4
+    str.w r6, [r3, #264]
+    str r2, [r3], #4
+    uadd16 r7, r4, r6
+    uadd16 r8, r5, r7
+    str.w r8, [r3, #524]
+    usub16 r7, r5, r7
+    str.w r7, [r3, #788]
+    uadd16 r7, r5, r5
+    uadd16 r7, r7, r7
+    uadd16 r8, r6, r6
+    uadd16 r8, r8, r8
+    uadd16 r8, r4, r8
+    uadd16 r8, r8, r8
+    uadd16 r9, r7, r8
+    str.w r9, [r3, #1052]
+    usub16 r7, r7, r8
+    str.w r7, [r3, #1316]
+    uadd16 r4, r4, r4
+    uadd16 r4, r5, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r6, r4
+    str.w r4, [r3, #1580]
+    subs.w r0, r0, #1
+    bne.w .L2
+    ldr.w r0, [sp, #0]
+    mov.w r1, r0
+    addw r1, r1, #1232
+    mov.w r0, r0
+    movw r2, #7
+    // 7 times: one operand
+.L3:
+    movw r3, #7
+    str.w r2, [sp, #0]
+    // 7 times
+.L4:
+    ldr.w r2, [r1, #176]
+    ldr.w r4, [r1, #88]
+    ldr r5, [r1], #12
+    ldr.w r6, [r1, #168]
+    str.w r5, [r0, #88]
+    str r2, [r0], #12
+    uadd16 r7, r2, r5
+    uadd16 r8, r7, r4
+    str.w r8, [r0, #164]
+    usub16 r7, r7, r4
+    str.w r7, [r0, #252]
+    uadd16 r5, r5, r5
+    uadd16 r5, r5, r5
+    uadd16 r2, r2, r5
+    uadd16 r4, r4, r4
+    uadd16 r2, r2, r4
+    str.w r2, [r0, #340]
+    ldr.w r2, [r1, #80]
+    ldr r4, [r1, #-8]
+    ldr.w r5, [r1, #172]
+    str.w r4, [r0, #80]
+    str r6, [r0, #-8]
+    uadd16 r7, r6, r4
+    uadd16 r8, r7, r2
+    str.w r8, [r0, #168]
+    usub16 r7, r7, r2
+    str.w r7, [r0, #256]
+    uadd16 r4, r4, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r6, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
+    str.w r2, [r0, #344]
+    ldr.w r2, [r1, #84]
+    ldr r4, [r1, #-4]
+    str.w r4, [r0, #84]
+    str r5, [r0, #-4]
+    uadd16 r6, r5, r4
+    uadd16 r7, r6, r2
+    str.w r7, [r0, #172]
+    usub16 r6, r6, r2
+    str.w r6, [r0, #260]
+    uadd16 r4, r4, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r5, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
+    str.w r2, [r0, #348]
+    subs.w r3, r3, #1
+    bne.w .L4
+    ldr.w r3, [r1, #176]
+    ldr.w r4, [r1, #88]
+    ldr r5, [r1], #180
+    str.w r5, [r0, #88]
+    str.w r3, [r0, #0]
+    uadd16 r6, r3, r5
+    uadd16 r7, r6, r4
+    str.w r7, [r0, #176]
+    usub16 r6, r6, r4
+    str.w r6, [r0, #264]
+    uadd16 r5, r5, r5
+    uadd16 r5, r5, r5
+    uadd16 r3, r3, r5
+    uadd16 r4, r4, r4
+    uadd16 r3, r3, r4
+    str.w r3, [r0, #352]
+    addw r0, r0, #356
+    ldr.w r2, [sp, #0]
+    subs.w r2, r2, #1
+    bne.w .L3
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 28
+    pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(any_prepare), . - NAMESPACE(any_prepare)
 
 // out = a b in x^509 - 1 modulo 2048, big x big. Toeplitz 528 = 4 x 3 x 2 x 22.
@@ -216,6 +410,7 @@ NAMESPACE(any_prepare):
     .global NAMESPACE(any_multiply)
     .type NAMESPACE(any_multiply), %function
 NAMESPACE(any_multiply):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2231,6 +2426,2023 @@ NAMESPACE(any_multiply):
     .cfi_def_cfa_offset 36; .cfi_restore 264; .cfi_restore 265
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #2104
+    .cfi_def_cfa_offset 6236
+    movw r3, #0
+    mov.w r4, sp
+    addw r4, r4, #128
+    strh.w r3, [r4, #36]
+    strh.w r3, [r4, #34]
+    strh.w r3, [r4, #32]
+    strh.w r3, [r4, #30]
+    strh.w r3, [r4, #28]
+    strh.w r3, [r4, #26]
+    strh.w r3, [r4, #24]
+    strh.w r3, [r4, #22]
+    strh.w r3, [r4, #20]
+    strh.w r3, [r4, #18]
+    strh.w r3, [r4, #16]
+    strh.w r3, [r4, #14]
+    strh.w r3, [r4, #12]
+    strh.w r3, [r4, #10]
+    strh.w r3, [r4, #8]
+    strh.w r3, [r4, #6]
+    strh.w r3, [r4, #4]
+    strh.w r3, [r4, #2]
+    strh r3, [r4], #38
+    movw r3, #63
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    // 63 times
+.L13:
+    ldrsh r0, [r1], #16
+    ldrsh r2, [r1, #-14]
+    ldrsh r5, [r1, #-12]
+    ldrsh r6, [r1, #-10]
+    ldrsh r7, [r1, #-8]
+    ldrsh r8, [r1, #-6]
+    ldrsh r9, [r1, #-4]
+    ldrsh r10, [r1, #-2]
+    strh.w r10, [r4, #14]
+    strh.w r10, [r4, #1032]
+    strh.w r9, [r4, #12]
+    strh.w r9, [r4, #1030]
+    strh.w r8, [r4, #10]
+    strh.w r8, [r4, #1028]
+    strh.w r7, [r4, #8]
+    strh.w r7, [r4, #1026]
+    strh.w r6, [r4, #6]
+    strh.w r6, [r4, #1024]
+    strh.w r5, [r4, #4]
+    strh.w r5, [r4, #1022]
+    strh.w r2, [r4, #2]
+    strh.w r2, [r4, #1020]
+    strh r0, [r4], #16
+    strh.w r0, [r4, #1002]
+    subs.w r3, r3, #1
+    bne.w .L13
+    ldrsh.w r0, [r1, #0]
+    ldrsh.w r2, [r1, #2]
+    ldrsh.w r3, [r1, #4]
+    ldrsh.w r5, [r1, #6]
+    ldrsh.w r1, [r1, #8]
+    strh.w r1, [r4, #8]
+    strh.w r1, [r4, #1026]
+    strh.w r5, [r4, #6]
+    strh.w r5, [r4, #1024]
+    strh.w r3, [r4, #4]
+    strh.w r3, [r4, #1022]
+    strh.w r2, [r4, #2]
+    strh.w r2, [r4, #1020]
+    strh.w r0, [r4, #0]
+    strh.w r0, [r4, #1018]
+    movw r0, #0
+    strh.w r0, [r4, #1064]
+    strh.w r0, [r4, #1062]
+    strh.w r0, [r4, #1060]
+    strh.w r0, [r4, #1058]
+    strh.w r0, [r4, #1056]
+    strh.w r0, [r4, #1054]
+    strh.w r0, [r4, #1052]
+    strh.w r0, [r4, #1050]
+    strh.w r0, [r4, #1048]
+    strh.w r0, [r4, #1046]
+    strh.w r0, [r4, #1044]
+    strh.w r0, [r4, #1042]
+    strh.w r0, [r4, #1040]
+    strh.w r0, [r4, #1038]
+    strh.w r0, [r4, #1036]
+    strh.w r0, [r4, #1034]
+    strh.w r0, [r4, #1032]
+    strh.w r0, [r4, #1030]
+    strh.w r0, [r4, #1028]
+    mov.w r0, sp
+    addw r0, r0, #128
+    mov.w r1, sp
+    addw r1, r1, #2504
+    movw r2, #66
+    str.w r0, [sp, #8]
+    str.w r2, [sp, #12]
+    // 66 times
+.L14:
+    ldr.w r0, [sp, #8]
+    ldr r2, [r0], #4
+    ldr.w r3, [r0, #260]
+    ldr.w r4, [r0, #524]
+    ldr.w r5, [r0, #788]
+    ldr.w r6, [r0, #1052]
+    ldr.w r7, [r0, #1316]
+    ldr.w r8, [r0, #1580]
+    ldr.w r9, [r0, #1844]
+    uadd16 r10, r7, r7
+    usub16 r10, r10, r6
+    uadd16 r11, r5, r5
+    usub16 r12, r11, r4
+    uadd16 lr, r12, r12
+    str.w r0, [sp, #8]
+    uadd16 r0, lr, lr
+    usub16 r0, r10, r0
+    str.w r11, [sp, #16]
+    uadd16 r11, r3, r3
+    usub16 r2, r11, r2
+    uadd16 r2, r2, r2
+    uadd16 r2, r2, r2
+    usub16 r2, r12, r2
+    usub16 r2, r0, r2
+    str r2, [r1], #4
+    uadd16 r2, r8, r8
+    usub16 r2, r2, r7
+    str.w r6, [sp, #20]
+    uadd16 r6, r6, r6
+    str.w r6, [sp, #24]
+    usub16 r6, r6, r5
+    str.w r5, [sp, #28]
+    uadd16 r5, r6, r6
+    str.w r11, [sp, #32]
+    uadd16 r11, r5, r5
+    usub16 r11, r2, r11
+    uadd16 r4, r4, r4
+    usub16 r3, r4, r3
+    uadd16 r3, r3, r3
+    str.w r4, [sp, #36]
+    uadd16 r4, r3, r3
+    usub16 r4, r6, r4
+    str.w r7, [sp, #40]
+    usub16 r7, r11, r4
+    str.w r7, [r1, #524]
+    str.w r7, [r1, #260]
+    uadd16 r7, r9, r9
+    usub16 r7, r7, r8
+    uadd16 r9, r10, r10
+    str.w r8, [sp, #44]
+    uadd16 r8, r9, r9
+    usub16 r7, r7, r8
+    usub16 r7, r7, r0
+    str.w r7, [r1, #788]
+    uadd16 r7, r0, r4
+    str.w r7, [r1, #1052]
+    uadd16 r7, r11, r0
+    str.w r7, [r1, #1316]
+    usub16 r4, r0, r4
+    str.w r4, [r1, #1580]
+    usub16 r0, r11, r0
+    str.w r0, [r1, #1844]
+    uadd16 r0, r10, r5
+    uadd16 r4, r12, r3
+    usub16 r0, r0, r4
+    str.w r0, [r1, #2108]
+    uadd16 r0, r2, r9
+    uadd16 r4, r6, lr
+    usub16 r0, r0, r4
+    str.w r0, [r1, #2372]
+    usub16 r0, r10, r5
+    usub16 r3, r12, r3
+    usub16 r0, r0, r3
+    str.w r0, [r1, #2636]
+    usub16 r0, r2, r9
+    usub16 r2, r6, lr
+    usub16 r0, r0, r2
+    str.w r0, [r1, #2900]
+    ldr.w r0, [sp, #16]
+    uadd16 r0, r0, r0
+    ldr.w r2, [sp, #40]
+    usub16 r0, r2, r0
+    ldr.w r2, [sp, #32]
+    uadd16 r2, r2, r2
+    ldr.w r3, [sp, #28]
+    usub16 r2, r3, r2
+    usub16 r0, r0, r2
+    str.w r0, [r1, #3164]
+    ldr.w r0, [sp, #24]
+    uadd16 r0, r0, r0
+    ldr.w r2, [sp, #44]
+    usub16 r0, r2, r0
+    ldr.w r2, [sp, #36]
+    uadd16 r2, r2, r2
+    ldr.w r3, [sp, #20]
+    usub16 r2, r3, r2
+    usub16 r0, r0, r2
+    str.w r0, [r1, #3428]
+    ldr.w r0, [sp, #12]
+    subs.w r0, r0, #1
+    str.w r0, [sp, #12]
+    bne.w .L14
+    mov.w r0, sp
+    addw r0, r0, #568
+    mov.w r1, sp
+    addw r1, r1, #2240
+    mov.w r2, sp
+    addw r2, r2, #656
+    movw r3, #:lower16:any_multiply_table0
+    movt r3, #:upper16:any_multiply_table0
+    mov.w r4, sp
+    addw r4, r4, #568
+    mov.w r5, sp
+    addw r5, r5, #2504
+    mov.w r6, sp
+    addw r6, r6, #656
+    movw r7, #7
+    str.w r3, [sp, #8]
+    str.w r5, [sp, #12]
+    str.w r7, [sp, #16]
+    ldr.w r3, [sp, #4]
+    // 7 times: one point of the 4-way split
+.L15:
+    movw r5, #22
+    str.w r0, [sp, #20]
+    str.w r1, [sp, #24]
+    str.w r2, [sp, #28]
+    str.w r4, [sp, #32]
+    str.w r3, [sp, #4]
+    ldr.w r7, [sp, #12]
+    // 22 times
+.L16:
+    ldr r0, [r7], #4
+    ldr.w r1, [r7, #84]
+    ldr.w r2, [r7, #172]
+    ldr.w r3, [r7, #260]
+    ldr.w r4, [r7, #348]
+    ldr.w r8, [r7, #436]
+    uadd16 r9, r2, r2
+    usub16 r9, r3, r9
+    uadd16 r0, r0, r0
+    usub16 r0, r1, r0
+    usub16 r0, r9, r0
+    str r0, [r6], #4
+    uadd16 r0, r3, r3
+    usub16 r0, r4, r0
+    uadd16 r10, r1, r1
+    usub16 r10, r2, r10
+    usub16 r11, r0, r10
+    str.w r11, [r6, #172]
+    str.w r11, [r6, #84]
+    uadd16 r11, r4, r4
+    usub16 r8, r8, r11
+    usub16 r8, r8, r9
+    str.w r8, [r6, #260]
+    uadd16 r8, r9, r10
+    str.w r8, [r6, #348]
+    uadd16 r8, r0, r9
+    str.w r8, [r6, #436]
+    usub16 r8, r9, r10
+    str.w r8, [r6, #524]
+    usub16 r0, r0, r9
+    str.w r0, [r6, #612]
+    usub16 r0, r3, r1
+    str.w r0, [r6, #700]
+    usub16 r0, r4, r2
+    str.w r0, [r6, #788]
+    subs.w r5, r5, #1
+    bne.w .L16
+    movw r5, #5
+    str.w r6, [sp, #36]
+    str.w r7, [sp, #12]
+    str.w r5, [sp, #40]
+    // 5 times: one point of the 3-way split
+.L17:
+    ldr.w r0, [sp, #28]
+    ldr r1, [r0], #176
+    ldr r2, [r0, #-132]
+    ldr r3, [r0, #-88]
+    ldr r4, [r0, #-44]
+    ldr r5, [r0, #-172]
+    ldr r6, [r0, #-128]
+    ldr r7, [r0, #-84]
+    ldr r8, [r0, #-40]
+    ldr r9, [r0, #-168]
+    ldr r10, [r0, #-124]
+    ldr r11, [r0, #-80]
+    ldr r12, [r0, #-36]
+    ldr lr, [r0, #-164]
+    str.w lr, [sp, #44]
+    ldr lr, [r0, #-120]
+    str.w r3, [sp, #348]
+    str.w r2, [sp, #304]
+    usub16 r1, r1, r2
+    str.w r1, [sp, #128]
+    usub16 r1, r2, r3
+    str.w r1, [sp, #172]
+    usub16 r1, r3, r2
+    str.w r1, [sp, #216]
+    usub16 r1, r4, r3
+    str.w r1, [sp, #260]
+    str.w r7, [sp, #352]
+    str.w r6, [sp, #308]
+    usub16 r1, r5, r6
+    str.w r1, [sp, #132]
+    usub16 r1, r6, r7
+    str.w r1, [sp, #176]
+    usub16 r1, r7, r6
+    str.w r1, [sp, #220]
+    usub16 r1, r8, r7
+    str.w r1, [sp, #264]
+    str.w r11, [sp, #356]
+    str.w r10, [sp, #312]
+    usub16 r1, r9, r10
+    str.w r1, [sp, #136]
+    usub16 r1, r10, r11
+    str.w r1, [sp, #180]
+    usub16 r1, r11, r10
+    str.w r1, [sp, #224]
+    usub16 r1, r12, r11
+    ldr r2, [r0, #-76]
+    ldr r3, [r0, #-32]
+    ldr r4, [r0, #-160]
+    ldr r5, [r0, #-116]
+    ldr r6, [r0, #-72]
+    ldr r7, [r0, #-28]
+    ldr r8, [r0, #-156]
+    ldr r9, [r0, #-112]
+    ldr r10, [r0, #-68]
+    ldr r11, [r0, #-24]
+    ldr r12, [r0, #-152]
+    str.w r1, [sp, #268]
+    str.w r2, [sp, #360]
+    str.w lr, [sp, #316]
+    ldr.w r1, [sp, #44]
+    usub16 r1, r1, lr
+    str.w r1, [sp, #140]
+    usub16 r1, lr, r2
+    str.w r1, [sp, #184]
+    usub16 r1, r2, lr
+    str.w r1, [sp, #228]
+    usub16 r1, r3, r2
+    str.w r1, [sp, #272]
+    str.w r6, [sp, #364]
+    str.w r5, [sp, #320]
+    usub16 r1, r4, r5
+    str.w r1, [sp, #144]
+    usub16 r1, r5, r6
+    str.w r1, [sp, #188]
+    usub16 r1, r6, r5
+    str.w r1, [sp, #232]
+    usub16 r1, r7, r6
+    str.w r1, [sp, #276]
+    str.w r10, [sp, #368]
+    str.w r9, [sp, #324]
+    usub16 r1, r8, r9
+    str.w r1, [sp, #148]
+    usub16 r1, r9, r10
+    str.w r1, [sp, #192]
+    usub16 r1, r10, r9
+    str.w r1, [sp, #236]
+    usub16 r1, r11, r10
+    ldr r2, [r0, #-108]
+    ldr r3, [r0, #-64]
+    ldr r4, [r0, #-20]
+    ldr r5, [r0, #-148]
+    ldr r6, [r0, #-104]
+    ldr r7, [r0, #-60]
+    ldr r8, [r0, #-16]
+    ldr r9, [r0, #-144]
+    ldr r10, [r0, #-100]
+    ldr r11, [r0, #-56]
+    ldr lr, [r0, #-12]
+    str.w r0, [sp, #28]
+    ldr r0, [r0, #-140]
+    str.w r1, [sp, #280]
+    str.w r3, [sp, #372]
+    str.w r2, [sp, #328]
+    usub16 r1, r12, r2
+    str.w r1, [sp, #152]
+    usub16 r1, r2, r3
+    str.w r1, [sp, #196]
+    usub16 r1, r3, r2
+    str.w r1, [sp, #240]
+    usub16 r1, r4, r3
+    str.w r1, [sp, #284]
+    str.w r7, [sp, #376]
+    str.w r6, [sp, #332]
+    usub16 r1, r5, r6
+    str.w r1, [sp, #156]
+    usub16 r1, r6, r7
+    str.w r1, [sp, #200]
+    usub16 r1, r7, r6
+    str.w r1, [sp, #244]
+    usub16 r1, r8, r7
+    str.w r1, [sp, #288]
+    str.w r11, [sp, #380]
+    str.w r10, [sp, #336]
+    usub16 r1, r9, r10
+    str.w r1, [sp, #160]
+    usub16 r1, r10, r11
+    str.w r1, [sp, #204]
+    usub16 r1, r11, r10
+    str.w r1, [sp, #248]
+    usub16 r1, lr, r11
+    ldr.w r2, [sp, #28]
+    ldr r3, [r2, #-96]
+    ldr r4, [r2, #-52]
+    ldr r5, [r2, #-8]
+    ldr r6, [r2, #-136]
+    ldr r7, [r2, #-92]
+    ldr r8, [r2, #-48]
+    ldr r9, [r2, #-4]
+    ldr.w r10, [sp, #4]
+    ldr.w r11, [r10, #44]
+    ldr r12, [r10], #88
+    ldr lr, [r10, #-40]
+    ldr r2, [r10, #-84]
+    str.w r10, [sp, #4]
+    ldr r10, [r10, #-36]
+    str.w r1, [sp, #292]
+    str.w r4, [sp, #384]
+    str.w r3, [sp, #340]
+    usub16 r0, r0, r3
+    str.w r0, [sp, #164]
+    usub16 r0, r3, r4
+    str.w r0, [sp, #208]
+    usub16 r0, r4, r3
+    str.w r0, [sp, #252]
+    usub16 r0, r5, r4
+    str.w r0, [sp, #296]
+    str.w r8, [sp, #388]
+    str.w r7, [sp, #344]
+    usub16 r0, r6, r7
+    str.w r0, [sp, #168]
+    usub16 r0, r7, r8
+    str.w r0, [sp, #212]
+    usub16 r0, r8, r7
+    str.w r0, [sp, #256]
+    usub16 r0, r9, r8
+    str.w r0, [sp, #300]
+    str.w r12, [sp, #436]
+    str.w r11, [sp, #392]
+    uadd16 r0, r11, r12
+    str.w r0, [sp, #480]
+    str.w r2, [sp, #440]
+    str.w lr, [sp, #396]
+    uadd16 r0, lr, r2
+    ldr.w r1, [sp, #4]
+    ldr r2, [r1, #-80]
+    ldr r3, [r1, #-32]
+    ldr r4, [r1, #-76]
+    ldr r5, [r1, #-28]
+    ldr r6, [r1, #-72]
+    ldr r7, [r1, #-24]
+    ldr r8, [r1, #-68]
+    ldr r9, [r1, #-20]
+    ldr r11, [r1, #-64]
+    ldr r12, [r1, #-16]
+    ldr lr, [r1, #-60]
+    ldr r1, [r1, #-12]
+    str.w r0, [sp, #484]
+    str.w r2, [sp, #444]
+    str.w r10, [sp, #400]
+    uadd16 r0, r10, r2
+    str.w r0, [sp, #488]
+    str.w r4, [sp, #448]
+    str.w r3, [sp, #404]
+    uadd16 r0, r3, r4
+    str.w r0, [sp, #492]
+    str.w r6, [sp, #452]
+    str.w r5, [sp, #408]
+    uadd16 r0, r5, r6
+    str.w r0, [sp, #496]
+    str.w r8, [sp, #456]
+    str.w r7, [sp, #412]
+    uadd16 r0, r7, r8
+    str.w r0, [sp, #500]
+    str.w r11, [sp, #460]
+    str.w r9, [sp, #416]
+    uadd16 r0, r9, r11
+    str.w r0, [sp, #504]
+    str.w lr, [sp, #464]
+    str.w r12, [sp, #420]
+    uadd16 r0, r12, lr
+    ldr.w r2, [sp, #4]
+    ldr r3, [r2, #-56]
+    ldr r4, [r2, #-8]
+    ldr r5, [r2, #-52]
+    ldr r6, [r2, #-4]
+    ldr r7, [r2, #-48]
+    ldr.w r8, [sp, #480]
+    ldr.w r9, [sp, #356]
+    ldr.w r10, [sp, #352]
+    ldr.w r11, [sp, #348]
+    ldr.w r12, [sp, #484]
+    ldr.w lr, [sp, #344]
+    ldr.w r2, [sp, #488]
+    str.w r0, [sp, #508]
+    str.w r3, [sp, #468]
+    str.w r1, [sp, #424]
+    uadd16 r0, r1, r3
+    str.w r0, [sp, #512]
+    str.w r5, [sp, #472]
+    str.w r4, [sp, #428]
+    uadd16 r0, r4, r5
+    str.w r0, [sp, #516]
+    str.w r7, [sp, #476]
+    str.w r6, [sp, #432]
+    uadd16 r0, r6, r7
+    str.w r0, [sp, #520]
+    smulbb r0, r9, r8
+    smulbb r1, r10, r8
+    smulbb r3, r11, r8
+    smuadx r4, r9, r8
+    smuadx r5, r10, r8
+    smuadx r6, r11, r8
+    pkhbt r7, r12, r8
+    smlad r0, r10, r7, r0
+    smlad r1, r11, r7, r1
+    smlad r3, lr, r7, r3
+    smladx r4, r10, r12, r4
+    smladx r5, r11, r12, r5
+    smladx r6, lr, r12, r6
+    pkhbt r7, r2, r12
+    smlad r0, r11, r7, r0
+    smlad r1, lr, r7, r1
+    ldr.w r8, [sp, #340]
+    ldr.w r9, [sp, #492]
+    ldr.w r10, [sp, #336]
+    ldr.w r12, [sp, #496]
+    smlad r3, r8, r7, r3
+    smladx r4, r11, r2, r4
+    smladx r5, lr, r2, r5
+    smladx r6, r8, r2, r6
+    pkhbt r2, r9, r2
+    smlad r0, lr, r2, r0
+    smlad r1, r8, r2, r1
+    smlad r2, r10, r2, r3
+    smladx r3, lr, r9, r4
+    smladx r4, r8, r9, r5
+    smladx r5, r10, r9, r6
+    pkhbt r6, r12, r9
+    smlad r0, r8, r6, r0
+    smlad r1, r10, r6, r1
+    ldr.w r7, [sp, #332]
+    ldr.w r9, [sp, #500]
+    ldr.w r11, [sp, #328]
+    ldr.w lr, [sp, #504]
+    smlad r2, r7, r6, r2
+    smladx r3, r8, r12, r3
+    smladx r4, r10, r12, r4
+    smladx r5, r7, r12, r5
+    pkhbt r6, r9, r12
+    smlad r0, r10, r6, r0
+    smlad r1, r7, r6, r1
+    smlad r2, r11, r6, r2
+    smladx r3, r10, r9, r3
+    smladx r4, r7, r9, r4
+    smladx r5, r11, r9, r5
+    pkhbt r6, lr, r9
+    smlad r0, r7, r6, r0
+    smlad r1, r11, r6, r1
+    ldr.w r8, [sp, #324]
+    ldr.w r9, [sp, #508]
+    ldr.w r10, [sp, #320]
+    ldr.w r12, [sp, #512]
+    smlad r2, r8, r6, r2
+    smladx r3, r7, lr, r3
+    smladx r4, r11, lr, r4
+    smladx r5, r8, lr, r5
+    pkhbt r6, r9, lr
+    smlad r0, r11, r6, r0
+    smlad r1, r8, r6, r1
+    smlad r2, r10, r6, r2
+    smladx r3, r11, r9, r3
+    smladx r4, r8, r9, r4
+    smladx r5, r10, r9, r5
+    pkhbt r6, r12, r9
+    smlad r0, r8, r6, r0
+    smlad r1, r10, r6, r1
+    ldr.w r7, [sp, #316]
+    ldr.w r9, [sp, #516]
+    ldr.w r11, [sp, #312]
+    ldr.w lr, [sp, #520]
+    smlad r2, r7, r6, r2
+    smladx r3, r8, r12, r3
+    smladx r4, r10, r12, r4
+    smladx r5, r7, r12, r5
+    pkhbt r6, r9, r12
+    smlad r0, r10, r6, r0
+    smlad r1, r7, r6, r1
+    smlad r2, r11, r6, r2
+    smladx r3, r10, r9, r3
+    smladx r4, r7, r9, r4
+    smladx r5, r11, r9, r5
+    pkhbt r6, lr, r9
+    smlad r0, r7, r6, r0
+    smlad r1, r11, r6, r1
+    ldr.w r8, [sp, #308]
+    ldr.w r9, [sp, #304]
+    ldr.w r10, [sp, #392]
+    ldr.w r12, [sp, #180]
+    smlad r2, r8, r6, r2
+    smladx r3, r7, lr, r3
+    smladx r4, r11, lr, r4
+    smladx r5, r8, lr, r5
+    smlatt r0, r11, lr, r0
+    smlatt r1, r8, lr, r1
+    smlatt r2, r9, lr, r2
+    smlabb r6, r12, r10, r0
+    ldr.w r7, [sp, #176]
+    ldr.w r8, [sp, #172]
+    smlabb r9, r7, r10, r1
+    smlabb r11, r8, r10, r2
+    smladx r12, r12, r10, r3
+    smladx lr, r7, r10, r4
+    str.w r5, [sp, #44]
+    smladx r5, r8, r10, r5
+    str.w r4, [sp, #48]
+    ldr.w r4, [sp, #396]
+    pkhbt r10, r4, r10
+    smlad r6, r7, r10, r6
+    smlad r9, r8, r10, r9
+    str.w r3, [sp, #52]
+    ldr.w r3, [sp, #168]
+    smlad r10, r3, r10, r11
+    smladx r7, r7, r4, r12
+    smladx r11, r8, r4, lr
+    smladx r5, r3, r4, r5
+    ldr.w r12, [sp, #400]
+    pkhbt r4, r12, r4
+    smlad r6, r8, r4, r6
+    smlad r9, r3, r4, r9
+    ldr.w lr, [sp, #164]
+    smlad r4, lr, r4, r10
+    smladx r7, r8, r12, r7
+    smladx r8, r3, r12, r11
+    smladx r5, lr, r12, r5
+    ldr.w r10, [sp, #404]
+    pkhbt r11, r10, r12
+    smlad r6, r3, r11, r6
+    smlad r9, lr, r11, r9
+    ldr.w r12, [sp, #160]
+    smlad r4, r12, r11, r4
+    smladx r3, r3, r10, r7
+    smladx r7, lr, r10, r8
+    smladx r5, r12, r10, r5
+    ldr.w r8, [sp, #408]
+    pkhbt r10, r8, r10
+    smlad r6, lr, r10, r6
+    smlad r9, r12, r10, r9
+    ldr.w r11, [sp, #156]
+    smlad r4, r11, r10, r4
+    smladx r3, lr, r8, r3
+    smladx r7, r12, r8, r7
+    smladx r5, r11, r8, r5
+    ldr.w r10, [sp, #412]
+    pkhbt r8, r10, r8
+    smlad r6, r12, r8, r6
+    smlad r9, r11, r8, r9
+    ldr.w lr, [sp, #152]
+    smlad r4, lr, r8, r4
+    smladx r3, r12, r10, r3
+    smladx r7, r11, r10, r7
+    smladx r5, lr, r10, r5
+    ldr.w r8, [sp, #416]
+    pkhbt r10, r8, r10
+    smlad r6, r11, r10, r6
+    smlad r9, lr, r10, r9
+    ldr.w r12, [sp, #148]
+    smlad r4, r12, r10, r4
+    smladx r3, r11, r8, r3
+    smladx r7, lr, r8, r7
+    smladx r5, r12, r8, r5
+    ldr.w r10, [sp, #420]
+    pkhbt r8, r10, r8
+    smlad r6, lr, r8, r6
+    smlad r9, r12, r8, r9
+    ldr.w r11, [sp, #144]
+    smlad r4, r11, r8, r4
+    smladx r3, lr, r10, r3
+    smladx r7, r12, r10, r7
+    smladx r5, r11, r10, r5
+    ldr.w r8, [sp, #424]
+    pkhbt r10, r8, r10
+    smlad r6, r12, r10, r6
+    smlad r9, r11, r10, r9
+    ldr.w lr, [sp, #140]
+    smlad r4, lr, r10, r4
+    smladx r3, r12, r8, r3
+    smladx r7, r11, r8, r7
+    smladx r5, lr, r8, r5
+    ldr.w r10, [sp, #428]
+    pkhbt r8, r10, r8
+    smlad r6, r11, r8, r6
+    smlad r9, lr, r8, r9
+    ldr.w r12, [sp, #136]
+    smlad r4, r12, r8, r4
+    smladx r3, r11, r10, r3
+    smladx r7, lr, r10, r7
+    smladx r5, r12, r10, r5
+    ldr.w r8, [sp, #432]
+    pkhbt r10, r8, r10
+    smlad r6, lr, r10, r6
+    smlad r9, r12, r10, r9
+    ldr.w r11, [sp, #132]
+    smlad r4, r11, r10, r4
+    smladx r3, lr, r8, r3
+    smladx r7, r12, r8, r7
+    smladx r5, r11, r8, r5
+    smlatt r6, r12, r8, r6
+    smlatt r9, r11, r8, r9
+    ldr.w r10, [sp, #128]
+    smlatt r4, r10, r8, r4
+    ldr.w r8, [sp, #8]
+    ldr.w r10, [r8, #0]
+    ldr.w r11, [sp, #436]
+    mul r4, r4, r10
+    mul r5, r5, r10
+    pkhbt r4, r4, r5, lsl #16
+    ldr.w r5, [sp, #32]
+    str r4, [r5], #88
+    mul r4, r9, r10
+    mul r7, r7, r10
+    pkhbt r4, r4, r7, lsl #16
+    str r4, [r5, #-84]
+    mul r4, r6, r10
+    mul r3, r3, r10
+    pkhbt r3, r4, r3, lsl #16
+    ldr.w r4, [sp, #268]
+    ldr.w r6, [sp, #264]
+    ldr.w r7, [sp, #260]
+    ldr.w r9, [sp, #440]
+    ldr.w r10, [sp, #256]
+    ldr.w r12, [sp, #444]
+    str r3, [r5, #-80]
+    smlabb r0, r4, r11, r0
+    smlabb r1, r6, r11, r1
+    smlabb r2, r7, r11, r2
+    ldr.w r3, [sp, #52]
+    smladx r3, r4, r11, r3
+    ldr.w r4, [sp, #48]
+    smladx r4, r6, r11, r4
+    ldr.w lr, [sp, #44]
+    smladx lr, r7, r11, lr
+    pkhbt r11, r9, r11
+    smlad r0, r6, r11, r0
+    smlad r1, r7, r11, r1
+    smlad r2, r10, r11, r2
+    smladx r3, r6, r9, r3
+    smladx r4, r7, r9, r4
+    smladx r6, r10, r9, lr
+    pkhbt r9, r12, r9
+    smlad r0, r7, r9, r0
+    smlad r1, r10, r9, r1
+    ldr.w r11, [sp, #252]
+    ldr.w lr, [sp, #448]
+    str.w r5, [sp, #32]
+    ldr.w r5, [sp, #248]
+    ldr.w r8, [sp, #452]
+    smlad r2, r11, r9, r2
+    smladx r3, r7, r12, r3
+    smladx r4, r10, r12, r4
+    smladx r6, r11, r12, r6
+    pkhbt r7, lr, r12
+    smlad r0, r10, r7, r0
+    smlad r1, r11, r7, r1
+    smlad r2, r5, r7, r2
+    smladx r3, r10, lr, r3
+    smladx r4, r11, lr, r4
+    smladx r6, r5, lr, r6
+    pkhbt r7, r8, lr
+    smlad r0, r11, r7, r0
+    smlad r1, r5, r7, r1
+    ldr.w r9, [sp, #244]
+    ldr.w r10, [sp, #456]
+    ldr.w r12, [sp, #240]
+    ldr.w lr, [sp, #460]
+    smlad r2, r9, r7, r2
+    smladx r3, r11, r8, r3
+    smladx r4, r5, r8, r4
+    smladx r6, r9, r8, r6
+    pkhbt r7, r10, r8
+    smlad r0, r5, r7, r0
+    smlad r1, r9, r7, r1
+    smlad r2, r12, r7, r2
+    smladx r3, r5, r10, r3
+    smladx r4, r9, r10, r4
+    smladx r5, r12, r10, r6
+    pkhbt r6, lr, r10
+    smlad r0, r9, r6, r0
+    smlad r1, r12, r6, r1
+    ldr.w r7, [sp, #236]
+    ldr.w r8, [sp, #464]
+    ldr.w r10, [sp, #232]
+    ldr.w r11, [sp, #468]
+    smlad r2, r7, r6, r2
+    smladx r3, r9, lr, r3
+    smladx r4, r12, lr, r4
+    smladx r5, r7, lr, r5
+    pkhbt r6, r8, lr
+    smlad r0, r12, r6, r0
+    smlad r1, r7, r6, r1
+    smlad r2, r10, r6, r2
+    smladx r3, r12, r8, r3
+    smladx r4, r7, r8, r4
+    smladx r5, r10, r8, r5
+    pkhbt r6, r11, r8
+    smlad r0, r7, r6, r0
+    smlad r1, r10, r6, r1
+    ldr.w r8, [sp, #228]
+    ldr.w r9, [sp, #472]
+    ldr.w r12, [sp, #224]
+    ldr.w lr, [sp, #476]
+    smlad r2, r8, r6, r2
+    smladx r3, r7, r11, r3
+    smladx r4, r10, r11, r4
+    smladx r5, r8, r11, r5
+    pkhbt r6, r9, r11
+    smlad r0, r10, r6, r0
+    smlad r1, r8, r6, r1
+    smlad r2, r12, r6, r2
+    smladx r3, r10, r9, r3
+    smladx r4, r8, r9, r4
+    smladx r5, r12, r9, r5
+    pkhbt r6, lr, r9
+    smlad r0, r8, r6, r0
+    smlad r1, r12, r6, r1
+    ldr.w r7, [sp, #220]
+    ldr.w r9, [sp, #216]
+    ldr.w r10, [sp, #8]
+    ldr.w r11, [r10, #0]
+    ldr.w r10, [sp, #480]
+    smlad r2, r7, r6, r2
+    smladx r3, r8, lr, r3
+    smladx r4, r12, lr, r4
+    smladx r5, r7, lr, r5
+    smlatt r0, r12, lr, r0
+    smlatt r1, r7, lr, r1
+    smlatt r2, r9, lr, r2
+    mul r2, r2, r11
+    mul r5, r5, r11
+    pkhbt r2, r2, r5, lsl #16
+    ldr.w r5, [sp, #32]
+    str r2, [r5, #-44]
+    mul r1, r1, r11
+    mul r2, r4, r11
+    pkhbt r1, r1, r2, lsl #16
+    str r1, [r5, #-40]
+    mul r0, r0, r11
+    mul r1, r3, r11
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #372]
+    ldr.w r2, [sp, #368]
+    ldr.w r3, [sp, #364]
+    ldr.w r4, [sp, #360]
+    ldr.w r6, [sp, #484]
+    ldr.w r7, [sp, #356]
+    str r0, [r5, #-36]
+    smulbb r0, r1, r10
+    smulbb r8, r2, r10
+    smulbb r9, r3, r10
+    smulbb r11, r4, r10
+    smuadx r1, r1, r10
+    smuadx r12, r2, r10
+    smuadx lr, r3, r10
+    smuadx r5, r4, r10
+    pkhbt r10, r6, r10
+    smlad r0, r2, r10, r0
+    smlad r8, r3, r10, r8
+    smlad r9, r4, r10, r9
+    smlad r10, r7, r10, r11
+    smladx r1, r2, r6, r1
+    smladx r2, r3, r6, r12
+    smladx r11, r4, r6, lr
+    smladx r5, r7, r6, r5
+    ldr.w r12, [sp, #488]
+    ldr.w lr, [sp, #352]
+    pkhbt r6, r12, r6
+    smlad r0, r3, r6, r0
+    smlad r8, r4, r6, r8
+    smlad r9, r7, r6, r9
+    smlad r6, lr, r6, r10
+    smladx r1, r3, r12, r1
+    smladx r2, r4, r12, r2
+    smladx r3, r7, r12, r11
+    smladx r5, lr, r12, r5
+    ldr.w r10, [sp, #492]
+    ldr.w r11, [sp, #348]
+    pkhbt r12, r10, r12
+    smlad r0, r4, r12, r0
+    smlad r8, r7, r12, r8
+    smlad r9, lr, r12, r9
+    smlad r6, r11, r12, r6
+    smladx r1, r4, r10, r1
+    smladx r2, r7, r10, r2
+    smladx r3, lr, r10, r3
+    smladx r4, r11, r10, r5
+    ldr.w r5, [sp, #496]
+    ldr.w r12, [sp, #344]
+    pkhbt r10, r5, r10
+    smlad r0, r7, r10, r0
+    smlad r8, lr, r10, r8
+    smlad r9, r11, r10, r9
+    smlad r6, r12, r10, r6
+    smladx r1, r7, r5, r1
+    smladx r2, lr, r5, r2
+    smladx r3, r11, r5, r3
+    smladx r4, r12, r5, r4
+    ldr.w r7, [sp, #500]
+    ldr.w r10, [sp, #340]
+    pkhbt r5, r7, r5
+    smlad r0, lr, r5, r0
+    smlad r8, r11, r5, r8
+    smlad r9, r12, r5, r9
+    smlad r5, r10, r5, r6
+    smladx r1, lr, r7, r1
+    smladx r2, r11, r7, r2
+    smladx r3, r12, r7, r3
+    smladx r4, r10, r7, r4
+    ldr.w r6, [sp, #504]
+    ldr.w lr, [sp, #336]
+    pkhbt r7, r6, r7
+    smlad r0, r11, r7, r0
+    smlad r8, r12, r7, r8
+    smlad r9, r10, r7, r9
+    smlad r5, lr, r7, r5
+    smladx r1, r11, r6, r1
+    smladx r2, r12, r6, r2
+    smladx r3, r10, r6, r3
+    smladx r4, lr, r6, r4
+    ldr.w r7, [sp, #508]
+    ldr.w r11, [sp, #332]
+    pkhbt r6, r7, r6
+    smlad r0, r12, r6, r0
+    smlad r8, r10, r6, r8
+    smlad r9, lr, r6, r9
+    smlad r5, r11, r6, r5
+    smladx r1, r12, r7, r1
+    smladx r2, r10, r7, r2
+    smladx r3, lr, r7, r3
+    smladx r4, r11, r7, r4
+    ldr.w r6, [sp, #512]
+    ldr.w r12, [sp, #328]
+    pkhbt r7, r6, r7
+    smlad r0, r10, r7, r0
+    smlad r8, lr, r7, r8
+    smlad r9, r11, r7, r9
+    smlad r5, r12, r7, r5
+    smladx r1, r10, r6, r1
+    smladx r2, lr, r6, r2
+    smladx r3, r11, r6, r3
+    smladx r4, r12, r6, r4
+    ldr.w r7, [sp, #516]
+    ldr.w r10, [sp, #324]
+    pkhbt r6, r7, r6
+    smlad r0, lr, r6, r0
+    smlad r8, r11, r6, r8
+    smlad r9, r12, r6, r9
+    smlad r5, r10, r6, r5
+    smladx r1, lr, r7, r1
+    smladx r2, r11, r7, r2
+    smladx r3, r12, r7, r3
+    smladx r4, r10, r7, r4
+    ldr.w r6, [sp, #520]
+    ldr.w lr, [sp, #320]
+    pkhbt r7, r6, r7
+    smlad r0, r11, r7, r0
+    smlad r8, r12, r7, r8
+    smlad r9, r10, r7, r9
+    smlad r5, lr, r7, r5
+    smladx r1, r11, r6, r1
+    smladx r2, r12, r6, r2
+    smladx r3, r10, r6, r3
+    smladx r4, lr, r6, r4
+    smlatt r0, r12, r6, r0
+    smlatt r7, r10, r6, r8
+    smlatt r8, lr, r6, r9
+    ldr.w r9, [sp, #316]
+    ldr.w r10, [sp, #392]
+    ldr.w r11, [sp, #196]
+    ldr.w r12, [sp, #192]
+    ldr.w lr, [sp, #188]
+    smlatt r5, r9, r6, r5
+    smlabb r6, r11, r10, r0
+    smlabb r9, r12, r10, r7
+    str.w r8, [sp, #44]
+    smlabb r8, lr, r10, r8
+    str.w r7, [sp, #48]
+    ldr.w r7, [sp, #184]
+    str.w r5, [sp, #52]
+    smlabb r5, r7, r10, r5
+    smladx r11, r11, r10, r1
+    str.w r2, [sp, #56]
+    smladx r2, r12, r10, r2
+    str.w r3, [sp, #60]
+    smladx r3, lr, r10, r3
+    str.w r4, [sp, #64]
+    smladx r4, r7, r10, r4
+    str.w r1, [sp, #68]
+    ldr.w r1, [sp, #396]
+    pkhbt r10, r1, r10
+    smlad r6, r12, r10, r6
+    smlad r9, lr, r10, r9
+    smlad r8, r7, r10, r8
+    str.w r0, [sp, #72]
+    ldr.w r0, [sp, #180]
+    smlad r5, r0, r10, r5
+    smladx r10, r12, r1, r11
+    smladx r2, lr, r1, r2
+    smladx r3, r7, r1, r3
+    smladx r4, r0, r1, r4
+    ldr.w r11, [sp, #400]
+    pkhbt r1, r11, r1
+    smlad r6, lr, r1, r6
+    smlad r9, r7, r1, r9
+    smlad r8, r0, r1, r8
+    ldr.w r12, [sp, #176]
+    smlad r1, r12, r1, r5
+    smladx r5, lr, r11, r10
+    smladx r2, r7, r11, r2
+    smladx r3, r0, r11, r3
+    smladx r4, r12, r11, r4
+    ldr.w r10, [sp, #404]
+    pkhbt r11, r10, r11
+    smlad r6, r7, r11, r6
+    smlad r9, r0, r11, r9
+    smlad r8, r12, r11, r8
+    ldr.w lr, [sp, #172]
+    smlad r1, lr, r11, r1
+    smladx r5, r7, r10, r5
+    smladx r2, r0, r10, r2
+    smladx r3, r12, r10, r3
+    smladx r4, lr, r10, r4
+    ldr.w r7, [sp, #408]
+    pkhbt r10, r7, r10
+    smlad r6, r0, r10, r6
+    smlad r9, r12, r10, r9
+    smlad r8, lr, r10, r8
+    ldr.w r11, [sp, #168]
+    smlad r1, r11, r10, r1
+    smladx r0, r0, r7, r5
+    smladx r2, r12, r7, r2
+    smladx r3, lr, r7, r3
+    smladx r4, r11, r7, r4
+    ldr.w r5, [sp, #412]
+    pkhbt r7, r5, r7
+    smlad r6, r12, r7, r6
+    smlad r9, lr, r7, r9
+    smlad r8, r11, r7, r8
+    ldr.w r10, [sp, #164]
+    smlad r1, r10, r7, r1
+    smladx r0, r12, r5, r0
+    smladx r2, lr, r5, r2
+    smladx r3, r11, r5, r3
+    smladx r4, r10, r5, r4
+    ldr.w r7, [sp, #416]
+    pkhbt r5, r7, r5
+    smlad r6, lr, r5, r6
+    smlad r9, r11, r5, r9
+    smlad r8, r10, r5, r8
+    ldr.w r12, [sp, #160]
+    smlad r1, r12, r5, r1
+    smladx r0, lr, r7, r0
+    smladx r2, r11, r7, r2
+    smladx r3, r10, r7, r3
+    smladx r4, r12, r7, r4
+    ldr.w r5, [sp, #420]
+    pkhbt r7, r5, r7
+    smlad r6, r11, r7, r6
+    smlad r9, r10, r7, r9
+    smlad r8, r12, r7, r8
+    ldr.w lr, [sp, #156]
+    smlad r1, lr, r7, r1
+    smladx r0, r11, r5, r0
+    smladx r2, r10, r5, r2
+    smladx r3, r12, r5, r3
+    smladx r4, lr, r5, r4
+    ldr.w r7, [sp, #424]
+    pkhbt r5, r7, r5
+    smlad r6, r10, r5, r6
+    smlad r9, r12, r5, r9
+    smlad r8, lr, r5, r8
+    ldr.w r11, [sp, #152]
+    smlad r1, r11, r5, r1
+    smladx r0, r10, r7, r0
+    smladx r2, r12, r7, r2
+    smladx r3, lr, r7, r3
+    smladx r4, r11, r7, r4
+    ldr.w r5, [sp, #428]
+    pkhbt r7, r5, r7
+    smlad r6, r12, r7, r6
+    smlad r9, lr, r7, r9
+    smlad r8, r11, r7, r8
+    ldr.w r10, [sp, #148]
+    smlad r1, r10, r7, r1
+    smladx r0, r12, r5, r0
+    smladx r2, lr, r5, r2
+    smladx r3, r11, r5, r3
+    smladx r4, r10, r5, r4
+    ldr.w r7, [sp, #432]
+    pkhbt r5, r7, r5
+    smlad r6, lr, r5, r6
+    smlad r9, r11, r5, r9
+    smlad r8, r10, r5, r8
+    ldr.w r12, [sp, #144]
+    smlad r1, r12, r5, r1
+    smladx r0, lr, r7, r0
+    smladx r2, r11, r7, r2
+    smladx r3, r10, r7, r3
+    smladx r4, r12, r7, r4
+    smlatt r5, r11, r7, r6
+    smlatt r6, r10, r7, r9
+    smlatt r8, r12, r7, r8
+    ldr.w r9, [sp, #140]
+    smlatt r1, r9, r7, r1
+    ldr.w r7, [sp, #8]
+    ldr.w r9, [r7, #0]
+    mul r1, r1, r9
+    mul r4, r4, r9
+    pkhbt r1, r1, r4, lsl #16
+    ldr.w r4, [sp, #32]
+    str r1, [r4, #-76]
+    mul r1, r8, r9
+    mul r3, r3, r9
+    pkhbt r1, r1, r3, lsl #16
+    str r1, [r4, #-72]
+    mul r1, r6, r9
+    mul r2, r2, r9
+    pkhbt r1, r1, r2, lsl #16
+    str r1, [r4, #-68]
+    mul r1, r5, r9
+    mul r0, r0, r9
+    pkhbt r0, r1, r0, lsl #16
+    ldr.w r1, [sp, #436]
+    ldr.w r2, [sp, #284]
+    ldr.w r3, [sp, #280]
+    ldr.w r5, [sp, #276]
+    ldr.w r6, [sp, #272]
+    str r0, [r4, #-64]
+    ldr.w r0, [sp, #72]
+    smlabb r0, r2, r1, r0
+    ldr.w r8, [sp, #48]
+    smlabb r8, r3, r1, r8
+    ldr.w r9, [sp, #44]
+    smlabb r9, r5, r1, r9
+    ldr.w r10, [sp, #52]
+    smlabb r10, r6, r1, r10
+    ldr.w r11, [sp, #68]
+    smladx r2, r2, r1, r11
+    ldr.w r11, [sp, #56]
+    smladx r11, r3, r1, r11
+    ldr.w r12, [sp, #60]
+    smladx r12, r5, r1, r12
+    ldr.w lr, [sp, #64]
+    smladx lr, r6, r1, lr
+    ldr.w r4, [sp, #440]
+    ldr.w r7, [sp, #268]
+    pkhbt r1, r4, r1
+    smlad r0, r3, r1, r0
+    smlad r8, r5, r1, r8
+    smlad r9, r6, r1, r9
+    smlad r1, r7, r1, r10
+    smladx r2, r3, r4, r2
+    smladx r3, r5, r4, r11
+    smladx r10, r6, r4, r12
+    smladx r11, r7, r4, lr
+    ldr.w r12, [sp, #444]
+    ldr.w lr, [sp, #264]
+    pkhbt r4, r12, r4
+    smlad r0, r5, r4, r0
+    smlad r8, r6, r4, r8
+    smlad r9, r7, r4, r9
+    smlad r1, lr, r4, r1
+    smladx r2, r5, r12, r2
+    smladx r3, r6, r12, r3
+    smladx r4, r7, r12, r10
+    smladx r5, lr, r12, r11
+    ldr.w r10, [sp, #448]
+    ldr.w r11, [sp, #260]
+    pkhbt r12, r10, r12
+    smlad r0, r6, r12, r0
+    smlad r8, r7, r12, r8
+    smlad r9, lr, r12, r9
+    smlad r1, r11, r12, r1
+    smladx r2, r6, r10, r2
+    smladx r3, r7, r10, r3
+    smladx r4, lr, r10, r4
+    smladx r5, r11, r10, r5
+    ldr.w r6, [sp, #452]
+    ldr.w r12, [sp, #256]
+    pkhbt r10, r6, r10
+    smlad r0, r7, r10, r0
+    smlad r8, lr, r10, r8
+    smlad r9, r11, r10, r9
+    smlad r1, r12, r10, r1
+    smladx r2, r7, r6, r2
+    smladx r3, lr, r6, r3
+    smladx r4, r11, r6, r4
+    smladx r5, r12, r6, r5
+    ldr.w r7, [sp, #456]
+    ldr.w r10, [sp, #252]
+    pkhbt r6, r7, r6
+    smlad r0, lr, r6, r0
+    smlad r8, r11, r6, r8
+    smlad r9, r12, r6, r9
+    smlad r1, r10, r6, r1
+    smladx r2, lr, r7, r2
+    smladx r3, r11, r7, r3
+    smladx r4, r12, r7, r4
+    smladx r5, r10, r7, r5
+    ldr.w r6, [sp, #460]
+    ldr.w lr, [sp, #248]
+    pkhbt r7, r6, r7
+    smlad r0, r11, r7, r0
+    smlad r8, r12, r7, r8
+    smlad r9, r10, r7, r9
+    smlad r1, lr, r7, r1
+    smladx r2, r11, r6, r2
+    smladx r3, r12, r6, r3
+    smladx r4, r10, r6, r4
+    smladx r5, lr, r6, r5
+    ldr.w r7, [sp, #464]
+    ldr.w r11, [sp, #244]
+    pkhbt r6, r7, r6
+    smlad r0, r12, r6, r0
+    smlad r8, r10, r6, r8
+    smlad r9, lr, r6, r9
+    smlad r1, r11, r6, r1
+    smladx r2, r12, r7, r2
+    smladx r3, r10, r7, r3
+    smladx r4, lr, r7, r4
+    smladx r5, r11, r7, r5
+    ldr.w r6, [sp, #468]
+    ldr.w r12, [sp, #240]
+    pkhbt r7, r6, r7
+    smlad r0, r10, r7, r0
+    smlad r8, lr, r7, r8
+    smlad r9, r11, r7, r9
+    smlad r1, r12, r7, r1
+    smladx r2, r10, r6, r2
+    smladx r3, lr, r6, r3
+    smladx r4, r11, r6, r4
+    smladx r5, r12, r6, r5
+    ldr.w r7, [sp, #472]
+    ldr.w r10, [sp, #236]
+    pkhbt r6, r7, r6
+    smlad r0, lr, r6, r0
+    smlad r8, r11, r6, r8
+    smlad r9, r12, r6, r9
+    smlad r1, r10, r6, r1
+    smladx r2, lr, r7, r2
+    smladx r3, r11, r7, r3
+    smladx r4, r12, r7, r4
+    smladx r5, r10, r7, r5
+    ldr.w r6, [sp, #476]
+    ldr.w lr, [sp, #232]
+    pkhbt r7, r6, r7
+    smlad r0, r11, r7, r0
+    smlad r8, r12, r7, r8
+    smlad r9, r10, r7, r9
+    smlad r1, lr, r7, r1
+    smladx r2, r11, r6, r2
+    smladx r3, r12, r6, r3
+    smladx r4, r10, r6, r4
+    smladx r5, lr, r6, r5
+    smlatt r0, r12, r6, r0
+    smlatt r7, r10, r6, r8
+    smlatt r8, lr, r6, r9
+    ldr.w r9, [sp, #228]
+    ldr.w r10, [sp, #8]
+    ldr.w r11, [r10, #0]
+    ldr.w r12, [sp, #480]
+    ldr.w lr, [sp, #388]
+    ldr.w r10, [sp, #384]
+    smlatt r1, r9, r6, r1
+    mul r1, r1, r11
+    mul r5, r5, r11
+    pkhbt r1, r1, r5, lsl #16
+    ldr.w r5, [sp, #32]
+    str r1, [r5, #-32]
+    mul r1, r8, r11
+    mul r4, r4, r11
+    pkhbt r1, r1, r4, lsl #16
+    str r1, [r5, #-28]
+    mul r1, r7, r11
+    mul r3, r3, r11
+    pkhbt r1, r1, r3, lsl #16
+    str r1, [r5, #-24]
+    mul r0, r0, r11
+    mul r1, r2, r11
+    pkhbt r0, r0, r1, lsl #16
+    str r0, [r5, #-20]
+    smulbb r0, lr, r12
+    smulbb r1, r10, r12
+    ldr.w r2, [sp, #380]
+    ldr.w r3, [sp, #376]
+    ldr.w r4, [sp, #484]
+    ldr.w r6, [sp, #372]
+    smulbb r7, r2, r12
+    smulbb r8, r3, r12
+    smuadx r9, lr, r12
+    smuadx r11, r10, r12
+    smuadx lr, r2, r12
+    smuadx r5, r3, r12
+    pkhbt r12, r4, r12
+    smlad r0, r10, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r3, r12, r7
+    smlad r8, r6, r12, r8
+    smladx r9, r10, r4, r9
+    smladx r10, r2, r4, r11
+    smladx r11, r3, r4, lr
+    smladx r5, r6, r4, r5
+    ldr.w r12, [sp, #488]
+    ldr.w lr, [sp, #368]
+    pkhbt r4, r12, r4
+    smlad r0, r2, r4, r0
+    smlad r1, r3, r4, r1
+    smlad r7, r6, r4, r7
+    smlad r4, lr, r4, r8
+    smladx r2, r2, r12, r9
+    smladx r8, r3, r12, r10
+    smladx r9, r6, r12, r11
+    smladx r5, lr, r12, r5
+    ldr.w r10, [sp, #492]
+    ldr.w r11, [sp, #364]
+    pkhbt r12, r10, r12
+    smlad r0, r3, r12, r0
+    smlad r1, r6, r12, r1
+    smlad r7, lr, r12, r7
+    smlad r4, r11, r12, r4
+    smladx r2, r3, r10, r2
+    smladx r3, r6, r10, r8
+    smladx r8, lr, r10, r9
+    smladx r5, r11, r10, r5
+    ldr.w r9, [sp, #496]
+    ldr.w r12, [sp, #360]
+    pkhbt r10, r9, r10
+    smlad r0, r6, r10, r0
+    smlad r1, lr, r10, r1
+    smlad r7, r11, r10, r7
+    smlad r4, r12, r10, r4
+    smladx r2, r6, r9, r2
+    smladx r3, lr, r9, r3
+    smladx r6, r11, r9, r8
+    smladx r5, r12, r9, r5
+    ldr.w r8, [sp, #500]
+    ldr.w r10, [sp, #356]
+    pkhbt r9, r8, r9
+    smlad r0, lr, r9, r0
+    smlad r1, r11, r9, r1
+    smlad r7, r12, r9, r7
+    smlad r4, r10, r9, r4
+    smladx r2, lr, r8, r2
+    smladx r3, r11, r8, r3
+    smladx r6, r12, r8, r6
+    smladx r5, r10, r8, r5
+    ldr.w r9, [sp, #504]
+    ldr.w lr, [sp, #352]
+    pkhbt r8, r9, r8
+    smlad r0, r11, r8, r0
+    smlad r1, r12, r8, r1
+    smlad r7, r10, r8, r7
+    smlad r4, lr, r8, r4
+    smladx r2, r11, r9, r2
+    smladx r3, r12, r9, r3
+    smladx r6, r10, r9, r6
+    smladx r5, lr, r9, r5
+    ldr.w r8, [sp, #508]
+    ldr.w r11, [sp, #348]
+    pkhbt r9, r8, r9
+    smlad r0, r12, r9, r0
+    smlad r1, r10, r9, r1
+    smlad r7, lr, r9, r7
+    smlad r4, r11, r9, r4
+    smladx r2, r12, r8, r2
+    smladx r3, r10, r8, r3
+    smladx r6, lr, r8, r6
+    smladx r5, r11, r8, r5
+    ldr.w r9, [sp, #512]
+    ldr.w r12, [sp, #344]
+    pkhbt r8, r9, r8
+    smlad r0, r10, r8, r0
+    smlad r1, lr, r8, r1
+    smlad r7, r11, r8, r7
+    smlad r4, r12, r8, r4
+    smladx r2, r10, r9, r2
+    smladx r3, lr, r9, r3
+    smladx r6, r11, r9, r6
+    smladx r5, r12, r9, r5
+    ldr.w r8, [sp, #516]
+    ldr.w r10, [sp, #340]
+    pkhbt r9, r8, r9
+    smlad r0, lr, r9, r0
+    smlad r1, r11, r9, r1
+    smlad r7, r12, r9, r7
+    smlad r4, r10, r9, r4
+    smladx r2, lr, r8, r2
+    smladx r3, r11, r8, r3
+    smladx r6, r12, r8, r6
+    smladx r5, r10, r8, r5
+    ldr.w r9, [sp, #520]
+    ldr.w lr, [sp, #336]
+    pkhbt r8, r9, r8
+    smlad r0, r11, r8, r0
+    smlad r1, r12, r8, r1
+    smlad r7, r10, r8, r7
+    smlad r4, lr, r8, r4
+    smladx r2, r11, r9, r2
+    smladx r3, r12, r9, r3
+    smladx r6, r10, r9, r6
+    smladx r5, lr, r9, r5
+    smlatt r0, r12, r9, r0
+    smlatt r1, r10, r9, r1
+    smlatt r7, lr, r9, r7
+    ldr.w r8, [sp, #332]
+    ldr.w r10, [sp, #392]
+    ldr.w r11, [sp, #212]
+    ldr.w r12, [sp, #208]
+    ldr.w lr, [sp, #204]
+    smlatt r4, r8, r9, r4
+    smlabb r8, r11, r10, r0
+    smlabb r9, r12, r10, r1
+    str.w r7, [sp, #44]
+    smlabb r7, lr, r10, r7
+    str.w r1, [sp, #48]
+    ldr.w r1, [sp, #200]
+    str.w r4, [sp, #52]
+    smlabb r4, r1, r10, r4
+    smladx r11, r11, r10, r2
+    str.w r3, [sp, #56]
+    smladx r3, r12, r10, r3
+    str.w r6, [sp, #60]
+    smladx r6, lr, r10, r6
+    str.w r5, [sp, #64]
+    smladx r5, r1, r10, r5
+    str.w r2, [sp, #68]
+    ldr.w r2, [sp, #396]
+    pkhbt r10, r2, r10
+    smlad r8, r12, r10, r8
+    smlad r9, lr, r10, r9
+    smlad r7, r1, r10, r7
+    str.w r0, [sp, #72]
+    ldr.w r0, [sp, #196]
+    smlad r4, r0, r10, r4
+    smladx r10, r12, r2, r11
+    smladx r3, lr, r2, r3
+    smladx r6, r1, r2, r6
+    smladx r5, r0, r2, r5
+    ldr.w r11, [sp, #400]
+    pkhbt r2, r11, r2
+    smlad r8, lr, r2, r8
+    smlad r9, r1, r2, r9
+    smlad r7, r0, r2, r7
+    ldr.w r12, [sp, #192]
+    smlad r2, r12, r2, r4
+    smladx r4, lr, r11, r10
+    smladx r3, r1, r11, r3
+    smladx r6, r0, r11, r6
+    smladx r5, r12, r11, r5
+    ldr.w r10, [sp, #404]
+    pkhbt r11, r10, r11
+    smlad r8, r1, r11, r8
+    smlad r9, r0, r11, r9
+    smlad r7, r12, r11, r7
+    ldr.w lr, [sp, #188]
+    smlad r2, lr, r11, r2
+    smladx r1, r1, r10, r4
+    smladx r3, r0, r10, r3
+    smladx r4, r12, r10, r6
+    smladx r5, lr, r10, r5
+    ldr.w r6, [sp, #408]
+    pkhbt r10, r6, r10
+    smlad r8, r0, r10, r8
+    smlad r9, r12, r10, r9
+    smlad r7, lr, r10, r7
+    ldr.w r11, [sp, #184]
+    smlad r2, r11, r10, r2
+    smladx r0, r0, r6, r1
+    smladx r1, r12, r6, r3
+    smladx r3, lr, r6, r4
+    smladx r4, r11, r6, r5
+    ldr.w r5, [sp, #412]
+    pkhbt r6, r5, r6
+    smlad r8, r12, r6, r8
+    smlad r9, lr, r6, r9
+    smlad r7, r11, r6, r7
+    ldr.w r10, [sp, #180]
+    smlad r2, r10, r6, r2
+    smladx r0, r12, r5, r0
+    smladx r1, lr, r5, r1
+    smladx r3, r11, r5, r3
+    smladx r4, r10, r5, r4
+    ldr.w r6, [sp, #416]
+    pkhbt r5, r6, r5
+    smlad r8, lr, r5, r8
+    smlad r9, r11, r5, r9
+    smlad r7, r10, r5, r7
+    ldr.w r12, [sp, #176]
+    smlad r2, r12, r5, r2
+    smladx r0, lr, r6, r0
+    smladx r1, r11, r6, r1
+    smladx r3, r10, r6, r3
+    smladx r4, r12, r6, r4
+    ldr.w r5, [sp, #420]
+    pkhbt r6, r5, r6
+    smlad r8, r11, r6, r8
+    smlad r9, r10, r6, r9
+    smlad r7, r12, r6, r7
+    ldr.w lr, [sp, #172]
+    smlad r2, lr, r6, r2
+    smladx r0, r11, r5, r0
+    smladx r1, r10, r5, r1
+    smladx r3, r12, r5, r3
+    smladx r4, lr, r5, r4
+    ldr.w r6, [sp, #424]
+    pkhbt r5, r6, r5
+    smlad r8, r10, r5, r8
+    smlad r9, r12, r5, r9
+    smlad r7, lr, r5, r7
+    ldr.w r11, [sp, #168]
+    smlad r2, r11, r5, r2
+    smladx r0, r10, r6, r0
+    smladx r1, r12, r6, r1
+    smladx r3, lr, r6, r3
+    smladx r4, r11, r6, r4
+    ldr.w r5, [sp, #428]
+    pkhbt r6, r5, r6
+    smlad r8, r12, r6, r8
+    smlad r9, lr, r6, r9
+    smlad r7, r11, r6, r7
+    ldr.w r10, [sp, #164]
+    smlad r2, r10, r6, r2
+    smladx r0, r12, r5, r0
+    smladx r1, lr, r5, r1
+    smladx r3, r11, r5, r3
+    smladx r4, r10, r5, r4
+    ldr.w r6, [sp, #432]
+    pkhbt r5, r6, r5
+    smlad r8, lr, r5, r8
+    smlad r9, r11, r5, r9
+    smlad r7, r10, r5, r7
+    ldr.w r12, [sp, #160]
+    smlad r2, r12, r5, r2
+    smladx r0, lr, r6, r0
+    smladx r1, r11, r6, r1
+    smladx r3, r10, r6, r3
+    smladx r4, r12, r6, r4
+    smlatt r5, r11, r6, r8
+    smlatt r8, r10, r6, r9
+    smlatt r7, r12, r6, r7
+    ldr.w r9, [sp, #156]
+    smlatt r2, r9, r6, r2
+    ldr.w r6, [sp, #8]
+    ldr.w r9, [r6, #0]
+    mul r2, r2, r9
+    mul r4, r4, r9
+    pkhbt r2, r2, r4, lsl #16
+    ldr.w r4, [sp, #32]
+    str r2, [r4, #-60]
+    mul r2, r7, r9
+    mul r3, r3, r9
+    pkhbt r2, r2, r3, lsl #16
+    str r2, [r4, #-56]
+    mul r2, r8, r9
+    mul r1, r1, r9
+    pkhbt r1, r2, r1, lsl #16
+    str r1, [r4, #-52]
+    mul r1, r5, r9
+    mul r0, r0, r9
+    pkhbt r0, r1, r0, lsl #16
+    ldr.w r1, [sp, #436]
+    ldr.w r2, [sp, #300]
+    ldr.w r3, [sp, #296]
+    ldr.w r5, [sp, #292]
+    ldr.w r7, [sp, #288]
+    str r0, [r4, #-48]
+    ldr.w r0, [sp, #72]
+    smlabb r0, r2, r1, r0
+    ldr.w r8, [sp, #48]
+    smlabb r8, r3, r1, r8
+    ldr.w r9, [sp, #44]
+    smlabb r9, r5, r1, r9
+    ldr.w r10, [sp, #52]
+    smlabb r10, r7, r1, r10
+    ldr.w r11, [sp, #68]
+    smladx r2, r2, r1, r11
+    ldr.w r11, [sp, #56]
+    smladx r11, r3, r1, r11
+    ldr.w r12, [sp, #60]
+    smladx r12, r5, r1, r12
+    ldr.w lr, [sp, #64]
+    smladx lr, r7, r1, lr
+    ldr.w r4, [sp, #440]
+    ldr.w r6, [sp, #284]
+    pkhbt r1, r4, r1
+    smlad r0, r3, r1, r0
+    smlad r8, r5, r1, r8
+    smlad r9, r7, r1, r9
+    smlad r1, r6, r1, r10
+    smladx r2, r3, r4, r2
+    smladx r3, r5, r4, r11
+    smladx r10, r7, r4, r12
+    smladx r11, r6, r4, lr
+    ldr.w r12, [sp, #444]
+    ldr.w lr, [sp, #280]
+    pkhbt r4, r12, r4
+    smlad r0, r5, r4, r0
+    smlad r8, r7, r4, r8
+    smlad r9, r6, r4, r9
+    smlad r1, lr, r4, r1
+    smladx r2, r5, r12, r2
+    smladx r3, r7, r12, r3
+    smladx r4, r6, r12, r10
+    smladx r5, lr, r12, r11
+    ldr.w r10, [sp, #448]
+    ldr.w r11, [sp, #276]
+    pkhbt r12, r10, r12
+    smlad r0, r7, r12, r0
+    smlad r8, r6, r12, r8
+    smlad r9, lr, r12, r9
+    smlad r1, r11, r12, r1
+    smladx r2, r7, r10, r2
+    smladx r3, r6, r10, r3
+    smladx r4, lr, r10, r4
+    smladx r5, r11, r10, r5
+    ldr.w r7, [sp, #452]
+    ldr.w r12, [sp, #272]
+    pkhbt r10, r7, r10
+    smlad r0, r6, r10, r0
+    smlad r8, lr, r10, r8
+    smlad r9, r11, r10, r9
+    smlad r1, r12, r10, r1
+    smladx r2, r6, r7, r2
+    smladx r3, lr, r7, r3
+    smladx r4, r11, r7, r4
+    smladx r5, r12, r7, r5
+    ldr.w r6, [sp, #456]
+    ldr.w r10, [sp, #268]
+    pkhbt r7, r6, r7
+    smlad r0, lr, r7, r0
+    smlad r8, r11, r7, r8
+    smlad r9, r12, r7, r9
+    smlad r1, r10, r7, r1
+    smladx r2, lr, r6, r2
+    smladx r3, r11, r6, r3
+    smladx r4, r12, r6, r4
+    smladx r5, r10, r6, r5
+    ldr.w r7, [sp, #460]
+    ldr.w lr, [sp, #264]
+    pkhbt r6, r7, r6
+    smlad r0, r11, r6, r0
+    smlad r8, r12, r6, r8
+    smlad r9, r10, r6, r9
+    smlad r1, lr, r6, r1
+    smladx r2, r11, r7, r2
+    smladx r3, r12, r7, r3
+    smladx r4, r10, r7, r4
+    smladx r5, lr, r7, r5
+    ldr.w r6, [sp, #464]
+    ldr.w r11, [sp, #260]
+    pkhbt r7, r6, r7
+    smlad r0, r12, r7, r0
+    smlad r8, r10, r7, r8
+    smlad r9, lr, r7, r9
+    smlad r1, r11, r7, r1
+    smladx r2, r12, r6, r2
+    smladx r3, r10, r6, r3
+    smladx r4, lr, r6, r4
+    smladx r5, r11, r6, r5
+    ldr.w r7, [sp, #468]
+    ldr.w r12, [sp, #256]
+    pkhbt r6, r7, r6
+    smlad r0, r10, r6, r0
+    smlad r8, lr, r6, r8
+    smlad r9, r11, r6, r9
+    smlad r1, r12, r6, r1
+    smladx r2, r10, r7, r2
+    smladx r3, lr, r7, r3
+    smladx r4, r11, r7, r4
+    smladx r5, r12, r7, r5
+    ldr.w r6, [sp, #472]
+    ldr.w r10, [sp, #252]
+    pkhbt r7, r6, r7
+    smlad r0, lr, r7, r0
+    smlad r8, r11, r7, r8
+    smlad r9, r12, r7, r9
+    smlad r1, r10, r7, r1
+    smladx r2, lr, r6, r2
+    smladx r3, r11, r6, r3
+    smladx r4, r12, r6, r4
+    smladx r5, r10, r6, r5
+    ldr.w r7, [sp, #476]
+    ldr.w lr, [sp, #248]
+    pkhbt r6, r7, r6
+    smlad r0, r11, r6, r0
+    smlad r8, r12, r6, r8
+    smlad r9, r10, r6, r9
+    smlad r1, lr, r6, r1
+    smladx r2, r11, r7, r2
+    smladx r3, r12, r7, r3
+    smladx r4, r10, r7, r4
+    smladx r5, lr, r7, r5
+    smlatt r0, r12, r7, r0
+    smlatt r6, r10, r7, r8
+    smlatt r8, lr, r7, r9
+    ldr.w r9, [sp, #244]
+    ldr.w r10, [sp, #8]
+    ldr r11, [r10], #4
+    smlatt r1, r9, r7, r1
+    mul r1, r1, r11
+    mul r5, r5, r11
+    pkhbt r1, r1, r5, lsl #16
+    ldr.w r5, [sp, #32]
+    str r1, [r5, #-16]
+    mul r1, r8, r11
+    mul r4, r4, r11
+    pkhbt r1, r1, r4, lsl #16
+    str r1, [r5, #-12]
+    mul r1, r6, r11
+    mul r3, r3, r11
+    pkhbt r1, r1, r3, lsl #16
+    str r1, [r5, #-8]
+    mul r0, r0, r11
+    mul r1, r2, r11
+    pkhbt r0, r0, r1, lsl #16
+    str r0, [r5, #-4]
+    ldr.w r0, [sp, #40]
+    subs.w r0, r0, #1
+    str.w r10, [sp, #8]
+    str.w r0, [sp, #40]
+    bne.w .L17
+    movw r5, #5
+    ldr.w r0, [sp, #20]
+    ldr.w r1, [sp, #24]
+    // 5 times
+.L18:
+    ldr r2, [r0], #16
+    ldr.w r3, [r0, #72]
+    ldr.w r4, [r0, #160]
+    ldr.w r6, [r0, #248]
+    ldr.w r7, [r0, #336]
+    ldr r8, [r0, #-12]
+    ldr.w r9, [r0, #76]
+    ldr.w r10, [r0, #164]
+    ldr.w r11, [r0, #252]
+    ldr.w r12, [r0, #340]
+    uadd16 r2, r2, r7
+    uadd16 lr, r6, r4
+    uadd16 r2, r2, lr
+    str r2, [r1], #16
+    uadd16 r2, r7, r7
+    uadd16 r4, r2, r4
+    usub16 r4, r4, r6
+    str.w r4, [r1, #72]
+    uadd16 r3, r3, r2
+    uadd16 r2, r3, r2
+    uadd16 r2, r2, lr
+    str.w r2, [r1, #160]
+    uadd16 r2, r8, r12
+    uadd16 r3, r11, r10
+    uadd16 r2, r2, r3
+    str r2, [r1, #-12]
+    uadd16 r2, r12, r12
+    uadd16 r4, r2, r10
+    usub16 r4, r4, r11
+    str.w r4, [r1, #76]
+    uadd16 r4, r9, r2
+    uadd16 r2, r4, r2
+    uadd16 r2, r2, r3
+    ldr r3, [r0, #-8]
+    ldr.w r4, [r0, #80]
+    ldr.w r6, [r0, #168]
+    ldr.w r7, [r0, #256]
+    ldr.w r8, [r0, #344]
+    ldr r9, [r0, #-4]
+    ldr.w r10, [r0, #84]
+    ldr.w r11, [r0, #172]
+    ldr.w r12, [r0, #260]
+    ldr.w lr, [r0, #348]
+    str.w r2, [r1, #164]
+    uadd16 r2, r3, r8
+    uadd16 r3, r7, r6
+    uadd16 r2, r2, r3
+    str r2, [r1, #-8]
+    uadd16 r2, r8, r8
+    uadd16 r6, r2, r6
+    usub16 r6, r6, r7
+    str.w r6, [r1, #80]
+    uadd16 r4, r4, r2
+    uadd16 r2, r4, r2
+    uadd16 r2, r2, r3
+    str.w r2, [r1, #168]
+    uadd16 r2, r9, lr
+    uadd16 r3, r12, r11
+    uadd16 r2, r2, r3
+    str r2, [r1, #-4]
+    uadd16 r2, lr, lr
+    uadd16 r4, r2, r11
+    usub16 r4, r4, r12
+    str.w r4, [r1, #84]
+    uadd16 r4, r10, r2
+    uadd16 r2, r4, r2
+    uadd16 r2, r2, r3
+    str.w r2, [r1, #172]
+    subs.w r5, r5, #1
+    bne.w .L18
+    ldr r5, [r0], #-80
+    ldr.w r7, [r0, #168]
+    ldr.w r8, [r0, #256]
+    ldr.w r9, [r0, #344]
+    ldr.w r10, [r0, #432]
+    ldr.w r11, [r0, #84]
+    ldr.w r12, [r0, #172]
+    ldr.w lr, [r0, #260]
+    ldr.w r2, [r0, #348]
+    ldr.w r3, [r0, #436]
+    uadd16 r5, r5, r10
+    uadd16 r4, r9, r8
+    uadd16 r5, r5, r4
+    str r5, [r1], #184
+    uadd16 r5, r10, r10
+    uadd16 r8, r5, r8
+    usub16 r8, r8, r9
+    str r8, [r1, #-96]
+    uadd16 r7, r7, r5
+    uadd16 r5, r7, r5
+    uadd16 r5, r5, r4
+    str r5, [r1, #-8]
+    uadd16 r5, r11, r3
+    uadd16 r7, r2, lr
+    uadd16 r5, r5, r7
+    str r5, [r1, #-180]
+    uadd16 r5, r3, r3
+    uadd16 r8, r5, lr
+    usub16 r8, r8, r2
+    str r8, [r1, #-92]
+    uadd16 r8, r12, r5
+    uadd16 r5, r8, r5
+    uadd16 r5, r5, r7
+    str r5, [r1, #-4]
+    ldr.w r2, [sp, #28]
+    subw r2, r2, #880
+    ldr.w r4, [sp, #32]
+    subw r4, r4, #440
+    ldr.w r5, [sp, #12]
+    addw r5, r5, #440
+    ldr.w r6, [sp, #36]
+    subw r6, r6, #88
+    ldr.w r7, [sp, #16]
+    subs.w r7, r7, #1
+    str.w r5, [sp, #12]
+    str.w r7, [sp, #16]
+    ldr.w r3, [sp, #4]
+    bne.w .L15
+    mov.w r0, sp
+    addw r0, r0, #2240
+    movw r1, #56
+    ldr.w r2, [sp, #0]
+    // 56 times
+.L19:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #260]
+    ldr.w r5, [r0, #524]
+    ldr.w r6, [r0, #788]
+    ldr.w r7, [r0, #1052]
+    ldr.w r8, [r0, #1316]
+    ldr.w r9, [r0, #1580]
+    uadd16 r10, r9, r9
+    uadd16 r11, r10, r10
+    uadd16 r3, r3, r11
+    uadd16 r3, r3, r11
+    uadd16 r12, r8, r7
+    uadd16 r3, r3, r12
+    uadd16 lr, r6, r5
+    uadd16 r3, r3, lr
+    str.w r0, [sp, #4]
+    sbfx r0, r3, #5, #11
+    asr.w r3, r3, #5
+    pkhbt r3, r0, r3
+    str r3, [r2], #4
+    usub16 r3, r7, r8
+    uadd16 r3, r3, r3
+    uadd16 r7, r11, r3
+    usub16 r5, r5, r6
+    uadd16 r6, r7, r5
+    sbfx r7, r6, #5, #11
+    asr.w r6, r6, #5
+    pkhbt r6, r7, r6
+    str.w r6, [r2, #260]
+    uadd16 r6, r12, r12
+    uadd16 r7, r10, r6
+    uadd16 r6, r7, r6
+    uadd16 r6, r6, lr
+    sbfx r7, r6, #5, #11
+    asr.w r6, r6, #5
+    pkhbt r6, r7, r6
+    str.w r6, [r2, #524]
+    uadd16 r4, r4, r9
+    uadd16 r3, r3, r3
+    uadd16 r4, r4, r3
+    uadd16 r3, r4, r3
+    uadd16 r3, r3, r5
+    sbfx r4, r3, #5, #11
+    asr.w r3, r3, #5
+    pkhbt r3, r4, r3
+    str.w r3, [r2, #788]
+    subs.w r1, r1, #1
+    ldr.w r0, [sp, #4]
+    bne.w .L19
+    ldr r1, [r0], #4
+    ldr.w r3, [r0, #260]
+    ldr.w r4, [r0, #524]
+    ldr.w r5, [r0, #788]
+    ldr.w r6, [r0, #1052]
+    ldr.w r7, [r0, #1316]
+    ldr.w r8, [r0, #1580]
+    uadd16 r9, r8, r8
+    uadd16 r10, r9, r9
+    uadd16 r1, r1, r10
+    uadd16 r1, r1, r10
+    uadd16 r11, r7, r6
+    uadd16 r1, r1, r11
+    uadd16 r12, r5, r4
+    uadd16 r1, r1, r12
+    sbfx lr, r1, #5, #11
+    asr.w r1, r1, #5
+    pkhbt r1, lr, r1
+    str r1, [r2], #4
+    usub16 r1, r6, r7
+    uadd16 r1, r1, r1
+    uadd16 r6, r10, r1
+    usub16 r4, r4, r5
+    uadd16 r5, r6, r4
+    sbfx r6, r5, #5, #11
+    asr.w r5, r5, #5
+    pkhbt r5, r6, r5
+    str.w r5, [r2, #260]
+    uadd16 r5, r11, r11
+    uadd16 r6, r9, r5
+    uadd16 r5, r6, r5
+    uadd16 r5, r5, r12
+    sbfx r6, r5, #5, #11
+    asr.w r5, r5, #5
+    pkhbt r5, r6, r5
+    str.w r5, [r2, #524]
+    uadd16 r3, r3, r8
+    uadd16 r1, r1, r1
+    uadd16 r3, r3, r1
+    uadd16 r1, r3, r1
+    uadd16 r1, r1, r4
+    sbfx r3, r1, #5, #11
+    asr.w r1, r1, #5
+    pkhbt r1, r3, r1
+    strh.w r1, [r2, #788]
+    movw r1, #9
+    // 9 times
+.L20:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #260]
+    ldr.w r5, [r0, #524]
+    ldr.w r6, [r0, #788]
+    ldr.w r7, [r0, #1052]
+    ldr.w r8, [r0, #1316]
+    ldr.w r9, [r0, #1580]
+    uadd16 r10, r9, r9
+    uadd16 r11, r10, r10
+    uadd16 r3, r3, r11
+    uadd16 r3, r3, r11
+    uadd16 r12, r8, r7
+    uadd16 r3, r3, r12
+    uadd16 lr, r6, r5
+    uadd16 r3, r3, lr
+    str.w r0, [sp, #4]
+    sbfx r0, r3, #5, #11
+    asr.w r3, r3, #5
+    pkhbt r3, r0, r3
+    str r3, [r2], #4
+    usub16 r3, r7, r8
+    uadd16 r3, r3, r3
+    uadd16 r7, r11, r3
+    usub16 r5, r5, r6
+    uadd16 r6, r7, r5
+    sbfx r7, r6, #5, #11
+    asr.w r6, r6, #5
+    pkhbt r6, r7, r6
+    str.w r6, [r2, #260]
+    uadd16 r6, r12, r12
+    uadd16 r7, r10, r6
+    uadd16 r6, r7, r6
+    uadd16 r6, r6, lr
+    sbfx r7, r6, #5, #11
+    asr.w r6, r6, #5
+    pkhbt r6, r7, r6
+    str.w r6, [r2, #524]
+    uadd16 r4, r4, r9
+    uadd16 r3, r3, r3
+    uadd16 r4, r4, r3
+    uadd16 r3, r4, r3
+    uadd16 r3, r3, r5
+    subs.w r1, r1, #1
+    ldr.w r0, [sp, #4]
+    bne.w .L20
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 2140
+    addw sp, sp, #2104
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(any_multiply), . - NAMESPACE(any_multiply)
 
 // Constants of any_multiply.
@@ -2254,6 +4466,7 @@ any_multiply_table0:
     .global NAMESPACE(multiply_digits_3)
     .type NAMESPACE(multiply_digits_3), %function
 NAMESPACE(multiply_digits_3):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2264,7 +4477,7 @@ NAMESPACE(multiply_digits_3):
     vmov s0, r0
     vmov s1, r2
     // 31 times
-.L13:
+.L21:
     ldr r0, [r1], #32
     ldr r2, [r1, #-28]
     ldr r5, [r1, #-24]
@@ -2290,7 +4503,7 @@ NAMESPACE(multiply_digits_3):
     orr.w r0, r0, r2, lsl #8
     str r0, [r3, #-4]
     subs.w r4, r4, #1
-    bne.w .L13
+    bne.w .L21
     ldr.w r0, [r1, #0]
     ldr.w r2, [r1, #4]
     ldr.w r4, [r1, #8]
@@ -2316,7 +4529,7 @@ NAMESPACE(multiply_digits_3):
     addw r1, r1, #768
     movw r2, #32
     // 32 times
-.L14:
+.L22:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #124]
     ldr.w r5, [r0, #252]
@@ -2351,12 +4564,12 @@ NAMESPACE(multiply_digits_3):
     sub.w r3, r3, r4, lsr #2
     str.w r3, [r1, #2044]
     subs.w r2, r2, #1
-    bne.w .L14
+    bne.w .L22
     mov.w r0, sp
     movw r1, #31
     vmov r2, s1
     // 31 times
-.L15:
+.L23:
     ldr r3, [r2], #32
     ldr r4, [r2, #-28]
     ldr r5, [r2, #-24]
@@ -2382,7 +4595,7 @@ NAMESPACE(multiply_digits_3):
     orr.w r3, r3, r4, lsl #8
     str r3, [r0, #-4]
     subs.w r1, r1, #1
-    bne.w .L15
+    bne.w .L23
     ldr.w r1, [r2, #0]
     ldr.w r3, [r2, #4]
     ldr.w r4, [r2, #8]
@@ -2408,7 +4621,7 @@ NAMESPACE(multiply_digits_3):
     addw r1, r1, #896
     movw r2, #32
     // 32 times
-.L16:
+.L24:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #124]
     ldr.w r5, [r0, #252]
@@ -2443,7 +4656,7 @@ NAMESPACE(multiply_digits_3):
     sub.w r3, r3, r4, lsr #2
     str.w r3, [r1, #2044]
     subs.w r2, r2, #1
-    bne.w .L16
+    bne.w .L24
     mov.w r0, sp
     addw r0, r0, #896
     mov.w r1, sp
@@ -2452,7 +4665,7 @@ NAMESPACE(multiply_digits_3):
     addw r2, r2, #768
     movw r3, #9
     // 9 times: leaves
-.L17:
+.L25:
     ldr r4, [r0], #8
     ldr r5, [r0, #-4]
     ldr.w r6, [r2, #0]
@@ -2634,7 +4847,7 @@ NAMESPACE(multiply_digits_3):
     movw r4, #3
     vmov s4, r4
     // 3 times: 10 words of b
-.L18:
+.L26:
     vmov r0, s2
     ldr r2, [r0], #40
     ldr r3, [r0, #-36]
@@ -3319,7 +5532,7 @@ NAMESPACE(multiply_digits_3):
     vmov r0, s4
     subs.w r0, r0, #1
     vmov s4, r0
-    bne.w .L18
+    bne.w .L26
     vmov r0, s2
     addw r0, r0, #128
     addw r1, r1, #128
@@ -3328,16 +5541,16 @@ NAMESPACE(multiply_digits_3):
     subs.w r3, r3, #1
     vmov s3, r7
     vmov r2, s3
-    bne.w .L17
+    bne.w .L25
     mov.w r0, sp
     addw r0, r0, #512
     movw r1, #3
     // 3 times: halves
-.L19:
+.L27:
     movw r2, #16
     vmov s1, r1
     // 16 times
-.L20:
+.L28:
     ldr r1, [r0], #8
     ldr.w r3, [r0, #120]
     ldr.w r4, [r0, #248]
@@ -3377,16 +5590,16 @@ NAMESPACE(multiply_digits_3):
     add.w r1, r1, r3, lsr #4
     str.w r1, [r0, #252]
     subs.w r2, r2, #1
-    bne.w .L20
+    bne.w .L28
     addw r0, r0, #640
     vmov r1, s1
     subs.w r1, r1, #1
-    bne.w .L19
+    bne.w .L27
     mov.w r0, sp
     addw r0, r0, #512
     movw r1, #32
     // 32 times
-.L21:
+.L29:
     ldr r2, [r0], #8
     ldr.w r3, [r0, #248]
     ldr.w r4, [r0, #760]
@@ -3416,14 +5629,14 @@ NAMESPACE(multiply_digits_3):
     add.w r2, r3, r2
     str.w r2, [r0, #508]
     subs.w r1, r1, #1
-    bne.w .L21
+    bne.w .L29
     movw r0, #171
     mov.w r1, sp
     addw r1, r1, #512
     movw r2, #31
     vmov r3, s0
     // 31 times
-.L22:
+.L30:
     ldr.w r4, [r1, #508]
     ldr.w r5, [r1, #512]
     ldr r6, [r1], #16
@@ -3498,7 +5711,7 @@ NAMESPACE(multiply_digits_3):
     sub.w r4, r4, r5, lsr #8
     str r4, [r3, #-4]
     subs.w r2, r2, #1
-    bne.w .L22
+    bne.w .L30
     ldr.w r0, [r1, #508]
     ldr.w r2, [r1, #512]
     ldr.w r4, [r1, #0]
@@ -3569,6 +5782,1327 @@ NAMESPACE(multiply_digits_3):
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #24
+    .cfi_def_cfa_offset 60
+    subw sp, sp, #3072
+    .cfi_def_cfa_offset 3132
+    mov.w r3, sp
+    movw r4, #31
+    str.w r0, [sp, #3072]
+    str.w r2, [sp, #3076]
+    // 31 times
+.L21:
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    pkhbt r0, r5, r6, lsl #16
+    pkhtb r2, r6, r5, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-12]
+    pkhbt r0, r7, r8, lsl #16
+    pkhtb r2, r8, r7, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-8]
+    pkhbt r0, r9, r10, lsl #16
+    pkhtb r2, r10, r9, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-4]
+    subs.w r4, r4, #1
+    bne.w .L21
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
+    ldr.w r4, [r1, #8]
+    ldr.w r5, [r1, #12]
+    ldr.w r6, [r1, #16]
+    ldr.w r7, [r1, #20]
+    ldrsh.w r1, [r1, #24]
+    pkhbt r8, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r8, r0, lsl #8
+    str.w r0, [r3, #0]
+    pkhbt r0, r4, r5, lsl #16
+    pkhtb r2, r5, r4, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str.w r0, [r3, #4]
+    pkhbt r0, r6, r7, lsl #16
+    pkhtb r2, r7, r6, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str.w r0, [r3, #8]
+    str.w r1, [r3, #12]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #768
+    movw r2, #32
+    // 32 times
+.L22:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #124]
+    ldr.w r5, [r0, #252]
+    ldr.w r6, [r0, #380]
+    str.w r6, [r1, #1024]
+    str.w r5, [r1, #768]
+    str.w r4, [r1, #256]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #1532]
+    usub8 r8, r4, r6
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #1788]
+    usub8 r3, r3, r4
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #508]
+    usub8 r3, r5, r6
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #1276]
+    usub8 r3, r7, r8
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2044]
+    subs.w r2, r2, #1
+    bne.w .L22
+    mov.w r0, sp
+    movw r1, #31
+    ldr.w r2, [sp, #3076]
+    // 31 times
+.L23:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    pkhbt r3, r5, r6, lsl #16
+    pkhtb r4, r6, r5, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-12]
+    pkhbt r3, r7, r8, lsl #16
+    pkhtb r4, r8, r7, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-8]
+    pkhbt r3, r9, r10, lsl #16
+    pkhtb r4, r10, r9, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L23
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldr.w r4, [r2, #8]
+    ldr.w r5, [r2, #12]
+    ldr.w r6, [r2, #16]
+    ldr.w r7, [r2, #20]
+    ldrsh.w r2, [r2, #24]
+    pkhbt r8, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r8, r1, lsl #8
+    str.w r1, [r0, #0]
+    pkhbt r1, r4, r5, lsl #16
+    pkhtb r3, r5, r4, asr #16
+    orr.w r1, r1, r3, lsl #8
+    str.w r1, [r0, #4]
+    pkhbt r1, r6, r7, lsl #16
+    pkhtb r3, r7, r6, asr #16
+    orr.w r1, r1, r3, lsl #8
+    str.w r1, [r0, #8]
+    str.w r2, [r0, #12]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #896
+    movw r2, #32
+    // 32 times
+.L24:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #124]
+    ldr.w r5, [r0, #252]
+    ldr.w r6, [r0, #380]
+    str.w r6, [r1, #1024]
+    str.w r5, [r1, #768]
+    str.w r4, [r1, #256]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #1532]
+    usub8 r8, r6, r4
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #1788]
+    usub8 r3, r4, r3
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #508]
+    usub8 r3, r6, r5
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #1276]
+    usub8 r3, r8, r7
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2044]
+    subs.w r2, r2, #1
+    bne.w .L24
+    mov.w r0, sp
+    addw r0, r0, #896
+    mov.w r1, sp
+    addw r1, r1, #512
+    mov.w r2, sp
+    addw r2, r2, #768
+    movw r3, #9
+    // 9 times: leaves
+.L25:
+    ldr r4, [r0], #8
+    ldr r5, [r0, #-4]
+    ldr.w r6, [r2, #0]
+    ldr.w r7, [r2, #4]
+    ldr.w r8, [r2, #8]
+    ldr.w r9, [r2, #12]
+    ldr.w r10, [r2, #16]
+    ldr.w r11, [r2, #20]
+    ldr.w r12, [r2, #24]
+    ldr.w lr, [r2, #28]
+    str.w r3, [sp, #3076]
+    ldr.w r3, [r2, #32]
+    str.w r0, [sp, #3080]
+    mov.w r0, #0
+    str.w r2, [sp, #3084]
+    mov.w r2, #0
+    str.w r3, [sp, #3088]
+    mov.w r3, #0
+    umaal r3, r0, r6, r4
+    str r3, [r1], #8
+    umaal r0, r2, r6, r5
+    mov.w r6, #0
+    umaal r6, r0, r7, r4
+    str r6, [r1, #-4]
+    umaal r0, r2, r7, r5
+    mov.w r6, #0
+    umaal r6, r0, r8, r4
+    str.w r6, [r1, #0]
+    umaal r0, r2, r8, r5
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    str.w r6, [r1, #4]
+    umaal r0, r2, r9, r5
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    str.w r6, [r1, #8]
+    umaal r0, r2, r10, r5
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    str.w r6, [r1, #12]
+    umaal r0, r2, r11, r5
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    str.w r6, [r1, #16]
+    umaal r0, r2, r12, r5
+    mov.w r6, #0
+    umaal r6, r0, lr, r4
+    str.w r6, [r1, #20]
+    umaal r0, r2, lr, r5
+    mov.w r6, #0
+    ldr.w r7, [sp, #3088]
+    umaal r6, r0, r7, r4
+    str.w r6, [r1, #24]
+    umaal r0, r2, r7, r5
+    mov.w r6, #0
+    ldr.w r7, [sp, #3084]
+    ldr.w r8, [r7, #36]
+    ldr.w r9, [r7, #40]
+    ldr.w r10, [r7, #44]
+    ldr.w r11, [r7, #48]
+    ldr.w r12, [r7, #52]
+    ldr.w lr, [r7, #56]
+    ldr.w r3, [r7, #60]
+    str.w r3, [sp, #3088]
+    ldr.w r3, [r7, #64]
+    ldr.w r7, [r7, #68]
+    umaal r6, r0, r8, r4
+    str.w r6, [r1, #28]
+    umaal r0, r2, r8, r5
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    str.w r6, [r1, #32]
+    umaal r0, r2, r9, r5
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    str.w r6, [r1, #36]
+    umaal r0, r2, r10, r5
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    str.w r6, [r1, #40]
+    umaal r0, r2, r11, r5
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    str.w r6, [r1, #44]
+    umaal r0, r2, r12, r5
+    mov.w r6, #0
+    umaal r6, r0, lr, r4
+    str.w r6, [r1, #48]
+    umaal r0, r2, lr, r5
+    mov.w r6, #0
+    ldr.w r8, [sp, #3088]
+    umaal r6, r0, r8, r4
+    str.w r6, [r1, #52]
+    umaal r0, r2, r8, r5
+    mov.w r6, #0
+    umaal r6, r0, r3, r4
+    str.w r6, [r1, #56]
+    umaal r0, r2, r3, r5
+    mov.w r6, #0
+    umaal r6, r0, r7, r4
+    str.w r6, [r1, #60]
+    umaal r0, r2, r7, r5
+    mov.w r6, #0
+    ldr.w r7, [sp, #3084]
+    ldr.w r8, [r7, #72]
+    ldr.w r9, [r7, #76]
+    ldr.w r10, [r7, #80]
+    ldr.w r11, [r7, #84]
+    ldr.w r12, [r7, #88]
+    ldr.w lr, [r7, #92]
+    ldr.w r3, [r7, #96]
+    str.w r3, [sp, #3088]
+    ldr.w r3, [r7, #100]
+    ldr.w r7, [r7, #104]
+    umaal r6, r0, r8, r4
+    str.w r6, [r1, #64]
+    umaal r0, r2, r8, r5
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    str.w r6, [r1, #68]
+    umaal r0, r2, r9, r5
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    str.w r6, [r1, #72]
+    umaal r0, r2, r10, r5
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    str.w r6, [r1, #76]
+    umaal r0, r2, r11, r5
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    str.w r6, [r1, #80]
+    umaal r0, r2, r12, r5
+    mov.w r6, #0
+    umaal r6, r0, lr, r4
+    str.w r6, [r1, #84]
+    umaal r0, r2, lr, r5
+    mov.w r6, #0
+    ldr.w r8, [sp, #3088]
+    umaal r6, r0, r8, r4
+    str.w r6, [r1, #88]
+    umaal r0, r2, r8, r5
+    mov.w r6, #0
+    umaal r6, r0, r3, r4
+    str.w r6, [r1, #92]
+    umaal r0, r2, r3, r5
+    mov.w r6, #0
+    umaal r6, r0, r7, r4
+    str.w r6, [r1, #96]
+    umaal r0, r2, r7, r5
+    mov.w r6, #0
+    ldr.w r7, [sp, #3084]
+    ldr.w r8, [r7, #108]
+    ldr.w r9, [r7, #112]
+    ldr.w r10, [r7, #116]
+    ldr.w r11, [r7, #120]
+    ldr.w r12, [r7, #124]
+    umaal r6, r0, r8, r4
+    str.w r6, [r1, #100]
+    umaal r0, r2, r8, r5
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    str.w r6, [r1, #104]
+    umaal r0, r2, r9, r5
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    str.w r6, [r1, #108]
+    umaal r0, r2, r10, r5
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    str.w r6, [r1, #112]
+    umaal r0, r2, r11, r5
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    str.w r6, [r1, #116]
+    umaal r0, r2, r12, r5
+    str.w r2, [r1, #124]
+    str.w r0, [r1, #120]
+    movw r4, #3
+    str.w r4, [sp, #3088]
+    // 3 times: 10 words of b
+.L26:
+    ldr.w r0, [sp, #3080]
+    ldr r2, [r0], #40
+    ldr r3, [r0, #-36]
+    ldr r4, [r0, #-32]
+    ldr r5, [r0, #-28]
+    ldr r6, [r0, #-24]
+    ldr.w r8, [r1, #0]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    str.w r0, [sp, #3080]
+    ldr.w r0, [r7, #0]
+    umaal r8, r9, r0, r2
+    str.w r8, [r1, #0]
+    umaal r9, r10, r0, r3
+    umaal r10, r11, r0, r4
+    umaal r11, r12, r0, r5
+    umaal r12, lr, r0, r6
+    ldr.w r0, [r1, #4]
+    ldr.w r8, [r7, #4]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #4]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #8]
+    ldr.w r8, [r7, #8]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #8]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #12]
+    ldr.w r8, [r7, #12]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #12]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #16]
+    ldr.w r8, [r7, #16]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #16]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #20]
+    ldr.w r8, [r7, #20]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #20]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #24]
+    ldr.w r8, [r7, #24]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #24]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #28]
+    ldr.w r8, [r7, #28]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #28]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #32]
+    ldr.w r8, [r7, #32]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #32]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #36]
+    ldr.w r8, [r7, #36]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #36]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #40]
+    ldr.w r8, [r7, #40]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #40]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #44]
+    ldr.w r8, [r7, #44]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #44]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #48]
+    ldr.w r8, [r7, #48]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #48]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #52]
+    ldr.w r8, [r7, #52]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #52]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #56]
+    ldr.w r8, [r7, #56]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #56]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #60]
+    ldr.w r8, [r7, #60]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #60]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #64]
+    ldr.w r8, [r7, #64]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #64]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #68]
+    ldr.w r8, [r7, #68]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #68]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #72]
+    ldr.w r8, [r7, #72]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #72]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #76]
+    ldr.w r8, [r7, #76]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #76]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #80]
+    ldr.w r8, [r7, #80]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #80]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #84]
+    ldr.w r8, [r7, #84]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #84]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #88]
+    ldr.w r8, [r7, #88]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #88]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #92]
+    ldr.w r8, [r7, #92]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #92]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #96]
+    ldr.w r8, [r7, #96]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #96]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #100]
+    ldr.w r8, [r7, #100]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #100]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #104]
+    ldr.w r8, [r7, #104]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #104]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #108]
+    ldr.w r8, [r7, #108]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #108]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #112]
+    ldr.w r8, [r7, #112]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #112]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #116]
+    ldr.w r8, [r7, #116]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #116]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #120]
+    ldr.w r8, [r7, #120]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #120]
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    ldr.w r0, [r1, #124]
+    ldr.w r8, [r7, #124]
+    umaal r0, r9, r8, r2
+    str.w r0, [r1, #124]
+    umaal r9, r10, r8, r3
+    str.w r9, [r1, #128]
+    umaal r10, r11, r8, r4
+    str.w r10, [r1, #132]
+    umaal r11, r12, r8, r5
+    str.w r11, [r1, #136]
+    umaal r12, lr, r8, r6
+    str.w lr, [r1, #144]
+    ldr.w r0, [sp, #3080]
+    ldr r2, [r0, #-20]
+    ldr r3, [r0, #-16]
+    ldr r4, [r0, #-12]
+    ldr r5, [r0, #-8]
+    ldr r6, [r0, #-4]
+    ldr.w r8, [r1, #20]
+    str.w r12, [r1, #140]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    ldr.w r0, [r7, #0]
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r0, r3
+    umaal r10, r11, r0, r4
+    umaal r11, r12, r0, r5
+    umaal r12, lr, r0, r6
+    and.w r0, r8, #0xF0F0F0F0
+    sub.w r8, r8, r0
+    add.w r8, r8, r0, lsr #4
+    str.w r8, [r1, #20]
+    ldr.w r0, [r1, #24]
+    ldr.w r8, [r7, #4]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #24]
+    ldr.w r0, [r1, #28]
+    ldr.w r8, [r7, #8]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #28]
+    ldr.w r0, [r1, #32]
+    ldr.w r8, [r7, #12]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #32]
+    ldr.w r0, [r1, #36]
+    ldr.w r8, [r7, #16]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #36]
+    ldr.w r0, [r1, #40]
+    ldr.w r8, [r7, #20]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #40]
+    ldr.w r0, [r1, #44]
+    ldr.w r8, [r7, #24]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #44]
+    ldr.w r0, [r1, #48]
+    ldr.w r8, [r7, #28]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #48]
+    ldr.w r0, [r1, #52]
+    ldr.w r8, [r7, #32]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #52]
+    ldr.w r0, [r1, #56]
+    ldr.w r8, [r7, #36]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #56]
+    ldr.w r0, [r1, #60]
+    ldr.w r8, [r7, #40]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #60]
+    ldr.w r0, [r1, #64]
+    ldr.w r8, [r7, #44]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #64]
+    ldr.w r0, [r1, #68]
+    ldr.w r8, [r7, #48]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #68]
+    ldr.w r0, [r1, #72]
+    ldr.w r8, [r7, #52]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #72]
+    ldr.w r0, [r1, #76]
+    ldr.w r8, [r7, #56]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #76]
+    ldr.w r0, [r1, #80]
+    ldr.w r8, [r7, #60]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #80]
+    ldr.w r0, [r1, #84]
+    ldr.w r8, [r7, #64]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #84]
+    ldr.w r0, [r1, #88]
+    ldr.w r8, [r7, #68]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #88]
+    ldr.w r0, [r1, #92]
+    ldr.w r8, [r7, #72]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #92]
+    ldr.w r0, [r1, #96]
+    ldr.w r8, [r7, #76]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #96]
+    ldr.w r0, [r1, #100]
+    ldr.w r8, [r7, #80]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #100]
+    ldr.w r0, [r1, #104]
+    ldr.w r8, [r7, #84]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #104]
+    ldr.w r0, [r1, #108]
+    ldr.w r8, [r7, #88]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #108]
+    ldr.w r0, [r1, #112]
+    ldr.w r8, [r7, #92]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #112]
+    ldr.w r0, [r1, #116]
+    ldr.w r8, [r7, #96]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #116]
+    ldr.w r0, [r1, #120]
+    ldr.w r8, [r7, #100]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #120]
+    ldr.w r0, [r1, #124]
+    ldr.w r8, [r7, #104]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #124]
+    ldr.w r0, [r1, #128]
+    ldr.w r8, [r7, #108]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #128]
+    ldr.w r0, [r1, #132]
+    ldr.w r8, [r7, #112]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #132]
+    ldr.w r0, [r1, #136]
+    ldr.w r8, [r7, #116]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #136]
+    ldr.w r0, [r1, #140]
+    ldr.w r8, [r7, #120]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #140]
+    ldr.w r0, [r1, #144]
+    ldr.w r8, [r7, #124]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r2, r0, #0xF0F0F0F0
+    sub.w r0, r0, r2
+    add.w r0, r0, r2, lsr #4
+    str.w r0, [r1, #144]
+    and.w r0, r9, #0xF0F0F0F0
+    sub.w r2, r9, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #148]
+    and.w r0, r10, #0xF0F0F0F0
+    sub.w r2, r10, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #152]
+    and.w r0, r11, #0xF0F0F0F0
+    sub.w r2, r11, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #156]
+    and.w r0, r12, #0xF0F0F0F0
+    sub.w r2, r12, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #160]
+    and.w r0, lr, #0xF0F0F0F0
+    sub.w r2, lr, r0
+    add.w r2, r2, r0, lsr #4
+    ldr.w r0, [r1, #0]
+    ldr.w r3, [r1, #4]
+    ldr.w r4, [r1, #8]
+    ldr.w r5, [r1, #12]
+    ldr.w r6, [r1, #16]
+    str.w r2, [r1, #164]
+    and.w r2, r0, #0xF0F0F0F0
+    sub.w r0, r0, r2
+    add.w r0, r0, r2, lsr #4
+    str r0, [r1], #40
+    and.w r0, r3, #0xF0F0F0F0
+    sub.w r2, r3, r0
+    add.w r2, r2, r0, lsr #4
+    str r2, [r1, #-36]
+    and.w r0, r4, #0xF0F0F0F0
+    sub.w r2, r4, r0
+    add.w r2, r2, r0, lsr #4
+    str r2, [r1, #-32]
+    and.w r0, r5, #0xF0F0F0F0
+    sub.w r2, r5, r0
+    add.w r2, r2, r0, lsr #4
+    str r2, [r1, #-28]
+    and.w r0, r6, #0xF0F0F0F0
+    sub.w r2, r6, r0
+    add.w r2, r2, r0, lsr #4
+    str r2, [r1, #-24]
+    ldr.w r0, [sp, #3088]
+    subs.w r0, r0, #1
+    str.w r0, [sp, #3088]
+    bne.w .L26
+    ldr.w r0, [sp, #3080]
+    addw r0, r0, #128
+    addw r1, r1, #128
+    addw r7, r7, #256
+    ldr.w r3, [sp, #3076]
+    subs.w r3, r3, #1
+    str.w r7, [sp, #3084]
+    ldr.w r2, [sp, #3084]
+    bne.w .L25
+    mov.w r0, sp
+    addw r0, r0, #512
+    movw r1, #3
+    // 3 times: halves
+.L27:
+    movw r2, #16
+    str.w r1, [sp, #3076]
+    // 16 times
+.L28:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #120]
+    ldr.w r4, [r0, #248]
+    ldr.w r5, [r0, #376]
+    ldr.w r6, [r0, #504]
+    ldr.w r7, [r0, #632]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #124]
+    ldr.w r10, [r0, #252]
+    ldr.w r11, [r0, #380]
+    ldr.w r12, [r0, #508]
+    ldr.w lr, [r0, #636]
+    add.w r3, r3, r4
+    add.w r1, r1, r6
+    add.w r1, r1, r3
+    and.w r4, r1, #0xF0F0F0F0
+    sub.w r1, r1, r4
+    add.w r1, r1, r4, lsr #4
+    str.w r1, [r0, #120]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #248]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    and.w r4, r3, #0xF0F0F0F0
+    sub.w r3, r3, r4
+    add.w r3, r3, r4, lsr #4
+    str.w r3, [r0, #124]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #252]
+    subs.w r2, r2, #1
+    bne.w .L28
+    addw r0, r0, #640
+    ldr.w r1, [sp, #3076]
+    subs.w r1, r1, #1
+    bne.w .L27
+    mov.w r0, sp
+    addw r0, r0, #512
+    movw r1, #32
+    // 32 times
+.L29:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #248]
+    ldr.w r4, [r0, #760]
+    ldr.w r5, [r0, #1016]
+    ldr.w r6, [r0, #1528]
+    ldr.w r7, [r0, #1784]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #252]
+    ldr.w r10, [r0, #764]
+    ldr.w r11, [r0, #1020]
+    ldr.w r12, [r0, #1532]
+    ldr.w lr, [r0, #1788]
+    str.w r5, [r0, #760]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #248]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #504]
+    str.w r11, [r0, #764]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #252]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #508]
+    subs.w r1, r1, #1
+    bne.w .L29
+    movw r0, #171
+    mov.w r1, sp
+    addw r1, r1, #512
+    movw r2, #31
+    ldr.w r3, [sp, #3072]
+    // 31 times
+.L30:
+    ldr.w r4, [r1, #508]
+    ldr.w r5, [r1, #512]
+    ldr r6, [r1], #16
+    ldr.w r7, [r1, #500]
+    ldr r8, [r1, #-12]
+    ldr.w r9, [r1, #504]
+    ldr r10, [r1, #-8]
+    ldr.w r11, [r1, #508]
+    ldr r12, [r1, #-4]
+    add.w r4, r6, r4, lsr #8
+    add.w r4, r4, r5, lsl #24
+    uxtb16 r6, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt lr, r6, r4, lsl #16
+    pkhtb r4, r4, r6, asr #16
+    mul r6, lr, r0
+    and.w r6, r6, #0xFE00FE00
+    sub.w lr, lr, r6, lsr #9
+    sub.w lr, lr, r6, lsr #8
+    str lr, [r3], #32
+    mul r6, r4, r0
+    and.w r6, r6, #0xFE00FE00
+    sub.w r4, r4, r6, lsr #9
+    sub.w r4, r4, r6, lsr #8
+    str r4, [r3, #-28]
+    add.w r4, r8, r5, lsr #8
+    add.w r4, r4, r7, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-24]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-20]
+    add.w r4, r10, r7, lsr #8
+    add.w r4, r4, r9, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-16]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-12]
+    add.w r4, r12, r9, lsr #8
+    add.w r4, r4, r11, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-8]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-4]
+    subs.w r2, r2, #1
+    bne.w .L30
+    ldr.w r0, [r1, #508]
+    ldr.w r2, [r1, #512]
+    ldr.w r4, [r1, #0]
+    ldr.w r5, [r1, #516]
+    ldr.w r6, [r1, #4]
+    ldr.w r7, [r1, #520]
+    ldr.w r8, [r1, #8]
+    ldr.w r1, [r1, #12]
+    add.w r0, r4, r0, lsr #8
+    add.w r0, r0, r2, lsl #24
+    uxtb16 r4, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r9, r4, r0, lsl #16
+    pkhtb r0, r0, r4, asr #16
+    movw r4, #171
+    mul r10, r9, r4
+    and.w r10, r10, #0xFE00FE00
+    sub.w r9, r9, r10, lsr #9
+    sub.w r9, r9, r10, lsr #8
+    str.w r9, [r3, #0]
+    mul r9, r0, r4
+    and.w r9, r9, #0xFE00FE00
+    sub.w r0, r0, r9, lsr #9
+    sub.w r0, r0, r9, lsr #8
+    str.w r0, [r3, #4]
+    add.w r0, r6, r2, lsr #8
+    add.w r0, r0, r5, lsl #24
+    uxtb16 r2, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r6, r2, r0, lsl #16
+    pkhtb r0, r0, r2, asr #16
+    mul r2, r6, r4
+    and.w r2, r2, #0xFE00FE00
+    sub.w r6, r6, r2, lsr #9
+    sub.w r6, r6, r2, lsr #8
+    str.w r6, [r3, #8]
+    mul r2, r0, r4
+    and.w r2, r2, #0xFE00FE00
+    sub.w r0, r0, r2, lsr #9
+    sub.w r0, r0, r2, lsr #8
+    str.w r0, [r3, #12]
+    add.w r0, r8, r5, lsr #8
+    add.w r0, r0, r7, lsl #24
+    uxtb16 r2, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r5, r2, r0, lsl #16
+    pkhtb r0, r0, r2, asr #16
+    mul r2, r5, r4
+    and.w r2, r2, #0xFE00FE00
+    sub.w r5, r5, r2, lsr #9
+    sub.w r5, r5, r2, lsr #8
+    str.w r5, [r3, #16]
+    mul r2, r0, r4
+    and.w r2, r2, #0xFE00FE00
+    sub.w r0, r0, r2, lsr #9
+    sub.w r0, r0, r2, lsr #8
+    str.w r0, [r3, #20]
+    uxtb16 r0, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r2, r0, r1, lsl #16
+    pkhtb r0, r1, r0, asr #16
+    mul r0, r2, r4
+    and.w r0, r0, #0xFE00FE00
+    sub.w r1, r2, r0, lsr #9
+    sub.w r1, r1, r0, lsr #8
+    strh.w r1, [r3, #24]
+    addw sp, sp, #3072
+    .cfi_def_cfa_offset 60
+    add.w sp, sp, #24
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(multiply_digits_3), . - NAMESPACE(multiply_digits_3)
 
 // out is congruent to a b modulo (4, x^509 - 1). It may be a or b.
@@ -3580,6 +7114,7 @@ NAMESPACE(multiply_digits_3):
     .global NAMESPACE(multiply_digits_4)
     .type NAMESPACE(multiply_digits_4), %function
 NAMESPACE(multiply_digits_4):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -3590,7 +7125,7 @@ NAMESPACE(multiply_digits_4):
     vmov s0, r0
     vmov s1, r2
     // 31 times
-.L23:
+.L31:
     ldr r0, [r1], #32
     ldr r2, [r1, #-28]
     ldr r5, [r1, #-24]
@@ -3624,7 +7159,7 @@ NAMESPACE(multiply_digits_4):
     orr.w r0, r5, r0, lsl #8
     str r0, [r3, #-4]
     subs.w r4, r4, #1
-    bne.w .L23
+    bne.w .L31
     ldr.w r0, [r1, #0]
     ldr.w r2, [r1, #4]
     ldr.w r4, [r1, #8]
@@ -3657,7 +7192,7 @@ NAMESPACE(multiply_digits_4):
     addw r1, r1, #768
     movw r2, #32
     // 32 times
-.L24:
+.L32:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #124]
     ldr.w r5, [r0, #252]
@@ -3682,12 +7217,12 @@ NAMESPACE(multiply_digits_4):
     and.w r3, r3, #0x03030303
     str.w r3, [r1, #2044]
     subs.w r2, r2, #1
-    bne.w .L24
+    bne.w .L32
     mov.w r0, sp
     movw r1, #31
     vmov r2, s1
     // 31 times
-.L25:
+.L33:
     ldr r3, [r2], #32
     ldr r4, [r2, #-28]
     ldr r5, [r2, #-24]
@@ -3721,7 +7256,7 @@ NAMESPACE(multiply_digits_4):
     orr.w r3, r5, r3, lsl #8
     str r3, [r0, #-4]
     subs.w r1, r1, #1
-    bne.w .L25
+    bne.w .L33
     ldr.w r1, [r2, #0]
     ldr.w r3, [r2, #4]
     ldr.w r4, [r2, #8]
@@ -3754,7 +7289,7 @@ NAMESPACE(multiply_digits_4):
     addw r1, r1, #896
     movw r2, #32
     // 32 times
-.L26:
+.L34:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #124]
     ldr.w r5, [r0, #252]
@@ -3779,7 +7314,7 @@ NAMESPACE(multiply_digits_4):
     and.w r3, r3, #0x03030303
     str.w r3, [r1, #2044]
     subs.w r2, r2, #1
-    bne.w .L26
+    bne.w .L34
     mov.w r0, sp
     addw r0, r0, #896
     mov.w r1, sp
@@ -3788,7 +7323,7 @@ NAMESPACE(multiply_digits_4):
     addw r2, r2, #768
     movw r3, #9
     // 9 times: leaves
-.L27:
+.L35:
     ldr r4, [r0], #8
     ldr r5, [r0, #-4]
     ldr.w r6, [r2, #0]
@@ -4004,7 +7539,7 @@ NAMESPACE(multiply_digits_4):
     movw r4, #6
     vmov s4, r4
     // 6 times: 5 words of b
-.L28:
+.L36:
     vmov r0, s2
     ldr r2, [r0], #20
     ldr r3, [r0, #-16]
@@ -4318,7 +7853,7 @@ NAMESPACE(multiply_digits_4):
     vmov r0, s4
     subs.w r0, r0, #1
     vmov s4, r0
-    bne.w .L28
+    bne.w .L36
     vmov r0, s2
     addw r0, r0, #128
     addw r1, r1, #128
@@ -4327,16 +7862,16 @@ NAMESPACE(multiply_digits_4):
     subs.w r3, r3, #1
     vmov s3, r7
     vmov r2, s3
-    bne.w .L27
+    bne.w .L35
     mov.w r0, sp
     addw r0, r0, #512
     movw r1, #3
     // 3 times: halves
-.L29:
+.L37:
     movw r2, #16
     vmov s1, r1
     // 16 times
-.L30:
+.L38:
     ldr r1, [r0], #8
     ldr.w r3, [r0, #120]
     ldr.w r4, [r0, #248]
@@ -4364,16 +7899,16 @@ NAMESPACE(multiply_digits_4):
     add.w r1, r3, r1
     str.w r1, [r0, #252]
     subs.w r2, r2, #1
-    bne.w .L30
+    bne.w .L38
     addw r0, r0, #640
     vmov r1, s1
     subs.w r1, r1, #1
-    bne.w .L29
+    bne.w .L37
     mov.w r0, sp
     addw r0, r0, #512
     movw r1, #32
     // 32 times
-.L31:
+.L39:
     ldr r2, [r0], #8
     ldr.w r3, [r0, #248]
     ldr.w r4, [r0, #760]
@@ -4403,13 +7938,13 @@ NAMESPACE(multiply_digits_4):
     add.w r2, r3, r2
     str.w r2, [r0, #508]
     subs.w r1, r1, #1
-    bne.w .L31
+    bne.w .L39
     mov.w r0, sp
     addw r0, r0, #512
     movw r1, #31
     vmov r2, s0
     // 31 times
-.L32:
+.L40:
     ldr.w r3, [r0, #508]
     ldr.w r4, [r0, #512]
     ldr r5, [r0], #16
@@ -4452,7 +7987,7 @@ NAMESPACE(multiply_digits_4):
     pkhtb r3, r3, r4, asr #16
     str r3, [r2, #-4]
     subs.w r1, r1, #1
-    bne.w .L32
+    bne.w .L40
     ldr.w r1, [r0, #508]
     ldr.w r3, [r0, #512]
     ldr.w r4, [r0, #0]
@@ -4494,6 +8029,926 @@ NAMESPACE(multiply_digits_4):
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #24
+    .cfi_def_cfa_offset 60
+    subw sp, sp, #3072
+    .cfi_def_cfa_offset 3132
+    mov.w r3, sp
+    movw r4, #31
+    str.w r0, [sp, #3072]
+    str.w r2, [sp, #3076]
+    // 31 times
+.L31:
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    and.w r0, r5, #0x00030003
+    and.w r2, r6, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-12]
+    and.w r0, r7, #0x00030003
+    and.w r2, r8, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-8]
+    and.w r0, r9, #0x00030003
+    and.w r2, r10, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-4]
+    subs.w r4, r4, #1
+    bne.w .L31
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
+    ldr.w r4, [r1, #8]
+    ldr.w r5, [r1, #12]
+    ldr.w r6, [r1, #16]
+    ldr.w r7, [r1, #20]
+    ldrsh.w r1, [r1, #24]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r8, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r8, r0, lsl #8
+    str.w r0, [r3, #0]
+    and.w r0, r4, #0x00030003
+    and.w r2, r5, #0x00030003
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #4]
+    and.w r0, r6, #0x00030003
+    and.w r2, r7, #0x00030003
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #8]
+    ubfx r0, r1, #0, #2
+    str.w r0, [r3, #12]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #768
+    movw r2, #32
+    // 32 times
+.L32:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #124]
+    ldr.w r5, [r0, #252]
+    ldr.w r6, [r0, #380]
+    str.w r6, [r1, #1024]
+    str.w r5, [r1, #768]
+    str.w r4, [r1, #256]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #1532]
+    usub8 r8, r4, r6
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #1788]
+    usub8 r3, r3, r4
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #508]
+    usub8 r3, r5, r6
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #1276]
+    usub8 r3, r7, r8
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2044]
+    subs.w r2, r2, #1
+    bne.w .L32
+    mov.w r0, sp
+    movw r1, #31
+    ldr.w r2, [sp, #3076]
+    // 31 times
+.L33:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    and.w r3, r3, #0x00030003
+    and.w r4, r4, #0x00030003
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    and.w r3, r5, #0x00030003
+    and.w r4, r6, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-12]
+    and.w r3, r7, #0x00030003
+    and.w r4, r8, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-8]
+    and.w r3, r9, #0x00030003
+    and.w r4, r10, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L33
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldr.w r4, [r2, #8]
+    ldr.w r5, [r2, #12]
+    ldr.w r6, [r2, #16]
+    ldr.w r7, [r2, #20]
+    ldrsh.w r2, [r2, #24]
+    and.w r1, r1, #0x00030003
+    and.w r3, r3, #0x00030003
+    pkhbt r8, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r8, r1, lsl #8
+    str.w r1, [r0, #0]
+    and.w r1, r4, #0x00030003
+    and.w r3, r5, #0x00030003
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #4]
+    and.w r1, r6, #0x00030003
+    and.w r3, r7, #0x00030003
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #8]
+    ubfx r1, r2, #0, #2
+    str.w r1, [r0, #12]
+    mov.w r0, sp
+    mov.w r1, sp
+    addw r1, r1, #896
+    movw r2, #32
+    // 32 times
+.L34:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #124]
+    ldr.w r5, [r0, #252]
+    ldr.w r6, [r0, #380]
+    str.w r6, [r1, #1024]
+    str.w r5, [r1, #768]
+    str.w r4, [r1, #256]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #1532]
+    usub8 r8, r6, r4
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #1788]
+    usub8 r3, r4, r3
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #508]
+    usub8 r3, r6, r5
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #1276]
+    usub8 r3, r8, r7
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2044]
+    subs.w r2, r2, #1
+    bne.w .L34
+    mov.w r0, sp
+    addw r0, r0, #896
+    mov.w r1, sp
+    addw r1, r1, #512
+    mov.w r2, sp
+    addw r2, r2, #768
+    movw r3, #9
+    // 9 times: leaves
+.L35:
+    ldr r4, [r0], #8
+    ldr r5, [r0, #-4]
+    ldr.w r6, [r2, #0]
+    ldr.w r7, [r2, #4]
+    ldr.w r8, [r2, #8]
+    ldr.w r9, [r2, #12]
+    ldr.w r10, [r2, #16]
+    ldr.w r11, [r2, #20]
+    ldr.w r12, [r2, #24]
+    ldr.w lr, [r2, #28]
+    str.w r3, [sp, #3076]
+    ldr.w r3, [r2, #32]
+    str.w r0, [sp, #3080]
+    mov.w r0, #0
+    str.w r2, [sp, #3084]
+    mov.w r2, #0
+    str.w r3, [sp, #3088]
+    mov.w r3, #0
+    umaal r3, r0, r6, r4
+    umaal r0, r2, r6, r5
+    and.w r6, r3, #0x03030303
+    str r6, [r1], #8
+    mov.w r6, #0
+    umaal r6, r0, r7, r4
+    umaal r0, r2, r7, r5
+    and.w r6, r6, #0x03030303
+    str r6, [r1, #-4]
+    mov.w r6, #0
+    umaal r6, r0, r8, r4
+    umaal r0, r2, r8, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #0]
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    umaal r0, r2, r9, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #4]
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    umaal r0, r2, r10, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #8]
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    umaal r0, r2, r11, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #12]
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    umaal r0, r2, r12, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #16]
+    mov.w r6, #0
+    umaal r6, r0, lr, r4
+    umaal r0, r2, lr, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #20]
+    mov.w r6, #0
+    ldr.w r7, [sp, #3088]
+    umaal r6, r0, r7, r4
+    umaal r0, r2, r7, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #24]
+    mov.w r6, #0
+    ldr.w r7, [sp, #3084]
+    ldr.w r8, [r7, #36]
+    ldr.w r9, [r7, #40]
+    ldr.w r10, [r7, #44]
+    ldr.w r11, [r7, #48]
+    ldr.w r12, [r7, #52]
+    ldr.w lr, [r7, #56]
+    ldr.w r3, [r7, #60]
+    str.w r3, [sp, #3088]
+    ldr.w r3, [r7, #64]
+    ldr.w r7, [r7, #68]
+    umaal r6, r0, r8, r4
+    umaal r0, r2, r8, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #28]
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    umaal r0, r2, r9, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #32]
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    umaal r0, r2, r10, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #36]
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    umaal r0, r2, r11, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #40]
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    umaal r0, r2, r12, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #44]
+    mov.w r6, #0
+    umaal r6, r0, lr, r4
+    umaal r0, r2, lr, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #48]
+    mov.w r6, #0
+    ldr.w r8, [sp, #3088]
+    umaal r6, r0, r8, r4
+    umaal r0, r2, r8, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #52]
+    mov.w r6, #0
+    umaal r6, r0, r3, r4
+    umaal r0, r2, r3, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #56]
+    mov.w r6, #0
+    umaal r6, r0, r7, r4
+    umaal r0, r2, r7, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #60]
+    mov.w r6, #0
+    ldr.w r7, [sp, #3084]
+    ldr.w r8, [r7, #72]
+    ldr.w r9, [r7, #76]
+    ldr.w r10, [r7, #80]
+    ldr.w r11, [r7, #84]
+    ldr.w r12, [r7, #88]
+    ldr.w lr, [r7, #92]
+    ldr.w r3, [r7, #96]
+    str.w r3, [sp, #3088]
+    ldr.w r3, [r7, #100]
+    ldr.w r7, [r7, #104]
+    umaal r6, r0, r8, r4
+    umaal r0, r2, r8, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #64]
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    umaal r0, r2, r9, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #68]
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    umaal r0, r2, r10, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #72]
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    umaal r0, r2, r11, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #76]
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    umaal r0, r2, r12, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #80]
+    mov.w r6, #0
+    umaal r6, r0, lr, r4
+    umaal r0, r2, lr, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #84]
+    mov.w r6, #0
+    ldr.w r8, [sp, #3088]
+    umaal r6, r0, r8, r4
+    umaal r0, r2, r8, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #88]
+    mov.w r6, #0
+    umaal r6, r0, r3, r4
+    umaal r0, r2, r3, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #92]
+    mov.w r6, #0
+    umaal r6, r0, r7, r4
+    umaal r0, r2, r7, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #96]
+    mov.w r6, #0
+    ldr.w r7, [sp, #3084]
+    ldr.w r8, [r7, #108]
+    ldr.w r9, [r7, #112]
+    ldr.w r10, [r7, #116]
+    ldr.w r11, [r7, #120]
+    ldr.w r12, [r7, #124]
+    umaal r6, r0, r8, r4
+    umaal r0, r2, r8, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #100]
+    mov.w r6, #0
+    umaal r6, r0, r9, r4
+    umaal r0, r2, r9, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #104]
+    mov.w r6, #0
+    umaal r6, r0, r10, r4
+    umaal r0, r2, r10, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #108]
+    mov.w r6, #0
+    umaal r6, r0, r11, r4
+    umaal r0, r2, r11, r5
+    and.w r6, r6, #0x03030303
+    str.w r6, [r1, #112]
+    mov.w r6, #0
+    umaal r6, r0, r12, r4
+    umaal r0, r2, r12, r5
+    and.w r4, r6, #0x03030303
+    str.w r4, [r1, #116]
+    and.w r4, r0, #0x03030303
+    str.w r4, [r1, #120]
+    and.w r4, r2, #0x03030303
+    str.w r4, [r1, #124]
+    movw r4, #6
+    str.w r4, [sp, #3088]
+    // 6 times: 5 words of b
+.L36:
+    ldr.w r0, [sp, #3080]
+    ldr r2, [r0], #20
+    ldr r3, [r0, #-16]
+    ldr r4, [r0, #-12]
+    ldr r5, [r0, #-8]
+    ldr r6, [r0, #-4]
+    ldr.w r8, [r1, #0]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    str.w r0, [sp, #3080]
+    ldr.w r0, [r7, #0]
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r0, r3
+    umaal r10, r11, r0, r4
+    umaal r11, r12, r0, r5
+    umaal r12, lr, r0, r6
+    and.w r0, r8, #0x03030303
+    str r0, [r1], #20
+    ldr r0, [r1, #-16]
+    ldr.w r8, [r7, #4]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str r0, [r1, #-16]
+    ldr r0, [r1, #-12]
+    ldr.w r8, [r7, #8]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str r0, [r1, #-12]
+    ldr r0, [r1, #-8]
+    ldr.w r8, [r7, #12]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str r0, [r1, #-8]
+    ldr r0, [r1, #-4]
+    ldr.w r8, [r7, #16]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str r0, [r1, #-4]
+    ldr.w r0, [r1, #0]
+    ldr.w r8, [r7, #20]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #0]
+    ldr.w r0, [r1, #4]
+    ldr.w r8, [r7, #24]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #4]
+    ldr.w r0, [r1, #8]
+    ldr.w r8, [r7, #28]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #8]
+    ldr.w r0, [r1, #12]
+    ldr.w r8, [r7, #32]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #12]
+    ldr.w r0, [r1, #16]
+    ldr.w r8, [r7, #36]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #16]
+    ldr.w r0, [r1, #20]
+    ldr.w r8, [r7, #40]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #20]
+    ldr.w r0, [r1, #24]
+    ldr.w r8, [r7, #44]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #24]
+    ldr.w r0, [r1, #28]
+    ldr.w r8, [r7, #48]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #28]
+    ldr.w r0, [r1, #32]
+    ldr.w r8, [r7, #52]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #32]
+    ldr.w r0, [r1, #36]
+    ldr.w r8, [r7, #56]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #36]
+    ldr.w r0, [r1, #40]
+    ldr.w r8, [r7, #60]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #40]
+    ldr.w r0, [r1, #44]
+    ldr.w r8, [r7, #64]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #44]
+    ldr.w r0, [r1, #48]
+    ldr.w r8, [r7, #68]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #48]
+    ldr.w r0, [r1, #52]
+    ldr.w r8, [r7, #72]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #52]
+    ldr.w r0, [r1, #56]
+    ldr.w r8, [r7, #76]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #56]
+    ldr.w r0, [r1, #60]
+    ldr.w r8, [r7, #80]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #60]
+    ldr.w r0, [r1, #64]
+    ldr.w r8, [r7, #84]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #64]
+    ldr.w r0, [r1, #68]
+    ldr.w r8, [r7, #88]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #68]
+    ldr.w r0, [r1, #72]
+    ldr.w r8, [r7, #92]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #72]
+    ldr.w r0, [r1, #76]
+    ldr.w r8, [r7, #96]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #76]
+    ldr.w r0, [r1, #80]
+    ldr.w r8, [r7, #100]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #80]
+    ldr.w r0, [r1, #84]
+    ldr.w r8, [r7, #104]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #84]
+    ldr.w r0, [r1, #88]
+    ldr.w r8, [r7, #108]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #88]
+    ldr.w r0, [r1, #92]
+    ldr.w r8, [r7, #112]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #92]
+    ldr.w r0, [r1, #96]
+    ldr.w r8, [r7, #116]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #96]
+    ldr.w r0, [r1, #100]
+    ldr.w r8, [r7, #120]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #100]
+    ldr.w r0, [r1, #104]
+    ldr.w r8, [r7, #124]
+    umaal r0, r9, r8, r2
+    umaal r9, r10, r8, r3
+    umaal r10, r11, r8, r4
+    umaal r11, r12, r8, r5
+    umaal r12, lr, r8, r6
+    and.w r0, r0, #0x03030303
+    str.w r0, [r1, #104]
+    and.w r0, r9, #0x03030303
+    str.w r0, [r1, #108]
+    and.w r0, r10, #0x03030303
+    str.w r0, [r1, #112]
+    and.w r0, r11, #0x03030303
+    str.w r0, [r1, #116]
+    and.w r0, r12, #0x03030303
+    str.w r0, [r1, #120]
+    and.w r0, lr, #0x03030303
+    str.w r0, [r1, #124]
+    ldr.w r0, [sp, #3088]
+    subs.w r0, r0, #1
+    str.w r0, [sp, #3088]
+    bne.w .L36
+    ldr.w r0, [sp, #3080]
+    addw r0, r0, #128
+    addw r1, r1, #128
+    addw r7, r7, #256
+    ldr.w r3, [sp, #3076]
+    subs.w r3, r3, #1
+    str.w r7, [sp, #3084]
+    ldr.w r2, [sp, #3084]
+    bne.w .L35
+    mov.w r0, sp
+    addw r0, r0, #512
+    movw r1, #3
+    // 3 times: halves
+.L37:
+    movw r2, #16
+    str.w r1, [sp, #3076]
+    // 16 times
+.L38:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #120]
+    ldr.w r4, [r0, #248]
+    ldr.w r5, [r0, #376]
+    ldr.w r6, [r0, #504]
+    ldr.w r7, [r0, #632]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #124]
+    ldr.w r10, [r0, #252]
+    ldr.w r11, [r0, #380]
+    ldr.w r12, [r0, #508]
+    ldr.w lr, [r0, #636]
+    add.w r3, r3, r4
+    add.w r1, r1, r6
+    add.w r1, r1, r3
+    str.w r1, [r0, #120]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    str.w r1, [r0, #248]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    str.w r3, [r0, #124]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    str.w r1, [r0, #252]
+    subs.w r2, r2, #1
+    bne.w .L38
+    addw r0, r0, #640
+    ldr.w r1, [sp, #3076]
+    subs.w r1, r1, #1
+    bne.w .L37
+    mov.w r0, sp
+    addw r0, r0, #512
+    movw r1, #32
+    // 32 times
+.L39:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #248]
+    ldr.w r4, [r0, #760]
+    ldr.w r5, [r0, #1016]
+    ldr.w r6, [r0, #1528]
+    ldr.w r7, [r0, #1784]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #252]
+    ldr.w r10, [r0, #764]
+    ldr.w r11, [r0, #1020]
+    ldr.w r12, [r0, #1532]
+    ldr.w lr, [r0, #1788]
+    str.w r5, [r0, #760]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #248]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #504]
+    str.w r11, [r0, #764]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #252]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #508]
+    subs.w r1, r1, #1
+    bne.w .L39
+    mov.w r0, sp
+    addw r0, r0, #512
+    movw r1, #31
+    ldr.w r2, [sp, #3072]
+    // 31 times
+.L40:
+    ldr.w r3, [r0, #508]
+    ldr.w r4, [r0, #512]
+    ldr r5, [r0], #16
+    ldr.w r6, [r0, #500]
+    ldr r7, [r0, #-12]
+    ldr.w r8, [r0, #504]
+    ldr r9, [r0, #-8]
+    ldr.w r10, [r0, #508]
+    ldr r11, [r0, #-4]
+    add.w r3, r5, r3, lsr #8
+    add.w r3, r3, r4, lsl #24
+    uxtb16 r5, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r12, r5, r3, lsl #16
+    str r12, [r2], #32
+    pkhtb r3, r3, r5, asr #16
+    str r3, [r2, #-28]
+    add.w r3, r7, r4, lsr #8
+    add.w r3, r3, r6, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-24]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-20]
+    add.w r3, r9, r6, lsr #8
+    add.w r3, r3, r8, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-16]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-12]
+    add.w r3, r11, r8, lsr #8
+    add.w r3, r3, r10, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-8]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-4]
+    subs.w r1, r1, #1
+    bne.w .L40
+    ldr.w r1, [r0, #508]
+    ldr.w r3, [r0, #512]
+    ldr.w r4, [r0, #0]
+    ldr.w r5, [r0, #516]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #520]
+    ldr.w r8, [r0, #8]
+    ldr.w r0, [r0, #12]
+    add.w r1, r4, r1, lsr #8
+    add.w r1, r1, r3, lsl #24
+    uxtb16 r4, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r9, r4, r1, lsl #16
+    str.w r9, [r2, #0]
+    pkhtb r1, r1, r4, asr #16
+    str.w r1, [r2, #4]
+    add.w r1, r6, r3, lsr #8
+    add.w r1, r1, r5, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #8]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #12]
+    add.w r1, r8, r5, lsr #8
+    add.w r1, r1, r7, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #16]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #20]
+    uxtb16 r1, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r3, r1, r0, lsl #16
+    strh.w r3, [r2, #24]
+    pkhtb r0, r0, r1, asr #16
+    addw sp, sp, #3072
+    .cfi_def_cfa_offset 60
+    add.w sp, sp, #24
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(multiply_digits_4), . - NAMESPACE(multiply_digits_4)
 
 // Reads n - 1 signed fields of 11 bits.
@@ -4509,7 +8964,7 @@ NAMESPACE(unpack_centred):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #15
     // 15 times
-.L33:
+.L41:
     ldr r3, [r1], #44
     ldr r4, [r1, #-40]
     ldr r5, [r1, #-36]
@@ -4606,7 +9061,7 @@ NAMESPACE(unpack_centred):
     sbfx r3, r4, #21, #11
     strh r3, [r0, #-2]
     subs.w r2, r2, #1
-    bne.w .L33
+    bne.w .L41
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]
@@ -4712,7 +9167,7 @@ NAMESPACE(pack_fields):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #15
     // 15 times
-.L34:
+.L42:
     ldr r3, [r1], #64
     ldr r4, [r1, #-60]
     ldr r5, [r1, #-56]
@@ -4814,7 +9269,7 @@ NAMESPACE(pack_fields):
     orr.w r3, r3, r4, lsl #21
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L34
+    bne.w .L42
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]
@@ -4925,7 +9380,7 @@ NAMESPACE(unpack_sort_keys):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #31
     // 31 times
-.L35:
+.L43:
     ldr r3, [r1], #60
     ldr r4, [r1, #-56]
     ldr r5, [r1, #-52]
@@ -5003,7 +9458,7 @@ NAMESPACE(unpack_sort_keys):
     bic.w r3, r8, #3
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L35
+    bne.w .L43
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]

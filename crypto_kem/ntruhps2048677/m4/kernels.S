@@ -6,8 +6,8 @@
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
-#ifndef __ARM_FP
-#error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+#ifndef __ARM_FEATURE_DSP
+#error "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
 #endif
 
 // Prepares b for any number of calls of any_multiply.
@@ -18,6 +18,7 @@
     .global NAMESPACE(any_prepare)
     .type NAMESPACE(any_prepare), %function
 NAMESPACE(any_prepare):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
     .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
@@ -190,6 +191,184 @@ NAMESPACE(any_prepare):
     bne.w .L3
     pop.w {r4, r5, r6, r7, r8, r9, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28; .cfi_offset r4, -28; .cfi_offset r5, -24; .cfi_offset r6, -20; .cfi_offset r7, -16; .cfi_offset r8, -12; .cfi_offset r9, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    movw r2, #0
+    mov.w r3, r0
+    addw r3, r3, #1680
+    movw r4, #68
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    // 68 times
+.L1:
+    ldr.w r0, [r1, #1080]
+    ldr.w r2, [r1, #720]
+    ldr.w r5, [r1, #360]
+    ldr r6, [r1], #4
+    str.w r6, [r3, #360]
+    str r0, [r3], #4
+    uadd16 r7, r0, r5
+    uadd16 r8, r2, r6
+    uadd16 r9, r7, r8
+    str.w r9, [r3, #716]
+    usub16 r7, r7, r8
+    str.w r7, [r3, #1076]
+    uadd16 r7, r5, r5
+    uadd16 r7, r7, r7
+    uadd16 r7, r0, r7
+    uadd16 r8, r6, r6
+    uadd16 r8, r8, r8
+    uadd16 r8, r2, r8
+    uadd16 r8, r8, r8
+    uadd16 r9, r7, r8
+    str.w r9, [r3, #1436]
+    usub16 r7, r7, r8
+    str.w r7, [r3, #1796]
+    uadd16 r0, r0, r0
+    uadd16 r0, r2, r0
+    uadd16 r0, r0, r0
+    uadd16 r0, r5, r0
+    uadd16 r0, r0, r0
+    uadd16 r0, r6, r0
+    str.w r0, [r3, #2156]
+    subs.w r4, r4, #1
+    bne.w .L1
+    ldrh.w r0, [r1, #1080]
+    ldr.w r2, [r1, #720]
+    ldr.w r4, [r1, #360]
+    ldr r5, [r1], #4
+    str.w r5, [r3, #360]
+    str r0, [r3], #4
+    uadd16 r6, r0, r4
+    uadd16 r7, r2, r5
+    uadd16 r8, r6, r7
+    str.w r8, [r3, #716]
+    usub16 r6, r6, r7
+    str.w r6, [r3, #1076]
+    uadd16 r6, r4, r4
+    uadd16 r6, r6, r6
+    uadd16 r6, r0, r6
+    uadd16 r7, r5, r5
+    uadd16 r7, r7, r7
+    uadd16 r7, r2, r7
+    uadd16 r7, r7, r7
+    uadd16 r8, r6, r7
+    str.w r8, [r3, #1436]
+    usub16 r6, r6, r7
+    str.w r6, [r3, #1796]
+    uadd16 r0, r0, r0
+    uadd16 r0, r2, r0
+    uadd16 r0, r0, r0
+    uadd16 r0, r4, r0
+    uadd16 r0, r0, r0
+    uadd16 r0, r5, r0
+    str.w r0, [r3, #2156]
+    movw r0, #21
+    ldr.w r2, [sp, #4]
+    // 21 times
+.L2:
+    ldr.w r4, [r1, #720]
+    ldr.w r5, [r1, #360]
+    ldr r6, [r1], #4
+    str.w r6, [r3, #360]
+    str r2, [r3], #4
+    uadd16 r7, r4, r6
+    uadd16 r8, r5, r7
+    str.w r8, [r3, #716]
+    usub16 r7, r5, r7
+    str.w r7, [r3, #1076]
+    uadd16 r7, r5, r5
+    uadd16 r7, r7, r7
+    uadd16 r8, r6, r6
+    uadd16 r8, r8, r8
+    uadd16 r8, r4, r8
+    uadd16 r8, r8, r8
+    uadd16 r9, r7, r8
+    str.w r9, [r3, #1436]
+    usub16 r7, r7, r8
+    str.w r7, [r3, #1796]
+    uadd16 r4, r4, r4
+    uadd16 r4, r5, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r6, r4
+    str.w r4, [r3, #2156]
+    subs.w r0, r0, #1
+    bne.w .L2
+    ldr.w r0, [sp, #0]
+    mov.w r1, r0
+    addw r1, r1, #1680
+    mov.w r0, r0
+    movw r2, #7
+    // 7 times: one operand
+.L3:
+    movw r3, #10
+    str.w r2, [sp, #0]
+    // 10 times
+.L4:
+    ldr.w r2, [r1, #240]
+    ldr.w r4, [r1, #120]
+    ldr r5, [r1], #12
+    ldr.w r6, [r1, #232]
+    str.w r5, [r0, #120]
+    str r2, [r0], #12
+    uadd16 r7, r2, r5
+    uadd16 r8, r7, r4
+    str.w r8, [r0, #228]
+    usub16 r7, r7, r4
+    str.w r7, [r0, #348]
+    uadd16 r5, r5, r5
+    uadd16 r5, r5, r5
+    uadd16 r2, r2, r5
+    uadd16 r4, r4, r4
+    uadd16 r2, r2, r4
+    str.w r2, [r0, #468]
+    ldr.w r2, [r1, #112]
+    ldr r4, [r1, #-8]
+    ldr.w r5, [r1, #236]
+    str.w r4, [r0, #112]
+    str r6, [r0, #-8]
+    uadd16 r7, r6, r4
+    uadd16 r8, r7, r2
+    str.w r8, [r0, #232]
+    usub16 r7, r7, r2
+    str.w r7, [r0, #352]
+    uadd16 r4, r4, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r6, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
+    str.w r2, [r0, #472]
+    ldr.w r2, [r1, #116]
+    ldr r4, [r1, #-4]
+    str.w r4, [r0, #116]
+    str r5, [r0, #-4]
+    uadd16 r6, r5, r4
+    uadd16 r7, r6, r2
+    str.w r7, [r0, #236]
+    usub16 r6, r6, r2
+    str.w r6, [r0, #356]
+    uadd16 r4, r4, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r5, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
+    str.w r2, [r0, #476]
+    subs.w r3, r3, #1
+    bne.w .L4
+    addw r1, r1, #240
+    addw r0, r0, #480
+    ldr.w r2, [sp, #0]
+    subs.w r2, r2, #1
+    bne.w .L3
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 28
+    pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(any_prepare), . - NAMESPACE(any_prepare)
 
 // out = a b in x^677 - 1 modulo 2048, big x big. Toeplitz 720 = 4 x 3 x 3 x 20.
@@ -201,6 +380,7 @@ NAMESPACE(any_prepare):
     .global NAMESPACE(any_multiply)
     .type NAMESPACE(any_multiply), %function
 NAMESPACE(any_multiply):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2964,6 +3144,2776 @@ NAMESPACE(any_multiply):
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8192
+    .cfi_def_cfa_offset 8228
+    subw sp, sp, #152
+    .cfi_def_cfa_offset 8380
+    movw r3, #0
+    mov.w r4, sp
+    addw r4, r4, #64
+    movw r5, #2
+    str.w r0, [sp, #0]
+    str.w r1, [sp, #4]
+    str.w r2, [sp, #8]
+    // 2 times
+.L16:
+    strh.w r3, [r4, #30]
+    strh.w r3, [r4, #28]
+    strh.w r3, [r4, #26]
+    strh.w r3, [r4, #24]
+    strh.w r3, [r4, #22]
+    strh.w r3, [r4, #20]
+    strh.w r3, [r4, #18]
+    strh.w r3, [r4, #16]
+    strh.w r3, [r4, #14]
+    strh.w r3, [r4, #12]
+    strh.w r3, [r4, #10]
+    strh.w r3, [r4, #8]
+    strh.w r3, [r4, #6]
+    strh.w r3, [r4, #4]
+    strh.w r3, [r4, #2]
+    strh r3, [r4], #32
+    subs.w r5, r5, #1
+    bne.w .L16
+    movw r0, #0
+    strh.w r0, [r4, #20]
+    strh.w r0, [r4, #18]
+    strh.w r0, [r4, #16]
+    strh.w r0, [r4, #14]
+    strh.w r0, [r4, #12]
+    strh.w r0, [r4, #10]
+    strh.w r0, [r4, #8]
+    strh.w r0, [r4, #6]
+    strh.w r0, [r4, #4]
+    strh.w r0, [r4, #2]
+    strh r0, [r4], #22
+    movw r0, #84
+    ldr.w r1, [sp, #4]
+    // 84 times
+.L17:
+    ldrsh r2, [r1], #16
+    ldrsh r3, [r1, #-14]
+    ldrsh r5, [r1, #-12]
+    ldrsh r6, [r1, #-10]
+    ldrsh r7, [r1, #-8]
+    ldrsh r8, [r1, #-6]
+    ldrsh r9, [r1, #-4]
+    ldrsh r10, [r1, #-2]
+    strh.w r10, [r4, #14]
+    strh.w r10, [r4, #1368]
+    strh.w r9, [r4, #12]
+    strh.w r9, [r4, #1366]
+    strh.w r8, [r4, #10]
+    strh.w r8, [r4, #1364]
+    strh.w r7, [r4, #8]
+    strh.w r7, [r4, #1362]
+    strh.w r6, [r4, #6]
+    strh.w r6, [r4, #1360]
+    strh.w r5, [r4, #4]
+    strh.w r5, [r4, #1358]
+    strh.w r3, [r4, #2]
+    strh.w r3, [r4, #1356]
+    strh r2, [r4], #16
+    strh.w r2, [r4, #1338]
+    subs.w r0, r0, #1
+    bne.w .L17
+    ldrsh.w r0, [r1, #0]
+    ldrsh.w r2, [r1, #2]
+    ldrsh.w r3, [r1, #4]
+    ldrsh.w r5, [r1, #6]
+    ldrsh.w r1, [r1, #8]
+    strh.w r1, [r4, #8]
+    strh.w r1, [r4, #1362]
+    strh.w r5, [r4, #6]
+    strh.w r5, [r4, #1360]
+    strh.w r3, [r4, #4]
+    strh.w r3, [r4, #1358]
+    strh.w r2, [r4, #2]
+    strh.w r2, [r4, #1356]
+    strh.w r0, [r4, #0]
+    strh.w r0, [r4, #1354]
+    movw r0, #0
+    addw r4, r4, #1364
+    movw r1, #2
+    // 2 times
+.L18:
+    strh.w r0, [r4, #30]
+    strh.w r0, [r4, #28]
+    strh.w r0, [r4, #26]
+    strh.w r0, [r4, #24]
+    strh.w r0, [r4, #22]
+    strh.w r0, [r4, #20]
+    strh.w r0, [r4, #18]
+    strh.w r0, [r4, #16]
+    strh.w r0, [r4, #14]
+    strh.w r0, [r4, #12]
+    strh.w r0, [r4, #10]
+    strh.w r0, [r4, #8]
+    strh.w r0, [r4, #6]
+    strh.w r0, [r4, #4]
+    strh.w r0, [r4, #2]
+    strh r0, [r4], #32
+    subs.w r1, r1, #1
+    bne.w .L18
+    movw r0, #0
+    strh.w r0, [r4, #20]
+    strh.w r0, [r4, #18]
+    strh.w r0, [r4, #16]
+    strh.w r0, [r4, #14]
+    strh.w r0, [r4, #12]
+    strh.w r0, [r4, #10]
+    strh.w r0, [r4, #8]
+    strh.w r0, [r4, #6]
+    strh.w r0, [r4, #4]
+    strh.w r0, [r4, #2]
+    strh.w r0, [r4, #0]
+    mov.w r0, sp
+    addw r0, r0, #64
+    mov.w r1, sp
+    addw r1, r1, #3304
+    mov.w r2, sp
+    add.w r2, r2, #4096
+    addw r2, r2, #3528
+    movw r3, #90
+    str.w r0, [sp, #4]
+    str.w r2, [sp, #12]
+    str.w r3, [sp, #16]
+    // 90 times
+.L19:
+    ldr.w r0, [sp, #4]
+    ldr r2, [r0], #4
+    ldr.w r3, [r0, #356]
+    ldr.w r4, [r0, #716]
+    ldr.w r5, [r0, #1076]
+    ldr.w r6, [r0, #1436]
+    ldr.w r7, [r0, #1796]
+    ldr.w r8, [r0, #2156]
+    ldr.w r9, [r0, #2516]
+    uadd16 r10, r7, r7
+    usub16 r10, r10, r6
+    uadd16 r11, r5, r5
+    usub16 r12, r11, r4
+    uadd16 lr, r12, r12
+    str.w r0, [sp, #4]
+    uadd16 r0, lr, lr
+    usub16 r0, r10, r0
+    str.w r11, [sp, #20]
+    uadd16 r11, r3, r3
+    usub16 r2, r11, r2
+    uadd16 r2, r2, r2
+    uadd16 r2, r2, r2
+    usub16 r2, r12, r2
+    usub16 r2, r0, r2
+    str r2, [r1], #4
+    uadd16 r2, r8, r8
+    usub16 r2, r2, r7
+    str.w r6, [sp, #24]
+    uadd16 r6, r6, r6
+    str.w r6, [sp, #28]
+    usub16 r6, r6, r5
+    str.w r5, [sp, #32]
+    uadd16 r5, r6, r6
+    str.w r11, [sp, #36]
+    uadd16 r11, r5, r5
+    usub16 r11, r2, r11
+    uadd16 r4, r4, r4
+    usub16 r3, r4, r3
+    uadd16 r3, r3, r3
+    str.w r4, [sp, #40]
+    uadd16 r4, r3, r3
+    usub16 r4, r6, r4
+    str.w r7, [sp, #44]
+    usub16 r7, r11, r4
+    str.w r7, [r1, #716]
+    str.w r7, [r1, #356]
+    uadd16 r7, r9, r9
+    usub16 r7, r7, r8
+    uadd16 r9, r10, r10
+    str.w r8, [sp, #48]
+    uadd16 r8, r9, r9
+    usub16 r7, r7, r8
+    usub16 r7, r7, r0
+    str.w r7, [r1, #1076]
+    uadd16 r7, r0, r4
+    str.w r7, [r1, #1436]
+    uadd16 r7, r11, r0
+    str.w r7, [r1, #1796]
+    usub16 r4, r0, r4
+    str.w r4, [r1, #2156]
+    usub16 r0, r11, r0
+    str.w r0, [r1, #2516]
+    uadd16 r0, r10, r5
+    uadd16 r4, r12, r3
+    usub16 r0, r0, r4
+    str.w r0, [r1, #2876]
+    uadd16 r0, r2, r9
+    uadd16 r4, r6, lr
+    usub16 r0, r0, r4
+    str.w r0, [r1, #3236]
+    usub16 r0, r10, r5
+    usub16 r3, r12, r3
+    usub16 r0, r0, r3
+    str.w r0, [r1, #3596]
+    usub16 r0, r2, r9
+    usub16 r2, r6, lr
+    usub16 r0, r0, r2
+    str.w r0, [r1, #3956]
+    ldr.w r0, [sp, #20]
+    uadd16 r0, r0, r0
+    ldr.w r2, [sp, #44]
+    usub16 r0, r2, r0
+    ldr.w r2, [sp, #36]
+    uadd16 r2, r2, r2
+    ldr.w r3, [sp, #32]
+    usub16 r2, r3, r2
+    usub16 r0, r0, r2
+    ldr.w r2, [sp, #12]
+    str r0, [r2], #4
+    ldr.w r0, [sp, #28]
+    uadd16 r0, r0, r0
+    ldr.w r3, [sp, #48]
+    usub16 r0, r3, r0
+    ldr.w r3, [sp, #40]
+    uadd16 r3, r3, r3
+    ldr.w r4, [sp, #24]
+    usub16 r3, r4, r3
+    usub16 r0, r0, r3
+    str.w r0, [r2, #356]
+    ldr.w r0, [sp, #16]
+    subs.w r0, r0, #1
+    str.w r2, [sp, #12]
+    str.w r0, [sp, #16]
+    bne.w .L19
+    mov.w r0, sp
+    addw r0, r0, #704
+    mov.w r1, sp
+    addw r1, r1, #2944
+    mov.w r2, sp
+    addw r2, r2, #824
+    mov.w r3, sp
+    addw r3, r3, #104
+    movw r4, #:lower16:any_multiply_table0
+    movt r4, #:upper16:any_multiply_table0
+    mov.w r5, sp
+    addw r5, r5, #704
+    mov.w r6, sp
+    addw r6, r6, #3304
+    mov.w r7, sp
+    addw r7, r7, #824
+    movw r8, #7
+    str.w r2, [sp, #4]
+    str.w r3, [sp, #12]
+    str.w r6, [sp, #16]
+    str.w r8, [sp, #20]
+    ldr.w r2, [sp, #8]
+    // 7 times: one point of the 4-way split
+.L20:
+    movw r3, #30
+    str.w r0, [sp, #24]
+    str.w r1, [sp, #28]
+    str.w r4, [sp, #32]
+    str.w r5, [sp, #36]
+    str.w r2, [sp, #8]
+    ldr.w r6, [sp, #16]
+    // 30 times
+.L21:
+    ldr r0, [r6], #4
+    ldr.w r1, [r6, #116]
+    ldr.w r2, [r6, #236]
+    ldr.w r4, [r6, #356]
+    ldr.w r5, [r6, #476]
+    ldr.w r8, [r6, #596]
+    uadd16 r9, r2, r2
+    usub16 r9, r4, r9
+    uadd16 r0, r0, r0
+    usub16 r0, r1, r0
+    usub16 r0, r9, r0
+    str r0, [r7], #4
+    uadd16 r0, r4, r4
+    usub16 r0, r5, r0
+    uadd16 r10, r1, r1
+    usub16 r10, r2, r10
+    usub16 r11, r0, r10
+    str.w r11, [r7, #236]
+    str.w r11, [r7, #116]
+    uadd16 r11, r5, r5
+    usub16 r8, r8, r11
+    usub16 r8, r8, r9
+    str.w r8, [r7, #356]
+    uadd16 r8, r9, r10
+    str.w r8, [r7, #476]
+    uadd16 r8, r0, r9
+    str.w r8, [r7, #596]
+    usub16 r8, r9, r10
+    str.w r8, [r7, #716]
+    usub16 r0, r0, r9
+    str.w r0, [r7, #836]
+    usub16 r0, r4, r1
+    str.w r0, [r7, #956]
+    usub16 r0, r5, r2
+    str.w r0, [r7, #1076]
+    subs.w r3, r3, #1
+    bne.w .L21
+    movw r3, #5
+    str.w r7, [sp, #40]
+    str.w r6, [sp, #16]
+    ldr.w r2, [sp, #8]
+    ldr.w r5, [sp, #36]
+    ldr.w r4, [sp, #32]
+    ldr.w r6, [sp, #12]
+    ldr.w r8, [sp, #4]
+    // 5 times: one point of the 3-way split
+.L22:
+    movw r0, #10
+    str.w r3, [sp, #44]
+    str.w r2, [sp, #8]
+    str.w r5, [sp, #36]
+    str.w r4, [sp, #32]
+    // 10 times
+.L23:
+    ldr r1, [r8], #4
+    ldr.w r2, [r8, #36]
+    ldr.w r3, [r8, #76]
+    ldr.w r4, [r8, #116]
+    ldr.w r5, [r8, #156]
+    ldr.w r7, [r8, #196]
+    uadd16 r9, r3, r3
+    usub16 r9, r4, r9
+    uadd16 r1, r1, r1
+    usub16 r1, r2, r1
+    usub16 r1, r9, r1
+    str r1, [r6], #4
+    uadd16 r1, r4, r4
+    usub16 r1, r5, r1
+    uadd16 r10, r2, r2
+    usub16 r10, r3, r10
+    usub16 r11, r1, r10
+    str.w r11, [r6, #76]
+    str.w r11, [r6, #36]
+    uadd16 r11, r5, r5
+    usub16 r7, r7, r11
+    usub16 r7, r7, r9
+    str.w r7, [r6, #116]
+    uadd16 r7, r9, r10
+    str.w r7, [r6, #156]
+    uadd16 r7, r1, r9
+    str.w r7, [r6, #196]
+    usub16 r7, r9, r10
+    str.w r7, [r6, #236]
+    usub16 r1, r1, r9
+    str.w r1, [r6, #276]
+    usub16 r1, r4, r2
+    str.w r1, [r6, #316]
+    usub16 r1, r5, r3
+    str.w r1, [r6, #356]
+    subs.w r0, r0, #1
+    bne.w .L23
+    ldr.w r2, [sp, #8]
+    ldr.w r0, [r2, #80]
+    ldr.w r1, [r2, #40]
+    ldr r7, [r2], #120
+    ldr r9, [r2, #-36]
+    ldr r10, [r2, #-76]
+    ldr r11, [r2, #-116]
+    ldr r12, [r2, #-32]
+    ldr lr, [r2, #-72]
+    ldr r3, [r2, #-112]
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-68]
+    str.w r6, [sp, #12]
+    ldr r6, [r2, #-108]
+    str.w r7, [sp, #544]
+    str.w r0, [sp, #504]
+    str.w r8, [sp, #4]
+    uadd16 r8, r0, r7
+    str.w r2, [sp, #8]
+    uadd16 r2, r8, r1
+    str.w r2, [sp, #584]
+    usub16 r2, r8, r1
+    str.w r2, [sp, #624]
+    uadd16 r7, r7, r7
+    uadd16 r7, r7, r7
+    uadd16 r0, r0, r7
+    uadd16 r1, r1, r1
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #664]
+    str.w r11, [sp, #548]
+    str.w r9, [sp, #508]
+    uadd16 r0, r9, r11
+    uadd16 r1, r0, r10
+    str.w r1, [sp, #588]
+    usub16 r0, r0, r10
+    str.w r0, [sp, #628]
+    uadd16 r0, r11, r11
+    uadd16 r0, r0, r0
+    uadd16 r0, r9, r0
+    uadd16 r1, r10, r10
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #668]
+    str.w r3, [sp, #552]
+    str.w r12, [sp, #512]
+    uadd16 r0, r12, r3
+    uadd16 r1, r0, lr
+    str.w r1, [sp, #592]
+    usub16 r0, r0, lr
+    str.w r0, [sp, #632]
+    uadd16 r0, r3, r3
+    uadd16 r0, r0, r0
+    uadd16 r0, r12, r0
+    uadd16 r1, lr, lr
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #672]
+    str.w r6, [sp, #556]
+    str.w r4, [sp, #516]
+    uadd16 r0, r4, r6
+    uadd16 r1, r0, r5
+    str.w r1, [sp, #596]
+    usub16 r0, r0, r5
+    str.w r0, [sp, #636]
+    uadd16 r0, r6, r6
+    uadd16 r0, r0, r0
+    uadd16 r0, r4, r0
+    uadd16 r1, r5, r5
+    uadd16 r0, r0, r1
+    ldr.w r2, [sp, #8]
+    ldr r1, [r2, #-24]
+    ldr r7, [r2, #-64]
+    ldr r9, [r2, #-104]
+    ldr r10, [r2, #-20]
+    ldr r11, [r2, #-60]
+    ldr r12, [r2, #-100]
+    ldr lr, [r2, #-16]
+    ldr r3, [r2, #-56]
+    ldr r4, [r2, #-96]
+    ldr r5, [r2, #-12]
+    ldr r6, [r2, #-52]
+    ldr r8, [r2, #-92]
+    str.w r0, [sp, #676]
+    str.w r9, [sp, #560]
+    str.w r1, [sp, #520]
+    uadd16 r0, r1, r9
+    uadd16 r2, r0, r7
+    str.w r2, [sp, #600]
+    usub16 r0, r0, r7
+    str.w r0, [sp, #640]
+    uadd16 r0, r9, r9
+    uadd16 r0, r0, r0
+    uadd16 r0, r1, r0
+    uadd16 r1, r7, r7
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #680]
+    str.w r12, [sp, #564]
+    str.w r10, [sp, #524]
+    uadd16 r0, r10, r12
+    uadd16 r1, r0, r11
+    str.w r1, [sp, #604]
+    usub16 r0, r0, r11
+    str.w r0, [sp, #644]
+    uadd16 r0, r12, r12
+    uadd16 r0, r0, r0
+    uadd16 r0, r10, r0
+    uadd16 r1, r11, r11
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #684]
+    str.w r4, [sp, #568]
+    str.w lr, [sp, #528]
+    uadd16 r0, lr, r4
+    uadd16 r1, r0, r3
+    str.w r1, [sp, #608]
+    usub16 r0, r0, r3
+    str.w r0, [sp, #648]
+    uadd16 r0, r4, r4
+    uadd16 r0, r0, r0
+    uadd16 r0, lr, r0
+    uadd16 r1, r3, r3
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #688]
+    str.w r8, [sp, #572]
+    str.w r5, [sp, #532]
+    uadd16 r0, r5, r8
+    uadd16 r1, r0, r6
+    str.w r1, [sp, #612]
+    usub16 r0, r0, r6
+    str.w r0, [sp, #652]
+    uadd16 r0, r8, r8
+    uadd16 r0, r0, r0
+    uadd16 r0, r5, r0
+    uadd16 r1, r6, r6
+    uadd16 r0, r0, r1
+    ldr.w r2, [sp, #8]
+    ldr r1, [r2, #-8]
+    ldr r7, [r2, #-48]
+    ldr r9, [r2, #-88]
+    ldr r10, [r2, #-4]
+    ldr r11, [r2, #-44]
+    ldr r12, [r2, #-84]
+    ldr.w lr, [sp, #504]
+    ldr.w r3, [sp, #152]
+    ldr.w r4, [sp, #148]
+    ldr.w r5, [sp, #144]
+    ldr.w r6, [sp, #508]
+    ldr.w r8, [sp, #140]
+    str.w r0, [sp, #692]
+    str.w r9, [sp, #576]
+    str.w r1, [sp, #536]
+    uadd16 r0, r1, r9
+    uadd16 r2, r0, r7
+    str.w r2, [sp, #616]
+    usub16 r0, r0, r7
+    str.w r0, [sp, #656]
+    uadd16 r0, r9, r9
+    uadd16 r0, r0, r0
+    uadd16 r0, r1, r0
+    uadd16 r1, r7, r7
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #696]
+    str.w r12, [sp, #580]
+    str.w r10, [sp, #540]
+    uadd16 r0, r10, r12
+    uadd16 r1, r0, r11
+    str.w r1, [sp, #620]
+    usub16 r0, r0, r11
+    str.w r0, [sp, #660]
+    uadd16 r0, r12, r12
+    uadd16 r0, r0, r0
+    uadd16 r0, r10, r0
+    uadd16 r1, r11, r11
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #700]
+    smulbb r0, r3, lr
+    smulbb r1, r4, lr
+    smulbb r7, r5, lr
+    smuadx r9, r3, lr
+    smuadx r10, r4, lr
+    smuadx r11, r5, lr
+    pkhbt r12, r6, lr
+    smlad r0, r4, r12, r0
+    smlad r1, r5, r12, r1
+    smlad r7, r8, r12, r7
+    smladx r9, r4, r6, r9
+    smladx r10, r5, r6, r10
+    smladx r11, r8, r6, r11
+    ldr.w r12, [sp, #512]
+    ldr.w lr, [sp, #136]
+    ldr.w r2, [sp, #516]
+    ldr.w r3, [sp, #132]
+    ldr.w r4, [sp, #520]
+    pkhbt r6, r12, r6
+    smlad r0, r5, r6, r0
+    smlad r1, r8, r6, r1
+    smlad r7, lr, r6, r7
+    smladx r9, r5, r12, r9
+    smladx r10, r8, r12, r10
+    smladx r11, lr, r12, r11
+    pkhbt r12, r2, r12
+    smlad r0, r8, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r3, r12, r7
+    smladx r9, r8, r2, r9
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r4, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #128]
+    ldr.w r5, [sp, #524]
+    ldr.w r6, [sp, #124]
+    ldr.w r8, [sp, #528]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r4, r9
+    smladx r10, r3, r4, r10
+    smladx r11, r2, r4, r11
+    pkhbt r12, r5, r4
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r6, r12, r7
+    smladx r9, r3, r5, r9
+    smladx r10, r2, r5, r10
+    smladx r11, r6, r5, r11
+    pkhbt r12, r8, r5
+    smlad r0, r2, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #120]
+    ldr.w r3, [sp, #532]
+    ldr.w r4, [sp, #116]
+    ldr.w r5, [sp, #536]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r6, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r5, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #112]
+    ldr.w r3, [sp, #540]
+    ldr.w r6, [sp, #108]
+    ldr.w r8, [sp, #104]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r5, r9
+    smladx r10, r4, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r3, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r6, r12, r7
+    smladx r9, r4, r3, r9
+    smladx r10, r2, r3, r10
+    smladx r11, r6, r3, r11
+    smlatt r0, r2, r3, r0
+    smlatt r1, r6, r3, r1
+    smlatt r7, r8, r3, r7
+    ldr.w r4, [sp, #32]
+    ldr.w r12, [r4, #0]
+    ldr.w lr, [sp, #504]
+    ldr.w r2, [sp, #164]
+    ldr.w r3, [sp, #160]
+    ldr.w r5, [sp, #156]
+    ldr.w r6, [sp, #508]
+    ldr.w r8, [sp, #152]
+    ldr.w r4, [sp, #512]
+    mul r7, r7, r12
+    mul r11, r11, r12
+    pkhbt r7, r7, r11, lsl #16
+    str.w r7, [sp, #64]
+    mul r1, r1, r12
+    mul r7, r10, r12
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #68]
+    mul r0, r0, r12
+    mul r1, r9, r12
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #72]
+    smulbb r0, r2, lr
+    smulbb r1, r3, lr
+    smulbb r7, r5, lr
+    smuadx r9, r2, lr
+    smuadx r10, r3, lr
+    smuadx r11, r5, lr
+    pkhbt r12, r6, lr
+    smlad r0, r3, r12, r0
+    smlad r1, r5, r12, r1
+    smlad r7, r8, r12, r7
+    smladx r9, r3, r6, r9
+    smladx r10, r5, r6, r10
+    smladx r11, r8, r6, r11
+    pkhbt r12, r4, r6
+    smlad r0, r5, r12, r0
+    smlad r1, r8, r12, r1
+    ldr.w lr, [sp, #148]
+    ldr.w r2, [sp, #516]
+    ldr.w r3, [sp, #144]
+    ldr.w r6, [sp, #520]
+    smlad r7, lr, r12, r7
+    smladx r9, r5, r4, r9
+    smladx r10, r8, r4, r10
+    smladx r11, lr, r4, r11
+    pkhbt r12, r2, r4
+    smlad r0, r8, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r3, r12, r7
+    smladx r9, r8, r2, r9
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r6, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #140]
+    ldr.w r4, [sp, #524]
+    ldr.w r5, [sp, #136]
+    ldr.w r8, [sp, #528]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r3, r6, r10
+    smladx r11, r2, r6, r11
+    pkhbt r12, r4, r6
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r5, r12, r7
+    smladx r9, r3, r4, r9
+    smladx r10, r2, r4, r10
+    smladx r11, r5, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r5, r12, r1
+    ldr.w lr, [sp, #132]
+    ldr.w r3, [sp, #532]
+    ldr.w r4, [sp, #128]
+    ldr.w r6, [sp, #536]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r5, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r5, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r5, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r6, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #124]
+    ldr.w r3, [sp, #540]
+    ldr.w r5, [sp, #120]
+    ldr.w r8, [sp, #116]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r4, r6, r10
+    smladx r11, r2, r6, r11
+    pkhbt r12, r3, r6
+    smlad r0, r4, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r5, r12, r7
+    smladx r9, r4, r3, r9
+    smladx r10, r2, r3, r10
+    smladx r11, r5, r3, r11
+    smlatt r0, r2, r3, r0
+    smlatt r1, r5, r3, r1
+    smlatt r7, r8, r3, r7
+    ldr.w r4, [sp, #32]
+    ldr.w r12, [r4, #0]
+    ldr.w lr, [sp, #504]
+    ldr.w r2, [sp, #180]
+    ldr.w r3, [sp, #176]
+    ldr.w r5, [sp, #172]
+    ldr.w r6, [sp, #168]
+    ldr.w r8, [sp, #508]
+    ldr.w r4, [sp, #164]
+    mul r7, r7, r12
+    mul r11, r11, r12
+    pkhbt r7, r7, r11, lsl #16
+    str.w r7, [sp, #76]
+    mul r1, r1, r12
+    mul r7, r10, r12
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #80]
+    mul r0, r0, r12
+    mul r1, r9, r12
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #84]
+    smulbb r0, r2, lr
+    smulbb r1, r3, lr
+    smulbb r7, r5, lr
+    smulbb r9, r6, lr
+    smuadx r10, r2, lr
+    smuadx r11, r3, lr
+    smuadx r12, r5, lr
+    smuadx r2, r6, lr
+    pkhbt lr, r8, lr
+    smlad r0, r3, lr, r0
+    smlad r1, r5, lr, r1
+    smlad r7, r6, lr, r7
+    smlad r9, r4, lr, r9
+    smladx r10, r3, r8, r10
+    smladx r11, r5, r8, r11
+    smladx r12, r6, r8, r12
+    smladx lr, r4, r8, r2
+    ldr.w r2, [sp, #512]
+    ldr.w r3, [sp, #160]
+    pkhbt r8, r2, r8
+    smlad r0, r5, r8, r0
+    smlad r1, r6, r8, r1
+    smlad r7, r4, r8, r7
+    smlad r9, r3, r8, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r4, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r5, [sp, #516]
+    ldr.w r8, [sp, #156]
+    pkhbt r2, r5, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r4, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r5, r10
+    smladx r11, r4, r5, r11
+    smladx r12, r3, r5, r12
+    smladx lr, r8, r5, lr
+    ldr.w r2, [sp, #520]
+    ldr.w r6, [sp, #152]
+    pkhbt r5, r2, r5
+    smlad r0, r4, r5, r0
+    smlad r1, r3, r5, r1
+    smlad r7, r8, r5, r7
+    smlad r9, r6, r5, r9
+    smladx r10, r4, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    ldr.w r4, [sp, #524]
+    ldr.w r5, [sp, #148]
+    pkhbt r2, r4, r2
+    smlad r0, r3, r2, r0
+    smlad r1, r8, r2, r1
+    smlad r7, r6, r2, r7
+    smlad r9, r5, r2, r9
+    smladx r10, r3, r4, r10
+    smladx r11, r8, r4, r11
+    smladx r12, r6, r4, r12
+    smladx lr, r5, r4, lr
+    ldr.w r2, [sp, #528]
+    ldr.w r3, [sp, #144]
+    pkhbt r4, r2, r4
+    smlad r0, r8, r4, r0
+    smlad r1, r6, r4, r1
+    smlad r7, r5, r4, r7
+    smlad r9, r3, r4, r9
+    smladx r10, r8, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r5, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r4, [sp, #532]
+    ldr.w r8, [sp, #140]
+    pkhbt r2, r4, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r5, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r4, r10
+    smladx r11, r5, r4, r11
+    smladx r12, r3, r4, r12
+    smladx lr, r8, r4, lr
+    ldr.w r2, [sp, #536]
+    ldr.w r6, [sp, #136]
+    pkhbt r4, r2, r4
+    smlad r0, r5, r4, r0
+    smlad r1, r3, r4, r1
+    smlad r7, r8, r4, r7
+    smlad r9, r6, r4, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    ldr.w r4, [sp, #540]
+    ldr.w r5, [sp, #132]
+    pkhbt r2, r4, r2
+    smlad r0, r3, r2, r0
+    smlad r1, r8, r2, r1
+    smlad r7, r6, r2, r7
+    smlad r9, r5, r2, r9
+    smladx r10, r3, r4, r10
+    smladx r11, r8, r4, r11
+    smladx r12, r6, r4, r12
+    smladx lr, r5, r4, lr
+    smlatt r0, r8, r4, r0
+    smlatt r1, r6, r4, r1
+    smlatt r7, r5, r4, r7
+    ldr.w r2, [sp, #128]
+    ldr.w r3, [sp, #32]
+    ldr r5, [r3], #20
+    ldr.w r6, [sp, #544]
+    ldr.w r8, [sp, #232]
+    str.w r3, [sp, #32]
+    ldr.w r3, [sp, #228]
+    smlatt r9, r2, r4, r9
+    mul r9, r9, r5
+    mul lr, lr, r5
+    pkhbt r9, r9, lr, lsl #16
+    str.w r9, [sp, #88]
+    mul r7, r7, r5
+    mul r9, r12, r5
+    pkhbt r7, r7, r9, lsl #16
+    str.w r7, [sp, #92]
+    mul r1, r1, r5
+    mul r7, r11, r5
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #96]
+    mul r0, r0, r5
+    mul r1, r10, r5
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #100]
+    smulbb r0, r8, r6
+    smulbb r1, r3, r6
+    ldr.w r7, [sp, #224]
+    ldr.w r9, [sp, #548]
+    ldr.w r10, [sp, #220]
+    ldr.w r11, [sp, #552]
+    ldr.w r12, [sp, #216]
+    ldr.w lr, [sp, #556]
+    smulbb r2, r7, r6
+    smuadx r4, r8, r6
+    smuadx r5, r3, r6
+    smuadx r8, r7, r6
+    pkhbt r6, r9, r6
+    smlad r0, r3, r6, r0
+    smlad r1, r7, r6, r1
+    smlad r2, r10, r6, r2
+    smladx r3, r3, r9, r4
+    smladx r4, r7, r9, r5
+    smladx r5, r10, r9, r8
+    pkhbt r9, r11, r9
+    smlad r0, r7, r9, r0
+    smlad r1, r10, r9, r1
+    smlad r9, r12, r9, r2
+    smladx r7, r7, r11, r3
+    smladx r2, r10, r11, r4
+    smladx r3, r12, r11, r5
+    pkhbt r11, lr, r11
+    smlad r0, r10, r11, r0
+    smlad r1, r12, r11, r1
+    ldr.w r4, [sp, #212]
+    ldr.w r5, [sp, #560]
+    ldr.w r6, [sp, #208]
+    ldr.w r8, [sp, #564]
+    smlad r9, r4, r11, r9
+    smladx r7, r10, lr, r7
+    smladx r10, r12, lr, r2
+    smladx r11, r4, lr, r3
+    pkhbt lr, r5, lr
+    smlad r0, r12, lr, r0
+    smlad r1, r4, lr, r1
+    smlad r9, r6, lr, r9
+    smladx r7, r12, r5, r7
+    smladx r10, r4, r5, r10
+    smladx r11, r6, r5, r11
+    pkhbt r12, r8, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #204]
+    ldr.w r2, [sp, #568]
+    ldr.w r3, [sp, #200]
+    ldr.w r5, [sp, #572]
+    smlad r9, lr, r12, r9
+    smladx r7, r4, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r2, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r9, r3, r12, r9
+    smladx r7, r6, r2, r7
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r5, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #196]
+    ldr.w r4, [sp, #576]
+    ldr.w r6, [sp, #192]
+    ldr.w r8, [sp, #580]
+    smlad r9, r2, r12, r9
+    smladx r7, lr, r5, r7
+    smladx r10, r3, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r4, r5
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r9, r6, r12, r9
+    smladx r7, r3, r4, r7
+    smladx r10, r2, r4, r10
+    smladx r11, r6, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #188]
+    ldr.w r3, [sp, #184]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-16]
+    ldr.w r4, [sp, #544]
+    smlad r9, lr, r12, r9
+    smladx r7, r2, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    smlatt r0, r6, r8, r0
+    smlatt r1, lr, r8, r1
+    smlatt r9, r3, r8, r9
+    mul r9, r9, r5
+    mul r11, r11, r5
+    pkhbt r9, r9, r11, lsl #16
+    str.w r9, [sp, #104]
+    mul r1, r1, r5
+    mul r9, r10, r5
+    pkhbt r1, r1, r9, lsl #16
+    str.w r1, [sp, #108]
+    mul r0, r0, r5
+    mul r1, r7, r5
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #244]
+    ldr.w r7, [sp, #240]
+    ldr.w r9, [sp, #236]
+    ldr.w r10, [sp, #548]
+    ldr.w r11, [sp, #232]
+    ldr.w r12, [sp, #552]
+    ldr.w lr, [sp, #228]
+    ldr.w r2, [sp, #556]
+    str.w r0, [sp, #112]
+    smulbb r0, r1, r4
+    smulbb r3, r7, r4
+    smulbb r5, r9, r4
+    smuadx r1, r1, r4
+    smuadx r6, r7, r4
+    smuadx r8, r9, r4
+    pkhbt r4, r10, r4
+    smlad r0, r7, r4, r0
+    smlad r3, r9, r4, r3
+    smlad r4, r11, r4, r5
+    smladx r1, r7, r10, r1
+    smladx r7, r9, r10, r6
+    smladx r5, r11, r10, r8
+    pkhbt r10, r12, r10
+    smlad r0, r9, r10, r0
+    smlad r3, r11, r10, r3
+    smlad r10, lr, r10, r4
+    smladx r1, r9, r12, r1
+    smladx r7, r11, r12, r7
+    smladx r9, lr, r12, r5
+    pkhbt r12, r2, r12
+    smlad r0, r11, r12, r0
+    smlad r3, lr, r12, r3
+    ldr.w r4, [sp, #224]
+    ldr.w r5, [sp, #560]
+    ldr.w r6, [sp, #220]
+    ldr.w r8, [sp, #564]
+    smlad r10, r4, r12, r10
+    smladx r1, r11, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r4, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r3
+    smlad r10, r6, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r6, r5, r9
+    pkhbt r11, r8, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #216]
+    ldr.w r2, [sp, #568]
+    ldr.w r3, [sp, #212]
+    ldr.w r5, [sp, #572]
+    smlad r10, lr, r11, r10
+    smladx r1, r4, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r2, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r3, r11, r10
+    smladx r1, r6, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r3, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r3, r11, r12
+    ldr.w r2, [sp, #208]
+    ldr.w r4, [sp, #576]
+    ldr.w r6, [sp, #204]
+    ldr.w r8, [sp, #580]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r3, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r4, r5
+    smlad r0, r3, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r3, r4, r1
+    smladx r7, r2, r4, r7
+    smladx r9, r6, r4, r9
+    pkhbt r11, r8, r4
+    smlad r0, r2, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #200]
+    ldr.w r3, [sp, #196]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-16]
+    ldr.w r4, [sp, #544]
+    smlad r10, lr, r11, r10
+    smladx r1, r2, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    smlatt r0, r6, r8, r0
+    smlatt r11, lr, r8, r12
+    smlatt r10, r3, r8, r10
+    mul r10, r10, r5
+    mul r9, r9, r5
+    pkhbt r9, r10, r9, lsl #16
+    str.w r9, [sp, #116]
+    mul r9, r11, r5
+    mul r7, r7, r5
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [sp, #120]
+    mul r0, r0, r5
+    mul r1, r1, r5
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #260]
+    ldr.w r7, [sp, #256]
+    ldr.w r9, [sp, #252]
+    ldr.w r10, [sp, #248]
+    ldr.w r11, [sp, #548]
+    ldr.w r12, [sp, #244]
+    str.w r0, [sp, #124]
+    smulbb r0, r1, r4
+    smulbb lr, r7, r4
+    smulbb r2, r9, r4
+    smulbb r3, r10, r4
+    smuadx r1, r1, r4
+    smuadx r5, r7, r4
+    smuadx r6, r9, r4
+    smuadx r8, r10, r4
+    pkhbt r4, r11, r4
+    smlad r0, r7, r4, r0
+    smlad lr, r9, r4, lr
+    smlad r2, r10, r4, r2
+    smlad r3, r12, r4, r3
+    smladx r1, r7, r11, r1
+    smladx r7, r9, r11, r5
+    smladx r4, r10, r11, r6
+    smladx r5, r12, r11, r8
+    ldr.w r6, [sp, #552]
+    ldr.w r8, [sp, #240]
+    pkhbt r11, r6, r11
+    smlad r0, r9, r11, r0
+    smlad lr, r10, r11, lr
+    smlad r2, r12, r11, r2
+    smlad r11, r8, r11, r3
+    smladx r1, r9, r6, r1
+    smladx r7, r10, r6, r7
+    smladx r9, r12, r6, r4
+    smladx r3, r8, r6, r5
+    ldr.w r4, [sp, #556]
+    ldr.w r5, [sp, #236]
+    pkhbt r6, r4, r6
+    smlad r0, r10, r6, r0
+    smlad lr, r12, r6, lr
+    smlad r2, r8, r6, r2
+    smlad r11, r5, r6, r11
+    smladx r1, r10, r4, r1
+    smladx r7, r12, r4, r7
+    smladx r9, r8, r4, r9
+    smladx r10, r5, r4, r3
+    ldr.w r3, [sp, #560]
+    ldr.w r6, [sp, #232]
+    pkhbt r4, r3, r4
+    smlad r0, r12, r4, r0
+    smlad lr, r8, r4, lr
+    smlad r2, r5, r4, r2
+    smlad r11, r6, r4, r11
+    smladx r1, r12, r3, r1
+    smladx r7, r8, r3, r7
+    smladx r9, r5, r3, r9
+    smladx r10, r6, r3, r10
+    ldr.w r12, [sp, #564]
+    ldr.w r4, [sp, #228]
+    pkhbt r3, r12, r3
+    smlad r0, r8, r3, r0
+    smlad lr, r5, r3, lr
+    smlad r2, r6, r3, r2
+    smlad r11, r4, r3, r11
+    smladx r1, r8, r12, r1
+    smladx r7, r5, r12, r7
+    smladx r9, r6, r12, r9
+    smladx r10, r4, r12, r10
+    ldr.w r3, [sp, #568]
+    ldr.w r8, [sp, #224]
+    pkhbt r12, r3, r12
+    smlad r0, r5, r12, r0
+    smlad lr, r6, r12, lr
+    smlad r2, r4, r12, r2
+    smlad r11, r8, r12, r11
+    smladx r1, r5, r3, r1
+    smladx r7, r6, r3, r7
+    smladx r9, r4, r3, r9
+    smladx r10, r8, r3, r10
+    ldr.w r12, [sp, #572]
+    ldr.w r5, [sp, #220]
+    pkhbt r3, r12, r3
+    smlad r0, r6, r3, r0
+    smlad lr, r4, r3, lr
+    smlad r2, r8, r3, r2
+    smlad r11, r5, r3, r11
+    smladx r1, r6, r12, r1
+    smladx r7, r4, r12, r7
+    smladx r9, r8, r12, r9
+    smladx r10, r5, r12, r10
+    ldr.w r3, [sp, #576]
+    ldr.w r6, [sp, #216]
+    pkhbt r12, r3, r12
+    smlad r0, r4, r12, r0
+    smlad lr, r8, r12, lr
+    smlad r2, r5, r12, r2
+    smlad r11, r6, r12, r11
+    smladx r1, r4, r3, r1
+    smladx r7, r8, r3, r7
+    smladx r9, r5, r3, r9
+    smladx r10, r6, r3, r10
+    ldr.w r12, [sp, #580]
+    ldr.w r4, [sp, #212]
+    pkhbt r3, r12, r3
+    smlad r0, r8, r3, r0
+    smlad lr, r5, r3, lr
+    smlad r2, r6, r3, r2
+    smlad r11, r4, r3, r11
+    smladx r1, r8, r12, r1
+    smladx r7, r5, r12, r7
+    smladx r9, r6, r12, r9
+    smladx r10, r4, r12, r10
+    smlatt r0, r5, r12, r0
+    smlatt lr, r6, r12, lr
+    smlatt r2, r4, r12, r2
+    ldr.w r3, [sp, #208]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-16]
+    ldr.w r6, [sp, #584]
+    ldr.w r8, [sp, #312]
+    ldr.w r4, [sp, #308]
+    smlatt r11, r3, r12, r11
+    mul r11, r11, r5
+    mul r10, r10, r5
+    pkhbt r10, r11, r10, lsl #16
+    str.w r10, [sp, #128]
+    mul r10, r2, r5
+    mul r9, r9, r5
+    pkhbt r9, r10, r9, lsl #16
+    str.w r9, [sp, #132]
+    mul r9, lr, r5
+    mul r7, r7, r5
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [sp, #136]
+    mul r0, r0, r5
+    mul r1, r1, r5
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #140]
+    smulbb r0, r8, r6
+    smulbb r1, r4, r6
+    ldr.w r7, [sp, #304]
+    ldr.w r9, [sp, #588]
+    ldr.w r10, [sp, #300]
+    ldr.w r11, [sp, #592]
+    ldr.w r12, [sp, #296]
+    ldr.w lr, [sp, #596]
+    smulbb r2, r7, r6
+    smuadx r3, r8, r6
+    smuadx r5, r4, r6
+    smuadx r8, r7, r6
+    pkhbt r6, r9, r6
+    smlad r0, r4, r6, r0
+    smlad r1, r7, r6, r1
+    smlad r2, r10, r6, r2
+    smladx r3, r4, r9, r3
+    smladx r4, r7, r9, r5
+    smladx r5, r10, r9, r8
+    pkhbt r9, r11, r9
+    smlad r0, r7, r9, r0
+    smlad r1, r10, r9, r1
+    smlad r9, r12, r9, r2
+    smladx r7, r7, r11, r3
+    smladx r2, r10, r11, r4
+    smladx r3, r12, r11, r5
+    pkhbt r11, lr, r11
+    smlad r0, r10, r11, r0
+    smlad r1, r12, r11, r1
+    ldr.w r4, [sp, #292]
+    ldr.w r5, [sp, #600]
+    ldr.w r6, [sp, #288]
+    ldr.w r8, [sp, #604]
+    smlad r9, r4, r11, r9
+    smladx r7, r10, lr, r7
+    smladx r10, r12, lr, r2
+    smladx r11, r4, lr, r3
+    pkhbt lr, r5, lr
+    smlad r0, r12, lr, r0
+    smlad r1, r4, lr, r1
+    smlad r9, r6, lr, r9
+    smladx r7, r12, r5, r7
+    smladx r10, r4, r5, r10
+    smladx r11, r6, r5, r11
+    pkhbt r12, r8, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #284]
+    ldr.w r2, [sp, #608]
+    ldr.w r3, [sp, #280]
+    ldr.w r5, [sp, #612]
+    smlad r9, lr, r12, r9
+    smladx r7, r4, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r2, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r9, r3, r12, r9
+    smladx r7, r6, r2, r7
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r5, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #276]
+    ldr.w r4, [sp, #616]
+    ldr.w r6, [sp, #272]
+    ldr.w r8, [sp, #620]
+    smlad r9, r2, r12, r9
+    smladx r7, lr, r5, r7
+    smladx r10, r3, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r4, r5
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r9, r6, r12, r9
+    smladx r7, r3, r4, r7
+    smladx r10, r2, r4, r10
+    smladx r11, r6, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #268]
+    ldr.w r3, [sp, #264]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-12]
+    ldr.w r4, [sp, #584]
+    smlad r9, lr, r12, r9
+    smladx r7, r2, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    smlatt r0, r6, r8, r0
+    smlatt r1, lr, r8, r1
+    smlatt r9, r3, r8, r9
+    mul r9, r9, r5
+    mul r11, r11, r5
+    pkhbt r9, r9, r11, lsl #16
+    str.w r9, [sp, #144]
+    mul r1, r1, r5
+    mul r9, r10, r5
+    pkhbt r1, r1, r9, lsl #16
+    str.w r1, [sp, #148]
+    mul r0, r0, r5
+    mul r1, r7, r5
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #324]
+    ldr.w r7, [sp, #320]
+    ldr.w r9, [sp, #316]
+    ldr.w r10, [sp, #588]
+    ldr.w r11, [sp, #312]
+    ldr.w r12, [sp, #592]
+    ldr.w lr, [sp, #308]
+    ldr.w r2, [sp, #596]
+    str.w r0, [sp, #152]
+    smulbb r0, r1, r4
+    smulbb r3, r7, r4
+    smulbb r5, r9, r4
+    smuadx r1, r1, r4
+    smuadx r6, r7, r4
+    smuadx r8, r9, r4
+    pkhbt r4, r10, r4
+    smlad r0, r7, r4, r0
+    smlad r3, r9, r4, r3
+    smlad r4, r11, r4, r5
+    smladx r1, r7, r10, r1
+    smladx r7, r9, r10, r6
+    smladx r5, r11, r10, r8
+    pkhbt r10, r12, r10
+    smlad r0, r9, r10, r0
+    smlad r3, r11, r10, r3
+    smlad r10, lr, r10, r4
+    smladx r1, r9, r12, r1
+    smladx r7, r11, r12, r7
+    smladx r9, lr, r12, r5
+    pkhbt r12, r2, r12
+    smlad r0, r11, r12, r0
+    smlad r3, lr, r12, r3
+    ldr.w r4, [sp, #304]
+    ldr.w r5, [sp, #600]
+    ldr.w r6, [sp, #300]
+    ldr.w r8, [sp, #604]
+    smlad r10, r4, r12, r10
+    smladx r1, r11, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r4, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r3
+    smlad r10, r6, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r6, r5, r9
+    pkhbt r11, r8, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #296]
+    ldr.w r2, [sp, #608]
+    ldr.w r3, [sp, #292]
+    ldr.w r5, [sp, #612]
+    smlad r10, lr, r11, r10
+    smladx r1, r4, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r2, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r3, r11, r10
+    smladx r1, r6, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r3, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r3, r11, r12
+    ldr.w r2, [sp, #288]
+    ldr.w r4, [sp, #616]
+    ldr.w r6, [sp, #284]
+    ldr.w r8, [sp, #620]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r3, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r4, r5
+    smlad r0, r3, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r3, r4, r1
+    smladx r7, r2, r4, r7
+    smladx r9, r6, r4, r9
+    pkhbt r11, r8, r4
+    smlad r0, r2, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #280]
+    ldr.w r3, [sp, #276]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-12]
+    ldr.w r4, [sp, #584]
+    smlad r10, lr, r11, r10
+    smladx r1, r2, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    smlatt r0, r6, r8, r0
+    smlatt r11, lr, r8, r12
+    smlatt r10, r3, r8, r10
+    mul r10, r10, r5
+    mul r9, r9, r5
+    pkhbt r9, r10, r9, lsl #16
+    str.w r9, [sp, #156]
+    mul r9, r11, r5
+    mul r7, r7, r5
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [sp, #160]
+    mul r0, r0, r5
+    mul r1, r1, r5
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #340]
+    ldr.w r7, [sp, #336]
+    ldr.w r9, [sp, #332]
+    ldr.w r10, [sp, #328]
+    ldr.w r11, [sp, #588]
+    ldr.w r12, [sp, #324]
+    str.w r0, [sp, #164]
+    smulbb r0, r1, r4
+    smulbb lr, r7, r4
+    smulbb r2, r9, r4
+    smulbb r3, r10, r4
+    smuadx r1, r1, r4
+    smuadx r5, r7, r4
+    smuadx r6, r9, r4
+    smuadx r8, r10, r4
+    pkhbt r4, r11, r4
+    smlad r0, r7, r4, r0
+    smlad lr, r9, r4, lr
+    smlad r2, r10, r4, r2
+    smlad r3, r12, r4, r3
+    smladx r1, r7, r11, r1
+    smladx r7, r9, r11, r5
+    smladx r4, r10, r11, r6
+    smladx r5, r12, r11, r8
+    ldr.w r6, [sp, #592]
+    ldr.w r8, [sp, #320]
+    pkhbt r11, r6, r11
+    smlad r0, r9, r11, r0
+    smlad lr, r10, r11, lr
+    smlad r2, r12, r11, r2
+    smlad r11, r8, r11, r3
+    smladx r1, r9, r6, r1
+    smladx r7, r10, r6, r7
+    smladx r9, r12, r6, r4
+    smladx r3, r8, r6, r5
+    ldr.w r4, [sp, #596]
+    ldr.w r5, [sp, #316]
+    pkhbt r6, r4, r6
+    smlad r0, r10, r6, r0
+    smlad lr, r12, r6, lr
+    smlad r2, r8, r6, r2
+    smlad r11, r5, r6, r11
+    smladx r1, r10, r4, r1
+    smladx r7, r12, r4, r7
+    smladx r9, r8, r4, r9
+    smladx r10, r5, r4, r3
+    ldr.w r3, [sp, #600]
+    ldr.w r6, [sp, #312]
+    pkhbt r4, r3, r4
+    smlad r0, r12, r4, r0
+    smlad lr, r8, r4, lr
+    smlad r2, r5, r4, r2
+    smlad r11, r6, r4, r11
+    smladx r1, r12, r3, r1
+    smladx r7, r8, r3, r7
+    smladx r9, r5, r3, r9
+    smladx r10, r6, r3, r10
+    ldr.w r12, [sp, #604]
+    ldr.w r4, [sp, #308]
+    pkhbt r3, r12, r3
+    smlad r0, r8, r3, r0
+    smlad lr, r5, r3, lr
+    smlad r2, r6, r3, r2
+    smlad r11, r4, r3, r11
+    smladx r1, r8, r12, r1
+    smladx r7, r5, r12, r7
+    smladx r9, r6, r12, r9
+    smladx r10, r4, r12, r10
+    ldr.w r3, [sp, #608]
+    ldr.w r8, [sp, #304]
+    pkhbt r12, r3, r12
+    smlad r0, r5, r12, r0
+    smlad lr, r6, r12, lr
+    smlad r2, r4, r12, r2
+    smlad r11, r8, r12, r11
+    smladx r1, r5, r3, r1
+    smladx r7, r6, r3, r7
+    smladx r9, r4, r3, r9
+    smladx r10, r8, r3, r10
+    ldr.w r12, [sp, #612]
+    ldr.w r5, [sp, #300]
+    pkhbt r3, r12, r3
+    smlad r0, r6, r3, r0
+    smlad lr, r4, r3, lr
+    smlad r2, r8, r3, r2
+    smlad r11, r5, r3, r11
+    smladx r1, r6, r12, r1
+    smladx r7, r4, r12, r7
+    smladx r9, r8, r12, r9
+    smladx r10, r5, r12, r10
+    ldr.w r3, [sp, #616]
+    ldr.w r6, [sp, #296]
+    pkhbt r12, r3, r12
+    smlad r0, r4, r12, r0
+    smlad lr, r8, r12, lr
+    smlad r2, r5, r12, r2
+    smlad r11, r6, r12, r11
+    smladx r1, r4, r3, r1
+    smladx r7, r8, r3, r7
+    smladx r9, r5, r3, r9
+    smladx r10, r6, r3, r10
+    ldr.w r12, [sp, #620]
+    ldr.w r4, [sp, #292]
+    pkhbt r3, r12, r3
+    smlad r0, r8, r3, r0
+    smlad lr, r5, r3, lr
+    smlad r2, r6, r3, r2
+    smlad r11, r4, r3, r11
+    smladx r1, r8, r12, r1
+    smladx r7, r5, r12, r7
+    smladx r9, r6, r12, r9
+    smladx r10, r4, r12, r10
+    smlatt r0, r5, r12, r0
+    smlatt lr, r6, r12, lr
+    smlatt r2, r4, r12, r2
+    ldr.w r3, [sp, #288]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-12]
+    ldr.w r6, [sp, #624]
+    ldr.w r8, [sp, #392]
+    ldr.w r4, [sp, #388]
+    smlatt r11, r3, r12, r11
+    mul r11, r11, r5
+    mul r10, r10, r5
+    pkhbt r10, r11, r10, lsl #16
+    str.w r10, [sp, #168]
+    mul r10, r2, r5
+    mul r9, r9, r5
+    pkhbt r9, r10, r9, lsl #16
+    str.w r9, [sp, #172]
+    mul r9, lr, r5
+    mul r7, r7, r5
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [sp, #176]
+    mul r0, r0, r5
+    mul r1, r1, r5
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #180]
+    smulbb r0, r8, r6
+    smulbb r1, r4, r6
+    ldr.w r7, [sp, #384]
+    ldr.w r9, [sp, #628]
+    ldr.w r10, [sp, #380]
+    ldr.w r11, [sp, #632]
+    ldr.w r12, [sp, #376]
+    ldr.w lr, [sp, #636]
+    smulbb r2, r7, r6
+    smuadx r3, r8, r6
+    smuadx r5, r4, r6
+    smuadx r8, r7, r6
+    pkhbt r6, r9, r6
+    smlad r0, r4, r6, r0
+    smlad r1, r7, r6, r1
+    smlad r2, r10, r6, r2
+    smladx r3, r4, r9, r3
+    smladx r4, r7, r9, r5
+    smladx r5, r10, r9, r8
+    pkhbt r9, r11, r9
+    smlad r0, r7, r9, r0
+    smlad r1, r10, r9, r1
+    smlad r9, r12, r9, r2
+    smladx r7, r7, r11, r3
+    smladx r2, r10, r11, r4
+    smladx r3, r12, r11, r5
+    pkhbt r11, lr, r11
+    smlad r0, r10, r11, r0
+    smlad r1, r12, r11, r1
+    ldr.w r4, [sp, #372]
+    ldr.w r5, [sp, #640]
+    ldr.w r6, [sp, #368]
+    ldr.w r8, [sp, #644]
+    smlad r9, r4, r11, r9
+    smladx r7, r10, lr, r7
+    smladx r10, r12, lr, r2
+    smladx r11, r4, lr, r3
+    pkhbt lr, r5, lr
+    smlad r0, r12, lr, r0
+    smlad r1, r4, lr, r1
+    smlad r9, r6, lr, r9
+    smladx r7, r12, r5, r7
+    smladx r10, r4, r5, r10
+    smladx r11, r6, r5, r11
+    pkhbt r12, r8, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #364]
+    ldr.w r2, [sp, #648]
+    ldr.w r3, [sp, #360]
+    ldr.w r5, [sp, #652]
+    smlad r9, lr, r12, r9
+    smladx r7, r4, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r2, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r9, r3, r12, r9
+    smladx r7, r6, r2, r7
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r5, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #356]
+    ldr.w r4, [sp, #656]
+    ldr.w r6, [sp, #352]
+    ldr.w r8, [sp, #660]
+    smlad r9, r2, r12, r9
+    smladx r7, lr, r5, r7
+    smladx r10, r3, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r4, r5
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r9, r6, r12, r9
+    smladx r7, r3, r4, r7
+    smladx r10, r2, r4, r10
+    smladx r11, r6, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #348]
+    ldr.w r3, [sp, #344]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-8]
+    ldr.w r4, [sp, #624]
+    smlad r9, lr, r12, r9
+    smladx r7, r2, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    smlatt r0, r6, r8, r0
+    smlatt r1, lr, r8, r1
+    smlatt r9, r3, r8, r9
+    mul r9, r9, r5
+    mul r11, r11, r5
+    pkhbt r9, r9, r11, lsl #16
+    str.w r9, [sp, #184]
+    mul r1, r1, r5
+    mul r9, r10, r5
+    pkhbt r1, r1, r9, lsl #16
+    str.w r1, [sp, #188]
+    mul r0, r0, r5
+    mul r1, r7, r5
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #404]
+    ldr.w r7, [sp, #400]
+    ldr.w r9, [sp, #396]
+    ldr.w r10, [sp, #628]
+    ldr.w r11, [sp, #392]
+    ldr.w r12, [sp, #632]
+    ldr.w lr, [sp, #388]
+    ldr.w r2, [sp, #636]
+    str.w r0, [sp, #192]
+    smulbb r0, r1, r4
+    smulbb r3, r7, r4
+    smulbb r5, r9, r4
+    smuadx r1, r1, r4
+    smuadx r6, r7, r4
+    smuadx r8, r9, r4
+    pkhbt r4, r10, r4
+    smlad r0, r7, r4, r0
+    smlad r3, r9, r4, r3
+    smlad r4, r11, r4, r5
+    smladx r1, r7, r10, r1
+    smladx r7, r9, r10, r6
+    smladx r5, r11, r10, r8
+    pkhbt r10, r12, r10
+    smlad r0, r9, r10, r0
+    smlad r3, r11, r10, r3
+    smlad r10, lr, r10, r4
+    smladx r1, r9, r12, r1
+    smladx r7, r11, r12, r7
+    smladx r9, lr, r12, r5
+    pkhbt r12, r2, r12
+    smlad r0, r11, r12, r0
+    smlad r3, lr, r12, r3
+    ldr.w r4, [sp, #384]
+    ldr.w r5, [sp, #640]
+    ldr.w r6, [sp, #380]
+    ldr.w r8, [sp, #644]
+    smlad r10, r4, r12, r10
+    smladx r1, r11, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r4, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r3
+    smlad r10, r6, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r6, r5, r9
+    pkhbt r11, r8, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #376]
+    ldr.w r2, [sp, #648]
+    ldr.w r3, [sp, #372]
+    ldr.w r5, [sp, #652]
+    smlad r10, lr, r11, r10
+    smladx r1, r4, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r2, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r3, r11, r10
+    smladx r1, r6, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r3, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r3, r11, r12
+    ldr.w r2, [sp, #368]
+    ldr.w r4, [sp, #656]
+    ldr.w r6, [sp, #364]
+    ldr.w r8, [sp, #660]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r3, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r4, r5
+    smlad r0, r3, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r3, r4, r1
+    smladx r7, r2, r4, r7
+    smladx r9, r6, r4, r9
+    pkhbt r11, r8, r4
+    smlad r0, r2, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #360]
+    ldr.w r3, [sp, #356]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-8]
+    ldr.w r4, [sp, #624]
+    smlad r10, lr, r11, r10
+    smladx r1, r2, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    smlatt r0, r6, r8, r0
+    smlatt r11, lr, r8, r12
+    smlatt r10, r3, r8, r10
+    mul r10, r10, r5
+    mul r9, r9, r5
+    pkhbt r9, r10, r9, lsl #16
+    str.w r9, [sp, #196]
+    mul r9, r11, r5
+    mul r7, r7, r5
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [sp, #200]
+    mul r0, r0, r5
+    mul r1, r1, r5
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #420]
+    ldr.w r7, [sp, #416]
+    ldr.w r9, [sp, #412]
+    ldr.w r10, [sp, #408]
+    ldr.w r11, [sp, #628]
+    ldr.w r12, [sp, #404]
+    str.w r0, [sp, #204]
+    smulbb r0, r1, r4
+    smulbb lr, r7, r4
+    smulbb r2, r9, r4
+    smulbb r3, r10, r4
+    smuadx r1, r1, r4
+    smuadx r5, r7, r4
+    smuadx r6, r9, r4
+    smuadx r8, r10, r4
+    pkhbt r4, r11, r4
+    smlad r0, r7, r4, r0
+    smlad lr, r9, r4, lr
+    smlad r2, r10, r4, r2
+    smlad r3, r12, r4, r3
+    smladx r1, r7, r11, r1
+    smladx r7, r9, r11, r5
+    smladx r4, r10, r11, r6
+    smladx r5, r12, r11, r8
+    ldr.w r6, [sp, #632]
+    ldr.w r8, [sp, #400]
+    pkhbt r11, r6, r11
+    smlad r0, r9, r11, r0
+    smlad lr, r10, r11, lr
+    smlad r2, r12, r11, r2
+    smlad r11, r8, r11, r3
+    smladx r1, r9, r6, r1
+    smladx r7, r10, r6, r7
+    smladx r9, r12, r6, r4
+    smladx r3, r8, r6, r5
+    ldr.w r4, [sp, #636]
+    ldr.w r5, [sp, #396]
+    pkhbt r6, r4, r6
+    smlad r0, r10, r6, r0
+    smlad lr, r12, r6, lr
+    smlad r2, r8, r6, r2
+    smlad r11, r5, r6, r11
+    smladx r1, r10, r4, r1
+    smladx r7, r12, r4, r7
+    smladx r9, r8, r4, r9
+    smladx r10, r5, r4, r3
+    ldr.w r3, [sp, #640]
+    ldr.w r6, [sp, #392]
+    pkhbt r4, r3, r4
+    smlad r0, r12, r4, r0
+    smlad lr, r8, r4, lr
+    smlad r2, r5, r4, r2
+    smlad r11, r6, r4, r11
+    smladx r1, r12, r3, r1
+    smladx r7, r8, r3, r7
+    smladx r9, r5, r3, r9
+    smladx r10, r6, r3, r10
+    ldr.w r12, [sp, #644]
+    ldr.w r4, [sp, #388]
+    pkhbt r3, r12, r3
+    smlad r0, r8, r3, r0
+    smlad lr, r5, r3, lr
+    smlad r2, r6, r3, r2
+    smlad r11, r4, r3, r11
+    smladx r1, r8, r12, r1
+    smladx r7, r5, r12, r7
+    smladx r9, r6, r12, r9
+    smladx r10, r4, r12, r10
+    ldr.w r3, [sp, #648]
+    ldr.w r8, [sp, #384]
+    pkhbt r12, r3, r12
+    smlad r0, r5, r12, r0
+    smlad lr, r6, r12, lr
+    smlad r2, r4, r12, r2
+    smlad r11, r8, r12, r11
+    smladx r1, r5, r3, r1
+    smladx r7, r6, r3, r7
+    smladx r9, r4, r3, r9
+    smladx r10, r8, r3, r10
+    ldr.w r12, [sp, #652]
+    ldr.w r5, [sp, #380]
+    pkhbt r3, r12, r3
+    smlad r0, r6, r3, r0
+    smlad lr, r4, r3, lr
+    smlad r2, r8, r3, r2
+    smlad r11, r5, r3, r11
+    smladx r1, r6, r12, r1
+    smladx r7, r4, r12, r7
+    smladx r9, r8, r12, r9
+    smladx r10, r5, r12, r10
+    ldr.w r3, [sp, #656]
+    ldr.w r6, [sp, #376]
+    pkhbt r12, r3, r12
+    smlad r0, r4, r12, r0
+    smlad lr, r8, r12, lr
+    smlad r2, r5, r12, r2
+    smlad r11, r6, r12, r11
+    smladx r1, r4, r3, r1
+    smladx r7, r8, r3, r7
+    smladx r9, r5, r3, r9
+    smladx r10, r6, r3, r10
+    ldr.w r12, [sp, #660]
+    ldr.w r4, [sp, #372]
+    pkhbt r3, r12, r3
+    smlad r0, r8, r3, r0
+    smlad lr, r5, r3, lr
+    smlad r2, r6, r3, r2
+    smlad r11, r4, r3, r11
+    smladx r1, r8, r12, r1
+    smladx r7, r5, r12, r7
+    smladx r9, r6, r12, r9
+    smladx r10, r4, r12, r10
+    smlatt r0, r5, r12, r0
+    smlatt lr, r6, r12, lr
+    smlatt r2, r4, r12, r2
+    ldr.w r3, [sp, #368]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-8]
+    ldr.w r6, [sp, #664]
+    ldr.w r8, [sp, #472]
+    ldr.w r4, [sp, #468]
+    smlatt r11, r3, r12, r11
+    mul r11, r11, r5
+    mul r10, r10, r5
+    pkhbt r10, r11, r10, lsl #16
+    str.w r10, [sp, #208]
+    mul r10, r2, r5
+    mul r9, r9, r5
+    pkhbt r9, r10, r9, lsl #16
+    str.w r9, [sp, #212]
+    mul r9, lr, r5
+    mul r7, r7, r5
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [sp, #216]
+    mul r0, r0, r5
+    mul r1, r1, r5
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #220]
+    smulbb r0, r8, r6
+    smulbb r1, r4, r6
+    ldr.w r7, [sp, #464]
+    ldr.w r9, [sp, #668]
+    ldr.w r10, [sp, #460]
+    ldr.w r11, [sp, #672]
+    ldr.w r12, [sp, #456]
+    ldr.w lr, [sp, #676]
+    smulbb r2, r7, r6
+    smuadx r3, r8, r6
+    smuadx r5, r4, r6
+    smuadx r8, r7, r6
+    pkhbt r6, r9, r6
+    smlad r0, r4, r6, r0
+    smlad r1, r7, r6, r1
+    smlad r2, r10, r6, r2
+    smladx r3, r4, r9, r3
+    smladx r4, r7, r9, r5
+    smladx r5, r10, r9, r8
+    pkhbt r9, r11, r9
+    smlad r0, r7, r9, r0
+    smlad r1, r10, r9, r1
+    smlad r9, r12, r9, r2
+    smladx r7, r7, r11, r3
+    smladx r2, r10, r11, r4
+    smladx r3, r12, r11, r5
+    pkhbt r11, lr, r11
+    smlad r0, r10, r11, r0
+    smlad r1, r12, r11, r1
+    ldr.w r4, [sp, #452]
+    ldr.w r5, [sp, #680]
+    ldr.w r6, [sp, #448]
+    ldr.w r8, [sp, #684]
+    smlad r9, r4, r11, r9
+    smladx r7, r10, lr, r7
+    smladx r10, r12, lr, r2
+    smladx r11, r4, lr, r3
+    pkhbt lr, r5, lr
+    smlad r0, r12, lr, r0
+    smlad r1, r4, lr, r1
+    smlad r9, r6, lr, r9
+    smladx r7, r12, r5, r7
+    smladx r10, r4, r5, r10
+    smladx r11, r6, r5, r11
+    pkhbt r12, r8, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #444]
+    ldr.w r2, [sp, #688]
+    ldr.w r3, [sp, #440]
+    ldr.w r5, [sp, #692]
+    smlad r9, lr, r12, r9
+    smladx r7, r4, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r2, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r9, r3, r12, r9
+    smladx r7, r6, r2, r7
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r5, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #436]
+    ldr.w r4, [sp, #696]
+    ldr.w r6, [sp, #432]
+    ldr.w r8, [sp, #700]
+    smlad r9, r2, r12, r9
+    smladx r7, lr, r5, r7
+    smladx r10, r3, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r4, r5
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r9, r6, r12, r9
+    smladx r7, r3, r4, r7
+    smladx r10, r2, r4, r10
+    smladx r11, r6, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #428]
+    ldr.w r3, [sp, #424]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-4]
+    ldr.w r4, [sp, #664]
+    smlad r9, lr, r12, r9
+    smladx r7, r2, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    smlatt r0, r6, r8, r0
+    smlatt r1, lr, r8, r1
+    smlatt r9, r3, r8, r9
+    mul r9, r9, r5
+    mul r11, r11, r5
+    pkhbt r9, r9, r11, lsl #16
+    str.w r9, [sp, #224]
+    mul r1, r1, r5
+    mul r9, r10, r5
+    pkhbt r1, r1, r9, lsl #16
+    str.w r1, [sp, #228]
+    mul r0, r0, r5
+    mul r1, r7, r5
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #484]
+    ldr.w r7, [sp, #480]
+    ldr.w r9, [sp, #476]
+    ldr.w r10, [sp, #668]
+    ldr.w r11, [sp, #472]
+    ldr.w r12, [sp, #672]
+    ldr.w lr, [sp, #468]
+    ldr.w r2, [sp, #676]
+    str.w r0, [sp, #232]
+    smulbb r0, r1, r4
+    smulbb r3, r7, r4
+    smulbb r5, r9, r4
+    smuadx r1, r1, r4
+    smuadx r6, r7, r4
+    smuadx r8, r9, r4
+    pkhbt r4, r10, r4
+    smlad r0, r7, r4, r0
+    smlad r3, r9, r4, r3
+    smlad r4, r11, r4, r5
+    smladx r1, r7, r10, r1
+    smladx r7, r9, r10, r6
+    smladx r5, r11, r10, r8
+    pkhbt r10, r12, r10
+    smlad r0, r9, r10, r0
+    smlad r3, r11, r10, r3
+    smlad r10, lr, r10, r4
+    smladx r1, r9, r12, r1
+    smladx r7, r11, r12, r7
+    smladx r9, lr, r12, r5
+    pkhbt r12, r2, r12
+    smlad r0, r11, r12, r0
+    smlad r3, lr, r12, r3
+    ldr.w r4, [sp, #464]
+    ldr.w r5, [sp, #680]
+    ldr.w r6, [sp, #460]
+    ldr.w r8, [sp, #684]
+    smlad r10, r4, r12, r10
+    smladx r1, r11, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r4, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r3
+    smlad r10, r6, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r6, r5, r9
+    pkhbt r11, r8, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #456]
+    ldr.w r2, [sp, #688]
+    ldr.w r3, [sp, #452]
+    ldr.w r5, [sp, #692]
+    smlad r10, lr, r11, r10
+    smladx r1, r4, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r2, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r3, r11, r10
+    smladx r1, r6, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r3, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r3, r11, r12
+    ldr.w r2, [sp, #448]
+    ldr.w r4, [sp, #696]
+    ldr.w r6, [sp, #444]
+    ldr.w r8, [sp, #700]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r3, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r4, r5
+    smlad r0, r3, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r3, r4, r1
+    smladx r7, r2, r4, r7
+    smladx r9, r6, r4, r9
+    pkhbt r11, r8, r4
+    smlad r0, r2, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #440]
+    ldr.w r3, [sp, #436]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-4]
+    ldr.w r4, [sp, #664]
+    smlad r10, lr, r11, r10
+    smladx r1, r2, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    smlatt r0, r6, r8, r0
+    smlatt r11, lr, r8, r12
+    smlatt r10, r3, r8, r10
+    mul r10, r10, r5
+    mul r9, r9, r5
+    pkhbt r9, r10, r9, lsl #16
+    str.w r9, [sp, #236]
+    mul r9, r11, r5
+    mul r7, r7, r5
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [sp, #240]
+    mul r0, r0, r5
+    mul r1, r1, r5
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #500]
+    ldr.w r7, [sp, #496]
+    ldr.w r9, [sp, #492]
+    ldr.w r10, [sp, #488]
+    ldr.w r11, [sp, #668]
+    ldr.w r12, [sp, #484]
+    str.w r0, [sp, #244]
+    smulbb r0, r1, r4
+    smulbb lr, r7, r4
+    smulbb r2, r9, r4
+    smulbb r3, r10, r4
+    smuadx r1, r1, r4
+    smuadx r5, r7, r4
+    smuadx r6, r9, r4
+    smuadx r8, r10, r4
+    pkhbt r4, r11, r4
+    smlad r0, r7, r4, r0
+    smlad lr, r9, r4, lr
+    smlad r2, r10, r4, r2
+    smlad r3, r12, r4, r3
+    smladx r1, r7, r11, r1
+    smladx r7, r9, r11, r5
+    smladx r4, r10, r11, r6
+    smladx r5, r12, r11, r8
+    ldr.w r6, [sp, #672]
+    ldr.w r8, [sp, #480]
+    pkhbt r11, r6, r11
+    smlad r0, r9, r11, r0
+    smlad lr, r10, r11, lr
+    smlad r2, r12, r11, r2
+    smlad r11, r8, r11, r3
+    smladx r1, r9, r6, r1
+    smladx r7, r10, r6, r7
+    smladx r9, r12, r6, r4
+    smladx r3, r8, r6, r5
+    ldr.w r4, [sp, #676]
+    ldr.w r5, [sp, #476]
+    pkhbt r6, r4, r6
+    smlad r0, r10, r6, r0
+    smlad lr, r12, r6, lr
+    smlad r2, r8, r6, r2
+    smlad r11, r5, r6, r11
+    smladx r1, r10, r4, r1
+    smladx r7, r12, r4, r7
+    smladx r9, r8, r4, r9
+    smladx r10, r5, r4, r3
+    ldr.w r3, [sp, #680]
+    ldr.w r6, [sp, #472]
+    pkhbt r4, r3, r4
+    smlad r0, r12, r4, r0
+    smlad lr, r8, r4, lr
+    smlad r2, r5, r4, r2
+    smlad r11, r6, r4, r11
+    smladx r1, r12, r3, r1
+    smladx r7, r8, r3, r7
+    smladx r9, r5, r3, r9
+    smladx r10, r6, r3, r10
+    ldr.w r12, [sp, #684]
+    ldr.w r4, [sp, #468]
+    pkhbt r3, r12, r3
+    smlad r0, r8, r3, r0
+    smlad lr, r5, r3, lr
+    smlad r2, r6, r3, r2
+    smlad r11, r4, r3, r11
+    smladx r1, r8, r12, r1
+    smladx r7, r5, r12, r7
+    smladx r9, r6, r12, r9
+    smladx r10, r4, r12, r10
+    ldr.w r3, [sp, #688]
+    ldr.w r8, [sp, #464]
+    pkhbt r12, r3, r12
+    smlad r0, r5, r12, r0
+    smlad lr, r6, r12, lr
+    smlad r2, r4, r12, r2
+    smlad r11, r8, r12, r11
+    smladx r1, r5, r3, r1
+    smladx r7, r6, r3, r7
+    smladx r9, r4, r3, r9
+    smladx r10, r8, r3, r10
+    ldr.w r12, [sp, #692]
+    ldr.w r5, [sp, #460]
+    pkhbt r3, r12, r3
+    smlad r0, r6, r3, r0
+    smlad lr, r4, r3, lr
+    smlad r2, r8, r3, r2
+    smlad r11, r5, r3, r11
+    smladx r1, r6, r12, r1
+    smladx r7, r4, r12, r7
+    smladx r9, r8, r12, r9
+    smladx r10, r5, r12, r10
+    ldr.w r3, [sp, #696]
+    ldr.w r6, [sp, #456]
+    pkhbt r12, r3, r12
+    smlad r0, r4, r12, r0
+    smlad lr, r8, r12, lr
+    smlad r2, r5, r12, r2
+    smlad r11, r6, r12, r11
+    smladx r1, r4, r3, r1
+    smladx r7, r8, r3, r7
+    smladx r9, r5, r3, r9
+    smladx r10, r6, r3, r10
+    ldr.w r12, [sp, #700]
+    ldr.w r4, [sp, #452]
+    pkhbt r3, r12, r3
+    smlad r0, r8, r3, r0
+    smlad lr, r5, r3, lr
+    smlad r2, r6, r3, r2
+    smlad r11, r4, r3, r11
+    smladx r1, r8, r12, r1
+    smladx r7, r5, r12, r7
+    smladx r9, r6, r12, r9
+    smladx r10, r4, r12, r10
+    smlatt r0, r5, r12, r0
+    smlatt lr, r6, r12, lr
+    smlatt r2, r4, r12, r2
+    ldr.w r3, [sp, #448]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-4]
+    ldr.w r6, [sp, #64]
+    ldr.w r8, [sp, #104]
+    ldr.w r4, [sp, #144]
+    smlatt r11, r3, r12, r11
+    mul r11, r11, r5
+    mul r10, r10, r5
+    pkhbt r10, r11, r10, lsl #16
+    str.w r10, [sp, #248]
+    mul r10, r2, r5
+    mul r9, r9, r5
+    pkhbt r9, r10, r9, lsl #16
+    str.w r9, [sp, #252]
+    mul r9, lr, r5
+    mul r7, r7, r5
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [sp, #256]
+    mul r0, r0, r5
+    mul r1, r1, r5
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #184]
+    ldr.w r7, [sp, #224]
+    ldr.w r9, [sp, #68]
+    ldr.w r10, [sp, #108]
+    ldr.w r11, [sp, #148]
+    ldr.w r12, [sp, #188]
+    ldr.w lr, [sp, #228]
+    ldr.w r2, [sp, #72]
+    ldr.w r3, [sp, #112]
+    ldr.w r5, [sp, #152]
+    str.w r0, [sp, #260]
+    uadd16 r0, r6, r7
+    uadd16 r6, r1, r4
+    uadd16 r0, r0, r6
+    str.w r3, [sp, #48]
+    ldr.w r3, [sp, #36]
+    str r0, [r3], #120
+    uadd16 r0, r7, r7
+    uadd16 r7, r0, r4
+    usub16 r1, r7, r1
+    str r1, [r3, #-80]
+    uadd16 r1, r8, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r6
+    str r0, [r3, #-40]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r3, #-116]
+    uadd16 r0, lr, lr
+    uadd16 r7, r0, r11
+    usub16 r7, r7, r12
+    str r7, [r3, #-76]
+    uadd16 r7, r10, r0
+    uadd16 r0, r7, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #192]
+    ldr.w r7, [sp, #232]
+    ldr.w r9, [sp, #76]
+    ldr.w r10, [sp, #116]
+    ldr.w r11, [sp, #156]
+    ldr.w r12, [sp, #196]
+    ldr.w lr, [sp, #236]
+    ldr.w r4, [sp, #80]
+    ldr.w r6, [sp, #120]
+    ldr.w r8, [sp, #160]
+    str r0, [r3, #-36]
+    uadd16 r0, r2, r7
+    uadd16 r2, r1, r5
+    uadd16 r0, r0, r2
+    str r0, [r3, #-112]
+    uadd16 r0, r7, r7
+    uadd16 r7, r0, r5
+    usub16 r1, r7, r1
+    str r1, [r3, #-72]
+    ldr.w r1, [sp, #48]
+    uadd16 r1, r1, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r2
+    str r0, [r3, #-32]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r3, #-108]
+    uadd16 r0, lr, lr
+    uadd16 r7, r0, r11
+    usub16 r7, r7, r12
+    str r7, [r3, #-68]
+    uadd16 r7, r10, r0
+    uadd16 r0, r7, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #200]
+    ldr.w r7, [sp, #240]
+    ldr.w r9, [sp, #84]
+    ldr.w r10, [sp, #124]
+    ldr.w r11, [sp, #164]
+    ldr.w r12, [sp, #204]
+    ldr.w lr, [sp, #244]
+    ldr.w r2, [sp, #88]
+    ldr.w r5, [sp, #128]
+    str.w r5, [sp, #48]
+    ldr.w r5, [sp, #168]
+    str r0, [r3, #-28]
+    uadd16 r0, r4, r7
+    uadd16 r4, r1, r8
+    uadd16 r0, r0, r4
+    str r0, [r3, #-104]
+    uadd16 r0, r7, r7
+    uadd16 r7, r0, r8
+    usub16 r1, r7, r1
+    str r1, [r3, #-64]
+    uadd16 r1, r6, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r4
+    str r0, [r3, #-24]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r3, #-100]
+    uadd16 r0, lr, lr
+    uadd16 r7, r0, r11
+    usub16 r7, r7, r12
+    str r7, [r3, #-60]
+    uadd16 r7, r10, r0
+    uadd16 r0, r7, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #208]
+    ldr.w r7, [sp, #248]
+    ldr.w r9, [sp, #92]
+    ldr.w r10, [sp, #132]
+    ldr.w r11, [sp, #172]
+    ldr.w r12, [sp, #212]
+    ldr.w lr, [sp, #252]
+    ldr.w r4, [sp, #96]
+    ldr.w r6, [sp, #136]
+    ldr.w r8, [sp, #176]
+    str r0, [r3, #-20]
+    uadd16 r0, r2, r7
+    uadd16 r2, r1, r5
+    uadd16 r0, r0, r2
+    str r0, [r3, #-96]
+    uadd16 r0, r7, r7
+    uadd16 r7, r0, r5
+    usub16 r1, r7, r1
+    str r1, [r3, #-56]
+    ldr.w r1, [sp, #48]
+    uadd16 r1, r1, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r2
+    str r0, [r3, #-16]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r3, #-92]
+    uadd16 r0, lr, lr
+    uadd16 r7, r0, r11
+    usub16 r7, r7, r12
+    str r7, [r3, #-52]
+    uadd16 r7, r10, r0
+    uadd16 r0, r7, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #216]
+    ldr.w r7, [sp, #256]
+    ldr.w r9, [sp, #100]
+    ldr.w r10, [sp, #140]
+    ldr.w r11, [sp, #180]
+    ldr.w r12, [sp, #220]
+    ldr.w lr, [sp, #260]
+    str r0, [r3, #-12]
+    uadd16 r0, r4, r7
+    uadd16 r2, r1, r8
+    uadd16 r0, r0, r2
+    str r0, [r3, #-88]
+    uadd16 r0, r7, r7
+    uadd16 r7, r0, r8
+    usub16 r1, r7, r1
+    str r1, [r3, #-48]
+    uadd16 r1, r6, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r2
+    str r0, [r3, #-8]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r3, #-84]
+    uadd16 r0, lr, lr
+    uadd16 r7, r0, r11
+    usub16 r7, r7, r12
+    str r7, [r3, #-44]
+    uadd16 r7, r10, r0
+    uadd16 r0, r7, r0
+    uadd16 r0, r0, r1
+    str r0, [r3, #-4]
+    ldr.w r8, [sp, #4]
+    addw r8, r8, #200
+    ldr.w r6, [sp, #12]
+    subw r6, r6, #40
+    ldr.w r0, [sp, #44]
+    subs.w r0, r0, #1
+    str.w r3, [sp, #36]
+    str.w r0, [sp, #44]
+    ldr.w r3, [sp, #44]
+    ldr.w r2, [sp, #8]
+    ldr.w r5, [sp, #36]
+    ldr.w r4, [sp, #32]
+    bne.w .L22
+    movw r3, #7
+    str.w r8, [sp, #4]
+    str.w r6, [sp, #12]
+    ldr.w r0, [sp, #24]
+    ldr.w r1, [sp, #28]
+    // 7 times
+.L24:
+    ldr r2, [r0], #16
+    ldr.w r4, [r0, #104]
+    ldr.w r5, [r0, #224]
+    ldr.w r6, [r0, #344]
+    ldr.w r7, [r0, #464]
+    ldr r8, [r0, #-12]
+    ldr.w r9, [r0, #108]
+    ldr.w r10, [r0, #228]
+    ldr.w r11, [r0, #348]
+    ldr.w r12, [r0, #468]
+    uadd16 r2, r2, r7
+    uadd16 lr, r6, r5
+    uadd16 r2, r2, lr
+    str r2, [r1], #16
+    uadd16 r2, r7, r7
+    uadd16 r5, r2, r5
+    usub16 r5, r5, r6
+    str.w r5, [r1, #104]
+    uadd16 r4, r4, r2
+    uadd16 r2, r4, r2
+    uadd16 r2, r2, lr
+    str.w r2, [r1, #224]
+    uadd16 r2, r8, r12
+    uadd16 r4, r11, r10
+    uadd16 r2, r2, r4
+    str r2, [r1, #-12]
+    uadd16 r2, r12, r12
+    uadd16 r5, r2, r10
+    usub16 r5, r5, r11
+    str.w r5, [r1, #108]
+    uadd16 r5, r9, r2
+    uadd16 r2, r5, r2
+    uadd16 r2, r2, r4
+    ldr r4, [r0, #-8]
+    ldr.w r5, [r0, #112]
+    ldr.w r6, [r0, #232]
+    ldr.w r7, [r0, #352]
+    ldr.w r8, [r0, #472]
+    ldr r9, [r0, #-4]
+    ldr.w r10, [r0, #116]
+    ldr.w r11, [r0, #236]
+    ldr.w r12, [r0, #356]
+    ldr.w lr, [r0, #476]
+    str.w r2, [r1, #228]
+    uadd16 r2, r4, r8
+    uadd16 r4, r7, r6
+    uadd16 r2, r2, r4
+    str r2, [r1, #-8]
+    uadd16 r2, r8, r8
+    uadd16 r6, r2, r6
+    usub16 r6, r6, r7
+    str.w r6, [r1, #112]
+    uadd16 r5, r5, r2
+    uadd16 r2, r5, r2
+    uadd16 r2, r2, r4
+    str.w r2, [r1, #232]
+    uadd16 r2, r9, lr
+    uadd16 r4, r12, r11
+    uadd16 r2, r2, r4
+    str r2, [r1, #-4]
+    uadd16 r2, lr, lr
+    uadd16 r5, r2, r11
+    usub16 r5, r5, r12
+    str.w r5, [r1, #116]
+    uadd16 r5, r10, r2
+    uadd16 r2, r5, r2
+    uadd16 r2, r2, r4
+    str.w r2, [r1, #236]
+    subs.w r3, r3, #1
+    bne.w .L24
+    ldr r3, [r0], #-112
+    ldr.w r6, [r0, #232]
+    ldr.w r8, [r0, #352]
+    ldr.w r9, [r0, #472]
+    ldr.w r10, [r0, #592]
+    ldr.w r11, [r0, #116]
+    ldr.w r12, [r0, #236]
+    ldr.w lr, [r0, #356]
+    ldr.w r2, [r0, #476]
+    ldr.w r4, [r0, #596]
+    uadd16 r3, r3, r10
+    uadd16 r5, r9, r8
+    uadd16 r3, r3, r5
+    str r3, [r1], #248
+    uadd16 r3, r10, r10
+    uadd16 r8, r3, r8
+    usub16 r8, r8, r9
+    str r8, [r1, #-128]
+    uadd16 r6, r6, r3
+    uadd16 r3, r6, r3
+    uadd16 r3, r3, r5
+    str r3, [r1, #-8]
+    uadd16 r3, r11, r4
+    uadd16 r6, r2, lr
+    uadd16 r3, r3, r6
+    str r3, [r1, #-244]
+    uadd16 r3, r4, r4
+    uadd16 r8, r3, lr
+    usub16 r8, r8, r2
+    str r8, [r1, #-124]
+    uadd16 r8, r12, r3
+    uadd16 r3, r8, r3
+    uadd16 r3, r3, r6
+    str r3, [r1, #-4]
+    ldr.w r3, [sp, #4]
+    subw r3, r3, #1200
+    ldr.w r5, [sp, #36]
+    subw r5, r5, #600
+    ldr.w r6, [sp, #16]
+    addw r6, r6, #600
+    ldr.w r7, [sp, #40]
+    subw r7, r7, #120
+    ldr.w r8, [sp, #20]
+    subs.w r8, r8, #1
+    str.w r3, [sp, #4]
+    str.w r6, [sp, #16]
+    str.w r8, [sp, #20]
+    ldr.w r4, [sp, #32]
+    ldr.w r2, [sp, #8]
+    bne.w .L20
+    mov.w r0, sp
+    addw r0, r0, #2944
+    movw r1, #68
+    ldr.w r2, [sp, #0]
+    // 68 times
+.L25:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #356]
+    ldr.w r5, [r0, #716]
+    ldr.w r6, [r0, #1076]
+    ldr.w r7, [r0, #1436]
+    ldr.w r8, [r0, #1796]
+    ldr.w r9, [r0, #2156]
+    uadd16 r10, r9, r9
+    uadd16 r11, r10, r10
+    uadd16 r3, r3, r11
+    uadd16 r3, r3, r11
+    uadd16 r12, r8, r7
+    uadd16 r3, r3, r12
+    uadd16 lr, r6, r5
+    uadd16 r3, r3, lr
+    str.w r0, [sp, #4]
+    sbfx r0, r3, #5, #11
+    asr.w r3, r3, #5
+    pkhbt r3, r0, r3
+    str r3, [r2], #4
+    usub16 r3, r7, r8
+    uadd16 r3, r3, r3
+    uadd16 r7, r11, r3
+    usub16 r5, r5, r6
+    uadd16 r6, r7, r5
+    sbfx r7, r6, #5, #11
+    asr.w r6, r6, #5
+    pkhbt r6, r7, r6
+    str.w r6, [r2, #356]
+    uadd16 r6, r12, r12
+    uadd16 r7, r10, r6
+    uadd16 r6, r7, r6
+    uadd16 r6, r6, lr
+    sbfx r7, r6, #5, #11
+    asr.w r6, r6, #5
+    pkhbt r6, r7, r6
+    str.w r6, [r2, #716]
+    uadd16 r4, r4, r9
+    uadd16 r3, r3, r3
+    uadd16 r4, r4, r3
+    uadd16 r3, r4, r3
+    uadd16 r3, r3, r5
+    sbfx r4, r3, #5, #11
+    asr.w r3, r3, #5
+    pkhbt r3, r4, r3
+    str.w r3, [r2, #1076]
+    subs.w r1, r1, #1
+    ldr.w r0, [sp, #4]
+    bne.w .L25
+    ldr r1, [r0], #4
+    ldr.w r3, [r0, #356]
+    ldr.w r4, [r0, #716]
+    ldr.w r5, [r0, #1076]
+    ldr.w r6, [r0, #1436]
+    ldr.w r7, [r0, #1796]
+    ldr.w r8, [r0, #2156]
+    uadd16 r9, r8, r8
+    uadd16 r10, r9, r9
+    uadd16 r1, r1, r10
+    uadd16 r1, r1, r10
+    uadd16 r11, r7, r6
+    uadd16 r1, r1, r11
+    uadd16 r12, r5, r4
+    uadd16 r1, r1, r12
+    sbfx lr, r1, #5, #11
+    asr.w r1, r1, #5
+    pkhbt r1, lr, r1
+    str r1, [r2], #4
+    usub16 r1, r6, r7
+    uadd16 r1, r1, r1
+    uadd16 r6, r10, r1
+    usub16 r4, r4, r5
+    uadd16 r5, r6, r4
+    sbfx r6, r5, #5, #11
+    asr.w r5, r5, #5
+    pkhbt r5, r6, r5
+    str.w r5, [r2, #356]
+    uadd16 r5, r11, r11
+    uadd16 r6, r9, r5
+    uadd16 r5, r6, r5
+    uadd16 r5, r5, r12
+    sbfx r6, r5, #5, #11
+    asr.w r5, r5, #5
+    pkhbt r5, r6, r5
+    str.w r5, [r2, #716]
+    uadd16 r3, r3, r8
+    uadd16 r1, r1, r1
+    uadd16 r3, r3, r1
+    uadd16 r1, r3, r1
+    uadd16 r1, r1, r4
+    sbfx r3, r1, #5, #11
+    asr.w r1, r1, #5
+    pkhbt r1, r3, r1
+    strh.w r1, [r2, #1076]
+    movw r1, #21
+    // 21 times
+.L26:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #356]
+    ldr.w r5, [r0, #716]
+    ldr.w r6, [r0, #1076]
+    ldr.w r7, [r0, #1436]
+    ldr.w r8, [r0, #1796]
+    ldr.w r9, [r0, #2156]
+    uadd16 r10, r9, r9
+    uadd16 r11, r10, r10
+    uadd16 r3, r3, r11
+    uadd16 r3, r3, r11
+    uadd16 r12, r8, r7
+    uadd16 r3, r3, r12
+    uadd16 lr, r6, r5
+    uadd16 r3, r3, lr
+    str.w r0, [sp, #4]
+    sbfx r0, r3, #5, #11
+    asr.w r3, r3, #5
+    pkhbt r3, r0, r3
+    str r3, [r2], #4
+    usub16 r3, r7, r8
+    uadd16 r3, r3, r3
+    uadd16 r7, r11, r3
+    usub16 r5, r5, r6
+    uadd16 r6, r7, r5
+    sbfx r7, r6, #5, #11
+    asr.w r6, r6, #5
+    pkhbt r6, r7, r6
+    str.w r6, [r2, #356]
+    uadd16 r6, r12, r12
+    uadd16 r7, r10, r6
+    uadd16 r6, r7, r6
+    uadd16 r6, r6, lr
+    sbfx r7, r6, #5, #11
+    asr.w r6, r6, #5
+    pkhbt r6, r7, r6
+    str.w r6, [r2, #716]
+    uadd16 r4, r4, r9
+    uadd16 r3, r3, r3
+    uadd16 r4, r4, r3
+    uadd16 r3, r4, r3
+    uadd16 r3, r3, r5
+    subs.w r1, r1, #1
+    ldr.w r0, [sp, #4]
+    bne.w .L26
+    add.w sp, sp, #8192
+    .cfi_def_cfa_offset 188
+    addw sp, sp, #152
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(any_multiply), . - NAMESPACE(any_multiply)
 
 // Constants of any_multiply.
@@ -3004,6 +5954,7 @@ any_multiply_table0:
     .global NAMESPACE(multiply_digits_3)
     .type NAMESPACE(multiply_digits_3), %function
 NAMESPACE(multiply_digits_3):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -3016,7 +5967,7 @@ NAMESPACE(multiply_digits_3):
     vmov s0, r0
     vmov s1, r2
     // 42 times
-.L16:
+.L27:
     ldr r0, [r1], #32
     ldr r2, [r1, #-28]
     ldr r5, [r1, #-24]
@@ -3042,7 +5993,7 @@ NAMESPACE(multiply_digits_3):
     orr.w r0, r0, r2, lsl #8
     str r0, [r3, #-4]
     subs.w r4, r4, #1
-    bne.w .L16
+    bne.w .L27
     ldr.w r0, [r1, #0]
     ldr.w r2, [r1, #4]
     ldrsh.w r1, [r1, #8]
@@ -3059,7 +6010,7 @@ NAMESPACE(multiply_digits_3):
     addw r1, r1, #1032
     movw r2, #43
     // 43 times
-.L17:
+.L28:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #168]
     ldr.w r5, [r0, #340]
@@ -3094,12 +6045,12 @@ NAMESPACE(multiply_digits_3):
     sub.w r3, r3, r4, lsr #2
     str.w r3, [r1, #2748]
     subs.w r2, r2, #1
-    bne.w .L17
+    bne.w .L28
     mov.w r0, sp
     movw r1, #42
     vmov r2, s1
     // 42 times
-.L18:
+.L29:
     ldr r3, [r2], #32
     ldr r4, [r2, #-28]
     ldr r5, [r2, #-24]
@@ -3125,7 +6076,7 @@ NAMESPACE(multiply_digits_3):
     orr.w r3, r3, r4, lsl #8
     str r3, [r0, #-4]
     subs.w r1, r1, #1
-    bne.w .L18
+    bne.w .L29
     ldr.w r1, [r2, #0]
     ldr.w r3, [r2, #4]
     ldrsh.w r2, [r2, #8]
@@ -3142,7 +6093,7 @@ NAMESPACE(multiply_digits_3):
     addw r1, r1, #1204
     movw r2, #43
     // 43 times
-.L19:
+.L30:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #168]
     ldr.w r5, [r0, #340]
@@ -3177,7 +6128,7 @@ NAMESPACE(multiply_digits_3):
     sub.w r3, r3, r4, lsr #2
     str.w r3, [r1, #2748]
     subs.w r2, r2, #1
-    bne.w .L19
+    bne.w .L30
     mov.w r0, sp
     addw r0, r0, #1204
     mov.w r1, sp
@@ -3186,7 +6137,7 @@ NAMESPACE(multiply_digits_3):
     addw r2, r2, #1032
     movw r3, #9
     // 9 times: leaves
-.L20:
+.L31:
     ldr r4, [r0], #12
     ldr r5, [r0, #-8]
     ldr r6, [r0, #-4]
@@ -3478,7 +6429,7 @@ NAMESPACE(multiply_digits_3):
     movw r4, #4
     vmov s4, r4
     // 4 times: 10 words of b
-.L21:
+.L32:
     vmov r0, s2
     ldr r2, [r0], #40
     ldr r3, [r0, #-36]
@@ -4372,7 +7323,7 @@ NAMESPACE(multiply_digits_3):
     vmov r0, s4
     subs.w r0, r0, #1
     vmov s4, r0
-    bne.w .L21
+    bne.w .L32
     vmov r0, s2
     addw r0, r0, #172
     addw r1, r1, #172
@@ -4381,16 +7332,16 @@ NAMESPACE(multiply_digits_3):
     subs.w r3, r3, #1
     vmov s3, r8
     vmov r2, s3
-    bne.w .L20
+    bne.w .L31
     mov.w r0, sp
     addw r0, r0, #688
     movw r1, #3
     // 3 times: halves
-.L22:
+.L33:
     movw r2, #21
     vmov s1, r1
     // 21 times
-.L23:
+.L34:
     ldr r1, [r0], #8
     ldr.w r3, [r0, #164]
     ldr.w r4, [r0, #336]
@@ -4430,7 +7381,7 @@ NAMESPACE(multiply_digits_3):
     add.w r1, r1, r3, lsr #4
     str.w r1, [r0, #340]
     subs.w r2, r2, #1
-    bne.w .L23
+    bne.w .L34
     ldr.w r2, [r0, #0]
     ldr.w r3, [r0, #172]
     ldr.w r4, [r0, #344]
@@ -4453,12 +7404,12 @@ NAMESPACE(multiply_digits_3):
     addw r0, r0, #864
     vmov r1, s1
     subs.w r1, r1, #1
-    bne.w .L22
+    bne.w .L33
     mov.w r0, sp
     addw r0, r0, #688
     movw r1, #43
     // 43 times
-.L24:
+.L35:
     ldr r2, [r0], #8
     ldr.w r3, [r0, #336]
     ldr.w r4, [r0, #1024]
@@ -4488,14 +7439,14 @@ NAMESPACE(multiply_digits_3):
     add.w r2, r3, r2
     str.w r2, [r0, #684]
     subs.w r1, r1, #1
-    bne.w .L24
+    bne.w .L35
     movw r0, #171
     mov.w r1, sp
     addw r1, r1, #688
     movw r2, #42
     vmov r3, s0
     // 42 times
-.L25:
+.L36:
     ldr.w r4, [r1, #676]
     ldr.w r5, [r1, #680]
     ldr r6, [r1], #16
@@ -4570,7 +7521,7 @@ NAMESPACE(multiply_digits_3):
     sub.w r4, r4, r5, lsr #8
     str r4, [r3, #-4]
     subs.w r2, r2, #1
-    bne.w .L25
+    bne.w .L36
     ldr.w r0, [r1, #676]
     ldr.w r2, [r1, #680]
     ldr.w r4, [r1, #0]
@@ -4607,6 +7558,1615 @@ NAMESPACE(multiply_digits_3):
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #96
+    .cfi_def_cfa_offset 4228
+    mov.w r3, sp
+    addw r3, r3, #64
+    movw r4, #42
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    // 42 times
+.L37:
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    pkhbt r0, r5, r6, lsl #16
+    pkhtb r2, r6, r5, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-12]
+    pkhbt r0, r7, r8, lsl #16
+    pkhtb r2, r8, r7, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-8]
+    pkhbt r0, r9, r10, lsl #16
+    pkhtb r2, r10, r9, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-4]
+    subs.w r4, r4, #1
+    bne.w .L37
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
+    ldrsh.w r1, [r1, #8]
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #0]
+    str.w r1, [r3, #4]
+    movw r0, #0
+    str.w r0, [r3, #12]
+    str.w r0, [r3, #8]
+    mov.w r0, sp
+    addw r0, r0, #64
+    mov.w r1, sp
+    addw r1, r1, #1096
+    movw r2, #43
+    // 43 times
+.L38:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #168]
+    ldr.w r5, [r0, #340]
+    ldr.w r6, [r0, #512]
+    str.w r6, [r1, #1376]
+    str.w r5, [r1, #1032]
+    str.w r4, [r1, #344]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #2060]
+    usub8 r8, r4, r6
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #2404]
+    usub8 r3, r3, r4
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #684]
+    usub8 r3, r5, r6
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #1716]
+    usub8 r3, r7, r8
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2748]
+    subs.w r2, r2, #1
+    bne.w .L38
+    mov.w r0, sp
+    addw r0, r0, #64
+    movw r1, #42
+    ldr.w r2, [sp, #4]
+    // 42 times
+.L39:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    pkhbt r3, r5, r6, lsl #16
+    pkhtb r4, r6, r5, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-12]
+    pkhbt r3, r7, r8, lsl #16
+    pkhtb r4, r8, r7, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-8]
+    pkhbt r3, r9, r10, lsl #16
+    pkhtb r4, r10, r9, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L39
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldrsh.w r2, [r2, #8]
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #0]
+    str.w r2, [r0, #4]
+    movw r1, #0
+    str.w r1, [r0, #12]
+    str.w r1, [r0, #8]
+    mov.w r0, sp
+    addw r0, r0, #64
+    mov.w r1, sp
+    addw r1, r1, #1268
+    movw r2, #43
+    // 43 times
+.L40:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #168]
+    ldr.w r5, [r0, #340]
+    ldr.w r6, [r0, #512]
+    str.w r6, [r1, #1376]
+    str.w r5, [r1, #1032]
+    str.w r4, [r1, #344]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #2060]
+    usub8 r8, r6, r4
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #2404]
+    usub8 r3, r4, r3
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #684]
+    usub8 r3, r6, r5
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #1716]
+    usub8 r3, r8, r7
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2748]
+    subs.w r2, r2, #1
+    bne.w .L40
+    mov.w r0, sp
+    addw r0, r0, #1268
+    mov.w r1, sp
+    addw r1, r1, #752
+    mov.w r2, sp
+    addw r2, r2, #1096
+    movw r3, #9
+    // 9 times: leaves
+.L41:
+    ldr r4, [r0], #12
+    ldr r5, [r0, #-8]
+    ldr r6, [r0, #-4]
+    ldr.w r7, [r2, #0]
+    ldr.w r8, [r2, #4]
+    ldr.w r9, [r2, #8]
+    ldr.w r10, [r2, #12]
+    ldr.w r11, [r2, #16]
+    ldr.w r12, [r2, #20]
+    ldr.w lr, [r2, #24]
+    str.w r3, [sp, #4]
+    mov.w r3, #0
+    str.w r0, [sp, #8]
+    mov.w r0, #0
+    str.w r2, [sp, #12]
+    mov.w r2, #0
+    str.w lr, [sp, #16]
+    mov.w lr, #0
+    umaal lr, r3, r7, r4
+    str lr, [r1], #12
+    umaal r3, r0, r7, r5
+    umaal r0, r2, r7, r6
+    mov.w r7, #0
+    umaal r7, r3, r8, r4
+    str r7, [r1, #-8]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    umaal r7, r3, r9, r4
+    str r7, [r1, #-4]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, r10, r4
+    str.w r7, [r1, #0]
+    umaal r3, r0, r10, r5
+    umaal r0, r2, r10, r6
+    mov.w r7, #0
+    umaal r7, r3, r11, r4
+    str.w r7, [r1, #4]
+    umaal r3, r0, r11, r5
+    umaal r0, r2, r11, r6
+    mov.w r7, #0
+    umaal r7, r3, r12, r4
+    str.w r7, [r1, #8]
+    umaal r3, r0, r12, r5
+    umaal r0, r2, r12, r6
+    mov.w r7, #0
+    ldr.w r8, [sp, #16]
+    umaal r7, r3, r8, r4
+    str.w r7, [r1, #12]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [r8, #28]
+    ldr.w r10, [r8, #32]
+    ldr.w r11, [r8, #36]
+    ldr.w r12, [r8, #40]
+    ldr.w lr, [r8, #44]
+    str.w lr, [sp, #16]
+    ldr.w lr, [r8, #48]
+    ldr.w r8, [r8, #52]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #16]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, r10, r4
+    str.w r7, [r1, #20]
+    umaal r3, r0, r10, r5
+    umaal r0, r2, r10, r6
+    mov.w r7, #0
+    umaal r7, r3, r11, r4
+    str.w r7, [r1, #24]
+    umaal r3, r0, r11, r5
+    umaal r0, r2, r11, r6
+    mov.w r7, #0
+    umaal r7, r3, r12, r4
+    str.w r7, [r1, #28]
+    umaal r3, r0, r12, r5
+    umaal r0, r2, r12, r6
+    mov.w r7, #0
+    ldr.w r9, [sp, #16]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #32]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, lr, r4
+    str.w r7, [r1, #36]
+    umaal r3, r0, lr, r5
+    umaal r0, r2, lr, r6
+    mov.w r7, #0
+    umaal r7, r3, r8, r4
+    str.w r7, [r1, #40]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [r8, #56]
+    ldr.w r10, [r8, #60]
+    ldr.w r11, [r8, #64]
+    ldr.w r12, [r8, #68]
+    ldr.w lr, [r8, #72]
+    str.w lr, [sp, #16]
+    ldr.w lr, [r8, #76]
+    ldr.w r8, [r8, #80]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #44]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, r10, r4
+    str.w r7, [r1, #48]
+    umaal r3, r0, r10, r5
+    umaal r0, r2, r10, r6
+    mov.w r7, #0
+    umaal r7, r3, r11, r4
+    str.w r7, [r1, #52]
+    umaal r3, r0, r11, r5
+    umaal r0, r2, r11, r6
+    mov.w r7, #0
+    umaal r7, r3, r12, r4
+    str.w r7, [r1, #56]
+    umaal r3, r0, r12, r5
+    umaal r0, r2, r12, r6
+    mov.w r7, #0
+    ldr.w r9, [sp, #16]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #60]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, lr, r4
+    str.w r7, [r1, #64]
+    umaal r3, r0, lr, r5
+    umaal r0, r2, lr, r6
+    mov.w r7, #0
+    umaal r7, r3, r8, r4
+    str.w r7, [r1, #68]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [r8, #84]
+    ldr.w r10, [r8, #88]
+    ldr.w r11, [r8, #92]
+    ldr.w r12, [r8, #96]
+    ldr.w lr, [r8, #100]
+    str.w lr, [sp, #16]
+    ldr.w lr, [r8, #104]
+    ldr.w r8, [r8, #108]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #72]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, r10, r4
+    str.w r7, [r1, #76]
+    umaal r3, r0, r10, r5
+    umaal r0, r2, r10, r6
+    mov.w r7, #0
+    umaal r7, r3, r11, r4
+    str.w r7, [r1, #80]
+    umaal r3, r0, r11, r5
+    umaal r0, r2, r11, r6
+    mov.w r7, #0
+    umaal r7, r3, r12, r4
+    str.w r7, [r1, #84]
+    umaal r3, r0, r12, r5
+    umaal r0, r2, r12, r6
+    mov.w r7, #0
+    ldr.w r9, [sp, #16]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #88]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, lr, r4
+    str.w r7, [r1, #92]
+    umaal r3, r0, lr, r5
+    umaal r0, r2, lr, r6
+    mov.w r7, #0
+    umaal r7, r3, r8, r4
+    str.w r7, [r1, #96]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [r8, #112]
+    ldr.w r10, [r8, #116]
+    ldr.w r11, [r8, #120]
+    ldr.w r12, [r8, #124]
+    ldr.w lr, [r8, #128]
+    str.w lr, [sp, #16]
+    ldr.w lr, [r8, #132]
+    ldr.w r8, [r8, #136]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #100]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, r10, r4
+    str.w r7, [r1, #104]
+    umaal r3, r0, r10, r5
+    umaal r0, r2, r10, r6
+    mov.w r7, #0
+    umaal r7, r3, r11, r4
+    str.w r7, [r1, #108]
+    umaal r3, r0, r11, r5
+    umaal r0, r2, r11, r6
+    mov.w r7, #0
+    umaal r7, r3, r12, r4
+    str.w r7, [r1, #112]
+    umaal r3, r0, r12, r5
+    umaal r0, r2, r12, r6
+    mov.w r7, #0
+    ldr.w r9, [sp, #16]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #116]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, lr, r4
+    str.w r7, [r1, #120]
+    umaal r3, r0, lr, r5
+    umaal r0, r2, lr, r6
+    mov.w r7, #0
+    umaal r7, r3, r8, r4
+    str.w r7, [r1, #124]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [r8, #140]
+    ldr.w r10, [r8, #144]
+    ldr.w r11, [r8, #148]
+    ldr.w r12, [r8, #152]
+    ldr.w lr, [r8, #156]
+    str.w lr, [sp, #16]
+    ldr.w lr, [r8, #160]
+    ldr.w r8, [r8, #164]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #128]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, r10, r4
+    str.w r7, [r1, #132]
+    umaal r3, r0, r10, r5
+    umaal r0, r2, r10, r6
+    mov.w r7, #0
+    umaal r7, r3, r11, r4
+    str.w r7, [r1, #136]
+    umaal r3, r0, r11, r5
+    umaal r0, r2, r11, r6
+    mov.w r7, #0
+    umaal r7, r3, r12, r4
+    str.w r7, [r1, #140]
+    umaal r3, r0, r12, r5
+    umaal r0, r2, r12, r6
+    mov.w r7, #0
+    ldr.w r9, [sp, #16]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #144]
+    umaal r3, r0, r9, r5
+    umaal r0, r2, r9, r6
+    mov.w r7, #0
+    umaal r7, r3, lr, r4
+    str.w r7, [r1, #148]
+    umaal r3, r0, lr, r5
+    umaal r0, r2, lr, r6
+    mov.w r7, #0
+    umaal r7, r3, r8, r4
+    str.w r7, [r1, #152]
+    umaal r3, r0, r8, r5
+    umaal r0, r2, r8, r6
+    mov.w r7, #0
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [r8, #168]
+    umaal r7, r3, r9, r4
+    str.w r7, [r1, #156]
+    umaal r3, r0, r9, r5
+    str.w r3, [r1, #160]
+    umaal r0, r2, r9, r6
+    str.w r2, [r1, #168]
+    str.w r0, [r1, #164]
+    movw r4, #4
+    str.w r4, [sp, #16]
+    // 4 times: 10 words of b
+.L42:
+    ldr.w r0, [sp, #8]
+    ldr r2, [r0], #40
+    ldr r3, [r0, #-36]
+    ldr r4, [r0, #-32]
+    ldr r5, [r0, #-28]
+    ldr r6, [r0, #-24]
+    ldr.w r7, [r1, #0]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    str.w r0, [sp, #8]
+    ldr.w r0, [r8, #0]
+    umaal r7, r9, r0, r2
+    str.w r7, [r1, #0]
+    umaal r9, r10, r0, r3
+    umaal r10, r11, r0, r4
+    umaal r11, r12, r0, r5
+    umaal r12, lr, r0, r6
+    ldr.w r0, [r1, #4]
+    ldr.w r7, [r8, #4]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #4]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #8]
+    ldr.w r7, [r8, #8]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #8]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #12]
+    ldr.w r7, [r8, #12]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #12]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #16]
+    ldr.w r7, [r8, #16]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #16]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #20]
+    ldr.w r7, [r8, #20]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #20]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #24]
+    ldr.w r7, [r8, #24]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #24]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #28]
+    ldr.w r7, [r8, #28]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #28]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #32]
+    ldr.w r7, [r8, #32]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #32]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #36]
+    ldr.w r7, [r8, #36]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #36]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #40]
+    ldr.w r7, [r8, #40]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #40]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #44]
+    ldr.w r7, [r8, #44]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #44]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #48]
+    ldr.w r7, [r8, #48]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #48]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #52]
+    ldr.w r7, [r8, #52]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #52]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #56]
+    ldr.w r7, [r8, #56]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #56]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #60]
+    ldr.w r7, [r8, #60]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #60]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #64]
+    ldr.w r7, [r8, #64]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #64]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #68]
+    ldr.w r7, [r8, #68]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #68]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #72]
+    ldr.w r7, [r8, #72]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #72]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #76]
+    ldr.w r7, [r8, #76]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #76]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #80]
+    ldr.w r7, [r8, #80]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #80]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #84]
+    ldr.w r7, [r8, #84]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #84]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #88]
+    ldr.w r7, [r8, #88]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #88]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #92]
+    ldr.w r7, [r8, #92]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #92]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #96]
+    ldr.w r7, [r8, #96]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #96]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #100]
+    ldr.w r7, [r8, #100]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #100]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #104]
+    ldr.w r7, [r8, #104]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #104]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #108]
+    ldr.w r7, [r8, #108]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #108]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #112]
+    ldr.w r7, [r8, #112]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #112]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #116]
+    ldr.w r7, [r8, #116]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #116]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #120]
+    ldr.w r7, [r8, #120]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #120]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #124]
+    ldr.w r7, [r8, #124]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #124]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #128]
+    ldr.w r7, [r8, #128]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #128]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #132]
+    ldr.w r7, [r8, #132]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #132]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #136]
+    ldr.w r7, [r8, #136]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #136]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #140]
+    ldr.w r7, [r8, #140]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #140]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #144]
+    ldr.w r7, [r8, #144]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #144]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #148]
+    ldr.w r7, [r8, #148]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #148]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #152]
+    ldr.w r7, [r8, #152]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #152]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #156]
+    ldr.w r7, [r8, #156]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #156]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #160]
+    ldr.w r7, [r8, #160]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #160]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #164]
+    ldr.w r7, [r8, #164]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #164]
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    ldr.w r0, [r1, #168]
+    ldr.w r7, [r8, #168]
+    umaal r0, r9, r7, r2
+    str.w r0, [r1, #168]
+    umaal r9, r10, r7, r3
+    str.w r9, [r1, #172]
+    umaal r10, r11, r7, r4
+    str.w r10, [r1, #176]
+    umaal r11, r12, r7, r5
+    str.w r11, [r1, #180]
+    umaal r12, lr, r7, r6
+    str.w lr, [r1, #188]
+    ldr.w r0, [sp, #8]
+    ldr r2, [r0, #-20]
+    ldr r3, [r0, #-16]
+    ldr r4, [r0, #-12]
+    ldr r5, [r0, #-8]
+    ldr r6, [r0, #-4]
+    ldr.w r7, [r1, #20]
+    str.w r12, [r1, #184]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    ldr.w r0, [r8, #0]
+    umaal r7, r9, r0, r2
+    umaal r9, r10, r0, r3
+    umaal r10, r11, r0, r4
+    umaal r11, r12, r0, r5
+    umaal r12, lr, r0, r6
+    and.w r0, r7, #0xF0F0F0F0
+    sub.w r7, r7, r0
+    add.w r7, r7, r0, lsr #4
+    str.w r7, [r1, #20]
+    ldr.w r0, [r1, #24]
+    ldr.w r7, [r8, #4]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #24]
+    ldr.w r0, [r1, #28]
+    ldr.w r7, [r8, #8]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #28]
+    ldr.w r0, [r1, #32]
+    ldr.w r7, [r8, #12]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #32]
+    ldr.w r0, [r1, #36]
+    ldr.w r7, [r8, #16]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #36]
+    ldr.w r0, [r1, #40]
+    ldr.w r7, [r8, #20]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #40]
+    ldr.w r0, [r1, #44]
+    ldr.w r7, [r8, #24]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #44]
+    ldr.w r0, [r1, #48]
+    ldr.w r7, [r8, #28]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #48]
+    ldr.w r0, [r1, #52]
+    ldr.w r7, [r8, #32]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #52]
+    ldr.w r0, [r1, #56]
+    ldr.w r7, [r8, #36]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #56]
+    ldr.w r0, [r1, #60]
+    ldr.w r7, [r8, #40]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #60]
+    ldr.w r0, [r1, #64]
+    ldr.w r7, [r8, #44]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #64]
+    ldr.w r0, [r1, #68]
+    ldr.w r7, [r8, #48]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #68]
+    ldr.w r0, [r1, #72]
+    ldr.w r7, [r8, #52]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #72]
+    ldr.w r0, [r1, #76]
+    ldr.w r7, [r8, #56]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #76]
+    ldr.w r0, [r1, #80]
+    ldr.w r7, [r8, #60]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #80]
+    ldr.w r0, [r1, #84]
+    ldr.w r7, [r8, #64]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #84]
+    ldr.w r0, [r1, #88]
+    ldr.w r7, [r8, #68]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #88]
+    ldr.w r0, [r1, #92]
+    ldr.w r7, [r8, #72]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #92]
+    ldr.w r0, [r1, #96]
+    ldr.w r7, [r8, #76]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #96]
+    ldr.w r0, [r1, #100]
+    ldr.w r7, [r8, #80]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #100]
+    ldr.w r0, [r1, #104]
+    ldr.w r7, [r8, #84]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #104]
+    ldr.w r0, [r1, #108]
+    ldr.w r7, [r8, #88]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #108]
+    ldr.w r0, [r1, #112]
+    ldr.w r7, [r8, #92]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #112]
+    ldr.w r0, [r1, #116]
+    ldr.w r7, [r8, #96]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #116]
+    ldr.w r0, [r1, #120]
+    ldr.w r7, [r8, #100]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #120]
+    ldr.w r0, [r1, #124]
+    ldr.w r7, [r8, #104]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #124]
+    ldr.w r0, [r1, #128]
+    ldr.w r7, [r8, #108]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #128]
+    ldr.w r0, [r1, #132]
+    ldr.w r7, [r8, #112]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #132]
+    ldr.w r0, [r1, #136]
+    ldr.w r7, [r8, #116]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #136]
+    ldr.w r0, [r1, #140]
+    ldr.w r7, [r8, #120]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #140]
+    ldr.w r0, [r1, #144]
+    ldr.w r7, [r8, #124]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #144]
+    ldr.w r0, [r1, #148]
+    ldr.w r7, [r8, #128]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #148]
+    ldr.w r0, [r1, #152]
+    ldr.w r7, [r8, #132]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #152]
+    ldr.w r0, [r1, #156]
+    ldr.w r7, [r8, #136]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #156]
+    ldr.w r0, [r1, #160]
+    ldr.w r7, [r8, #140]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #160]
+    ldr.w r0, [r1, #164]
+    ldr.w r7, [r8, #144]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #164]
+    ldr.w r0, [r1, #168]
+    ldr.w r7, [r8, #148]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #168]
+    ldr.w r0, [r1, #172]
+    ldr.w r7, [r8, #152]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #172]
+    ldr.w r0, [r1, #176]
+    ldr.w r7, [r8, #156]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #176]
+    ldr.w r0, [r1, #180]
+    ldr.w r7, [r8, #160]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #180]
+    ldr.w r0, [r1, #184]
+    ldr.w r7, [r8, #164]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r7, r0, #0xF0F0F0F0
+    sub.w r0, r0, r7
+    add.w r0, r0, r7, lsr #4
+    str.w r0, [r1, #184]
+    ldr.w r0, [r1, #188]
+    ldr.w r7, [r8, #168]
+    umaal r0, r9, r7, r2
+    umaal r9, r10, r7, r3
+    umaal r10, r11, r7, r4
+    umaal r11, r12, r7, r5
+    umaal r12, lr, r7, r6
+    and.w r2, r0, #0xF0F0F0F0
+    sub.w r0, r0, r2
+    add.w r0, r0, r2, lsr #4
+    str.w r0, [r1, #188]
+    and.w r0, r9, #0xF0F0F0F0
+    sub.w r2, r9, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #192]
+    and.w r0, r10, #0xF0F0F0F0
+    sub.w r2, r10, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #196]
+    and.w r0, r11, #0xF0F0F0F0
+    sub.w r2, r11, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #200]
+    and.w r0, r12, #0xF0F0F0F0
+    sub.w r2, r12, r0
+    add.w r2, r2, r0, lsr #4
+    str.w r2, [r1, #204]
+    and.w r0, lr, #0xF0F0F0F0
+    sub.w r2, lr, r0
+    add.w r2, r2, r0, lsr #4
+    ldr.w r0, [r1, #0]
+    ldr.w r3, [r1, #4]
+    ldr.w r4, [r1, #8]
+    ldr.w r5, [r1, #12]
+    ldr.w r6, [r1, #16]
+    str.w r2, [r1, #208]
+    and.w r2, r0, #0xF0F0F0F0
+    sub.w r0, r0, r2
+    add.w r0, r0, r2, lsr #4
+    str r0, [r1], #40
+    and.w r0, r3, #0xF0F0F0F0
+    sub.w r2, r3, r0
+    add.w r2, r2, r0, lsr #4
+    str r2, [r1, #-36]
+    and.w r0, r4, #0xF0F0F0F0
+    sub.w r2, r4, r0
+    add.w r2, r2, r0, lsr #4
+    str r2, [r1, #-32]
+    and.w r0, r5, #0xF0F0F0F0
+    sub.w r2, r5, r0
+    add.w r2, r2, r0, lsr #4
+    str r2, [r1, #-28]
+    and.w r0, r6, #0xF0F0F0F0
+    sub.w r2, r6, r0
+    add.w r2, r2, r0, lsr #4
+    str r2, [r1, #-24]
+    ldr.w r0, [sp, #16]
+    subs.w r0, r0, #1
+    str.w r0, [sp, #16]
+    bne.w .L42
+    ldr.w r0, [sp, #8]
+    addw r0, r0, #172
+    addw r1, r1, #172
+    addw r8, r8, #344
+    ldr.w r3, [sp, #4]
+    subs.w r3, r3, #1
+    str.w r8, [sp, #12]
+    ldr.w r2, [sp, #12]
+    bne.w .L41
+    mov.w r0, sp
+    addw r0, r0, #752
+    movw r1, #3
+    // 3 times: halves
+.L43:
+    movw r2, #21
+    str.w r1, [sp, #4]
+    // 21 times
+.L44:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #164]
+    ldr.w r4, [r0, #336]
+    ldr.w r5, [r0, #508]
+    ldr.w r6, [r0, #680]
+    ldr.w r7, [r0, #852]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #168]
+    ldr.w r10, [r0, #340]
+    ldr.w r11, [r0, #512]
+    ldr.w r12, [r0, #684]
+    ldr.w lr, [r0, #856]
+    add.w r3, r3, r4
+    add.w r1, r1, r6
+    add.w r1, r1, r3
+    and.w r4, r1, #0xF0F0F0F0
+    sub.w r1, r1, r4
+    add.w r1, r1, r4, lsr #4
+    str.w r1, [r0, #164]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #336]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    and.w r4, r3, #0xF0F0F0F0
+    sub.w r3, r3, r4
+    add.w r3, r3, r4, lsr #4
+    str.w r3, [r0, #168]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #340]
+    subs.w r2, r2, #1
+    bne.w .L44
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #172]
+    ldr.w r4, [r0, #344]
+    ldr.w r5, [r0, #516]
+    ldr.w r6, [r0, #688]
+    ldr.w r7, [r0, #860]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str.w r2, [r0, #172]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    and.w r3, r2, #0xF0F0F0F0
+    sub.w r2, r2, r3
+    add.w r2, r2, r3, lsr #4
+    str.w r2, [r0, #344]
+    addw r0, r0, #864
+    ldr.w r1, [sp, #4]
+    subs.w r1, r1, #1
+    bne.w .L43
+    mov.w r0, sp
+    addw r0, r0, #752
+    movw r1, #43
+    // 43 times
+.L45:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #336]
+    ldr.w r4, [r0, #1024]
+    ldr.w r5, [r0, #1368]
+    ldr.w r6, [r0, #2056]
+    ldr.w r7, [r0, #2400]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #340]
+    ldr.w r10, [r0, #1028]
+    ldr.w r11, [r0, #1372]
+    ldr.w r12, [r0, #2060]
+    ldr.w lr, [r0, #2404]
+    str.w r5, [r0, #1024]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #336]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #680]
+    str.w r11, [r0, #1028]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #340]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #684]
+    subs.w r1, r1, #1
+    bne.w .L45
+    movw r0, #171
+    mov.w r1, sp
+    addw r1, r1, #752
+    movw r2, #42
+    ldr.w r3, [sp, #0]
+    // 42 times
+.L46:
+    ldr.w r4, [r1, #676]
+    ldr.w r5, [r1, #680]
+    ldr r6, [r1], #16
+    ldr.w r7, [r1, #668]
+    ldr r8, [r1, #-12]
+    ldr.w r9, [r1, #672]
+    ldr r10, [r1, #-8]
+    ldr.w r11, [r1, #676]
+    ldr r12, [r1, #-4]
+    add.w r4, r6, r4, lsr #8
+    add.w r4, r4, r5, lsl #24
+    uxtb16 r6, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt lr, r6, r4, lsl #16
+    pkhtb r4, r4, r6, asr #16
+    mul r6, lr, r0
+    and.w r6, r6, #0xFE00FE00
+    sub.w lr, lr, r6, lsr #9
+    sub.w lr, lr, r6, lsr #8
+    str lr, [r3], #32
+    mul r6, r4, r0
+    and.w r6, r6, #0xFE00FE00
+    sub.w r4, r4, r6, lsr #9
+    sub.w r4, r4, r6, lsr #8
+    str r4, [r3, #-28]
+    add.w r4, r8, r5, lsr #8
+    add.w r4, r4, r7, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-24]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-20]
+    add.w r4, r10, r7, lsr #8
+    add.w r4, r4, r9, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-16]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-12]
+    add.w r4, r12, r9, lsr #8
+    add.w r4, r4, r11, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-8]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-4]
+    subs.w r2, r2, #1
+    bne.w .L46
+    ldr.w r0, [r1, #676]
+    ldr.w r2, [r1, #680]
+    ldr.w r4, [r1, #0]
+    ldr.w r1, [r1, #4]
+    add.w r0, r4, r0, lsr #8
+    add.w r0, r0, r2, lsl #24
+    uxtb16 r2, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r4, r2, r0, lsl #16
+    pkhtb r0, r0, r2, asr #16
+    movw r2, #171
+    mul r5, r4, r2
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str.w r4, [r3, #0]
+    mul r4, r0, r2
+    and.w r4, r4, #0xFE00FE00
+    sub.w r0, r0, r4, lsr #9
+    sub.w r0, r0, r4, lsr #8
+    str.w r0, [r3, #4]
+    uxtb16 r0, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r0, r1, lsl #16
+    pkhtb r0, r1, r0, asr #16
+    mul r0, r4, r2
+    and.w r0, r0, #0xFE00FE00
+    sub.w r1, r4, r0, lsr #9
+    sub.w r1, r1, r0, lsr #8
+    strh.w r1, [r3, #8]
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 132
+    addw sp, sp, #96
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(multiply_digits_3), . - NAMESPACE(multiply_digits_3)
 
 // out is congruent to a b modulo (4, x^677 - 1). It may be a or b.
@@ -4618,6 +9178,7 @@ NAMESPACE(multiply_digits_3):
     .global NAMESPACE(multiply_digits_4)
     .type NAMESPACE(multiply_digits_4), %function
 NAMESPACE(multiply_digits_4):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -4630,7 +9191,7 @@ NAMESPACE(multiply_digits_4):
     vmov s0, r0
     vmov s1, r2
     // 42 times
-.L26:
+.L47:
     ldr r0, [r1], #32
     ldr r2, [r1, #-28]
     ldr r5, [r1, #-24]
@@ -4664,7 +9225,7 @@ NAMESPACE(multiply_digits_4):
     orr.w r0, r5, r0, lsl #8
     str r0, [r3, #-4]
     subs.w r4, r4, #1
-    bne.w .L26
+    bne.w .L47
     ldr.w r0, [r1, #0]
     ldr.w r2, [r1, #4]
     ldrsh.w r1, [r1, #8]
@@ -4684,7 +9245,7 @@ NAMESPACE(multiply_digits_4):
     addw r1, r1, #1032
     movw r2, #43
     // 43 times
-.L27:
+.L48:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #168]
     ldr.w r5, [r0, #340]
@@ -4709,12 +9270,12 @@ NAMESPACE(multiply_digits_4):
     and.w r3, r3, #0x03030303
     str.w r3, [r1, #2748]
     subs.w r2, r2, #1
-    bne.w .L27
+    bne.w .L48
     mov.w r0, sp
     movw r1, #42
     vmov r2, s1
     // 42 times
-.L28:
+.L49:
     ldr r3, [r2], #32
     ldr r4, [r2, #-28]
     ldr r5, [r2, #-24]
@@ -4748,7 +9309,7 @@ NAMESPACE(multiply_digits_4):
     orr.w r3, r5, r3, lsl #8
     str r3, [r0, #-4]
     subs.w r1, r1, #1
-    bne.w .L28
+    bne.w .L49
     ldr.w r1, [r2, #0]
     ldr.w r3, [r2, #4]
     ldrsh.w r2, [r2, #8]
@@ -4768,7 +9329,7 @@ NAMESPACE(multiply_digits_4):
     addw r1, r1, #1204
     movw r2, #43
     // 43 times
-.L29:
+.L50:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #168]
     ldr.w r5, [r0, #340]
@@ -4793,7 +9354,7 @@ NAMESPACE(multiply_digits_4):
     and.w r3, r3, #0x03030303
     str.w r3, [r1, #2748]
     subs.w r2, r2, #1
-    bne.w .L29
+    bne.w .L50
     mov.w r0, sp
     addw r0, r0, #688
     mov.w r1, sp
@@ -4802,7 +9363,7 @@ NAMESPACE(multiply_digits_4):
     addw r2, r2, #1204
     movw r3, #9
     // 9 times: leaves
-.L30:
+.L51:
     ldr.w r4, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
@@ -4813,7 +9374,7 @@ NAMESPACE(multiply_digits_4):
     vmov s1, r2
     vmov s2, r3
     // 2 times
-.L31:
+.L52:
     mov.w r2, #0
     ldr r3, [r1], #84
     ldr r11, [r1, #-80]
@@ -4962,7 +9523,7 @@ NAMESPACE(multiply_digits_4):
     and.w r2, r2, #0x03030303
     str r2, [r0, #-4]
     subs.w r10, r10, #1
-    bne.w .L31
+    bne.w .L52
     mov.w r10, #0
     ldr r11, [r1], #-168
     umaal r10, r7, r11, r4
@@ -4980,7 +9541,7 @@ NAMESPACE(multiply_digits_4):
     addw r2, r2, #12
     movw r4, #8
     // 8 times: 5 words of b
-.L32:
+.L53:
     ldr.w r3, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
@@ -4996,7 +9557,7 @@ NAMESPACE(multiply_digits_4):
     vmov s1, r2
     vmov s4, r4
     // 2 times
-.L33:
+.L54:
     ldr.w r2, [r0, #0]
     ldr r4, [r1], #84
     umaal r2, r9, r4, r3
@@ -5189,7 +9750,7 @@ NAMESPACE(multiply_digits_4):
     vmov r2, s4
     subs.w r2, r2, #1
     vmov s4, r2
-    bne.w .L33
+    bne.w .L54
     ldr.w r2, [r0, #0]
     ldr r4, [r1], #-168
     umaal r2, r9, r4, r3
@@ -5213,22 +9774,22 @@ NAMESPACE(multiply_digits_4):
     addw r2, r2, #20
     vmov r4, s3
     subs.w r4, r4, #1
-    bne.w .L32
+    bne.w .L53
     addw r0, r0, #172
     addw r1, r1, #344
     addw r2, r2, #172
     vmov r3, s2
     subs.w r3, r3, #1
-    bne.w .L30
+    bne.w .L51
     mov.w r0, sp
     addw r0, r0, #688
     movw r1, #3
     // 3 times: halves
-.L34:
+.L55:
     movw r2, #21
     vmov s1, r1
     // 21 times
-.L35:
+.L56:
     ldr r1, [r0], #8
     ldr.w r3, [r0, #164]
     ldr.w r4, [r0, #336]
@@ -5256,7 +9817,7 @@ NAMESPACE(multiply_digits_4):
     add.w r1, r3, r1
     str.w r1, [r0, #340]
     subs.w r2, r2, #1
-    bne.w .L35
+    bne.w .L56
     ldr.w r2, [r0, #0]
     ldr.w r3, [r0, #172]
     ldr.w r4, [r0, #344]
@@ -5273,12 +9834,12 @@ NAMESPACE(multiply_digits_4):
     addw r0, r0, #864
     vmov r1, s1
     subs.w r1, r1, #1
-    bne.w .L34
+    bne.w .L55
     mov.w r0, sp
     addw r0, r0, #688
     movw r1, #43
     // 43 times
-.L36:
+.L57:
     ldr r2, [r0], #8
     ldr.w r3, [r0, #336]
     ldr.w r4, [r0, #1024]
@@ -5308,13 +9869,13 @@ NAMESPACE(multiply_digits_4):
     add.w r2, r3, r2
     str.w r2, [r0, #684]
     subs.w r1, r1, #1
-    bne.w .L36
+    bne.w .L57
     mov.w r0, sp
     addw r0, r0, #688
     movw r1, #42
     vmov r2, s0
     // 42 times
-.L37:
+.L58:
     ldr.w r3, [r0, #676]
     ldr.w r4, [r0, #680]
     ldr r5, [r0], #16
@@ -5357,7 +9918,7 @@ NAMESPACE(multiply_digits_4):
     pkhtb r3, r3, r4, asr #16
     str r3, [r2, #-4]
     subs.w r1, r1, #1
-    bne.w .L37
+    bne.w .L58
     ldr.w r1, [r0, #676]
     ldr.w r3, [r0, #680]
     ldr.w r4, [r0, #0]
@@ -5381,6 +9942,775 @@ NAMESPACE(multiply_digits_4):
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #160
+    .cfi_def_cfa_offset 4292
+    mov.w r3, sp
+    addw r3, r3, #128
+    movw r4, #42
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    // 42 times
+.L59:
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    and.w r0, r5, #0x00030003
+    and.w r2, r6, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-12]
+    and.w r0, r7, #0x00030003
+    and.w r2, r8, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-8]
+    and.w r0, r9, #0x00030003
+    and.w r2, r10, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-4]
+    subs.w r4, r4, #1
+    bne.w .L59
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
+    ldrsh.w r1, [r1, #8]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #0]
+    ubfx r0, r1, #0, #2
+    str.w r0, [r3, #4]
+    movw r0, #0
+    str.w r0, [r3, #12]
+    str.w r0, [r3, #8]
+    mov.w r0, sp
+    addw r0, r0, #128
+    mov.w r1, sp
+    addw r1, r1, #1160
+    movw r2, #43
+    // 43 times
+.L60:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #168]
+    ldr.w r5, [r0, #340]
+    ldr.w r6, [r0, #512]
+    str.w r6, [r1, #1376]
+    str.w r5, [r1, #1032]
+    str.w r4, [r1, #344]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #2060]
+    usub8 r8, r4, r6
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #2404]
+    usub8 r3, r3, r4
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #684]
+    usub8 r3, r5, r6
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #1716]
+    usub8 r3, r7, r8
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2748]
+    subs.w r2, r2, #1
+    bne.w .L60
+    mov.w r0, sp
+    addw r0, r0, #128
+    movw r1, #42
+    ldr.w r2, [sp, #4]
+    // 42 times
+.L61:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    and.w r3, r3, #0x00030003
+    and.w r4, r4, #0x00030003
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    and.w r3, r5, #0x00030003
+    and.w r4, r6, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-12]
+    and.w r3, r7, #0x00030003
+    and.w r4, r8, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-8]
+    and.w r3, r9, #0x00030003
+    and.w r4, r10, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L61
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldrsh.w r2, [r2, #8]
+    and.w r1, r1, #0x00030003
+    and.w r3, r3, #0x00030003
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #0]
+    ubfx r1, r2, #0, #2
+    str.w r1, [r0, #4]
+    movw r1, #0
+    str.w r1, [r0, #12]
+    str.w r1, [r0, #8]
+    mov.w r0, sp
+    addw r0, r0, #128
+    mov.w r1, sp
+    addw r1, r1, #1332
+    movw r2, #43
+    // 43 times
+.L62:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #168]
+    ldr.w r5, [r0, #340]
+    ldr.w r6, [r0, #512]
+    str.w r6, [r1, #1376]
+    str.w r5, [r1, #1032]
+    str.w r4, [r1, #344]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #2060]
+    usub8 r8, r6, r4
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #2404]
+    usub8 r3, r4, r3
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #684]
+    usub8 r3, r6, r5
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #1716]
+    usub8 r3, r8, r7
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2748]
+    subs.w r2, r2, #1
+    bne.w .L62
+    mov.w r0, sp
+    addw r0, r0, #816
+    mov.w r1, sp
+    addw r1, r1, #1160
+    mov.w r2, sp
+    addw r2, r2, #1332
+    movw r3, #9
+    // 9 times: leaves
+.L63:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    mov.w r7, #0
+    mov.w r8, #0
+    mov.w r9, #0
+    movw r10, #2
+    str.w r2, [sp, #4]
+    str.w r3, [sp, #8]
+    // 2 times
+.L64:
+    mov.w r2, #0
+    ldr r3, [r1], #84
+    ldr r11, [r1, #-80]
+    ldr r12, [r1, #-76]
+    ldr lr, [r1, #-72]
+    umaal r2, r7, r3, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r9, r3, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0], #84
+    mov.w r2, #0
+    umaal r2, r7, r11, r4
+    umaal r7, r8, r11, r5
+    umaal r8, r9, r11, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-80]
+    mov.w r2, #0
+    umaal r2, r7, r12, r4
+    umaal r7, r8, r12, r5
+    umaal r8, r9, r12, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-76]
+    mov.w r2, #0
+    umaal r2, r7, lr, r4
+    umaal r7, r8, lr, r5
+    umaal r8, r9, lr, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-72]
+    mov.w r2, #0
+    ldr r3, [r1, #-68]
+    ldr r11, [r1, #-64]
+    ldr r12, [r1, #-60]
+    ldr lr, [r1, #-56]
+    umaal r2, r7, r3, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r9, r3, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-68]
+    mov.w r2, #0
+    umaal r2, r7, r11, r4
+    umaal r7, r8, r11, r5
+    umaal r8, r9, r11, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-64]
+    mov.w r2, #0
+    umaal r2, r7, r12, r4
+    umaal r7, r8, r12, r5
+    umaal r8, r9, r12, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-60]
+    mov.w r2, #0
+    umaal r2, r7, lr, r4
+    umaal r7, r8, lr, r5
+    umaal r8, r9, lr, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-56]
+    mov.w r2, #0
+    ldr r3, [r1, #-52]
+    ldr r11, [r1, #-48]
+    ldr r12, [r1, #-44]
+    ldr lr, [r1, #-40]
+    umaal r2, r7, r3, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r9, r3, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-52]
+    mov.w r2, #0
+    umaal r2, r7, r11, r4
+    umaal r7, r8, r11, r5
+    umaal r8, r9, r11, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-48]
+    mov.w r2, #0
+    umaal r2, r7, r12, r4
+    umaal r7, r8, r12, r5
+    umaal r8, r9, r12, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-44]
+    mov.w r2, #0
+    umaal r2, r7, lr, r4
+    umaal r7, r8, lr, r5
+    umaal r8, r9, lr, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-40]
+    mov.w r2, #0
+    ldr r3, [r1, #-36]
+    ldr r11, [r1, #-32]
+    ldr r12, [r1, #-28]
+    ldr lr, [r1, #-24]
+    umaal r2, r7, r3, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r9, r3, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-36]
+    mov.w r2, #0
+    umaal r2, r7, r11, r4
+    umaal r7, r8, r11, r5
+    umaal r8, r9, r11, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-32]
+    mov.w r2, #0
+    umaal r2, r7, r12, r4
+    umaal r7, r8, r12, r5
+    umaal r8, r9, r12, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-28]
+    mov.w r2, #0
+    umaal r2, r7, lr, r4
+    umaal r7, r8, lr, r5
+    umaal r8, r9, lr, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-24]
+    mov.w r2, #0
+    ldr r3, [r1, #-20]
+    ldr r11, [r1, #-16]
+    ldr r12, [r1, #-12]
+    ldr lr, [r1, #-8]
+    umaal r2, r7, r3, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r9, r3, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-20]
+    mov.w r2, #0
+    umaal r2, r7, r11, r4
+    umaal r7, r8, r11, r5
+    umaal r8, r9, r11, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-16]
+    mov.w r2, #0
+    umaal r2, r7, r12, r4
+    umaal r7, r8, r12, r5
+    umaal r8, r9, r12, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-12]
+    mov.w r2, #0
+    umaal r2, r7, lr, r4
+    umaal r7, r8, lr, r5
+    umaal r8, r9, lr, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-8]
+    mov.w r2, #0
+    ldr r3, [r1, #-4]
+    umaal r2, r7, r3, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r9, r3, r6
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-4]
+    subs.w r10, r10, #1
+    bne.w .L64
+    mov.w r10, #0
+    ldr r11, [r1], #-168
+    umaal r10, r7, r11, r4
+    umaal r7, r8, r11, r5
+    umaal r8, r9, r11, r6
+    and.w r4, r10, #0x03030303
+    str r4, [r0], #-156
+    and.w r4, r7, #0x03030303
+    str.w r4, [r0, #160]
+    and.w r4, r8, #0x03030303
+    str.w r4, [r0, #164]
+    and.w r4, r9, #0x03030303
+    str.w r4, [r0, #168]
+    ldr.w r2, [sp, #4]
+    addw r2, r2, #12
+    movw r4, #8
+    // 8 times: 5 words of b
+.L65:
+    ldr.w r3, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    str.w r4, [sp, #12]
+    movw r4, #2
+    str.w r2, [sp, #4]
+    str.w r4, [sp, #16]
+    // 2 times
+.L66:
+    ldr.w r2, [r0, #0]
+    ldr r4, [r1], #84
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0], #84
+    ldr r2, [r0, #-80]
+    ldr r4, [r1, #-80]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-80]
+    ldr r2, [r0, #-76]
+    ldr r4, [r1, #-76]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-76]
+    ldr r2, [r0, #-72]
+    ldr r4, [r1, #-72]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-72]
+    ldr r2, [r0, #-68]
+    ldr r4, [r1, #-68]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-68]
+    ldr r2, [r0, #-64]
+    ldr r4, [r1, #-64]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-64]
+    ldr r2, [r0, #-60]
+    ldr r4, [r1, #-60]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-60]
+    ldr r2, [r0, #-56]
+    ldr r4, [r1, #-56]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-56]
+    ldr r2, [r0, #-52]
+    ldr r4, [r1, #-52]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-52]
+    ldr r2, [r0, #-48]
+    ldr r4, [r1, #-48]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-48]
+    ldr r2, [r0, #-44]
+    ldr r4, [r1, #-44]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-44]
+    ldr r2, [r0, #-40]
+    ldr r4, [r1, #-40]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-40]
+    ldr r2, [r0, #-36]
+    ldr r4, [r1, #-36]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-36]
+    ldr r2, [r0, #-32]
+    ldr r4, [r1, #-32]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-32]
+    ldr r2, [r0, #-28]
+    ldr r4, [r1, #-28]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-28]
+    ldr r2, [r0, #-24]
+    ldr r4, [r1, #-24]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-24]
+    ldr r2, [r0, #-20]
+    ldr r4, [r1, #-20]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-20]
+    ldr r2, [r0, #-16]
+    ldr r4, [r1, #-16]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-16]
+    ldr r2, [r0, #-12]
+    ldr r4, [r1, #-12]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-12]
+    ldr r2, [r0, #-8]
+    ldr r4, [r1, #-8]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-8]
+    ldr r2, [r0, #-4]
+    ldr r4, [r1, #-4]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-4]
+    ldr.w r2, [sp, #16]
+    subs.w r2, r2, #1
+    str.w r2, [sp, #16]
+    bne.w .L66
+    ldr.w r2, [r0, #0]
+    ldr r4, [r1], #-168
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r3, r2, #0x03030303
+    str r3, [r0], #-148
+    and.w r3, r9, #0x03030303
+    str.w r3, [r0, #152]
+    and.w r3, r10, #0x03030303
+    str.w r3, [r0, #156]
+    and.w r3, r11, #0x03030303
+    str.w r3, [r0, #160]
+    and.w r3, r12, #0x03030303
+    str.w r3, [r0, #164]
+    and.w r3, lr, #0x03030303
+    str.w r3, [r0, #168]
+    ldr.w r2, [sp, #4]
+    addw r2, r2, #20
+    ldr.w r4, [sp, #12]
+    subs.w r4, r4, #1
+    bne.w .L65
+    addw r0, r0, #172
+    addw r1, r1, #344
+    addw r2, r2, #172
+    ldr.w r3, [sp, #8]
+    subs.w r3, r3, #1
+    bne.w .L63
+    mov.w r0, sp
+    addw r0, r0, #816
+    movw r1, #3
+    // 3 times: halves
+.L67:
+    movw r2, #21
+    str.w r1, [sp, #4]
+    // 21 times
+.L68:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #164]
+    ldr.w r4, [r0, #336]
+    ldr.w r5, [r0, #508]
+    ldr.w r6, [r0, #680]
+    ldr.w r7, [r0, #852]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #168]
+    ldr.w r10, [r0, #340]
+    ldr.w r11, [r0, #512]
+    ldr.w r12, [r0, #684]
+    ldr.w lr, [r0, #856]
+    add.w r3, r3, r4
+    add.w r1, r1, r6
+    add.w r1, r1, r3
+    str.w r1, [r0, #164]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    str.w r1, [r0, #336]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    str.w r3, [r0, #168]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    str.w r1, [r0, #340]
+    subs.w r2, r2, #1
+    bne.w .L68
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #172]
+    ldr.w r4, [r0, #344]
+    ldr.w r5, [r0, #516]
+    ldr.w r6, [r0, #688]
+    ldr.w r7, [r0, #860]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #172]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #344]
+    addw r0, r0, #864
+    ldr.w r1, [sp, #4]
+    subs.w r1, r1, #1
+    bne.w .L67
+    mov.w r0, sp
+    addw r0, r0, #816
+    movw r1, #43
+    // 43 times
+.L69:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #336]
+    ldr.w r4, [r0, #1024]
+    ldr.w r5, [r0, #1368]
+    ldr.w r6, [r0, #2056]
+    ldr.w r7, [r0, #2400]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #340]
+    ldr.w r10, [r0, #1028]
+    ldr.w r11, [r0, #1372]
+    ldr.w r12, [r0, #2060]
+    ldr.w lr, [r0, #2404]
+    str.w r5, [r0, #1024]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #336]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #680]
+    str.w r11, [r0, #1028]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #340]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #684]
+    subs.w r1, r1, #1
+    bne.w .L69
+    mov.w r0, sp
+    addw r0, r0, #816
+    movw r1, #42
+    ldr.w r2, [sp, #0]
+    // 42 times
+.L70:
+    ldr.w r3, [r0, #676]
+    ldr.w r4, [r0, #680]
+    ldr r5, [r0], #16
+    ldr.w r6, [r0, #668]
+    ldr r7, [r0, #-12]
+    ldr.w r8, [r0, #672]
+    ldr r9, [r0, #-8]
+    ldr.w r10, [r0, #676]
+    ldr r11, [r0, #-4]
+    add.w r3, r5, r3, lsr #8
+    add.w r3, r3, r4, lsl #24
+    uxtb16 r5, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r12, r5, r3, lsl #16
+    str r12, [r2], #32
+    pkhtb r3, r3, r5, asr #16
+    str r3, [r2, #-28]
+    add.w r3, r7, r4, lsr #8
+    add.w r3, r3, r6, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-24]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-20]
+    add.w r3, r9, r6, lsr #8
+    add.w r3, r3, r8, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-16]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-12]
+    add.w r3, r11, r8, lsr #8
+    add.w r3, r3, r10, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-8]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-4]
+    subs.w r1, r1, #1
+    bne.w .L70
+    ldr.w r1, [r0, #676]
+    ldr.w r3, [r0, #680]
+    ldr.w r4, [r0, #0]
+    ldr.w r0, [r0, #4]
+    add.w r1, r4, r1, lsr #8
+    add.w r1, r1, r3, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #0]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #4]
+    uxtb16 r1, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r3, r1, r0, lsl #16
+    strh.w r3, [r2, #8]
+    pkhtb r0, r0, r1, asr #16
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 196
+    addw sp, sp, #160
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(multiply_digits_4), . - NAMESPACE(multiply_digits_4)
 
 // Reads n - 1 signed fields of 11 bits.
@@ -5396,7 +10726,7 @@ NAMESPACE(unpack_centred):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21
     // 21 times
-.L38:
+.L71:
     ldr r3, [r1], #44
     ldr r4, [r1, #-40]
     ldr r5, [r1, #-36]
@@ -5493,7 +10823,7 @@ NAMESPACE(unpack_centred):
     sbfx r3, r4, #21, #11
     strh r3, [r0, #-2]
     subs.w r2, r2, #1
-    bne.w .L38
+    bne.w .L71
     ldr.w r2, [r1, #0]
     ldrb.w r3, [r1, #4]
     ldrb.w r1, [r1, #5]
@@ -5525,7 +10855,7 @@ NAMESPACE(pack_fields):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21
     // 21 times
-.L39:
+.L72:
     ldr r3, [r1], #64
     ldr r4, [r1, #-60]
     ldr r5, [r1, #-56]
@@ -5627,7 +10957,7 @@ NAMESPACE(pack_fields):
     orr.w r3, r3, r4, lsl #21
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L39
+    bne.w .L72
     ldr.w r2, [r1, #0]
     ldr.w r1, [r1, #4]
     ubfx r3, r2, #0, #11
@@ -5660,7 +10990,7 @@ NAMESPACE(unpack_sort_keys):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #42
     // 42 times
-.L40:
+.L73:
     ldr r3, [r1], #60
     ldr r4, [r1, #-56]
     ldr r5, [r1, #-52]
@@ -5738,7 +11068,7 @@ NAMESPACE(unpack_sort_keys):
     bic.w r3, r8, #3
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L40
+    bne.w .L73
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]

@@ -6,8 +6,8 @@
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
-#ifndef __ARM_FP
-#error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+#ifndef __ARM_FEATURE_DSP
+#error "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
 #endif
 
 // Prepares b for any number of calls of any_multiply.
@@ -18,6 +18,7 @@
     .global NAMESPACE(any_prepare)
     .type NAMESPACE(any_prepare), %function
 NAMESPACE(any_prepare):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -324,6 +325,318 @@ NAMESPACE(any_prepare):
     bne.w .L5
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    movw r2, #0
+    mov.w r3, r0
+    add.w r3, r3, #4096
+    addw r3, r3, #1024
+    movw r4, #40
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    // 40 times
+.L1:
+    ldr.w r0, [r1, #1152]
+    ldr.w r2, [r1, #576]
+    ldr r5, [r1], #12
+    ldr.w r6, [r1, #1144]
+    ldr.w r7, [r1, #568]
+    ldr r8, [r1, #-8]
+    ldr.w r9, [r1, #1148]
+    ldr.w r10, [r1, #572]
+    ldr r11, [r1, #-4]
+    str.w r5, [r3, #576]
+    str r0, [r3], #12
+    uadd16 r12, r0, r5
+    uadd16 lr, r12, r2
+    str.w lr, [r3, #1140]
+    usub16 r12, r12, r2
+    str.w r12, [r3, #1716]
+    uadd16 r5, r5, r5
+    uadd16 r5, r5, r5
+    uadd16 r0, r0, r5
+    uadd16 r2, r2, r2
+    uadd16 r0, r0, r2
+    str.w r0, [r3, #2292]
+    str.w r8, [r3, #568]
+    str r6, [r3, #-8]
+    uadd16 r0, r6, r8
+    uadd16 r2, r0, r7
+    str.w r2, [r3, #1144]
+    usub16 r0, r0, r7
+    str.w r0, [r3, #1720]
+    uadd16 r0, r8, r8
+    uadd16 r0, r0, r0
+    uadd16 r0, r6, r0
+    uadd16 r2, r7, r7
+    uadd16 r0, r0, r2
+    str.w r0, [r3, #2296]
+    str.w r11, [r3, #572]
+    str r9, [r3, #-4]
+    uadd16 r0, r9, r11
+    uadd16 r2, r0, r10
+    str.w r2, [r3, #1148]
+    usub16 r0, r0, r10
+    str.w r0, [r3, #1724]
+    uadd16 r0, r11, r11
+    uadd16 r0, r0, r0
+    uadd16 r0, r9, r0
+    uadd16 r2, r10, r10
+    uadd16 r0, r0, r2
+    str.w r0, [r3, #2300]
+    subs.w r4, r4, #1
+    bne.w .L1
+    ldr.w r0, [r1, #1152]
+    ldr.w r2, [r1, #576]
+    ldr r4, [r1], #12
+    ldr.w r5, [r1, #1144]
+    ldr.w r6, [r1, #568]
+    ldr r7, [r1, #-8]
+    ldrh.w r8, [r1, #1148]
+    ldr.w r9, [r1, #572]
+    ldr r10, [r1, #-4]
+    str.w r4, [r3, #576]
+    str r0, [r3], #12
+    uadd16 r11, r0, r4
+    uadd16 r12, r11, r2
+    str.w r12, [r3, #1140]
+    usub16 r11, r11, r2
+    str.w r11, [r3, #1716]
+    uadd16 r4, r4, r4
+    uadd16 r4, r4, r4
+    uadd16 r0, r0, r4
+    uadd16 r2, r2, r2
+    uadd16 r0, r0, r2
+    str.w r0, [r3, #2292]
+    str.w r7, [r3, #568]
+    str r5, [r3, #-8]
+    uadd16 r0, r5, r7
+    uadd16 r2, r0, r6
+    str.w r2, [r3, #1144]
+    usub16 r0, r0, r6
+    str.w r0, [r3, #1720]
+    uadd16 r0, r7, r7
+    uadd16 r0, r0, r0
+    uadd16 r0, r5, r0
+    uadd16 r2, r6, r6
+    uadd16 r0, r0, r2
+    str.w r0, [r3, #2296]
+    str.w r10, [r3, #572]
+    str r8, [r3, #-4]
+    uadd16 r0, r8, r10
+    uadd16 r2, r0, r9
+    str.w r2, [r3, #1148]
+    usub16 r0, r0, r9
+    str.w r0, [r3, #1724]
+    uadd16 r0, r10, r10
+    uadd16 r0, r0, r0
+    uadd16 r0, r8, r0
+    uadd16 r2, r9, r9
+    uadd16 r0, r0, r2
+    str.w r0, [r3, #2300]
+    movw r0, #7
+    ldr.w r2, [sp, #4]
+    // 7 times
+.L2:
+    ldr.w r4, [r1, #576]
+    ldr r5, [r1], #12
+    ldr.w r6, [r1, #568]
+    ldr r7, [r1, #-8]
+    ldr.w r8, [r1, #572]
+    ldr r9, [r1, #-4]
+    str.w r5, [r3, #576]
+    str r2, [r3], #12
+    uadd16 r10, r5, r4
+    str.w r10, [r3, #1140]
+    usub16 r10, r5, r4
+    str.w r10, [r3, #1716]
+    uadd16 r5, r5, r5
+    uadd16 r5, r5, r5
+    uadd16 r4, r4, r4
+    uadd16 r4, r5, r4
+    str.w r4, [r3, #2292]
+    str.w r7, [r3, #568]
+    str r2, [r3, #-8]
+    uadd16 r4, r7, r6
+    str.w r4, [r3, #1144]
+    usub16 r4, r7, r6
+    str.w r4, [r3, #1720]
+    uadd16 r4, r7, r7
+    uadd16 r4, r4, r4
+    uadd16 r5, r6, r6
+    uadd16 r4, r4, r5
+    str.w r4, [r3, #2296]
+    str.w r9, [r3, #572]
+    str r2, [r3, #-4]
+    uadd16 r4, r9, r8
+    str.w r4, [r3, #1148]
+    usub16 r4, r9, r8
+    str.w r4, [r3, #1724]
+    uadd16 r4, r9, r9
+    uadd16 r4, r4, r4
+    uadd16 r5, r8, r8
+    uadd16 r4, r4, r5
+    str.w r4, [r3, #2300]
+    subs.w r0, r0, #1
+    bne.w .L2
+    ldr.w r0, [sp, #0]
+    mov.w r1, r0
+    add.w r1, r1, #4096
+    addw r1, r1, #1024
+    mov.w r2, r0
+    addw r2, r2, #3200
+    movw r3, #5
+    // 5 times: one operand
+.L3:
+    movw r0, #16
+    str.w r3, [sp, #4]
+    // 16 times
+.L4:
+    ldr.w r3, [r1, #384]
+    ldr.w r4, [r1, #192]
+    ldr r5, [r1], #12
+    ldr.w r6, [r1, #376]
+    str.w r5, [r2, #192]
+    str r3, [r2], #12
+    uadd16 r7, r3, r5
+    uadd16 r8, r7, r4
+    str.w r8, [r2, #372]
+    usub16 r7, r7, r4
+    str.w r7, [r2, #564]
+    uadd16 r5, r5, r5
+    uadd16 r5, r5, r5
+    uadd16 r3, r3, r5
+    uadd16 r4, r4, r4
+    uadd16 r3, r3, r4
+    str.w r3, [r2, #756]
+    ldr.w r3, [r1, #184]
+    ldr r4, [r1, #-8]
+    ldr.w r5, [r1, #380]
+    str.w r4, [r2, #184]
+    str r6, [r2, #-8]
+    uadd16 r7, r6, r4
+    uadd16 r8, r7, r3
+    str.w r8, [r2, #376]
+    usub16 r7, r7, r3
+    str.w r7, [r2, #568]
+    uadd16 r4, r4, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r6, r4
+    uadd16 r3, r3, r3
+    uadd16 r3, r4, r3
+    str.w r3, [r2, #760]
+    ldr.w r3, [r1, #188]
+    ldr r4, [r1, #-4]
+    str.w r4, [r2, #188]
+    str r5, [r2, #-4]
+    uadd16 r6, r5, r4
+    uadd16 r7, r6, r3
+    str.w r7, [r2, #380]
+    usub16 r6, r6, r3
+    str.w r6, [r2, #572]
+    uadd16 r4, r4, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r5, r4
+    uadd16 r3, r3, r3
+    uadd16 r3, r4, r3
+    str.w r3, [r2, #764]
+    subs.w r0, r0, #1
+    bne.w .L4
+    addw r1, r1, #384
+    addw r2, r2, #768
+    ldr.w r3, [sp, #4]
+    subs.w r3, r3, #1
+    bne.w .L3
+    ldr.w r0, [sp, #0]
+    mov.w r1, r0
+    addw r1, r1, #3200
+    mov.w r0, r0
+    movw r2, #25
+    // 25 times: one operand
+.L5:
+    movw r3, #5
+    str.w r2, [sp, #0]
+    // 5 times
+.L6:
+    ldr.w r2, [r1, #128]
+    ldr.w r4, [r1, #64]
+    ldr r5, [r1], #12
+    ldr.w r6, [r1, #120]
+    str.w r5, [r0, #64]
+    str r2, [r0], #12
+    uadd16 r7, r2, r5
+    uadd16 r8, r7, r4
+    str.w r8, [r0, #116]
+    usub16 r7, r7, r4
+    str.w r7, [r0, #180]
+    uadd16 r5, r5, r5
+    uadd16 r5, r5, r5
+    uadd16 r2, r2, r5
+    uadd16 r4, r4, r4
+    uadd16 r2, r2, r4
+    str.w r2, [r0, #244]
+    ldr.w r2, [r1, #56]
+    ldr r4, [r1, #-8]
+    ldr.w r5, [r1, #124]
+    str.w r4, [r0, #56]
+    str r6, [r0, #-8]
+    uadd16 r7, r6, r4
+    uadd16 r8, r7, r2
+    str.w r8, [r0, #120]
+    usub16 r7, r7, r2
+    str.w r7, [r0, #184]
+    uadd16 r4, r4, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r6, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
+    str.w r2, [r0, #248]
+    ldr.w r2, [r1, #60]
+    ldr r4, [r1, #-4]
+    str.w r4, [r0, #60]
+    str r5, [r0, #-4]
+    uadd16 r6, r5, r4
+    uadd16 r7, r6, r2
+    str.w r7, [r0, #124]
+    usub16 r6, r6, r2
+    str.w r6, [r0, #188]
+    uadd16 r4, r4, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r5, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
+    str.w r2, [r0, #252]
+    subs.w r3, r3, #1
+    bne.w .L6
+    ldr.w r3, [r1, #128]
+    ldr.w r4, [r1, #64]
+    ldr r5, [r1], #132
+    str.w r5, [r0, #64]
+    str.w r3, [r0, #0]
+    uadd16 r6, r3, r5
+    uadd16 r7, r6, r4
+    str.w r7, [r0, #128]
+    usub16 r6, r6, r4
+    str.w r6, [r0, #192]
+    uadd16 r5, r5, r5
+    uadd16 r5, r5, r5
+    uadd16 r3, r3, r5
+    uadd16 r4, r4, r4
+    uadd16 r3, r3, r4
+    str.w r3, [r0, #256]
+    addw r0, r0, #260
+    ldr.w r2, [sp, #0]
+    subs.w r2, r2, #1
+    bne.w .L5
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(any_prepare), . - NAMESPACE(any_prepare)
 
 // out = a b in x^821 - 1 modulo 4096, big x big. Toeplitz 864 = 3 x 3 x 3 x 2 x 16.
@@ -335,6 +648,7 @@ NAMESPACE(any_prepare):
     .global NAMESPACE(any_multiply)
     .type NAMESPACE(any_multiply), %function
 NAMESPACE(any_multiply):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2208,6 +2522,1880 @@ NAMESPACE(any_multiply):
     .cfi_def_cfa_offset 36; .cfi_restore 264; .cfi_restore 265; .cfi_restore 266; .cfi_restore 267
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8192
+    .cfi_def_cfa_offset 8228
+    subw sp, sp, #1728
+    .cfi_def_cfa_offset 9956
+    movw r3, #0
+    mov.w r4, sp
+    addw r4, r4, #128
+    movw r5, #2
+    str.w r0, [sp, #0]
+    str.w r1, [sp, #4]
+    str.w r2, [sp, #8]
+    // 2 times
+.L19:
+    strh.w r3, [r4, #30]
+    strh.w r3, [r4, #28]
+    strh.w r3, [r4, #26]
+    strh.w r3, [r4, #24]
+    strh.w r3, [r4, #22]
+    strh.w r3, [r4, #20]
+    strh.w r3, [r4, #18]
+    strh.w r3, [r4, #16]
+    strh.w r3, [r4, #14]
+    strh.w r3, [r4, #12]
+    strh.w r3, [r4, #10]
+    strh.w r3, [r4, #8]
+    strh.w r3, [r4, #6]
+    strh.w r3, [r4, #4]
+    strh.w r3, [r4, #2]
+    strh r3, [r4], #32
+    subs.w r5, r5, #1
+    bne.w .L19
+    movw r0, #0
+    strh.w r0, [r4, #20]
+    strh.w r0, [r4, #18]
+    strh.w r0, [r4, #16]
+    strh.w r0, [r4, #14]
+    strh.w r0, [r4, #12]
+    strh.w r0, [r4, #10]
+    strh.w r0, [r4, #8]
+    strh.w r0, [r4, #6]
+    strh.w r0, [r4, #4]
+    strh.w r0, [r4, #2]
+    strh r0, [r4], #22
+    movw r0, #102
+    ldr.w r1, [sp, #4]
+    // 102 times
+.L20:
+    ldrsh r2, [r1], #16
+    ldrsh r3, [r1, #-14]
+    ldrsh r5, [r1, #-12]
+    ldrsh r6, [r1, #-10]
+    ldrsh r7, [r1, #-8]
+    ldrsh r8, [r1, #-6]
+    ldrsh r9, [r1, #-4]
+    ldrsh r10, [r1, #-2]
+    strh.w r10, [r4, #14]
+    strh.w r10, [r4, #1656]
+    strh.w r9, [r4, #12]
+    strh.w r9, [r4, #1654]
+    strh.w r8, [r4, #10]
+    strh.w r8, [r4, #1652]
+    strh.w r7, [r4, #8]
+    strh.w r7, [r4, #1650]
+    strh.w r6, [r4, #6]
+    strh.w r6, [r4, #1648]
+    strh.w r5, [r4, #4]
+    strh.w r5, [r4, #1646]
+    strh.w r3, [r4, #2]
+    strh.w r3, [r4, #1644]
+    strh r2, [r4], #16
+    strh.w r2, [r4, #1626]
+    subs.w r0, r0, #1
+    bne.w .L20
+    ldrsh.w r0, [r1, #0]
+    ldrsh.w r2, [r1, #2]
+    ldrsh.w r3, [r1, #4]
+    ldrsh.w r5, [r1, #6]
+    ldrsh.w r1, [r1, #8]
+    strh.w r1, [r4, #8]
+    strh.w r1, [r4, #1650]
+    strh.w r5, [r4, #6]
+    strh.w r5, [r4, #1648]
+    strh.w r3, [r4, #4]
+    strh.w r3, [r4, #1646]
+    strh.w r2, [r4, #2]
+    strh.w r2, [r4, #1644]
+    strh.w r0, [r4, #0]
+    strh.w r0, [r4, #1642]
+    movw r0, #0
+    addw r4, r4, #1652
+    movw r1, #2
+    // 2 times
+.L21:
+    strh.w r0, [r4, #30]
+    strh.w r0, [r4, #28]
+    strh.w r0, [r4, #26]
+    strh.w r0, [r4, #24]
+    strh.w r0, [r4, #22]
+    strh.w r0, [r4, #20]
+    strh.w r0, [r4, #18]
+    strh.w r0, [r4, #16]
+    strh.w r0, [r4, #14]
+    strh.w r0, [r4, #12]
+    strh.w r0, [r4, #10]
+    strh.w r0, [r4, #8]
+    strh.w r0, [r4, #6]
+    strh.w r0, [r4, #4]
+    strh.w r0, [r4, #2]
+    strh r0, [r4], #32
+    subs.w r1, r1, #1
+    bne.w .L21
+    movw r0, #0
+    strh.w r0, [r4, #20]
+    strh.w r0, [r4, #18]
+    strh.w r0, [r4, #16]
+    strh.w r0, [r4, #14]
+    strh.w r0, [r4, #12]
+    strh.w r0, [r4, #10]
+    strh.w r0, [r4, #8]
+    strh.w r0, [r4, #6]
+    strh.w r0, [r4, #4]
+    strh.w r0, [r4, #2]
+    strh.w r0, [r4, #0]
+    mov.w r0, sp
+    addw r0, r0, #128
+    mov.w r1, sp
+    add.w r1, r1, #4096
+    addw r1, r1, #64
+    mov.w r2, sp
+    add.w r2, r2, #8192
+    movw r3, #144
+    // 144 times
+.L22:
+    ldr r4, [r0], #4
+    ldr.w r5, [r0, #572]
+    ldr.w r6, [r0, #1148]
+    ldr.w r7, [r0, #1724]
+    ldr.w r8, [r0, #2300]
+    ldr.w r9, [r0, #2876]
+    uadd16 r10, r6, r6
+    usub16 r10, r7, r10
+    uadd16 r4, r4, r4
+    usub16 r4, r5, r4
+    usub16 r4, r10, r4
+    str r4, [r1], #4
+    uadd16 r4, r7, r7
+    usub16 r4, r8, r4
+    uadd16 r11, r5, r5
+    usub16 r11, r6, r11
+    usub16 r12, r4, r11
+    str.w r12, [r1, #1148]
+    str.w r12, [r1, #572]
+    uadd16 r12, r8, r8
+    usub16 r9, r9, r12
+    usub16 r9, r9, r10
+    str.w r9, [r1, #1724]
+    uadd16 r9, r10, r11
+    str.w r9, [r1, #2300]
+    uadd16 r9, r4, r10
+    str.w r9, [r1, #2876]
+    usub16 r9, r10, r11
+    str.w r9, [r1, #3452]
+    usub16 r4, r4, r10
+    str r4, [r2], #4
+    usub16 r4, r7, r5
+    str.w r4, [r2, #572]
+    usub16 r4, r8, r6
+    str.w r4, [r2, #1148]
+    subs.w r3, r3, #1
+    bne.w .L22
+    mov.w r0, sp
+    addw r0, r0, #1152
+    mov.w r1, sp
+    addw r1, r1, #3584
+    mov.w r2, sp
+    addw r2, r2, #512
+    movw r3, #:lower16:any_multiply_table0
+    movt r3, #:upper16:any_multiply_table0
+    mov.w r4, sp
+    addw r4, r4, #448
+    mov.w r5, sp
+    addw r5, r5, #1344
+    mov.w r6, sp
+    addw r6, r6, #512
+    mov.w r7, sp
+    addw r7, r7, #1152
+    mov.w r8, sp
+    add.w r8, r8, #4096
+    addw r8, r8, #64
+    mov.w r9, sp
+    addw r9, r9, #1344
+    movw r10, #5
+    str.w r3, [sp, #4]
+    str.w r5, [sp, #12]
+    str.w r6, [sp, #16]
+    str.w r8, [sp, #20]
+    str.w r9, [sp, #24]
+    str.w r10, [sp, #28]
+    ldr.w r3, [sp, #8]
+    // 5 times: one point of the 3-way split
+.L23:
+    movw r5, #48
+    str.w r0, [sp, #32]
+    str.w r1, [sp, #36]
+    str.w r2, [sp, #40]
+    str.w r4, [sp, #44]
+    str.w r7, [sp, #48]
+    str.w r3, [sp, #8]
+    ldr.w r6, [sp, #24]
+    ldr.w r8, [sp, #20]
+    // 48 times
+.L24:
+    ldr r0, [r8], #4
+    ldr.w r1, [r8, #188]
+    ldr.w r2, [r8, #380]
+    ldr.w r3, [r8, #572]
+    ldr.w r4, [r8, #764]
+    ldr.w r7, [r8, #956]
+    uadd16 r9, r2, r2
+    usub16 r9, r3, r9
+    uadd16 r0, r0, r0
+    usub16 r0, r1, r0
+    usub16 r0, r9, r0
+    str r0, [r6], #4
+    uadd16 r0, r3, r3
+    usub16 r0, r4, r0
+    uadd16 r10, r1, r1
+    usub16 r10, r2, r10
+    usub16 r11, r0, r10
+    str.w r11, [r6, #380]
+    str.w r11, [r6, #188]
+    uadd16 r11, r4, r4
+    usub16 r7, r7, r11
+    usub16 r7, r7, r9
+    str.w r7, [r6, #572]
+    uadd16 r7, r9, r10
+    str.w r7, [r6, #764]
+    uadd16 r7, r0, r9
+    str.w r7, [r6, #956]
+    usub16 r7, r9, r10
+    str.w r7, [r6, #1148]
+    usub16 r0, r0, r9
+    str.w r0, [r6, #1340]
+    usub16 r0, r3, r1
+    str.w r0, [r6, #1532]
+    usub16 r0, r4, r2
+    str.w r0, [r6, #1724]
+    subs.w r5, r5, #1
+    bne.w .L24
+    movw r5, #5
+    str.w r6, [sp, #24]
+    str.w r8, [sp, #20]
+    str.w r5, [sp, #52]
+    ldr.w r7, [sp, #48]
+    ldr.w r2, [sp, #40]
+    ldr.w r4, [sp, #44]
+    ldr.w r3, [sp, #8]
+    ldr.w r5, [sp, #16]
+    ldr.w r6, [sp, #12]
+    // 5 times: one point of the 3-way split
+.L25:
+    movw r0, #16
+    str.w r7, [sp, #48]
+    str.w r2, [sp, #40]
+    str.w r4, [sp, #44]
+    str.w r3, [sp, #8]
+    // 16 times
+.L26:
+    ldr r1, [r6], #4
+    ldr.w r2, [r6, #60]
+    ldr.w r3, [r6, #124]
+    ldr.w r4, [r6, #188]
+    ldr.w r7, [r6, #252]
+    ldr.w r8, [r6, #316]
+    uadd16 r9, r3, r3
+    usub16 r9, r4, r9
+    uadd16 r1, r1, r1
+    usub16 r1, r2, r1
+    usub16 r1, r9, r1
+    str r1, [r5], #4
+    uadd16 r1, r4, r4
+    usub16 r1, r7, r1
+    uadd16 r10, r2, r2
+    usub16 r10, r3, r10
+    usub16 r11, r1, r10
+    str.w r11, [r5, #124]
+    str.w r11, [r5, #60]
+    uadd16 r11, r7, r7
+    usub16 r8, r8, r11
+    usub16 r8, r8, r9
+    str.w r8, [r5, #188]
+    uadd16 r8, r9, r10
+    str.w r8, [r5, #252]
+    uadd16 r8, r1, r9
+    str.w r8, [r5, #316]
+    usub16 r8, r9, r10
+    str.w r8, [r5, #380]
+    usub16 r1, r1, r9
+    str.w r1, [r5, #444]
+    usub16 r1, r4, r2
+    str.w r1, [r5, #508]
+    usub16 r1, r7, r3
+    str.w r1, [r5, #572]
+    subs.w r0, r0, #1
+    bne.w .L26
+    movw r0, #5
+    str.w r5, [sp, #16]
+    str.w r6, [sp, #12]
+    str.w r0, [sp, #56]
+    // 5 times: one point of the 3-way split
+.L27:
+    ldr.w r0, [sp, #40]
+    ldr r1, [r0], #128
+    ldr r2, [r0, #-96]
+    ldr r3, [r0, #-64]
+    ldr r4, [r0, #-32]
+    ldr r5, [r0, #-124]
+    ldr r6, [r0, #-92]
+    ldr r7, [r0, #-60]
+    ldr r8, [r0, #-28]
+    ldr r9, [r0, #-120]
+    ldr r10, [r0, #-88]
+    ldr r11, [r0, #-56]
+    ldr r12, [r0, #-24]
+    ldr lr, [r0, #-116]
+    str.w lr, [sp, #60]
+    ldr lr, [r0, #-84]
+    str.w r3, [sp, #288]
+    str.w r2, [sp, #256]
+    usub16 r1, r1, r2
+    str.w r1, [sp, #128]
+    usub16 r1, r2, r3
+    str.w r1, [sp, #160]
+    usub16 r1, r3, r2
+    str.w r1, [sp, #192]
+    usub16 r1, r4, r3
+    str.w r1, [sp, #224]
+    str.w r7, [sp, #292]
+    str.w r6, [sp, #260]
+    usub16 r1, r5, r6
+    str.w r1, [sp, #132]
+    usub16 r1, r6, r7
+    str.w r1, [sp, #164]
+    usub16 r1, r7, r6
+    str.w r1, [sp, #196]
+    usub16 r1, r8, r7
+    str.w r1, [sp, #228]
+    str.w r11, [sp, #296]
+    str.w r10, [sp, #264]
+    usub16 r1, r9, r10
+    str.w r1, [sp, #136]
+    usub16 r1, r10, r11
+    str.w r1, [sp, #168]
+    usub16 r1, r11, r10
+    str.w r1, [sp, #200]
+    usub16 r1, r12, r11
+    ldr r2, [r0, #-52]
+    ldr r3, [r0, #-20]
+    ldr r4, [r0, #-112]
+    ldr r5, [r0, #-80]
+    ldr r6, [r0, #-48]
+    ldr r7, [r0, #-16]
+    ldr r8, [r0, #-108]
+    ldr r9, [r0, #-76]
+    ldr r10, [r0, #-44]
+    ldr r11, [r0, #-12]
+    ldr r12, [r0, #-104]
+    str.w r1, [sp, #232]
+    str.w r2, [sp, #300]
+    str.w lr, [sp, #268]
+    ldr.w r1, [sp, #60]
+    usub16 r1, r1, lr
+    str.w r1, [sp, #140]
+    usub16 r1, lr, r2
+    str.w r1, [sp, #172]
+    usub16 r1, r2, lr
+    str.w r1, [sp, #204]
+    usub16 r1, r3, r2
+    str.w r1, [sp, #236]
+    str.w r6, [sp, #304]
+    str.w r5, [sp, #272]
+    usub16 r1, r4, r5
+    str.w r1, [sp, #144]
+    usub16 r1, r5, r6
+    str.w r1, [sp, #176]
+    usub16 r1, r6, r5
+    str.w r1, [sp, #208]
+    usub16 r1, r7, r6
+    str.w r1, [sp, #240]
+    str.w r10, [sp, #308]
+    str.w r9, [sp, #276]
+    usub16 r1, r8, r9
+    str.w r1, [sp, #148]
+    usub16 r1, r9, r10
+    str.w r1, [sp, #180]
+    usub16 r1, r10, r9
+    str.w r1, [sp, #212]
+    usub16 r1, r11, r10
+    ldr r2, [r0, #-72]
+    ldr r3, [r0, #-40]
+    ldr r4, [r0, #-8]
+    ldr r5, [r0, #-100]
+    ldr r6, [r0, #-68]
+    ldr r7, [r0, #-36]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [sp, #8]
+    ldr.w r10, [r9, #32]
+    ldr r11, [r9], #64
+    ldr lr, [r9, #-28]
+    str.w r0, [sp, #40]
+    ldr r0, [r9, #-60]
+    str.w r9, [sp, #8]
+    ldr r9, [r9, #-24]
+    str.w r1, [sp, #244]
+    str.w r3, [sp, #312]
+    str.w r2, [sp, #280]
+    usub16 r1, r12, r2
+    str.w r1, [sp, #152]
+    usub16 r1, r2, r3
+    str.w r1, [sp, #184]
+    usub16 r1, r3, r2
+    str.w r1, [sp, #216]
+    usub16 r1, r4, r3
+    str.w r1, [sp, #248]
+    str.w r7, [sp, #316]
+    str.w r6, [sp, #284]
+    usub16 r1, r5, r6
+    str.w r1, [sp, #156]
+    usub16 r1, r6, r7
+    str.w r1, [sp, #188]
+    usub16 r1, r7, r6
+    str.w r1, [sp, #220]
+    usub16 r1, r8, r7
+    str.w r1, [sp, #252]
+    str.w r11, [sp, #352]
+    str.w r10, [sp, #320]
+    uadd16 r1, r10, r11
+    str.w r1, [sp, #384]
+    str.w r0, [sp, #356]
+    str.w lr, [sp, #324]
+    uadd16 r0, lr, r0
+    ldr.w r1, [sp, #8]
+    ldr r2, [r1, #-56]
+    ldr r3, [r1, #-20]
+    ldr r4, [r1, #-52]
+    ldr r5, [r1, #-16]
+    ldr r6, [r1, #-48]
+    ldr r7, [r1, #-12]
+    ldr r8, [r1, #-44]
+    ldr r10, [r1, #-8]
+    ldr r11, [r1, #-40]
+    ldr r12, [r1, #-4]
+    ldr lr, [r1, #-36]
+    ldr.w r1, [sp, #384]
+    str.w r0, [sp, #388]
+    str.w r2, [sp, #360]
+    str.w r9, [sp, #328]
+    uadd16 r0, r9, r2
+    str.w r0, [sp, #392]
+    str.w r4, [sp, #364]
+    str.w r3, [sp, #332]
+    uadd16 r0, r3, r4
+    str.w r0, [sp, #396]
+    str.w r6, [sp, #368]
+    str.w r5, [sp, #336]
+    uadd16 r0, r5, r6
+    str.w r0, [sp, #400]
+    str.w r8, [sp, #372]
+    str.w r7, [sp, #340]
+    uadd16 r0, r7, r8
+    str.w r0, [sp, #404]
+    str.w r11, [sp, #376]
+    str.w r10, [sp, #344]
+    uadd16 r0, r10, r11
+    str.w r0, [sp, #408]
+    str.w lr, [sp, #380]
+    str.w r12, [sp, #348]
+    uadd16 r0, r12, lr
+    ldr.w r2, [sp, #300]
+    ldr.w r3, [sp, #296]
+    ldr.w r4, [sp, #292]
+    ldr.w r5, [sp, #288]
+    ldr.w r6, [sp, #388]
+    ldr.w r7, [sp, #284]
+    str.w r0, [sp, #412]
+    smulbb r0, r2, r1
+    smulbb r8, r3, r1
+    smulbb r9, r4, r1
+    smulbb r10, r5, r1
+    smuadx r2, r2, r1
+    smuadx r11, r3, r1
+    smuadx r12, r4, r1
+    smuadx lr, r5, r1
+    pkhbt r1, r6, r1
+    smlad r0, r3, r1, r0
+    smlad r8, r4, r1, r8
+    smlad r9, r5, r1, r9
+    smlad r1, r7, r1, r10
+    smladx r2, r3, r6, r2
+    smladx r3, r4, r6, r11
+    smladx r10, r5, r6, r12
+    smladx r11, r7, r6, lr
+    ldr.w r12, [sp, #392]
+    ldr.w lr, [sp, #280]
+    pkhbt r6, r12, r6
+    smlad r0, r4, r6, r0
+    smlad r8, r5, r6, r8
+    smlad r9, r7, r6, r9
+    smlad r1, lr, r6, r1
+    smladx r2, r4, r12, r2
+    smladx r3, r5, r12, r3
+    smladx r4, r7, r12, r10
+    smladx r6, lr, r12, r11
+    ldr.w r10, [sp, #396]
+    ldr.w r11, [sp, #276]
+    pkhbt r12, r10, r12
+    smlad r0, r5, r12, r0
+    smlad r8, r7, r12, r8
+    smlad r9, lr, r12, r9
+    smlad r1, r11, r12, r1
+    smladx r2, r5, r10, r2
+    smladx r3, r7, r10, r3
+    smladx r4, lr, r10, r4
+    smladx r5, r11, r10, r6
+    ldr.w r6, [sp, #400]
+    ldr.w r12, [sp, #272]
+    pkhbt r10, r6, r10
+    smlad r0, r7, r10, r0
+    smlad r8, lr, r10, r8
+    smlad r9, r11, r10, r9
+    smlad r1, r12, r10, r1
+    smladx r2, r7, r6, r2
+    smladx r3, lr, r6, r3
+    smladx r4, r11, r6, r4
+    smladx r5, r12, r6, r5
+    ldr.w r7, [sp, #404]
+    ldr.w r10, [sp, #268]
+    pkhbt r6, r7, r6
+    smlad r0, lr, r6, r0
+    smlad r8, r11, r6, r8
+    smlad r9, r12, r6, r9
+    smlad r1, r10, r6, r1
+    smladx r2, lr, r7, r2
+    smladx r3, r11, r7, r3
+    smladx r4, r12, r7, r4
+    smladx r5, r10, r7, r5
+    ldr.w r6, [sp, #408]
+    ldr.w lr, [sp, #264]
+    pkhbt r7, r6, r7
+    smlad r0, r11, r7, r0
+    smlad r8, r12, r7, r8
+    smlad r9, r10, r7, r9
+    smlad r1, lr, r7, r1
+    smladx r2, r11, r6, r2
+    smladx r3, r12, r6, r3
+    smladx r4, r10, r6, r4
+    smladx r5, lr, r6, r5
+    ldr.w r7, [sp, #412]
+    ldr.w r11, [sp, #260]
+    pkhbt r6, r7, r6
+    smlad r0, r12, r6, r0
+    smlad r8, r10, r6, r8
+    smlad r9, lr, r6, r9
+    smlad r1, r11, r6, r1
+    smladx r2, r12, r7, r2
+    smladx r3, r10, r7, r3
+    smladx r4, lr, r7, r4
+    smladx r5, r11, r7, r5
+    smlatt r0, r10, r7, r0
+    smlatt r6, lr, r7, r8
+    smlatt r8, r11, r7, r9
+    ldr.w r9, [sp, #256]
+    ldr.w r10, [sp, #320]
+    ldr.w r11, [sp, #172]
+    ldr.w r12, [sp, #168]
+    ldr.w lr, [sp, #164]
+    smlatt r1, r9, r7, r1
+    smlabb r7, r11, r10, r0
+    smlabb r9, r12, r10, r6
+    str.w r8, [sp, #60]
+    smlabb r8, lr, r10, r8
+    str.w r6, [sp, #64]
+    ldr.w r6, [sp, #160]
+    str.w r1, [sp, #68]
+    smlabb r1, r6, r10, r1
+    smladx r11, r11, r10, r2
+    str.w r3, [sp, #72]
+    smladx r3, r12, r10, r3
+    str.w r4, [sp, #76]
+    smladx r4, lr, r10, r4
+    str.w r5, [sp, #80]
+    smladx r5, r6, r10, r5
+    str.w r2, [sp, #84]
+    ldr.w r2, [sp, #324]
+    pkhbt r10, r2, r10
+    smlad r7, r12, r10, r7
+    smlad r9, lr, r10, r9
+    smlad r8, r6, r10, r8
+    str.w r0, [sp, #88]
+    ldr.w r0, [sp, #156]
+    smlad r1, r0, r10, r1
+    smladx r10, r12, r2, r11
+    smladx r3, lr, r2, r3
+    smladx r4, r6, r2, r4
+    smladx r5, r0, r2, r5
+    ldr.w r11, [sp, #328]
+    pkhbt r2, r11, r2
+    smlad r7, lr, r2, r7
+    smlad r9, r6, r2, r9
+    smlad r8, r0, r2, r8
+    ldr.w r12, [sp, #152]
+    smlad r1, r12, r2, r1
+    smladx r2, lr, r11, r10
+    smladx r3, r6, r11, r3
+    smladx r4, r0, r11, r4
+    smladx r5, r12, r11, r5
+    ldr.w r10, [sp, #332]
+    pkhbt r11, r10, r11
+    smlad r7, r6, r11, r7
+    smlad r9, r0, r11, r9
+    smlad r8, r12, r11, r8
+    ldr.w lr, [sp, #148]
+    smlad r1, lr, r11, r1
+    smladx r2, r6, r10, r2
+    smladx r3, r0, r10, r3
+    smladx r4, r12, r10, r4
+    smladx r5, lr, r10, r5
+    ldr.w r6, [sp, #336]
+    pkhbt r10, r6, r10
+    smlad r7, r0, r10, r7
+    smlad r9, r12, r10, r9
+    smlad r8, lr, r10, r8
+    ldr.w r11, [sp, #144]
+    smlad r1, r11, r10, r1
+    smladx r0, r0, r6, r2
+    smladx r2, r12, r6, r3
+    smladx r3, lr, r6, r4
+    smladx r4, r11, r6, r5
+    ldr.w r5, [sp, #340]
+    pkhbt r6, r5, r6
+    smlad r7, r12, r6, r7
+    smlad r9, lr, r6, r9
+    smlad r8, r11, r6, r8
+    ldr.w r10, [sp, #140]
+    smlad r1, r10, r6, r1
+    smladx r0, r12, r5, r0
+    smladx r2, lr, r5, r2
+    smladx r3, r11, r5, r3
+    smladx r4, r10, r5, r4
+    ldr.w r6, [sp, #344]
+    pkhbt r5, r6, r5
+    smlad r7, lr, r5, r7
+    smlad r9, r11, r5, r9
+    smlad r8, r10, r5, r8
+    ldr.w r12, [sp, #136]
+    smlad r1, r12, r5, r1
+    smladx r0, lr, r6, r0
+    smladx r2, r11, r6, r2
+    smladx r3, r10, r6, r3
+    smladx r4, r12, r6, r4
+    ldr.w r5, [sp, #348]
+    pkhbt r6, r5, r6
+    smlad r7, r11, r6, r7
+    smlad r9, r10, r6, r9
+    smlad r8, r12, r6, r8
+    ldr.w lr, [sp, #132]
+    smlad r1, lr, r6, r1
+    smladx r0, r11, r5, r0
+    smladx r2, r10, r5, r2
+    smladx r3, r12, r5, r3
+    smladx r4, lr, r5, r4
+    smlatt r6, r10, r5, r7
+    smlatt r7, r12, r5, r9
+    smlatt r8, lr, r5, r8
+    ldr.w r9, [sp, #128]
+    smlatt r1, r9, r5, r1
+    ldr.w r5, [sp, #4]
+    ldr.w r9, [r5, #0]
+    mul r1, r1, r9
+    mul r4, r4, r9
+    pkhbt r1, r1, r4, lsl #16
+    ldr.w r4, [sp, #44]
+    str r1, [r4], #64
+    mul r1, r8, r9
+    mul r3, r3, r9
+    pkhbt r1, r1, r3, lsl #16
+    str r1, [r4, #-60]
+    mul r1, r7, r9
+    mul r2, r2, r9
+    pkhbt r1, r1, r2, lsl #16
+    str r1, [r4, #-56]
+    mul r1, r6, r9
+    mul r0, r0, r9
+    pkhbt r0, r1, r0, lsl #16
+    ldr.w r1, [sp, #352]
+    ldr.w r2, [sp, #236]
+    ldr.w r3, [sp, #232]
+    ldr.w r6, [sp, #228]
+    ldr.w r7, [sp, #224]
+    str r0, [r4, #-52]
+    ldr.w r0, [sp, #88]
+    smlabb r0, r2, r1, r0
+    ldr.w r8, [sp, #64]
+    smlabb r8, r3, r1, r8
+    ldr.w r9, [sp, #60]
+    smlabb r9, r6, r1, r9
+    ldr.w r10, [sp, #68]
+    smlabb r10, r7, r1, r10
+    ldr.w r11, [sp, #84]
+    smladx r2, r2, r1, r11
+    ldr.w r11, [sp, #72]
+    smladx r11, r3, r1, r11
+    ldr.w r12, [sp, #76]
+    smladx r12, r6, r1, r12
+    ldr.w lr, [sp, #80]
+    smladx lr, r7, r1, lr
+    str.w r4, [sp, #44]
+    ldr.w r4, [sp, #356]
+    ldr.w r5, [sp, #220]
+    pkhbt r1, r4, r1
+    smlad r0, r3, r1, r0
+    smlad r8, r6, r1, r8
+    smlad r9, r7, r1, r9
+    smlad r1, r5, r1, r10
+    smladx r2, r3, r4, r2
+    smladx r3, r6, r4, r11
+    smladx r10, r7, r4, r12
+    smladx r11, r5, r4, lr
+    ldr.w r12, [sp, #360]
+    ldr.w lr, [sp, #216]
+    pkhbt r4, r12, r4
+    smlad r0, r6, r4, r0
+    smlad r8, r7, r4, r8
+    smlad r9, r5, r4, r9
+    smlad r1, lr, r4, r1
+    smladx r2, r6, r12, r2
+    smladx r3, r7, r12, r3
+    smladx r4, r5, r12, r10
+    smladx r6, lr, r12, r11
+    ldr.w r10, [sp, #364]
+    ldr.w r11, [sp, #212]
+    pkhbt r12, r10, r12
+    smlad r0, r7, r12, r0
+    smlad r8, r5, r12, r8
+    smlad r9, lr, r12, r9
+    smlad r1, r11, r12, r1
+    smladx r2, r7, r10, r2
+    smladx r3, r5, r10, r3
+    smladx r4, lr, r10, r4
+    smladx r6, r11, r10, r6
+    ldr.w r7, [sp, #368]
+    ldr.w r12, [sp, #208]
+    pkhbt r10, r7, r10
+    smlad r0, r5, r10, r0
+    smlad r8, lr, r10, r8
+    smlad r9, r11, r10, r9
+    smlad r1, r12, r10, r1
+    smladx r2, r5, r7, r2
+    smladx r3, lr, r7, r3
+    smladx r4, r11, r7, r4
+    smladx r5, r12, r7, r6
+    ldr.w r6, [sp, #372]
+    ldr.w r10, [sp, #204]
+    pkhbt r7, r6, r7
+    smlad r0, lr, r7, r0
+    smlad r8, r11, r7, r8
+    smlad r9, r12, r7, r9
+    smlad r1, r10, r7, r1
+    smladx r2, lr, r6, r2
+    smladx r3, r11, r6, r3
+    smladx r4, r12, r6, r4
+    smladx r5, r10, r6, r5
+    ldr.w r7, [sp, #376]
+    ldr.w lr, [sp, #200]
+    pkhbt r6, r7, r6
+    smlad r0, r11, r6, r0
+    smlad r8, r12, r6, r8
+    smlad r9, r10, r6, r9
+    smlad r1, lr, r6, r1
+    smladx r2, r11, r7, r2
+    smladx r3, r12, r7, r3
+    smladx r4, r10, r7, r4
+    smladx r5, lr, r7, r5
+    ldr.w r6, [sp, #380]
+    ldr.w r11, [sp, #196]
+    pkhbt r7, r6, r7
+    smlad r0, r12, r7, r0
+    smlad r8, r10, r7, r8
+    smlad r9, lr, r7, r9
+    smlad r1, r11, r7, r1
+    smladx r2, r12, r6, r2
+    smladx r3, r10, r6, r3
+    smladx r4, lr, r6, r4
+    smladx r5, r11, r6, r5
+    smlatt r0, r10, r6, r0
+    smlatt r7, lr, r6, r8
+    smlatt r8, r11, r6, r9
+    ldr.w r9, [sp, #192]
+    ldr.w r10, [sp, #4]
+    ldr.w r11, [r10, #0]
+    ldr.w r12, [sp, #384]
+    ldr.w lr, [sp, #316]
+    ldr.w r10, [sp, #312]
+    smlatt r1, r9, r6, r1
+    mul r1, r1, r11
+    mul r5, r5, r11
+    pkhbt r1, r1, r5, lsl #16
+    ldr.w r5, [sp, #44]
+    str r1, [r5, #-32]
+    mul r1, r8, r11
+    mul r4, r4, r11
+    pkhbt r1, r1, r4, lsl #16
+    str r1, [r5, #-28]
+    mul r1, r7, r11
+    mul r3, r3, r11
+    pkhbt r1, r1, r3, lsl #16
+    str r1, [r5, #-24]
+    mul r0, r0, r11
+    mul r1, r2, r11
+    pkhbt r0, r0, r1, lsl #16
+    str r0, [r5, #-20]
+    smulbb r0, lr, r12
+    smulbb r1, r10, r12
+    ldr.w r2, [sp, #308]
+    ldr.w r3, [sp, #304]
+    ldr.w r4, [sp, #388]
+    ldr.w r6, [sp, #300]
+    smulbb r7, r2, r12
+    smulbb r8, r3, r12
+    smuadx r9, lr, r12
+    smuadx r11, r10, r12
+    smuadx lr, r2, r12
+    smuadx r5, r3, r12
+    pkhbt r12, r4, r12
+    smlad r0, r10, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r3, r12, r7
+    smlad r8, r6, r12, r8
+    smladx r9, r10, r4, r9
+    smladx r10, r2, r4, r11
+    smladx r11, r3, r4, lr
+    smladx r5, r6, r4, r5
+    ldr.w r12, [sp, #392]
+    ldr.w lr, [sp, #296]
+    pkhbt r4, r12, r4
+    smlad r0, r2, r4, r0
+    smlad r1, r3, r4, r1
+    smlad r7, r6, r4, r7
+    smlad r4, lr, r4, r8
+    smladx r2, r2, r12, r9
+    smladx r8, r3, r12, r10
+    smladx r9, r6, r12, r11
+    smladx r5, lr, r12, r5
+    ldr.w r10, [sp, #396]
+    ldr.w r11, [sp, #292]
+    pkhbt r12, r10, r12
+    smlad r0, r3, r12, r0
+    smlad r1, r6, r12, r1
+    smlad r7, lr, r12, r7
+    smlad r4, r11, r12, r4
+    smladx r2, r3, r10, r2
+    smladx r3, r6, r10, r8
+    smladx r8, lr, r10, r9
+    smladx r5, r11, r10, r5
+    ldr.w r9, [sp, #400]
+    ldr.w r12, [sp, #288]
+    pkhbt r10, r9, r10
+    smlad r0, r6, r10, r0
+    smlad r1, lr, r10, r1
+    smlad r7, r11, r10, r7
+    smlad r4, r12, r10, r4
+    smladx r2, r6, r9, r2
+    smladx r3, lr, r9, r3
+    smladx r6, r11, r9, r8
+    smladx r5, r12, r9, r5
+    ldr.w r8, [sp, #404]
+    ldr.w r10, [sp, #284]
+    pkhbt r9, r8, r9
+    smlad r0, lr, r9, r0
+    smlad r1, r11, r9, r1
+    smlad r7, r12, r9, r7
+    smlad r4, r10, r9, r4
+    smladx r2, lr, r8, r2
+    smladx r3, r11, r8, r3
+    smladx r6, r12, r8, r6
+    smladx r5, r10, r8, r5
+    ldr.w r9, [sp, #408]
+    ldr.w lr, [sp, #280]
+    pkhbt r8, r9, r8
+    smlad r0, r11, r8, r0
+    smlad r1, r12, r8, r1
+    smlad r7, r10, r8, r7
+    smlad r4, lr, r8, r4
+    smladx r2, r11, r9, r2
+    smladx r3, r12, r9, r3
+    smladx r6, r10, r9, r6
+    smladx r5, lr, r9, r5
+    ldr.w r8, [sp, #412]
+    ldr.w r11, [sp, #276]
+    pkhbt r9, r8, r9
+    smlad r0, r12, r9, r0
+    smlad r1, r10, r9, r1
+    smlad r7, lr, r9, r7
+    smlad r4, r11, r9, r4
+    smladx r2, r12, r8, r2
+    smladx r3, r10, r8, r3
+    smladx r6, lr, r8, r6
+    smladx r5, r11, r8, r5
+    smlatt r0, r10, r8, r0
+    smlatt r1, lr, r8, r1
+    smlatt r7, r11, r8, r7
+    ldr.w r9, [sp, #272]
+    ldr.w r10, [sp, #320]
+    ldr.w r11, [sp, #188]
+    ldr.w r12, [sp, #184]
+    ldr.w lr, [sp, #180]
+    smlatt r4, r9, r8, r4
+    smlabb r8, r11, r10, r0
+    smlabb r9, r12, r10, r1
+    str.w r7, [sp, #60]
+    smlabb r7, lr, r10, r7
+    str.w r1, [sp, #64]
+    ldr.w r1, [sp, #176]
+    str.w r4, [sp, #68]
+    smlabb r4, r1, r10, r4
+    smladx r11, r11, r10, r2
+    str.w r3, [sp, #72]
+    smladx r3, r12, r10, r3
+    str.w r6, [sp, #76]
+    smladx r6, lr, r10, r6
+    str.w r5, [sp, #80]
+    smladx r5, r1, r10, r5
+    str.w r2, [sp, #84]
+    ldr.w r2, [sp, #324]
+    pkhbt r10, r2, r10
+    smlad r8, r12, r10, r8
+    smlad r9, lr, r10, r9
+    smlad r7, r1, r10, r7
+    str.w r0, [sp, #88]
+    ldr.w r0, [sp, #172]
+    smlad r4, r0, r10, r4
+    smladx r10, r12, r2, r11
+    smladx r3, lr, r2, r3
+    smladx r6, r1, r2, r6
+    smladx r5, r0, r2, r5
+    ldr.w r11, [sp, #328]
+    pkhbt r2, r11, r2
+    smlad r8, lr, r2, r8
+    smlad r9, r1, r2, r9
+    smlad r7, r0, r2, r7
+    ldr.w r12, [sp, #168]
+    smlad r2, r12, r2, r4
+    smladx r4, lr, r11, r10
+    smladx r3, r1, r11, r3
+    smladx r6, r0, r11, r6
+    smladx r5, r12, r11, r5
+    ldr.w r10, [sp, #332]
+    pkhbt r11, r10, r11
+    smlad r8, r1, r11, r8
+    smlad r9, r0, r11, r9
+    smlad r7, r12, r11, r7
+    ldr.w lr, [sp, #164]
+    smlad r2, lr, r11, r2
+    smladx r1, r1, r10, r4
+    smladx r3, r0, r10, r3
+    smladx r4, r12, r10, r6
+    smladx r5, lr, r10, r5
+    ldr.w r6, [sp, #336]
+    pkhbt r10, r6, r10
+    smlad r8, r0, r10, r8
+    smlad r9, r12, r10, r9
+    smlad r7, lr, r10, r7
+    ldr.w r11, [sp, #160]
+    smlad r2, r11, r10, r2
+    smladx r0, r0, r6, r1
+    smladx r1, r12, r6, r3
+    smladx r3, lr, r6, r4
+    smladx r4, r11, r6, r5
+    ldr.w r5, [sp, #340]
+    pkhbt r6, r5, r6
+    smlad r8, r12, r6, r8
+    smlad r9, lr, r6, r9
+    smlad r7, r11, r6, r7
+    ldr.w r10, [sp, #156]
+    smlad r2, r10, r6, r2
+    smladx r0, r12, r5, r0
+    smladx r1, lr, r5, r1
+    smladx r3, r11, r5, r3
+    smladx r4, r10, r5, r4
+    ldr.w r6, [sp, #344]
+    pkhbt r5, r6, r5
+    smlad r8, lr, r5, r8
+    smlad r9, r11, r5, r9
+    smlad r7, r10, r5, r7
+    ldr.w r12, [sp, #152]
+    smlad r2, r12, r5, r2
+    smladx r0, lr, r6, r0
+    smladx r1, r11, r6, r1
+    smladx r3, r10, r6, r3
+    smladx r4, r12, r6, r4
+    ldr.w r5, [sp, #348]
+    pkhbt r6, r5, r6
+    smlad r8, r11, r6, r8
+    smlad r9, r10, r6, r9
+    smlad r7, r12, r6, r7
+    ldr.w lr, [sp, #148]
+    smlad r2, lr, r6, r2
+    smladx r0, r11, r5, r0
+    smladx r1, r10, r5, r1
+    smladx r3, r12, r5, r3
+    smladx r4, lr, r5, r4
+    smlatt r6, r10, r5, r8
+    smlatt r8, r12, r5, r9
+    smlatt r7, lr, r5, r7
+    ldr.w r9, [sp, #144]
+    smlatt r2, r9, r5, r2
+    ldr.w r5, [sp, #4]
+    ldr.w r9, [r5, #0]
+    mul r2, r2, r9
+    mul r4, r4, r9
+    pkhbt r2, r2, r4, lsl #16
+    ldr.w r4, [sp, #44]
+    str r2, [r4, #-48]
+    mul r2, r7, r9
+    mul r3, r3, r9
+    pkhbt r2, r2, r3, lsl #16
+    str r2, [r4, #-44]
+    mul r2, r8, r9
+    mul r1, r1, r9
+    pkhbt r1, r2, r1, lsl #16
+    str r1, [r4, #-40]
+    mul r1, r6, r9
+    mul r0, r0, r9
+    pkhbt r0, r1, r0, lsl #16
+    ldr.w r1, [sp, #352]
+    ldr.w r2, [sp, #252]
+    ldr.w r3, [sp, #248]
+    ldr.w r6, [sp, #244]
+    ldr.w r7, [sp, #240]
+    str r0, [r4, #-36]
+    ldr.w r0, [sp, #88]
+    smlabb r0, r2, r1, r0
+    ldr.w r8, [sp, #64]
+    smlabb r8, r3, r1, r8
+    ldr.w r9, [sp, #60]
+    smlabb r9, r6, r1, r9
+    ldr.w r10, [sp, #68]
+    smlabb r10, r7, r1, r10
+    ldr.w r11, [sp, #84]
+    smladx r2, r2, r1, r11
+    ldr.w r11, [sp, #72]
+    smladx r11, r3, r1, r11
+    ldr.w r12, [sp, #76]
+    smladx r12, r6, r1, r12
+    ldr.w lr, [sp, #80]
+    smladx lr, r7, r1, lr
+    ldr.w r4, [sp, #356]
+    ldr.w r5, [sp, #236]
+    pkhbt r1, r4, r1
+    smlad r0, r3, r1, r0
+    smlad r8, r6, r1, r8
+    smlad r9, r7, r1, r9
+    smlad r1, r5, r1, r10
+    smladx r2, r3, r4, r2
+    smladx r3, r6, r4, r11
+    smladx r10, r7, r4, r12
+    smladx r11, r5, r4, lr
+    ldr.w r12, [sp, #360]
+    ldr.w lr, [sp, #232]
+    pkhbt r4, r12, r4
+    smlad r0, r6, r4, r0
+    smlad r8, r7, r4, r8
+    smlad r9, r5, r4, r9
+    smlad r1, lr, r4, r1
+    smladx r2, r6, r12, r2
+    smladx r3, r7, r12, r3
+    smladx r4, r5, r12, r10
+    smladx r6, lr, r12, r11
+    ldr.w r10, [sp, #364]
+    ldr.w r11, [sp, #228]
+    pkhbt r12, r10, r12
+    smlad r0, r7, r12, r0
+    smlad r8, r5, r12, r8
+    smlad r9, lr, r12, r9
+    smlad r1, r11, r12, r1
+    smladx r2, r7, r10, r2
+    smladx r3, r5, r10, r3
+    smladx r4, lr, r10, r4
+    smladx r6, r11, r10, r6
+    ldr.w r7, [sp, #368]
+    ldr.w r12, [sp, #224]
+    pkhbt r10, r7, r10
+    smlad r0, r5, r10, r0
+    smlad r8, lr, r10, r8
+    smlad r9, r11, r10, r9
+    smlad r1, r12, r10, r1
+    smladx r2, r5, r7, r2
+    smladx r3, lr, r7, r3
+    smladx r4, r11, r7, r4
+    smladx r5, r12, r7, r6
+    ldr.w r6, [sp, #372]
+    ldr.w r10, [sp, #220]
+    pkhbt r7, r6, r7
+    smlad r0, lr, r7, r0
+    smlad r8, r11, r7, r8
+    smlad r9, r12, r7, r9
+    smlad r1, r10, r7, r1
+    smladx r2, lr, r6, r2
+    smladx r3, r11, r6, r3
+    smladx r4, r12, r6, r4
+    smladx r5, r10, r6, r5
+    ldr.w r7, [sp, #376]
+    ldr.w lr, [sp, #216]
+    pkhbt r6, r7, r6
+    smlad r0, r11, r6, r0
+    smlad r8, r12, r6, r8
+    smlad r9, r10, r6, r9
+    smlad r1, lr, r6, r1
+    smladx r2, r11, r7, r2
+    smladx r3, r12, r7, r3
+    smladx r4, r10, r7, r4
+    smladx r5, lr, r7, r5
+    ldr.w r6, [sp, #380]
+    ldr.w r11, [sp, #212]
+    pkhbt r7, r6, r7
+    smlad r0, r12, r7, r0
+    smlad r8, r10, r7, r8
+    smlad r9, lr, r7, r9
+    smlad r1, r11, r7, r1
+    smladx r2, r12, r6, r2
+    smladx r3, r10, r6, r3
+    smladx r4, lr, r6, r4
+    smladx r5, r11, r6, r5
+    smlatt r0, r10, r6, r0
+    smlatt r7, lr, r6, r8
+    smlatt r8, r11, r6, r9
+    ldr.w r9, [sp, #208]
+    ldr.w r10, [sp, #4]
+    ldr r11, [r10], #4
+    smlatt r1, r9, r6, r1
+    mul r1, r1, r11
+    mul r5, r5, r11
+    pkhbt r1, r1, r5, lsl #16
+    ldr.w r5, [sp, #44]
+    str r1, [r5, #-16]
+    mul r1, r8, r11
+    mul r4, r4, r11
+    pkhbt r1, r1, r4, lsl #16
+    str r1, [r5, #-12]
+    mul r1, r7, r11
+    mul r3, r3, r11
+    pkhbt r1, r1, r3, lsl #16
+    str r1, [r5, #-8]
+    mul r0, r0, r11
+    mul r1, r2, r11
+    pkhbt r0, r0, r1, lsl #16
+    str r0, [r5, #-4]
+    ldr.w r0, [sp, #56]
+    subs.w r0, r0, #1
+    str.w r10, [sp, #4]
+    str.w r0, [sp, #56]
+    bne.w .L27
+    ldr.w r0, [sp, #448]
+    ldr.w r1, [sp, #512]
+    ldr.w r8, [sp, #576]
+    ldr.w r9, [sp, #640]
+    ldr.w r10, [sp, #704]
+    ldr.w r11, [sp, #452]
+    ldr.w r12, [sp, #516]
+    ldr.w lr, [sp, #580]
+    ldr.w r2, [sp, #644]
+    ldr.w r3, [sp, #708]
+    ldr.w r4, [sp, #456]
+    ldr.w r5, [sp, #520]
+    ldr.w r6, [sp, #584]
+    uadd16 r0, r0, r10
+    uadd16 r7, r9, r8
+    uadd16 r0, r0, r7
+    str.w r5, [sp, #56]
+    ldr.w r5, [sp, #48]
+    str r0, [r5], #192
+    uadd16 r0, r10, r10
+    uadd16 r8, r0, r8
+    usub16 r8, r8, r9
+    str r8, [r5, #-128]
+    uadd16 r1, r1, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r7
+    str r0, [r5, #-64]
+    uadd16 r0, r11, r3
+    uadd16 r1, r2, lr
+    uadd16 r0, r0, r1
+    str r0, [r5, #-188]
+    uadd16 r0, r3, r3
+    uadd16 r8, r0, lr
+    usub16 r8, r8, r2
+    str r8, [r5, #-124]
+    uadd16 r8, r12, r0
+    uadd16 r0, r8, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #648]
+    ldr.w r8, [sp, #712]
+    ldr.w r9, [sp, #460]
+    ldr.w r10, [sp, #524]
+    ldr.w r11, [sp, #588]
+    ldr.w r12, [sp, #652]
+    ldr.w lr, [sp, #716]
+    ldr.w r2, [sp, #464]
+    ldr.w r3, [sp, #528]
+    ldr.w r7, [sp, #592]
+    str r0, [r5, #-60]
+    uadd16 r0, r4, r8
+    uadd16 r4, r1, r6
+    uadd16 r0, r0, r4
+    str r0, [r5, #-184]
+    uadd16 r0, r8, r8
+    uadd16 r8, r0, r6
+    usub16 r1, r8, r1
+    str r1, [r5, #-120]
+    ldr.w r1, [sp, #56]
+    uadd16 r1, r1, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r4
+    str r0, [r5, #-56]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r5, #-180]
+    uadd16 r0, lr, lr
+    uadd16 r8, r0, r11
+    usub16 r8, r8, r12
+    str r8, [r5, #-116]
+    uadd16 r8, r10, r0
+    uadd16 r0, r8, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #656]
+    ldr.w r8, [sp, #720]
+    ldr.w r9, [sp, #468]
+    ldr.w r10, [sp, #532]
+    ldr.w r11, [sp, #596]
+    ldr.w r12, [sp, #660]
+    ldr.w lr, [sp, #724]
+    ldr.w r4, [sp, #472]
+    ldr.w r6, [sp, #536]
+    str.w r6, [sp, #56]
+    ldr.w r6, [sp, #600]
+    str r0, [r5, #-52]
+    uadd16 r0, r2, r8
+    uadd16 r2, r1, r7
+    uadd16 r0, r0, r2
+    str r0, [r5, #-176]
+    uadd16 r0, r8, r8
+    uadd16 r8, r0, r7
+    usub16 r1, r8, r1
+    str r1, [r5, #-112]
+    uadd16 r1, r3, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r2
+    str r0, [r5, #-48]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r5, #-172]
+    uadd16 r0, lr, lr
+    uadd16 r8, r0, r11
+    usub16 r8, r8, r12
+    str r8, [r5, #-108]
+    uadd16 r8, r10, r0
+    uadd16 r0, r8, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #664]
+    ldr.w r8, [sp, #728]
+    ldr.w r9, [sp, #476]
+    ldr.w r10, [sp, #540]
+    ldr.w r11, [sp, #604]
+    ldr.w r12, [sp, #668]
+    ldr.w lr, [sp, #732]
+    ldr.w r2, [sp, #480]
+    ldr.w r3, [sp, #544]
+    ldr.w r7, [sp, #608]
+    str r0, [r5, #-44]
+    uadd16 r0, r4, r8
+    uadd16 r4, r1, r6
+    uadd16 r0, r0, r4
+    str r0, [r5, #-168]
+    uadd16 r0, r8, r8
+    uadd16 r8, r0, r6
+    usub16 r1, r8, r1
+    str r1, [r5, #-104]
+    ldr.w r1, [sp, #56]
+    uadd16 r1, r1, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r4
+    str r0, [r5, #-40]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r5, #-164]
+    uadd16 r0, lr, lr
+    uadd16 r8, r0, r11
+    usub16 r8, r8, r12
+    str r8, [r5, #-100]
+    uadd16 r8, r10, r0
+    uadd16 r0, r8, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #672]
+    ldr.w r8, [sp, #736]
+    ldr.w r9, [sp, #484]
+    ldr.w r10, [sp, #548]
+    ldr.w r11, [sp, #612]
+    ldr.w r12, [sp, #676]
+    ldr.w lr, [sp, #740]
+    ldr.w r4, [sp, #488]
+    ldr.w r6, [sp, #552]
+    str.w r6, [sp, #56]
+    ldr.w r6, [sp, #616]
+    str r0, [r5, #-36]
+    uadd16 r0, r2, r8
+    uadd16 r2, r1, r7
+    uadd16 r0, r0, r2
+    str r0, [r5, #-160]
+    uadd16 r0, r8, r8
+    uadd16 r8, r0, r7
+    usub16 r1, r8, r1
+    str r1, [r5, #-96]
+    uadd16 r1, r3, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r2
+    str r0, [r5, #-32]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r5, #-156]
+    uadd16 r0, lr, lr
+    uadd16 r8, r0, r11
+    usub16 r8, r8, r12
+    str r8, [r5, #-92]
+    uadd16 r8, r10, r0
+    uadd16 r0, r8, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #680]
+    ldr.w r8, [sp, #744]
+    ldr.w r9, [sp, #492]
+    ldr.w r10, [sp, #556]
+    ldr.w r11, [sp, #620]
+    ldr.w r12, [sp, #684]
+    ldr.w lr, [sp, #748]
+    ldr.w r2, [sp, #496]
+    ldr.w r3, [sp, #560]
+    ldr.w r7, [sp, #624]
+    str r0, [r5, #-28]
+    uadd16 r0, r4, r8
+    uadd16 r4, r1, r6
+    uadd16 r0, r0, r4
+    str r0, [r5, #-152]
+    uadd16 r0, r8, r8
+    uadd16 r8, r0, r6
+    usub16 r1, r8, r1
+    str r1, [r5, #-88]
+    ldr.w r1, [sp, #56]
+    uadd16 r1, r1, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r4
+    str r0, [r5, #-24]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r5, #-148]
+    uadd16 r0, lr, lr
+    uadd16 r8, r0, r11
+    usub16 r8, r8, r12
+    str r8, [r5, #-84]
+    uadd16 r8, r10, r0
+    uadd16 r0, r8, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #688]
+    ldr.w r8, [sp, #752]
+    ldr.w r9, [sp, #500]
+    ldr.w r10, [sp, #564]
+    ldr.w r11, [sp, #628]
+    ldr.w r12, [sp, #692]
+    ldr.w lr, [sp, #756]
+    ldr.w r4, [sp, #504]
+    ldr.w r6, [sp, #568]
+    str.w r6, [sp, #56]
+    ldr.w r6, [sp, #632]
+    str r0, [r5, #-20]
+    uadd16 r0, r2, r8
+    uadd16 r2, r1, r7
+    uadd16 r0, r0, r2
+    str r0, [r5, #-144]
+    uadd16 r0, r8, r8
+    uadd16 r8, r0, r7
+    usub16 r1, r8, r1
+    str r1, [r5, #-80]
+    uadd16 r1, r3, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r2
+    str r0, [r5, #-16]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r5, #-140]
+    uadd16 r0, lr, lr
+    uadd16 r8, r0, r11
+    usub16 r8, r8, r12
+    str r8, [r5, #-76]
+    uadd16 r8, r10, r0
+    uadd16 r0, r8, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #696]
+    ldr.w r8, [sp, #760]
+    ldr.w r9, [sp, #508]
+    ldr.w r10, [sp, #572]
+    ldr.w r11, [sp, #636]
+    ldr.w r12, [sp, #700]
+    ldr.w lr, [sp, #764]
+    str r0, [r5, #-12]
+    uadd16 r0, r4, r8
+    uadd16 r2, r1, r6
+    uadd16 r0, r0, r2
+    str r0, [r5, #-136]
+    uadd16 r0, r8, r8
+    uadd16 r8, r0, r6
+    usub16 r1, r8, r1
+    str r1, [r5, #-72]
+    ldr.w r1, [sp, #56]
+    uadd16 r1, r1, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r2
+    str r0, [r5, #-8]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r5, #-132]
+    uadd16 r0, lr, lr
+    uadd16 r8, r0, r11
+    usub16 r8, r8, r12
+    str r8, [r5, #-68]
+    uadd16 r8, r10, r0
+    uadd16 r0, r8, r0
+    uadd16 r0, r0, r1
+    str r0, [r5, #-4]
+    ldr.w r2, [sp, #40]
+    subw r2, r2, #640
+    ldr.w r4, [sp, #44]
+    subw r4, r4, #320
+    ldr.w r6, [sp, #12]
+    addw r6, r6, #320
+    ldr.w r0, [sp, #16]
+    subw r0, r0, #64
+    ldr.w r1, [sp, #52]
+    subs.w r1, r1, #1
+    str.w r5, [sp, #48]
+    str.w r0, [sp, #16]
+    str.w r1, [sp, #52]
+    ldr.w r7, [sp, #48]
+    ldr.w r3, [sp, #8]
+    ldr.w r5, [sp, #16]
+    bne.w .L25
+    movw r8, #12
+    str.w r2, [sp, #40]
+    str.w r4, [sp, #44]
+    str.w r6, [sp, #12]
+    ldr.w r0, [sp, #32]
+    ldr.w r1, [sp, #36]
+    // 12 times
+.L28:
+    ldr r2, [r0], #16
+    ldr.w r3, [r0, #176]
+    ldr.w r4, [r0, #368]
+    ldr.w r5, [r0, #560]
+    ldr.w r6, [r0, #752]
+    ldr r7, [r0, #-12]
+    ldr.w r9, [r0, #180]
+    ldr.w r10, [r0, #372]
+    ldr.w r11, [r0, #564]
+    ldr.w r12, [r0, #756]
+    uadd16 r2, r2, r6
+    uadd16 lr, r5, r4
+    uadd16 r2, r2, lr
+    str r2, [r1], #16
+    uadd16 r2, r6, r6
+    uadd16 r4, r2, r4
+    usub16 r4, r4, r5
+    str.w r4, [r1, #176]
+    uadd16 r3, r3, r2
+    uadd16 r2, r3, r2
+    uadd16 r2, r2, lr
+    str.w r2, [r1, #368]
+    uadd16 r2, r7, r12
+    uadd16 r3, r11, r10
+    uadd16 r2, r2, r3
+    str r2, [r1, #-12]
+    uadd16 r2, r12, r12
+    uadd16 r4, r2, r10
+    usub16 r4, r4, r11
+    str.w r4, [r1, #180]
+    uadd16 r4, r9, r2
+    uadd16 r2, r4, r2
+    uadd16 r2, r2, r3
+    ldr r3, [r0, #-8]
+    ldr.w r4, [r0, #184]
+    ldr.w r5, [r0, #376]
+    ldr.w r6, [r0, #568]
+    ldr.w r7, [r0, #760]
+    ldr r9, [r0, #-4]
+    ldr.w r10, [r0, #188]
+    ldr.w r11, [r0, #380]
+    ldr.w r12, [r0, #572]
+    ldr.w lr, [r0, #764]
+    str.w r2, [r1, #372]
+    uadd16 r2, r3, r7
+    uadd16 r3, r6, r5
+    uadd16 r2, r2, r3
+    str r2, [r1, #-8]
+    uadd16 r2, r7, r7
+    uadd16 r5, r2, r5
+    usub16 r5, r5, r6
+    str.w r5, [r1, #184]
+    uadd16 r4, r4, r2
+    uadd16 r2, r4, r2
+    uadd16 r2, r2, r3
+    str.w r2, [r1, #376]
+    uadd16 r2, r9, lr
+    uadd16 r3, r12, r11
+    uadd16 r2, r2, r3
+    str r2, [r1, #-4]
+    uadd16 r2, lr, lr
+    uadd16 r4, r2, r11
+    usub16 r4, r4, r12
+    str.w r4, [r1, #188]
+    uadd16 r4, r10, r2
+    uadd16 r2, r4, r2
+    uadd16 r2, r2, r3
+    str.w r2, [r1, #380]
+    subs.w r8, r8, #1
+    bne.w .L28
+    subw r0, r0, #192
+    addw r1, r1, #384
+    ldr.w r5, [sp, #12]
+    subw r5, r5, #1920
+    ldr.w r7, [sp, #48]
+    subw r7, r7, #960
+    ldr.w r6, [sp, #20]
+    addw r6, r6, #960
+    ldr.w r8, [sp, #24]
+    subw r8, r8, #192
+    ldr.w r9, [sp, #28]
+    subs.w r9, r9, #1
+    str.w r5, [sp, #12]
+    str.w r6, [sp, #20]
+    str.w r8, [sp, #24]
+    str.w r9, [sp, #28]
+    ldr.w r2, [sp, #40]
+    ldr.w r4, [sp, #44]
+    ldr.w r3, [sp, #8]
+    bne.w .L23
+    mov.w r0, sp
+    addw r0, r0, #3584
+    movw r1, #30
+    ldr.w r2, [sp, #0]
+    // 30 times
+.L29:
+    ldr r3, [r0], #16
+    ldr.w r4, [r0, #560]
+    ldr.w r5, [r0, #1136]
+    ldr.w r6, [r0, #1712]
+    ldr.w r7, [r0, #2288]
+    ldr r8, [r0, #-12]
+    ldr.w r9, [r0, #564]
+    ldr.w r10, [r0, #1140]
+    ldr.w r11, [r0, #1716]
+    uadd16 r3, r3, r7
+    uadd16 r12, r6, r5
+    uadd16 r3, r3, r12
+    sbfx lr, r3, #4, #12
+    asr.w r3, r3, #4
+    pkhbt r3, lr, r3
+    str r3, [r2], #16
+    uadd16 r3, r7, r7
+    uadd16 r5, r3, r5
+    usub16 r5, r5, r6
+    sbfx r6, r5, #4, #12
+    asr.w r5, r5, #4
+    pkhbt r5, r6, r5
+    str.w r5, [r2, #560]
+    uadd16 r4, r4, r3
+    uadd16 r3, r4, r3
+    uadd16 r3, r3, r12
+    sbfx r4, r3, #4, #12
+    asr.w r3, r3, #4
+    pkhbt r3, r4, r3
+    ldr.w r4, [r0, #2292]
+    ldr r5, [r0, #-8]
+    ldr.w r6, [r0, #568]
+    ldr.w r7, [r0, #1144]
+    ldr.w r12, [r0, #1720]
+    str.w r3, [r2, #1136]
+    uadd16 r3, r8, r4
+    uadd16 r8, r11, r10
+    uadd16 r3, r3, r8
+    sbfx lr, r3, #4, #12
+    asr.w r3, r3, #4
+    pkhbt r3, lr, r3
+    str r3, [r2, #-12]
+    uadd16 r3, r4, r4
+    uadd16 r4, r3, r10
+    usub16 r4, r4, r11
+    sbfx r10, r4, #4, #12
+    asr.w r4, r4, #4
+    pkhbt r4, r10, r4
+    str.w r4, [r2, #564]
+    uadd16 r4, r9, r3
+    uadd16 r3, r4, r3
+    uadd16 r3, r3, r8
+    sbfx r4, r3, #4, #12
+    asr.w r3, r3, #4
+    pkhbt r3, r4, r3
+    ldr.w r4, [r0, #2296]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #572]
+    ldr.w r10, [r0, #1148]
+    ldr.w r11, [r0, #1724]
+    str.w r3, [r2, #1140]
+    uadd16 r3, r5, r4
+    uadd16 r5, r12, r7
+    uadd16 r3, r3, r5
+    sbfx lr, r3, #4, #12
+    asr.w r3, r3, #4
+    pkhbt r3, lr, r3
+    str r3, [r2, #-8]
+    uadd16 r3, r4, r4
+    uadd16 r4, r3, r7
+    usub16 r4, r4, r12
+    sbfx r7, r4, #4, #12
+    asr.w r4, r4, #4
+    pkhbt r4, r7, r4
+    str.w r4, [r2, #568]
+    uadd16 r4, r6, r3
+    uadd16 r3, r4, r3
+    uadd16 r3, r3, r5
+    sbfx r4, r3, #4, #12
+    asr.w r3, r3, #4
+    pkhbt r3, r4, r3
+    ldr.w r4, [r0, #2300]
+    str.w r3, [r2, #1144]
+    uadd16 r3, r8, r4
+    uadd16 r5, r11, r10
+    uadd16 r3, r3, r5
+    sbfx r6, r3, #4, #12
+    asr.w r3, r3, #4
+    pkhbt r3, r6, r3
+    str r3, [r2, #-4]
+    uadd16 r3, r4, r4
+    uadd16 r4, r3, r10
+    usub16 r4, r4, r11
+    sbfx r6, r4, #4, #12
+    asr.w r4, r4, #4
+    pkhbt r4, r6, r4
+    str.w r4, [r2, #572]
+    uadd16 r4, r9, r3
+    uadd16 r3, r4, r3
+    uadd16 r3, r3, r5
+    sbfx r4, r3, #4, #12
+    asr.w r3, r3, #4
+    pkhbt r3, r4, r3
+    str.w r3, [r2, #1148]
+    subs.w r1, r1, #1
+    bne.w .L29
+    ldr r1, [r0], #12
+    ldr.w r3, [r0, #564]
+    ldr.w r4, [r0, #1140]
+    ldr.w r5, [r0, #1716]
+    ldr.w r6, [r0, #2292]
+    ldr r7, [r0, #-8]
+    ldr.w r8, [r0, #568]
+    ldr.w r9, [r0, #1144]
+    ldr.w r10, [r0, #1720]
+    uadd16 r1, r1, r6
+    uadd16 r11, r5, r4
+    uadd16 r1, r1, r11
+    sbfx r12, r1, #4, #12
+    asr.w r1, r1, #4
+    pkhbt r1, r12, r1
+    str r1, [r2], #12
+    uadd16 r1, r6, r6
+    uadd16 r4, r1, r4
+    usub16 r4, r4, r5
+    sbfx r5, r4, #4, #12
+    asr.w r4, r4, #4
+    pkhbt r4, r5, r4
+    str.w r4, [r2, #564]
+    uadd16 r3, r3, r1
+    uadd16 r1, r3, r1
+    uadd16 r1, r1, r11
+    sbfx r3, r1, #4, #12
+    asr.w r1, r1, #4
+    pkhbt r1, r3, r1
+    ldr.w r3, [r0, #2296]
+    ldr r4, [r0, #-4]
+    ldr.w r5, [r0, #572]
+    ldr.w r6, [r0, #1148]
+    ldr.w r11, [r0, #1724]
+    str.w r1, [r2, #1140]
+    uadd16 r1, r7, r3
+    uadd16 r7, r10, r9
+    uadd16 r1, r1, r7
+    sbfx r12, r1, #4, #12
+    asr.w r1, r1, #4
+    pkhbt r1, r12, r1
+    str r1, [r2, #-8]
+    uadd16 r1, r3, r3
+    uadd16 r3, r1, r9
+    usub16 r3, r3, r10
+    sbfx r9, r3, #4, #12
+    asr.w r3, r3, #4
+    pkhbt r3, r9, r3
+    str.w r3, [r2, #568]
+    uadd16 r3, r8, r1
+    uadd16 r1, r3, r1
+    uadd16 r1, r1, r7
+    sbfx r3, r1, #4, #12
+    asr.w r1, r1, #4
+    pkhbt r1, r3, r1
+    ldr.w r3, [r0, #2300]
+    str.w r1, [r2, #1144]
+    uadd16 r1, r4, r3
+    uadd16 r4, r11, r6
+    uadd16 r1, r1, r4
+    sbfx r7, r1, #4, #12
+    asr.w r1, r1, #4
+    pkhbt r1, r7, r1
+    str r1, [r2, #-4]
+    uadd16 r1, r3, r3
+    uadd16 r3, r1, r6
+    usub16 r3, r3, r11
+    sbfx r6, r3, #4, #12
+    asr.w r3, r3, #4
+    pkhbt r3, r6, r3
+    str.w r3, [r2, #572]
+    uadd16 r3, r5, r1
+    uadd16 r1, r3, r1
+    uadd16 r1, r1, r4
+    sbfx r3, r1, #4, #12
+    asr.w r1, r1, #4
+    pkhbt r1, r3, r1
+    strh.w r1, [r2, #1148]
+    movw r1, #5
+    // 5 times
+.L30:
+    ldr r3, [r0], #16
+    ldr.w r4, [r0, #560]
+    ldr.w r5, [r0, #1136]
+    ldr.w r6, [r0, #1712]
+    ldr.w r7, [r0, #2288]
+    ldr r8, [r0, #-12]
+    ldr.w r9, [r0, #564]
+    ldr.w r10, [r0, #1140]
+    ldr.w r11, [r0, #1716]
+    uadd16 r3, r3, r7
+    uadd16 r12, r6, r5
+    uadd16 r3, r3, r12
+    sbfx lr, r3, #4, #12
+    asr.w r3, r3, #4
+    pkhbt r3, lr, r3
+    str r3, [r2], #16
+    uadd16 r3, r7, r7
+    uadd16 r5, r3, r5
+    usub16 r5, r5, r6
+    sbfx r6, r5, #4, #12
+    asr.w r5, r5, #4
+    pkhbt r5, r6, r5
+    str.w r5, [r2, #560]
+    uadd16 r4, r4, r3
+    uadd16 r3, r4, r3
+    uadd16 r3, r3, r12
+    ldr.w r3, [r0, #2292]
+    ldr r4, [r0, #-8]
+    ldr.w r5, [r0, #568]
+    ldr.w r6, [r0, #1144]
+    uadd16 r7, r8, r3
+    uadd16 r8, r11, r10
+    uadd16 r7, r7, r8
+    sbfx r12, r7, #4, #12
+    asr.w r7, r7, #4
+    pkhbt r7, r12, r7
+    str r7, [r2, #-12]
+    uadd16 r3, r3, r3
+    uadd16 r7, r3, r10
+    usub16 r7, r7, r11
+    sbfx r10, r7, #4, #12
+    asr.w r7, r7, #4
+    pkhbt r7, r10, r7
+    str.w r7, [r2, #564]
+    uadd16 r7, r9, r3
+    uadd16 r3, r7, r3
+    uadd16 r3, r3, r8
+    ldr.w r3, [r0, #1720]
+    ldr.w r7, [r0, #2296]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #572]
+    uadd16 r4, r4, r7
+    uadd16 r10, r3, r6
+    uadd16 r4, r4, r10
+    sbfx r11, r4, #4, #12
+    asr.w r4, r4, #4
+    pkhbt r4, r11, r4
+    str r4, [r2, #-8]
+    uadd16 r4, r7, r7
+    uadd16 r6, r4, r6
+    usub16 r3, r6, r3
+    sbfx r6, r3, #4, #12
+    asr.w r3, r3, #4
+    pkhbt r3, r6, r3
+    str.w r3, [r2, #568]
+    uadd16 r3, r5, r4
+    uadd16 r3, r3, r4
+    uadd16 r3, r3, r10
+    ldr.w r3, [r0, #1148]
+    ldr.w r4, [r0, #1724]
+    ldr.w r5, [r0, #2300]
+    uadd16 r6, r8, r5
+    uadd16 r7, r4, r3
+    uadd16 r6, r6, r7
+    sbfx r8, r6, #4, #12
+    asr.w r6, r6, #4
+    pkhbt r6, r8, r6
+    str r6, [r2, #-4]
+    uadd16 r5, r5, r5
+    uadd16 r3, r5, r3
+    usub16 r3, r3, r4
+    sbfx r4, r3, #4, #12
+    asr.w r3, r3, #4
+    pkhbt r3, r4, r3
+    str.w r3, [r2, #572]
+    uadd16 r3, r9, r5
+    uadd16 r3, r3, r5
+    uadd16 r3, r3, r7
+    subs.w r1, r1, #1
+    bne.w .L30
+    ldr.w r1, [r0, #0]
+    ldr.w r3, [r0, #576]
+    ldr.w r4, [r0, #1152]
+    ldr.w r5, [r0, #1728]
+    ldr.w r0, [r0, #2304]
+    uadd16 r1, r1, r0
+    uadd16 r6, r5, r4
+    uadd16 r1, r1, r6
+    sbfx r7, r1, #4, #12
+    asr.w r1, r1, #4
+    pkhbt r1, r7, r1
+    str.w r1, [r2, #0]
+    uadd16 r0, r0, r0
+    uadd16 r1, r0, r4
+    usub16 r1, r1, r5
+    sbfx r4, r1, #4, #12
+    asr.w r1, r1, #4
+    pkhbt r1, r4, r1
+    str.w r1, [r2, #576]
+    uadd16 r1, r3, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r6
+    add.w sp, sp, #8192
+    .cfi_def_cfa_offset 1764
+    addw sp, sp, #1728
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(any_multiply), . - NAMESPACE(any_multiply)
 
 // Constants of any_multiply.
@@ -2241,6 +4429,7 @@ any_multiply_table0:
     .global NAMESPACE(small_prepare)
     .type NAMESPACE(small_prepare), %function
 NAMESPACE(small_prepare):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2271,7 +4460,7 @@ NAMESPACE(small_prepare):
     vmov s4, r9
     vmov s5, r11
     // 98 times: layers 1 to 3
-.L19:
+.L31:
     ldrsh r3, [r1], #4
     ldrsh.w r6, [r1, #412]
     ldrsh.w r7, [r1, #828]
@@ -2357,7 +4546,7 @@ NAMESPACE(small_prepare):
     subs.w r6, r6, #1
     vmov s5, r6
     vmov r1, s6
-    bne.w .L19
+    bne.w .L31
     ldrsh r3, [r1], #2
     ldrsh.w r6, [r1, #414]
     ldrsh.w r7, [r1, #830]
@@ -2402,7 +4591,7 @@ NAMESPACE(small_prepare):
     movw r2, #5
     vmov r3, s6
     // 5 times: layers 1 to 3
-.L20:
+.L32:
     ldrsh r6, [r3], #4
     ldrsh.w r11, [r3, #412]
     ldrsh.w r12, [r3, #828]
@@ -2463,7 +4652,7 @@ NAMESPACE(small_prepare):
     vmov r2, s0
     subs.w r2, r2, #1
     vmov r3, s6
-    bne.w .L20
+    bne.w .L32
     ldrsh.w r2, [r3, #0]
     ldrsh.w r6, [r3, #416]
     ldrsh.w r3, [r3, #832]
@@ -2498,7 +4687,7 @@ NAMESPACE(small_prepare):
     subw r0, r0, #828
     movw r3, #8
     // 8 times: layers 4 to 5
-.L21:
+.L33:
     ldr.w r4, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
@@ -2509,7 +4698,7 @@ NAMESPACE(small_prepare):
     vmov s0, r2
     vmov s1, r3
     // 13 times: layers 4 to 5
-.L22:
+.L34:
     ldr.w r2, [r0, #0]
     ldr.w r3, [r0, #208]
     ldr.w r11, [r0, #416]
@@ -2607,13 +4796,13 @@ NAMESPACE(small_prepare):
     rsb.w r2, r2, r3, lsl #1
     str.w r2, [r0, #620]
     subs.w r10, r10, #1
-    bne.w .L22
+    bne.w .L34
     addw r0, r0, #624
     vmov r2, s0
     addw r2, r2, #24
     vmov r3, s1
     subs.w r3, r3, #1
-    bne.w .L21
+    bne.w .L33
     movw r1, #16385
     movt r1, #56
     movw r2, #:lower16:small_prepare_table1
@@ -2622,7 +4811,7 @@ NAMESPACE(small_prepare):
     subw r0, r0, #2560
     movw r3, #32
     // 32 times: layers 6 to 7
-.L23:
+.L35:
     ldr.w r4, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
@@ -2633,7 +4822,7 @@ NAMESPACE(small_prepare):
     vmov s0, r2
     vmov s1, r3
     // 3 times: layers 6 to 7
-.L24:
+.L36:
     ldr.w r2, [r0, #0]
     ldr.w r3, [r0, #52]
     ldr.w r11, [r0, #104]
@@ -2731,7 +4920,7 @@ NAMESPACE(small_prepare):
     rsb.w r2, r2, r3, lsl #1
     str.w r2, [r0, #152]
     subs.w r10, r10, #1
-    bne.w .L24
+    bne.w .L36
     ldr.w r10, [r0, #0]
     ldr.w r11, [r0, #52]
     ldr.w r12, [r0, #104]
@@ -2760,9 +4949,537 @@ NAMESPACE(small_prepare):
     addw r2, r2, #24
     vmov r3, s1
     subs.w r3, r3, #1
-    bne.w .L23
+    bne.w .L35
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #32
+    .cfi_def_cfa_offset 68
+    movw r2, #56798
+    movt r2, #65501
+    movw r3, #4691
+    movt r3, #31030
+    movw r4, #16385
+    movt r4, #56
+    movw r5, #63616
+    movt r5, #65535
+    movw r6, #41957
+    movt r6, #64760
+    movw r7, #4574
+    movt r7, #54013
+    movw r8, #52178
+    movt r8, #46898
+    movw r9, #65436
+    movt r9, #38393
+    mov.w r10, r0
+    add.w r10, r10, #4096
+    addw r10, r10, #64
+    movw r11, #98
+    str.w r3, [sp, #0]
+    str.w r6, [sp, #4]
+    str.w r7, [sp, #8]
+    str.w r8, [sp, #12]
+    str.w r9, [sp, #16]
+    str.w r11, [sp, #20]
+    // 98 times: layers 1 to 3
+.L31:
+    ldrsh r3, [r1], #4
+    ldrsh.w r6, [r1, #412]
+    ldrsh.w r7, [r1, #828]
+    ldrsh.w r8, [r1, #1244]
+    add.w r9, r3, r7
+    sub.w r11, r3, r7
+    add.w r12, r6, r8
+    sub.w lr, r6, r8
+    str.w r1, [sp, #24]
+    add.w r1, r9, r12
+    str r1, [r0], #8
+    sub.w r9, r9, r12
+    str.w r9, [r0, #824]
+    mul r9, lr, r2
+    ldr.w r12, [sp, #0]
+    smmlar r9, lr, r12, r9
+    smmlar r9, r9, r4, r11
+    str.w r9, [r0, #1656]
+    rsb.w r9, r9, r11, lsl #1
+    str.w r9, [r0, #2488]
+    smlabb r7, r7, r5, r3
+    rsb.w r3, r7, r3, lsl #1
+    smlabb r8, r8, r5, r6
+    rsb.w r6, r8, r6, lsl #1
+    ldr.w r9, [sp, #4]
+    mul r11, r8, r9
+    ldr.w lr, [sp, #8]
+    smmlar r11, r8, lr, r11
+    smmlar r8, r11, r4, r7
+    str.w r8, [r0, #3320]
+    rsb.w r7, r8, r7, lsl #1
+    str r7, [r10], #8
+    ldr.w r7, [sp, #12]
+    mul r8, r6, r7
+    ldr.w r11, [sp, #16]
+    smmlar r8, r6, r11, r8
+    smmlar r6, r8, r4, r3
+    str.w r6, [r10, #824]
+    rsb.w r3, r6, r3, lsl #1
+    ldr.w r1, [sp, #24]
+    ldrsh r6, [r1, #-2]
+    ldrsh.w r8, [r1, #414]
+    ldrsh.w r11, [r1, #830]
+    ldrsh.w r1, [r1, #1246]
+    str.w r3, [r10, #1656]
+    add.w r3, r6, r11
+    sub.w r7, r6, r11
+    str.w r10, [sp, #28]
+    add.w r10, r8, r1
+    sub.w lr, r8, r1
+    add.w r9, r3, r10
+    str r9, [r0, #-4]
+    sub.w r3, r3, r10
+    str.w r3, [r0, #828]
+    mul r3, lr, r2
+    smmlar r3, lr, r12, r3
+    smmlar r3, r3, r4, r7
+    str.w r3, [r0, #1660]
+    rsb.w r3, r3, r7, lsl #1
+    str.w r3, [r0, #2492]
+    smlabb r3, r11, r5, r6
+    rsb.w r6, r3, r6, lsl #1
+    smlabb r7, r1, r5, r8
+    rsb.w r8, r7, r8, lsl #1
+    ldr.w r9, [sp, #4]
+    mul r11, r7, r9
+    ldr.w lr, [sp, #8]
+    smmlar r11, r7, lr, r11
+    smmlar r7, r11, r4, r3
+    str.w r7, [r0, #3324]
+    rsb.w r3, r7, r3, lsl #1
+    ldr.w r10, [sp, #28]
+    str r3, [r10, #-4]
+    ldr.w r3, [sp, #12]
+    mul r7, r8, r3
+    ldr.w r11, [sp, #16]
+    smmlar r7, r8, r11, r7
+    smmlar r7, r7, r4, r6
+    str.w r7, [r10, #828]
+    rsb.w r6, r7, r6, lsl #1
+    str.w r6, [r10, #1660]
+    ldr.w r6, [sp, #20]
+    subs.w r6, r6, #1
+    str.w r6, [sp, #20]
+    ldr.w r1, [sp, #24]
+    bne.w .L31
+    ldrsh r3, [r1], #2
+    ldrsh.w r6, [r1, #414]
+    ldrsh.w r7, [r1, #830]
+    ldrsh.w r8, [r1, #1246]
+    add.w r9, r3, r7
+    sub.w r11, r3, r7
+    add.w r12, r6, r8
+    sub.w lr, r6, r8
+    str.w r1, [sp, #24]
+    add.w r1, r9, r12
+    str r1, [r0], #4
+    sub.w r1, r9, r12
+    str.w r1, [r0, #828]
+    mul r1, lr, r2
+    ldr.w r2, [sp, #0]
+    smmlar r1, lr, r2, r1
+    smmlar r1, r1, r4, r11
+    str.w r1, [r0, #1660]
+    rsb.w r1, r1, r11, lsl #1
+    str.w r1, [r0, #2492]
+    smlabb r1, r7, r5, r3
+    rsb.w r2, r1, r3, lsl #1
+    smlabb r3, r8, r5, r6
+    rsb.w r6, r3, r6, lsl #1
+    ldr.w r7, [sp, #4]
+    mul r8, r3, r7
+    ldr.w r9, [sp, #8]
+    smmlar r8, r3, r9, r8
+    smmlar r3, r8, r4, r1
+    rsb.w r1, r3, r1, lsl #1
+    subw r10, r10, #832
+    str.w r1, [r10, #832]
+    str r3, [r10], #4
+    ldr.w r1, [sp, #12]
+    mul r3, r6, r1
+    ldr.w r8, [sp, #16]
+    smmlar r3, r6, r8, r3
+    smmlar r3, r3, r4, r2
+    str.w r3, [r10, #1660]
+    rsb.w r2, r3, r2, lsl #1
+    str.w r2, [r10, #2492]
+    movw r2, #5
+    ldr.w r3, [sp, #24]
+    // 5 times: layers 1 to 3
+.L32:
+    ldrsh r6, [r3], #4
+    ldrsh.w r11, [r3, #412]
+    ldrsh.w r12, [r3, #828]
+    add.w lr, r6, r12
+    str.w r2, [sp, #0]
+    sub.w r2, r6, r12
+    str.w r3, [sp, #24]
+    add.w r3, lr, r11
+    str r3, [r0], #8
+    sub.w lr, lr, r11
+    str.w lr, [r0, #824]
+    smlabb lr, r11, r5, r2
+    str.w lr, [r0, #1656]
+    rsb.w lr, lr, r2, lsl #1
+    str.w lr, [r0, #2488]
+    smlabb r12, r12, r5, r6
+    rsb.w r6, r12, r6, lsl #1
+    mul lr, r11, r7
+    smmlar lr, r11, r9, lr
+    smmlar lr, lr, r4, r12
+    str lr, [r10], #8
+    rsb.w r12, lr, r12, lsl #1
+    str.w r12, [r10, #824]
+    mul r12, r11, r1
+    smmlar r12, r11, r8, r12
+    smmlar r11, r12, r4, r6
+    str.w r11, [r10, #1656]
+    rsb.w r6, r11, r6, lsl #1
+    ldr.w r3, [sp, #24]
+    ldrsh r11, [r3, #-2]
+    ldrsh.w r12, [r3, #414]
+    ldrsh.w lr, [r3, #830]
+    str.w r6, [r10, #2488]
+    add.w r6, r11, lr
+    sub.w r2, r11, lr
+    add.w r3, r6, r12
+    str r3, [r0, #-4]
+    sub.w r6, r6, r12
+    str.w r6, [r0, #828]
+    smlabb r6, r12, r5, r2
+    str.w r6, [r0, #1660]
+    rsb.w r6, r6, r2, lsl #1
+    str.w r6, [r0, #2492]
+    smlabb r6, lr, r5, r11
+    rsb.w r11, r6, r11, lsl #1
+    mul lr, r12, r7
+    smmlar lr, r12, r9, lr
+    smmlar lr, lr, r4, r6
+    str lr, [r10, #-4]
+    rsb.w r6, lr, r6, lsl #1
+    str.w r6, [r10, #828]
+    mul r6, r12, r1
+    smmlar r6, r12, r8, r6
+    smmlar r6, r6, r4, r11
+    str.w r6, [r10, #1660]
+    rsb.w r6, r6, r11, lsl #1
+    str.w r6, [r10, #2492]
+    ldr.w r2, [sp, #0]
+    subs.w r2, r2, #1
+    ldr.w r3, [sp, #24]
+    bne.w .L32
+    ldrsh.w r2, [r3, #0]
+    ldrsh.w r6, [r3, #416]
+    ldrsh.w r3, [r3, #832]
+    add.w r11, r2, r3
+    sub.w r12, r2, r3
+    add.w lr, r11, r6
+    str.w lr, [r0, #0]
+    sub.w r11, r11, r6
+    str.w r11, [r0, #832]
+    smlabb r11, r6, r5, r12
+    str.w r11, [r0, #1664]
+    rsb.w r11, r11, r12, lsl #1
+    str.w r11, [r0, #2496]
+    smlabb r3, r3, r5, r2
+    rsb.w r2, r3, r2, lsl #1
+    mul r5, r6, r7
+    smmlar r5, r6, r9, r5
+    smmlar r5, r5, r4, r3
+    str.w r5, [r10, #0]
+    rsb.w r3, r5, r3, lsl #1
+    str.w r3, [r10, #832]
+    mul r1, r6, r1
+    smmlar r1, r6, r8, r1
+    smmlar r1, r1, r4, r2
+    str.w r1, [r10, #1664]
+    rsb.w r1, r1, r2, lsl #1
+    str.w r1, [r10, #2496]
+    movw r1, #16385
+    movt r1, #56
+    movw r2, #:lower16:small_prepare_table0
+    movt r2, #:upper16:small_prepare_table0
+    subw r0, r0, #828
+    movw r3, #8
+    // 8 times: layers 4 to 5
+.L33:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #20]
+    movw r10, #13
+    str.w r2, [sp, #0]
+    str.w r3, [sp, #4]
+    // 13 times: layers 4 to 5
+.L34:
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #208]
+    ldr.w r11, [r0, #416]
+    ldr.w r12, [r0, #624]
+    mul lr, r11, r4
+    smmlar lr, r11, r5, lr
+    smmlar r11, lr, r1, r2
+    rsb.w r2, r11, r2, lsl #1
+    mul lr, r12, r4
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r1, r3
+    rsb.w r3, r12, r3, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r11
+    str r12, [r0], #16
+    rsb.w r11, r12, r11, lsl #1
+    str.w r11, [r0, #192]
+    mul r11, r3, r8
+    smmlar r11, r3, r9, r11
+    smmlar r3, r11, r1, r2
+    str.w r3, [r0, #400]
+    rsb.w r2, r3, r2, lsl #1
+    ldr r3, [r0, #-12]
+    ldr.w r11, [r0, #196]
+    ldr.w r12, [r0, #404]
+    ldr.w lr, [r0, #612]
+    str.w r2, [r0, #608]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-12]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #196]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #404]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-8]
+    ldr.w r11, [r0, #200]
+    ldr.w r12, [r0, #408]
+    ldr.w lr, [r0, #616]
+    str.w r2, [r0, #612]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-8]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #200]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #408]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-4]
+    ldr.w r11, [r0, #204]
+    ldr.w r12, [r0, #412]
+    ldr.w lr, [r0, #620]
+    str.w r2, [r0, #616]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-4]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #204]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #412]
+    rsb.w r2, r2, r3, lsl #1
+    str.w r2, [r0, #620]
+    subs.w r10, r10, #1
+    bne.w .L34
+    addw r0, r0, #624
+    ldr.w r2, [sp, #0]
+    addw r2, r2, #24
+    ldr.w r3, [sp, #4]
+    subs.w r3, r3, #1
+    bne.w .L33
+    movw r1, #16385
+    movt r1, #56
+    movw r2, #:lower16:small_prepare_table1
+    movt r2, #:upper16:small_prepare_table1
+    sub.w r0, r0, #4096
+    subw r0, r0, #2560
+    movw r3, #32
+    // 32 times: layers 6 to 7
+.L35:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #20]
+    movw r10, #3
+    str.w r2, [sp, #0]
+    str.w r3, [sp, #4]
+    // 3 times: layers 6 to 7
+.L36:
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #52]
+    ldr.w r11, [r0, #104]
+    ldr.w r12, [r0, #156]
+    mul lr, r11, r4
+    smmlar lr, r11, r5, lr
+    smmlar r11, lr, r1, r2
+    rsb.w r2, r11, r2, lsl #1
+    mul lr, r12, r4
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r1, r3
+    rsb.w r3, r12, r3, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r11
+    str r12, [r0], #16
+    rsb.w r11, r12, r11, lsl #1
+    str.w r11, [r0, #36]
+    mul r11, r3, r8
+    smmlar r11, r3, r9, r11
+    smmlar r3, r11, r1, r2
+    str.w r3, [r0, #88]
+    rsb.w r2, r3, r2, lsl #1
+    ldr r3, [r0, #-12]
+    ldr.w r11, [r0, #40]
+    ldr.w r12, [r0, #92]
+    ldr.w lr, [r0, #144]
+    str.w r2, [r0, #140]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-12]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #40]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #92]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-8]
+    ldr.w r11, [r0, #44]
+    ldr.w r12, [r0, #96]
+    ldr.w lr, [r0, #148]
+    str.w r2, [r0, #144]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-8]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #44]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #96]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-4]
+    ldr.w r11, [r0, #48]
+    ldr.w r12, [r0, #100]
+    ldr.w lr, [r0, #152]
+    str.w r2, [r0, #148]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-4]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #48]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #100]
+    rsb.w r2, r2, r3, lsl #1
+    str.w r2, [r0, #152]
+    subs.w r10, r10, #1
+    bne.w .L36
+    ldr.w r10, [r0, #0]
+    ldr.w r11, [r0, #52]
+    ldr.w r12, [r0, #104]
+    ldr.w lr, [r0, #156]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r12, r2, r1, r10
+    rsb.w r10, r12, r10, lsl #1
+    mul r4, lr, r4
+    smmlar r4, lr, r5, r4
+    smmlar r4, r4, r1, r11
+    rsb.w r5, r4, r11, lsl #1
+    mul r6, r4, r6
+    smmlar r6, r4, r7, r6
+    smmlar r4, r6, r1, r12
+    str r4, [r0], #160
+    rsb.w r4, r4, r12, lsl #1
+    str r4, [r0, #-108]
+    mul r4, r5, r8
+    smmlar r4, r5, r9, r4
+    smmlar r4, r4, r1, r10
+    str r4, [r0, #-56]
+    rsb.w r4, r4, r10, lsl #1
+    str r4, [r0, #-4]
+    ldr.w r2, [sp, #0]
+    addw r2, r2, #24
+    ldr.w r3, [sp, #4]
+    subs.w r3, r3, #1
+    bne.w .L35
+    add.w sp, sp, #32
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(small_prepare), . - NAMESPACE(small_prepare)
 
 // Constants of small_prepare.
@@ -2819,6 +5536,7 @@ small_prepare_table1:
     .global NAMESPACE(small_multiply)
     .type NAMESPACE(small_multiply), %function
 NAMESPACE(small_multiply):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -2857,7 +5575,7 @@ NAMESPACE(small_multiply):
     vmov s6, r10
     vmov s7, lr
     // 98 times: layers 1 to 3
-.L25:
+.L37:
     ldrsh r0, [r1], #4
     ldrsh.w r2, [r1, #412]
     ldrsh.w r4, [r1, #828]
@@ -2943,7 +5661,7 @@ NAMESPACE(small_multiply):
     subs.w r2, r2, #1
     vmov s7, r2
     vmov r1, s8
-    bne.w .L25
+    bne.w .L37
     ldrsh r0, [r1], #2
     ldrsh.w r2, [r1, #414]
     ldrsh.w r4, [r1, #830]
@@ -2988,7 +5706,7 @@ NAMESPACE(small_multiply):
     movw r0, #5
     vmov r2, s8
     // 5 times: layers 1 to 3
-.L26:
+.L38:
     ldrsh r3, [r2], #4
     ldrsh.w r9, [r2, #412]
     ldrsh.w r10, [r2, #828]
@@ -3049,7 +5767,7 @@ NAMESPACE(small_multiply):
     vmov r0, s2
     subs.w r0, r0, #1
     vmov r2, s8
-    bne.w .L26
+    bne.w .L38
     ldrsh.w r0, [r2, #0]
     ldrsh.w r3, [r2, #416]
     ldrsh.w r2, [r2, #832]
@@ -3084,7 +5802,7 @@ NAMESPACE(small_multiply):
     subw r11, r11, #828
     movw r2, #8
     // 8 times: layers 4 to 5
-.L27:
+.L39:
     ldr.w r3, [r1, #0]
     ldr.w r4, [r1, #4]
     ldr.w r5, [r1, #8]
@@ -3095,7 +5813,7 @@ NAMESPACE(small_multiply):
     vmov s2, r1
     vmov s3, r2
     // 13 times: layers 4 to 5
-.L28:
+.L40:
     ldr.w r1, [r11, #0]
     ldr.w r2, [r11, #208]
     ldr.w r10, [r11, #416]
@@ -3193,13 +5911,13 @@ NAMESPACE(small_multiply):
     rsb.w r1, r1, r2, lsl #1
     str.w r1, [r11, #620]
     subs.w r9, r9, #1
-    bne.w .L28
+    bne.w .L40
     addw r11, r11, #624
     vmov r1, s2
     addw r1, r1, #24
     vmov r2, s3
     subs.w r2, r2, #1
-    bne.w .L27
+    bne.w .L39
     movw r0, #16385
     movt r0, #56
     movw r1, #:lower16:small_multiply_table1
@@ -3208,7 +5926,7 @@ NAMESPACE(small_multiply):
     subw r11, r11, #2560
     movw r2, #32
     // 32 times: layers 6 to 7
-.L29:
+.L41:
     ldr.w r3, [r1, #0]
     ldr.w r4, [r1, #4]
     ldr.w r5, [r1, #8]
@@ -3219,7 +5937,7 @@ NAMESPACE(small_multiply):
     vmov s2, r1
     vmov s3, r2
     // 3 times: layers 6 to 7
-.L30:
+.L42:
     ldr.w r1, [r11, #0]
     ldr.w r2, [r11, #52]
     ldr.w r10, [r11, #104]
@@ -3317,7 +6035,7 @@ NAMESPACE(small_multiply):
     rsb.w r1, r1, r2, lsl #1
     str.w r1, [r11, #152]
     subs.w r9, r9, #1
-    bne.w .L30
+    bne.w .L42
     ldr.w r9, [r11, #0]
     ldr.w r10, [r11, #52]
     ldr.w r12, [r11, #104]
@@ -3346,7 +6064,7 @@ NAMESPACE(small_multiply):
     addw r1, r1, #24
     vmov r2, s3
     subs.w r2, r2, #1
-    bne.w .L29
+    bne.w .L41
     movw r0, #16383
     movt r0, #61496
     movw r1, #16385
@@ -3362,7 +6080,7 @@ NAMESPACE(small_multiply):
     vmov s5, r2
     vmov s6, r3
     // 128 times: the factors
-.L31:
+.L43:
     vmov r0, s1
     ldr r1, [r0], #52
     ldr r2, [r0, #-48]
@@ -3784,7 +6502,7 @@ NAMESPACE(small_multiply):
     subs.w r0, r0, #1
     vmov s2, r9
     vmov s6, r0
-    bne.w .L31
+    bne.w .L43
     movw r0, #8738
     movt r0, #34
     movw r1, #60845
@@ -3806,12 +6524,12 @@ NAMESPACE(small_multiply):
     vmov s2, r6
     vmov s3, r8
     // 16 times: inverse layers 7 to 5
-.L32:
+.L44:
     movw r5, #6
     vmov s4, r4
     vmov s5, r5
     // 6 times: inverse layers 7 to 5
-.L33:
+.L45:
     ldr.w r4, [r7, #0]
     ldr.w r5, [r7, #52]
     ldr.w r6, [r7, #104]
@@ -3921,7 +6639,7 @@ NAMESPACE(small_multiply):
     vmov r5, s5
     subs.w r5, r5, #1
     vmov s5, r5
-    bne.w .L33
+    bne.w .L45
     ldr.w r5, [r7, #0]
     ldr.w r6, [r7, #52]
     ldr.w r8, [r7, #104]
@@ -3979,7 +6697,7 @@ NAMESPACE(small_multiply):
     vmov r5, s3
     subs.w r5, r5, #1
     vmov s3, r5
-    bne.w .L32
+    bne.w .L44
     movw r0, #16385
     movt r0, #56
     movw r1, #:lower16:small_multiply_table3
@@ -3988,7 +6706,7 @@ NAMESPACE(small_multiply):
     subw r7, r7, #2560
     movw r2, #8
     // 8 times: inverse layers 4 to 3
-.L34:
+.L46:
     ldr.w r3, [r1, #0]
     ldr.w r4, [r1, #4]
     ldr.w r5, [r1, #8]
@@ -4002,12 +6720,12 @@ NAMESPACE(small_multiply):
     vmov s4, r9
     vmov s5, r10
     // 4 times: inverse layers 4 to 3
-.L35:
+.L47:
     movw r1, #3
     vmov r2, s3
     vmov r8, s4
     // 3 times: inverse layers 4 to 3
-.L36:
+.L48:
     ldr.w r9, [r7, #0]
     ldr.w r10, [r7, #416]
     ldr.w r11, [r7, #832]
@@ -4105,7 +6823,7 @@ NAMESPACE(small_multiply):
     rsb.w r9, r9, r10, lsl #1
     str.w r9, [r7, #1244]
     subs.w r1, r1, #1
-    bne.w .L36
+    bne.w .L48
     ldr.w r1, [r7, #0]
     ldr.w r9, [r7, #416]
     ldr.w r10, [r7, #832]
@@ -4134,14 +6852,14 @@ NAMESPACE(small_multiply):
     vmov r1, s5
     subs.w r1, r1, #1
     vmov s5, r1
-    bne.w .L35
+    bne.w .L47
     sub.w r7, r7, #4096
     subw r7, r7, #2508
     vmov r1, s1
     addw r1, r1, #24
     vmov r2, s2
     subs.w r2, r2, #1
-    bne.w .L34
+    bne.w .L46
     movw r0, #16385
     movt r0, #56
     mov.w r1, sp
@@ -4152,7 +6870,7 @@ NAMESPACE(small_multiply):
     subw r7, r7, #416
     movw r3, #32
     // 32 times: inverse layers 2 to 1
-.L37:
+.L49:
     ldr.w r4, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
@@ -4164,7 +6882,7 @@ NAMESPACE(small_multiply):
     vmov s2, r3
     vmov s3, r11
     // 3 times: inverse layers 2 to 1
-.L38:
+.L50:
     ldr.w r2, [r7, #0]
     ldr.w r3, [r7, #1664]
     ldr.w r11, [r7, #3328]
@@ -4264,7 +6982,7 @@ NAMESPACE(small_multiply):
     vmov r2, s3
     subs.w r2, r2, #1
     vmov s3, r2
-    bne.w .L38
+    bne.w .L50
     ldr.w r11, [r7, #0]
     ldr.w r12, [r7, #1664]
     ldr.w lr, [r7, #3328]
@@ -4293,7 +7011,7 @@ NAMESPACE(small_multiply):
     addw r2, r2, #24
     vmov r3, s2
     subs.w r3, r3, #1
-    bne.w .L37
+    bne.w .L49
     movw r0, #4833
     movt r0, #6699
     movw r1, #35227
@@ -4307,7 +7025,7 @@ NAMESPACE(small_multiply):
     movw r5, #205
     vmov r6, s0
     // 205 times
-.L39:
+.L51:
     ldr r7, [r3], #16
     ldr r8, [r4], #16
     ldr r9, [r3, #-12]
@@ -4341,7 +7059,7 @@ NAMESPACE(small_multiply):
     sbfx r7, r7, #0, #12
     strh r7, [r6, #-2]
     subs.w r5, r5, #1
-    bne.w .L39
+    bne.w .L51
     ldr.w r0, [r3, #0]
     movw r1, #4833
     movt r1, #6699
@@ -4360,6 +7078,1532 @@ NAMESPACE(small_multiply):
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #2848
+    .cfi_def_cfa_offset 6980
+    movw r3, #56798
+    movt r3, #65501
+    movw r4, #4691
+    movt r4, #31030
+    movw r5, #16385
+    movt r5, #56
+    movw r6, #63616
+    movt r6, #65535
+    movw r7, #41957
+    movt r7, #64760
+    movw r8, #4574
+    movt r8, #54013
+    movw r9, #52178
+    movt r9, #46898
+    movw r10, #65436
+    movt r10, #38393
+    mov.w r11, sp
+    addw r11, r11, #284
+    mov.w r12, sp
+    add.w r12, r12, #4096
+    addw r12, r12, #348
+    movw lr, #98
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    str.w r4, [sp, #8]
+    str.w r7, [sp, #12]
+    str.w r8, [sp, #16]
+    str.w r9, [sp, #20]
+    str.w r10, [sp, #24]
+    str.w lr, [sp, #28]
+    // 98 times: layers 1 to 3
+.L52:
+    ldrsh r0, [r1], #4
+    ldrsh.w r2, [r1, #412]
+    ldrsh.w r4, [r1, #828]
+    ldrsh.w r7, [r1, #1244]
+    add.w r8, r0, r4
+    sub.w r9, r0, r4
+    add.w r10, r2, r7
+    sub.w lr, r2, r7
+    str.w r1, [sp, #32]
+    add.w r1, r8, r10
+    str r1, [r11], #8
+    sub.w r8, r8, r10
+    str.w r8, [r11, #824]
+    mul r8, lr, r3
+    ldr.w r10, [sp, #8]
+    smmlar r8, lr, r10, r8
+    smmlar r8, r8, r5, r9
+    str.w r8, [r11, #1656]
+    rsb.w r8, r8, r9, lsl #1
+    str.w r8, [r11, #2488]
+    smlabb r4, r4, r6, r0
+    rsb.w r0, r4, r0, lsl #1
+    smlabb r7, r7, r6, r2
+    rsb.w r2, r7, r2, lsl #1
+    ldr.w r8, [sp, #12]
+    mul r9, r7, r8
+    ldr.w lr, [sp, #16]
+    smmlar r9, r7, lr, r9
+    smmlar r7, r9, r5, r4
+    str.w r7, [r11, #3320]
+    rsb.w r4, r7, r4, lsl #1
+    str r4, [r12], #8
+    ldr.w r4, [sp, #20]
+    mul r7, r2, r4
+    ldr.w r9, [sp, #24]
+    smmlar r7, r2, r9, r7
+    smmlar r2, r7, r5, r0
+    str.w r2, [r12, #824]
+    rsb.w r0, r2, r0, lsl #1
+    ldr.w r1, [sp, #32]
+    ldrsh r2, [r1, #-2]
+    ldrsh.w r7, [r1, #414]
+    ldrsh.w r9, [r1, #830]
+    ldrsh.w r1, [r1, #1246]
+    str.w r0, [r12, #1656]
+    add.w r0, r2, r9
+    sub.w r4, r2, r9
+    str.w r12, [sp, #36]
+    add.w r12, r7, r1
+    sub.w lr, r7, r1
+    add.w r8, r0, r12
+    str r8, [r11, #-4]
+    sub.w r0, r0, r12
+    str.w r0, [r11, #828]
+    mul r0, lr, r3
+    smmlar r0, lr, r10, r0
+    smmlar r0, r0, r5, r4
+    str.w r0, [r11, #1660]
+    rsb.w r0, r0, r4, lsl #1
+    str.w r0, [r11, #2492]
+    smlabb r0, r9, r6, r2
+    rsb.w r2, r0, r2, lsl #1
+    smlabb r4, r1, r6, r7
+    rsb.w r7, r4, r7, lsl #1
+    ldr.w r8, [sp, #12]
+    mul r9, r4, r8
+    ldr.w lr, [sp, #16]
+    smmlar r9, r4, lr, r9
+    smmlar r4, r9, r5, r0
+    str.w r4, [r11, #3324]
+    rsb.w r0, r4, r0, lsl #1
+    ldr.w r12, [sp, #36]
+    str r0, [r12, #-4]
+    ldr.w r0, [sp, #20]
+    mul r4, r7, r0
+    ldr.w r9, [sp, #24]
+    smmlar r4, r7, r9, r4
+    smmlar r4, r4, r5, r2
+    str.w r4, [r12, #828]
+    rsb.w r2, r4, r2, lsl #1
+    str.w r2, [r12, #1660]
+    ldr.w r2, [sp, #28]
+    subs.w r2, r2, #1
+    str.w r2, [sp, #28]
+    ldr.w r1, [sp, #32]
+    bne.w .L52
+    ldrsh r0, [r1], #2
+    ldrsh.w r2, [r1, #414]
+    ldrsh.w r4, [r1, #830]
+    ldrsh.w r7, [r1, #1246]
+    add.w r8, r0, r4
+    sub.w r9, r0, r4
+    add.w r10, r2, r7
+    sub.w lr, r2, r7
+    str.w r1, [sp, #32]
+    add.w r1, r8, r10
+    str r1, [r11], #4
+    sub.w r1, r8, r10
+    str.w r1, [r11, #828]
+    mul r1, lr, r3
+    ldr.w r3, [sp, #8]
+    smmlar r1, lr, r3, r1
+    smmlar r1, r1, r5, r9
+    str.w r1, [r11, #1660]
+    rsb.w r1, r1, r9, lsl #1
+    str.w r1, [r11, #2492]
+    smlabb r1, r4, r6, r0
+    rsb.w r0, r1, r0, lsl #1
+    smlabb r3, r7, r6, r2
+    rsb.w r2, r3, r2, lsl #1
+    ldr.w r4, [sp, #12]
+    mul r7, r3, r4
+    ldr.w r8, [sp, #16]
+    smmlar r7, r3, r8, r7
+    smmlar r3, r7, r5, r1
+    rsb.w r1, r3, r1, lsl #1
+    subw r12, r12, #832
+    str.w r1, [r12, #832]
+    str r3, [r12], #4
+    ldr.w r1, [sp, #20]
+    mul r3, r2, r1
+    ldr.w r7, [sp, #24]
+    smmlar r3, r2, r7, r3
+    smmlar r2, r3, r5, r0
+    str.w r2, [r12, #1660]
+    rsb.w r0, r2, r0, lsl #1
+    str.w r0, [r12, #2492]
+    movw r0, #5
+    ldr.w r2, [sp, #32]
+    // 5 times: layers 1 to 3
+.L53:
+    ldrsh r3, [r2], #4
+    ldrsh.w r9, [r2, #412]
+    ldrsh.w r10, [r2, #828]
+    add.w lr, r3, r10
+    str.w r0, [sp, #8]
+    sub.w r0, r3, r10
+    str.w r2, [sp, #32]
+    add.w r2, lr, r9
+    str r2, [r11], #8
+    sub.w lr, lr, r9
+    str.w lr, [r11, #824]
+    smlabb lr, r9, r6, r0
+    str.w lr, [r11, #1656]
+    rsb.w lr, lr, r0, lsl #1
+    str.w lr, [r11, #2488]
+    smlabb r10, r10, r6, r3
+    rsb.w r3, r10, r3, lsl #1
+    mul lr, r9, r4
+    smmlar lr, r9, r8, lr
+    smmlar lr, lr, r5, r10
+    str lr, [r12], #8
+    rsb.w r10, lr, r10, lsl #1
+    str.w r10, [r12, #824]
+    mul r10, r9, r1
+    smmlar r10, r9, r7, r10
+    smmlar r9, r10, r5, r3
+    str.w r9, [r12, #1656]
+    rsb.w r3, r9, r3, lsl #1
+    ldr.w r2, [sp, #32]
+    ldrsh r9, [r2, #-2]
+    ldrsh.w r10, [r2, #414]
+    ldrsh.w lr, [r2, #830]
+    str.w r3, [r12, #2488]
+    add.w r3, r9, lr
+    sub.w r0, r9, lr
+    add.w r2, r3, r10
+    str r2, [r11, #-4]
+    sub.w r3, r3, r10
+    str.w r3, [r11, #828]
+    smlabb r3, r10, r6, r0
+    str.w r3, [r11, #1660]
+    rsb.w r3, r3, r0, lsl #1
+    str.w r3, [r11, #2492]
+    smlabb r3, lr, r6, r9
+    rsb.w r9, r3, r9, lsl #1
+    mul lr, r10, r4
+    smmlar lr, r10, r8, lr
+    smmlar lr, lr, r5, r3
+    str lr, [r12, #-4]
+    rsb.w r3, lr, r3, lsl #1
+    str.w r3, [r12, #828]
+    mul r3, r10, r1
+    smmlar r3, r10, r7, r3
+    smmlar r3, r3, r5, r9
+    str.w r3, [r12, #1660]
+    rsb.w r3, r3, r9, lsl #1
+    str.w r3, [r12, #2492]
+    ldr.w r0, [sp, #8]
+    subs.w r0, r0, #1
+    ldr.w r2, [sp, #32]
+    bne.w .L53
+    ldrsh.w r0, [r2, #0]
+    ldrsh.w r3, [r2, #416]
+    ldrsh.w r2, [r2, #832]
+    add.w r9, r0, r2
+    sub.w r10, r0, r2
+    add.w lr, r9, r3
+    str.w lr, [r11, #0]
+    sub.w r9, r9, r3
+    str.w r9, [r11, #832]
+    smlabb r9, r3, r6, r10
+    str.w r9, [r11, #1664]
+    rsb.w r9, r9, r10, lsl #1
+    str.w r9, [r11, #2496]
+    smlabb r2, r2, r6, r0
+    rsb.w r0, r2, r0, lsl #1
+    mul r4, r3, r4
+    smmlar r4, r3, r8, r4
+    smmlar r4, r4, r5, r2
+    str.w r4, [r12, #0]
+    rsb.w r2, r4, r2, lsl #1
+    str.w r2, [r12, #832]
+    mul r1, r3, r1
+    smmlar r1, r3, r7, r1
+    smmlar r1, r1, r5, r0
+    str.w r1, [r12, #1664]
+    rsb.w r0, r1, r0, lsl #1
+    str.w r0, [r12, #2496]
+    movw r0, #16385
+    movt r0, #56
+    movw r1, #:lower16:small_multiply_table0
+    movt r1, #:upper16:small_multiply_table0
+    subw r11, r11, #828
+    movw r2, #8
+    // 8 times: layers 4 to 5
+.L54:
+    ldr.w r3, [r1, #0]
+    ldr.w r4, [r1, #4]
+    ldr.w r5, [r1, #8]
+    ldr.w r6, [r1, #12]
+    ldr.w r7, [r1, #16]
+    ldr.w r8, [r1, #20]
+    movw r9, #13
+    str.w r1, [sp, #8]
+    str.w r2, [sp, #12]
+    // 13 times: layers 4 to 5
+.L55:
+    ldr.w r1, [r11, #0]
+    ldr.w r2, [r11, #208]
+    ldr.w r10, [r11, #416]
+    ldr.w r12, [r11, #624]
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r0, r1
+    rsb.w r1, r10, r1, lsl #1
+    mul lr, r12, r3
+    smmlar lr, r12, r4, lr
+    smmlar r12, lr, r0, r2
+    rsb.w r2, r12, r2, lsl #1
+    mul lr, r12, r5
+    smmlar lr, r12, r6, lr
+    smmlar r12, lr, r0, r10
+    str r12, [r11], #16
+    rsb.w r10, r12, r10, lsl #1
+    str.w r10, [r11, #192]
+    mul r10, r2, r7
+    smmlar r10, r2, r8, r10
+    smmlar r2, r10, r0, r1
+    str.w r2, [r11, #400]
+    rsb.w r1, r2, r1, lsl #1
+    ldr r2, [r11, #-12]
+    ldr.w r10, [r11, #196]
+    ldr.w r12, [r11, #404]
+    ldr.w lr, [r11, #612]
+    str.w r1, [r11, #608]
+    mul r1, r12, r3
+    smmlar r1, r12, r4, r1
+    smmlar r1, r1, r0, r2
+    rsb.w r2, r1, r2, lsl #1
+    mul r12, lr, r3
+    smmlar r12, lr, r4, r12
+    smmlar r12, r12, r0, r10
+    rsb.w r10, r12, r10, lsl #1
+    mul lr, r12, r5
+    smmlar lr, r12, r6, lr
+    smmlar r12, lr, r0, r1
+    str r12, [r11, #-12]
+    rsb.w r1, r12, r1, lsl #1
+    str.w r1, [r11, #196]
+    mul r1, r10, r7
+    smmlar r1, r10, r8, r1
+    smmlar r1, r1, r0, r2
+    str.w r1, [r11, #404]
+    rsb.w r1, r1, r2, lsl #1
+    ldr r2, [r11, #-8]
+    ldr.w r10, [r11, #200]
+    ldr.w r12, [r11, #408]
+    ldr.w lr, [r11, #616]
+    str.w r1, [r11, #612]
+    mul r1, r12, r3
+    smmlar r1, r12, r4, r1
+    smmlar r1, r1, r0, r2
+    rsb.w r2, r1, r2, lsl #1
+    mul r12, lr, r3
+    smmlar r12, lr, r4, r12
+    smmlar r12, r12, r0, r10
+    rsb.w r10, r12, r10, lsl #1
+    mul lr, r12, r5
+    smmlar lr, r12, r6, lr
+    smmlar r12, lr, r0, r1
+    str r12, [r11, #-8]
+    rsb.w r1, r12, r1, lsl #1
+    str.w r1, [r11, #200]
+    mul r1, r10, r7
+    smmlar r1, r10, r8, r1
+    smmlar r1, r1, r0, r2
+    str.w r1, [r11, #408]
+    rsb.w r1, r1, r2, lsl #1
+    ldr r2, [r11, #-4]
+    ldr.w r10, [r11, #204]
+    ldr.w r12, [r11, #412]
+    ldr.w lr, [r11, #620]
+    str.w r1, [r11, #616]
+    mul r1, r12, r3
+    smmlar r1, r12, r4, r1
+    smmlar r1, r1, r0, r2
+    rsb.w r2, r1, r2, lsl #1
+    mul r12, lr, r3
+    smmlar r12, lr, r4, r12
+    smmlar r12, r12, r0, r10
+    rsb.w r10, r12, r10, lsl #1
+    mul lr, r12, r5
+    smmlar lr, r12, r6, lr
+    smmlar r12, lr, r0, r1
+    str r12, [r11, #-4]
+    rsb.w r1, r12, r1, lsl #1
+    str.w r1, [r11, #204]
+    mul r1, r10, r7
+    smmlar r1, r10, r8, r1
+    smmlar r1, r1, r0, r2
+    str.w r1, [r11, #412]
+    rsb.w r1, r1, r2, lsl #1
+    str.w r1, [r11, #620]
+    subs.w r9, r9, #1
+    bne.w .L55
+    addw r11, r11, #624
+    ldr.w r1, [sp, #8]
+    addw r1, r1, #24
+    ldr.w r2, [sp, #12]
+    subs.w r2, r2, #1
+    bne.w .L54
+    movw r0, #16385
+    movt r0, #56
+    movw r1, #:lower16:small_multiply_table1
+    movt r1, #:upper16:small_multiply_table1
+    sub.w r11, r11, #4096
+    subw r11, r11, #2560
+    movw r2, #32
+    // 32 times: layers 6 to 7
+.L56:
+    ldr.w r3, [r1, #0]
+    ldr.w r4, [r1, #4]
+    ldr.w r5, [r1, #8]
+    ldr.w r6, [r1, #12]
+    ldr.w r7, [r1, #16]
+    ldr.w r8, [r1, #20]
+    movw r9, #3
+    str.w r1, [sp, #8]
+    str.w r2, [sp, #12]
+    // 3 times: layers 6 to 7
+.L57:
+    ldr.w r1, [r11, #0]
+    ldr.w r2, [r11, #52]
+    ldr.w r10, [r11, #104]
+    ldr.w r12, [r11, #156]
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r0, r1
+    rsb.w r1, r10, r1, lsl #1
+    mul lr, r12, r3
+    smmlar lr, r12, r4, lr
+    smmlar r12, lr, r0, r2
+    rsb.w r2, r12, r2, lsl #1
+    mul lr, r12, r5
+    smmlar lr, r12, r6, lr
+    smmlar r12, lr, r0, r10
+    str r12, [r11], #16
+    rsb.w r10, r12, r10, lsl #1
+    str.w r10, [r11, #36]
+    mul r10, r2, r7
+    smmlar r10, r2, r8, r10
+    smmlar r2, r10, r0, r1
+    str.w r2, [r11, #88]
+    rsb.w r1, r2, r1, lsl #1
+    ldr r2, [r11, #-12]
+    ldr.w r10, [r11, #40]
+    ldr.w r12, [r11, #92]
+    ldr.w lr, [r11, #144]
+    str.w r1, [r11, #140]
+    mul r1, r12, r3
+    smmlar r1, r12, r4, r1
+    smmlar r1, r1, r0, r2
+    rsb.w r2, r1, r2, lsl #1
+    mul r12, lr, r3
+    smmlar r12, lr, r4, r12
+    smmlar r12, r12, r0, r10
+    rsb.w r10, r12, r10, lsl #1
+    mul lr, r12, r5
+    smmlar lr, r12, r6, lr
+    smmlar r12, lr, r0, r1
+    str r12, [r11, #-12]
+    rsb.w r1, r12, r1, lsl #1
+    str.w r1, [r11, #40]
+    mul r1, r10, r7
+    smmlar r1, r10, r8, r1
+    smmlar r1, r1, r0, r2
+    str.w r1, [r11, #92]
+    rsb.w r1, r1, r2, lsl #1
+    ldr r2, [r11, #-8]
+    ldr.w r10, [r11, #44]
+    ldr.w r12, [r11, #96]
+    ldr.w lr, [r11, #148]
+    str.w r1, [r11, #144]
+    mul r1, r12, r3
+    smmlar r1, r12, r4, r1
+    smmlar r1, r1, r0, r2
+    rsb.w r2, r1, r2, lsl #1
+    mul r12, lr, r3
+    smmlar r12, lr, r4, r12
+    smmlar r12, r12, r0, r10
+    rsb.w r10, r12, r10, lsl #1
+    mul lr, r12, r5
+    smmlar lr, r12, r6, lr
+    smmlar r12, lr, r0, r1
+    str r12, [r11, #-8]
+    rsb.w r1, r12, r1, lsl #1
+    str.w r1, [r11, #44]
+    mul r1, r10, r7
+    smmlar r1, r10, r8, r1
+    smmlar r1, r1, r0, r2
+    str.w r1, [r11, #96]
+    rsb.w r1, r1, r2, lsl #1
+    ldr r2, [r11, #-4]
+    ldr.w r10, [r11, #48]
+    ldr.w r12, [r11, #100]
+    ldr.w lr, [r11, #152]
+    str.w r1, [r11, #148]
+    mul r1, r12, r3
+    smmlar r1, r12, r4, r1
+    smmlar r1, r1, r0, r2
+    rsb.w r2, r1, r2, lsl #1
+    mul r12, lr, r3
+    smmlar r12, lr, r4, r12
+    smmlar r12, r12, r0, r10
+    rsb.w r10, r12, r10, lsl #1
+    mul lr, r12, r5
+    smmlar lr, r12, r6, lr
+    smmlar r12, lr, r0, r1
+    str r12, [r11, #-4]
+    rsb.w r1, r12, r1, lsl #1
+    str.w r1, [r11, #48]
+    mul r1, r10, r7
+    smmlar r1, r10, r8, r1
+    smmlar r1, r1, r0, r2
+    str.w r1, [r11, #100]
+    rsb.w r1, r1, r2, lsl #1
+    str.w r1, [r11, #152]
+    subs.w r9, r9, #1
+    bne.w .L57
+    ldr.w r9, [r11, #0]
+    ldr.w r10, [r11, #52]
+    ldr.w r12, [r11, #104]
+    ldr.w lr, [r11, #156]
+    mul r1, r12, r3
+    smmlar r1, r12, r4, r1
+    smmlar r12, r1, r0, r9
+    rsb.w r9, r12, r9, lsl #1
+    mul r3, lr, r3
+    smmlar r3, lr, r4, r3
+    smmlar r3, r3, r0, r10
+    rsb.w r4, r3, r10, lsl #1
+    mul r5, r3, r5
+    smmlar r5, r3, r6, r5
+    smmlar r3, r5, r0, r12
+    str r3, [r11], #160
+    rsb.w r3, r3, r12, lsl #1
+    str r3, [r11, #-108]
+    mul r3, r4, r7
+    smmlar r3, r4, r8, r3
+    smmlar r3, r3, r0, r9
+    str r3, [r11, #-56]
+    rsb.w r3, r3, r9, lsl #1
+    str r3, [r11, #-4]
+    ldr.w r1, [sp, #8]
+    addw r1, r1, #24
+    ldr.w r2, [sp, #12]
+    subs.w r2, r2, #1
+    bne.w .L56
+    movw r0, #16383
+    movt r0, #61496
+    movw r1, #16385
+    movt r1, #56
+    movw r2, #:lower16:small_multiply_table2
+    movt r2, #:upper16:small_multiply_table2
+    sub.w r11, r11, #4096
+    subw r11, r11, #2612
+    movw r3, #128
+    str.w r2, [sp, #8]
+    str.w r3, [sp, #12]
+    // 128 times: the factors
+.L58:
+    ldr.w r2, [sp, #4]
+    ldr r3, [r2], #52
+    ldr r4, [r2, #-48]
+    ldr.w r5, [sp, #8]
+    ldr r6, [r5], #4
+    ldr r7, [r2, #-44]
+    ldr r8, [r2, #-40]
+    ldr r9, [r2, #-36]
+    ldr r10, [r2, #-32]
+    ldr r12, [r2, #-28]
+    ldr lr, [r2, #-24]
+    str.w r5, [sp, #8]
+    ldr r5, [r2, #-20]
+    str.w r3, [sp, #180]
+    str.w r4, [sp, #184]
+    smull r3, r4, r4, r6
+    str.w r11, [sp, #16]
+    mul r11, r3, r0
+    smlal r3, r4, r11, r1
+    str.w r4, [sp, #132]
+    str.w r7, [sp, #188]
+    smull r3, r4, r7, r6
+    mul r7, r3, r0
+    smlal r3, r4, r7, r1
+    str.w r4, [sp, #136]
+    str.w r8, [sp, #192]
+    smull r3, r4, r8, r6
+    mul r7, r3, r0
+    smlal r3, r4, r7, r1
+    str.w r4, [sp, #140]
+    str.w r9, [sp, #196]
+    smull r3, r4, r9, r6
+    mul r7, r3, r0
+    smlal r3, r4, r7, r1
+    str.w r4, [sp, #144]
+    str.w r10, [sp, #200]
+    smull r3, r4, r10, r6
+    mul r7, r3, r0
+    smlal r3, r4, r7, r1
+    str.w r4, [sp, #148]
+    str.w r12, [sp, #204]
+    smull r3, r4, r12, r6
+    mul r7, r3, r0
+    smlal r3, r4, r7, r1
+    str.w r4, [sp, #152]
+    str.w lr, [sp, #208]
+    smull r3, r4, lr, r6
+    mul r7, r3, r0
+    smlal r3, r4, r7, r1
+    str.w r4, [sp, #156]
+    str.w r5, [sp, #212]
+    smull r3, r4, r5, r6
+    mul r5, r3, r0
+    smlal r3, r4, r5, r1
+    ldr r3, [r2, #-16]
+    ldr r5, [r2, #-12]
+    ldr r7, [r2, #-8]
+    ldr r8, [r2, #-4]
+    ldr.w r11, [sp, #16]
+    ldr.w r9, [r11, #100]
+    ldr.w r10, [sp, #132]
+    ldr.w r12, [sp, #136]
+    ldr.w lr, [r11, #96]
+    str.w r4, [sp, #160]
+    str.w r3, [sp, #216]
+    smull r3, r4, r3, r6
+    str.w r2, [sp, #4]
+    mul r2, r3, r0
+    smlal r3, r4, r2, r1
+    str.w r4, [sp, #164]
+    str.w r5, [sp, #220]
+    smull r2, r3, r5, r6
+    mul r4, r2, r0
+    smlal r2, r3, r4, r1
+    str.w r3, [sp, #168]
+    str.w r7, [sp, #224]
+    smull r2, r3, r7, r6
+    mul r4, r2, r0
+    smlal r2, r3, r4, r1
+    str.w r3, [sp, #172]
+    str.w r8, [sp, #228]
+    smull r2, r3, r8, r6
+    mul r4, r2, r0
+    smlal r2, r3, r4, r1
+    str.w r3, [sp, #176]
+    smull r2, r3, r9, r10
+    smull r4, r5, r9, r12
+    smlal r2, r3, lr, r12
+    ldr.w r6, [sp, #140]
+    ldr.w r7, [r11, #92]
+    ldr.w r8, [sp, #144]
+    ldr.w r10, [r11, #88]
+    smull r9, r12, r9, r6
+    smlal r4, r5, lr, r6
+    smlal r2, r3, r7, r6
+    smlal r9, r12, lr, r8
+    smlal r4, r5, r7, r8
+    smlal r2, r3, r10, r8
+    ldr.w r6, [sp, #148]
+    ldr.w r8, [r11, #84]
+    ldr.w lr, [sp, #152]
+    smlal r9, r12, r7, r6
+    smlal r4, r5, r10, r6
+    smlal r2, r3, r8, r6
+    smlal r9, r12, r10, lr
+    smlal r4, r5, r8, lr
+    ldr.w r6, [r11, #80]
+    ldr.w r7, [sp, #156]
+    ldr.w r10, [r11, #76]
+    smlal r2, r3, r6, lr
+    smlal r9, r12, r8, r7
+    smlal r4, r5, r6, r7
+    smlal r2, r3, r10, r7
+    ldr.w r7, [sp, #160]
+    ldr.w r8, [r11, #72]
+    ldr.w lr, [sp, #164]
+    smlal r9, r12, r6, r7
+    smlal r4, r5, r10, r7
+    smlal r2, r3, r8, r7
+    smlal r9, r12, r10, lr
+    smlal r4, r5, r8, lr
+    ldr.w r6, [r11, #68]
+    ldr.w r7, [sp, #168]
+    ldr.w r10, [r11, #64]
+    smlal r2, r3, r6, lr
+    smlal r9, r12, r8, r7
+    smlal r4, r5, r6, r7
+    smlal r2, r3, r10, r7
+    ldr.w r7, [sp, #172]
+    ldr.w r8, [r11, #60]
+    ldr.w lr, [sp, #176]
+    smlal r9, r12, r6, r7
+    smlal r4, r5, r10, r7
+    smlal r2, r3, r8, r7
+    smlal r9, r12, r10, lr
+    smlal r4, r5, r8, lr
+    ldr.w r6, [r11, #56]
+    ldr.w r7, [sp, #180]
+    ldr.w r10, [r11, #52]
+    smlal r2, r3, r6, lr
+    smlal r9, r12, r8, r7
+    smlal r4, r5, r6, r7
+    smlal r2, r3, r10, r7
+    ldr.w r7, [sp, #184]
+    ldr.w r8, [sp, #188]
+    ldr.w lr, [r11, #100]
+    smlal r9, r12, r6, r7
+    smlal r4, r5, r10, r7
+    smlal r9, r12, r10, r8
+    mul r6, r2, r0
+    smlal r2, r3, r6, r1
+    str r3, [r11], #52
+    mul r2, r4, r0
+    smlal r4, r5, r2, r1
+    str r5, [r11, #-48]
+    mul r2, r9, r0
+    smlal r9, r12, r2, r1
+    ldr.w r2, [sp, #144]
+    ldr.w r3, [sp, #148]
+    ldr.w r4, [r11, #44]
+    ldr.w r5, [sp, #152]
+    ldr.w r6, [r11, #40]
+    ldr.w r7, [sp, #156]
+    ldr.w r8, [r11, #36]
+    str r12, [r11, #-44]
+    smull r2, r9, lr, r2
+    smull r10, r12, lr, r3
+    smlal r2, r9, r4, r3
+    smull r3, lr, lr, r5
+    smlal r10, r12, r4, r5
+    smlal r2, r9, r6, r5
+    smlal r3, lr, r4, r7
+    smlal r10, r12, r6, r7
+    smlal r2, r9, r8, r7
+    ldr.w r4, [sp, #160]
+    ldr.w r5, [r11, #32]
+    ldr.w r7, [sp, #164]
+    smlal r3, lr, r6, r4
+    smlal r10, r12, r8, r4
+    smlal r2, r9, r5, r4
+    smlal r3, lr, r8, r7
+    smlal r10, r12, r5, r7
+    ldr.w r4, [r11, #28]
+    ldr.w r6, [sp, #168]
+    ldr.w r8, [r11, #24]
+    smlal r2, r9, r4, r7
+    smlal r3, lr, r5, r6
+    smlal r10, r12, r4, r6
+    smlal r2, r9, r8, r6
+    ldr.w r5, [sp, #172]
+    ldr.w r6, [r11, #20]
+    ldr.w r7, [sp, #176]
+    smlal r3, lr, r4, r5
+    smlal r10, r12, r8, r5
+    smlal r2, r9, r6, r5
+    smlal r3, lr, r8, r7
+    smlal r10, r12, r6, r7
+    ldr.w r4, [r11, #16]
+    ldr.w r5, [sp, #180]
+    ldr.w r8, [r11, #12]
+    smlal r2, r9, r4, r7
+    smlal r3, lr, r6, r5
+    smlal r10, r12, r4, r5
+    smlal r2, r9, r8, r5
+    ldr.w r5, [sp, #184]
+    ldr.w r6, [r11, #8]
+    ldr.w r7, [sp, #188]
+    smlal r3, lr, r4, r5
+    smlal r10, r12, r8, r5
+    smlal r2, r9, r6, r5
+    smlal r3, lr, r8, r7
+    smlal r10, r12, r6, r7
+    ldr.w r4, [r11, #4]
+    ldr.w r5, [sp, #192]
+    ldr.w r8, [r11, #0]
+    smlal r2, r9, r4, r7
+    smlal r3, lr, r6, r5
+    smlal r10, r12, r4, r5
+    smlal r2, r9, r8, r5
+    ldr.w r5, [sp, #196]
+    ldr.w r6, [sp, #200]
+    ldr.w r7, [r11, #48]
+    smlal r3, lr, r4, r5
+    smlal r10, r12, r8, r5
+    smlal r3, lr, r8, r6
+    mul r4, r2, r0
+    smlal r2, r9, r4, r1
+    str r9, [r11, #-40]
+    mul r2, r10, r0
+    smlal r10, r12, r2, r1
+    str r12, [r11, #-36]
+    mul r2, r3, r0
+    smlal r3, lr, r2, r1
+    ldr.w r2, [sp, #156]
+    ldr.w r3, [sp, #160]
+    ldr.w r4, [r11, #44]
+    ldr.w r5, [sp, #164]
+    ldr.w r6, [r11, #40]
+    ldr.w r8, [sp, #168]
+    ldr.w r9, [r11, #36]
+    str lr, [r11, #-32]
+    smull r2, r10, r7, r2
+    smull r12, lr, r7, r3
+    smlal r2, r10, r4, r3
+    smull r3, r7, r7, r5
+    smlal r12, lr, r4, r5
+    smlal r2, r10, r6, r5
+    smlal r3, r7, r4, r8
+    smlal r12, lr, r6, r8
+    smlal r2, r10, r9, r8
+    ldr.w r4, [sp, #172]
+    ldr.w r5, [r11, #32]
+    ldr.w r8, [sp, #176]
+    smlal r3, r7, r6, r4
+    smlal r12, lr, r9, r4
+    smlal r2, r10, r5, r4
+    smlal r3, r7, r9, r8
+    smlal r12, lr, r5, r8
+    ldr.w r4, [r11, #28]
+    ldr.w r6, [sp, #180]
+    ldr.w r9, [r11, #24]
+    smlal r2, r10, r4, r8
+    smlal r3, r7, r5, r6
+    smlal r12, lr, r4, r6
+    smlal r2, r10, r9, r6
+    ldr.w r5, [sp, #184]
+    ldr.w r6, [r11, #20]
+    ldr.w r8, [sp, #188]
+    smlal r3, r7, r4, r5
+    smlal r12, lr, r9, r5
+    smlal r2, r10, r6, r5
+    smlal r3, r7, r9, r8
+    smlal r12, lr, r6, r8
+    ldr.w r4, [r11, #16]
+    ldr.w r5, [sp, #192]
+    ldr.w r9, [r11, #12]
+    smlal r2, r10, r4, r8
+    smlal r3, r7, r6, r5
+    smlal r12, lr, r4, r5
+    smlal r2, r10, r9, r5
+    ldr.w r5, [sp, #196]
+    ldr.w r6, [r11, #8]
+    ldr.w r8, [sp, #200]
+    smlal r3, r7, r4, r5
+    smlal r12, lr, r9, r5
+    smlal r2, r10, r6, r5
+    smlal r3, r7, r9, r8
+    smlal r12, lr, r6, r8
+    ldr.w r4, [r11, #4]
+    ldr.w r5, [sp, #204]
+    ldr.w r9, [r11, #0]
+    smlal r2, r10, r4, r8
+    smlal r3, r7, r6, r5
+    smlal r12, lr, r4, r5
+    smlal r2, r10, r9, r5
+    ldr.w r5, [sp, #208]
+    ldr.w r6, [sp, #212]
+    ldr.w r8, [r11, #48]
+    smlal r3, r7, r4, r5
+    smlal r12, lr, r9, r5
+    smlal r3, r7, r9, r6
+    mul r4, r2, r0
+    smlal r2, r10, r4, r1
+    str r10, [r11, #-28]
+    mul r2, r12, r0
+    smlal r12, lr, r2, r1
+    str lr, [r11, #-24]
+    mul r2, r3, r0
+    smlal r3, r7, r2, r1
+    ldr.w r2, [sp, #168]
+    ldr.w r3, [sp, #172]
+    ldr.w r4, [r11, #44]
+    ldr.w r5, [sp, #176]
+    ldr.w r6, [r11, #40]
+    ldr.w r9, [sp, #180]
+    str r7, [r11, #-20]
+    smull r2, r7, r8, r2
+    smull r10, r12, r8, r3
+    smlal r2, r7, r4, r3
+    smull r3, lr, r8, r5
+    smlal r10, r12, r4, r5
+    smlal r2, r7, r6, r5
+    smull r5, r8, r8, r9
+    smlal r3, lr, r4, r9
+    smlal r10, r12, r6, r9
+    str.w r1, [sp, #20]
+    ldr.w r1, [r11, #36]
+    smlal r2, r7, r1, r9
+    ldr.w r9, [sp, #184]
+    smlal r5, r8, r4, r9
+    smlal r3, lr, r6, r9
+    smlal r10, r12, r1, r9
+    ldr.w r4, [r11, #32]
+    smlal r2, r7, r4, r9
+    ldr.w r9, [sp, #188]
+    smlal r5, r8, r6, r9
+    smlal r3, lr, r1, r9
+    smlal r10, r12, r4, r9
+    ldr.w r6, [r11, #28]
+    smlal r2, r7, r6, r9
+    ldr.w r9, [sp, #192]
+    smlal r5, r8, r1, r9
+    smlal r3, lr, r4, r9
+    smlal r10, r12, r6, r9
+    ldr.w r1, [r11, #24]
+    smlal r2, r7, r1, r9
+    ldr.w r9, [sp, #196]
+    smlal r5, r8, r4, r9
+    smlal r3, lr, r6, r9
+    smlal r10, r12, r1, r9
+    ldr.w r4, [r11, #20]
+    smlal r2, r7, r4, r9
+    ldr.w r9, [sp, #200]
+    smlal r5, r8, r6, r9
+    smlal r3, lr, r1, r9
+    smlal r10, r12, r4, r9
+    ldr.w r6, [r11, #16]
+    smlal r2, r7, r6, r9
+    ldr.w r9, [sp, #204]
+    smlal r5, r8, r1, r9
+    smlal r3, lr, r4, r9
+    smlal r10, r12, r6, r9
+    ldr.w r1, [r11, #12]
+    smlal r2, r7, r1, r9
+    ldr.w r9, [sp, #208]
+    smlal r5, r8, r4, r9
+    smlal r3, lr, r6, r9
+    smlal r10, r12, r1, r9
+    ldr.w r4, [r11, #8]
+    smlal r2, r7, r4, r9
+    ldr.w r9, [sp, #212]
+    smlal r5, r8, r6, r9
+    smlal r3, lr, r1, r9
+    smlal r10, r12, r4, r9
+    ldr.w r6, [r11, #4]
+    smlal r2, r7, r6, r9
+    ldr.w r9, [sp, #216]
+    smlal r5, r8, r1, r9
+    smlal r3, lr, r4, r9
+    smlal r10, r12, r6, r9
+    ldr.w r1, [r11, #0]
+    smlal r2, r7, r1, r9
+    ldr.w r9, [sp, #220]
+    smlal r5, r8, r4, r9
+    smlal r3, lr, r6, r9
+    smlal r10, r12, r1, r9
+    ldr.w r4, [sp, #224]
+    smlal r5, r8, r6, r4
+    smlal r3, lr, r1, r4
+    ldr.w r4, [sp, #228]
+    smlal r5, r8, r1, r4
+    mul r4, r2, r0
+    ldr.w r1, [sp, #20]
+    smlal r2, r7, r4, r1
+    str r7, [r11, #-16]
+    mul r2, r10, r0
+    smlal r10, r12, r2, r1
+    str r12, [r11, #-12]
+    mul r2, r3, r0
+    smlal r3, lr, r2, r1
+    str lr, [r11, #-8]
+    mul r2, r5, r0
+    smlal r5, r8, r2, r1
+    str r8, [r11, #-4]
+    ldr.w r2, [sp, #12]
+    subs.w r2, r2, #1
+    str.w r2, [sp, #12]
+    bne.w .L58
+    movw r0, #8738
+    movt r0, #34
+    movw r1, #60845
+    movt r1, #34505
+    movw r2, #16385
+    movt r2, #56
+    movw r3, #13358
+    movt r3, #18637
+    movw r4, #100
+    movt r4, #27142
+    movw r5, #23579
+    movt r5, #775
+    movw r6, #60962
+    movt r6, #11522
+    mov.w r7, sp
+    addw r7, r7, #232
+    movw r8, #16
+    str.w r5, [sp, #4]
+    str.w r6, [sp, #8]
+    str.w r8, [sp, #12]
+    // 16 times: inverse layers 7 to 5
+.L59:
+    movw r5, #6
+    str.w r4, [sp, #16]
+    str.w r5, [sp, #20]
+    // 6 times: inverse layers 7 to 5
+.L60:
+    ldr.w r4, [r7, #0]
+    ldr.w r5, [r7, #52]
+    ldr.w r6, [r7, #104]
+    ldr.w r8, [r7, #156]
+    ldr.w r9, [r7, #208]
+    ldr.w r10, [r7, #260]
+    ldr.w r11, [r7, #312]
+    ldr.w r12, [r7, #364]
+    add.w lr, r4, r5
+    sub.w r4, r4, r5
+    add.w r5, r6, r8
+    sub.w r6, r6, r8
+    add.w r8, r9, r10
+    sub.w r9, r9, r10
+    add.w r10, r11, r12
+    sub.w r11, r11, r12
+    add.w r12, lr, r5
+    sub.w r5, lr, r5
+    add.w lr, r8, r10
+    sub.w r8, r8, r10
+    mul r10, r6, r0
+    smmlar r10, r6, r1, r10
+    smmlar r6, r10, r2, r4
+    rsb.w r4, r6, r4, lsl #1
+    mul r10, r11, r0
+    smmlar r10, r11, r1, r10
+    smmlar r10, r10, r2, r9
+    rsb.w r9, r10, r9, lsl #1
+    add.w r11, r12, lr
+    str r11, [r7], #8
+    sub.w r11, r12, lr
+    str.w r11, [r7, #200]
+    mul r11, r10, r3
+    ldr.w r12, [sp, #16]
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r2, r6
+    str.w r10, [r7, #44]
+    rsb.w r6, r10, r6, lsl #1
+    str.w r6, [r7, #252]
+    mul r6, r8, r0
+    smmlar r6, r8, r1, r6
+    smmlar r6, r6, r2, r5
+    str.w r6, [r7, #96]
+    rsb.w r5, r6, r5, lsl #1
+    str.w r5, [r7, #304]
+    ldr.w r5, [sp, #4]
+    mul r6, r9, r5
+    ldr.w r8, [sp, #8]
+    smmlar r6, r9, r8, r6
+    smmlar r6, r6, r2, r4
+    str.w r6, [r7, #148]
+    rsb.w r4, r6, r4, lsl #1
+    ldr r6, [r7, #-4]
+    ldr.w r9, [r7, #48]
+    ldr.w r10, [r7, #100]
+    ldr.w r11, [r7, #152]
+    ldr.w lr, [r7, #204]
+    ldr.w r8, [r7, #256]
+    ldr.w r5, [r7, #308]
+    ldr.w r12, [r7, #360]
+    str.w r4, [r7, #356]
+    add.w r4, r6, r9
+    sub.w r6, r6, r9
+    add.w r9, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r8
+    sub.w r8, lr, r8
+    add.w lr, r5, r12
+    sub.w r5, r5, r12
+    add.w r12, r4, r9
+    sub.w r4, r4, r9
+    add.w r9, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r0
+    smmlar lr, r10, r1, lr
+    smmlar r10, lr, r2, r6
+    rsb.w r6, r10, r6, lsl #1
+    mul lr, r5, r0
+    smmlar lr, r5, r1, lr
+    smmlar r5, lr, r2, r8
+    rsb.w r8, r5, r8, lsl #1
+    add.w lr, r12, r9
+    str lr, [r7, #-4]
+    sub.w r9, r12, r9
+    str.w r9, [r7, #204]
+    mul r9, r5, r3
+    ldr.w r12, [sp, #16]
+    smmlar r9, r5, r12, r9
+    smmlar r5, r9, r2, r10
+    str.w r5, [r7, #48]
+    rsb.w r5, r5, r10, lsl #1
+    str.w r5, [r7, #256]
+    mul r5, r11, r0
+    smmlar r5, r11, r1, r5
+    smmlar r5, r5, r2, r4
+    str.w r5, [r7, #100]
+    rsb.w r4, r5, r4, lsl #1
+    str.w r4, [r7, #308]
+    ldr.w r4, [sp, #4]
+    mul r5, r8, r4
+    ldr.w r9, [sp, #8]
+    smmlar r5, r8, r9, r5
+    smmlar r5, r5, r2, r6
+    str.w r5, [r7, #152]
+    rsb.w r5, r5, r6, lsl #1
+    str.w r5, [r7, #360]
+    ldr.w r5, [sp, #20]
+    subs.w r5, r5, #1
+    str.w r5, [sp, #20]
+    bne.w .L60
+    ldr.w r5, [r7, #0]
+    ldr.w r6, [r7, #52]
+    ldr.w r8, [r7, #104]
+    ldr.w r9, [r7, #156]
+    ldr.w r10, [r7, #208]
+    ldr.w r11, [r7, #260]
+    ldr.w r12, [r7, #312]
+    ldr.w lr, [r7, #364]
+    add.w r4, r5, r6
+    sub.w r5, r5, r6
+    add.w r6, r8, r9
+    sub.w r8, r8, r9
+    add.w r9, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, r12, lr
+    sub.w r12, r12, lr
+    add.w lr, r4, r6
+    sub.w r6, r4, r6
+    add.w r4, r9, r11
+    sub.w r9, r9, r11
+    mul r11, r8, r0
+    smmlar r11, r8, r1, r11
+    smmlar r8, r11, r2, r5
+    rsb.w r5, r8, r5, lsl #1
+    mul r11, r12, r0
+    smmlar r11, r12, r1, r11
+    smmlar r11, r11, r2, r10
+    rsb.w r10, r11, r10, lsl #1
+    add.w r12, lr, r4
+    str.w r12, [r7, #0]
+    sub.w r12, lr, r4
+    str.w r12, [r7, #208]
+    mul r12, r11, r3
+    ldr.w r4, [sp, #16]
+    smmlar r12, r11, r4, r12
+    smmlar r11, r12, r2, r8
+    str.w r11, [r7, #52]
+    rsb.w r8, r11, r8, lsl #1
+    str.w r8, [r7, #260]
+    mul r8, r9, r0
+    smmlar r8, r9, r1, r8
+    smmlar r8, r8, r2, r6
+    str.w r8, [r7, #104]
+    rsb.w r6, r8, r6, lsl #1
+    str.w r6, [r7, #312]
+    ldr.w r6, [sp, #4]
+    mul r8, r10, r6
+    ldr.w r9, [sp, #8]
+    smmlar r8, r10, r9, r8
+    smmlar r8, r8, r2, r5
+    str.w r8, [r7, #156]
+    rsb.w r5, r8, r5, lsl #1
+    str.w r5, [r7, #364]
+    addw r7, r7, #368
+    ldr.w r5, [sp, #12]
+    subs.w r5, r5, #1
+    str.w r5, [sp, #12]
+    bne.w .L59
+    movw r0, #16385
+    movt r0, #56
+    movw r1, #:lower16:small_multiply_table3
+    movt r1, #:upper16:small_multiply_table3
+    sub.w r7, r7, #4096
+    subw r7, r7, #2560
+    movw r2, #8
+    // 8 times: inverse layers 4 to 3
+.L61:
+    ldr.w r3, [r1, #0]
+    ldr.w r4, [r1, #4]
+    ldr.w r5, [r1, #8]
+    ldr.w r6, [r1, #12]
+    ldr.w r8, [r1, #16]
+    ldr.w r9, [r1, #20]
+    movw r10, #4
+    str.w r1, [sp, #4]
+    str.w r2, [sp, #8]
+    str.w r8, [sp, #12]
+    str.w r9, [sp, #16]
+    str.w r10, [sp, #20]
+    // 4 times: inverse layers 4 to 3
+.L62:
+    movw r1, #3
+    ldr.w r2, [sp, #12]
+    ldr.w r8, [sp, #16]
+    // 3 times: inverse layers 4 to 3
+.L63:
+    ldr.w r9, [r7, #0]
+    ldr.w r10, [r7, #416]
+    ldr.w r11, [r7, #832]
+    ldr.w r12, [r7, #1248]
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r0, r9
+    rsb.w r9, r10, r9, lsl #1
+    mul lr, r12, r3
+    smmlar lr, r12, r4, lr
+    smmlar r12, lr, r0, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r5
+    smmlar lr, r12, r6, lr
+    smmlar r12, lr, r0, r10
+    str r12, [r7], #16
+    rsb.w r10, r12, r10, lsl #1
+    str.w r10, [r7, #816]
+    mul r10, r11, r2
+    smmlar r10, r11, r8, r10
+    smmlar r10, r10, r0, r9
+    str.w r10, [r7, #400]
+    rsb.w r9, r10, r9, lsl #1
+    ldr r10, [r7, #-12]
+    ldr.w r11, [r7, #404]
+    ldr.w r12, [r7, #820]
+    ldr.w lr, [r7, #1236]
+    str.w r9, [r7, #1232]
+    mul r9, r11, r3
+    smmlar r9, r11, r4, r9
+    smmlar r9, r9, r0, r10
+    rsb.w r10, r9, r10, lsl #1
+    mul r11, lr, r3
+    smmlar r11, lr, r4, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r5
+    smmlar lr, r11, r6, lr
+    smmlar r11, lr, r0, r9
+    str r11, [r7, #-12]
+    rsb.w r9, r11, r9, lsl #1
+    str.w r9, [r7, #820]
+    mul r9, r12, r2
+    smmlar r9, r12, r8, r9
+    smmlar r9, r9, r0, r10
+    str.w r9, [r7, #404]
+    rsb.w r9, r9, r10, lsl #1
+    ldr r10, [r7, #-8]
+    ldr.w r11, [r7, #408]
+    ldr.w r12, [r7, #824]
+    ldr.w lr, [r7, #1240]
+    str.w r9, [r7, #1236]
+    mul r9, r11, r3
+    smmlar r9, r11, r4, r9
+    smmlar r9, r9, r0, r10
+    rsb.w r10, r9, r10, lsl #1
+    mul r11, lr, r3
+    smmlar r11, lr, r4, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r5
+    smmlar lr, r11, r6, lr
+    smmlar r11, lr, r0, r9
+    str r11, [r7, #-8]
+    rsb.w r9, r11, r9, lsl #1
+    str.w r9, [r7, #824]
+    mul r9, r12, r2
+    smmlar r9, r12, r8, r9
+    smmlar r9, r9, r0, r10
+    str.w r9, [r7, #408]
+    rsb.w r9, r9, r10, lsl #1
+    ldr r10, [r7, #-4]
+    ldr.w r11, [r7, #412]
+    ldr.w r12, [r7, #828]
+    ldr.w lr, [r7, #1244]
+    str.w r9, [r7, #1240]
+    mul r9, r11, r3
+    smmlar r9, r11, r4, r9
+    smmlar r9, r9, r0, r10
+    rsb.w r10, r9, r10, lsl #1
+    mul r11, lr, r3
+    smmlar r11, lr, r4, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r5
+    smmlar lr, r11, r6, lr
+    smmlar r11, lr, r0, r9
+    str r11, [r7, #-4]
+    rsb.w r9, r11, r9, lsl #1
+    str.w r9, [r7, #828]
+    mul r9, r12, r2
+    smmlar r9, r12, r8, r9
+    smmlar r9, r9, r0, r10
+    str.w r9, [r7, #412]
+    rsb.w r9, r9, r10, lsl #1
+    str.w r9, [r7, #1244]
+    subs.w r1, r1, #1
+    bne.w .L63
+    ldr.w r1, [r7, #0]
+    ldr.w r9, [r7, #416]
+    ldr.w r10, [r7, #832]
+    ldr.w r11, [r7, #1248]
+    mul r12, r9, r3
+    smmlar r12, r9, r4, r12
+    smmlar r9, r12, r0, r1
+    rsb.w r1, r9, r1, lsl #1
+    mul r12, r11, r3
+    smmlar r12, r11, r4, r12
+    smmlar r11, r12, r0, r10
+    rsb.w r10, r11, r10, lsl #1
+    mul r12, r11, r5
+    smmlar r12, r11, r6, r12
+    smmlar r11, r12, r0, r9
+    str.w r11, [r7, #0]
+    rsb.w r9, r11, r9, lsl #1
+    str.w r9, [r7, #832]
+    mul r9, r10, r2
+    smmlar r9, r10, r8, r9
+    smmlar r9, r9, r0, r1
+    str.w r9, [r7, #416]
+    rsb.w r1, r9, r1, lsl #1
+    str.w r1, [r7, #1248]
+    addw r7, r7, #1616
+    ldr.w r1, [sp, #20]
+    subs.w r1, r1, #1
+    str.w r1, [sp, #20]
+    bne.w .L62
+    sub.w r7, r7, #4096
+    subw r7, r7, #2508
+    ldr.w r1, [sp, #4]
+    addw r1, r1, #24
+    ldr.w r2, [sp, #8]
+    subs.w r2, r2, #1
+    bne.w .L61
+    movw r0, #16385
+    movt r0, #56
+    mov.w r1, sp
+    add.w r1, r1, #4096
+    addw r1, r1, #1128
+    movw r2, #:lower16:small_multiply_table4
+    movt r2, #:upper16:small_multiply_table4
+    subw r7, r7, #416
+    movw r3, #32
+    // 32 times: inverse layers 2 to 1
+.L64:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r8, [r2, #12]
+    ldr.w r9, [r2, #16]
+    ldr.w r10, [r2, #20]
+    movw r11, #3
+    str.w r2, [sp, #4]
+    str.w r3, [sp, #8]
+    str.w r11, [sp, #12]
+    // 3 times: inverse layers 2 to 1
+.L65:
+    ldr.w r2, [r7, #0]
+    ldr.w r3, [r7, #1664]
+    ldr.w r11, [r7, #3328]
+    ldr.w r12, [r1, #0]
+    mul lr, r3, r4
+    smmlar lr, r3, r5, lr
+    smmlar r3, lr, r0, r2
+    rsb.w r2, r3, r2, lsl #1
+    mul lr, r12, r4
+    smmlar lr, r12, r5, lr
+    smmlar r12, lr, r0, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r8, lr
+    smmlar r12, lr, r0, r3
+    str r12, [r7], #16
+    rsb.w r3, r12, r3, lsl #1
+    str.w r3, [r7, #3312]
+    mul r3, r11, r9
+    smmlar r3, r11, r10, r3
+    smmlar r3, r3, r0, r2
+    str.w r3, [r7, #1648]
+    rsb.w r2, r3, r2, lsl #1
+    ldr r3, [r7, #-12]
+    ldr.w r11, [r7, #1652]
+    ldr.w r12, [r7, #3316]
+    ldr.w lr, [r1, #4]
+    str r2, [r1], #16
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r8, lr
+    smmlar r11, lr, r0, r2
+    str r11, [r7, #-12]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r7, #3316]
+    mul r2, r12, r9
+    smmlar r2, r12, r10, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r7, #1652]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r7, #-8]
+    ldr.w r11, [r7, #1656]
+    ldr.w r12, [r7, #3320]
+    ldr lr, [r1, #-8]
+    str r2, [r1, #-12]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r8, lr
+    smmlar r11, lr, r0, r2
+    str r11, [r7, #-8]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r7, #3320]
+    mul r2, r12, r9
+    smmlar r2, r12, r10, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r7, #1656]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r7, #-4]
+    ldr.w r11, [r7, #1660]
+    ldr.w r12, [r7, #3324]
+    ldr lr, [r1, #-4]
+    str r2, [r1, #-8]
+    mul r2, r11, r4
+    smmlar r2, r11, r5, r2
+    smmlar r2, r2, r0, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r11, lr, r4
+    smmlar r11, lr, r5, r11
+    smmlar r11, r11, r0, r12
+    rsb.w r12, r11, r12, lsl #1
+    mul lr, r11, r6
+    smmlar lr, r11, r8, lr
+    smmlar r11, lr, r0, r2
+    str r11, [r7, #-4]
+    rsb.w r2, r11, r2, lsl #1
+    str.w r2, [r7, #3324]
+    mul r2, r12, r9
+    smmlar r2, r12, r10, r2
+    smmlar r2, r2, r0, r3
+    str.w r2, [r7, #1660]
+    rsb.w r2, r2, r3, lsl #1
+    str r2, [r1, #-4]
+    ldr.w r2, [sp, #12]
+    subs.w r2, r2, #1
+    str.w r2, [sp, #12]
+    bne.w .L65
+    ldr.w r11, [r7, #0]
+    ldr.w r12, [r7, #1664]
+    ldr.w lr, [r7, #3328]
+    ldr.w r2, [r1, #0]
+    mul r3, r12, r4
+    smmlar r3, r12, r5, r3
+    smmlar r12, r3, r0, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul r4, r2, r4
+    smmlar r4, r2, r5, r4
+    smmlar r4, r4, r0, lr
+    rsb.w r5, r4, lr, lsl #1
+    mul r6, r4, r6
+    smmlar r6, r4, r8, r6
+    smmlar r4, r6, r0, r12
+    str r4, [r7], #4
+    rsb.w r4, r4, r12, lsl #1
+    str.w r4, [r7, #3324]
+    mul r4, r5, r9
+    smmlar r4, r5, r10, r4
+    smmlar r4, r4, r0, r11
+    str.w r4, [r7, #1660]
+    rsb.w r4, r4, r11, lsl #1
+    str r4, [r1], #4
+    ldr.w r2, [sp, #4]
+    addw r2, r2, #24
+    ldr.w r3, [sp, #8]
+    subs.w r3, r3, #1
+    bne.w .L64
+    movw r0, #4833
+    movt r0, #6699
+    movw r1, #35227
+    movt r1, #33701
+    movw r2, #16385
+    movt r2, #56
+    mov.w r3, sp
+    addw r3, r3, #232
+    mov.w r4, sp
+    addw r4, r4, #3516
+    movw r5, #205
+    ldr.w r6, [sp, #0]
+    // 205 times
+.L66:
+    ldr r7, [r3], #16
+    ldr r8, [r4], #16
+    ldr r9, [r3, #-12]
+    ldr r10, [r4, #-12]
+    ldr r11, [r3, #-8]
+    ldr r12, [r4, #-8]
+    ldr lr, [r3, #-4]
+    add.w r7, r7, r8
+    mul r8, r7, r0
+    smmlar r8, r7, r1, r8
+    smmulr r7, r8, r2
+    sbfx r7, r7, #0, #12
+    strh r7, [r6], #8
+    add.w r7, r9, r10
+    mul r8, r7, r0
+    smmlar r8, r7, r1, r8
+    smmulr r7, r8, r2
+    sbfx r7, r7, #0, #12
+    strh r7, [r6, #-6]
+    add.w r7, r11, r12
+    mul r8, r7, r0
+    smmlar r8, r7, r1, r8
+    smmulr r7, r8, r2
+    sbfx r7, r7, #0, #12
+    ldr r8, [r4, #-4]
+    strh r7, [r6, #-4]
+    add.w r7, lr, r8
+    mul r8, r7, r0
+    smmlar r8, r7, r1, r8
+    smmulr r7, r8, r2
+    sbfx r7, r7, #0, #12
+    strh r7, [r6, #-2]
+    subs.w r5, r5, #1
+    bne.w .L66
+    ldr.w r0, [r3, #0]
+    movw r1, #4833
+    movt r1, #6699
+    movw r2, #35227
+    movt r2, #33701
+    movw r3, #16385
+    movt r3, #56
+    mul r1, r0, r1
+    smmlar r1, r0, r2, r1
+    smmulr r0, r1, r3
+    sbfx r0, r0, #0, #12
+    strh.w r0, [r6, #0]
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 2884
+    addw sp, sp, #2848
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(small_multiply), . - NAMESPACE(small_multiply)
 
 // Constants of small_multiply.
@@ -4482,6 +8726,7 @@ small_multiply_table4:
     .global NAMESPACE(multiply_digits_3)
     .type NAMESPACE(multiply_digits_3), %function
 NAMESPACE(multiply_digits_3):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -4494,7 +8739,7 @@ NAMESPACE(multiply_digits_3):
     vmov s0, r0
     vmov s1, r2
     // 51 times
-.L40:
+.L67:
     ldr r0, [r1], #32
     ldr r2, [r1, #-28]
     ldr r5, [r1, #-24]
@@ -4520,7 +8765,7 @@ NAMESPACE(multiply_digits_3):
     orr.w r0, r0, r2, lsl #8
     str r0, [r3, #-4]
     subs.w r4, r4, #1
-    bne.w .L40
+    bne.w .L67
     ldr.w r0, [r1, #0]
     ldr.w r2, [r1, #4]
     ldrsh.w r1, [r1, #8]
@@ -4537,7 +8782,7 @@ NAMESPACE(multiply_digits_3):
     addw r1, r1, #1248
     movw r2, #52
     // 52 times
-.L41:
+.L68:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #204]
     ldr.w r5, [r0, #412]
@@ -4572,12 +8817,12 @@ NAMESPACE(multiply_digits_3):
     sub.w r3, r3, r4, lsr #2
     str.w r3, [r1, #3324]
     subs.w r2, r2, #1
-    bne.w .L41
+    bne.w .L68
     mov.w r0, sp
     movw r1, #51
     vmov r2, s1
     // 51 times
-.L42:
+.L69:
     ldr r3, [r2], #32
     ldr r4, [r2, #-28]
     ldr r5, [r2, #-24]
@@ -4603,7 +8848,7 @@ NAMESPACE(multiply_digits_3):
     orr.w r3, r3, r4, lsl #8
     str r3, [r0, #-4]
     subs.w r1, r1, #1
-    bne.w .L42
+    bne.w .L69
     ldr.w r1, [r2, #0]
     ldr.w r3, [r2, #4]
     ldrsh.w r2, [r2, #8]
@@ -4620,7 +8865,7 @@ NAMESPACE(multiply_digits_3):
     addw r1, r1, #1456
     movw r2, #52
     // 52 times
-.L43:
+.L70:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #204]
     ldr.w r5, [r0, #412]
@@ -4655,7 +8900,7 @@ NAMESPACE(multiply_digits_3):
     sub.w r3, r3, r4, lsr #2
     str.w r3, [r1, #3324]
     subs.w r2, r2, #1
-    bne.w .L43
+    bne.w .L70
     mov.w r0, sp
     addw r0, r0, #832
     mov.w r1, sp
@@ -4664,7 +8909,7 @@ NAMESPACE(multiply_digits_3):
     addw r2, r2, #1456
     movw r3, #9
     // 9 times: leaves
-.L44:
+.L71:
     ldr.w r4, [r2, #0]
     ldr.w r5, [r2, #4]
     mov.w r6, #0
@@ -4673,7 +8918,7 @@ NAMESPACE(multiply_digits_3):
     vmov s1, r2
     vmov s2, r3
     // 4 times
-.L45:
+.L72:
     mov.w r2, #0
     ldr r3, [r1], #52
     ldr r9, [r1, #-48]
@@ -4740,7 +8985,7 @@ NAMESPACE(multiply_digits_3):
     str r2, [r0, #-4]
     umaal r6, r7, r3, r5
     subs.w r8, r8, #1
-    bne.w .L45
+    bne.w .L72
     str.w r7, [r0, #4]
     str r6, [r0], #-200
     subw r1, r1, #208
@@ -4748,7 +8993,7 @@ NAMESPACE(multiply_digits_3):
     addw r2, r2, #8
     movw r4, #5
     // 5 times: 10 words of b
-.L46:
+.L73:
     ldr.w r3, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
@@ -4764,7 +9009,7 @@ NAMESPACE(multiply_digits_3):
     vmov s1, r2
     vmov s4, r4
     // 4 times
-.L47:
+.L74:
     ldr.w r2, [r0, #0]
     ldr r4, [r1], #52
     umaal r2, r9, r4, r3
@@ -4872,7 +9117,7 @@ NAMESPACE(multiply_digits_3):
     vmov r2, s4
     subs.w r2, r2, #1
     vmov s4, r2
-    bne.w .L47
+    bne.w .L74
     str.w lr, [r0, #16]
     str.w r12, [r0, #12]
     str.w r11, [r0, #8]
@@ -4893,7 +9138,7 @@ NAMESPACE(multiply_digits_3):
     movw r4, #4
     vmov s4, r4
     // 4 times
-.L48:
+.L75:
     ldr.w r2, [r0, #0]
     ldr r4, [r1], #52
     umaal r2, r9, r4, r3
@@ -5040,7 +9285,7 @@ NAMESPACE(multiply_digits_3):
     vmov r2, s4
     subs.w r2, r2, #1
     vmov s4, r2
-    bne.w .L48
+    bne.w .L75
     and.w r3, r9, #0xF0F0F0F0
     sub.w r5, r9, r3
     add.w r5, r5, r3, lsr #4
@@ -5091,22 +9336,22 @@ NAMESPACE(multiply_digits_3):
     addw r2, r2, #40
     vmov r4, s3
     subs.w r4, r4, #1
-    bne.w .L46
+    bne.w .L73
     addw r0, r0, #208
     addw r1, r1, #416
     addw r2, r2, #208
     vmov r3, s2
     subs.w r3, r3, #1
-    bne.w .L44
+    bne.w .L71
     mov.w r0, sp
     addw r0, r0, #832
     movw r1, #3
     // 3 times: halves
-.L49:
+.L76:
     movw r2, #26
     vmov s1, r1
     // 26 times
-.L50:
+.L77:
     ldr r1, [r0], #8
     ldr.w r3, [r0, #200]
     ldr.w r4, [r0, #408]
@@ -5146,16 +9391,16 @@ NAMESPACE(multiply_digits_3):
     add.w r1, r1, r3, lsr #4
     str.w r1, [r0, #412]
     subs.w r2, r2, #1
-    bne.w .L50
+    bne.w .L77
     addw r0, r0, #1040
     vmov r1, s1
     subs.w r1, r1, #1
-    bne.w .L49
+    bne.w .L76
     mov.w r0, sp
     addw r0, r0, #832
     movw r1, #52
     // 52 times
-.L51:
+.L78:
     ldr r2, [r0], #8
     ldr.w r3, [r0, #408]
     ldr.w r4, [r0, #1240]
@@ -5185,14 +9430,14 @@ NAMESPACE(multiply_digits_3):
     add.w r2, r3, r2
     str.w r2, [r0, #828]
     subs.w r1, r1, #1
-    bne.w .L51
+    bne.w .L78
     movw r0, #171
     mov.w r1, sp
     addw r1, r1, #832
     movw r2, #51
     vmov r3, s0
     // 51 times
-.L52:
+.L79:
     ldr.w r4, [r1, #820]
     ldr.w r5, [r1, #824]
     ldr r6, [r1], #16
@@ -5267,7 +9512,7 @@ NAMESPACE(multiply_digits_3):
     sub.w r4, r4, r5, lsr #8
     str r4, [r3, #-4]
     subs.w r2, r2, #1
-    bne.w .L52
+    bne.w .L79
     ldr.w r0, [r1, #820]
     ldr.w r2, [r1, #824]
     ldr.w r4, [r1, #0]
@@ -5304,6 +9549,834 @@ NAMESPACE(multiply_digits_3):
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #1024
+    .cfi_def_cfa_offset 5156
+    mov.w r3, sp
+    addw r3, r3, #128
+    movw r4, #51
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    // 51 times
+.L80:
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    pkhbt r0, r5, r6, lsl #16
+    pkhtb r2, r6, r5, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-12]
+    pkhbt r0, r7, r8, lsl #16
+    pkhtb r2, r8, r7, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-8]
+    pkhbt r0, r9, r10, lsl #16
+    pkhtb r2, r10, r9, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-4]
+    subs.w r4, r4, #1
+    bne.w .L80
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
+    ldrsh.w r1, [r1, #8]
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #0]
+    str.w r1, [r3, #4]
+    movw r0, #0
+    str.w r0, [r3, #12]
+    str.w r0, [r3, #8]
+    mov.w r0, sp
+    addw r0, r0, #128
+    mov.w r1, sp
+    addw r1, r1, #1376
+    movw r2, #52
+    // 52 times
+.L81:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #204]
+    ldr.w r5, [r0, #412]
+    ldr.w r6, [r0, #620]
+    str.w r6, [r1, #1664]
+    str.w r5, [r1, #1248]
+    str.w r4, [r1, #416]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #2492]
+    usub8 r8, r4, r6
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #2908]
+    usub8 r3, r3, r4
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #828]
+    usub8 r3, r5, r6
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2076]
+    usub8 r3, r7, r8
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #3324]
+    subs.w r2, r2, #1
+    bne.w .L81
+    mov.w r0, sp
+    addw r0, r0, #128
+    movw r1, #51
+    ldr.w r2, [sp, #4]
+    // 51 times
+.L82:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    pkhbt r3, r5, r6, lsl #16
+    pkhtb r4, r6, r5, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-12]
+    pkhbt r3, r7, r8, lsl #16
+    pkhtb r4, r8, r7, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-8]
+    pkhbt r3, r9, r10, lsl #16
+    pkhtb r4, r10, r9, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L82
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldrsh.w r2, [r2, #8]
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #0]
+    str.w r2, [r0, #4]
+    movw r1, #0
+    str.w r1, [r0, #12]
+    str.w r1, [r0, #8]
+    mov.w r0, sp
+    addw r0, r0, #128
+    mov.w r1, sp
+    addw r1, r1, #1584
+    movw r2, #52
+    // 52 times
+.L83:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #204]
+    ldr.w r5, [r0, #412]
+    ldr.w r6, [r0, #620]
+    str.w r6, [r1, #1664]
+    str.w r5, [r1, #1248]
+    str.w r4, [r1, #416]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #2492]
+    usub8 r8, r6, r4
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #2908]
+    usub8 r3, r4, r3
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #828]
+    usub8 r3, r6, r5
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2076]
+    usub8 r3, r8, r7
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #3324]
+    subs.w r2, r2, #1
+    bne.w .L83
+    mov.w r0, sp
+    addw r0, r0, #960
+    mov.w r1, sp
+    addw r1, r1, #1376
+    mov.w r2, sp
+    addw r2, r2, #1584
+    movw r3, #9
+    // 9 times: leaves
+.L84:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    mov.w r6, #0
+    mov.w r7, #0
+    movw r8, #4
+    str.w r2, [sp, #4]
+    str.w r3, [sp, #8]
+    // 4 times
+.L85:
+    mov.w r2, #0
+    ldr r3, [r1], #52
+    ldr r9, [r1, #-48]
+    ldr r10, [r1, #-44]
+    ldr r11, [r1, #-40]
+    ldr r12, [r1, #-36]
+    ldr lr, [r1, #-32]
+    umaal r2, r6, r3, r4
+    str r2, [r0], #52
+    umaal r6, r7, r3, r5
+    mov.w r2, #0
+    umaal r2, r6, r9, r4
+    str r2, [r0, #-48]
+    umaal r6, r7, r9, r5
+    mov.w r2, #0
+    umaal r2, r6, r10, r4
+    str r2, [r0, #-44]
+    umaal r6, r7, r10, r5
+    mov.w r2, #0
+    umaal r2, r6, r11, r4
+    str r2, [r0, #-40]
+    umaal r6, r7, r11, r5
+    mov.w r2, #0
+    umaal r2, r6, r12, r4
+    str r2, [r0, #-36]
+    umaal r6, r7, r12, r5
+    mov.w r2, #0
+    umaal r2, r6, lr, r4
+    str r2, [r0, #-32]
+    umaal r6, r7, lr, r5
+    mov.w r2, #0
+    ldr r3, [r1, #-28]
+    ldr r9, [r1, #-24]
+    ldr r10, [r1, #-20]
+    ldr r11, [r1, #-16]
+    ldr r12, [r1, #-12]
+    ldr lr, [r1, #-8]
+    umaal r2, r6, r3, r4
+    str r2, [r0, #-28]
+    umaal r6, r7, r3, r5
+    mov.w r2, #0
+    umaal r2, r6, r9, r4
+    str r2, [r0, #-24]
+    umaal r6, r7, r9, r5
+    mov.w r2, #0
+    umaal r2, r6, r10, r4
+    str r2, [r0, #-20]
+    umaal r6, r7, r10, r5
+    mov.w r2, #0
+    umaal r2, r6, r11, r4
+    str r2, [r0, #-16]
+    umaal r6, r7, r11, r5
+    mov.w r2, #0
+    umaal r2, r6, r12, r4
+    str r2, [r0, #-12]
+    umaal r6, r7, r12, r5
+    mov.w r2, #0
+    umaal r2, r6, lr, r4
+    str r2, [r0, #-8]
+    umaal r6, r7, lr, r5
+    mov.w r2, #0
+    ldr r3, [r1, #-4]
+    umaal r2, r6, r3, r4
+    str r2, [r0, #-4]
+    umaal r6, r7, r3, r5
+    subs.w r8, r8, #1
+    bne.w .L85
+    str.w r7, [r0, #4]
+    str r6, [r0], #-200
+    subw r1, r1, #208
+    ldr.w r2, [sp, #4]
+    addw r2, r2, #8
+    movw r4, #5
+    // 5 times: 10 words of b
+.L86:
+    ldr.w r3, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    str.w r4, [sp, #12]
+    movw r4, #4
+    str.w r2, [sp, #4]
+    str.w r4, [sp, #16]
+    // 4 times
+.L87:
+    ldr.w r2, [r0, #0]
+    ldr r4, [r1], #52
+    umaal r2, r9, r4, r3
+    str r2, [r0], #52
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-48]
+    ldr r4, [r1, #-48]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-48]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-44]
+    ldr r4, [r1, #-44]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-44]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-40]
+    ldr r4, [r1, #-40]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-40]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-36]
+    ldr r4, [r1, #-36]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-36]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-32]
+    ldr r4, [r1, #-32]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-32]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-28]
+    ldr r4, [r1, #-28]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-28]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-24]
+    ldr r4, [r1, #-24]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-24]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-20]
+    ldr r4, [r1, #-20]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-20]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-16]
+    ldr r4, [r1, #-16]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-16]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-12]
+    ldr r4, [r1, #-12]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-12]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-8]
+    ldr r4, [r1, #-8]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-8]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr r2, [r0, #-4]
+    ldr r4, [r1, #-4]
+    umaal r2, r9, r4, r3
+    str r2, [r0, #-4]
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    ldr.w r2, [sp, #16]
+    subs.w r2, r2, #1
+    str.w r2, [sp, #16]
+    bne.w .L87
+    str.w lr, [r0, #16]
+    str.w r12, [r0, #12]
+    str.w r11, [r0, #8]
+    str.w r10, [r0, #4]
+    ldr.w r2, [sp, #4]
+    ldr.w r3, [r2, #20]
+    ldr.w r5, [r2, #24]
+    ldr.w r6, [r2, #28]
+    ldr.w r7, [r2, #32]
+    ldr.w r8, [r2, #36]
+    str r9, [r0], #-188
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    subw r1, r1, #208
+    movw r4, #4
+    str.w r4, [sp, #16]
+    // 4 times
+.L88:
+    ldr.w r2, [r0, #0]
+    ldr r4, [r1], #52
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0], #52
+    ldr r2, [r0, #-48]
+    ldr r4, [r1, #-48]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-48]
+    ldr r2, [r0, #-44]
+    ldr r4, [r1, #-44]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-44]
+    ldr r2, [r0, #-40]
+    ldr r4, [r1, #-40]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-40]
+    ldr r2, [r0, #-36]
+    ldr r4, [r1, #-36]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-36]
+    ldr r2, [r0, #-32]
+    ldr r4, [r1, #-32]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-32]
+    ldr r2, [r0, #-28]
+    ldr r4, [r1, #-28]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-28]
+    ldr r2, [r0, #-24]
+    ldr r4, [r1, #-24]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-24]
+    ldr r2, [r0, #-20]
+    ldr r4, [r1, #-20]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-20]
+    ldr r2, [r0, #-16]
+    ldr r4, [r1, #-16]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-16]
+    ldr r2, [r0, #-12]
+    ldr r4, [r1, #-12]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-12]
+    ldr r2, [r0, #-8]
+    ldr r4, [r1, #-8]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-8]
+    ldr r2, [r0, #-4]
+    ldr r4, [r1, #-4]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r4, r2, #0xF0F0F0F0
+    sub.w r2, r2, r4
+    add.w r2, r2, r4, lsr #4
+    str r2, [r0, #-4]
+    ldr.w r2, [sp, #16]
+    subs.w r2, r2, #1
+    str.w r2, [sp, #16]
+    bne.w .L88
+    and.w r3, r9, #0xF0F0F0F0
+    sub.w r5, r9, r3
+    add.w r5, r5, r3, lsr #4
+    str r5, [r0], #-188
+    and.w r3, r10, #0xF0F0F0F0
+    sub.w r5, r10, r3
+    add.w r5, r5, r3, lsr #4
+    str.w r5, [r0, #192]
+    and.w r3, r11, #0xF0F0F0F0
+    sub.w r5, r11, r3
+    add.w r5, r5, r3, lsr #4
+    str.w r5, [r0, #196]
+    and.w r3, r12, #0xF0F0F0F0
+    sub.w r5, r12, r3
+    add.w r5, r5, r3, lsr #4
+    str.w r5, [r0, #200]
+    and.w r3, lr, #0xF0F0F0F0
+    sub.w r5, lr, r3
+    add.w r5, r5, r3, lsr #4
+    ldr r3, [r0, #-40]
+    ldr r6, [r0, #-36]
+    ldr r7, [r0, #-32]
+    ldr r8, [r0, #-28]
+    ldr r9, [r0, #-24]
+    str.w r5, [r0, #204]
+    and.w r5, r3, #0xF0F0F0F0
+    sub.w r3, r3, r5
+    add.w r3, r3, r5, lsr #4
+    str r3, [r0, #-40]
+    and.w r3, r6, #0xF0F0F0F0
+    sub.w r5, r6, r3
+    add.w r5, r5, r3, lsr #4
+    str r5, [r0, #-36]
+    and.w r3, r7, #0xF0F0F0F0
+    sub.w r5, r7, r3
+    add.w r5, r5, r3, lsr #4
+    str r5, [r0, #-32]
+    and.w r3, r8, #0xF0F0F0F0
+    sub.w r5, r8, r3
+    add.w r5, r5, r3, lsr #4
+    str r5, [r0, #-28]
+    and.w r3, r9, #0xF0F0F0F0
+    sub.w r5, r9, r3
+    add.w r5, r5, r3, lsr #4
+    str r5, [r0, #-24]
+    subw r1, r1, #208
+    ldr.w r2, [sp, #4]
+    addw r2, r2, #40
+    ldr.w r4, [sp, #12]
+    subs.w r4, r4, #1
+    bne.w .L86
+    addw r0, r0, #208
+    addw r1, r1, #416
+    addw r2, r2, #208
+    ldr.w r3, [sp, #8]
+    subs.w r3, r3, #1
+    bne.w .L84
+    mov.w r0, sp
+    addw r0, r0, #960
+    movw r1, #3
+    // 3 times: halves
+.L89:
+    movw r2, #26
+    str.w r1, [sp, #4]
+    // 26 times
+.L90:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #200]
+    ldr.w r4, [r0, #408]
+    ldr.w r5, [r0, #616]
+    ldr.w r6, [r0, #824]
+    ldr.w r7, [r0, #1032]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #204]
+    ldr.w r10, [r0, #412]
+    ldr.w r11, [r0, #620]
+    ldr.w r12, [r0, #828]
+    ldr.w lr, [r0, #1036]
+    add.w r3, r3, r4
+    add.w r1, r1, r6
+    add.w r1, r1, r3
+    and.w r4, r1, #0xF0F0F0F0
+    sub.w r1, r1, r4
+    add.w r1, r1, r4, lsr #4
+    str.w r1, [r0, #200]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #408]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    and.w r4, r3, #0xF0F0F0F0
+    sub.w r3, r3, r4
+    add.w r3, r3, r4, lsr #4
+    str.w r3, [r0, #204]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #412]
+    subs.w r2, r2, #1
+    bne.w .L90
+    addw r0, r0, #1040
+    ldr.w r1, [sp, #4]
+    subs.w r1, r1, #1
+    bne.w .L89
+    mov.w r0, sp
+    addw r0, r0, #960
+    movw r1, #52
+    // 52 times
+.L91:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #408]
+    ldr.w r4, [r0, #1240]
+    ldr.w r5, [r0, #1656]
+    ldr.w r6, [r0, #2488]
+    ldr.w r7, [r0, #2904]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #412]
+    ldr.w r10, [r0, #1244]
+    ldr.w r11, [r0, #1660]
+    ldr.w r12, [r0, #2492]
+    ldr.w lr, [r0, #2908]
+    str.w r5, [r0, #1240]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #408]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #824]
+    str.w r11, [r0, #1244]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #412]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #828]
+    subs.w r1, r1, #1
+    bne.w .L91
+    movw r0, #171
+    mov.w r1, sp
+    addw r1, r1, #960
+    movw r2, #51
+    ldr.w r3, [sp, #0]
+    // 51 times
+.L92:
+    ldr.w r4, [r1, #820]
+    ldr.w r5, [r1, #824]
+    ldr r6, [r1], #16
+    ldr.w r7, [r1, #812]
+    ldr r8, [r1, #-12]
+    ldr.w r9, [r1, #816]
+    ldr r10, [r1, #-8]
+    ldr.w r11, [r1, #820]
+    ldr r12, [r1, #-4]
+    add.w r4, r6, r4, lsr #8
+    add.w r4, r4, r5, lsl #24
+    uxtb16 r6, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt lr, r6, r4, lsl #16
+    pkhtb r4, r4, r6, asr #16
+    mul r6, lr, r0
+    and.w r6, r6, #0xFE00FE00
+    sub.w lr, lr, r6, lsr #9
+    sub.w lr, lr, r6, lsr #8
+    str lr, [r3], #32
+    mul r6, r4, r0
+    and.w r6, r6, #0xFE00FE00
+    sub.w r4, r4, r6, lsr #9
+    sub.w r4, r4, r6, lsr #8
+    str r4, [r3, #-28]
+    add.w r4, r8, r5, lsr #8
+    add.w r4, r4, r7, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-24]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-20]
+    add.w r4, r10, r7, lsr #8
+    add.w r4, r4, r9, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-16]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-12]
+    add.w r4, r12, r9, lsr #8
+    add.w r4, r4, r11, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-8]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-4]
+    subs.w r2, r2, #1
+    bne.w .L92
+    ldr.w r0, [r1, #820]
+    ldr.w r2, [r1, #824]
+    ldr.w r4, [r1, #0]
+    ldr.w r1, [r1, #4]
+    add.w r0, r4, r0, lsr #8
+    add.w r0, r0, r2, lsl #24
+    uxtb16 r2, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r4, r2, r0, lsl #16
+    pkhtb r0, r0, r2, asr #16
+    movw r2, #171
+    mul r5, r4, r2
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str.w r4, [r3, #0]
+    mul r4, r0, r2
+    and.w r4, r4, #0xFE00FE00
+    sub.w r0, r0, r4, lsr #9
+    sub.w r0, r0, r4, lsr #8
+    str.w r0, [r3, #4]
+    uxtb16 r0, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r0, r1, lsl #16
+    pkhtb r0, r1, r0, asr #16
+    mul r0, r4, r2
+    and.w r0, r0, #0xFE00FE00
+    sub.w r1, r4, r0, lsr #9
+    sub.w r1, r1, r0, lsr #8
+    strh.w r1, [r3, #8]
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 1060
+    addw sp, sp, #1024
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(multiply_digits_3), . - NAMESPACE(multiply_digits_3)
 
 // out is congruent to a b modulo (4, x^821 - 1). It may be a or b.
@@ -5315,6 +10388,7 @@ NAMESPACE(multiply_digits_3):
     .global NAMESPACE(multiply_digits_4)
     .type NAMESPACE(multiply_digits_4), %function
 NAMESPACE(multiply_digits_4):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -5327,7 +10401,7 @@ NAMESPACE(multiply_digits_4):
     vmov s0, r0
     vmov s1, r2
     // 51 times
-.L53:
+.L93:
     ldr r0, [r1], #32
     ldr r2, [r1, #-28]
     ldr r5, [r1, #-24]
@@ -5361,7 +10435,7 @@ NAMESPACE(multiply_digits_4):
     orr.w r0, r5, r0, lsl #8
     str r0, [r3, #-4]
     subs.w r4, r4, #1
-    bne.w .L53
+    bne.w .L93
     ldr.w r0, [r1, #0]
     ldr.w r2, [r1, #4]
     ldrsh.w r1, [r1, #8]
@@ -5381,7 +10455,7 @@ NAMESPACE(multiply_digits_4):
     addw r1, r1, #1248
     movw r2, #52
     // 52 times
-.L54:
+.L94:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #204]
     ldr.w r5, [r0, #412]
@@ -5406,12 +10480,12 @@ NAMESPACE(multiply_digits_4):
     and.w r3, r3, #0x03030303
     str.w r3, [r1, #3324]
     subs.w r2, r2, #1
-    bne.w .L54
+    bne.w .L94
     mov.w r0, sp
     movw r1, #51
     vmov r2, s1
     // 51 times
-.L55:
+.L95:
     ldr r3, [r2], #32
     ldr r4, [r2, #-28]
     ldr r5, [r2, #-24]
@@ -5445,7 +10519,7 @@ NAMESPACE(multiply_digits_4):
     orr.w r3, r5, r3, lsl #8
     str r3, [r0, #-4]
     subs.w r1, r1, #1
-    bne.w .L55
+    bne.w .L95
     ldr.w r1, [r2, #0]
     ldr.w r3, [r2, #4]
     ldrsh.w r2, [r2, #8]
@@ -5465,7 +10539,7 @@ NAMESPACE(multiply_digits_4):
     addw r1, r1, #1456
     movw r2, #52
     // 52 times
-.L56:
+.L96:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #204]
     ldr.w r5, [r0, #412]
@@ -5490,7 +10564,7 @@ NAMESPACE(multiply_digits_4):
     and.w r3, r3, #0x03030303
     str.w r3, [r1, #3324]
     subs.w r2, r2, #1
-    bne.w .L56
+    bne.w .L96
     mov.w r0, sp
     addw r0, r0, #832
     mov.w r1, sp
@@ -5499,7 +10573,7 @@ NAMESPACE(multiply_digits_4):
     addw r2, r2, #1456
     movw r3, #9
     // 9 times: leaves
-.L57:
+.L97:
     ldr.w r4, [r2, #0]
     ldr.w r5, [r2, #4]
     mov.w r6, #0
@@ -5508,7 +10582,7 @@ NAMESPACE(multiply_digits_4):
     vmov s1, r2
     vmov s2, r3
     // 13 times
-.L58:
+.L98:
     mov.w r2, #0
     ldr r3, [r1], #16
     ldr r9, [r1, #-12]
@@ -5534,7 +10608,7 @@ NAMESPACE(multiply_digits_4):
     and.w r2, r2, #0x03030303
     str r2, [r0, #-4]
     subs.w r8, r8, #1
-    bne.w .L58
+    bne.w .L98
     and.w r4, r6, #0x03030303
     str r4, [r0], #-200
     and.w r4, r7, #0x03030303
@@ -5544,7 +10618,7 @@ NAMESPACE(multiply_digits_4):
     addw r2, r2, #8
     movw r4, #10
     // 10 times: 5 words of b
-.L59:
+.L99:
     ldr.w r3, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
@@ -5560,7 +10634,7 @@ NAMESPACE(multiply_digits_4):
     vmov s1, r2
     vmov s4, r4
     // 13 times
-.L60:
+.L100:
     ldr.w r2, [r0, #0]
     ldr r4, [r1], #16
     umaal r2, r9, r4, r3
@@ -5600,7 +10674,7 @@ NAMESPACE(multiply_digits_4):
     vmov r2, s4
     subs.w r2, r2, #1
     vmov s4, r2
-    bne.w .L60
+    bne.w .L100
     and.w r3, r9, #0x03030303
     str r3, [r0], #-188
     and.w r3, r10, #0x03030303
@@ -5616,22 +10690,22 @@ NAMESPACE(multiply_digits_4):
     addw r2, r2, #20
     vmov r4, s3
     subs.w r4, r4, #1
-    bne.w .L59
+    bne.w .L99
     addw r0, r0, #208
     addw r1, r1, #416
     addw r2, r2, #208
     vmov r3, s2
     subs.w r3, r3, #1
-    bne.w .L57
+    bne.w .L97
     mov.w r0, sp
     addw r0, r0, #832
     movw r1, #3
     // 3 times: halves
-.L61:
+.L101:
     movw r2, #26
     vmov s1, r1
     // 26 times
-.L62:
+.L102:
     ldr r1, [r0], #8
     ldr.w r3, [r0, #200]
     ldr.w r4, [r0, #408]
@@ -5659,16 +10733,16 @@ NAMESPACE(multiply_digits_4):
     add.w r1, r3, r1
     str.w r1, [r0, #412]
     subs.w r2, r2, #1
-    bne.w .L62
+    bne.w .L102
     addw r0, r0, #1040
     vmov r1, s1
     subs.w r1, r1, #1
-    bne.w .L61
+    bne.w .L101
     mov.w r0, sp
     addw r0, r0, #832
     movw r1, #52
     // 52 times
-.L63:
+.L103:
     ldr r2, [r0], #8
     ldr.w r3, [r0, #408]
     ldr.w r4, [r0, #1240]
@@ -5698,13 +10772,13 @@ NAMESPACE(multiply_digits_4):
     add.w r2, r3, r2
     str.w r2, [r0, #828]
     subs.w r1, r1, #1
-    bne.w .L63
+    bne.w .L103
     mov.w r0, sp
     addw r0, r0, #832
     movw r1, #51
     vmov r2, s0
     // 51 times
-.L64:
+.L104:
     ldr.w r3, [r0, #820]
     ldr.w r4, [r0, #824]
     ldr r5, [r0], #16
@@ -5747,7 +10821,7 @@ NAMESPACE(multiply_digits_4):
     pkhtb r3, r3, r4, asr #16
     str r3, [r2, #-4]
     subs.w r1, r1, #1
-    bne.w .L64
+    bne.w .L104
     ldr.w r1, [r0, #820]
     ldr.w r3, [r0, #824]
     ldr.w r4, [r0, #0]
@@ -5771,6 +10845,468 @@ NAMESPACE(multiply_digits_4):
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #1024
+    .cfi_def_cfa_offset 5156
+    mov.w r3, sp
+    addw r3, r3, #128
+    movw r4, #51
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    // 51 times
+.L105:
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    and.w r0, r5, #0x00030003
+    and.w r2, r6, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-12]
+    and.w r0, r7, #0x00030003
+    and.w r2, r8, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-8]
+    and.w r0, r9, #0x00030003
+    and.w r2, r10, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-4]
+    subs.w r4, r4, #1
+    bne.w .L105
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
+    ldrsh.w r1, [r1, #8]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #0]
+    ubfx r0, r1, #0, #2
+    str.w r0, [r3, #4]
+    movw r0, #0
+    str.w r0, [r3, #12]
+    str.w r0, [r3, #8]
+    mov.w r0, sp
+    addw r0, r0, #128
+    mov.w r1, sp
+    addw r1, r1, #1376
+    movw r2, #52
+    // 52 times
+.L106:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #204]
+    ldr.w r5, [r0, #412]
+    ldr.w r6, [r0, #620]
+    str.w r6, [r1, #1664]
+    str.w r5, [r1, #1248]
+    str.w r4, [r1, #416]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #2492]
+    usub8 r8, r4, r6
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #2908]
+    usub8 r3, r3, r4
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #828]
+    usub8 r3, r5, r6
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2076]
+    usub8 r3, r7, r8
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #3324]
+    subs.w r2, r2, #1
+    bne.w .L106
+    mov.w r0, sp
+    addw r0, r0, #128
+    movw r1, #51
+    ldr.w r2, [sp, #4]
+    // 51 times
+.L107:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    and.w r3, r3, #0x00030003
+    and.w r4, r4, #0x00030003
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    and.w r3, r5, #0x00030003
+    and.w r4, r6, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-12]
+    and.w r3, r7, #0x00030003
+    and.w r4, r8, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-8]
+    and.w r3, r9, #0x00030003
+    and.w r4, r10, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L107
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldrsh.w r2, [r2, #8]
+    and.w r1, r1, #0x00030003
+    and.w r3, r3, #0x00030003
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #0]
+    ubfx r1, r2, #0, #2
+    str.w r1, [r0, #4]
+    movw r1, #0
+    str.w r1, [r0, #12]
+    str.w r1, [r0, #8]
+    mov.w r0, sp
+    addw r0, r0, #128
+    mov.w r1, sp
+    addw r1, r1, #1584
+    movw r2, #52
+    // 52 times
+.L108:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #204]
+    ldr.w r5, [r0, #412]
+    ldr.w r6, [r0, #620]
+    str.w r6, [r1, #1664]
+    str.w r5, [r1, #1248]
+    str.w r4, [r1, #416]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #2492]
+    usub8 r8, r6, r4
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #2908]
+    usub8 r3, r4, r3
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #828]
+    usub8 r3, r6, r5
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2076]
+    usub8 r3, r8, r7
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #3324]
+    subs.w r2, r2, #1
+    bne.w .L108
+    mov.w r0, sp
+    addw r0, r0, #960
+    mov.w r1, sp
+    addw r1, r1, #1376
+    mov.w r2, sp
+    addw r2, r2, #1584
+    movw r3, #9
+    // 9 times: leaves
+.L109:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    mov.w r6, #0
+    mov.w r7, #0
+    movw r8, #13
+    str.w r2, [sp, #4]
+    str.w r3, [sp, #8]
+    // 13 times
+.L110:
+    mov.w r2, #0
+    ldr r3, [r1], #16
+    ldr r9, [r1, #-12]
+    ldr r10, [r1, #-8]
+    ldr r11, [r1, #-4]
+    umaal r2, r6, r3, r4
+    umaal r6, r7, r3, r5
+    and.w r2, r2, #0x03030303
+    str r2, [r0], #16
+    mov.w r2, #0
+    umaal r2, r6, r9, r4
+    umaal r6, r7, r9, r5
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-12]
+    mov.w r2, #0
+    umaal r2, r6, r10, r4
+    umaal r6, r7, r10, r5
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-8]
+    mov.w r2, #0
+    umaal r2, r6, r11, r4
+    umaal r6, r7, r11, r5
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-4]
+    subs.w r8, r8, #1
+    bne.w .L110
+    and.w r4, r6, #0x03030303
+    str r4, [r0], #-200
+    and.w r4, r7, #0x03030303
+    str.w r4, [r0, #204]
+    subw r1, r1, #208
+    ldr.w r2, [sp, #4]
+    addw r2, r2, #8
+    movw r4, #10
+    // 10 times: 5 words of b
+.L111:
+    ldr.w r3, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    str.w r4, [sp, #12]
+    movw r4, #13
+    str.w r2, [sp, #4]
+    str.w r4, [sp, #16]
+    // 13 times
+.L112:
+    ldr.w r2, [r0, #0]
+    ldr r4, [r1], #16
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0], #16
+    ldr r2, [r0, #-12]
+    ldr r4, [r1, #-12]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-12]
+    ldr r2, [r0, #-8]
+    ldr r4, [r1, #-8]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-8]
+    ldr r2, [r0, #-4]
+    ldr r4, [r1, #-4]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-4]
+    ldr.w r2, [sp, #16]
+    subs.w r2, r2, #1
+    str.w r2, [sp, #16]
+    bne.w .L112
+    and.w r3, r9, #0x03030303
+    str r3, [r0], #-188
+    and.w r3, r10, #0x03030303
+    str.w r3, [r0, #192]
+    and.w r3, r11, #0x03030303
+    str.w r3, [r0, #196]
+    and.w r3, r12, #0x03030303
+    str.w r3, [r0, #200]
+    and.w r3, lr, #0x03030303
+    str.w r3, [r0, #204]
+    subw r1, r1, #208
+    ldr.w r2, [sp, #4]
+    addw r2, r2, #20
+    ldr.w r4, [sp, #12]
+    subs.w r4, r4, #1
+    bne.w .L111
+    addw r0, r0, #208
+    addw r1, r1, #416
+    addw r2, r2, #208
+    ldr.w r3, [sp, #8]
+    subs.w r3, r3, #1
+    bne.w .L109
+    mov.w r0, sp
+    addw r0, r0, #960
+    movw r1, #3
+    // 3 times: halves
+.L113:
+    movw r2, #26
+    str.w r1, [sp, #4]
+    // 26 times
+.L114:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #200]
+    ldr.w r4, [r0, #408]
+    ldr.w r5, [r0, #616]
+    ldr.w r6, [r0, #824]
+    ldr.w r7, [r0, #1032]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #204]
+    ldr.w r10, [r0, #412]
+    ldr.w r11, [r0, #620]
+    ldr.w r12, [r0, #828]
+    ldr.w lr, [r0, #1036]
+    add.w r3, r3, r4
+    add.w r1, r1, r6
+    add.w r1, r1, r3
+    str.w r1, [r0, #200]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    str.w r1, [r0, #408]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    str.w r3, [r0, #204]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    str.w r1, [r0, #412]
+    subs.w r2, r2, #1
+    bne.w .L114
+    addw r0, r0, #1040
+    ldr.w r1, [sp, #4]
+    subs.w r1, r1, #1
+    bne.w .L113
+    mov.w r0, sp
+    addw r0, r0, #960
+    movw r1, #52
+    // 52 times
+.L115:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #408]
+    ldr.w r4, [r0, #1240]
+    ldr.w r5, [r0, #1656]
+    ldr.w r6, [r0, #2488]
+    ldr.w r7, [r0, #2904]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #412]
+    ldr.w r10, [r0, #1244]
+    ldr.w r11, [r0, #1660]
+    ldr.w r12, [r0, #2492]
+    ldr.w lr, [r0, #2908]
+    str.w r5, [r0, #1240]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #408]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #824]
+    str.w r11, [r0, #1244]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #412]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #828]
+    subs.w r1, r1, #1
+    bne.w .L115
+    mov.w r0, sp
+    addw r0, r0, #960
+    movw r1, #51
+    ldr.w r2, [sp, #0]
+    // 51 times
+.L116:
+    ldr.w r3, [r0, #820]
+    ldr.w r4, [r0, #824]
+    ldr r5, [r0], #16
+    ldr.w r6, [r0, #812]
+    ldr r7, [r0, #-12]
+    ldr.w r8, [r0, #816]
+    ldr r9, [r0, #-8]
+    ldr.w r10, [r0, #820]
+    ldr r11, [r0, #-4]
+    add.w r3, r5, r3, lsr #8
+    add.w r3, r3, r4, lsl #24
+    uxtb16 r5, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r12, r5, r3, lsl #16
+    str r12, [r2], #32
+    pkhtb r3, r3, r5, asr #16
+    str r3, [r2, #-28]
+    add.w r3, r7, r4, lsr #8
+    add.w r3, r3, r6, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-24]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-20]
+    add.w r3, r9, r6, lsr #8
+    add.w r3, r3, r8, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-16]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-12]
+    add.w r3, r11, r8, lsr #8
+    add.w r3, r3, r10, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-8]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-4]
+    subs.w r1, r1, #1
+    bne.w .L116
+    ldr.w r1, [r0, #820]
+    ldr.w r3, [r0, #824]
+    ldr.w r4, [r0, #0]
+    ldr.w r0, [r0, #4]
+    add.w r1, r4, r1, lsr #8
+    add.w r1, r1, r3, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #0]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #4]
+    uxtb16 r1, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r3, r1, r0, lsl #16
+    strh.w r3, [r2, #8]
+    pkhtb r0, r0, r1, asr #16
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 1060
+    addw sp, sp, #1024
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(multiply_digits_4), . - NAMESPACE(multiply_digits_4)
 
 // Reads n - 1 signed fields of 12 bits.
@@ -5786,7 +11322,7 @@ NAMESPACE(unpack_centred):
     .cfi_def_cfa_offset 16; .cfi_offset r4, -16; .cfi_offset r5, -12; .cfi_offset r6, -8; .cfi_offset lr, -4
     movw r2, #102
     // 102 times
-.L65:
+.L117:
     ldr r3, [r1], #12
     ldr r4, [r1, #-8]
     ldr r5, [r1, #-4]
@@ -5811,7 +11347,7 @@ NAMESPACE(unpack_centred):
     sbfx r3, r5, #20, #12
     strh r3, [r0, #-2]
     subs.w r2, r2, #1
-    bne.w .L65
+    bne.w .L117
     ldr.w r2, [r1, #0]
     ldrb.w r3, [r1, #4]
     ldrb.w r1, [r1, #5]
@@ -5843,7 +11379,7 @@ NAMESPACE(pack_fields):
     .cfi_def_cfa_offset 20; .cfi_offset r4, -20; .cfi_offset r5, -16; .cfi_offset r6, -12; .cfi_offset r7, -8; .cfi_offset lr, -4
     movw r2, #102
     // 102 times
-.L66:
+.L118:
     ldr r3, [r1], #16
     ldr r4, [r1, #-12]
     ldr r5, [r1, #-8]
@@ -5869,7 +11405,7 @@ NAMESPACE(pack_fields):
     orr.w r3, r3, r4, lsl #20
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L66
+    bne.w .L118
     ldr.w r2, [r1, #0]
     ldr.w r1, [r1, #4]
     ubfx r3, r2, #0, #12
@@ -5902,7 +11438,7 @@ NAMESPACE(unpack_sort_keys):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #51
     // 51 times
-.L67:
+.L119:
     ldr r3, [r1], #60
     ldr r4, [r1, #-56]
     ldr r5, [r1, #-52]
@@ -5980,7 +11516,7 @@ NAMESPACE(unpack_sort_keys):
     bic.w r3, r8, #3
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L67
+    bne.w .L119
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]

@@ -6,8 +6,8 @@
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
-#ifndef __ARM_FP
-#error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+#ifndef __ARM_FEATURE_DSP
+#error "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
 #endif
 
 // Runs a batch of divsteps modulo 2, and returns delta: see divsteps.h.
@@ -16,6 +16,7 @@
     .global NAMESPACE(divsteps_2)
     .type NAMESPACE(divsteps_2), %function
 NAMESPACE(divsteps_2):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4-r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -434,6 +435,431 @@ NAMESPACE(divsteps_2):
     str.w r11, [r0, #228]
     bx lr
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4-r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #16
+    .cfi_def_cfa_offset 52
+    ldm.w r0, {r2-r6}
+    mov.w r12, r6
+    // For each array: the base of the chain's offsets, and where to enter it
+    adr.w r6, .L2
+    orr.w r6, r6, #1
+    mov.w r7, #52
+    subw r2, r2, #232
+    mls r3, r3, r7, r6
+    str.w r2, [sp, #0]
+    str.w r3, [sp, #4]
+    subw r4, r4, #232
+    mls r5, r5, r7, r6
+    str.w r4, [sp, #8]
+    str.w r5, [sp, #12]
+    mov.w r4, #1
+.L3:
+    ldr.w r0, [sp, #0]
+    ldr.w lr, [sp, #4]
+    ldr.w r6, [r0, #224]
+    ldr.w r8, [r0, #228]
+    asr.w r2, r8, #31
+    rsb.w r10, r1, #0
+    and.w r10, r2, r10, asr #31
+    eor.w r1, r1, r10
+    sub.w r1, r1, r10
+    add.w r1, r1, #1
+    uadd8 r10, r10, r10
+    and.w r6, r6, r2
+    eor.w r8, r8, r6
+    lsl.w r8, r8, #1
+    asr.w r3, r8, #31
+    rsb.w r7, r1, #0
+    and.w r7, r3, r7, asr #31
+    eor.w r1, r1, r7
+    sub.w r1, r1, r7
+    add.w r1, r1, #1
+    lsrs.n r5, r4, #2
+    blx lr
+    ldr.w r0, [sp, #8]
+    ldr.w lr, [sp, #12]
+    lsrs.n r5, r4, #2
+    blx lr
+    subs.w r12, r12, #2
+    bne.w .L3
+    mov.w r0, r1
+    add.w sp, sp, #16
+    .cfi_def_cfa_offset 36
+    pop.w {r4-r11, pc}
+    .cfi_def_cfa_offset 52
+.L1:
+    ldr.w r6, [r0, #8]
+    ldr.w r8, [r0, #12]
+    str.w r11, [r0, #4]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #8]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #16]
+    ldr.w r8, [r0, #20]
+    str.w r11, [r0, #12]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #16]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #24]
+    ldr.w r8, [r0, #28]
+    str.w r11, [r0, #20]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #24]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #32]
+    ldr.w r8, [r0, #36]
+    str.w r11, [r0, #28]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #32]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #40]
+    ldr.w r8, [r0, #44]
+    str.w r11, [r0, #36]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #40]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #48]
+    ldr.w r8, [r0, #52]
+    str.w r11, [r0, #44]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #48]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #56]
+    ldr.w r8, [r0, #60]
+    str.w r11, [r0, #52]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #56]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #64]
+    ldr.w r8, [r0, #68]
+    str.w r11, [r0, #60]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #64]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #72]
+    ldr.w r8, [r0, #76]
+    str.w r11, [r0, #68]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #72]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #80]
+    ldr.w r8, [r0, #84]
+    str.w r11, [r0, #76]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #80]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #88]
+    ldr.w r8, [r0, #92]
+    str.w r11, [r0, #84]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #88]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #96]
+    ldr.w r8, [r0, #100]
+    str.w r11, [r0, #92]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #96]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #104]
+    ldr.w r8, [r0, #108]
+    str.w r11, [r0, #100]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #104]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #112]
+    ldr.w r8, [r0, #116]
+    str.w r11, [r0, #108]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #112]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #120]
+    ldr.w r8, [r0, #124]
+    str.w r11, [r0, #116]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #120]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #128]
+    ldr.w r8, [r0, #132]
+    str.w r11, [r0, #124]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #128]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #136]
+    ldr.w r8, [r0, #140]
+    str.w r11, [r0, #132]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #136]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #144]
+    ldr.w r8, [r0, #148]
+    str.w r11, [r0, #140]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #144]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #152]
+    ldr.w r8, [r0, #156]
+    str.w r11, [r0, #148]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #152]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #160]
+    ldr.w r8, [r0, #164]
+    str.w r11, [r0, #156]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #160]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #168]
+    ldr.w r8, [r0, #172]
+    str.w r11, [r0, #164]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #168]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #176]
+    ldr.w r8, [r0, #180]
+    str.w r11, [r0, #172]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #176]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #184]
+    ldr.w r8, [r0, #188]
+    str.w r11, [r0, #180]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #184]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #192]
+    ldr.w r8, [r0, #196]
+    str.w r11, [r0, #188]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #192]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #200]
+    ldr.w r8, [r0, #204]
+    str.w r11, [r0, #196]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #200]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #208]
+    ldr.w r8, [r0, #212]
+    str.w r11, [r0, #204]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #208]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #216]
+    ldr.w r8, [r0, #220]
+    str.w r11, [r0, #212]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #216]
+    umaal r11, r5, r11, r4
+    ldr.w r6, [r0, #224]
+    ldr.w r8, [r0, #228]
+    str.w r11, [r0, #220]
+    and.w r10, r6, r2
+    sel r6, r8, r6
+    eor.w r8, r8, r10
+    adcs.w r8, r8, r8
+    and.w r10, r6, r3
+    eor.w r11, r8, r10
+    and.w r10, r11, r7
+    eor.w r6, r6, r10
+    str.w r6, [r0, #224]
+    umaal r11, r5, r11, r4
+.L2:
+    str.w r11, [r0, #228]
+    bx lr
+    .cfi_endproc
+#endif
     .size NAMESPACE(divsteps_2), . - NAMESPACE(divsteps_2)
 
 // Sorts 820 signed words in place, in constant time.

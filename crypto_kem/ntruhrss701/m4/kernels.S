@@ -6,8 +6,8 @@
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
-#ifndef __ARM_FP
-#error "this code needs the FPU: use -mfpu=fpv4-sp-d16 and -mfloat-abi=hard or softfp"
+#ifndef __ARM_FEATURE_DSP
+#error "this code needs the DSP instructions of a Cortex-M4, M7 or M33"
 #endif
 
 // Prepares b for any number of calls of any_multiply.
@@ -18,6 +18,7 @@
     .global NAMESPACE(any_prepare)
     .type NAMESPACE(any_prepare), %function
 NAMESPACE(any_prepare):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -193,6 +194,187 @@ NAMESPACE(any_prepare):
     bne.w .L2
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #8
+    .cfi_def_cfa_offset 44
+    mov.w r2, r0
+    addw r2, r2, #1560
+    movw r3, #38
+    str.w r0, [sp, #0]
+    // 38 times
+.L1:
+    ldr.w r0, [r1, #936]
+    ldr.w r4, [r1, #468]
+    ldr r5, [r1], #12
+    ldr.w r6, [r1, #928]
+    ldr.w r7, [r1, #460]
+    ldr r8, [r1, #-8]
+    ldr.w r9, [r1, #932]
+    ldr.w r10, [r1, #464]
+    ldr r11, [r1, #-4]
+    str.w r5, [r2, #468]
+    str r0, [r2], #12
+    uadd16 r12, r0, r5
+    uadd16 lr, r12, r4
+    str.w lr, [r2, #924]
+    usub16 r12, r12, r4
+    str.w r12, [r2, #1392]
+    uadd16 r5, r5, r5
+    uadd16 r5, r5, r5
+    uadd16 r0, r0, r5
+    uadd16 r4, r4, r4
+    uadd16 r0, r0, r4
+    str.w r0, [r2, #1860]
+    str.w r8, [r2, #460]
+    str r6, [r2, #-8]
+    uadd16 r0, r6, r8
+    uadd16 r4, r0, r7
+    str.w r4, [r2, #928]
+    usub16 r0, r0, r7
+    str.w r0, [r2, #1396]
+    uadd16 r0, r8, r8
+    uadd16 r0, r0, r0
+    uadd16 r0, r6, r0
+    uadd16 r4, r7, r7
+    uadd16 r0, r0, r4
+    str.w r0, [r2, #1864]
+    str.w r11, [r2, #464]
+    str r9, [r2, #-4]
+    uadd16 r0, r9, r11
+    uadd16 r4, r0, r10
+    str.w r4, [r2, #932]
+    usub16 r0, r0, r10
+    str.w r0, [r2, #1400]
+    uadd16 r0, r11, r11
+    uadd16 r0, r0, r0
+    uadd16 r0, r9, r0
+    uadd16 r4, r10, r10
+    uadd16 r0, r0, r4
+    str.w r0, [r2, #1868]
+    subs.w r3, r3, #1
+    bne.w .L1
+    ldr.w r0, [r1, #936]
+    ldr.w r3, [r1, #468]
+    ldr.w r4, [r1, #0]
+    ldr.w r5, [r1, #940]
+    ldr.w r6, [r1, #472]
+    ldr.w r7, [r1, #4]
+    ldrh.w r8, [r1, #944]
+    ldr.w r9, [r1, #476]
+    ldr.w r1, [r1, #8]
+    str.w r4, [r2, #468]
+    str.w r0, [r2, #0]
+    uadd16 r10, r0, r4
+    uadd16 r11, r10, r3
+    str.w r11, [r2, #936]
+    usub16 r10, r10, r3
+    str.w r10, [r2, #1404]
+    uadd16 r4, r4, r4
+    uadd16 r4, r4, r4
+    uadd16 r0, r0, r4
+    uadd16 r3, r3, r3
+    uadd16 r0, r0, r3
+    str.w r0, [r2, #1872]
+    str.w r7, [r2, #472]
+    str.w r5, [r2, #4]
+    uadd16 r0, r5, r7
+    uadd16 r3, r0, r6
+    str.w r3, [r2, #940]
+    usub16 r0, r0, r6
+    str.w r0, [r2, #1408]
+    uadd16 r0, r7, r7
+    uadd16 r0, r0, r0
+    uadd16 r0, r5, r0
+    uadd16 r3, r6, r6
+    uadd16 r0, r0, r3
+    str.w r0, [r2, #1876]
+    str.w r1, [r2, #476]
+    str.w r8, [r2, #8]
+    uadd16 r0, r8, r1
+    uadd16 r3, r0, r9
+    str.w r3, [r2, #944]
+    usub16 r0, r0, r9
+    str.w r0, [r2, #1412]
+    uadd16 r0, r1, r1
+    uadd16 r0, r0, r0
+    uadd16 r0, r8, r0
+    uadd16 r1, r9, r9
+    uadd16 r0, r0, r1
+    str.w r0, [r2, #1880]
+    ldr.w r0, [sp, #0]
+    mov.w r1, r0
+    addw r1, r1, #1560
+    mov.w r0, r0
+    movw r2, #5
+    // 5 times: one operand
+.L2:
+    movw r3, #13
+    str.w r2, [sp, #0]
+    // 13 times
+.L3:
+    ldr.w r2, [r1, #312]
+    ldr.w r4, [r1, #156]
+    ldr r5, [r1], #12
+    ldr.w r6, [r1, #304]
+    str.w r5, [r0, #156]
+    str r2, [r0], #12
+    uadd16 r7, r2, r5
+    uadd16 r8, r7, r4
+    str.w r8, [r0, #300]
+    usub16 r7, r7, r4
+    str.w r7, [r0, #456]
+    uadd16 r5, r5, r5
+    uadd16 r5, r5, r5
+    uadd16 r2, r2, r5
+    uadd16 r4, r4, r4
+    uadd16 r2, r2, r4
+    str.w r2, [r0, #612]
+    ldr.w r2, [r1, #148]
+    ldr r4, [r1, #-8]
+    ldr.w r5, [r1, #308]
+    str.w r4, [r0, #148]
+    str r6, [r0, #-8]
+    uadd16 r7, r6, r4
+    uadd16 r8, r7, r2
+    str.w r8, [r0, #304]
+    usub16 r7, r7, r2
+    str.w r7, [r0, #460]
+    uadd16 r4, r4, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r6, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
+    str.w r2, [r0, #616]
+    ldr.w r2, [r1, #152]
+    ldr r4, [r1, #-4]
+    str.w r4, [r0, #152]
+    str r5, [r0, #-4]
+    uadd16 r6, r5, r4
+    uadd16 r7, r6, r2
+    str.w r7, [r0, #308]
+    usub16 r6, r6, r2
+    str.w r6, [r0, #464]
+    uadd16 r4, r4, r4
+    uadd16 r4, r4, r4
+    uadd16 r4, r5, r4
+    uadd16 r2, r2, r2
+    uadd16 r2, r4, r2
+    str.w r2, [r0, #620]
+    subs.w r3, r3, #1
+    bne.w .L3
+    addw r1, r1, #312
+    addw r0, r0, #624
+    ldr.w r2, [sp, #0]
+    subs.w r2, r2, #1
+    bne.w .L2
+    add.w sp, sp, #8
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(any_prepare), . - NAMESPACE(any_prepare)
 
 // out = a b in x^701 - 1 modulo 8192, big x big. Toeplitz 702 = 3 x 3 x 3 x 26.
@@ -204,6 +386,7 @@ NAMESPACE(any_prepare):
     .global NAMESPACE(any_multiply)
     .type NAMESPACE(any_multiply), %function
 NAMESPACE(any_multiply):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -4062,6 +4245,3868 @@ NAMESPACE(any_multiply):
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #3928
+    .cfi_def_cfa_offset 8060
+    movw r3, #0
+    mov.w r4, sp
+    addw r4, r4, #64
+    strh r3, [r4], #2
+    movw r3, #87
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    // 87 times
+.L12:
+    ldrsh r0, [r1], #16
+    ldrsh r2, [r1, #-14]
+    ldrsh r5, [r1, #-12]
+    ldrsh r6, [r1, #-10]
+    ldrsh r7, [r1, #-8]
+    ldrsh r8, [r1, #-6]
+    ldrsh r9, [r1, #-4]
+    ldrsh r10, [r1, #-2]
+    strh.w r10, [r4, #14]
+    strh.w r10, [r4, #1416]
+    strh.w r9, [r4, #12]
+    strh.w r9, [r4, #1414]
+    strh.w r8, [r4, #10]
+    strh.w r8, [r4, #1412]
+    strh.w r7, [r4, #8]
+    strh.w r7, [r4, #1410]
+    strh.w r6, [r4, #6]
+    strh.w r6, [r4, #1408]
+    strh.w r5, [r4, #4]
+    strh.w r5, [r4, #1406]
+    strh.w r2, [r4, #2]
+    strh.w r2, [r4, #1404]
+    strh r0, [r4], #16
+    strh.w r0, [r4, #1386]
+    subs.w r3, r3, #1
+    bne.w .L12
+    ldrsh.w r0, [r1, #0]
+    ldrsh.w r2, [r1, #2]
+    ldrsh.w r3, [r1, #4]
+    ldrsh.w r5, [r1, #6]
+    ldrsh.w r1, [r1, #8]
+    strh.w r1, [r4, #8]
+    strh.w r1, [r4, #1410]
+    strh.w r5, [r4, #6]
+    strh.w r5, [r4, #1408]
+    strh.w r3, [r4, #4]
+    strh.w r3, [r4, #1406]
+    strh.w r2, [r4, #2]
+    strh.w r2, [r4, #1404]
+    strh.w r0, [r4, #0]
+    strh.w r0, [r4, #1402]
+    movw r0, #0
+    strh.w r0, [r4, #1412]
+    mov.w r0, sp
+    addw r0, r0, #64
+    mov.w r1, sp
+    addw r1, r1, #3340
+    mov.w r2, sp
+    add.w r2, r2, #4096
+    addw r2, r2, #3456
+    movw r3, #117
+    // 117 times
+.L13:
+    ldr r4, [r0], #4
+    ldr.w r5, [r0, #464]
+    ldr.w r6, [r0, #932]
+    ldr.w r7, [r0, #1400]
+    ldr.w r8, [r0, #1868]
+    ldr.w r9, [r0, #2336]
+    uadd16 r10, r6, r6
+    usub16 r10, r7, r10
+    uadd16 r4, r4, r4
+    usub16 r4, r5, r4
+    usub16 r4, r10, r4
+    str r4, [r1], #4
+    uadd16 r4, r7, r7
+    usub16 r4, r8, r4
+    uadd16 r11, r5, r5
+    usub16 r11, r6, r11
+    usub16 r12, r4, r11
+    str.w r12, [r1, #932]
+    str.w r12, [r1, #464]
+    uadd16 r12, r8, r8
+    usub16 r9, r9, r12
+    usub16 r9, r9, r10
+    str.w r9, [r1, #1400]
+    uadd16 r9, r10, r11
+    str.w r9, [r1, #1868]
+    uadd16 r9, r4, r10
+    str.w r9, [r1, #2336]
+    usub16 r9, r10, r11
+    str.w r9, [r1, #2804]
+    usub16 r4, r4, r10
+    str.w r4, [r1, #3272]
+    usub16 r4, r7, r5
+    str.w r4, [r1, #3740]
+    usub16 r4, r8, r6
+    str r4, [r2], #4
+    subs.w r3, r3, #1
+    bne.w .L13
+    mov.w r0, sp
+    addw r0, r0, #896
+    mov.w r1, sp
+    addw r1, r1, #2872
+    mov.w r2, sp
+    addw r2, r2, #1052
+    mov.w r3, sp
+    addw r3, r3, #116
+    movw r4, #:lower16:any_multiply_table0
+    movt r4, #:upper16:any_multiply_table0
+    mov.w r5, sp
+    addw r5, r5, #896
+    mov.w r6, sp
+    addw r6, r6, #3340
+    mov.w r7, sp
+    addw r7, r7, #1052
+    movw r8, #5
+    str.w r2, [sp, #8]
+    str.w r3, [sp, #12]
+    str.w r6, [sp, #16]
+    str.w r8, [sp, #20]
+    ldr.w r2, [sp, #4]
+    // 5 times: one point of the 3-way split
+.L14:
+    movw r3, #39
+    str.w r0, [sp, #24]
+    str.w r1, [sp, #28]
+    str.w r4, [sp, #32]
+    str.w r5, [sp, #36]
+    str.w r2, [sp, #4]
+    ldr.w r6, [sp, #16]
+    // 39 times
+.L15:
+    ldr r0, [r6], #4
+    ldr.w r1, [r6, #152]
+    ldr.w r2, [r6, #308]
+    ldr.w r4, [r6, #464]
+    ldr.w r5, [r6, #620]
+    ldr.w r8, [r6, #776]
+    uadd16 r9, r2, r2
+    usub16 r9, r4, r9
+    uadd16 r0, r0, r0
+    usub16 r0, r1, r0
+    usub16 r0, r9, r0
+    str r0, [r7], #4
+    uadd16 r0, r4, r4
+    usub16 r0, r5, r0
+    uadd16 r10, r1, r1
+    usub16 r10, r2, r10
+    usub16 r11, r0, r10
+    str.w r11, [r7, #308]
+    str.w r11, [r7, #152]
+    uadd16 r11, r5, r5
+    usub16 r8, r8, r11
+    usub16 r8, r8, r9
+    str.w r8, [r7, #464]
+    uadd16 r8, r9, r10
+    str.w r8, [r7, #620]
+    uadd16 r8, r0, r9
+    str.w r8, [r7, #776]
+    usub16 r8, r9, r10
+    str.w r8, [r7, #932]
+    usub16 r0, r0, r9
+    str.w r0, [r7, #1088]
+    usub16 r0, r4, r1
+    str.w r0, [r7, #1244]
+    usub16 r0, r5, r2
+    str.w r0, [r7, #1400]
+    subs.w r3, r3, #1
+    bne.w .L15
+    movw r3, #5
+    str.w r7, [sp, #40]
+    str.w r6, [sp, #16]
+    ldr.w r2, [sp, #4]
+    ldr.w r5, [sp, #36]
+    ldr.w r4, [sp, #32]
+    ldr.w r6, [sp, #12]
+    ldr.w r8, [sp, #8]
+    // 5 times: one point of the 3-way split
+.L16:
+    movw r0, #13
+    str.w r3, [sp, #44]
+    str.w r2, [sp, #4]
+    str.w r5, [sp, #36]
+    str.w r4, [sp, #32]
+    // 13 times
+.L17:
+    ldr r1, [r8], #4
+    ldr.w r2, [r8, #48]
+    ldr.w r3, [r8, #100]
+    ldr.w r4, [r8, #152]
+    ldr.w r5, [r8, #204]
+    ldr.w r7, [r8, #256]
+    uadd16 r9, r3, r3
+    usub16 r9, r4, r9
+    uadd16 r1, r1, r1
+    usub16 r1, r2, r1
+    usub16 r1, r9, r1
+    str r1, [r6], #4
+    uadd16 r1, r4, r4
+    usub16 r1, r5, r1
+    uadd16 r10, r2, r2
+    usub16 r10, r3, r10
+    usub16 r11, r1, r10
+    str.w r11, [r6, #100]
+    str.w r11, [r6, #48]
+    uadd16 r11, r5, r5
+    usub16 r7, r7, r11
+    usub16 r7, r7, r9
+    str.w r7, [r6, #152]
+    uadd16 r7, r9, r10
+    str.w r7, [r6, #204]
+    uadd16 r7, r1, r9
+    str.w r7, [r6, #256]
+    usub16 r7, r9, r10
+    str.w r7, [r6, #308]
+    usub16 r1, r1, r9
+    str.w r1, [r6, #360]
+    usub16 r1, r4, r2
+    str.w r1, [r6, #412]
+    usub16 r1, r5, r3
+    str.w r1, [r6, #464]
+    subs.w r0, r0, #1
+    bne.w .L17
+    ldr.w r2, [sp, #4]
+    ldr.w r0, [r2, #104]
+    ldr.w r1, [r2, #52]
+    ldr r7, [r2], #156
+    ldr r9, [r2, #-48]
+    ldr r10, [r2, #-100]
+    ldr r11, [r2, #-152]
+    ldr r12, [r2, #-44]
+    ldr lr, [r2, #-96]
+    ldr r3, [r2, #-148]
+    ldr r4, [r2, #-40]
+    ldr r5, [r2, #-92]
+    str.w r6, [sp, #12]
+    ldr r6, [r2, #-144]
+    str.w r7, [sp, #688]
+    str.w r0, [sp, #636]
+    str.w r8, [sp, #8]
+    uadd16 r8, r0, r7
+    str.w r2, [sp, #4]
+    uadd16 r2, r8, r1
+    str.w r2, [sp, #740]
+    usub16 r2, r8, r1
+    str.w r2, [sp, #792]
+    uadd16 r7, r7, r7
+    uadd16 r7, r7, r7
+    uadd16 r0, r0, r7
+    uadd16 r1, r1, r1
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #844]
+    str.w r11, [sp, #692]
+    str.w r9, [sp, #640]
+    uadd16 r0, r9, r11
+    uadd16 r1, r0, r10
+    str.w r1, [sp, #744]
+    usub16 r0, r0, r10
+    str.w r0, [sp, #796]
+    uadd16 r0, r11, r11
+    uadd16 r0, r0, r0
+    uadd16 r0, r9, r0
+    uadd16 r1, r10, r10
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #848]
+    str.w r3, [sp, #696]
+    str.w r12, [sp, #644]
+    uadd16 r0, r12, r3
+    uadd16 r1, r0, lr
+    str.w r1, [sp, #748]
+    usub16 r0, r0, lr
+    str.w r0, [sp, #800]
+    uadd16 r0, r3, r3
+    uadd16 r0, r0, r0
+    uadd16 r0, r12, r0
+    uadd16 r1, lr, lr
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #852]
+    str.w r6, [sp, #700]
+    str.w r4, [sp, #648]
+    uadd16 r0, r4, r6
+    uadd16 r1, r0, r5
+    str.w r1, [sp, #752]
+    usub16 r0, r0, r5
+    str.w r0, [sp, #804]
+    uadd16 r0, r6, r6
+    uadd16 r0, r0, r0
+    uadd16 r0, r4, r0
+    uadd16 r1, r5, r5
+    uadd16 r0, r0, r1
+    ldr.w r2, [sp, #4]
+    ldr r1, [r2, #-36]
+    ldr r7, [r2, #-88]
+    ldr r9, [r2, #-140]
+    ldr r10, [r2, #-32]
+    ldr r11, [r2, #-84]
+    ldr r12, [r2, #-136]
+    ldr lr, [r2, #-28]
+    ldr r3, [r2, #-80]
+    ldr r4, [r2, #-132]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-76]
+    ldr r8, [r2, #-128]
+    str.w r0, [sp, #856]
+    str.w r9, [sp, #704]
+    str.w r1, [sp, #652]
+    uadd16 r0, r1, r9
+    uadd16 r2, r0, r7
+    str.w r2, [sp, #756]
+    usub16 r0, r0, r7
+    str.w r0, [sp, #808]
+    uadd16 r0, r9, r9
+    uadd16 r0, r0, r0
+    uadd16 r0, r1, r0
+    uadd16 r1, r7, r7
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #860]
+    str.w r12, [sp, #708]
+    str.w r10, [sp, #656]
+    uadd16 r0, r10, r12
+    uadd16 r1, r0, r11
+    str.w r1, [sp, #760]
+    usub16 r0, r0, r11
+    str.w r0, [sp, #812]
+    uadd16 r0, r12, r12
+    uadd16 r0, r0, r0
+    uadd16 r0, r10, r0
+    uadd16 r1, r11, r11
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #864]
+    str.w r4, [sp, #712]
+    str.w lr, [sp, #660]
+    uadd16 r0, lr, r4
+    uadd16 r1, r0, r3
+    str.w r1, [sp, #764]
+    usub16 r0, r0, r3
+    str.w r0, [sp, #816]
+    uadd16 r0, r4, r4
+    uadd16 r0, r0, r0
+    uadd16 r0, lr, r0
+    uadd16 r1, r3, r3
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #868]
+    str.w r8, [sp, #716]
+    str.w r5, [sp, #664]
+    uadd16 r0, r5, r8
+    uadd16 r1, r0, r6
+    str.w r1, [sp, #768]
+    usub16 r0, r0, r6
+    str.w r0, [sp, #820]
+    uadd16 r0, r8, r8
+    uadd16 r0, r0, r0
+    uadd16 r0, r5, r0
+    uadd16 r1, r6, r6
+    uadd16 r0, r0, r1
+    ldr.w r2, [sp, #4]
+    ldr r1, [r2, #-20]
+    ldr r7, [r2, #-72]
+    ldr r9, [r2, #-124]
+    ldr r10, [r2, #-16]
+    ldr r11, [r2, #-68]
+    ldr r12, [r2, #-120]
+    ldr lr, [r2, #-12]
+    ldr r3, [r2, #-64]
+    ldr r4, [r2, #-116]
+    ldr r5, [r2, #-8]
+    ldr r6, [r2, #-60]
+    ldr r8, [r2, #-112]
+    str.w r0, [sp, #872]
+    str.w r9, [sp, #720]
+    str.w r1, [sp, #668]
+    uadd16 r0, r1, r9
+    uadd16 r2, r0, r7
+    str.w r2, [sp, #772]
+    usub16 r0, r0, r7
+    str.w r0, [sp, #824]
+    uadd16 r0, r9, r9
+    uadd16 r0, r0, r0
+    uadd16 r0, r1, r0
+    uadd16 r1, r7, r7
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #876]
+    str.w r12, [sp, #724]
+    str.w r10, [sp, #672]
+    uadd16 r0, r10, r12
+    uadd16 r1, r0, r11
+    str.w r1, [sp, #776]
+    usub16 r0, r0, r11
+    str.w r0, [sp, #828]
+    uadd16 r0, r12, r12
+    uadd16 r0, r0, r0
+    uadd16 r0, r10, r0
+    uadd16 r1, r11, r11
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #880]
+    str.w r4, [sp, #728]
+    str.w lr, [sp, #676]
+    uadd16 r0, lr, r4
+    uadd16 r1, r0, r3
+    str.w r1, [sp, #780]
+    usub16 r0, r0, r3
+    str.w r0, [sp, #832]
+    uadd16 r0, r4, r4
+    uadd16 r0, r0, r0
+    uadd16 r0, lr, r0
+    uadd16 r1, r3, r3
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #884]
+    str.w r8, [sp, #732]
+    str.w r5, [sp, #680]
+    uadd16 r0, r5, r8
+    uadd16 r1, r0, r6
+    str.w r1, [sp, #784]
+    usub16 r0, r0, r6
+    str.w r0, [sp, #836]
+    uadd16 r0, r8, r8
+    uadd16 r0, r0, r0
+    uadd16 r0, r5, r0
+    uadd16 r1, r6, r6
+    uadd16 r0, r0, r1
+    ldr.w r2, [sp, #4]
+    ldr r1, [r2, #-4]
+    ldr r7, [r2, #-56]
+    ldr r9, [r2, #-108]
+    ldr.w r10, [sp, #636]
+    ldr.w r11, [sp, #176]
+    ldr.w r12, [sp, #172]
+    ldr.w lr, [sp, #168]
+    ldr.w r3, [sp, #640]
+    ldr.w r4, [sp, #164]
+    ldr.w r5, [sp, #644]
+    ldr.w r6, [sp, #160]
+    ldr.w r8, [sp, #648]
+    str.w r0, [sp, #888]
+    str.w r9, [sp, #736]
+    str.w r1, [sp, #684]
+    uadd16 r0, r1, r9
+    uadd16 r2, r0, r7
+    str.w r2, [sp, #788]
+    usub16 r0, r0, r7
+    str.w r0, [sp, #840]
+    uadd16 r0, r9, r9
+    uadd16 r0, r0, r0
+    uadd16 r0, r1, r0
+    uadd16 r1, r7, r7
+    uadd16 r0, r0, r1
+    str.w r0, [sp, #892]
+    smulbb r0, r11, r10
+    smulbb r1, r12, r10
+    smulbb r7, lr, r10
+    smuadx r9, r11, r10
+    smuadx r11, r12, r10
+    smuadx r2, lr, r10
+    pkhbt r10, r3, r10
+    smlad r0, r12, r10, r0
+    smlad r1, lr, r10, r1
+    smlad r7, r4, r10, r7
+    smladx r9, r12, r3, r9
+    smladx r10, lr, r3, r11
+    smladx r11, r4, r3, r2
+    pkhbt r12, r5, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    smlad r7, r6, r12, r7
+    smladx r9, lr, r5, r9
+    smladx r10, r4, r5, r10
+    smladx r11, r6, r5, r11
+    pkhbt r12, r8, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #156]
+    ldr.w r2, [sp, #652]
+    ldr.w r3, [sp, #152]
+    ldr.w r5, [sp, #656]
+    smlad r7, lr, r12, r7
+    smladx r9, r4, r8, r9
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r2, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r3, r12, r7
+    smladx r9, r6, r2, r9
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r5, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #148]
+    ldr.w r4, [sp, #660]
+    ldr.w r6, [sp, #144]
+    ldr.w r8, [sp, #664]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r5, r9
+    smladx r10, r3, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r4, r5
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r6, r12, r7
+    smladx r9, r3, r4, r9
+    smladx r10, r2, r4, r10
+    smladx r11, r6, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #140]
+    ldr.w r3, [sp, #668]
+    ldr.w r4, [sp, #136]
+    ldr.w r5, [sp, #672]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r6, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r5, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #132]
+    ldr.w r3, [sp, #676]
+    ldr.w r6, [sp, #128]
+    ldr.w r8, [sp, #680]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r5, r9
+    smladx r10, r4, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r3, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r6, r12, r7
+    smladx r9, r4, r3, r9
+    smladx r10, r2, r3, r10
+    smladx r11, r6, r3, r11
+    pkhbt r12, r8, r3
+    smlad r0, r2, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #124]
+    ldr.w r3, [sp, #684]
+    ldr.w r4, [sp, #120]
+    ldr.w r5, [sp, #116]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r6, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    smlatt r0, lr, r3, r0
+    smlatt r1, r4, r3, r1
+    smlatt r7, r5, r3, r7
+    ldr.w r4, [sp, #32]
+    ldr.w r12, [r4, #0]
+    ldr.w lr, [sp, #636]
+    ldr.w r2, [sp, #188]
+    ldr.w r3, [sp, #184]
+    ldr.w r5, [sp, #180]
+    ldr.w r6, [sp, #640]
+    ldr.w r8, [sp, #176]
+    ldr.w r4, [sp, #644]
+    mul r7, r7, r12
+    mul r11, r11, r12
+    pkhbt r7, r7, r11, lsl #16
+    str.w r7, [sp, #64]
+    mul r1, r1, r12
+    mul r7, r10, r12
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #68]
+    mul r0, r0, r12
+    mul r1, r9, r12
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #72]
+    smulbb r0, r2, lr
+    smulbb r1, r3, lr
+    smulbb r7, r5, lr
+    smuadx r9, r2, lr
+    smuadx r10, r3, lr
+    smuadx r11, r5, lr
+    pkhbt r12, r6, lr
+    smlad r0, r3, r12, r0
+    smlad r1, r5, r12, r1
+    smlad r7, r8, r12, r7
+    smladx r9, r3, r6, r9
+    smladx r10, r5, r6, r10
+    smladx r11, r8, r6, r11
+    pkhbt r12, r4, r6
+    smlad r0, r5, r12, r0
+    smlad r1, r8, r12, r1
+    ldr.w lr, [sp, #172]
+    ldr.w r2, [sp, #648]
+    ldr.w r3, [sp, #168]
+    ldr.w r6, [sp, #652]
+    smlad r7, lr, r12, r7
+    smladx r9, r5, r4, r9
+    smladx r10, r8, r4, r10
+    smladx r11, lr, r4, r11
+    pkhbt r12, r2, r4
+    smlad r0, r8, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r3, r12, r7
+    smladx r9, r8, r2, r9
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r6, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #164]
+    ldr.w r4, [sp, #656]
+    ldr.w r5, [sp, #160]
+    ldr.w r8, [sp, #660]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r3, r6, r10
+    smladx r11, r2, r6, r11
+    pkhbt r12, r4, r6
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r5, r12, r7
+    smladx r9, r3, r4, r9
+    smladx r10, r2, r4, r10
+    smladx r11, r5, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r5, r12, r1
+    ldr.w lr, [sp, #156]
+    ldr.w r3, [sp, #664]
+    ldr.w r4, [sp, #152]
+    ldr.w r6, [sp, #668]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r5, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r5, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r5, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r6, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #148]
+    ldr.w r3, [sp, #672]
+    ldr.w r5, [sp, #144]
+    ldr.w r8, [sp, #676]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r4, r6, r10
+    smladx r11, r2, r6, r11
+    pkhbt r12, r3, r6
+    smlad r0, r4, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r5, r12, r7
+    smladx r9, r4, r3, r9
+    smladx r10, r2, r3, r10
+    smladx r11, r5, r3, r11
+    pkhbt r12, r8, r3
+    smlad r0, r2, r12, r0
+    smlad r1, r5, r12, r1
+    ldr.w lr, [sp, #140]
+    ldr.w r3, [sp, #680]
+    ldr.w r4, [sp, #136]
+    ldr.w r6, [sp, #684]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r5, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r5, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r5, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r6, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #132]
+    ldr.w r3, [sp, #128]
+    ldr.w r5, [sp, #32]
+    ldr.w r8, [r5, #0]
+    ldr.w r5, [sp, #636]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r4, r6, r10
+    smladx r11, r2, r6, r11
+    smlatt r0, r4, r6, r0
+    smlatt r1, r2, r6, r1
+    smlatt r7, r3, r6, r7
+    mul r7, r7, r8
+    mul r11, r11, r8
+    pkhbt r7, r7, r11, lsl #16
+    str.w r7, [sp, #76]
+    mul r1, r1, r8
+    mul r7, r10, r8
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #80]
+    mul r0, r0, r8
+    mul r1, r9, r8
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #200]
+    ldr.w r7, [sp, #196]
+    ldr.w r9, [sp, #192]
+    ldr.w r10, [sp, #640]
+    ldr.w r11, [sp, #188]
+    ldr.w r12, [sp, #644]
+    ldr.w lr, [sp, #184]
+    ldr.w r2, [sp, #648]
+    str.w r0, [sp, #84]
+    smulbb r0, r1, r5
+    smulbb r3, r7, r5
+    smulbb r4, r9, r5
+    smuadx r1, r1, r5
+    smuadx r6, r7, r5
+    smuadx r8, r9, r5
+    pkhbt r5, r10, r5
+    smlad r0, r7, r5, r0
+    smlad r3, r9, r5, r3
+    smlad r4, r11, r5, r4
+    smladx r1, r7, r10, r1
+    smladx r7, r9, r10, r6
+    smladx r5, r11, r10, r8
+    pkhbt r10, r12, r10
+    smlad r0, r9, r10, r0
+    smlad r3, r11, r10, r3
+    smlad r10, lr, r10, r4
+    smladx r1, r9, r12, r1
+    smladx r7, r11, r12, r7
+    smladx r9, lr, r12, r5
+    pkhbt r12, r2, r12
+    smlad r0, r11, r12, r0
+    smlad r3, lr, r12, r3
+    ldr.w r4, [sp, #180]
+    ldr.w r5, [sp, #652]
+    ldr.w r6, [sp, #176]
+    ldr.w r8, [sp, #656]
+    smlad r10, r4, r12, r10
+    smladx r1, r11, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r4, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r3
+    smlad r10, r6, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r6, r5, r9
+    pkhbt r11, r8, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #172]
+    ldr.w r2, [sp, #660]
+    ldr.w r3, [sp, #168]
+    ldr.w r5, [sp, #664]
+    smlad r10, lr, r11, r10
+    smladx r1, r4, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r2, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r3, r11, r10
+    smladx r1, r6, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r3, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r3, r11, r12
+    ldr.w r2, [sp, #164]
+    ldr.w r4, [sp, #668]
+    ldr.w r6, [sp, #160]
+    ldr.w r8, [sp, #672]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r3, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r4, r5
+    smlad r0, r3, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r3, r4, r1
+    smladx r7, r2, r4, r7
+    smladx r9, r6, r4, r9
+    pkhbt r11, r8, r4
+    smlad r0, r2, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #156]
+    ldr.w r3, [sp, #676]
+    ldr.w r4, [sp, #152]
+    ldr.w r5, [sp, #680]
+    smlad r10, lr, r11, r10
+    smladx r1, r2, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r3, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r4, r11, r10
+    smladx r1, r6, r3, r1
+    smladx r7, lr, r3, r7
+    smladx r9, r4, r3, r9
+    pkhbt r11, r5, r3
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r12
+    ldr.w r2, [sp, #148]
+    ldr.w r3, [sp, #684]
+    ldr.w r6, [sp, #144]
+    ldr.w r8, [sp, #140]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r3, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r4, r3, r1
+    smladx r7, r2, r3, r7
+    smladx r9, r6, r3, r9
+    smlatt r0, r2, r3, r0
+    smlatt r11, r6, r3, r12
+    smlatt r10, r8, r3, r10
+    ldr.w r4, [sp, #32]
+    ldr.w r12, [r4, #0]
+    ldr.w lr, [sp, #636]
+    ldr.w r2, [sp, #216]
+    ldr.w r3, [sp, #212]
+    ldr.w r5, [sp, #208]
+    ldr.w r6, [sp, #204]
+    ldr.w r8, [sp, #640]
+    ldr.w r4, [sp, #200]
+    mul r10, r10, r12
+    mul r9, r9, r12
+    pkhbt r9, r10, r9, lsl #16
+    str.w r9, [sp, #88]
+    mul r9, r11, r12
+    mul r7, r7, r12
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [sp, #92]
+    mul r0, r0, r12
+    mul r1, r1, r12
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #96]
+    smulbb r0, r2, lr
+    smulbb r1, r3, lr
+    smulbb r7, r5, lr
+    smulbb r9, r6, lr
+    smuadx r10, r2, lr
+    smuadx r11, r3, lr
+    smuadx r12, r5, lr
+    smuadx r2, r6, lr
+    pkhbt lr, r8, lr
+    smlad r0, r3, lr, r0
+    smlad r1, r5, lr, r1
+    smlad r7, r6, lr, r7
+    smlad r9, r4, lr, r9
+    smladx r10, r3, r8, r10
+    smladx r11, r5, r8, r11
+    smladx r12, r6, r8, r12
+    smladx lr, r4, r8, r2
+    ldr.w r2, [sp, #644]
+    ldr.w r3, [sp, #196]
+    pkhbt r8, r2, r8
+    smlad r0, r5, r8, r0
+    smlad r1, r6, r8, r1
+    smlad r7, r4, r8, r7
+    smlad r9, r3, r8, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r4, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r5, [sp, #648]
+    ldr.w r8, [sp, #192]
+    pkhbt r2, r5, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r4, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r5, r10
+    smladx r11, r4, r5, r11
+    smladx r12, r3, r5, r12
+    smladx lr, r8, r5, lr
+    ldr.w r2, [sp, #652]
+    ldr.w r6, [sp, #188]
+    pkhbt r5, r2, r5
+    smlad r0, r4, r5, r0
+    smlad r1, r3, r5, r1
+    smlad r7, r8, r5, r7
+    smlad r9, r6, r5, r9
+    smladx r10, r4, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    ldr.w r4, [sp, #656]
+    ldr.w r5, [sp, #184]
+    pkhbt r2, r4, r2
+    smlad r0, r3, r2, r0
+    smlad r1, r8, r2, r1
+    smlad r7, r6, r2, r7
+    smlad r9, r5, r2, r9
+    smladx r10, r3, r4, r10
+    smladx r11, r8, r4, r11
+    smladx r12, r6, r4, r12
+    smladx lr, r5, r4, lr
+    ldr.w r2, [sp, #660]
+    ldr.w r3, [sp, #180]
+    pkhbt r4, r2, r4
+    smlad r0, r8, r4, r0
+    smlad r1, r6, r4, r1
+    smlad r7, r5, r4, r7
+    smlad r9, r3, r4, r9
+    smladx r10, r8, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r5, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r4, [sp, #664]
+    ldr.w r8, [sp, #176]
+    pkhbt r2, r4, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r5, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r4, r10
+    smladx r11, r5, r4, r11
+    smladx r12, r3, r4, r12
+    smladx lr, r8, r4, lr
+    ldr.w r2, [sp, #668]
+    ldr.w r6, [sp, #172]
+    pkhbt r4, r2, r4
+    smlad r0, r5, r4, r0
+    smlad r1, r3, r4, r1
+    smlad r7, r8, r4, r7
+    smlad r9, r6, r4, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    ldr.w r4, [sp, #672]
+    ldr.w r5, [sp, #168]
+    pkhbt r2, r4, r2
+    smlad r0, r3, r2, r0
+    smlad r1, r8, r2, r1
+    smlad r7, r6, r2, r7
+    smlad r9, r5, r2, r9
+    smladx r10, r3, r4, r10
+    smladx r11, r8, r4, r11
+    smladx r12, r6, r4, r12
+    smladx lr, r5, r4, lr
+    ldr.w r2, [sp, #676]
+    ldr.w r3, [sp, #164]
+    pkhbt r4, r2, r4
+    smlad r0, r8, r4, r0
+    smlad r1, r6, r4, r1
+    smlad r7, r5, r4, r7
+    smlad r9, r3, r4, r9
+    smladx r10, r8, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r5, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r4, [sp, #680]
+    ldr.w r8, [sp, #160]
+    pkhbt r2, r4, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r5, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r4, r10
+    smladx r11, r5, r4, r11
+    smladx r12, r3, r4, r12
+    smladx lr, r8, r4, lr
+    ldr.w r2, [sp, #684]
+    ldr.w r6, [sp, #156]
+    pkhbt r4, r2, r4
+    smlad r0, r5, r4, r0
+    smlad r1, r3, r4, r1
+    smlad r7, r8, r4, r7
+    smlad r9, r6, r4, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    smlatt r0, r3, r2, r0
+    smlatt r1, r8, r2, r1
+    smlatt r7, r6, r2, r7
+    ldr.w r3, [sp, #152]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4], #20
+    ldr.w r6, [sp, #688]
+    ldr.w r8, [sp, #280]
+    str.w r4, [sp, #32]
+    ldr.w r4, [sp, #276]
+    smlatt r9, r3, r2, r9
+    mul r9, r9, r5
+    mul lr, lr, r5
+    pkhbt r9, r9, lr, lsl #16
+    str.w r9, [sp, #100]
+    mul r7, r7, r5
+    mul r9, r12, r5
+    pkhbt r7, r7, r9, lsl #16
+    str.w r7, [sp, #104]
+    mul r1, r1, r5
+    mul r7, r11, r5
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #108]
+    mul r0, r0, r5
+    mul r1, r10, r5
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #112]
+    smulbb r0, r8, r6
+    smulbb r1, r4, r6
+    ldr.w r7, [sp, #272]
+    ldr.w r9, [sp, #692]
+    ldr.w r10, [sp, #268]
+    ldr.w r11, [sp, #696]
+    ldr.w r12, [sp, #264]
+    ldr.w lr, [sp, #700]
+    smulbb r2, r7, r6
+    smuadx r3, r8, r6
+    smuadx r5, r4, r6
+    smuadx r8, r7, r6
+    pkhbt r6, r9, r6
+    smlad r0, r4, r6, r0
+    smlad r1, r7, r6, r1
+    smlad r2, r10, r6, r2
+    smladx r3, r4, r9, r3
+    smladx r4, r7, r9, r5
+    smladx r5, r10, r9, r8
+    pkhbt r9, r11, r9
+    smlad r0, r7, r9, r0
+    smlad r1, r10, r9, r1
+    smlad r9, r12, r9, r2
+    smladx r7, r7, r11, r3
+    smladx r2, r10, r11, r4
+    smladx r3, r12, r11, r5
+    pkhbt r11, lr, r11
+    smlad r0, r10, r11, r0
+    smlad r1, r12, r11, r1
+    ldr.w r4, [sp, #260]
+    ldr.w r5, [sp, #704]
+    ldr.w r6, [sp, #256]
+    ldr.w r8, [sp, #708]
+    smlad r9, r4, r11, r9
+    smladx r7, r10, lr, r7
+    smladx r10, r12, lr, r2
+    smladx r11, r4, lr, r3
+    pkhbt lr, r5, lr
+    smlad r0, r12, lr, r0
+    smlad r1, r4, lr, r1
+    smlad r9, r6, lr, r9
+    smladx r7, r12, r5, r7
+    smladx r10, r4, r5, r10
+    smladx r11, r6, r5, r11
+    pkhbt r12, r8, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #252]
+    ldr.w r2, [sp, #712]
+    ldr.w r3, [sp, #248]
+    ldr.w r5, [sp, #716]
+    smlad r9, lr, r12, r9
+    smladx r7, r4, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r2, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r9, r3, r12, r9
+    smladx r7, r6, r2, r7
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r5, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #244]
+    ldr.w r4, [sp, #720]
+    ldr.w r6, [sp, #240]
+    ldr.w r8, [sp, #724]
+    smlad r9, r2, r12, r9
+    smladx r7, lr, r5, r7
+    smladx r10, r3, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r4, r5
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r9, r6, r12, r9
+    smladx r7, r3, r4, r7
+    smladx r10, r2, r4, r10
+    smladx r11, r6, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #236]
+    ldr.w r3, [sp, #728]
+    ldr.w r4, [sp, #232]
+    ldr.w r5, [sp, #732]
+    smlad r9, lr, r12, r9
+    smladx r7, r2, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r9, r4, r12, r9
+    smladx r7, r6, r3, r7
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r5, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #228]
+    ldr.w r3, [sp, #736]
+    ldr.w r6, [sp, #224]
+    ldr.w r8, [sp, #220]
+    smlad r9, r2, r12, r9
+    smladx r7, lr, r5, r7
+    smladx r10, r4, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r3, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r9, r6, r12, r9
+    smladx r7, r4, r3, r7
+    smladx r10, r2, r3, r10
+    smladx r11, r6, r3, r11
+    smlatt r0, r2, r3, r0
+    smlatt r1, r6, r3, r1
+    smlatt r9, r8, r3, r9
+    ldr.w r4, [sp, #32]
+    ldr r12, [r4, #-16]
+    ldr.w lr, [sp, #688]
+    ldr.w r2, [sp, #292]
+    ldr.w r3, [sp, #288]
+    ldr.w r5, [sp, #284]
+    ldr.w r6, [sp, #692]
+    ldr.w r8, [sp, #280]
+    ldr.w r4, [sp, #696]
+    mul r9, r9, r12
+    mul r11, r11, r12
+    pkhbt r9, r9, r11, lsl #16
+    str.w r9, [sp, #116]
+    mul r1, r1, r12
+    mul r9, r10, r12
+    pkhbt r1, r1, r9, lsl #16
+    str.w r1, [sp, #120]
+    mul r0, r0, r12
+    mul r1, r7, r12
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #124]
+    smulbb r0, r2, lr
+    smulbb r1, r3, lr
+    smulbb r7, r5, lr
+    smuadx r9, r2, lr
+    smuadx r10, r3, lr
+    smuadx r11, r5, lr
+    pkhbt r12, r6, lr
+    smlad r0, r3, r12, r0
+    smlad r1, r5, r12, r1
+    smlad r7, r8, r12, r7
+    smladx r9, r3, r6, r9
+    smladx r10, r5, r6, r10
+    smladx r11, r8, r6, r11
+    pkhbt r12, r4, r6
+    smlad r0, r5, r12, r0
+    smlad r1, r8, r12, r1
+    ldr.w lr, [sp, #276]
+    ldr.w r2, [sp, #700]
+    ldr.w r3, [sp, #272]
+    ldr.w r6, [sp, #704]
+    smlad r7, lr, r12, r7
+    smladx r9, r5, r4, r9
+    smladx r10, r8, r4, r10
+    smladx r11, lr, r4, r11
+    pkhbt r12, r2, r4
+    smlad r0, r8, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r3, r12, r7
+    smladx r9, r8, r2, r9
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r6, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #268]
+    ldr.w r4, [sp, #708]
+    ldr.w r5, [sp, #264]
+    ldr.w r8, [sp, #712]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r3, r6, r10
+    smladx r11, r2, r6, r11
+    pkhbt r12, r4, r6
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r5, r12, r7
+    smladx r9, r3, r4, r9
+    smladx r10, r2, r4, r10
+    smladx r11, r5, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r5, r12, r1
+    ldr.w lr, [sp, #260]
+    ldr.w r3, [sp, #716]
+    ldr.w r4, [sp, #256]
+    ldr.w r6, [sp, #720]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r5, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r5, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r5, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r6, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #252]
+    ldr.w r3, [sp, #724]
+    ldr.w r5, [sp, #248]
+    ldr.w r8, [sp, #728]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r4, r6, r10
+    smladx r11, r2, r6, r11
+    pkhbt r12, r3, r6
+    smlad r0, r4, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r5, r12, r7
+    smladx r9, r4, r3, r9
+    smladx r10, r2, r3, r10
+    smladx r11, r5, r3, r11
+    pkhbt r12, r8, r3
+    smlad r0, r2, r12, r0
+    smlad r1, r5, r12, r1
+    ldr.w lr, [sp, #244]
+    ldr.w r3, [sp, #732]
+    ldr.w r4, [sp, #240]
+    ldr.w r6, [sp, #736]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r5, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r5, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r5, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r6, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #236]
+    ldr.w r3, [sp, #232]
+    ldr.w r5, [sp, #32]
+    ldr r8, [r5, #-16]
+    ldr.w r5, [sp, #688]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r4, r6, r10
+    smladx r11, r2, r6, r11
+    smlatt r0, r4, r6, r0
+    smlatt r1, r2, r6, r1
+    smlatt r7, r3, r6, r7
+    mul r7, r7, r8
+    mul r11, r11, r8
+    pkhbt r7, r7, r11, lsl #16
+    str.w r7, [sp, #128]
+    mul r1, r1, r8
+    mul r7, r10, r8
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #132]
+    mul r0, r0, r8
+    mul r1, r9, r8
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #304]
+    ldr.w r7, [sp, #300]
+    ldr.w r9, [sp, #296]
+    ldr.w r10, [sp, #692]
+    ldr.w r11, [sp, #292]
+    ldr.w r12, [sp, #696]
+    ldr.w lr, [sp, #288]
+    ldr.w r2, [sp, #700]
+    str.w r0, [sp, #136]
+    smulbb r0, r1, r5
+    smulbb r3, r7, r5
+    smulbb r4, r9, r5
+    smuadx r1, r1, r5
+    smuadx r6, r7, r5
+    smuadx r8, r9, r5
+    pkhbt r5, r10, r5
+    smlad r0, r7, r5, r0
+    smlad r3, r9, r5, r3
+    smlad r4, r11, r5, r4
+    smladx r1, r7, r10, r1
+    smladx r7, r9, r10, r6
+    smladx r5, r11, r10, r8
+    pkhbt r10, r12, r10
+    smlad r0, r9, r10, r0
+    smlad r3, r11, r10, r3
+    smlad r10, lr, r10, r4
+    smladx r1, r9, r12, r1
+    smladx r7, r11, r12, r7
+    smladx r9, lr, r12, r5
+    pkhbt r12, r2, r12
+    smlad r0, r11, r12, r0
+    smlad r3, lr, r12, r3
+    ldr.w r4, [sp, #284]
+    ldr.w r5, [sp, #704]
+    ldr.w r6, [sp, #280]
+    ldr.w r8, [sp, #708]
+    smlad r10, r4, r12, r10
+    smladx r1, r11, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r4, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r3
+    smlad r10, r6, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r6, r5, r9
+    pkhbt r11, r8, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #276]
+    ldr.w r2, [sp, #712]
+    ldr.w r3, [sp, #272]
+    ldr.w r5, [sp, #716]
+    smlad r10, lr, r11, r10
+    smladx r1, r4, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r2, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r3, r11, r10
+    smladx r1, r6, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r3, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r3, r11, r12
+    ldr.w r2, [sp, #268]
+    ldr.w r4, [sp, #720]
+    ldr.w r6, [sp, #264]
+    ldr.w r8, [sp, #724]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r3, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r4, r5
+    smlad r0, r3, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r3, r4, r1
+    smladx r7, r2, r4, r7
+    smladx r9, r6, r4, r9
+    pkhbt r11, r8, r4
+    smlad r0, r2, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #260]
+    ldr.w r3, [sp, #728]
+    ldr.w r4, [sp, #256]
+    ldr.w r5, [sp, #732]
+    smlad r10, lr, r11, r10
+    smladx r1, r2, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r3, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r4, r11, r10
+    smladx r1, r6, r3, r1
+    smladx r7, lr, r3, r7
+    smladx r9, r4, r3, r9
+    pkhbt r11, r5, r3
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r12
+    ldr.w r2, [sp, #252]
+    ldr.w r3, [sp, #736]
+    ldr.w r6, [sp, #248]
+    ldr.w r8, [sp, #244]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r3, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r4, r3, r1
+    smladx r7, r2, r3, r7
+    smladx r9, r6, r3, r9
+    smlatt r0, r2, r3, r0
+    smlatt r11, r6, r3, r12
+    smlatt r10, r8, r3, r10
+    ldr.w r4, [sp, #32]
+    ldr r12, [r4, #-16]
+    ldr.w lr, [sp, #688]
+    ldr.w r2, [sp, #320]
+    ldr.w r3, [sp, #316]
+    ldr.w r5, [sp, #312]
+    ldr.w r6, [sp, #308]
+    ldr.w r8, [sp, #692]
+    ldr.w r4, [sp, #304]
+    mul r10, r10, r12
+    mul r9, r9, r12
+    pkhbt r9, r10, r9, lsl #16
+    str.w r9, [sp, #140]
+    mul r9, r11, r12
+    mul r7, r7, r12
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [sp, #144]
+    mul r0, r0, r12
+    mul r1, r1, r12
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #148]
+    smulbb r0, r2, lr
+    smulbb r1, r3, lr
+    smulbb r7, r5, lr
+    smulbb r9, r6, lr
+    smuadx r10, r2, lr
+    smuadx r11, r3, lr
+    smuadx r12, r5, lr
+    smuadx r2, r6, lr
+    pkhbt lr, r8, lr
+    smlad r0, r3, lr, r0
+    smlad r1, r5, lr, r1
+    smlad r7, r6, lr, r7
+    smlad r9, r4, lr, r9
+    smladx r10, r3, r8, r10
+    smladx r11, r5, r8, r11
+    smladx r12, r6, r8, r12
+    smladx lr, r4, r8, r2
+    ldr.w r2, [sp, #696]
+    ldr.w r3, [sp, #300]
+    pkhbt r8, r2, r8
+    smlad r0, r5, r8, r0
+    smlad r1, r6, r8, r1
+    smlad r7, r4, r8, r7
+    smlad r9, r3, r8, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r4, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r5, [sp, #700]
+    ldr.w r8, [sp, #296]
+    pkhbt r2, r5, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r4, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r5, r10
+    smladx r11, r4, r5, r11
+    smladx r12, r3, r5, r12
+    smladx lr, r8, r5, lr
+    ldr.w r2, [sp, #704]
+    ldr.w r6, [sp, #292]
+    pkhbt r5, r2, r5
+    smlad r0, r4, r5, r0
+    smlad r1, r3, r5, r1
+    smlad r7, r8, r5, r7
+    smlad r9, r6, r5, r9
+    smladx r10, r4, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    ldr.w r4, [sp, #708]
+    ldr.w r5, [sp, #288]
+    pkhbt r2, r4, r2
+    smlad r0, r3, r2, r0
+    smlad r1, r8, r2, r1
+    smlad r7, r6, r2, r7
+    smlad r9, r5, r2, r9
+    smladx r10, r3, r4, r10
+    smladx r11, r8, r4, r11
+    smladx r12, r6, r4, r12
+    smladx lr, r5, r4, lr
+    ldr.w r2, [sp, #712]
+    ldr.w r3, [sp, #284]
+    pkhbt r4, r2, r4
+    smlad r0, r8, r4, r0
+    smlad r1, r6, r4, r1
+    smlad r7, r5, r4, r7
+    smlad r9, r3, r4, r9
+    smladx r10, r8, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r5, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r4, [sp, #716]
+    ldr.w r8, [sp, #280]
+    pkhbt r2, r4, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r5, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r4, r10
+    smladx r11, r5, r4, r11
+    smladx r12, r3, r4, r12
+    smladx lr, r8, r4, lr
+    ldr.w r2, [sp, #720]
+    ldr.w r6, [sp, #276]
+    pkhbt r4, r2, r4
+    smlad r0, r5, r4, r0
+    smlad r1, r3, r4, r1
+    smlad r7, r8, r4, r7
+    smlad r9, r6, r4, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    ldr.w r4, [sp, #724]
+    ldr.w r5, [sp, #272]
+    pkhbt r2, r4, r2
+    smlad r0, r3, r2, r0
+    smlad r1, r8, r2, r1
+    smlad r7, r6, r2, r7
+    smlad r9, r5, r2, r9
+    smladx r10, r3, r4, r10
+    smladx r11, r8, r4, r11
+    smladx r12, r6, r4, r12
+    smladx lr, r5, r4, lr
+    ldr.w r2, [sp, #728]
+    ldr.w r3, [sp, #268]
+    pkhbt r4, r2, r4
+    smlad r0, r8, r4, r0
+    smlad r1, r6, r4, r1
+    smlad r7, r5, r4, r7
+    smlad r9, r3, r4, r9
+    smladx r10, r8, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r5, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r4, [sp, #732]
+    ldr.w r8, [sp, #264]
+    pkhbt r2, r4, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r5, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r4, r10
+    smladx r11, r5, r4, r11
+    smladx r12, r3, r4, r12
+    smladx lr, r8, r4, lr
+    ldr.w r2, [sp, #736]
+    ldr.w r6, [sp, #260]
+    pkhbt r4, r2, r4
+    smlad r0, r5, r4, r0
+    smlad r1, r3, r4, r1
+    smlad r7, r8, r4, r7
+    smlad r9, r6, r4, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    smlatt r0, r3, r2, r0
+    smlatt r1, r8, r2, r1
+    smlatt r7, r6, r2, r7
+    ldr.w r3, [sp, #256]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-16]
+    ldr.w r6, [sp, #740]
+    ldr.w r8, [sp, #384]
+    ldr.w r4, [sp, #380]
+    smlatt r9, r3, r2, r9
+    mul r9, r9, r5
+    mul lr, lr, r5
+    pkhbt r9, r9, lr, lsl #16
+    str.w r9, [sp, #152]
+    mul r7, r7, r5
+    mul r9, r12, r5
+    pkhbt r7, r7, r9, lsl #16
+    str.w r7, [sp, #156]
+    mul r1, r1, r5
+    mul r7, r11, r5
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #160]
+    mul r0, r0, r5
+    mul r1, r10, r5
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #164]
+    smulbb r0, r8, r6
+    smulbb r1, r4, r6
+    ldr.w r7, [sp, #376]
+    ldr.w r9, [sp, #744]
+    ldr.w r10, [sp, #372]
+    ldr.w r11, [sp, #748]
+    ldr.w r12, [sp, #368]
+    ldr.w lr, [sp, #752]
+    smulbb r2, r7, r6
+    smuadx r3, r8, r6
+    smuadx r5, r4, r6
+    smuadx r8, r7, r6
+    pkhbt r6, r9, r6
+    smlad r0, r4, r6, r0
+    smlad r1, r7, r6, r1
+    smlad r2, r10, r6, r2
+    smladx r3, r4, r9, r3
+    smladx r4, r7, r9, r5
+    smladx r5, r10, r9, r8
+    pkhbt r9, r11, r9
+    smlad r0, r7, r9, r0
+    smlad r1, r10, r9, r1
+    smlad r9, r12, r9, r2
+    smladx r7, r7, r11, r3
+    smladx r2, r10, r11, r4
+    smladx r3, r12, r11, r5
+    pkhbt r11, lr, r11
+    smlad r0, r10, r11, r0
+    smlad r1, r12, r11, r1
+    ldr.w r4, [sp, #364]
+    ldr.w r5, [sp, #756]
+    ldr.w r6, [sp, #360]
+    ldr.w r8, [sp, #760]
+    smlad r9, r4, r11, r9
+    smladx r7, r10, lr, r7
+    smladx r10, r12, lr, r2
+    smladx r11, r4, lr, r3
+    pkhbt lr, r5, lr
+    smlad r0, r12, lr, r0
+    smlad r1, r4, lr, r1
+    smlad r9, r6, lr, r9
+    smladx r7, r12, r5, r7
+    smladx r10, r4, r5, r10
+    smladx r11, r6, r5, r11
+    pkhbt r12, r8, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #356]
+    ldr.w r2, [sp, #764]
+    ldr.w r3, [sp, #352]
+    ldr.w r5, [sp, #768]
+    smlad r9, lr, r12, r9
+    smladx r7, r4, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r2, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r9, r3, r12, r9
+    smladx r7, r6, r2, r7
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r5, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #348]
+    ldr.w r4, [sp, #772]
+    ldr.w r6, [sp, #344]
+    ldr.w r8, [sp, #776]
+    smlad r9, r2, r12, r9
+    smladx r7, lr, r5, r7
+    smladx r10, r3, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r4, r5
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r9, r6, r12, r9
+    smladx r7, r3, r4, r7
+    smladx r10, r2, r4, r10
+    smladx r11, r6, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #340]
+    ldr.w r3, [sp, #780]
+    ldr.w r4, [sp, #336]
+    ldr.w r5, [sp, #784]
+    smlad r9, lr, r12, r9
+    smladx r7, r2, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r9, r4, r12, r9
+    smladx r7, r6, r3, r7
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r5, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #332]
+    ldr.w r3, [sp, #788]
+    ldr.w r6, [sp, #328]
+    ldr.w r8, [sp, #324]
+    smlad r9, r2, r12, r9
+    smladx r7, lr, r5, r7
+    smladx r10, r4, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r3, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r9, r6, r12, r9
+    smladx r7, r4, r3, r7
+    smladx r10, r2, r3, r10
+    smladx r11, r6, r3, r11
+    smlatt r0, r2, r3, r0
+    smlatt r1, r6, r3, r1
+    smlatt r9, r8, r3, r9
+    ldr.w r4, [sp, #32]
+    ldr r12, [r4, #-12]
+    ldr.w lr, [sp, #740]
+    ldr.w r2, [sp, #396]
+    ldr.w r3, [sp, #392]
+    ldr.w r5, [sp, #388]
+    ldr.w r6, [sp, #744]
+    ldr.w r8, [sp, #384]
+    ldr.w r4, [sp, #748]
+    mul r9, r9, r12
+    mul r11, r11, r12
+    pkhbt r9, r9, r11, lsl #16
+    str.w r9, [sp, #168]
+    mul r1, r1, r12
+    mul r9, r10, r12
+    pkhbt r1, r1, r9, lsl #16
+    str.w r1, [sp, #172]
+    mul r0, r0, r12
+    mul r1, r7, r12
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #176]
+    smulbb r0, r2, lr
+    smulbb r1, r3, lr
+    smulbb r7, r5, lr
+    smuadx r9, r2, lr
+    smuadx r10, r3, lr
+    smuadx r11, r5, lr
+    pkhbt r12, r6, lr
+    smlad r0, r3, r12, r0
+    smlad r1, r5, r12, r1
+    smlad r7, r8, r12, r7
+    smladx r9, r3, r6, r9
+    smladx r10, r5, r6, r10
+    smladx r11, r8, r6, r11
+    pkhbt r12, r4, r6
+    smlad r0, r5, r12, r0
+    smlad r1, r8, r12, r1
+    ldr.w lr, [sp, #380]
+    ldr.w r2, [sp, #752]
+    ldr.w r3, [sp, #376]
+    ldr.w r6, [sp, #756]
+    smlad r7, lr, r12, r7
+    smladx r9, r5, r4, r9
+    smladx r10, r8, r4, r10
+    smladx r11, lr, r4, r11
+    pkhbt r12, r2, r4
+    smlad r0, r8, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r3, r12, r7
+    smladx r9, r8, r2, r9
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r6, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #372]
+    ldr.w r4, [sp, #760]
+    ldr.w r5, [sp, #368]
+    ldr.w r8, [sp, #764]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r3, r6, r10
+    smladx r11, r2, r6, r11
+    pkhbt r12, r4, r6
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r5, r12, r7
+    smladx r9, r3, r4, r9
+    smladx r10, r2, r4, r10
+    smladx r11, r5, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r5, r12, r1
+    ldr.w lr, [sp, #364]
+    ldr.w r3, [sp, #768]
+    ldr.w r4, [sp, #360]
+    ldr.w r6, [sp, #772]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r5, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r5, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r5, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r6, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #356]
+    ldr.w r3, [sp, #776]
+    ldr.w r5, [sp, #352]
+    ldr.w r8, [sp, #780]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r4, r6, r10
+    smladx r11, r2, r6, r11
+    pkhbt r12, r3, r6
+    smlad r0, r4, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r5, r12, r7
+    smladx r9, r4, r3, r9
+    smladx r10, r2, r3, r10
+    smladx r11, r5, r3, r11
+    pkhbt r12, r8, r3
+    smlad r0, r2, r12, r0
+    smlad r1, r5, r12, r1
+    ldr.w lr, [sp, #348]
+    ldr.w r3, [sp, #784]
+    ldr.w r4, [sp, #344]
+    ldr.w r6, [sp, #788]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r5, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r5, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r5, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r6, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #340]
+    ldr.w r3, [sp, #336]
+    ldr.w r5, [sp, #32]
+    ldr r8, [r5, #-12]
+    ldr.w r5, [sp, #740]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r4, r6, r10
+    smladx r11, r2, r6, r11
+    smlatt r0, r4, r6, r0
+    smlatt r1, r2, r6, r1
+    smlatt r7, r3, r6, r7
+    mul r7, r7, r8
+    mul r11, r11, r8
+    pkhbt r7, r7, r11, lsl #16
+    str.w r7, [sp, #180]
+    mul r1, r1, r8
+    mul r7, r10, r8
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #184]
+    mul r0, r0, r8
+    mul r1, r9, r8
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #408]
+    ldr.w r7, [sp, #404]
+    ldr.w r9, [sp, #400]
+    ldr.w r10, [sp, #744]
+    ldr.w r11, [sp, #396]
+    ldr.w r12, [sp, #748]
+    ldr.w lr, [sp, #392]
+    ldr.w r2, [sp, #752]
+    str.w r0, [sp, #188]
+    smulbb r0, r1, r5
+    smulbb r3, r7, r5
+    smulbb r4, r9, r5
+    smuadx r1, r1, r5
+    smuadx r6, r7, r5
+    smuadx r8, r9, r5
+    pkhbt r5, r10, r5
+    smlad r0, r7, r5, r0
+    smlad r3, r9, r5, r3
+    smlad r4, r11, r5, r4
+    smladx r1, r7, r10, r1
+    smladx r7, r9, r10, r6
+    smladx r5, r11, r10, r8
+    pkhbt r10, r12, r10
+    smlad r0, r9, r10, r0
+    smlad r3, r11, r10, r3
+    smlad r10, lr, r10, r4
+    smladx r1, r9, r12, r1
+    smladx r7, r11, r12, r7
+    smladx r9, lr, r12, r5
+    pkhbt r12, r2, r12
+    smlad r0, r11, r12, r0
+    smlad r3, lr, r12, r3
+    ldr.w r4, [sp, #388]
+    ldr.w r5, [sp, #756]
+    ldr.w r6, [sp, #384]
+    ldr.w r8, [sp, #760]
+    smlad r10, r4, r12, r10
+    smladx r1, r11, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r4, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r3
+    smlad r10, r6, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r6, r5, r9
+    pkhbt r11, r8, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #380]
+    ldr.w r2, [sp, #764]
+    ldr.w r3, [sp, #376]
+    ldr.w r5, [sp, #768]
+    smlad r10, lr, r11, r10
+    smladx r1, r4, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r2, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r3, r11, r10
+    smladx r1, r6, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r3, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r3, r11, r12
+    ldr.w r2, [sp, #372]
+    ldr.w r4, [sp, #772]
+    ldr.w r6, [sp, #368]
+    ldr.w r8, [sp, #776]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r3, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r4, r5
+    smlad r0, r3, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r3, r4, r1
+    smladx r7, r2, r4, r7
+    smladx r9, r6, r4, r9
+    pkhbt r11, r8, r4
+    smlad r0, r2, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #364]
+    ldr.w r3, [sp, #780]
+    ldr.w r4, [sp, #360]
+    ldr.w r5, [sp, #784]
+    smlad r10, lr, r11, r10
+    smladx r1, r2, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r3, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r4, r11, r10
+    smladx r1, r6, r3, r1
+    smladx r7, lr, r3, r7
+    smladx r9, r4, r3, r9
+    pkhbt r11, r5, r3
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r12
+    ldr.w r2, [sp, #356]
+    ldr.w r3, [sp, #788]
+    ldr.w r6, [sp, #352]
+    ldr.w r8, [sp, #348]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r3, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r4, r3, r1
+    smladx r7, r2, r3, r7
+    smladx r9, r6, r3, r9
+    smlatt r0, r2, r3, r0
+    smlatt r11, r6, r3, r12
+    smlatt r10, r8, r3, r10
+    ldr.w r4, [sp, #32]
+    ldr r12, [r4, #-12]
+    ldr.w lr, [sp, #740]
+    ldr.w r2, [sp, #424]
+    ldr.w r3, [sp, #420]
+    ldr.w r5, [sp, #416]
+    ldr.w r6, [sp, #412]
+    ldr.w r8, [sp, #744]
+    ldr.w r4, [sp, #408]
+    mul r10, r10, r12
+    mul r9, r9, r12
+    pkhbt r9, r10, r9, lsl #16
+    str.w r9, [sp, #192]
+    mul r9, r11, r12
+    mul r7, r7, r12
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [sp, #196]
+    mul r0, r0, r12
+    mul r1, r1, r12
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #200]
+    smulbb r0, r2, lr
+    smulbb r1, r3, lr
+    smulbb r7, r5, lr
+    smulbb r9, r6, lr
+    smuadx r10, r2, lr
+    smuadx r11, r3, lr
+    smuadx r12, r5, lr
+    smuadx r2, r6, lr
+    pkhbt lr, r8, lr
+    smlad r0, r3, lr, r0
+    smlad r1, r5, lr, r1
+    smlad r7, r6, lr, r7
+    smlad r9, r4, lr, r9
+    smladx r10, r3, r8, r10
+    smladx r11, r5, r8, r11
+    smladx r12, r6, r8, r12
+    smladx lr, r4, r8, r2
+    ldr.w r2, [sp, #748]
+    ldr.w r3, [sp, #404]
+    pkhbt r8, r2, r8
+    smlad r0, r5, r8, r0
+    smlad r1, r6, r8, r1
+    smlad r7, r4, r8, r7
+    smlad r9, r3, r8, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r4, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r5, [sp, #752]
+    ldr.w r8, [sp, #400]
+    pkhbt r2, r5, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r4, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r5, r10
+    smladx r11, r4, r5, r11
+    smladx r12, r3, r5, r12
+    smladx lr, r8, r5, lr
+    ldr.w r2, [sp, #756]
+    ldr.w r6, [sp, #396]
+    pkhbt r5, r2, r5
+    smlad r0, r4, r5, r0
+    smlad r1, r3, r5, r1
+    smlad r7, r8, r5, r7
+    smlad r9, r6, r5, r9
+    smladx r10, r4, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    ldr.w r4, [sp, #760]
+    ldr.w r5, [sp, #392]
+    pkhbt r2, r4, r2
+    smlad r0, r3, r2, r0
+    smlad r1, r8, r2, r1
+    smlad r7, r6, r2, r7
+    smlad r9, r5, r2, r9
+    smladx r10, r3, r4, r10
+    smladx r11, r8, r4, r11
+    smladx r12, r6, r4, r12
+    smladx lr, r5, r4, lr
+    ldr.w r2, [sp, #764]
+    ldr.w r3, [sp, #388]
+    pkhbt r4, r2, r4
+    smlad r0, r8, r4, r0
+    smlad r1, r6, r4, r1
+    smlad r7, r5, r4, r7
+    smlad r9, r3, r4, r9
+    smladx r10, r8, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r5, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r4, [sp, #768]
+    ldr.w r8, [sp, #384]
+    pkhbt r2, r4, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r5, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r4, r10
+    smladx r11, r5, r4, r11
+    smladx r12, r3, r4, r12
+    smladx lr, r8, r4, lr
+    ldr.w r2, [sp, #772]
+    ldr.w r6, [sp, #380]
+    pkhbt r4, r2, r4
+    smlad r0, r5, r4, r0
+    smlad r1, r3, r4, r1
+    smlad r7, r8, r4, r7
+    smlad r9, r6, r4, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    ldr.w r4, [sp, #776]
+    ldr.w r5, [sp, #376]
+    pkhbt r2, r4, r2
+    smlad r0, r3, r2, r0
+    smlad r1, r8, r2, r1
+    smlad r7, r6, r2, r7
+    smlad r9, r5, r2, r9
+    smladx r10, r3, r4, r10
+    smladx r11, r8, r4, r11
+    smladx r12, r6, r4, r12
+    smladx lr, r5, r4, lr
+    ldr.w r2, [sp, #780]
+    ldr.w r3, [sp, #372]
+    pkhbt r4, r2, r4
+    smlad r0, r8, r4, r0
+    smlad r1, r6, r4, r1
+    smlad r7, r5, r4, r7
+    smlad r9, r3, r4, r9
+    smladx r10, r8, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r5, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r4, [sp, #784]
+    ldr.w r8, [sp, #368]
+    pkhbt r2, r4, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r5, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r4, r10
+    smladx r11, r5, r4, r11
+    smladx r12, r3, r4, r12
+    smladx lr, r8, r4, lr
+    ldr.w r2, [sp, #788]
+    ldr.w r6, [sp, #364]
+    pkhbt r4, r2, r4
+    smlad r0, r5, r4, r0
+    smlad r1, r3, r4, r1
+    smlad r7, r8, r4, r7
+    smlad r9, r6, r4, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    smlatt r0, r3, r2, r0
+    smlatt r1, r8, r2, r1
+    smlatt r7, r6, r2, r7
+    ldr.w r3, [sp, #360]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-12]
+    ldr.w r6, [sp, #792]
+    ldr.w r8, [sp, #488]
+    ldr.w r4, [sp, #484]
+    smlatt r9, r3, r2, r9
+    mul r9, r9, r5
+    mul lr, lr, r5
+    pkhbt r9, r9, lr, lsl #16
+    str.w r9, [sp, #204]
+    mul r7, r7, r5
+    mul r9, r12, r5
+    pkhbt r7, r7, r9, lsl #16
+    str.w r7, [sp, #208]
+    mul r1, r1, r5
+    mul r7, r11, r5
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #212]
+    mul r0, r0, r5
+    mul r1, r10, r5
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #216]
+    smulbb r0, r8, r6
+    smulbb r1, r4, r6
+    ldr.w r7, [sp, #480]
+    ldr.w r9, [sp, #796]
+    ldr.w r10, [sp, #476]
+    ldr.w r11, [sp, #800]
+    ldr.w r12, [sp, #472]
+    ldr.w lr, [sp, #804]
+    smulbb r2, r7, r6
+    smuadx r3, r8, r6
+    smuadx r5, r4, r6
+    smuadx r8, r7, r6
+    pkhbt r6, r9, r6
+    smlad r0, r4, r6, r0
+    smlad r1, r7, r6, r1
+    smlad r2, r10, r6, r2
+    smladx r3, r4, r9, r3
+    smladx r4, r7, r9, r5
+    smladx r5, r10, r9, r8
+    pkhbt r9, r11, r9
+    smlad r0, r7, r9, r0
+    smlad r1, r10, r9, r1
+    smlad r9, r12, r9, r2
+    smladx r7, r7, r11, r3
+    smladx r2, r10, r11, r4
+    smladx r3, r12, r11, r5
+    pkhbt r11, lr, r11
+    smlad r0, r10, r11, r0
+    smlad r1, r12, r11, r1
+    ldr.w r4, [sp, #468]
+    ldr.w r5, [sp, #808]
+    ldr.w r6, [sp, #464]
+    ldr.w r8, [sp, #812]
+    smlad r9, r4, r11, r9
+    smladx r7, r10, lr, r7
+    smladx r10, r12, lr, r2
+    smladx r11, r4, lr, r3
+    pkhbt lr, r5, lr
+    smlad r0, r12, lr, r0
+    smlad r1, r4, lr, r1
+    smlad r9, r6, lr, r9
+    smladx r7, r12, r5, r7
+    smladx r10, r4, r5, r10
+    smladx r11, r6, r5, r11
+    pkhbt r12, r8, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #460]
+    ldr.w r2, [sp, #816]
+    ldr.w r3, [sp, #456]
+    ldr.w r5, [sp, #820]
+    smlad r9, lr, r12, r9
+    smladx r7, r4, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r2, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r9, r3, r12, r9
+    smladx r7, r6, r2, r7
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r5, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #452]
+    ldr.w r4, [sp, #824]
+    ldr.w r6, [sp, #448]
+    ldr.w r8, [sp, #828]
+    smlad r9, r2, r12, r9
+    smladx r7, lr, r5, r7
+    smladx r10, r3, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r4, r5
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r9, r6, r12, r9
+    smladx r7, r3, r4, r7
+    smladx r10, r2, r4, r10
+    smladx r11, r6, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #444]
+    ldr.w r3, [sp, #832]
+    ldr.w r4, [sp, #440]
+    ldr.w r5, [sp, #836]
+    smlad r9, lr, r12, r9
+    smladx r7, r2, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r9, r4, r12, r9
+    smladx r7, r6, r3, r7
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r5, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #436]
+    ldr.w r3, [sp, #840]
+    ldr.w r6, [sp, #432]
+    ldr.w r8, [sp, #428]
+    smlad r9, r2, r12, r9
+    smladx r7, lr, r5, r7
+    smladx r10, r4, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r3, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r9, r6, r12, r9
+    smladx r7, r4, r3, r7
+    smladx r10, r2, r3, r10
+    smladx r11, r6, r3, r11
+    smlatt r0, r2, r3, r0
+    smlatt r1, r6, r3, r1
+    smlatt r9, r8, r3, r9
+    ldr.w r4, [sp, #32]
+    ldr r12, [r4, #-8]
+    ldr.w lr, [sp, #792]
+    ldr.w r2, [sp, #500]
+    ldr.w r3, [sp, #496]
+    ldr.w r5, [sp, #492]
+    ldr.w r6, [sp, #796]
+    ldr.w r8, [sp, #488]
+    ldr.w r4, [sp, #800]
+    mul r9, r9, r12
+    mul r11, r11, r12
+    pkhbt r9, r9, r11, lsl #16
+    str.w r9, [sp, #220]
+    mul r1, r1, r12
+    mul r9, r10, r12
+    pkhbt r1, r1, r9, lsl #16
+    str.w r1, [sp, #224]
+    mul r0, r0, r12
+    mul r1, r7, r12
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #228]
+    smulbb r0, r2, lr
+    smulbb r1, r3, lr
+    smulbb r7, r5, lr
+    smuadx r9, r2, lr
+    smuadx r10, r3, lr
+    smuadx r11, r5, lr
+    pkhbt r12, r6, lr
+    smlad r0, r3, r12, r0
+    smlad r1, r5, r12, r1
+    smlad r7, r8, r12, r7
+    smladx r9, r3, r6, r9
+    smladx r10, r5, r6, r10
+    smladx r11, r8, r6, r11
+    pkhbt r12, r4, r6
+    smlad r0, r5, r12, r0
+    smlad r1, r8, r12, r1
+    ldr.w lr, [sp, #484]
+    ldr.w r2, [sp, #804]
+    ldr.w r3, [sp, #480]
+    ldr.w r6, [sp, #808]
+    smlad r7, lr, r12, r7
+    smladx r9, r5, r4, r9
+    smladx r10, r8, r4, r10
+    smladx r11, lr, r4, r11
+    pkhbt r12, r2, r4
+    smlad r0, r8, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r3, r12, r7
+    smladx r9, r8, r2, r9
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r6, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #476]
+    ldr.w r4, [sp, #812]
+    ldr.w r5, [sp, #472]
+    ldr.w r8, [sp, #816]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r3, r6, r10
+    smladx r11, r2, r6, r11
+    pkhbt r12, r4, r6
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r5, r12, r7
+    smladx r9, r3, r4, r9
+    smladx r10, r2, r4, r10
+    smladx r11, r5, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r5, r12, r1
+    ldr.w lr, [sp, #468]
+    ldr.w r3, [sp, #820]
+    ldr.w r4, [sp, #464]
+    ldr.w r6, [sp, #824]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r5, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r5, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r5, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r6, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #460]
+    ldr.w r3, [sp, #828]
+    ldr.w r5, [sp, #456]
+    ldr.w r8, [sp, #832]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r4, r6, r10
+    smladx r11, r2, r6, r11
+    pkhbt r12, r3, r6
+    smlad r0, r4, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r5, r12, r7
+    smladx r9, r4, r3, r9
+    smladx r10, r2, r3, r10
+    smladx r11, r5, r3, r11
+    pkhbt r12, r8, r3
+    smlad r0, r2, r12, r0
+    smlad r1, r5, r12, r1
+    ldr.w lr, [sp, #452]
+    ldr.w r3, [sp, #836]
+    ldr.w r4, [sp, #448]
+    ldr.w r6, [sp, #840]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r5, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r5, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r5, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r6, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #444]
+    ldr.w r3, [sp, #440]
+    ldr.w r5, [sp, #32]
+    ldr r8, [r5, #-8]
+    ldr.w r5, [sp, #792]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r4, r6, r10
+    smladx r11, r2, r6, r11
+    smlatt r0, r4, r6, r0
+    smlatt r1, r2, r6, r1
+    smlatt r7, r3, r6, r7
+    mul r7, r7, r8
+    mul r11, r11, r8
+    pkhbt r7, r7, r11, lsl #16
+    str.w r7, [sp, #232]
+    mul r1, r1, r8
+    mul r7, r10, r8
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #236]
+    mul r0, r0, r8
+    mul r1, r9, r8
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #512]
+    ldr.w r7, [sp, #508]
+    ldr.w r9, [sp, #504]
+    ldr.w r10, [sp, #796]
+    ldr.w r11, [sp, #500]
+    ldr.w r12, [sp, #800]
+    ldr.w lr, [sp, #496]
+    ldr.w r2, [sp, #804]
+    str.w r0, [sp, #240]
+    smulbb r0, r1, r5
+    smulbb r3, r7, r5
+    smulbb r4, r9, r5
+    smuadx r1, r1, r5
+    smuadx r6, r7, r5
+    smuadx r8, r9, r5
+    pkhbt r5, r10, r5
+    smlad r0, r7, r5, r0
+    smlad r3, r9, r5, r3
+    smlad r4, r11, r5, r4
+    smladx r1, r7, r10, r1
+    smladx r7, r9, r10, r6
+    smladx r5, r11, r10, r8
+    pkhbt r10, r12, r10
+    smlad r0, r9, r10, r0
+    smlad r3, r11, r10, r3
+    smlad r10, lr, r10, r4
+    smladx r1, r9, r12, r1
+    smladx r7, r11, r12, r7
+    smladx r9, lr, r12, r5
+    pkhbt r12, r2, r12
+    smlad r0, r11, r12, r0
+    smlad r3, lr, r12, r3
+    ldr.w r4, [sp, #492]
+    ldr.w r5, [sp, #808]
+    ldr.w r6, [sp, #488]
+    ldr.w r8, [sp, #812]
+    smlad r10, r4, r12, r10
+    smladx r1, r11, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r4, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r3
+    smlad r10, r6, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r6, r5, r9
+    pkhbt r11, r8, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #484]
+    ldr.w r2, [sp, #816]
+    ldr.w r3, [sp, #480]
+    ldr.w r5, [sp, #820]
+    smlad r10, lr, r11, r10
+    smladx r1, r4, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r2, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r3, r11, r10
+    smladx r1, r6, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r3, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r3, r11, r12
+    ldr.w r2, [sp, #476]
+    ldr.w r4, [sp, #824]
+    ldr.w r6, [sp, #472]
+    ldr.w r8, [sp, #828]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r3, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r4, r5
+    smlad r0, r3, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r3, r4, r1
+    smladx r7, r2, r4, r7
+    smladx r9, r6, r4, r9
+    pkhbt r11, r8, r4
+    smlad r0, r2, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #468]
+    ldr.w r3, [sp, #832]
+    ldr.w r4, [sp, #464]
+    ldr.w r5, [sp, #836]
+    smlad r10, lr, r11, r10
+    smladx r1, r2, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r3, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r4, r11, r10
+    smladx r1, r6, r3, r1
+    smladx r7, lr, r3, r7
+    smladx r9, r4, r3, r9
+    pkhbt r11, r5, r3
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r12
+    ldr.w r2, [sp, #460]
+    ldr.w r3, [sp, #840]
+    ldr.w r6, [sp, #456]
+    ldr.w r8, [sp, #452]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r3, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r4, r3, r1
+    smladx r7, r2, r3, r7
+    smladx r9, r6, r3, r9
+    smlatt r0, r2, r3, r0
+    smlatt r11, r6, r3, r12
+    smlatt r10, r8, r3, r10
+    ldr.w r4, [sp, #32]
+    ldr r12, [r4, #-8]
+    ldr.w lr, [sp, #792]
+    ldr.w r2, [sp, #528]
+    ldr.w r3, [sp, #524]
+    ldr.w r5, [sp, #520]
+    ldr.w r6, [sp, #516]
+    ldr.w r8, [sp, #796]
+    ldr.w r4, [sp, #512]
+    mul r10, r10, r12
+    mul r9, r9, r12
+    pkhbt r9, r10, r9, lsl #16
+    str.w r9, [sp, #244]
+    mul r9, r11, r12
+    mul r7, r7, r12
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [sp, #248]
+    mul r0, r0, r12
+    mul r1, r1, r12
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #252]
+    smulbb r0, r2, lr
+    smulbb r1, r3, lr
+    smulbb r7, r5, lr
+    smulbb r9, r6, lr
+    smuadx r10, r2, lr
+    smuadx r11, r3, lr
+    smuadx r12, r5, lr
+    smuadx r2, r6, lr
+    pkhbt lr, r8, lr
+    smlad r0, r3, lr, r0
+    smlad r1, r5, lr, r1
+    smlad r7, r6, lr, r7
+    smlad r9, r4, lr, r9
+    smladx r10, r3, r8, r10
+    smladx r11, r5, r8, r11
+    smladx r12, r6, r8, r12
+    smladx lr, r4, r8, r2
+    ldr.w r2, [sp, #800]
+    ldr.w r3, [sp, #508]
+    pkhbt r8, r2, r8
+    smlad r0, r5, r8, r0
+    smlad r1, r6, r8, r1
+    smlad r7, r4, r8, r7
+    smlad r9, r3, r8, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r4, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r5, [sp, #804]
+    ldr.w r8, [sp, #504]
+    pkhbt r2, r5, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r4, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r5, r10
+    smladx r11, r4, r5, r11
+    smladx r12, r3, r5, r12
+    smladx lr, r8, r5, lr
+    ldr.w r2, [sp, #808]
+    ldr.w r6, [sp, #500]
+    pkhbt r5, r2, r5
+    smlad r0, r4, r5, r0
+    smlad r1, r3, r5, r1
+    smlad r7, r8, r5, r7
+    smlad r9, r6, r5, r9
+    smladx r10, r4, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    ldr.w r4, [sp, #812]
+    ldr.w r5, [sp, #496]
+    pkhbt r2, r4, r2
+    smlad r0, r3, r2, r0
+    smlad r1, r8, r2, r1
+    smlad r7, r6, r2, r7
+    smlad r9, r5, r2, r9
+    smladx r10, r3, r4, r10
+    smladx r11, r8, r4, r11
+    smladx r12, r6, r4, r12
+    smladx lr, r5, r4, lr
+    ldr.w r2, [sp, #816]
+    ldr.w r3, [sp, #492]
+    pkhbt r4, r2, r4
+    smlad r0, r8, r4, r0
+    smlad r1, r6, r4, r1
+    smlad r7, r5, r4, r7
+    smlad r9, r3, r4, r9
+    smladx r10, r8, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r5, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r4, [sp, #820]
+    ldr.w r8, [sp, #488]
+    pkhbt r2, r4, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r5, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r4, r10
+    smladx r11, r5, r4, r11
+    smladx r12, r3, r4, r12
+    smladx lr, r8, r4, lr
+    ldr.w r2, [sp, #824]
+    ldr.w r6, [sp, #484]
+    pkhbt r4, r2, r4
+    smlad r0, r5, r4, r0
+    smlad r1, r3, r4, r1
+    smlad r7, r8, r4, r7
+    smlad r9, r6, r4, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    ldr.w r4, [sp, #828]
+    ldr.w r5, [sp, #480]
+    pkhbt r2, r4, r2
+    smlad r0, r3, r2, r0
+    smlad r1, r8, r2, r1
+    smlad r7, r6, r2, r7
+    smlad r9, r5, r2, r9
+    smladx r10, r3, r4, r10
+    smladx r11, r8, r4, r11
+    smladx r12, r6, r4, r12
+    smladx lr, r5, r4, lr
+    ldr.w r2, [sp, #832]
+    ldr.w r3, [sp, #476]
+    pkhbt r4, r2, r4
+    smlad r0, r8, r4, r0
+    smlad r1, r6, r4, r1
+    smlad r7, r5, r4, r7
+    smlad r9, r3, r4, r9
+    smladx r10, r8, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r5, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r4, [sp, #836]
+    ldr.w r8, [sp, #472]
+    pkhbt r2, r4, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r5, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r4, r10
+    smladx r11, r5, r4, r11
+    smladx r12, r3, r4, r12
+    smladx lr, r8, r4, lr
+    ldr.w r2, [sp, #840]
+    ldr.w r6, [sp, #468]
+    pkhbt r4, r2, r4
+    smlad r0, r5, r4, r0
+    smlad r1, r3, r4, r1
+    smlad r7, r8, r4, r7
+    smlad r9, r6, r4, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    smlatt r0, r3, r2, r0
+    smlatt r1, r8, r2, r1
+    smlatt r7, r6, r2, r7
+    ldr.w r3, [sp, #464]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-8]
+    ldr.w r6, [sp, #844]
+    ldr.w r8, [sp, #592]
+    ldr.w r4, [sp, #588]
+    smlatt r9, r3, r2, r9
+    mul r9, r9, r5
+    mul lr, lr, r5
+    pkhbt r9, r9, lr, lsl #16
+    str.w r9, [sp, #256]
+    mul r7, r7, r5
+    mul r9, r12, r5
+    pkhbt r7, r7, r9, lsl #16
+    str.w r7, [sp, #260]
+    mul r1, r1, r5
+    mul r7, r11, r5
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #264]
+    mul r0, r0, r5
+    mul r1, r10, r5
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #268]
+    smulbb r0, r8, r6
+    smulbb r1, r4, r6
+    ldr.w r7, [sp, #584]
+    ldr.w r9, [sp, #848]
+    ldr.w r10, [sp, #580]
+    ldr.w r11, [sp, #852]
+    ldr.w r12, [sp, #576]
+    ldr.w lr, [sp, #856]
+    smulbb r2, r7, r6
+    smuadx r3, r8, r6
+    smuadx r5, r4, r6
+    smuadx r8, r7, r6
+    pkhbt r6, r9, r6
+    smlad r0, r4, r6, r0
+    smlad r1, r7, r6, r1
+    smlad r2, r10, r6, r2
+    smladx r3, r4, r9, r3
+    smladx r4, r7, r9, r5
+    smladx r5, r10, r9, r8
+    pkhbt r9, r11, r9
+    smlad r0, r7, r9, r0
+    smlad r1, r10, r9, r1
+    smlad r9, r12, r9, r2
+    smladx r7, r7, r11, r3
+    smladx r2, r10, r11, r4
+    smladx r3, r12, r11, r5
+    pkhbt r11, lr, r11
+    smlad r0, r10, r11, r0
+    smlad r1, r12, r11, r1
+    ldr.w r4, [sp, #572]
+    ldr.w r5, [sp, #860]
+    ldr.w r6, [sp, #568]
+    ldr.w r8, [sp, #864]
+    smlad r9, r4, r11, r9
+    smladx r7, r10, lr, r7
+    smladx r10, r12, lr, r2
+    smladx r11, r4, lr, r3
+    pkhbt lr, r5, lr
+    smlad r0, r12, lr, r0
+    smlad r1, r4, lr, r1
+    smlad r9, r6, lr, r9
+    smladx r7, r12, r5, r7
+    smladx r10, r4, r5, r10
+    smladx r11, r6, r5, r11
+    pkhbt r12, r8, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #564]
+    ldr.w r2, [sp, #868]
+    ldr.w r3, [sp, #560]
+    ldr.w r5, [sp, #872]
+    smlad r9, lr, r12, r9
+    smladx r7, r4, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r2, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r9, r3, r12, r9
+    smladx r7, r6, r2, r7
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r5, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #556]
+    ldr.w r4, [sp, #876]
+    ldr.w r6, [sp, #552]
+    ldr.w r8, [sp, #880]
+    smlad r9, r2, r12, r9
+    smladx r7, lr, r5, r7
+    smladx r10, r3, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r4, r5
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r9, r6, r12, r9
+    smladx r7, r3, r4, r7
+    smladx r10, r2, r4, r10
+    smladx r11, r6, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r6, r12, r1
+    ldr.w lr, [sp, #548]
+    ldr.w r3, [sp, #884]
+    ldr.w r4, [sp, #544]
+    ldr.w r5, [sp, #888]
+    smlad r9, lr, r12, r9
+    smladx r7, r2, r8, r7
+    smladx r10, r6, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r6, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r9, r4, r12, r9
+    smladx r7, r6, r3, r7
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r5, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #540]
+    ldr.w r3, [sp, #892]
+    ldr.w r6, [sp, #536]
+    ldr.w r8, [sp, #532]
+    smlad r9, r2, r12, r9
+    smladx r7, lr, r5, r7
+    smladx r10, r4, r5, r10
+    smladx r11, r2, r5, r11
+    pkhbt r12, r3, r5
+    smlad r0, r4, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r9, r6, r12, r9
+    smladx r7, r4, r3, r7
+    smladx r10, r2, r3, r10
+    smladx r11, r6, r3, r11
+    smlatt r0, r2, r3, r0
+    smlatt r1, r6, r3, r1
+    smlatt r9, r8, r3, r9
+    ldr.w r4, [sp, #32]
+    ldr r12, [r4, #-4]
+    ldr.w lr, [sp, #844]
+    ldr.w r2, [sp, #604]
+    ldr.w r3, [sp, #600]
+    ldr.w r5, [sp, #596]
+    ldr.w r6, [sp, #848]
+    ldr.w r8, [sp, #592]
+    ldr.w r4, [sp, #852]
+    mul r9, r9, r12
+    mul r11, r11, r12
+    pkhbt r9, r9, r11, lsl #16
+    str.w r9, [sp, #272]
+    mul r1, r1, r12
+    mul r9, r10, r12
+    pkhbt r1, r1, r9, lsl #16
+    str.w r1, [sp, #276]
+    mul r0, r0, r12
+    mul r1, r7, r12
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #280]
+    smulbb r0, r2, lr
+    smulbb r1, r3, lr
+    smulbb r7, r5, lr
+    smuadx r9, r2, lr
+    smuadx r10, r3, lr
+    smuadx r11, r5, lr
+    pkhbt r12, r6, lr
+    smlad r0, r3, r12, r0
+    smlad r1, r5, r12, r1
+    smlad r7, r8, r12, r7
+    smladx r9, r3, r6, r9
+    smladx r10, r5, r6, r10
+    smladx r11, r8, r6, r11
+    pkhbt r12, r4, r6
+    smlad r0, r5, r12, r0
+    smlad r1, r8, r12, r1
+    ldr.w lr, [sp, #588]
+    ldr.w r2, [sp, #856]
+    ldr.w r3, [sp, #584]
+    ldr.w r6, [sp, #860]
+    smlad r7, lr, r12, r7
+    smladx r9, r5, r4, r9
+    smladx r10, r8, r4, r10
+    smladx r11, lr, r4, r11
+    pkhbt r12, r2, r4
+    smlad r0, r8, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r3, r12, r7
+    smladx r9, r8, r2, r9
+    smladx r10, lr, r2, r10
+    smladx r11, r3, r2, r11
+    pkhbt r12, r6, r2
+    smlad r0, lr, r12, r0
+    smlad r1, r3, r12, r1
+    ldr.w r2, [sp, #580]
+    ldr.w r4, [sp, #864]
+    ldr.w r5, [sp, #576]
+    ldr.w r8, [sp, #868]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r3, r6, r10
+    smladx r11, r2, r6, r11
+    pkhbt r12, r4, r6
+    smlad r0, r3, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r5, r12, r7
+    smladx r9, r3, r4, r9
+    smladx r10, r2, r4, r10
+    smladx r11, r5, r4, r11
+    pkhbt r12, r8, r4
+    smlad r0, r2, r12, r0
+    smlad r1, r5, r12, r1
+    ldr.w lr, [sp, #572]
+    ldr.w r3, [sp, #872]
+    ldr.w r4, [sp, #568]
+    ldr.w r6, [sp, #876]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r5, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r5, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r5, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r6, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #564]
+    ldr.w r3, [sp, #880]
+    ldr.w r5, [sp, #560]
+    ldr.w r8, [sp, #884]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r4, r6, r10
+    smladx r11, r2, r6, r11
+    pkhbt r12, r3, r6
+    smlad r0, r4, r12, r0
+    smlad r1, r2, r12, r1
+    smlad r7, r5, r12, r7
+    smladx r9, r4, r3, r9
+    smladx r10, r2, r3, r10
+    smladx r11, r5, r3, r11
+    pkhbt r12, r8, r3
+    smlad r0, r2, r12, r0
+    smlad r1, r5, r12, r1
+    ldr.w lr, [sp, #556]
+    ldr.w r3, [sp, #888]
+    ldr.w r4, [sp, #552]
+    ldr.w r6, [sp, #892]
+    smlad r7, lr, r12, r7
+    smladx r9, r2, r8, r9
+    smladx r10, r5, r8, r10
+    smladx r11, lr, r8, r11
+    pkhbt r12, r3, r8
+    smlad r0, r5, r12, r0
+    smlad r1, lr, r12, r1
+    smlad r7, r4, r12, r7
+    smladx r9, r5, r3, r9
+    smladx r10, lr, r3, r10
+    smladx r11, r4, r3, r11
+    pkhbt r12, r6, r3
+    smlad r0, lr, r12, r0
+    smlad r1, r4, r12, r1
+    ldr.w r2, [sp, #548]
+    ldr.w r3, [sp, #544]
+    ldr.w r5, [sp, #32]
+    ldr r8, [r5, #-4]
+    ldr.w r5, [sp, #844]
+    smlad r7, r2, r12, r7
+    smladx r9, lr, r6, r9
+    smladx r10, r4, r6, r10
+    smladx r11, r2, r6, r11
+    smlatt r0, r4, r6, r0
+    smlatt r1, r2, r6, r1
+    smlatt r7, r3, r6, r7
+    mul r7, r7, r8
+    mul r11, r11, r8
+    pkhbt r7, r7, r11, lsl #16
+    str.w r7, [sp, #284]
+    mul r1, r1, r8
+    mul r7, r10, r8
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #288]
+    mul r0, r0, r8
+    mul r1, r9, r8
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #616]
+    ldr.w r7, [sp, #612]
+    ldr.w r9, [sp, #608]
+    ldr.w r10, [sp, #848]
+    ldr.w r11, [sp, #604]
+    ldr.w r12, [sp, #852]
+    ldr.w lr, [sp, #600]
+    ldr.w r2, [sp, #856]
+    str.w r0, [sp, #292]
+    smulbb r0, r1, r5
+    smulbb r3, r7, r5
+    smulbb r4, r9, r5
+    smuadx r1, r1, r5
+    smuadx r6, r7, r5
+    smuadx r8, r9, r5
+    pkhbt r5, r10, r5
+    smlad r0, r7, r5, r0
+    smlad r3, r9, r5, r3
+    smlad r4, r11, r5, r4
+    smladx r1, r7, r10, r1
+    smladx r7, r9, r10, r6
+    smladx r5, r11, r10, r8
+    pkhbt r10, r12, r10
+    smlad r0, r9, r10, r0
+    smlad r3, r11, r10, r3
+    smlad r10, lr, r10, r4
+    smladx r1, r9, r12, r1
+    smladx r7, r11, r12, r7
+    smladx r9, lr, r12, r5
+    pkhbt r12, r2, r12
+    smlad r0, r11, r12, r0
+    smlad r3, lr, r12, r3
+    ldr.w r4, [sp, #596]
+    ldr.w r5, [sp, #860]
+    ldr.w r6, [sp, #592]
+    ldr.w r8, [sp, #864]
+    smlad r10, r4, r12, r10
+    smladx r1, r11, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r4, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r3
+    smlad r10, r6, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r6, r5, r9
+    pkhbt r11, r8, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #588]
+    ldr.w r2, [sp, #868]
+    ldr.w r3, [sp, #584]
+    ldr.w r5, [sp, #872]
+    smlad r10, lr, r11, r10
+    smladx r1, r4, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r2, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r3, r11, r10
+    smladx r1, r6, r2, r1
+    smladx r7, lr, r2, r7
+    smladx r9, r3, r2, r9
+    pkhbt r11, r5, r2
+    smlad r0, lr, r11, r0
+    smlad r12, r3, r11, r12
+    ldr.w r2, [sp, #580]
+    ldr.w r4, [sp, #876]
+    ldr.w r6, [sp, #576]
+    ldr.w r8, [sp, #880]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r3, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r4, r5
+    smlad r0, r3, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r3, r4, r1
+    smladx r7, r2, r4, r7
+    smladx r9, r6, r4, r9
+    pkhbt r11, r8, r4
+    smlad r0, r2, r11, r0
+    smlad r12, r6, r11, r12
+    ldr.w lr, [sp, #572]
+    ldr.w r3, [sp, #884]
+    ldr.w r4, [sp, #568]
+    ldr.w r5, [sp, #888]
+    smlad r10, lr, r11, r10
+    smladx r1, r2, r8, r1
+    smladx r7, r6, r8, r7
+    smladx r9, lr, r8, r9
+    pkhbt r11, r3, r8
+    smlad r0, r6, r11, r0
+    smlad r12, lr, r11, r12
+    smlad r10, r4, r11, r10
+    smladx r1, r6, r3, r1
+    smladx r7, lr, r3, r7
+    smladx r9, r4, r3, r9
+    pkhbt r11, r5, r3
+    smlad r0, lr, r11, r0
+    smlad r12, r4, r11, r12
+    ldr.w r2, [sp, #564]
+    ldr.w r3, [sp, #892]
+    ldr.w r6, [sp, #560]
+    ldr.w r8, [sp, #556]
+    smlad r10, r2, r11, r10
+    smladx r1, lr, r5, r1
+    smladx r7, r4, r5, r7
+    smladx r9, r2, r5, r9
+    pkhbt r11, r3, r5
+    smlad r0, r4, r11, r0
+    smlad r12, r2, r11, r12
+    smlad r10, r6, r11, r10
+    smladx r1, r4, r3, r1
+    smladx r7, r2, r3, r7
+    smladx r9, r6, r3, r9
+    smlatt r0, r2, r3, r0
+    smlatt r11, r6, r3, r12
+    smlatt r10, r8, r3, r10
+    ldr.w r4, [sp, #32]
+    ldr r12, [r4, #-4]
+    ldr.w lr, [sp, #844]
+    ldr.w r2, [sp, #632]
+    ldr.w r3, [sp, #628]
+    ldr.w r5, [sp, #624]
+    ldr.w r6, [sp, #620]
+    ldr.w r8, [sp, #848]
+    ldr.w r4, [sp, #616]
+    mul r10, r10, r12
+    mul r9, r9, r12
+    pkhbt r9, r10, r9, lsl #16
+    str.w r9, [sp, #296]
+    mul r9, r11, r12
+    mul r7, r7, r12
+    pkhbt r7, r9, r7, lsl #16
+    str.w r7, [sp, #300]
+    mul r0, r0, r12
+    mul r1, r1, r12
+    pkhbt r0, r0, r1, lsl #16
+    str.w r0, [sp, #304]
+    smulbb r0, r2, lr
+    smulbb r1, r3, lr
+    smulbb r7, r5, lr
+    smulbb r9, r6, lr
+    smuadx r10, r2, lr
+    smuadx r11, r3, lr
+    smuadx r12, r5, lr
+    smuadx r2, r6, lr
+    pkhbt lr, r8, lr
+    smlad r0, r3, lr, r0
+    smlad r1, r5, lr, r1
+    smlad r7, r6, lr, r7
+    smlad r9, r4, lr, r9
+    smladx r10, r3, r8, r10
+    smladx r11, r5, r8, r11
+    smladx r12, r6, r8, r12
+    smladx lr, r4, r8, r2
+    ldr.w r2, [sp, #852]
+    ldr.w r3, [sp, #612]
+    pkhbt r8, r2, r8
+    smlad r0, r5, r8, r0
+    smlad r1, r6, r8, r1
+    smlad r7, r4, r8, r7
+    smlad r9, r3, r8, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r4, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r5, [sp, #856]
+    ldr.w r8, [sp, #608]
+    pkhbt r2, r5, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r4, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r5, r10
+    smladx r11, r4, r5, r11
+    smladx r12, r3, r5, r12
+    smladx lr, r8, r5, lr
+    ldr.w r2, [sp, #860]
+    ldr.w r6, [sp, #604]
+    pkhbt r5, r2, r5
+    smlad r0, r4, r5, r0
+    smlad r1, r3, r5, r1
+    smlad r7, r8, r5, r7
+    smlad r9, r6, r5, r9
+    smladx r10, r4, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    ldr.w r4, [sp, #864]
+    ldr.w r5, [sp, #600]
+    pkhbt r2, r4, r2
+    smlad r0, r3, r2, r0
+    smlad r1, r8, r2, r1
+    smlad r7, r6, r2, r7
+    smlad r9, r5, r2, r9
+    smladx r10, r3, r4, r10
+    smladx r11, r8, r4, r11
+    smladx r12, r6, r4, r12
+    smladx lr, r5, r4, lr
+    ldr.w r2, [sp, #868]
+    ldr.w r3, [sp, #596]
+    pkhbt r4, r2, r4
+    smlad r0, r8, r4, r0
+    smlad r1, r6, r4, r1
+    smlad r7, r5, r4, r7
+    smlad r9, r3, r4, r9
+    smladx r10, r8, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r5, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r4, [sp, #872]
+    ldr.w r8, [sp, #592]
+    pkhbt r2, r4, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r5, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r4, r10
+    smladx r11, r5, r4, r11
+    smladx r12, r3, r4, r12
+    smladx lr, r8, r4, lr
+    ldr.w r2, [sp, #876]
+    ldr.w r6, [sp, #588]
+    pkhbt r4, r2, r4
+    smlad r0, r5, r4, r0
+    smlad r1, r3, r4, r1
+    smlad r7, r8, r4, r7
+    smlad r9, r6, r4, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    ldr.w r4, [sp, #880]
+    ldr.w r5, [sp, #584]
+    pkhbt r2, r4, r2
+    smlad r0, r3, r2, r0
+    smlad r1, r8, r2, r1
+    smlad r7, r6, r2, r7
+    smlad r9, r5, r2, r9
+    smladx r10, r3, r4, r10
+    smladx r11, r8, r4, r11
+    smladx r12, r6, r4, r12
+    smladx lr, r5, r4, lr
+    ldr.w r2, [sp, #884]
+    ldr.w r3, [sp, #580]
+    pkhbt r4, r2, r4
+    smlad r0, r8, r4, r0
+    smlad r1, r6, r4, r1
+    smlad r7, r5, r4, r7
+    smlad r9, r3, r4, r9
+    smladx r10, r8, r2, r10
+    smladx r11, r6, r2, r11
+    smladx r12, r5, r2, r12
+    smladx lr, r3, r2, lr
+    ldr.w r4, [sp, #888]
+    ldr.w r8, [sp, #576]
+    pkhbt r2, r4, r2
+    smlad r0, r6, r2, r0
+    smlad r1, r5, r2, r1
+    smlad r7, r3, r2, r7
+    smlad r9, r8, r2, r9
+    smladx r10, r6, r4, r10
+    smladx r11, r5, r4, r11
+    smladx r12, r3, r4, r12
+    smladx lr, r8, r4, lr
+    ldr.w r2, [sp, #892]
+    ldr.w r6, [sp, #572]
+    pkhbt r4, r2, r4
+    smlad r0, r5, r4, r0
+    smlad r1, r3, r4, r1
+    smlad r7, r8, r4, r7
+    smlad r9, r6, r4, r9
+    smladx r10, r5, r2, r10
+    smladx r11, r3, r2, r11
+    smladx r12, r8, r2, r12
+    smladx lr, r6, r2, lr
+    smlatt r0, r3, r2, r0
+    smlatt r1, r8, r2, r1
+    smlatt r7, r6, r2, r7
+    ldr.w r3, [sp, #568]
+    ldr.w r4, [sp, #32]
+    ldr r5, [r4, #-4]
+    ldr.w r6, [sp, #64]
+    ldr.w r8, [sp, #116]
+    ldr.w r4, [sp, #168]
+    smlatt r9, r3, r2, r9
+    mul r9, r9, r5
+    mul lr, lr, r5
+    pkhbt r9, r9, lr, lsl #16
+    str.w r9, [sp, #308]
+    mul r7, r7, r5
+    mul r9, r12, r5
+    pkhbt r7, r7, r9, lsl #16
+    str.w r7, [sp, #312]
+    mul r1, r1, r5
+    mul r7, r11, r5
+    pkhbt r1, r1, r7, lsl #16
+    str.w r1, [sp, #316]
+    mul r0, r0, r5
+    mul r1, r10, r5
+    pkhbt r0, r0, r1, lsl #16
+    ldr.w r1, [sp, #220]
+    ldr.w r7, [sp, #272]
+    ldr.w r9, [sp, #68]
+    ldr.w r10, [sp, #120]
+    ldr.w r11, [sp, #172]
+    ldr.w r12, [sp, #224]
+    ldr.w lr, [sp, #276]
+    ldr.w r2, [sp, #72]
+    ldr.w r3, [sp, #124]
+    ldr.w r5, [sp, #176]
+    str.w r0, [sp, #320]
+    uadd16 r0, r6, r7
+    uadd16 r6, r1, r4
+    uadd16 r0, r0, r6
+    str.w r3, [sp, #48]
+    ldr.w r3, [sp, #36]
+    str r0, [r3], #156
+    uadd16 r0, r7, r7
+    uadd16 r7, r0, r4
+    usub16 r1, r7, r1
+    str r1, [r3, #-104]
+    uadd16 r1, r8, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r6
+    str r0, [r3, #-52]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r3, #-152]
+    uadd16 r0, lr, lr
+    uadd16 r7, r0, r11
+    usub16 r7, r7, r12
+    str r7, [r3, #-100]
+    uadd16 r7, r10, r0
+    uadd16 r0, r7, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #228]
+    ldr.w r7, [sp, #280]
+    ldr.w r9, [sp, #76]
+    ldr.w r10, [sp, #128]
+    ldr.w r11, [sp, #180]
+    ldr.w r12, [sp, #232]
+    ldr.w lr, [sp, #284]
+    ldr.w r4, [sp, #80]
+    ldr.w r6, [sp, #132]
+    ldr.w r8, [sp, #184]
+    str r0, [r3, #-48]
+    uadd16 r0, r2, r7
+    uadd16 r2, r1, r5
+    uadd16 r0, r0, r2
+    str r0, [r3, #-148]
+    uadd16 r0, r7, r7
+    uadd16 r7, r0, r5
+    usub16 r1, r7, r1
+    str r1, [r3, #-96]
+    ldr.w r1, [sp, #48]
+    uadd16 r1, r1, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r2
+    str r0, [r3, #-44]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r3, #-144]
+    uadd16 r0, lr, lr
+    uadd16 r7, r0, r11
+    usub16 r7, r7, r12
+    str r7, [r3, #-92]
+    uadd16 r7, r10, r0
+    uadd16 r0, r7, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #236]
+    ldr.w r7, [sp, #288]
+    ldr.w r9, [sp, #84]
+    ldr.w r10, [sp, #136]
+    ldr.w r11, [sp, #188]
+    ldr.w r12, [sp, #240]
+    ldr.w lr, [sp, #292]
+    ldr.w r2, [sp, #88]
+    ldr.w r5, [sp, #140]
+    str.w r5, [sp, #48]
+    ldr.w r5, [sp, #192]
+    str r0, [r3, #-40]
+    uadd16 r0, r4, r7
+    uadd16 r4, r1, r8
+    uadd16 r0, r0, r4
+    str r0, [r3, #-140]
+    uadd16 r0, r7, r7
+    uadd16 r7, r0, r8
+    usub16 r1, r7, r1
+    str r1, [r3, #-88]
+    uadd16 r1, r6, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r4
+    str r0, [r3, #-36]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r3, #-136]
+    uadd16 r0, lr, lr
+    uadd16 r7, r0, r11
+    usub16 r7, r7, r12
+    str r7, [r3, #-84]
+    uadd16 r7, r10, r0
+    uadd16 r0, r7, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #244]
+    ldr.w r7, [sp, #296]
+    ldr.w r9, [sp, #92]
+    ldr.w r10, [sp, #144]
+    ldr.w r11, [sp, #196]
+    ldr.w r12, [sp, #248]
+    ldr.w lr, [sp, #300]
+    ldr.w r4, [sp, #96]
+    ldr.w r6, [sp, #148]
+    ldr.w r8, [sp, #200]
+    str r0, [r3, #-32]
+    uadd16 r0, r2, r7
+    uadd16 r2, r1, r5
+    uadd16 r0, r0, r2
+    str r0, [r3, #-132]
+    uadd16 r0, r7, r7
+    uadd16 r7, r0, r5
+    usub16 r1, r7, r1
+    str r1, [r3, #-80]
+    ldr.w r1, [sp, #48]
+    uadd16 r1, r1, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r2
+    str r0, [r3, #-28]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r3, #-128]
+    uadd16 r0, lr, lr
+    uadd16 r7, r0, r11
+    usub16 r7, r7, r12
+    str r7, [r3, #-76]
+    uadd16 r7, r10, r0
+    uadd16 r0, r7, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #252]
+    ldr.w r7, [sp, #304]
+    ldr.w r9, [sp, #100]
+    ldr.w r10, [sp, #152]
+    ldr.w r11, [sp, #204]
+    ldr.w r12, [sp, #256]
+    ldr.w lr, [sp, #308]
+    ldr.w r2, [sp, #104]
+    ldr.w r5, [sp, #156]
+    str.w r5, [sp, #48]
+    ldr.w r5, [sp, #208]
+    str r0, [r3, #-24]
+    uadd16 r0, r4, r7
+    uadd16 r4, r1, r8
+    uadd16 r0, r0, r4
+    str r0, [r3, #-124]
+    uadd16 r0, r7, r7
+    uadd16 r7, r0, r8
+    usub16 r1, r7, r1
+    str r1, [r3, #-72]
+    uadd16 r1, r6, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r4
+    str r0, [r3, #-20]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r3, #-120]
+    uadd16 r0, lr, lr
+    uadd16 r7, r0, r11
+    usub16 r7, r7, r12
+    str r7, [r3, #-68]
+    uadd16 r7, r10, r0
+    uadd16 r0, r7, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #260]
+    ldr.w r7, [sp, #312]
+    ldr.w r9, [sp, #108]
+    ldr.w r10, [sp, #160]
+    ldr.w r11, [sp, #212]
+    ldr.w r12, [sp, #264]
+    ldr.w lr, [sp, #316]
+    ldr.w r4, [sp, #112]
+    ldr.w r6, [sp, #164]
+    ldr.w r8, [sp, #216]
+    str r0, [r3, #-16]
+    uadd16 r0, r2, r7
+    uadd16 r2, r1, r5
+    uadd16 r0, r0, r2
+    str r0, [r3, #-116]
+    uadd16 r0, r7, r7
+    uadd16 r7, r0, r5
+    usub16 r1, r7, r1
+    str r1, [r3, #-64]
+    ldr.w r1, [sp, #48]
+    uadd16 r1, r1, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r2
+    str r0, [r3, #-12]
+    uadd16 r0, r9, lr
+    uadd16 r1, r12, r11
+    uadd16 r0, r0, r1
+    str r0, [r3, #-112]
+    uadd16 r0, lr, lr
+    uadd16 r7, r0, r11
+    usub16 r7, r7, r12
+    str r7, [r3, #-60]
+    uadd16 r7, r10, r0
+    uadd16 r0, r7, r0
+    uadd16 r0, r0, r1
+    ldr.w r1, [sp, #268]
+    ldr.w r7, [sp, #320]
+    str r0, [r3, #-8]
+    uadd16 r0, r4, r7
+    uadd16 r9, r1, r8
+    uadd16 r0, r0, r9
+    str r0, [r3, #-108]
+    uadd16 r0, r7, r7
+    uadd16 r7, r0, r8
+    usub16 r1, r7, r1
+    str r1, [r3, #-56]
+    uadd16 r1, r6, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r9
+    str r0, [r3, #-4]
+    ldr.w r8, [sp, #8]
+    addw r8, r8, #260
+    ldr.w r6, [sp, #12]
+    subw r6, r6, #52
+    ldr.w r0, [sp, #44]
+    subs.w r0, r0, #1
+    str.w r3, [sp, #36]
+    str.w r0, [sp, #44]
+    ldr.w r3, [sp, #44]
+    ldr.w r2, [sp, #4]
+    ldr.w r5, [sp, #36]
+    ldr.w r4, [sp, #32]
+    bne.w .L16
+    movw r3, #9
+    str.w r8, [sp, #8]
+    str.w r6, [sp, #12]
+    ldr.w r0, [sp, #24]
+    ldr.w r1, [sp, #28]
+    // 9 times
+.L18:
+    ldr r2, [r0], #16
+    ldr.w r4, [r0, #140]
+    ldr.w r5, [r0, #296]
+    ldr.w r6, [r0, #452]
+    ldr.w r7, [r0, #608]
+    ldr r8, [r0, #-12]
+    ldr.w r9, [r0, #144]
+    ldr.w r10, [r0, #300]
+    ldr.w r11, [r0, #456]
+    ldr.w r12, [r0, #612]
+    uadd16 r2, r2, r7
+    uadd16 lr, r6, r5
+    uadd16 r2, r2, lr
+    str r2, [r1], #16
+    uadd16 r2, r7, r7
+    uadd16 r5, r2, r5
+    usub16 r5, r5, r6
+    str.w r5, [r1, #140]
+    uadd16 r4, r4, r2
+    uadd16 r2, r4, r2
+    uadd16 r2, r2, lr
+    str.w r2, [r1, #296]
+    uadd16 r2, r8, r12
+    uadd16 r4, r11, r10
+    uadd16 r2, r2, r4
+    str r2, [r1, #-12]
+    uadd16 r2, r12, r12
+    uadd16 r5, r2, r10
+    usub16 r5, r5, r11
+    str.w r5, [r1, #144]
+    uadd16 r5, r9, r2
+    uadd16 r2, r5, r2
+    uadd16 r2, r2, r4
+    ldr r4, [r0, #-8]
+    ldr.w r5, [r0, #148]
+    ldr.w r6, [r0, #304]
+    ldr.w r7, [r0, #460]
+    ldr.w r8, [r0, #616]
+    ldr r9, [r0, #-4]
+    ldr.w r10, [r0, #152]
+    ldr.w r11, [r0, #308]
+    ldr.w r12, [r0, #464]
+    ldr.w lr, [r0, #620]
+    str.w r2, [r1, #300]
+    uadd16 r2, r4, r8
+    uadd16 r4, r7, r6
+    uadd16 r2, r2, r4
+    str r2, [r1, #-8]
+    uadd16 r2, r8, r8
+    uadd16 r6, r2, r6
+    usub16 r6, r6, r7
+    str.w r6, [r1, #148]
+    uadd16 r5, r5, r2
+    uadd16 r2, r5, r2
+    uadd16 r2, r2, r4
+    str.w r2, [r1, #304]
+    uadd16 r2, r9, lr
+    uadd16 r4, r12, r11
+    uadd16 r2, r2, r4
+    str r2, [r1, #-4]
+    uadd16 r2, lr, lr
+    uadd16 r5, r2, r11
+    usub16 r5, r5, r12
+    str.w r5, [r1, #152]
+    uadd16 r5, r10, r2
+    uadd16 r2, r5, r2
+    uadd16 r2, r2, r4
+    str.w r2, [r1, #308]
+    subs.w r3, r3, #1
+    bne.w .L18
+    ldr r3, [r0], #-144
+    ldr.w r6, [r0, #300]
+    ldr.w r8, [r0, #456]
+    ldr.w r9, [r0, #612]
+    ldr.w r10, [r0, #768]
+    ldr.w r11, [r0, #148]
+    ldr.w r12, [r0, #304]
+    ldr.w lr, [r0, #460]
+    ldr.w r2, [r0, #616]
+    ldr.w r4, [r0, #772]
+    ldr.w r5, [r0, #152]
+    ldr.w r7, [r0, #308]
+    str.w r7, [sp, #44]
+    ldr.w r7, [r0, #464]
+    uadd16 r3, r3, r10
+    str.w r7, [sp, #48]
+    uadd16 r7, r9, r8
+    uadd16 r3, r3, r7
+    str.w r3, [r1, #0]
+    uadd16 r3, r10, r10
+    uadd16 r8, r3, r8
+    usub16 r8, r8, r9
+    str.w r8, [r1, #156]
+    uadd16 r6, r6, r3
+    uadd16 r3, r6, r3
+    uadd16 r3, r3, r7
+    str.w r3, [r1, #312]
+    uadd16 r3, r11, r4
+    uadd16 r6, r2, lr
+    uadd16 r3, r3, r6
+    str.w r3, [r1, #4]
+    uadd16 r3, r4, r4
+    uadd16 r8, r3, lr
+    usub16 r8, r8, r2
+    str.w r8, [r1, #160]
+    uadd16 r8, r12, r3
+    uadd16 r3, r8, r3
+    uadd16 r3, r3, r6
+    ldr.w r6, [r0, #620]
+    ldr.w r8, [r0, #776]
+    str.w r3, [r1, #316]
+    uadd16 r3, r5, r8
+    ldr.w r9, [sp, #48]
+    uadd16 r10, r6, r9
+    uadd16 r3, r3, r10
+    str.w r3, [r1, #8]
+    uadd16 r3, r8, r8
+    uadd16 r8, r3, r9
+    usub16 r6, r8, r6
+    str.w r6, [r1, #164]
+    ldr.w r6, [sp, #44]
+    uadd16 r6, r6, r3
+    uadd16 r3, r6, r3
+    uadd16 r3, r3, r10
+    str.w r3, [r1, #320]
+    addw r1, r1, #324
+    ldr.w r3, [sp, #8]
+    subw r3, r3, #1560
+    ldr.w r5, [sp, #36]
+    subw r5, r5, #780
+    ldr.w r6, [sp, #16]
+    addw r6, r6, #780
+    ldr.w r7, [sp, #40]
+    subw r7, r7, #156
+    ldr.w r8, [sp, #20]
+    subs.w r8, r8, #1
+    str.w r3, [sp, #8]
+    str.w r6, [sp, #16]
+    str.w r8, [sp, #20]
+    ldr.w r4, [sp, #32]
+    ldr.w r2, [sp, #4]
+    bne.w .L14
+    mov.w r0, sp
+    addw r0, r0, #2872
+    movw r1, #29
+    ldr.w r2, [sp, #0]
+    // 29 times
+.L19:
+    ldr r3, [r0], #16
+    ldr.w r4, [r0, #452]
+    ldr.w r5, [r0, #920]
+    ldr.w r6, [r0, #1388]
+    ldr.w r7, [r0, #1856]
+    ldr r8, [r0, #-12]
+    ldr.w r9, [r0, #456]
+    ldr.w r10, [r0, #924]
+    ldr.w r11, [r0, #1392]
+    uadd16 r3, r3, r7
+    uadd16 r12, r6, r5
+    uadd16 r3, r3, r12
+    sbfx lr, r3, #3, #13
+    asr.w r3, r3, #3
+    pkhbt r3, lr, r3
+    str r3, [r2], #16
+    uadd16 r3, r7, r7
+    uadd16 r5, r3, r5
+    usub16 r5, r5, r6
+    sbfx r6, r5, #3, #13
+    asr.w r5, r5, #3
+    pkhbt r5, r6, r5
+    str.w r5, [r2, #452]
+    uadd16 r4, r4, r3
+    uadd16 r3, r4, r3
+    uadd16 r3, r3, r12
+    sbfx r4, r3, #3, #13
+    asr.w r3, r3, #3
+    pkhbt r3, r4, r3
+    ldr.w r4, [r0, #1860]
+    ldr r5, [r0, #-8]
+    ldr.w r6, [r0, #460]
+    ldr.w r7, [r0, #928]
+    ldr.w r12, [r0, #1396]
+    str.w r3, [r2, #920]
+    uadd16 r3, r8, r4
+    uadd16 r8, r11, r10
+    uadd16 r3, r3, r8
+    sbfx lr, r3, #3, #13
+    asr.w r3, r3, #3
+    pkhbt r3, lr, r3
+    str r3, [r2, #-12]
+    uadd16 r3, r4, r4
+    uadd16 r4, r3, r10
+    usub16 r4, r4, r11
+    sbfx r10, r4, #3, #13
+    asr.w r4, r4, #3
+    pkhbt r4, r10, r4
+    str.w r4, [r2, #456]
+    uadd16 r4, r9, r3
+    uadd16 r3, r4, r3
+    uadd16 r3, r3, r8
+    sbfx r4, r3, #3, #13
+    asr.w r3, r3, #3
+    pkhbt r3, r4, r3
+    ldr.w r4, [r0, #1864]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #464]
+    ldr.w r10, [r0, #932]
+    ldr.w r11, [r0, #1400]
+    str.w r3, [r2, #924]
+    uadd16 r3, r5, r4
+    uadd16 r5, r12, r7
+    uadd16 r3, r3, r5
+    sbfx lr, r3, #3, #13
+    asr.w r3, r3, #3
+    pkhbt r3, lr, r3
+    str r3, [r2, #-8]
+    uadd16 r3, r4, r4
+    uadd16 r4, r3, r7
+    usub16 r4, r4, r12
+    sbfx r7, r4, #3, #13
+    asr.w r4, r4, #3
+    pkhbt r4, r7, r4
+    str.w r4, [r2, #460]
+    uadd16 r4, r6, r3
+    uadd16 r3, r4, r3
+    uadd16 r3, r3, r5
+    sbfx r4, r3, #3, #13
+    asr.w r3, r3, #3
+    pkhbt r3, r4, r3
+    ldr.w r4, [r0, #1868]
+    str.w r3, [r2, #928]
+    uadd16 r3, r8, r4
+    uadd16 r5, r11, r10
+    uadd16 r3, r3, r5
+    sbfx r6, r3, #3, #13
+    asr.w r3, r3, #3
+    pkhbt r3, r6, r3
+    str r3, [r2, #-4]
+    uadd16 r3, r4, r4
+    uadd16 r4, r3, r10
+    usub16 r4, r4, r11
+    sbfx r6, r4, #3, #13
+    asr.w r4, r4, #3
+    pkhbt r4, r6, r4
+    str.w r4, [r2, #464]
+    uadd16 r4, r9, r3
+    uadd16 r3, r4, r3
+    uadd16 r3, r3, r5
+    sbfx r4, r3, #3, #13
+    asr.w r3, r3, #3
+    pkhbt r3, r4, r3
+    str.w r3, [r2, #932]
+    subs.w r1, r1, #1
+    bne.w .L19
+    ldr.w r1, [r0, #0]
+    ldr.w r3, [r0, #468]
+    ldr.w r4, [r0, #936]
+    ldr.w r5, [r0, #1404]
+    ldr.w r0, [r0, #1872]
+    uadd16 r1, r1, r0
+    uadd16 r6, r5, r4
+    uadd16 r1, r1, r6
+    sbfx r7, r1, #3, #13
+    asr.w r1, r1, #3
+    pkhbt r1, r7, r1
+    str.w r1, [r2, #0]
+    uadd16 r0, r0, r0
+    uadd16 r1, r0, r4
+    usub16 r1, r1, r5
+    sbfx r4, r1, #3, #13
+    asr.w r1, r1, #3
+    pkhbt r1, r4, r1
+    str.w r1, [r2, #468]
+    uadd16 r1, r3, r0
+    uadd16 r0, r1, r0
+    uadd16 r0, r0, r6
+    sbfx r1, r0, #3, #13
+    asr.w r0, r0, #3
+    pkhbt r0, r1, r0
+    strh.w r0, [r2, #936]
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 3964
+    addw sp, sp, #3928
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(any_multiply), . - NAMESPACE(any_multiply)
 
 // Constants of any_multiply.
@@ -4096,6 +8141,7 @@ any_multiply_table0:
     .global NAMESPACE(multiply_digits_3)
     .type NAMESPACE(multiply_digits_3), %function
 NAMESPACE(multiply_digits_3):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -4108,7 +8154,7 @@ NAMESPACE(multiply_digits_3):
     vmov s0, r0
     vmov s1, r2
     // 43 times
-.L12:
+.L20:
     ldr r0, [r1], #32
     ldr r2, [r1, #-28]
     ldr r5, [r1, #-24]
@@ -4134,7 +8180,7 @@ NAMESPACE(multiply_digits_3):
     orr.w r0, r0, r2, lsl #8
     str r0, [r3, #-4]
     subs.w r4, r4, #1
-    bne.w .L12
+    bne.w .L20
     ldr.w r0, [r1, #0]
     ldr.w r2, [r1, #4]
     ldr.w r4, [r1, #8]
@@ -4160,7 +8206,7 @@ NAMESPACE(multiply_digits_3):
     addw r1, r1, #1056
     movw r2, #44
     // 44 times
-.L13:
+.L21:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #172]
     ldr.w r5, [r0, #348]
@@ -4195,12 +8241,12 @@ NAMESPACE(multiply_digits_3):
     sub.w r3, r3, r4, lsr #2
     str.w r3, [r1, #2812]
     subs.w r2, r2, #1
-    bne.w .L13
+    bne.w .L21
     mov.w r0, sp
     movw r1, #43
     vmov r2, s1
     // 43 times
-.L14:
+.L22:
     ldr r3, [r2], #32
     ldr r4, [r2, #-28]
     ldr r5, [r2, #-24]
@@ -4226,7 +8272,7 @@ NAMESPACE(multiply_digits_3):
     orr.w r3, r3, r4, lsl #8
     str r3, [r0, #-4]
     subs.w r1, r1, #1
-    bne.w .L14
+    bne.w .L22
     ldr.w r1, [r2, #0]
     ldr.w r3, [r2, #4]
     ldr.w r4, [r2, #8]
@@ -4252,7 +8298,7 @@ NAMESPACE(multiply_digits_3):
     addw r1, r1, #1232
     movw r2, #44
     // 44 times
-.L15:
+.L23:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #172]
     ldr.w r5, [r0, #348]
@@ -4287,7 +8333,7 @@ NAMESPACE(multiply_digits_3):
     sub.w r3, r3, r4, lsr #2
     str.w r3, [r1, #2812]
     subs.w r2, r2, #1
-    bne.w .L15
+    bne.w .L23
     mov.w r0, sp
     addw r0, r0, #1232
     mov.w r1, sp
@@ -4296,7 +8342,7 @@ NAMESPACE(multiply_digits_3):
     addw r2, r2, #1056
     movw r3, #9
     // 9 times: leaves
-.L16:
+.L24:
     ldr r4, [r0], #16
     ldr r5, [r0, #-12]
     ldr r6, [r0, #-8]
@@ -4648,7 +8694,7 @@ NAMESPACE(multiply_digits_3):
     vmov s4, r4
     vmov r2, s3
     // 4 times: 10 words of b
-.L17:
+.L25:
     vmov r0, s2
     ldr r3, [r0], #40
     ldr r4, [r0, #-36]
@@ -5561,23 +9607,23 @@ NAMESPACE(multiply_digits_3):
     vmov r0, s4
     subs.w r0, r0, #1
     vmov s4, r0
-    bne.w .L17
+    bne.w .L25
     vmov r0, s2
     addw r0, r0, #176
     addw r1, r1, #176
     addw r2, r2, #352
     vmov r3, s1
     subs.w r3, r3, #1
-    bne.w .L16
+    bne.w .L24
     mov.w r0, sp
     addw r0, r0, #704
     movw r1, #3
     // 3 times: halves
-.L18:
+.L26:
     movw r2, #22
     vmov s1, r1
     // 22 times
-.L19:
+.L27:
     ldr r1, [r0], #8
     ldr.w r3, [r0, #168]
     ldr.w r4, [r0, #344]
@@ -5617,16 +9663,16 @@ NAMESPACE(multiply_digits_3):
     add.w r1, r1, r3, lsr #4
     str.w r1, [r0, #348]
     subs.w r2, r2, #1
-    bne.w .L19
+    bne.w .L27
     addw r0, r0, #880
     vmov r1, s1
     subs.w r1, r1, #1
-    bne.w .L18
+    bne.w .L26
     mov.w r0, sp
     addw r0, r0, #704
     movw r1, #44
     // 44 times
-.L20:
+.L28:
     ldr r2, [r0], #8
     ldr.w r3, [r0, #344]
     ldr.w r4, [r0, #1048]
@@ -5656,14 +9702,14 @@ NAMESPACE(multiply_digits_3):
     add.w r2, r3, r2
     str.w r2, [r0, #700]
     subs.w r1, r1, #1
-    bne.w .L20
+    bne.w .L28
     movw r0, #171
     mov.w r1, sp
     addw r1, r1, #704
     movw r2, #43
     vmov r3, s0
     // 43 times
-.L21:
+.L29:
     ldr.w r4, [r1, #700]
     ldr.w r5, [r1, #704]
     ldr r6, [r1], #16
@@ -5738,7 +9784,7 @@ NAMESPACE(multiply_digits_3):
     sub.w r4, r4, r5, lsr #8
     str r4, [r3, #-4]
     subs.w r2, r2, #1
-    bne.w .L21
+    bne.w .L29
     ldr.w r0, [r1, #700]
     ldr.w r2, [r1, #704]
     ldr.w r4, [r1, #0]
@@ -5811,6 +9857,1727 @@ NAMESPACE(multiply_digits_3):
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #192
+    .cfi_def_cfa_offset 4324
+    mov.w r3, sp
+    addw r3, r3, #64
+    movw r4, #43
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    // 43 times
+.L30:
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    pkhbt r0, r5, r6, lsl #16
+    pkhtb r2, r6, r5, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-12]
+    pkhbt r0, r7, r8, lsl #16
+    pkhtb r2, r8, r7, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-8]
+    pkhbt r0, r9, r10, lsl #16
+    pkhtb r2, r10, r9, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str r0, [r3, #-4]
+    subs.w r4, r4, #1
+    bne.w .L30
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
+    ldr.w r4, [r1, #8]
+    ldr.w r5, [r1, #12]
+    ldr.w r6, [r1, #16]
+    ldr.w r7, [r1, #20]
+    ldrsh.w r1, [r1, #24]
+    pkhbt r8, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r8, r0, lsl #8
+    str.w r0, [r3, #0]
+    pkhbt r0, r4, r5, lsl #16
+    pkhtb r2, r5, r4, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str.w r0, [r3, #4]
+    pkhbt r0, r6, r7, lsl #16
+    pkhtb r2, r7, r6, asr #16
+    orr.w r0, r0, r2, lsl #8
+    str.w r0, [r3, #8]
+    str.w r1, [r3, #12]
+    mov.w r0, sp
+    addw r0, r0, #64
+    mov.w r1, sp
+    addw r1, r1, #1120
+    movw r2, #44
+    // 44 times
+.L31:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #172]
+    ldr.w r5, [r0, #348]
+    ldr.w r6, [r0, #524]
+    str.w r6, [r1, #1408]
+    str.w r5, [r1, #1056]
+    str.w r4, [r1, #352]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #2108]
+    usub8 r8, r4, r6
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #2460]
+    usub8 r3, r3, r4
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #700]
+    usub8 r3, r5, r6
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #1756]
+    usub8 r3, r7, r8
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2812]
+    subs.w r2, r2, #1
+    bne.w .L31
+    mov.w r0, sp
+    addw r0, r0, #64
+    movw r1, #43
+    ldr.w r2, [sp, #4]
+    // 43 times
+.L32:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    pkhbt r3, r5, r6, lsl #16
+    pkhtb r4, r6, r5, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-12]
+    pkhbt r3, r7, r8, lsl #16
+    pkhtb r4, r8, r7, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-8]
+    pkhbt r3, r9, r10, lsl #16
+    pkhtb r4, r10, r9, asr #16
+    orr.w r3, r3, r4, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L32
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldr.w r4, [r2, #8]
+    ldr.w r5, [r2, #12]
+    ldr.w r6, [r2, #16]
+    ldr.w r7, [r2, #20]
+    ldrsh.w r2, [r2, #24]
+    pkhbt r8, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r8, r1, lsl #8
+    str.w r1, [r0, #0]
+    pkhbt r1, r4, r5, lsl #16
+    pkhtb r3, r5, r4, asr #16
+    orr.w r1, r1, r3, lsl #8
+    str.w r1, [r0, #4]
+    pkhbt r1, r6, r7, lsl #16
+    pkhtb r3, r7, r6, asr #16
+    orr.w r1, r1, r3, lsl #8
+    str.w r1, [r0, #8]
+    str.w r2, [r0, #12]
+    mov.w r0, sp
+    addw r0, r0, #64
+    mov.w r1, sp
+    addw r1, r1, #1296
+    movw r2, #44
+    // 44 times
+.L33:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #172]
+    ldr.w r5, [r0, #348]
+    ldr.w r6, [r0, #524]
+    str.w r6, [r1, #1408]
+    str.w r5, [r1, #1056]
+    str.w r4, [r1, #352]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r8, r7, #0x04040404
+    and.w r7, r7, #0x03030303
+    sub.w r7, r7, r8, lsr #2
+    str.w r7, [r1, #2108]
+    usub8 r8, r6, r4
+    and.w r9, r8, #0x04040404
+    and.w r8, r8, #0x03030303
+    sub.w r8, r8, r9, lsr #2
+    str.w r8, [r1, #2460]
+    usub8 r3, r4, r3
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #700]
+    usub8 r3, r6, r5
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #1756]
+    usub8 r3, r8, r7
+    and.w r4, r3, #0x04040404
+    and.w r3, r3, #0x03030303
+    sub.w r3, r3, r4, lsr #2
+    str.w r3, [r1, #2812]
+    subs.w r2, r2, #1
+    bne.w .L33
+    mov.w r0, sp
+    addw r0, r0, #1296
+    mov.w r1, sp
+    addw r1, r1, #768
+    mov.w r2, sp
+    addw r2, r2, #1120
+    movw r3, #9
+    // 9 times: leaves
+.L34:
+    ldr r4, [r0], #16
+    ldr r5, [r0, #-12]
+    ldr r6, [r0, #-8]
+    ldr r7, [r0, #-4]
+    ldr.w r8, [r2, #0]
+    ldr.w r9, [r2, #4]
+    ldr.w r10, [r2, #8]
+    ldr.w r11, [r2, #12]
+    ldr.w r12, [r2, #16]
+    mov.w lr, #0
+    str.w r3, [sp, #4]
+    mov.w r3, #0
+    str.w r0, [sp, #8]
+    mov.w r0, #0
+    str.w r2, [sp, #12]
+    mov.w r2, #0
+    str.w r12, [sp, #16]
+    mov.w r12, #0
+    umaal r12, lr, r8, r4
+    str r12, [r1], #16
+    umaal lr, r3, r8, r5
+    umaal r3, r0, r8, r6
+    umaal r0, r2, r8, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str r8, [r1, #-12]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    umaal r8, lr, r10, r4
+    str r8, [r1, #-8]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str r8, [r1, #-4]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    ldr.w r9, [sp, #16]
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #0]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [r9, #20]
+    ldr.w r11, [r9, #24]
+    ldr.w r12, [r9, #28]
+    str.w r12, [sp, #16]
+    ldr.w r12, [r9, #32]
+    ldr.w r9, [r9, #36]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #4]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #8]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    ldr.w r10, [sp, #16]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #12]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #16]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #20]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [r9, #40]
+    ldr.w r11, [r9, #44]
+    ldr.w r12, [r9, #48]
+    str.w r12, [sp, #16]
+    ldr.w r12, [r9, #52]
+    ldr.w r9, [r9, #56]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #24]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #28]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    ldr.w r10, [sp, #16]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #32]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #36]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #40]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [r9, #60]
+    ldr.w r11, [r9, #64]
+    ldr.w r12, [r9, #68]
+    str.w r12, [sp, #16]
+    ldr.w r12, [r9, #72]
+    ldr.w r9, [r9, #76]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #44]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #48]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    ldr.w r10, [sp, #16]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #52]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #56]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #60]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [r9, #80]
+    ldr.w r11, [r9, #84]
+    ldr.w r12, [r9, #88]
+    str.w r12, [sp, #16]
+    ldr.w r12, [r9, #92]
+    ldr.w r9, [r9, #96]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #64]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #68]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    ldr.w r10, [sp, #16]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #72]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #76]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #80]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [r9, #100]
+    ldr.w r11, [r9, #104]
+    ldr.w r12, [r9, #108]
+    str.w r12, [sp, #16]
+    ldr.w r12, [r9, #112]
+    ldr.w r9, [r9, #116]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #84]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #88]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    ldr.w r10, [sp, #16]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #92]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #96]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #100]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [r9, #120]
+    ldr.w r11, [r9, #124]
+    ldr.w r12, [r9, #128]
+    str.w r12, [sp, #16]
+    ldr.w r12, [r9, #132]
+    ldr.w r9, [r9, #136]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #104]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #108]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    ldr.w r10, [sp, #16]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #112]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #116]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #120]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [r9, #140]
+    ldr.w r11, [r9, #144]
+    ldr.w r12, [r9, #148]
+    str.w r12, [sp, #16]
+    ldr.w r12, [r9, #152]
+    ldr.w r9, [r9, #156]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #124]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #128]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    ldr.w r10, [sp, #16]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #132]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #136]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #140]
+    umaal lr, r3, r9, r5
+    umaal r3, r0, r9, r6
+    umaal r0, r2, r9, r7
+    mov.w r8, #0
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [r9, #160]
+    ldr.w r11, [r9, #164]
+    ldr.w r12, [r9, #168]
+    ldr.w r9, [r9, #172]
+    umaal r8, lr, r10, r4
+    str.w r8, [r1, #144]
+    umaal lr, r3, r10, r5
+    umaal r3, r0, r10, r6
+    umaal r0, r2, r10, r7
+    mov.w r8, #0
+    umaal r8, lr, r11, r4
+    str.w r8, [r1, #148]
+    umaal lr, r3, r11, r5
+    umaal r3, r0, r11, r6
+    umaal r0, r2, r11, r7
+    mov.w r8, #0
+    umaal r8, lr, r12, r4
+    str.w r8, [r1, #152]
+    umaal lr, r3, r12, r5
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r12, r7
+    mov.w r8, #0
+    umaal r8, lr, r9, r4
+    str.w r8, [r1, #156]
+    umaal lr, r3, r9, r5
+    str.w lr, [r1, #160]
+    umaal r3, r0, r9, r6
+    str.w r3, [r1, #164]
+    umaal r0, r2, r9, r7
+    str.w r2, [r1, #172]
+    str.w r0, [r1, #168]
+    movw r4, #4
+    str.w r4, [sp, #16]
+    ldr.w r2, [sp, #12]
+    // 4 times: 10 words of b
+.L35:
+    ldr.w r0, [sp, #8]
+    ldr r3, [r0], #40
+    ldr r4, [r0, #-36]
+    ldr r5, [r0, #-32]
+    ldr r6, [r0, #-28]
+    ldr r7, [r0, #-24]
+    ldr.w r8, [r1, #0]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    str.w r0, [sp, #8]
+    ldr.w r0, [r2, #0]
+    umaal r8, r9, r0, r3
+    str.w r8, [r1, #0]
+    umaal r9, r10, r0, r4
+    umaal r10, r11, r0, r5
+    umaal r11, r12, r0, r6
+    umaal r12, lr, r0, r7
+    ldr.w r0, [r1, #4]
+    ldr.w r8, [r2, #4]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #4]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #8]
+    ldr.w r8, [r2, #8]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #8]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #12]
+    ldr.w r8, [r2, #12]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #12]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #16]
+    ldr.w r8, [r2, #16]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #16]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #20]
+    ldr.w r8, [r2, #20]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #20]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #24]
+    ldr.w r8, [r2, #24]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #24]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #28]
+    ldr.w r8, [r2, #28]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #28]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #32]
+    ldr.w r8, [r2, #32]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #32]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #36]
+    ldr.w r8, [r2, #36]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #36]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #40]
+    ldr.w r8, [r2, #40]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #40]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #44]
+    ldr.w r8, [r2, #44]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #44]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #48]
+    ldr.w r8, [r2, #48]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #48]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #52]
+    ldr.w r8, [r2, #52]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #52]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #56]
+    ldr.w r8, [r2, #56]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #56]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #60]
+    ldr.w r8, [r2, #60]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #60]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #64]
+    ldr.w r8, [r2, #64]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #64]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #68]
+    ldr.w r8, [r2, #68]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #68]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #72]
+    ldr.w r8, [r2, #72]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #72]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #76]
+    ldr.w r8, [r2, #76]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #76]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #80]
+    ldr.w r8, [r2, #80]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #80]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #84]
+    ldr.w r8, [r2, #84]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #84]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #88]
+    ldr.w r8, [r2, #88]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #88]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #92]
+    ldr.w r8, [r2, #92]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #92]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #96]
+    ldr.w r8, [r2, #96]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #96]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #100]
+    ldr.w r8, [r2, #100]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #100]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #104]
+    ldr.w r8, [r2, #104]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #104]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #108]
+    ldr.w r8, [r2, #108]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #108]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #112]
+    ldr.w r8, [r2, #112]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #112]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #116]
+    ldr.w r8, [r2, #116]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #116]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #120]
+    ldr.w r8, [r2, #120]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #120]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #124]
+    ldr.w r8, [r2, #124]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #124]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #128]
+    ldr.w r8, [r2, #128]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #128]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #132]
+    ldr.w r8, [r2, #132]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #132]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #136]
+    ldr.w r8, [r2, #136]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #136]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #140]
+    ldr.w r8, [r2, #140]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #140]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #144]
+    ldr.w r8, [r2, #144]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #144]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #148]
+    ldr.w r8, [r2, #148]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #148]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #152]
+    ldr.w r8, [r2, #152]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #152]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #156]
+    ldr.w r8, [r2, #156]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #156]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #160]
+    ldr.w r8, [r2, #160]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #160]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #164]
+    ldr.w r8, [r2, #164]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #164]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #168]
+    ldr.w r8, [r2, #168]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #168]
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    ldr.w r0, [r1, #172]
+    ldr.w r8, [r2, #172]
+    umaal r0, r9, r8, r3
+    str.w r0, [r1, #172]
+    umaal r9, r10, r8, r4
+    str.w r9, [r1, #176]
+    umaal r10, r11, r8, r5
+    str.w r10, [r1, #180]
+    umaal r11, r12, r8, r6
+    str.w r11, [r1, #184]
+    umaal r12, lr, r8, r7
+    str.w lr, [r1, #192]
+    ldr.w r0, [sp, #8]
+    ldr r3, [r0, #-20]
+    ldr r4, [r0, #-16]
+    ldr r5, [r0, #-12]
+    ldr r6, [r0, #-8]
+    ldr r7, [r0, #-4]
+    ldr.w r8, [r1, #20]
+    str.w r12, [r1, #188]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    ldr.w r0, [r2, #0]
+    umaal r8, r9, r0, r3
+    umaal r9, r10, r0, r4
+    umaal r10, r11, r0, r5
+    umaal r11, r12, r0, r6
+    umaal r12, lr, r0, r7
+    and.w r0, r8, #0xF0F0F0F0
+    sub.w r8, r8, r0
+    add.w r8, r8, r0, lsr #4
+    str.w r8, [r1, #20]
+    ldr.w r0, [r1, #24]
+    ldr.w r8, [r2, #4]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #24]
+    ldr.w r0, [r1, #28]
+    ldr.w r8, [r2, #8]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #28]
+    ldr.w r0, [r1, #32]
+    ldr.w r8, [r2, #12]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #32]
+    ldr.w r0, [r1, #36]
+    ldr.w r8, [r2, #16]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #36]
+    ldr.w r0, [r1, #40]
+    ldr.w r8, [r2, #20]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #40]
+    ldr.w r0, [r1, #44]
+    ldr.w r8, [r2, #24]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #44]
+    ldr.w r0, [r1, #48]
+    ldr.w r8, [r2, #28]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #48]
+    ldr.w r0, [r1, #52]
+    ldr.w r8, [r2, #32]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #52]
+    ldr.w r0, [r1, #56]
+    ldr.w r8, [r2, #36]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #56]
+    ldr.w r0, [r1, #60]
+    ldr.w r8, [r2, #40]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #60]
+    ldr.w r0, [r1, #64]
+    ldr.w r8, [r2, #44]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #64]
+    ldr.w r0, [r1, #68]
+    ldr.w r8, [r2, #48]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #68]
+    ldr.w r0, [r1, #72]
+    ldr.w r8, [r2, #52]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #72]
+    ldr.w r0, [r1, #76]
+    ldr.w r8, [r2, #56]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #76]
+    ldr.w r0, [r1, #80]
+    ldr.w r8, [r2, #60]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #80]
+    ldr.w r0, [r1, #84]
+    ldr.w r8, [r2, #64]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #84]
+    ldr.w r0, [r1, #88]
+    ldr.w r8, [r2, #68]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #88]
+    ldr.w r0, [r1, #92]
+    ldr.w r8, [r2, #72]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #92]
+    ldr.w r0, [r1, #96]
+    ldr.w r8, [r2, #76]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #96]
+    ldr.w r0, [r1, #100]
+    ldr.w r8, [r2, #80]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #100]
+    ldr.w r0, [r1, #104]
+    ldr.w r8, [r2, #84]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #104]
+    ldr.w r0, [r1, #108]
+    ldr.w r8, [r2, #88]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #108]
+    ldr.w r0, [r1, #112]
+    ldr.w r8, [r2, #92]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #112]
+    ldr.w r0, [r1, #116]
+    ldr.w r8, [r2, #96]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #116]
+    ldr.w r0, [r1, #120]
+    ldr.w r8, [r2, #100]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #120]
+    ldr.w r0, [r1, #124]
+    ldr.w r8, [r2, #104]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #124]
+    ldr.w r0, [r1, #128]
+    ldr.w r8, [r2, #108]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #128]
+    ldr.w r0, [r1, #132]
+    ldr.w r8, [r2, #112]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #132]
+    ldr.w r0, [r1, #136]
+    ldr.w r8, [r2, #116]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #136]
+    ldr.w r0, [r1, #140]
+    ldr.w r8, [r2, #120]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #140]
+    ldr.w r0, [r1, #144]
+    ldr.w r8, [r2, #124]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #144]
+    ldr.w r0, [r1, #148]
+    ldr.w r8, [r2, #128]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #148]
+    ldr.w r0, [r1, #152]
+    ldr.w r8, [r2, #132]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #152]
+    ldr.w r0, [r1, #156]
+    ldr.w r8, [r2, #136]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #156]
+    ldr.w r0, [r1, #160]
+    ldr.w r8, [r2, #140]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #160]
+    ldr.w r0, [r1, #164]
+    ldr.w r8, [r2, #144]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #164]
+    ldr.w r0, [r1, #168]
+    ldr.w r8, [r2, #148]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #168]
+    ldr.w r0, [r1, #172]
+    ldr.w r8, [r2, #152]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #172]
+    ldr.w r0, [r1, #176]
+    ldr.w r8, [r2, #156]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #176]
+    ldr.w r0, [r1, #180]
+    ldr.w r8, [r2, #160]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #180]
+    ldr.w r0, [r1, #184]
+    ldr.w r8, [r2, #164]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #184]
+    ldr.w r0, [r1, #188]
+    ldr.w r8, [r2, #168]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r8, r0, #0xF0F0F0F0
+    sub.w r0, r0, r8
+    add.w r0, r0, r8, lsr #4
+    str.w r0, [r1, #188]
+    ldr.w r0, [r1, #192]
+    ldr.w r8, [r2, #172]
+    umaal r0, r9, r8, r3
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r8, r5
+    umaal r11, r12, r8, r6
+    umaal r12, lr, r8, r7
+    and.w r3, r0, #0xF0F0F0F0
+    sub.w r0, r0, r3
+    add.w r0, r0, r3, lsr #4
+    str.w r0, [r1, #192]
+    and.w r0, r9, #0xF0F0F0F0
+    sub.w r3, r9, r0
+    add.w r3, r3, r0, lsr #4
+    str.w r3, [r1, #196]
+    and.w r0, r10, #0xF0F0F0F0
+    sub.w r3, r10, r0
+    add.w r3, r3, r0, lsr #4
+    str.w r3, [r1, #200]
+    and.w r0, r11, #0xF0F0F0F0
+    sub.w r3, r11, r0
+    add.w r3, r3, r0, lsr #4
+    str.w r3, [r1, #204]
+    and.w r0, r12, #0xF0F0F0F0
+    sub.w r3, r12, r0
+    add.w r3, r3, r0, lsr #4
+    str.w r3, [r1, #208]
+    and.w r0, lr, #0xF0F0F0F0
+    sub.w r3, lr, r0
+    add.w r3, r3, r0, lsr #4
+    ldr.w r0, [r1, #0]
+    ldr.w r4, [r1, #4]
+    ldr.w r5, [r1, #8]
+    ldr.w r6, [r1, #12]
+    ldr.w r7, [r1, #16]
+    str.w r3, [r1, #212]
+    and.w r3, r0, #0xF0F0F0F0
+    sub.w r0, r0, r3
+    add.w r0, r0, r3, lsr #4
+    str r0, [r1], #40
+    and.w r0, r4, #0xF0F0F0F0
+    sub.w r3, r4, r0
+    add.w r3, r3, r0, lsr #4
+    str r3, [r1, #-36]
+    and.w r0, r5, #0xF0F0F0F0
+    sub.w r3, r5, r0
+    add.w r3, r3, r0, lsr #4
+    str r3, [r1, #-32]
+    and.w r0, r6, #0xF0F0F0F0
+    sub.w r3, r6, r0
+    add.w r3, r3, r0, lsr #4
+    str r3, [r1, #-28]
+    and.w r0, r7, #0xF0F0F0F0
+    sub.w r3, r7, r0
+    add.w r3, r3, r0, lsr #4
+    str r3, [r1, #-24]
+    ldr.w r0, [sp, #16]
+    subs.w r0, r0, #1
+    str.w r0, [sp, #16]
+    bne.w .L35
+    ldr.w r0, [sp, #8]
+    addw r0, r0, #176
+    addw r1, r1, #176
+    addw r2, r2, #352
+    ldr.w r3, [sp, #4]
+    subs.w r3, r3, #1
+    bne.w .L34
+    mov.w r0, sp
+    addw r0, r0, #768
+    movw r1, #3
+    // 3 times: halves
+.L36:
+    movw r2, #22
+    str.w r1, [sp, #4]
+    // 22 times
+.L37:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #168]
+    ldr.w r4, [r0, #344]
+    ldr.w r5, [r0, #520]
+    ldr.w r6, [r0, #696]
+    ldr.w r7, [r0, #872]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #172]
+    ldr.w r10, [r0, #348]
+    ldr.w r11, [r0, #524]
+    ldr.w r12, [r0, #700]
+    ldr.w lr, [r0, #876]
+    add.w r3, r3, r4
+    add.w r1, r1, r6
+    add.w r1, r1, r3
+    and.w r4, r1, #0xF0F0F0F0
+    sub.w r1, r1, r4
+    add.w r1, r1, r4, lsr #4
+    str.w r1, [r0, #168]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #344]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    and.w r4, r3, #0xF0F0F0F0
+    sub.w r3, r3, r4
+    add.w r3, r3, r4, lsr #4
+    str.w r3, [r0, #172]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    and.w r3, r1, #0xF0F0F0F0
+    sub.w r1, r1, r3
+    add.w r1, r1, r3, lsr #4
+    str.w r1, [r0, #348]
+    subs.w r2, r2, #1
+    bne.w .L37
+    addw r0, r0, #880
+    ldr.w r1, [sp, #4]
+    subs.w r1, r1, #1
+    bne.w .L36
+    mov.w r0, sp
+    addw r0, r0, #768
+    movw r1, #44
+    // 44 times
+.L38:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #344]
+    ldr.w r4, [r0, #1048]
+    ldr.w r5, [r0, #1400]
+    ldr.w r6, [r0, #2104]
+    ldr.w r7, [r0, #2456]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #348]
+    ldr.w r10, [r0, #1052]
+    ldr.w r11, [r0, #1404]
+    ldr.w r12, [r0, #2108]
+    ldr.w lr, [r0, #2460]
+    str.w r5, [r0, #1048]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #344]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #696]
+    str.w r11, [r0, #1052]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #348]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #700]
+    subs.w r1, r1, #1
+    bne.w .L38
+    movw r0, #171
+    mov.w r1, sp
+    addw r1, r1, #768
+    movw r2, #43
+    ldr.w r3, [sp, #0]
+    // 43 times
+.L39:
+    ldr.w r4, [r1, #700]
+    ldr.w r5, [r1, #704]
+    ldr r6, [r1], #16
+    ldr.w r7, [r1, #692]
+    ldr r8, [r1, #-12]
+    ldr.w r9, [r1, #696]
+    ldr r10, [r1, #-8]
+    ldr.w r11, [r1, #700]
+    ldr r12, [r1, #-4]
+    add.w r4, r6, r4, lsr #8
+    add.w r4, r4, r5, lsl #24
+    uxtb16 r6, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt lr, r6, r4, lsl #16
+    pkhtb r4, r4, r6, asr #16
+    mul r6, lr, r0
+    and.w r6, r6, #0xFE00FE00
+    sub.w lr, lr, r6, lsr #9
+    sub.w lr, lr, r6, lsr #8
+    str lr, [r3], #32
+    mul r6, r4, r0
+    and.w r6, r6, #0xFE00FE00
+    sub.w r4, r4, r6, lsr #9
+    sub.w r4, r4, r6, lsr #8
+    str r4, [r3, #-28]
+    add.w r4, r8, r5, lsr #8
+    add.w r4, r4, r7, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-24]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-20]
+    add.w r4, r10, r7, lsr #8
+    add.w r4, r4, r9, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-16]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-12]
+    add.w r4, r12, r9, lsr #8
+    add.w r4, r4, r11, lsl #24
+    uxtb16 r5, r4
+    uxtb16 r4, r4, ror #8
+    pkhbt r6, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    mul r5, r6, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r6, r6, r5, lsr #9
+    sub.w r6, r6, r5, lsr #8
+    str r6, [r3, #-8]
+    mul r5, r4, r0
+    and.w r5, r5, #0xFE00FE00
+    sub.w r4, r4, r5, lsr #9
+    sub.w r4, r4, r5, lsr #8
+    str r4, [r3, #-4]
+    subs.w r2, r2, #1
+    bne.w .L39
+    ldr.w r0, [r1, #700]
+    ldr.w r2, [r1, #704]
+    ldr.w r4, [r1, #0]
+    ldr.w r5, [r1, #708]
+    ldr.w r6, [r1, #4]
+    ldr.w r7, [r1, #712]
+    ldr.w r8, [r1, #8]
+    ldr.w r1, [r1, #12]
+    add.w r0, r4, r0, lsr #8
+    add.w r0, r0, r2, lsl #24
+    uxtb16 r4, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r9, r4, r0, lsl #16
+    pkhtb r0, r0, r4, asr #16
+    movw r4, #171
+    mul r10, r9, r4
+    and.w r10, r10, #0xFE00FE00
+    sub.w r9, r9, r10, lsr #9
+    sub.w r9, r9, r10, lsr #8
+    str.w r9, [r3, #0]
+    mul r9, r0, r4
+    and.w r9, r9, #0xFE00FE00
+    sub.w r0, r0, r9, lsr #9
+    sub.w r0, r0, r9, lsr #8
+    str.w r0, [r3, #4]
+    add.w r0, r6, r2, lsr #8
+    add.w r0, r0, r5, lsl #24
+    uxtb16 r2, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r6, r2, r0, lsl #16
+    pkhtb r0, r0, r2, asr #16
+    mul r2, r6, r4
+    and.w r2, r2, #0xFE00FE00
+    sub.w r6, r6, r2, lsr #9
+    sub.w r6, r6, r2, lsr #8
+    str.w r6, [r3, #8]
+    mul r2, r0, r4
+    and.w r2, r2, #0xFE00FE00
+    sub.w r0, r0, r2, lsr #9
+    sub.w r0, r0, r2, lsr #8
+    str.w r0, [r3, #12]
+    add.w r0, r8, r5, lsr #8
+    add.w r0, r0, r7, lsl #24
+    uxtb16 r2, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r5, r2, r0, lsl #16
+    pkhtb r0, r0, r2, asr #16
+    mul r2, r5, r4
+    and.w r2, r2, #0xFE00FE00
+    sub.w r5, r5, r2, lsr #9
+    sub.w r5, r5, r2, lsr #8
+    str.w r5, [r3, #16]
+    mul r2, r0, r4
+    and.w r2, r2, #0xFE00FE00
+    sub.w r0, r0, r2, lsr #9
+    sub.w r0, r0, r2, lsr #8
+    str.w r0, [r3, #20]
+    uxtb16 r0, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r2, r0, r1, lsl #16
+    pkhtb r0, r1, r0, asr #16
+    mul r0, r2, r4
+    and.w r0, r0, #0xFE00FE00
+    sub.w r1, r2, r0, lsr #9
+    sub.w r1, r1, r0, lsr #8
+    strh.w r1, [r3, #24]
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 228
+    addw sp, sp, #192
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(multiply_digits_3), . - NAMESPACE(multiply_digits_3)
 
 // out is congruent to a b modulo (4, x^701 - 1). It may be a or b.
@@ -5822,6 +11589,7 @@ NAMESPACE(multiply_digits_3):
     .global NAMESPACE(multiply_digits_4)
     .type NAMESPACE(multiply_digits_4), %function
 NAMESPACE(multiply_digits_4):
+#ifdef __ARM_FP
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
@@ -5834,7 +11602,7 @@ NAMESPACE(multiply_digits_4):
     vmov s0, r0
     vmov s1, r2
     // 43 times
-.L22:
+.L40:
     ldr r0, [r1], #32
     ldr r2, [r1, #-28]
     ldr r5, [r1, #-24]
@@ -5868,7 +11636,7 @@ NAMESPACE(multiply_digits_4):
     orr.w r0, r5, r0, lsl #8
     str r0, [r3, #-4]
     subs.w r4, r4, #1
-    bne.w .L22
+    bne.w .L40
     ldr.w r0, [r1, #0]
     ldr.w r2, [r1, #4]
     ldr.w r4, [r1, #8]
@@ -5901,7 +11669,7 @@ NAMESPACE(multiply_digits_4):
     addw r1, r1, #1056
     movw r2, #44
     // 44 times
-.L23:
+.L41:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #172]
     ldr.w r5, [r0, #348]
@@ -5926,12 +11694,12 @@ NAMESPACE(multiply_digits_4):
     and.w r3, r3, #0x03030303
     str.w r3, [r1, #2812]
     subs.w r2, r2, #1
-    bne.w .L23
+    bne.w .L41
     mov.w r0, sp
     movw r1, #43
     vmov r2, s1
     // 43 times
-.L24:
+.L42:
     ldr r3, [r2], #32
     ldr r4, [r2, #-28]
     ldr r5, [r2, #-24]
@@ -5965,7 +11733,7 @@ NAMESPACE(multiply_digits_4):
     orr.w r3, r5, r3, lsl #8
     str r3, [r0, #-4]
     subs.w r1, r1, #1
-    bne.w .L24
+    bne.w .L42
     ldr.w r1, [r2, #0]
     ldr.w r3, [r2, #4]
     ldr.w r4, [r2, #8]
@@ -5998,7 +11766,7 @@ NAMESPACE(multiply_digits_4):
     addw r1, r1, #1232
     movw r2, #44
     // 44 times
-.L25:
+.L43:
     ldr r3, [r0], #4
     ldr.w r4, [r0, #172]
     ldr.w r5, [r0, #348]
@@ -6023,7 +11791,7 @@ NAMESPACE(multiply_digits_4):
     and.w r3, r3, #0x03030303
     str.w r3, [r1, #2812]
     subs.w r2, r2, #1
-    bne.w .L25
+    bne.w .L43
     mov.w r0, sp
     addw r0, r0, #704
     mov.w r1, sp
@@ -6032,7 +11800,7 @@ NAMESPACE(multiply_digits_4):
     addw r2, r2, #1232
     movw r3, #9
     // 9 times: leaves
-.L26:
+.L44:
     ldr.w r4, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
@@ -6046,7 +11814,7 @@ NAMESPACE(multiply_digits_4):
     vmov s2, r3
     vmov s3, r12
     // 2 times
-.L27:
+.L45:
     mov.w r2, #0
     ldr r3, [r1], #88
     ldr r12, [r1, #-84]
@@ -6226,7 +11994,7 @@ NAMESPACE(multiply_digits_4):
     vmov r2, s3
     subs.w r2, r2, #1
     vmov s3, r2
-    bne.w .L27
+    bne.w .L45
     and.w r4, r8, #0x03030303
     str r4, [r0], #-160
     and.w r4, r9, #0x03030303
@@ -6240,7 +12008,7 @@ NAMESPACE(multiply_digits_4):
     addw r2, r2, #16
     movw r4, #8
     // 8 times: 5 words of b
-.L28:
+.L46:
     ldr.w r3, [r2, #0]
     ldr.w r5, [r2, #4]
     ldr.w r6, [r2, #8]
@@ -6256,7 +12024,7 @@ NAMESPACE(multiply_digits_4):
     vmov s1, r2
     vmov s4, r4
     // 2 times
-.L29:
+.L47:
     ldr.w r2, [r0, #0]
     ldr r4, [r1], #88
     umaal r2, r9, r4, r3
@@ -6458,7 +12226,7 @@ NAMESPACE(multiply_digits_4):
     vmov r2, s4
     subs.w r2, r2, #1
     vmov s4, r2
-    bne.w .L29
+    bne.w .L47
     and.w r3, r9, #0x03030303
     str r3, [r0], #-156
     and.w r3, r10, #0x03030303
@@ -6474,22 +12242,22 @@ NAMESPACE(multiply_digits_4):
     addw r2, r2, #20
     vmov r4, s3
     subs.w r4, r4, #1
-    bne.w .L28
+    bne.w .L46
     addw r0, r0, #176
     addw r1, r1, #352
     addw r2, r2, #176
     vmov r3, s2
     subs.w r3, r3, #1
-    bne.w .L26
+    bne.w .L44
     mov.w r0, sp
     addw r0, r0, #704
     movw r1, #3
     // 3 times: halves
-.L30:
+.L48:
     movw r2, #22
     vmov s1, r1
     // 22 times
-.L31:
+.L49:
     ldr r1, [r0], #8
     ldr.w r3, [r0, #168]
     ldr.w r4, [r0, #344]
@@ -6517,16 +12285,16 @@ NAMESPACE(multiply_digits_4):
     add.w r1, r3, r1
     str.w r1, [r0, #348]
     subs.w r2, r2, #1
-    bne.w .L31
+    bne.w .L49
     addw r0, r0, #880
     vmov r1, s1
     subs.w r1, r1, #1
-    bne.w .L30
+    bne.w .L48
     mov.w r0, sp
     addw r0, r0, #704
     movw r1, #44
     // 44 times
-.L32:
+.L50:
     ldr r2, [r0], #8
     ldr.w r3, [r0, #344]
     ldr.w r4, [r0, #1048]
@@ -6556,13 +12324,13 @@ NAMESPACE(multiply_digits_4):
     add.w r2, r3, r2
     str.w r2, [r0, #700]
     subs.w r1, r1, #1
-    bne.w .L32
+    bne.w .L50
     mov.w r0, sp
     addw r0, r0, #704
     movw r1, #43
     vmov r2, s0
     // 43 times
-.L33:
+.L51:
     ldr.w r3, [r0, #700]
     ldr.w r4, [r0, #704]
     ldr r5, [r0], #16
@@ -6605,7 +12373,7 @@ NAMESPACE(multiply_digits_4):
     pkhtb r3, r3, r4, asr #16
     str r3, [r2, #-4]
     subs.w r1, r1, #1
-    bne.w .L33
+    bne.w .L51
     ldr.w r1, [r0, #700]
     ldr.w r3, [r0, #704]
     ldr.w r4, [r0, #0]
@@ -6649,6 +12417,836 @@ NAMESPACE(multiply_digits_4):
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
+#else
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
+    sub.w sp, sp, #4096
+    .cfi_def_cfa_offset 4132
+    subw sp, sp, #256
+    .cfi_def_cfa_offset 4388
+    mov.w r3, sp
+    addw r3, r3, #128
+    movw r4, #43
+    str.w r0, [sp, #0]
+    str.w r2, [sp, #4]
+    // 43 times
+.L52:
+    ldr r0, [r1], #32
+    ldr r2, [r1, #-28]
+    ldr r5, [r1, #-24]
+    ldr r6, [r1, #-20]
+    ldr r7, [r1, #-16]
+    ldr r8, [r1, #-12]
+    ldr r9, [r1, #-8]
+    ldr r10, [r1, #-4]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r11, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r11, r0, lsl #8
+    str r0, [r3], #16
+    and.w r0, r5, #0x00030003
+    and.w r2, r6, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-12]
+    and.w r0, r7, #0x00030003
+    and.w r2, r8, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-8]
+    and.w r0, r9, #0x00030003
+    and.w r2, r10, #0x00030003
+    pkhbt r5, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r5, r0, lsl #8
+    str r0, [r3, #-4]
+    subs.w r4, r4, #1
+    bne.w .L52
+    ldr.w r0, [r1, #0]
+    ldr.w r2, [r1, #4]
+    ldr.w r4, [r1, #8]
+    ldr.w r5, [r1, #12]
+    ldr.w r6, [r1, #16]
+    ldr.w r7, [r1, #20]
+    ldrsh.w r1, [r1, #24]
+    and.w r0, r0, #0x00030003
+    and.w r2, r2, #0x00030003
+    pkhbt r8, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r8, r0, lsl #8
+    str.w r0, [r3, #0]
+    and.w r0, r4, #0x00030003
+    and.w r2, r5, #0x00030003
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #4]
+    and.w r0, r6, #0x00030003
+    and.w r2, r7, #0x00030003
+    pkhbt r4, r0, r2, lsl #16
+    pkhtb r0, r2, r0, asr #16
+    orr.w r0, r4, r0, lsl #8
+    str.w r0, [r3, #8]
+    ubfx r0, r1, #0, #2
+    str.w r0, [r3, #12]
+    mov.w r0, sp
+    addw r0, r0, #128
+    mov.w r1, sp
+    addw r1, r1, #1184
+    movw r2, #44
+    // 44 times
+.L53:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #172]
+    ldr.w r5, [r0, #348]
+    ldr.w r6, [r0, #524]
+    str.w r6, [r1, #1408]
+    str.w r5, [r1, #1056]
+    str.w r4, [r1, #352]
+    str r3, [r1], #4
+    usub8 r7, r3, r5
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #2108]
+    usub8 r8, r4, r6
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #2460]
+    usub8 r3, r3, r4
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #700]
+    usub8 r3, r5, r6
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #1756]
+    usub8 r3, r7, r8
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2812]
+    subs.w r2, r2, #1
+    bne.w .L53
+    mov.w r0, sp
+    addw r0, r0, #128
+    movw r1, #43
+    ldr.w r2, [sp, #4]
+    // 43 times
+.L54:
+    ldr r3, [r2], #32
+    ldr r4, [r2, #-28]
+    ldr r5, [r2, #-24]
+    ldr r6, [r2, #-20]
+    ldr r7, [r2, #-16]
+    ldr r8, [r2, #-12]
+    ldr r9, [r2, #-8]
+    ldr r10, [r2, #-4]
+    and.w r3, r3, #0x00030003
+    and.w r4, r4, #0x00030003
+    pkhbt r11, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r11, r3, lsl #8
+    str r3, [r0], #16
+    and.w r3, r5, #0x00030003
+    and.w r4, r6, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-12]
+    and.w r3, r7, #0x00030003
+    and.w r4, r8, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-8]
+    and.w r3, r9, #0x00030003
+    and.w r4, r10, #0x00030003
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r3, r4, r3, asr #16
+    orr.w r3, r5, r3, lsl #8
+    str r3, [r0, #-4]
+    subs.w r1, r1, #1
+    bne.w .L54
+    ldr.w r1, [r2, #0]
+    ldr.w r3, [r2, #4]
+    ldr.w r4, [r2, #8]
+    ldr.w r5, [r2, #12]
+    ldr.w r6, [r2, #16]
+    ldr.w r7, [r2, #20]
+    ldrsh.w r2, [r2, #24]
+    and.w r1, r1, #0x00030003
+    and.w r3, r3, #0x00030003
+    pkhbt r8, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r8, r1, lsl #8
+    str.w r1, [r0, #0]
+    and.w r1, r4, #0x00030003
+    and.w r3, r5, #0x00030003
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #4]
+    and.w r1, r6, #0x00030003
+    and.w r3, r7, #0x00030003
+    pkhbt r4, r1, r3, lsl #16
+    pkhtb r1, r3, r1, asr #16
+    orr.w r1, r4, r1, lsl #8
+    str.w r1, [r0, #8]
+    ubfx r1, r2, #0, #2
+    str.w r1, [r0, #12]
+    mov.w r0, sp
+    addw r0, r0, #128
+    mov.w r1, sp
+    addw r1, r1, #1360
+    movw r2, #44
+    // 44 times
+.L55:
+    ldr r3, [r0], #4
+    ldr.w r4, [r0, #172]
+    ldr.w r5, [r0, #348]
+    ldr.w r6, [r0, #524]
+    str.w r6, [r1, #1408]
+    str.w r5, [r1, #1056]
+    str.w r4, [r1, #352]
+    str r3, [r1], #4
+    usub8 r7, r5, r3
+    and.w r7, r7, #0x03030303
+    str.w r7, [r1, #2108]
+    usub8 r8, r6, r4
+    and.w r8, r8, #0x03030303
+    str.w r8, [r1, #2460]
+    usub8 r3, r4, r3
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #700]
+    usub8 r3, r6, r5
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #1756]
+    usub8 r3, r8, r7
+    and.w r3, r3, #0x03030303
+    str.w r3, [r1, #2812]
+    subs.w r2, r2, #1
+    bne.w .L55
+    mov.w r0, sp
+    addw r0, r0, #832
+    mov.w r1, sp
+    addw r1, r1, #1184
+    mov.w r2, sp
+    addw r2, r2, #1360
+    movw r3, #9
+    // 9 times: leaves
+.L56:
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    mov.w r8, #0
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    movw r12, #2
+    str.w r2, [sp, #4]
+    str.w r3, [sp, #8]
+    // 2 times
+.L57:
+    mov.w r2, #0
+    ldr r3, [r1], #88
+    ldr lr, [r1, #-84]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0], #88
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-84]
+    mov.w r2, #0
+    ldr r3, [r1, #-80]
+    ldr lr, [r1, #-76]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-80]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-76]
+    mov.w r2, #0
+    ldr r3, [r1, #-72]
+    ldr lr, [r1, #-68]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-72]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-68]
+    mov.w r2, #0
+    ldr r3, [r1, #-64]
+    ldr lr, [r1, #-60]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-64]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-60]
+    mov.w r2, #0
+    ldr r3, [r1, #-56]
+    ldr lr, [r1, #-52]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-56]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-52]
+    mov.w r2, #0
+    ldr r3, [r1, #-48]
+    ldr lr, [r1, #-44]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-48]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-44]
+    mov.w r2, #0
+    ldr r3, [r1, #-40]
+    ldr lr, [r1, #-36]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-40]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-36]
+    mov.w r2, #0
+    ldr r3, [r1, #-32]
+    ldr lr, [r1, #-28]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-32]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-28]
+    mov.w r2, #0
+    ldr r3, [r1, #-24]
+    ldr lr, [r1, #-20]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-24]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-20]
+    mov.w r2, #0
+    ldr r3, [r1, #-16]
+    ldr lr, [r1, #-12]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-16]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-12]
+    mov.w r2, #0
+    ldr r3, [r1, #-8]
+    ldr lr, [r1, #-4]
+    umaal r2, r8, r3, r4
+    umaal r8, r9, r3, r5
+    umaal r9, r10, r3, r6
+    umaal r10, r11, r3, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-8]
+    mov.w r2, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r9, lr, r5
+    umaal r9, r10, lr, r6
+    umaal r10, r11, lr, r7
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-4]
+    subs.w r12, r12, #1
+    bne.w .L57
+    and.w r4, r8, #0x03030303
+    str r4, [r0], #-160
+    and.w r4, r9, #0x03030303
+    str.w r4, [r0, #164]
+    and.w r4, r10, #0x03030303
+    str.w r4, [r0, #168]
+    and.w r4, r11, #0x03030303
+    str.w r4, [r0, #172]
+    subw r1, r1, #176
+    ldr.w r2, [sp, #4]
+    addw r2, r2, #16
+    movw r4, #8
+    // 8 times: 5 words of b
+.L58:
+    ldr.w r3, [r2, #0]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldr.w r8, [r2, #16]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    str.w r4, [sp, #12]
+    movw r4, #2
+    str.w r2, [sp, #4]
+    str.w r4, [sp, #16]
+    // 2 times
+.L59:
+    ldr.w r2, [r0, #0]
+    ldr r4, [r1], #88
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0], #88
+    ldr r2, [r0, #-84]
+    ldr r4, [r1, #-84]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-84]
+    ldr r2, [r0, #-80]
+    ldr r4, [r1, #-80]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-80]
+    ldr r2, [r0, #-76]
+    ldr r4, [r1, #-76]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-76]
+    ldr r2, [r0, #-72]
+    ldr r4, [r1, #-72]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-72]
+    ldr r2, [r0, #-68]
+    ldr r4, [r1, #-68]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-68]
+    ldr r2, [r0, #-64]
+    ldr r4, [r1, #-64]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-64]
+    ldr r2, [r0, #-60]
+    ldr r4, [r1, #-60]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-60]
+    ldr r2, [r0, #-56]
+    ldr r4, [r1, #-56]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-56]
+    ldr r2, [r0, #-52]
+    ldr r4, [r1, #-52]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-52]
+    ldr r2, [r0, #-48]
+    ldr r4, [r1, #-48]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-48]
+    ldr r2, [r0, #-44]
+    ldr r4, [r1, #-44]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-44]
+    ldr r2, [r0, #-40]
+    ldr r4, [r1, #-40]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-40]
+    ldr r2, [r0, #-36]
+    ldr r4, [r1, #-36]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-36]
+    ldr r2, [r0, #-32]
+    ldr r4, [r1, #-32]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-32]
+    ldr r2, [r0, #-28]
+    ldr r4, [r1, #-28]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-28]
+    ldr r2, [r0, #-24]
+    ldr r4, [r1, #-24]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-24]
+    ldr r2, [r0, #-20]
+    ldr r4, [r1, #-20]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-20]
+    ldr r2, [r0, #-16]
+    ldr r4, [r1, #-16]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-16]
+    ldr r2, [r0, #-12]
+    ldr r4, [r1, #-12]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-12]
+    ldr r2, [r0, #-8]
+    ldr r4, [r1, #-8]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-8]
+    ldr r2, [r0, #-4]
+    ldr r4, [r1, #-4]
+    umaal r2, r9, r4, r3
+    umaal r9, r10, r4, r5
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r4, r7
+    umaal r12, lr, r4, r8
+    and.w r2, r2, #0x03030303
+    str r2, [r0, #-4]
+    ldr.w r2, [sp, #16]
+    subs.w r2, r2, #1
+    str.w r2, [sp, #16]
+    bne.w .L59
+    and.w r3, r9, #0x03030303
+    str r3, [r0], #-156
+    and.w r3, r10, #0x03030303
+    str.w r3, [r0, #160]
+    and.w r3, r11, #0x03030303
+    str.w r3, [r0, #164]
+    and.w r3, r12, #0x03030303
+    str.w r3, [r0, #168]
+    and.w r3, lr, #0x03030303
+    str.w r3, [r0, #172]
+    subw r1, r1, #176
+    ldr.w r2, [sp, #4]
+    addw r2, r2, #20
+    ldr.w r4, [sp, #12]
+    subs.w r4, r4, #1
+    bne.w .L58
+    addw r0, r0, #176
+    addw r1, r1, #352
+    addw r2, r2, #176
+    ldr.w r3, [sp, #8]
+    subs.w r3, r3, #1
+    bne.w .L56
+    mov.w r0, sp
+    addw r0, r0, #832
+    movw r1, #3
+    // 3 times: halves
+.L60:
+    movw r2, #22
+    str.w r1, [sp, #4]
+    // 22 times
+.L61:
+    ldr r1, [r0], #8
+    ldr.w r3, [r0, #168]
+    ldr.w r4, [r0, #344]
+    ldr.w r5, [r0, #520]
+    ldr.w r6, [r0, #696]
+    ldr.w r7, [r0, #872]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #172]
+    ldr.w r10, [r0, #348]
+    ldr.w r11, [r0, #524]
+    ldr.w r12, [r0, #700]
+    ldr.w lr, [r0, #876]
+    add.w r3, r3, r4
+    add.w r1, r1, r6
+    add.w r1, r1, r3
+    str.w r1, [r0, #168]
+    add.w r1, r5, r7
+    add.w r1, r1, r3
+    str.w r1, [r0, #344]
+    add.w r1, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r1
+    str.w r3, [r0, #172]
+    add.w r3, r11, lr
+    add.w r1, r3, r1
+    str.w r1, [r0, #348]
+    subs.w r2, r2, #1
+    bne.w .L61
+    addw r0, r0, #880
+    ldr.w r1, [sp, #4]
+    subs.w r1, r1, #1
+    bne.w .L60
+    mov.w r0, sp
+    addw r0, r0, #832
+    movw r1, #44
+    // 44 times
+.L62:
+    ldr r2, [r0], #8
+    ldr.w r3, [r0, #344]
+    ldr.w r4, [r0, #1048]
+    ldr.w r5, [r0, #1400]
+    ldr.w r6, [r0, #2104]
+    ldr.w r7, [r0, #2456]
+    ldr r8, [r0, #-4]
+    ldr.w r9, [r0, #348]
+    ldr.w r10, [r0, #1052]
+    ldr.w r11, [r0, #1404]
+    ldr.w r12, [r0, #2108]
+    ldr.w lr, [r0, #2460]
+    str.w r5, [r0, #1048]
+    add.w r3, r3, r4
+    add.w r2, r2, r6
+    add.w r2, r2, r3
+    str.w r2, [r0, #344]
+    add.w r2, r5, r7
+    add.w r2, r2, r3
+    str.w r2, [r0, #696]
+    str.w r11, [r0, #1052]
+    add.w r2, r9, r10
+    add.w r3, r8, r12
+    add.w r3, r3, r2
+    str.w r3, [r0, #348]
+    add.w r3, r11, lr
+    add.w r2, r3, r2
+    str.w r2, [r0, #700]
+    subs.w r1, r1, #1
+    bne.w .L62
+    mov.w r0, sp
+    addw r0, r0, #832
+    movw r1, #43
+    ldr.w r2, [sp, #0]
+    // 43 times
+.L63:
+    ldr.w r3, [r0, #700]
+    ldr.w r4, [r0, #704]
+    ldr r5, [r0], #16
+    ldr.w r6, [r0, #692]
+    ldr r7, [r0, #-12]
+    ldr.w r8, [r0, #696]
+    ldr r9, [r0, #-8]
+    ldr.w r10, [r0, #700]
+    ldr r11, [r0, #-4]
+    add.w r3, r5, r3, lsr #8
+    add.w r3, r3, r4, lsl #24
+    uxtb16 r5, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r12, r5, r3, lsl #16
+    str r12, [r2], #32
+    pkhtb r3, r3, r5, asr #16
+    str r3, [r2, #-28]
+    add.w r3, r7, r4, lsr #8
+    add.w r3, r3, r6, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-24]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-20]
+    add.w r3, r9, r6, lsr #8
+    add.w r3, r3, r8, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-16]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-12]
+    add.w r3, r11, r8, lsr #8
+    add.w r3, r3, r10, lsl #24
+    uxtb16 r4, r3
+    uxtb16 r3, r3, ror #8
+    pkhbt r5, r4, r3, lsl #16
+    str r5, [r2, #-8]
+    pkhtb r3, r3, r4, asr #16
+    str r3, [r2, #-4]
+    subs.w r1, r1, #1
+    bne.w .L63
+    ldr.w r1, [r0, #700]
+    ldr.w r3, [r0, #704]
+    ldr.w r4, [r0, #0]
+    ldr.w r5, [r0, #708]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #712]
+    ldr.w r8, [r0, #8]
+    ldr.w r0, [r0, #12]
+    add.w r1, r4, r1, lsr #8
+    add.w r1, r1, r3, lsl #24
+    uxtb16 r4, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r9, r4, r1, lsl #16
+    str.w r9, [r2, #0]
+    pkhtb r1, r1, r4, asr #16
+    str.w r1, [r2, #4]
+    add.w r1, r6, r3, lsr #8
+    add.w r1, r1, r5, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #8]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #12]
+    add.w r1, r8, r5, lsr #8
+    add.w r1, r1, r7, lsl #24
+    uxtb16 r3, r1
+    uxtb16 r1, r1, ror #8
+    pkhbt r4, r3, r1, lsl #16
+    str.w r4, [r2, #16]
+    pkhtb r1, r1, r3, asr #16
+    str.w r1, [r2, #20]
+    uxtb16 r1, r0
+    uxtb16 r0, r0, ror #8
+    pkhbt r3, r1, r0, lsl #16
+    strh.w r3, [r2, #24]
+    pkhtb r0, r0, r1, asr #16
+    add.w sp, sp, #4096
+    .cfi_def_cfa_offset 292
+    addw sp, sp, #256
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+#endif
     .size NAMESPACE(multiply_digits_4), . - NAMESPACE(multiply_digits_4)
 
 // Reads n - 1 signed fields of 13 bits.
@@ -6664,7 +13262,7 @@ NAMESPACE(unpack_centred):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21
     // 21 times
-.L34:
+.L64:
     ldr r3, [r1], #52
     ldr r4, [r1, #-48]
     ldr r5, [r1, #-44]
@@ -6767,7 +13365,7 @@ NAMESPACE(unpack_centred):
     sbfx r3, r6, #19, #13
     strh r3, [r0, #-2]
     subs.w r2, r2, #1
-    bne.w .L34
+    bne.w .L64
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]
@@ -6877,7 +13475,7 @@ NAMESPACE(pack_fields):
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
     movw r2, #21
     // 21 times
-.L35:
+.L65:
     ldr r3, [r1], #64
     ldr r4, [r1, #-60]
     ldr r5, [r1, #-56]
@@ -6983,7 +13581,7 @@ NAMESPACE(pack_fields):
     orr.w r3, r3, r4, lsl #19
     str r3, [r0, #-4]
     subs.w r2, r2, #1
-    bne.w .L35
+    bne.w .L65
     ldr.w r2, [r1, #0]
     ldr.w r3, [r1, #4]
     ldr.w r4, [r1, #8]
