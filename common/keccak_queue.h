@@ -11,7 +11,7 @@
 #include "fips202.h"
 #include "keccakf1600.h"
 
-#if defined(__aarch64__)
+#if defined(__aarch64__) && !defined(__ARM_FEATURE_SHA3)
 #define KECCAK_JOBS 3
 #else
 #define KECCAK_JOBS 4

@@ -11,7 +11,10 @@ extern "C" {
 #endif
 
 /* Buffers may have any alignment. An output may overlap any input, and the result is the same. Two
- * outputs must not overlap. */
+ * outputs must not overlap.
+ *
+ * No operation of an optimised build needs more than 112 KiB of stack. Signing with ML-DSA-87 comes
+ * closest. */
 
 /* One implementation of one parameter set. Later versions may add members at the end. */
 typedef struct anyring_kem {

@@ -25,6 +25,7 @@ class Build:
     compiler: str = ""  # for the host and aarch64, if not make's own choice
     common: Path | None = None  # another tree, whose hashing and AES replace ours
     iterations: int = 1
+    libraries: tuple[Path, ...] = ()  # archives that someone else's code calls
 
     @property
     def all_flags(self) -> list[str]:
@@ -105,6 +106,8 @@ class Build:
             "EXTRA_CFLAGS": " ".join(self.all_flags),
             "IMPLEMENTATION_PATH": "",
         }
+        if self.libraries:
+            variables["EXTRA_LIBRARIES"] = " ".join(map(make_path, self.libraries))
         if self.compiler:
             variables["CC"] = self.compiler
         if self.common:

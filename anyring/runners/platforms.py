@@ -119,7 +119,13 @@ class Target:
             output = Output(board.run()[1:-1], board.intervals)
         elif self.build.platform == "aarch64" and timed:
             modelled = program != "hashing"
-            process = Process(image, modelled=modelled, profiled=profiled, timeout=self.timeout)
+            process = Process(
+                image,
+                modelled=modelled,
+                profiled=profiled,
+                twice=program == "speed",
+                timeout=self.timeout,
+            )
             output = Output(process.run()[1:-1], process.intervals)
         elif self.build.platform == "host":
             output = Output(self._spawn([str(image)], requests))

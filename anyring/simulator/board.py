@@ -25,6 +25,7 @@ class Interval:
     profile: Counter[str]
     random_cycles: int
     details: Profile | None = None
+    second_core_cycles: int = 0  # on AArch64
 
 
 class Board:

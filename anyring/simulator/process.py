@@ -6,7 +6,7 @@ import random
 from collections.abc import Callable
 from pathlib import Path
 
-from anyring.simulator import cortex_a72
+from anyring.simulator import cortex_a
 from anyring.simulator.board import Interval
 from anyring.simulator.caller import BUFFER_BYTES, Caller
 from anyring.simulator.core import PATIENCE, Fault
@@ -15,14 +15,21 @@ from anyring.simulator.image import Image
 
 class Process:
     """Its clock counts instructions. With `modelled` it counts cycles instead, between the first
-    reading and the second, the third and the fourth, and so on."""
+    reading and the second, the third and the fourth, and so on. `twice` models those on
+    the second core too."""
 
     def __init__(
-        self, program: Path, *, modelled: bool, profiled: bool = False, timeout: float = PATIENCE
+        self,
+        program: Path,
+        *,
+        modelled: bool,
+        profiled: bool = False,
+        twice: bool = False,
+        timeout: float = PATIENCE,
     ) -> None:
         self._caller = Caller(Image(program), random.Random(0).randbytes, checked=False)
         self._core, self._modelled, self._profiled = self._caller.core, modelled, profiled
-        self._core.patience = timeout
+        self._core.patience, self._twice = timeout, twice
         self.lines: list[str] = []
         self.intervals: list[Interval] = []
         self._time, self._allocated = 0, 0
@@ -52,13 +59,15 @@ class Process:
         profile = self._core.by_function(self._core.take_counts())
         instructions = sum(profile.values())
         path = self._core.take_path() if self._modelled else []
+        second = 0
         if not self._modelled:
             self._time += instructions
         elif len(self.intervals) % 2 and self._profiled:
-            profile = cortex_a72.profile(self._core, path)
+            profile = cortex_a.profile(self._core, path)
         elif len(self.intervals) % 2:
-            self._time += cortex_a72.cycles(self._core, path)
-        self.intervals.append(Interval(profile, 0))
+            self._time += cortex_a.cycles(self._core, path)
+            second = cortex_a.cycles(self._core, path, cortex_a.SECOND_CORE) if self._twice else 0
+        self.intervals.append(Interval(profile, 0, second_core_cycles=second))
         return self._time
 
     def _allocate(self, size: int, _: int) -> int:

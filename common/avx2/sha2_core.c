@@ -5,7 +5,10 @@
 #include <immintrin.h>
 #include <stddef.h>
 
+#include "sha2_choice.h"
 #include "symmetric_words.h"
+
+#if !defined(SHA2_INSTRUCTIONS)
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -74,3 +77,5 @@ void sha256_compress(uint32_t *state, const uint8_t *block) {
         state[i] = settled(state[i] + v[i]);
     }
 }
+
+#endif

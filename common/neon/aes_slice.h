@@ -6,4 +6,8 @@
 
 typedef uint32x4_t slice;
 
+#if defined(__ARM_FEATURE_AES)
+#define AES_INSTRUCTIONS /* aes_instructions.c takes the place of aes_core.c */
+#endif
+
 #endif

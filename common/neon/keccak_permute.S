@@ -7,6 +7,754 @@
 #define PREFIXED(prefix, name) JOINED(prefix, name)
 #define SYMBOL(name) PREFIXED(__USER_LABEL_PREFIX__, SYMMETRIC_NAMESPACE(name))
 
+#if defined(__ARM_FEATURE_SHA3)
+    .arch armv8.2-a+sha3
+
+// (uint64_t state[25])
+#ifdef __APPLE__
+    .text
+#else
+    .section .text.KeccakF1600_StatePermute, "ax", %progbits
+    .type SYMBOL(KeccakF1600_StatePermute), %function
+#endif
+    .balign 64
+    .global SYMBOL(KeccakF1600_StatePermute)
+SYMBOL(KeccakF1600_StatePermute):
+    .cfi_startproc
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #25 // paciasp
+    .cfi_negate_ra_state
+#endif
+    sub sp, sp, #96
+    .cfi_def_cfa_offset 96
+    stp d8, d9, [sp, #32]
+    stp d10, d11, [sp, #48]
+    stp d12, d13, [sp, #64]
+    stp d14, d15, [sp, #80]
+    .cfi_offset d8, -64
+    .cfi_offset d9, -56
+    .cfi_offset d10, -48
+    .cfi_offset d11, -40
+    .cfi_offset d12, -32
+    .cfi_offset d13, -24
+    .cfi_offset d14, -16
+    .cfi_offset d15, -8
+#ifdef __APPLE__
+    adrp x1, .Lconstants@PAGE
+    add x1, x1, .Lconstants@PAGEOFF
+#else
+    adrp x1, .Lconstants
+    add x1, x1, :lo12:.Lconstants
+#endif
+    ldr d0, [x0, #0]
+    ldr d1, [x0, #8]
+    ldr d2, [x0, #16]
+    ldr d3, [x0, #24]
+    ldr d4, [x0, #32]
+    ldr d5, [x0, #40]
+    ldr d6, [x0, #48]
+    ldr d7, [x0, #56]
+    ldr d8, [x0, #64]
+    ldr d9, [x0, #72]
+    ldr d10, [x0, #80]
+    ldr d11, [x0, #88]
+    ldr d12, [x0, #96]
+    ldr d13, [x0, #104]
+    ldr d14, [x0, #112]
+    ldr d15, [x0, #120]
+    ldr d16, [x0, #128]
+    ldr d17, [x0, #136]
+    ldr d18, [x0, #144]
+    ldr d19, [x0, #152]
+    ldr d20, [x0, #160]
+    ldr d21, [x0, #168]
+    ldr d22, [x0, #176]
+    ldr d23, [x0, #184]
+    ldr d24, [x0, #192]
+1:
+    eor3 v25.16b, v0.16b, v5.16b, v10.16b
+    eor3 v26.16b, v1.16b, v6.16b, v11.16b
+    eor3 v27.16b, v2.16b, v7.16b, v12.16b
+    eor3 v28.16b, v3.16b, v8.16b, v13.16b
+    eor3 v29.16b, v4.16b, v9.16b, v14.16b
+    eor3 v25.16b, v25.16b, v15.16b, v20.16b
+    eor3 v26.16b, v26.16b, v16.16b, v21.16b
+    eor3 v27.16b, v27.16b, v17.16b, v22.16b
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b
+    eor3 v29.16b, v29.16b, v19.16b, v24.16b
+    rax1 v30.2d, v25.2d, v27.2d
+    rax1 v27.2d, v27.2d, v29.2d
+    rax1 v29.2d, v29.2d, v26.2d
+    rax1 v26.2d, v26.2d, v28.2d
+    rax1 v28.2d, v28.2d, v25.2d
+    xar v31.2d, v6.2d, v30.2d, #20
+    xar v6.2d, v9.2d, v28.2d, #44
+    xar v9.2d, v22.2d, v26.2d, #3
+    xar v22.2d, v14.2d, v28.2d, #25
+    xar v14.2d, v20.2d, v29.2d, #46
+    xar v20.2d, v2.2d, v26.2d, #2
+    xar v2.2d, v12.2d, v26.2d, #21
+    xar v12.2d, v13.2d, v27.2d, #39
+    xar v13.2d, v19.2d, v28.2d, #56
+    xar v19.2d, v23.2d, v27.2d, #8
+    xar v23.2d, v15.2d, v29.2d, #23
+    xar v15.2d, v4.2d, v28.2d, #37
+    xar v4.2d, v24.2d, v28.2d, #50
+    xar v24.2d, v21.2d, v30.2d, #62
+    xar v21.2d, v8.2d, v27.2d, #9
+    xar v8.2d, v16.2d, v30.2d, #19
+    xar v16.2d, v5.2d, v29.2d, #28
+    xar v5.2d, v3.2d, v27.2d, #36
+    xar v3.2d, v18.2d, v27.2d, #43
+    xar v18.2d, v17.2d, v26.2d, #49
+    xar v17.2d, v11.2d, v30.2d, #54
+    xar v11.2d, v7.2d, v26.2d, #58
+    xar v7.2d, v10.2d, v29.2d, #61
+    xar v10.2d, v1.2d, v30.2d, #63
+    eor v0.16b, v0.16b, v29.16b
+    bcax v25.16b, v0.16b, v2.16b, v31.16b
+    bcax v26.16b, v31.16b, v3.16b, v2.16b
+    bcax v2.16b, v2.16b, v4.16b, v3.16b
+    bcax v3.16b, v3.16b, v0.16b, v4.16b
+    bcax v4.16b, v4.16b, v31.16b, v0.16b
+    mov v0.16b, v25.16b
+    mov v1.16b, v26.16b
+    bcax v25.16b, v5.16b, v7.16b, v6.16b
+    bcax v26.16b, v6.16b, v8.16b, v7.16b
+    bcax v7.16b, v7.16b, v9.16b, v8.16b
+    bcax v8.16b, v8.16b, v5.16b, v9.16b
+    bcax v9.16b, v9.16b, v6.16b, v5.16b
+    mov v5.16b, v25.16b
+    mov v6.16b, v26.16b
+    bcax v25.16b, v10.16b, v12.16b, v11.16b
+    bcax v26.16b, v11.16b, v13.16b, v12.16b
+    bcax v12.16b, v12.16b, v14.16b, v13.16b
+    bcax v13.16b, v13.16b, v10.16b, v14.16b
+    bcax v14.16b, v14.16b, v11.16b, v10.16b
+    mov v10.16b, v25.16b
+    mov v11.16b, v26.16b
+    bcax v25.16b, v15.16b, v17.16b, v16.16b
+    bcax v26.16b, v16.16b, v18.16b, v17.16b
+    bcax v17.16b, v17.16b, v19.16b, v18.16b
+    bcax v18.16b, v18.16b, v15.16b, v19.16b
+    bcax v19.16b, v19.16b, v16.16b, v15.16b
+    mov v15.16b, v25.16b
+    mov v16.16b, v26.16b
+    bcax v25.16b, v20.16b, v22.16b, v21.16b
+    bcax v26.16b, v21.16b, v23.16b, v22.16b
+    bcax v22.16b, v22.16b, v24.16b, v23.16b
+    bcax v23.16b, v23.16b, v20.16b, v24.16b
+    bcax v24.16b, v24.16b, v21.16b, v20.16b
+    mov v20.16b, v25.16b
+    mov v21.16b, v26.16b
+    ld1r {v25.2d}, [x1], #8
+    tst x1, #255
+    eor v0.16b, v0.16b, v25.16b
+    b.ne 1b
+    str d0, [x0, #0]
+    str d1, [x0, #8]
+    str d2, [x0, #16]
+    str d3, [x0, #24]
+    str d4, [x0, #32]
+    str d5, [x0, #40]
+    str d6, [x0, #48]
+    str d7, [x0, #56]
+    str d8, [x0, #64]
+    str d9, [x0, #72]
+    str d10, [x0, #80]
+    str d11, [x0, #88]
+    str d12, [x0, #96]
+    str d13, [x0, #104]
+    str d14, [x0, #112]
+    str d15, [x0, #120]
+    str d16, [x0, #128]
+    str d17, [x0, #136]
+    str d18, [x0, #144]
+    str d19, [x0, #152]
+    str d20, [x0, #160]
+    str d21, [x0, #168]
+    str d22, [x0, #176]
+    str d23, [x0, #184]
+    str d24, [x0, #192]
+    ldp d8, d9, [sp, #32]
+    ldp d10, d11, [sp, #48]
+    ldp d12, d13, [sp, #64]
+    ldp d14, d15, [sp, #80]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
+    add sp, sp, #96
+    .cfi_def_cfa_offset 0
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #29 // autiasp
+    .cfi_negate_ra_state
+#endif
+    ret
+    .cfi_endproc
+#ifndef __APPLE__
+    .size SYMBOL(KeccakF1600_StatePermute), . - SYMBOL(KeccakF1600_StatePermute)
+#endif
+
+// (uint64_t states[25][4])
+#ifdef __APPLE__
+    .text
+#else
+    .section .text.keccak_permute_two, "ax", %progbits
+    .type SYMBOL(keccak_permute_two), %function
+#endif
+    .balign 64
+    .global SYMBOL(keccak_permute_two)
+SYMBOL(keccak_permute_two):
+    .cfi_startproc
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #25 // paciasp
+    .cfi_negate_ra_state
+#endif
+    sub sp, sp, #96
+    .cfi_def_cfa_offset 96
+    stp d8, d9, [sp, #32]
+    stp d10, d11, [sp, #48]
+    stp d12, d13, [sp, #64]
+    stp d14, d15, [sp, #80]
+    .cfi_offset d8, -64
+    .cfi_offset d9, -56
+    .cfi_offset d10, -48
+    .cfi_offset d11, -40
+    .cfi_offset d12, -32
+    .cfi_offset d13, -24
+    .cfi_offset d14, -16
+    .cfi_offset d15, -8
+#ifdef __APPLE__
+    adrp x1, .Lconstants@PAGE
+    add x1, x1, .Lconstants@PAGEOFF
+#else
+    adrp x1, .Lconstants
+    add x1, x1, :lo12:.Lconstants
+#endif
+    ldr q0, [x0, #0]
+    ldr q1, [x0, #32]
+    ldr q2, [x0, #64]
+    ldr q3, [x0, #96]
+    ldr q4, [x0, #128]
+    ldr q5, [x0, #160]
+    ldr q6, [x0, #192]
+    ldr q7, [x0, #224]
+    ldr q8, [x0, #256]
+    ldr q9, [x0, #288]
+    ldr q10, [x0, #320]
+    ldr q11, [x0, #352]
+    ldr q12, [x0, #384]
+    ldr q13, [x0, #416]
+    ldr q14, [x0, #448]
+    ldr q15, [x0, #480]
+    ldr q16, [x0, #512]
+    ldr q17, [x0, #544]
+    ldr q18, [x0, #576]
+    ldr q19, [x0, #608]
+    ldr q20, [x0, #640]
+    ldr q21, [x0, #672]
+    ldr q22, [x0, #704]
+    ldr q23, [x0, #736]
+    ldr q24, [x0, #768]
+1:
+    eor3 v25.16b, v0.16b, v5.16b, v10.16b
+    eor3 v26.16b, v1.16b, v6.16b, v11.16b
+    eor3 v27.16b, v2.16b, v7.16b, v12.16b
+    eor3 v28.16b, v3.16b, v8.16b, v13.16b
+    eor3 v29.16b, v4.16b, v9.16b, v14.16b
+    eor3 v25.16b, v25.16b, v15.16b, v20.16b
+    eor3 v26.16b, v26.16b, v16.16b, v21.16b
+    eor3 v27.16b, v27.16b, v17.16b, v22.16b
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b
+    eor3 v29.16b, v29.16b, v19.16b, v24.16b
+    rax1 v30.2d, v25.2d, v27.2d
+    rax1 v27.2d, v27.2d, v29.2d
+    rax1 v29.2d, v29.2d, v26.2d
+    rax1 v26.2d, v26.2d, v28.2d
+    rax1 v28.2d, v28.2d, v25.2d
+    xar v31.2d, v6.2d, v30.2d, #20
+    xar v6.2d, v9.2d, v28.2d, #44
+    xar v9.2d, v22.2d, v26.2d, #3
+    xar v22.2d, v14.2d, v28.2d, #25
+    xar v14.2d, v20.2d, v29.2d, #46
+    xar v20.2d, v2.2d, v26.2d, #2
+    xar v2.2d, v12.2d, v26.2d, #21
+    xar v12.2d, v13.2d, v27.2d, #39
+    xar v13.2d, v19.2d, v28.2d, #56
+    xar v19.2d, v23.2d, v27.2d, #8
+    xar v23.2d, v15.2d, v29.2d, #23
+    xar v15.2d, v4.2d, v28.2d, #37
+    xar v4.2d, v24.2d, v28.2d, #50
+    xar v24.2d, v21.2d, v30.2d, #62
+    xar v21.2d, v8.2d, v27.2d, #9
+    xar v8.2d, v16.2d, v30.2d, #19
+    xar v16.2d, v5.2d, v29.2d, #28
+    xar v5.2d, v3.2d, v27.2d, #36
+    xar v3.2d, v18.2d, v27.2d, #43
+    xar v18.2d, v17.2d, v26.2d, #49
+    xar v17.2d, v11.2d, v30.2d, #54
+    xar v11.2d, v7.2d, v26.2d, #58
+    xar v7.2d, v10.2d, v29.2d, #61
+    xar v10.2d, v1.2d, v30.2d, #63
+    eor v0.16b, v0.16b, v29.16b
+    bcax v25.16b, v0.16b, v2.16b, v31.16b
+    bcax v26.16b, v31.16b, v3.16b, v2.16b
+    bcax v2.16b, v2.16b, v4.16b, v3.16b
+    bcax v3.16b, v3.16b, v0.16b, v4.16b
+    bcax v4.16b, v4.16b, v31.16b, v0.16b
+    mov v0.16b, v25.16b
+    mov v1.16b, v26.16b
+    bcax v25.16b, v5.16b, v7.16b, v6.16b
+    bcax v26.16b, v6.16b, v8.16b, v7.16b
+    bcax v7.16b, v7.16b, v9.16b, v8.16b
+    bcax v8.16b, v8.16b, v5.16b, v9.16b
+    bcax v9.16b, v9.16b, v6.16b, v5.16b
+    mov v5.16b, v25.16b
+    mov v6.16b, v26.16b
+    bcax v25.16b, v10.16b, v12.16b, v11.16b
+    bcax v26.16b, v11.16b, v13.16b, v12.16b
+    bcax v12.16b, v12.16b, v14.16b, v13.16b
+    bcax v13.16b, v13.16b, v10.16b, v14.16b
+    bcax v14.16b, v14.16b, v11.16b, v10.16b
+    mov v10.16b, v25.16b
+    mov v11.16b, v26.16b
+    bcax v25.16b, v15.16b, v17.16b, v16.16b
+    bcax v26.16b, v16.16b, v18.16b, v17.16b
+    bcax v17.16b, v17.16b, v19.16b, v18.16b
+    bcax v18.16b, v18.16b, v15.16b, v19.16b
+    bcax v19.16b, v19.16b, v16.16b, v15.16b
+    mov v15.16b, v25.16b
+    mov v16.16b, v26.16b
+    bcax v25.16b, v20.16b, v22.16b, v21.16b
+    bcax v26.16b, v21.16b, v23.16b, v22.16b
+    bcax v22.16b, v22.16b, v24.16b, v23.16b
+    bcax v23.16b, v23.16b, v20.16b, v24.16b
+    bcax v24.16b, v24.16b, v21.16b, v20.16b
+    mov v20.16b, v25.16b
+    mov v21.16b, v26.16b
+    ld1r {v25.2d}, [x1], #8
+    tst x1, #255
+    eor v0.16b, v0.16b, v25.16b
+    b.ne 1b
+    str q0, [x0, #0]
+    str q1, [x0, #32]
+    str q2, [x0, #64]
+    str q3, [x0, #96]
+    str q4, [x0, #128]
+    str q5, [x0, #160]
+    str q6, [x0, #192]
+    str q7, [x0, #224]
+    str q8, [x0, #256]
+    str q9, [x0, #288]
+    str q10, [x0, #320]
+    str q11, [x0, #352]
+    str q12, [x0, #384]
+    str q13, [x0, #416]
+    str q14, [x0, #448]
+    str q15, [x0, #480]
+    str q16, [x0, #512]
+    str q17, [x0, #544]
+    str q18, [x0, #576]
+    str q19, [x0, #608]
+    str q20, [x0, #640]
+    str q21, [x0, #672]
+    str q22, [x0, #704]
+    str q23, [x0, #736]
+    str q24, [x0, #768]
+    ldp d8, d9, [sp, #32]
+    ldp d10, d11, [sp, #48]
+    ldp d12, d13, [sp, #64]
+    ldp d14, d15, [sp, #80]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
+    add sp, sp, #96
+    .cfi_def_cfa_offset 0
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #29 // autiasp
+    .cfi_negate_ra_state
+#endif
+    ret
+    .cfi_endproc
+#ifndef __APPLE__
+    .size SYMBOL(keccak_permute_two), . - SYMBOL(keccak_permute_two)
+#endif
+
+// (uint64_t states[25][4]): all four
+#ifdef __APPLE__
+    .text
+#else
+    .section .text.keccak_permute_side_by_side, "ax", %progbits
+    .type SYMBOL(keccak_permute_side_by_side), %function
+#endif
+    .balign 64
+    .global SYMBOL(keccak_permute_side_by_side)
+SYMBOL(keccak_permute_side_by_side):
+    .cfi_startproc
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #25 // paciasp
+    .cfi_negate_ra_state
+#endif
+    sub sp, sp, #96
+    .cfi_def_cfa_offset 96
+    stp d8, d9, [sp, #32]
+    stp d10, d11, [sp, #48]
+    stp d12, d13, [sp, #64]
+    stp d14, d15, [sp, #80]
+    .cfi_offset d8, -64
+    .cfi_offset d9, -56
+    .cfi_offset d10, -48
+    .cfi_offset d11, -40
+    .cfi_offset d12, -32
+    .cfi_offset d13, -24
+    .cfi_offset d14, -16
+    .cfi_offset d15, -8
+#ifdef __APPLE__
+    adrp x1, .Lconstants@PAGE
+    add x1, x1, .Lconstants@PAGEOFF
+#else
+    adrp x1, .Lconstants
+    add x1, x1, :lo12:.Lconstants
+#endif
+    ldr q0, [x0, #0]
+    ldr q1, [x0, #32]
+    ldr q2, [x0, #64]
+    ldr q3, [x0, #96]
+    ldr q4, [x0, #128]
+    ldr q5, [x0, #160]
+    ldr q6, [x0, #192]
+    ldr q7, [x0, #224]
+    ldr q8, [x0, #256]
+    ldr q9, [x0, #288]
+    ldr q10, [x0, #320]
+    ldr q11, [x0, #352]
+    ldr q12, [x0, #384]
+    ldr q13, [x0, #416]
+    ldr q14, [x0, #448]
+    ldr q15, [x0, #480]
+    ldr q16, [x0, #512]
+    ldr q17, [x0, #544]
+    ldr q18, [x0, #576]
+    ldr q19, [x0, #608]
+    ldr q20, [x0, #640]
+    ldr q21, [x0, #672]
+    ldr q22, [x0, #704]
+    ldr q23, [x0, #736]
+    ldr q24, [x0, #768]
+1:
+    eor3 v25.16b, v0.16b, v5.16b, v10.16b
+    eor3 v26.16b, v1.16b, v6.16b, v11.16b
+    eor3 v27.16b, v2.16b, v7.16b, v12.16b
+    eor3 v28.16b, v3.16b, v8.16b, v13.16b
+    eor3 v29.16b, v4.16b, v9.16b, v14.16b
+    eor3 v25.16b, v25.16b, v15.16b, v20.16b
+    eor3 v26.16b, v26.16b, v16.16b, v21.16b
+    eor3 v27.16b, v27.16b, v17.16b, v22.16b
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b
+    eor3 v29.16b, v29.16b, v19.16b, v24.16b
+    rax1 v30.2d, v25.2d, v27.2d
+    rax1 v27.2d, v27.2d, v29.2d
+    rax1 v29.2d, v29.2d, v26.2d
+    rax1 v26.2d, v26.2d, v28.2d
+    rax1 v28.2d, v28.2d, v25.2d
+    xar v31.2d, v6.2d, v30.2d, #20
+    xar v6.2d, v9.2d, v28.2d, #44
+    xar v9.2d, v22.2d, v26.2d, #3
+    xar v22.2d, v14.2d, v28.2d, #25
+    xar v14.2d, v20.2d, v29.2d, #46
+    xar v20.2d, v2.2d, v26.2d, #2
+    xar v2.2d, v12.2d, v26.2d, #21
+    xar v12.2d, v13.2d, v27.2d, #39
+    xar v13.2d, v19.2d, v28.2d, #56
+    xar v19.2d, v23.2d, v27.2d, #8
+    xar v23.2d, v15.2d, v29.2d, #23
+    xar v15.2d, v4.2d, v28.2d, #37
+    xar v4.2d, v24.2d, v28.2d, #50
+    xar v24.2d, v21.2d, v30.2d, #62
+    xar v21.2d, v8.2d, v27.2d, #9
+    xar v8.2d, v16.2d, v30.2d, #19
+    xar v16.2d, v5.2d, v29.2d, #28
+    xar v5.2d, v3.2d, v27.2d, #36
+    xar v3.2d, v18.2d, v27.2d, #43
+    xar v18.2d, v17.2d, v26.2d, #49
+    xar v17.2d, v11.2d, v30.2d, #54
+    xar v11.2d, v7.2d, v26.2d, #58
+    xar v7.2d, v10.2d, v29.2d, #61
+    xar v10.2d, v1.2d, v30.2d, #63
+    eor v0.16b, v0.16b, v29.16b
+    bcax v25.16b, v0.16b, v2.16b, v31.16b
+    bcax v26.16b, v31.16b, v3.16b, v2.16b
+    bcax v2.16b, v2.16b, v4.16b, v3.16b
+    bcax v3.16b, v3.16b, v0.16b, v4.16b
+    bcax v4.16b, v4.16b, v31.16b, v0.16b
+    mov v0.16b, v25.16b
+    mov v1.16b, v26.16b
+    bcax v25.16b, v5.16b, v7.16b, v6.16b
+    bcax v26.16b, v6.16b, v8.16b, v7.16b
+    bcax v7.16b, v7.16b, v9.16b, v8.16b
+    bcax v8.16b, v8.16b, v5.16b, v9.16b
+    bcax v9.16b, v9.16b, v6.16b, v5.16b
+    mov v5.16b, v25.16b
+    mov v6.16b, v26.16b
+    bcax v25.16b, v10.16b, v12.16b, v11.16b
+    bcax v26.16b, v11.16b, v13.16b, v12.16b
+    bcax v12.16b, v12.16b, v14.16b, v13.16b
+    bcax v13.16b, v13.16b, v10.16b, v14.16b
+    bcax v14.16b, v14.16b, v11.16b, v10.16b
+    mov v10.16b, v25.16b
+    mov v11.16b, v26.16b
+    bcax v25.16b, v15.16b, v17.16b, v16.16b
+    bcax v26.16b, v16.16b, v18.16b, v17.16b
+    bcax v17.16b, v17.16b, v19.16b, v18.16b
+    bcax v18.16b, v18.16b, v15.16b, v19.16b
+    bcax v19.16b, v19.16b, v16.16b, v15.16b
+    mov v15.16b, v25.16b
+    mov v16.16b, v26.16b
+    bcax v25.16b, v20.16b, v22.16b, v21.16b
+    bcax v26.16b, v21.16b, v23.16b, v22.16b
+    bcax v22.16b, v22.16b, v24.16b, v23.16b
+    bcax v23.16b, v23.16b, v20.16b, v24.16b
+    bcax v24.16b, v24.16b, v21.16b, v20.16b
+    mov v20.16b, v25.16b
+    mov v21.16b, v26.16b
+    ld1r {v25.2d}, [x1], #8
+    tst x1, #255
+    eor v0.16b, v0.16b, v25.16b
+    b.ne 1b
+    str q0, [x0, #0]
+    str q1, [x0, #32]
+    str q2, [x0, #64]
+    str q3, [x0, #96]
+    str q4, [x0, #128]
+    str q5, [x0, #160]
+    str q6, [x0, #192]
+    str q7, [x0, #224]
+    str q8, [x0, #256]
+    str q9, [x0, #288]
+    str q10, [x0, #320]
+    str q11, [x0, #352]
+    str q12, [x0, #384]
+    str q13, [x0, #416]
+    str q14, [x0, #448]
+    str q15, [x0, #480]
+    str q16, [x0, #512]
+    str q17, [x0, #544]
+    str q18, [x0, #576]
+    str q19, [x0, #608]
+    str q20, [x0, #640]
+    str q21, [x0, #672]
+    str q22, [x0, #704]
+    str q23, [x0, #736]
+    str q24, [x0, #768]
+    ldp d8, d9, [sp, #32]
+    ldp d10, d11, [sp, #48]
+    ldp d12, d13, [sp, #64]
+    ldp d14, d15, [sp, #80]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
+    add sp, sp, #96
+    .cfi_def_cfa_offset 0
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #29 // autiasp
+    .cfi_negate_ra_state
+#endif
+    add x0, x0, #16
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #25 // paciasp
+    .cfi_negate_ra_state
+#endif
+    sub sp, sp, #96
+    .cfi_def_cfa_offset 96
+    stp d8, d9, [sp, #32]
+    stp d10, d11, [sp, #48]
+    stp d12, d13, [sp, #64]
+    stp d14, d15, [sp, #80]
+    .cfi_offset d8, -64
+    .cfi_offset d9, -56
+    .cfi_offset d10, -48
+    .cfi_offset d11, -40
+    .cfi_offset d12, -32
+    .cfi_offset d13, -24
+    .cfi_offset d14, -16
+    .cfi_offset d15, -8
+#ifdef __APPLE__
+    adrp x1, .Lconstants@PAGE
+    add x1, x1, .Lconstants@PAGEOFF
+#else
+    adrp x1, .Lconstants
+    add x1, x1, :lo12:.Lconstants
+#endif
+    ldr q0, [x0, #0]
+    ldr q1, [x0, #32]
+    ldr q2, [x0, #64]
+    ldr q3, [x0, #96]
+    ldr q4, [x0, #128]
+    ldr q5, [x0, #160]
+    ldr q6, [x0, #192]
+    ldr q7, [x0, #224]
+    ldr q8, [x0, #256]
+    ldr q9, [x0, #288]
+    ldr q10, [x0, #320]
+    ldr q11, [x0, #352]
+    ldr q12, [x0, #384]
+    ldr q13, [x0, #416]
+    ldr q14, [x0, #448]
+    ldr q15, [x0, #480]
+    ldr q16, [x0, #512]
+    ldr q17, [x0, #544]
+    ldr q18, [x0, #576]
+    ldr q19, [x0, #608]
+    ldr q20, [x0, #640]
+    ldr q21, [x0, #672]
+    ldr q22, [x0, #704]
+    ldr q23, [x0, #736]
+    ldr q24, [x0, #768]
+1:
+    eor3 v25.16b, v0.16b, v5.16b, v10.16b
+    eor3 v26.16b, v1.16b, v6.16b, v11.16b
+    eor3 v27.16b, v2.16b, v7.16b, v12.16b
+    eor3 v28.16b, v3.16b, v8.16b, v13.16b
+    eor3 v29.16b, v4.16b, v9.16b, v14.16b
+    eor3 v25.16b, v25.16b, v15.16b, v20.16b
+    eor3 v26.16b, v26.16b, v16.16b, v21.16b
+    eor3 v27.16b, v27.16b, v17.16b, v22.16b
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b
+    eor3 v29.16b, v29.16b, v19.16b, v24.16b
+    rax1 v30.2d, v25.2d, v27.2d
+    rax1 v27.2d, v27.2d, v29.2d
+    rax1 v29.2d, v29.2d, v26.2d
+    rax1 v26.2d, v26.2d, v28.2d
+    rax1 v28.2d, v28.2d, v25.2d
+    xar v31.2d, v6.2d, v30.2d, #20
+    xar v6.2d, v9.2d, v28.2d, #44
+    xar v9.2d, v22.2d, v26.2d, #3
+    xar v22.2d, v14.2d, v28.2d, #25
+    xar v14.2d, v20.2d, v29.2d, #46
+    xar v20.2d, v2.2d, v26.2d, #2
+    xar v2.2d, v12.2d, v26.2d, #21
+    xar v12.2d, v13.2d, v27.2d, #39
+    xar v13.2d, v19.2d, v28.2d, #56
+    xar v19.2d, v23.2d, v27.2d, #8
+    xar v23.2d, v15.2d, v29.2d, #23
+    xar v15.2d, v4.2d, v28.2d, #37
+    xar v4.2d, v24.2d, v28.2d, #50
+    xar v24.2d, v21.2d, v30.2d, #62
+    xar v21.2d, v8.2d, v27.2d, #9
+    xar v8.2d, v16.2d, v30.2d, #19
+    xar v16.2d, v5.2d, v29.2d, #28
+    xar v5.2d, v3.2d, v27.2d, #36
+    xar v3.2d, v18.2d, v27.2d, #43
+    xar v18.2d, v17.2d, v26.2d, #49
+    xar v17.2d, v11.2d, v30.2d, #54
+    xar v11.2d, v7.2d, v26.2d, #58
+    xar v7.2d, v10.2d, v29.2d, #61
+    xar v10.2d, v1.2d, v30.2d, #63
+    eor v0.16b, v0.16b, v29.16b
+    bcax v25.16b, v0.16b, v2.16b, v31.16b
+    bcax v26.16b, v31.16b, v3.16b, v2.16b
+    bcax v2.16b, v2.16b, v4.16b, v3.16b
+    bcax v3.16b, v3.16b, v0.16b, v4.16b
+    bcax v4.16b, v4.16b, v31.16b, v0.16b
+    mov v0.16b, v25.16b
+    mov v1.16b, v26.16b
+    bcax v25.16b, v5.16b, v7.16b, v6.16b
+    bcax v26.16b, v6.16b, v8.16b, v7.16b
+    bcax v7.16b, v7.16b, v9.16b, v8.16b
+    bcax v8.16b, v8.16b, v5.16b, v9.16b
+    bcax v9.16b, v9.16b, v6.16b, v5.16b
+    mov v5.16b, v25.16b
+    mov v6.16b, v26.16b
+    bcax v25.16b, v10.16b, v12.16b, v11.16b
+    bcax v26.16b, v11.16b, v13.16b, v12.16b
+    bcax v12.16b, v12.16b, v14.16b, v13.16b
+    bcax v13.16b, v13.16b, v10.16b, v14.16b
+    bcax v14.16b, v14.16b, v11.16b, v10.16b
+    mov v10.16b, v25.16b
+    mov v11.16b, v26.16b
+    bcax v25.16b, v15.16b, v17.16b, v16.16b
+    bcax v26.16b, v16.16b, v18.16b, v17.16b
+    bcax v17.16b, v17.16b, v19.16b, v18.16b
+    bcax v18.16b, v18.16b, v15.16b, v19.16b
+    bcax v19.16b, v19.16b, v16.16b, v15.16b
+    mov v15.16b, v25.16b
+    mov v16.16b, v26.16b
+    bcax v25.16b, v20.16b, v22.16b, v21.16b
+    bcax v26.16b, v21.16b, v23.16b, v22.16b
+    bcax v22.16b, v22.16b, v24.16b, v23.16b
+    bcax v23.16b, v23.16b, v20.16b, v24.16b
+    bcax v24.16b, v24.16b, v21.16b, v20.16b
+    mov v20.16b, v25.16b
+    mov v21.16b, v26.16b
+    ld1r {v25.2d}, [x1], #8
+    tst x1, #255
+    eor v0.16b, v0.16b, v25.16b
+    b.ne 1b
+    str q0, [x0, #0]
+    str q1, [x0, #32]
+    str q2, [x0, #64]
+    str q3, [x0, #96]
+    str q4, [x0, #128]
+    str q5, [x0, #160]
+    str q6, [x0, #192]
+    str q7, [x0, #224]
+    str q8, [x0, #256]
+    str q9, [x0, #288]
+    str q10, [x0, #320]
+    str q11, [x0, #352]
+    str q12, [x0, #384]
+    str q13, [x0, #416]
+    str q14, [x0, #448]
+    str q15, [x0, #480]
+    str q16, [x0, #512]
+    str q17, [x0, #544]
+    str q18, [x0, #576]
+    str q19, [x0, #608]
+    str q20, [x0, #640]
+    str q21, [x0, #672]
+    str q22, [x0, #704]
+    str q23, [x0, #736]
+    str q24, [x0, #768]
+    ldp d8, d9, [sp, #32]
+    ldp d10, d11, [sp, #48]
+    ldp d12, d13, [sp, #64]
+    ldp d14, d15, [sp, #80]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
+    .cfi_restore d14
+    .cfi_restore d15
+    add sp, sp, #96
+    .cfi_def_cfa_offset 0
+#if defined(__ELF__) && (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT))
+    hint #29 // autiasp
+    .cfi_negate_ra_state
+#endif
+    ret
+    .cfi_endproc
+#ifndef __APPLE__
+    .size SYMBOL(keccak_permute_side_by_side), . - SYMBOL(keccak_permute_side_by_side)
+#endif
+#else
+
 // (uint64_t state[25])
 #ifdef __APPLE__
     .text
@@ -1030,6 +1778,7 @@ SYMBOL(keccak_permute_side_by_side):
     .cfi_endproc
 #ifndef __APPLE__
     .size SYMBOL(keccak_permute_side_by_side), . - SYMBOL(keccak_permute_side_by_side)
+#endif
 #endif
 
 // It suits branch target identification, and signs returns.

@@ -8,7 +8,7 @@
 #include "aes_slice.h"
 #include "symmetric_words.h"
 
-#if !defined(AES_INDEXES_SRAM)
+#if !defined(AES_INDEXES_SRAM) && !defined(AES_INSTRUCTIONS)
 
 #define PLANES 8
 #define SLICE_WORDS (sizeof(slice) / 4)

@@ -3,7 +3,10 @@
 
 #include <stddef.h>
 
+#include "sha2_choice.h"
 #include "symmetric_words.h"
+
+#if !defined(SHA2_INSTRUCTIONS)
 
 static inline uint32_t big_sigma(uint32_t x, unsigned int a, unsigned int b, unsigned int c) {
     return rotate_right32(x, a) ^ rotate_right32(x, b) ^ rotate_right32(x, c);
@@ -47,3 +50,5 @@ void sha256_compress(uint32_t *state, const uint8_t *block) {
         state[i] += v[i];
     }
 }
+
+#endif

@@ -111,7 +111,7 @@ static void finish_alone(keccak_queue *queue, size_t index) {
 
 INLINE void permute_unfinished(keccak_queue *queue) {
 #if defined(__aarch64__)
-    if (queue->jobs[2].out_left == 0) {
+    if (queue->jobs[2].out_left == 0 && queue->jobs[KECCAK_JOBS - 1].out_left == 0) {
         keccak_permute_two(queue->states);
         return;
     }

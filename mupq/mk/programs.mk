@@ -39,7 +39,7 @@ $(OUT)/elf/$(call name_of,$1)_$2.elf: $(wildcard mupq/$2.c mupq/$(call primitive
 	@mkdir -p $$(@D)
 	$(Q)$(COMPILE) $(call flags_of,$1) -Imupq -Imupq/$(call primitive_of,$1) -DBACKEND_$(notdir $1) \
 	    -DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS) $(API_FLAGS) \
-	    -o $$(PARTIAL) $$(filter %.c %.o,$$^) $$(filter %.a,$$^) $(DROP_UNUSED) $(LINK_FLAGS)
+	    -o $$(PARTIAL) $$(filter %.c %.o,$$^) $$(filter %.a,$$^) $(EXTRA_LIBRARIES) $(DROP_UNUSED) $(LINK_FLAGS)
 	$(Q)$$(FINISH)
 endef
 $(foreach path,$(PATHS),$(foreach name,$(PROGRAMS) kernels exercise,\

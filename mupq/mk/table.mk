@@ -41,15 +41,18 @@ hashing_sources_avx2 := \
     common/avx2/keccak_permute.S \
     common/vector/keccakf1600.c \
     common/sha2.c \
-    common/avx2/sha2_core.c
+    common/avx2/sha2_core.c \
+    common/avx2/sha2_instructions.c
 
 flags_neon :=
 hashing_includes_neon := -Icommon/neon -Icommon/vector -Icommon/ref -Icommon
 hashing_sources_neon := \
     common/aes.c \
     common/ref/aes_core.c \
+    common/neon/aes_instructions.c \
     common/fips202.c \
     common/neon/keccak_permute.S \
     common/vector/keccakf1600.c \
     common/sha2.c \
-    common/ref/sha2_core.c
+    common/ref/sha2_core.c \
+    common/neon/sha2_instructions.c

@@ -11,7 +11,7 @@ from anyring.runners.build import Build
 from anyring.runners.implementations import find
 from anyring.runners.nist import Drbg
 from anyring.runners.platforms import Target
-from anyring.simulator import cortex_a72
+from anyring.simulator import cortex_a
 from anyring.simulator.board import Board
 from anyring.simulator.cortex_m4 import RAM
 from anyring.simulator.image import Image
@@ -164,4 +164,4 @@ def test_the_a72_model_follows_a_chain_of_known_latency(load):
     processor = library.caller.core
     processor.take_path()
     assert library.call("chain", 50_000).cycles == 200_001  # instructions
-    assert cortex_a72.cycles(processor, processor.take_path()) == pytest.approx(300_000, rel=0.01)
+    assert cortex_a.cycles(processor, processor.take_path()) == pytest.approx(300_000, rel=0.01)

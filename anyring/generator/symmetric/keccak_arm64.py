@@ -4,6 +4,7 @@ The loop is one round, and each lane has its register. Pi is one cycle of 24 lan
 aside, and each other takes the register that the one before has left. The scalar form rotates with
 shifted operands, which the Cortex-A72 runs on a third pipe beside the two for plain logic.
 The forms share no register, so three states interleave them (Becker and Kannwischer's hybrid).
+Where the compiler has Armv8.2's SHA-3 instructions, every form uses those instead.
 """
 
 from __future__ import annotations
@@ -98,6 +99,43 @@ class _VectorBesideScalar(_Vector):
         return [f"dup {out}.2d, {_Scalar.registers[len(LANES)]}"]
 
 
+class _Fused(_Vector):
+    """Two states, or with a stride of 8 the one, for the SHA-3 instructions."""
+
+    def __init__(self, stride: int = 32) -> None:
+        self.stride = stride
+
+    def transfer(self, name: str, register: str, index: int) -> str:
+        return (
+            f"{name} {'d' if self.stride == 8 else 'q'}{register[1:]}, [x0, #{self.stride * index}]"
+        )
+
+
+def _fused_round(form: _Fused) -> Iterator[str]:
+    """eor3 adds three; rax1 makes theta's effect; xar adds it and rotates; bcax is chi."""
+    home, spare = dict(zip(LANES, form.registers, strict=False)), [f"v{n}" for n in range(25, 32)]
+
+    def line(name: str, *registers: str, amount: int = 0) -> str:
+        lanes = ".2d" if name in ("rax1", "xar") else ".16b"
+        operands = ", ".join(register + lanes for register in registers)
+        return f"{name} {operands}, #{64 - amount}" if amount else f"{name} {operands}"
+
+    yield from (line("eor3", spare[x], home[x, 0], home[x, 1], home[x, 2]) for x in FIVE)
+    yield from (line("eor3", spare[x], spare[x], home[x, 3], home[x, 4]) for x in FIVE)
+    effect = {1: spare[5], 3: spare[2], 0: spare[4], 2: spare[1], 4: spare[3]}
+    for x, register in effect.items():
+        yield line("rax1", register, spare[(x - 1) % 5], spare[(x + 1) % 5])
+    inputs = home | {CYCLE[0]: spare[6]}
+    for lane, target in reversed(list(zip(CYCLE, [*CYCLE[1:], CYCLE[0]], strict=True))):
+        yield line("xar", inputs[target], home[lane], effect[lane[0]], amount=RHO[lane])
+    yield line("eor", home[0, 0], home[0, 0], effect[0])
+    for y in FIVE:  # the last three outputs still need the first two inputs
+        row, outputs = [inputs[x, y] for x in FIVE], [*spare[:2], *(home[x, y] for x in (2, 3, 4))]
+        yield from (line("bcax", outputs[x], row[x], row[x - 3], row[x - 4]) for x in FIVE)
+        yield from (line("mov", home[x, y], outputs[x]) for x in (0, 1))
+    yield from (*form.constant(spare[0]), line("eor", home[0, 0], home[0, 0], spare[0]))
+
+
 def _round(form: _Scalar) -> Iterator[str]:
     home, spare = dict(zip(LANES, form.registers, strict=False)), form.registers[len(LANES) :]
     for y, x in ((y, x) for y in range(1, 5) for x in FIVE):
@@ -133,7 +171,7 @@ def _round(form: _Scalar) -> Iterator[str]:
 
 def _interleaved(forms: Sequence[_Scalar]) -> list[str]:
     """Each round is spread evenly. The later form's constant and iota come last of all."""
-    rounds = [list(_round(form)) for form in forms]
+    rounds = [list(_fused_round(x) if isinstance(x, _Fused) else _round(x)) for x in forms]
     tail = [line for lines in rounds[1:] for line in (lines.pop(-2), lines.pop())]
     timed = [(index / len(lines), line) for lines in rounds for index, line in enumerate(lines)]
     return [line for _, line in sorted(timed, key=lambda each: each[0])] + tail
@@ -159,11 +197,23 @@ def _body(*forms: _Scalar) -> Iterator[str]:
     yield from (f"add sp, sp, #{frame}", ".cfi_def_cfa_offset 0", *CHECK_RETURN)
 
 
+def _fused_functions() -> list[str]:
+    four = [*_body(_Fused()), "add x0, x0, #16", *_body(_Fused())]
+    return [
+        ".arch armv8.2-a+sha3",
+        *function("KeccakF1600_StatePermute", "(uint64_t state[25])", _body(_Fused(stride=8))),
+        *function("keccak_permute_two", "(uint64_t states[25][4])", _body(_Fused())),
+        *function("keccak_permute_side_by_side", "(uint64_t states[25][4]): all four", four),
+    ]
+
+
 def text() -> str:
-    code = function("KeccakF1600_StatePermute", "(uint64_t state[25])", _body(_Scalar()))
+    code = ["", "#if defined(__ARM_FEATURE_SHA3)", *_fused_functions(), "#else"]
+    code += function("KeccakF1600_StatePermute", "(uint64_t state[25])", _body(_Scalar()))
     code += function("keccak_permute_two", "(uint64_t states[25][4])", _body(_Vector()))
     hybrid = _body(_ThirdState(), _VectorBesideScalar())
     code += function("keccak_permute_side_by_side", "(uint64_t states[25][4]): three", hybrid)
+    code += ["#endif"]
     code += protections(
         AARCH64_FEATURES, "It suits branch target identification, and signs returns.", IF_PROTECTED
     )

@@ -41,7 +41,7 @@ def svg(results: Results) -> str:
 
     figure = Figure(figsize=(11, 1.7 + 0.34 * len(bars(results, 0))), layout="constrained")
     panels = figure.subplots(1, len(TITLES), sharex=True, sharey=True)
-    rival = "best known" if results.has_m4_cycles else "PQClean"
+    rival = "best known" if results.has_m4_cycles else "AWS-LC if it has the scheme, else PQClean"
     signs = bool(results.rows(primitive="crypto_sign"))
     for operation, axes in enumerate(panels):
         rows = bars(results, operation)

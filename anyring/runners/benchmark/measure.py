@@ -66,6 +66,7 @@ def speed(target: Target) -> Entry:
         parts = {"speed": own, "random": random}
     elif target.build.platform == "aarch64":
         parts["instructions"] = {n: [sum(i.profile.values()) for i in timed[n]] for n in totals}
+        parts["second_core"] = {n: [i.second_core_cycles for i in timed[n]] for n in totals}
     elif target.platform.flasher:
         model = target.on("sim")
         parts["modelled"] = by_operation(model, model.run("speed"))

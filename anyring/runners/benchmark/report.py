@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from anyring import table
+from anyring.runners.benchmark import peers
 from anyring.runners.benchmark.measure import OPERATIONS, Entry
 from anyring.runners.benchmark.results import Results, figures, scheme_of, statistic
 from anyring.schemes import SCHEMES
@@ -65,6 +66,7 @@ def page(results: Results, chart: str = "") -> str:
     sections = [
         *(_overview(results, primitive) for primitive in OPERATIONS),
         *(_side_by_side(results, primitive) for primitive in OPERATIONS),
+        _two_models(results),
         _model_errors(results),
         *_kernels(results),
         _multipliers(results),
@@ -146,6 +148,26 @@ def _side_by_side(results: Results, primitive: str) -> Section:
     headers = ["code", "divided by", *OPERATIONS[primitive], "stack", "flash"]
     title = f"{KINDS[primitive]}: ratios within one scheme, of {results.unit} and of bytes"
     return Section(title, headers, rows, 2, _basis(dict(timed).values(), "speed"))
+
+
+def _two_models(results: Results) -> Section:
+    """Ours beside each peer, on both modelled cores."""
+    entries, rows = dict(results.rows("second_core")), list[Row]()
+    for name, ours in entries.items():
+        for rival in peers.rivals_of(name) if name.endswith("/neon") else ():
+            if theirs := entries.get(rival):
+                ratios = [
+                    [a / b for a, b in zip(figures(ours, part), figures(theirs, part), strict=True)]
+                    for part in ("speed", "second_core")
+                ]
+                cells = [" / ".join(f"{ratio:.2f}" for ratio in each) for each in ratios]
+                leads = " / ".join(
+                    "yes" if max(both) < 1 else "no" for both in zip(*ratios, strict=True)
+                )
+                rows.append([name, rival, *cells, leads, _trio(figures(ours, "second_core"))])
+    headers = ["code", "divided by", "Cortex-A72", "Cortex-A55", "ahead in both", "our A55 cycles"]
+    note = "Both are models, and the A72's has erred by −34% to +46% against measured figures."
+    return Section("Ratios to each peer, in two models", headers, rows, 2, note)
 
 
 def _costs(entry: Entry) -> list[int]:

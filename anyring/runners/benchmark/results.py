@@ -117,8 +117,8 @@ class Results:
         scheme, _, backend = name.partition("/")
         if self.has_m4_cycles:
             return next((each for each in self.records(scheme) if each.method == "modelled"), None)
-        rivals = [f"{peers.rival_scheme(scheme, backend)}/{peers.NAME}", f"{scheme}/ref"]
-        for rival in rivals if backend not in ("ref", peers.NAME) else ():
+        rivals = [*peers.rivals_of(name), f"{scheme}/ref"]
+        for rival in rivals if backend not in ("ref", *peers.NAMES) else ():
             if times := figures(self.entries.get(rival, {})):
                 return Record(rival, times)
         return None

@@ -173,9 +173,10 @@ def measure(targets: Sequence[Target], names: Sequence[str], results: Results) -
 
 
 def _applies(measurement: str, target: Target) -> bool:
-    is_peer = target.implementation.name == peers.NAME
+    is_peer = target.implementation.name in peers.NAMES
     if measurement == "kernels":  # these call an implementation's inner functions
-        return is_peer or (target.implementation.is_own and not target.build.common)
+        is_ours = target.implementation.is_own and not target.build.common
+        return is_ours or target.implementation.name == peers.NAME
     if measurement == "multipliers":
         return has_multipliers(target)
-    return measurement != "hashing" or not is_peer  # PQClean's hashing does not time itself
+    return measurement != "hashing" or not is_peer  # a peer's hashing does not time itself

@@ -77,7 +77,7 @@ INLINE vector hidden(vector v) {
 /* Each byte from `set` where the mask's has its top bit set, else from `clear`. This is assembly
  * because GCC 12 puts a comparison before the intrinsic. */
 INLINE vector blend(vector clear, vector set, vector mask) {
-    __asm__("vpblendvb %2, %1, %0, %0" : "+x"(clear) : "x"(set), "x"(mask));
+    __asm__("vpblendvb %3, %2, %1, %0" : "=x"(clear) : "x"(clear), "xm"(set), "x"(mask));
     return clear;
 }
 

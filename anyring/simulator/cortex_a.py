@@ -1,4 +1,4 @@
-"""Models the Cortex-A72's cycles for a path that has been run, with llvm-mca.
+"""Models a Cortex-A core's cycles for a path that has been run, with llvm-mca.
 
 The model has no caches and no branch prediction: every load hits and no branch is missed.
 """
@@ -13,10 +13,9 @@ from collections.abc import Iterator, Sequence
 from anyring.errors import Failure
 from anyring.simulator.core import Core
 
-COMMAND = (
-    "llvm-mca -mtriple=aarch64 -mcpu=cortex-a72 -iterations=1 "
-    "-instruction-info=false -resource-pressure=false"
-)
+# LLVM describes the out-of-order A72 with the A57's tables. The in-order A55 has its own.
+MAIN_CORE, SECOND_CORE = "cortex-a72", "cortex-a55"
+COMMAND = "llvm-mca -mtriple=aarch64 -iterations=1 -instruction-info=false -resource-pressure=false"
 # A long path is modelled in pieces, and equal pieces only once. Each piece starts with an empty
 # pipeline, which adds some tens of cycles.
 SHORTEST_PIECE, LONGEST_PIECE = 8_000, 32_000  # instructions
@@ -24,8 +23,8 @@ TARGET = re.compile(r"#0x[0-9a-f]+$")
 Block = tuple[int, int]  # its start and its size
 
 
-def cycles(core: Core, path: Sequence[Block]) -> int:
-    return _model(core, {"": path})[""]
+def cycles(core: Core, path: Sequence[Block], cpu: str = MAIN_CORE) -> int:
+    return _model(core, {"": path}, cpu)[""]
 
 
 def profile(core: Core, path: Sequence[Block]) -> Counter[str]:
@@ -34,10 +33,10 @@ def profile(core: Core, path: Sequence[Block]) -> Counter[str]:
     paths = defaultdict(list)
     for block in path:
         paths[names[block]].append(block)
-    return _model(core, dict(paths))
+    return _model(core, dict(paths), MAIN_CORE)
 
 
-def _model(core: Core, paths: dict[str, Sequence[Block]]) -> Counter[str]:
+def _model(core: Core, paths: dict[str, Sequence[Block]], cpu: str) -> Counter[str]:
     uses = Counter((name, piece) for name, path in paths.items() for piece in _pieces(path))
     texts = {block: _text(core, block) for block in {b for _, piece in uses for b in piece}}
     regions = (
@@ -45,7 +44,11 @@ def _model(core: Core, paths: dict[str, Sequence[Block]]) -> Counter[str]:
         for _, piece in uses
     )
     done = subprocess.run(
-        COMMAND.split(), input="".join(regions), capture_output=True, text=True, check=False
+        [*COMMAND.split(), f"-mcpu={cpu}"],
+        input="".join(regions),
+        capture_output=True,
+        text=True,
+        check=False,
     )
     found = re.findall(r"^Total Cycles: +(\d+)", done.stdout, re.MULTILINE)
     # It drops an instruction that it cannot parse, and still exits with 0.
