@@ -1,6 +1,6 @@
 /* SHA-3 or SHAKE computations that share their permutations. For `avx2` and `neon`.
  *
- * Adding a job does no work. Waiting for one advances all, side by side while two or more are
+ * Adding a job does no work. Waiting for one advances all, side by side while enough are
  * unfinished. A job's input and output must stay in place until it has been waited for. */
 #ifndef KECCAK_QUEUE_H
 #define KECCAK_QUEUE_H

@@ -73,21 +73,22 @@ SYMBOL(KeccakF1600_StatePermute):
     ldr d24, [x0, #192]
 1:
     eor3 v25.16b, v0.16b, v5.16b, v10.16b
-    eor3 v26.16b, v1.16b, v6.16b, v11.16b
     eor3 v27.16b, v2.16b, v7.16b, v12.16b
-    eor3 v28.16b, v3.16b, v8.16b, v13.16b
     eor3 v29.16b, v4.16b, v9.16b, v14.16b
+    eor3 v26.16b, v1.16b, v6.16b, v11.16b
+    eor3 v28.16b, v3.16b, v8.16b, v13.16b
     eor3 v25.16b, v25.16b, v15.16b, v20.16b
-    eor3 v26.16b, v26.16b, v16.16b, v21.16b
     eor3 v27.16b, v27.16b, v17.16b, v22.16b
-    eor3 v28.16b, v28.16b, v18.16b, v23.16b
     eor3 v29.16b, v29.16b, v19.16b, v24.16b
+    eor3 v26.16b, v26.16b, v16.16b, v21.16b
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b
     rax1 v30.2d, v25.2d, v27.2d
     rax1 v27.2d, v27.2d, v29.2d
     rax1 v29.2d, v29.2d, v26.2d
     rax1 v26.2d, v26.2d, v28.2d
     rax1 v28.2d, v28.2d, v25.2d
     xar v31.2d, v6.2d, v30.2d, #20
+    eor v0.16b, v0.16b, v29.16b
     xar v6.2d, v9.2d, v28.2d, #44
     xar v9.2d, v22.2d, v26.2d, #3
     xar v22.2d, v14.2d, v28.2d, #25
@@ -109,13 +110,12 @@ SYMBOL(KeccakF1600_StatePermute):
     xar v18.2d, v17.2d, v26.2d, #49
     xar v17.2d, v11.2d, v30.2d, #54
     xar v11.2d, v7.2d, v26.2d, #58
-    xar v7.2d, v10.2d, v29.2d, #61
-    xar v10.2d, v1.2d, v30.2d, #63
-    eor v0.16b, v0.16b, v29.16b
     bcax v25.16b, v0.16b, v2.16b, v31.16b
     bcax v26.16b, v31.16b, v3.16b, v2.16b
+    xar v7.2d, v10.2d, v29.2d, #61
     bcax v2.16b, v2.16b, v4.16b, v3.16b
     bcax v3.16b, v3.16b, v0.16b, v4.16b
+    xar v10.2d, v1.2d, v30.2d, #63
     bcax v4.16b, v4.16b, v31.16b, v0.16b
     mov v0.16b, v25.16b
     mov v1.16b, v26.16b
@@ -146,8 +146,8 @@ SYMBOL(KeccakF1600_StatePermute):
     bcax v23.16b, v23.16b, v20.16b, v24.16b
     bcax v24.16b, v24.16b, v21.16b, v20.16b
     mov v20.16b, v25.16b
-    mov v21.16b, v26.16b
     ld1r {v25.2d}, [x1], #8
+    mov v21.16b, v26.16b
     tst x1, #255
     eor v0.16b, v0.16b, v25.16b
     b.ne 1b
@@ -263,21 +263,22 @@ SYMBOL(keccak_permute_two):
     ldr q24, [x0, #768]
 1:
     eor3 v25.16b, v0.16b, v5.16b, v10.16b
-    eor3 v26.16b, v1.16b, v6.16b, v11.16b
     eor3 v27.16b, v2.16b, v7.16b, v12.16b
-    eor3 v28.16b, v3.16b, v8.16b, v13.16b
     eor3 v29.16b, v4.16b, v9.16b, v14.16b
+    eor3 v26.16b, v1.16b, v6.16b, v11.16b
+    eor3 v28.16b, v3.16b, v8.16b, v13.16b
     eor3 v25.16b, v25.16b, v15.16b, v20.16b
-    eor3 v26.16b, v26.16b, v16.16b, v21.16b
     eor3 v27.16b, v27.16b, v17.16b, v22.16b
-    eor3 v28.16b, v28.16b, v18.16b, v23.16b
     eor3 v29.16b, v29.16b, v19.16b, v24.16b
+    eor3 v26.16b, v26.16b, v16.16b, v21.16b
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b
     rax1 v30.2d, v25.2d, v27.2d
     rax1 v27.2d, v27.2d, v29.2d
     rax1 v29.2d, v29.2d, v26.2d
     rax1 v26.2d, v26.2d, v28.2d
     rax1 v28.2d, v28.2d, v25.2d
     xar v31.2d, v6.2d, v30.2d, #20
+    eor v0.16b, v0.16b, v29.16b
     xar v6.2d, v9.2d, v28.2d, #44
     xar v9.2d, v22.2d, v26.2d, #3
     xar v22.2d, v14.2d, v28.2d, #25
@@ -299,13 +300,12 @@ SYMBOL(keccak_permute_two):
     xar v18.2d, v17.2d, v26.2d, #49
     xar v17.2d, v11.2d, v30.2d, #54
     xar v11.2d, v7.2d, v26.2d, #58
-    xar v7.2d, v10.2d, v29.2d, #61
-    xar v10.2d, v1.2d, v30.2d, #63
-    eor v0.16b, v0.16b, v29.16b
     bcax v25.16b, v0.16b, v2.16b, v31.16b
     bcax v26.16b, v31.16b, v3.16b, v2.16b
+    xar v7.2d, v10.2d, v29.2d, #61
     bcax v2.16b, v2.16b, v4.16b, v3.16b
     bcax v3.16b, v3.16b, v0.16b, v4.16b
+    xar v10.2d, v1.2d, v30.2d, #63
     bcax v4.16b, v4.16b, v31.16b, v0.16b
     mov v0.16b, v25.16b
     mov v1.16b, v26.16b
@@ -336,8 +336,8 @@ SYMBOL(keccak_permute_two):
     bcax v23.16b, v23.16b, v20.16b, v24.16b
     bcax v24.16b, v24.16b, v21.16b, v20.16b
     mov v20.16b, v25.16b
-    mov v21.16b, v26.16b
     ld1r {v25.2d}, [x1], #8
+    mov v21.16b, v26.16b
     tst x1, #255
     eor v0.16b, v0.16b, v25.16b
     b.ne 1b
@@ -453,21 +453,22 @@ SYMBOL(keccak_permute_side_by_side):
     ldr q24, [x0, #768]
 1:
     eor3 v25.16b, v0.16b, v5.16b, v10.16b
-    eor3 v26.16b, v1.16b, v6.16b, v11.16b
     eor3 v27.16b, v2.16b, v7.16b, v12.16b
-    eor3 v28.16b, v3.16b, v8.16b, v13.16b
     eor3 v29.16b, v4.16b, v9.16b, v14.16b
+    eor3 v26.16b, v1.16b, v6.16b, v11.16b
+    eor3 v28.16b, v3.16b, v8.16b, v13.16b
     eor3 v25.16b, v25.16b, v15.16b, v20.16b
-    eor3 v26.16b, v26.16b, v16.16b, v21.16b
     eor3 v27.16b, v27.16b, v17.16b, v22.16b
-    eor3 v28.16b, v28.16b, v18.16b, v23.16b
     eor3 v29.16b, v29.16b, v19.16b, v24.16b
+    eor3 v26.16b, v26.16b, v16.16b, v21.16b
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b
     rax1 v30.2d, v25.2d, v27.2d
     rax1 v27.2d, v27.2d, v29.2d
     rax1 v29.2d, v29.2d, v26.2d
     rax1 v26.2d, v26.2d, v28.2d
     rax1 v28.2d, v28.2d, v25.2d
     xar v31.2d, v6.2d, v30.2d, #20
+    eor v0.16b, v0.16b, v29.16b
     xar v6.2d, v9.2d, v28.2d, #44
     xar v9.2d, v22.2d, v26.2d, #3
     xar v22.2d, v14.2d, v28.2d, #25
@@ -489,13 +490,12 @@ SYMBOL(keccak_permute_side_by_side):
     xar v18.2d, v17.2d, v26.2d, #49
     xar v17.2d, v11.2d, v30.2d, #54
     xar v11.2d, v7.2d, v26.2d, #58
-    xar v7.2d, v10.2d, v29.2d, #61
-    xar v10.2d, v1.2d, v30.2d, #63
-    eor v0.16b, v0.16b, v29.16b
     bcax v25.16b, v0.16b, v2.16b, v31.16b
     bcax v26.16b, v31.16b, v3.16b, v2.16b
+    xar v7.2d, v10.2d, v29.2d, #61
     bcax v2.16b, v2.16b, v4.16b, v3.16b
     bcax v3.16b, v3.16b, v0.16b, v4.16b
+    xar v10.2d, v1.2d, v30.2d, #63
     bcax v4.16b, v4.16b, v31.16b, v0.16b
     mov v0.16b, v25.16b
     mov v1.16b, v26.16b
@@ -526,8 +526,8 @@ SYMBOL(keccak_permute_side_by_side):
     bcax v23.16b, v23.16b, v20.16b, v24.16b
     bcax v24.16b, v24.16b, v21.16b, v20.16b
     mov v20.16b, v25.16b
-    mov v21.16b, v26.16b
     ld1r {v25.2d}, [x1], #8
+    mov v21.16b, v26.16b
     tst x1, #255
     eor v0.16b, v0.16b, v25.16b
     b.ne 1b
@@ -627,21 +627,22 @@ SYMBOL(keccak_permute_side_by_side):
     ldr q24, [x0, #768]
 1:
     eor3 v25.16b, v0.16b, v5.16b, v10.16b
-    eor3 v26.16b, v1.16b, v6.16b, v11.16b
     eor3 v27.16b, v2.16b, v7.16b, v12.16b
-    eor3 v28.16b, v3.16b, v8.16b, v13.16b
     eor3 v29.16b, v4.16b, v9.16b, v14.16b
+    eor3 v26.16b, v1.16b, v6.16b, v11.16b
+    eor3 v28.16b, v3.16b, v8.16b, v13.16b
     eor3 v25.16b, v25.16b, v15.16b, v20.16b
-    eor3 v26.16b, v26.16b, v16.16b, v21.16b
     eor3 v27.16b, v27.16b, v17.16b, v22.16b
-    eor3 v28.16b, v28.16b, v18.16b, v23.16b
     eor3 v29.16b, v29.16b, v19.16b, v24.16b
+    eor3 v26.16b, v26.16b, v16.16b, v21.16b
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b
     rax1 v30.2d, v25.2d, v27.2d
     rax1 v27.2d, v27.2d, v29.2d
     rax1 v29.2d, v29.2d, v26.2d
     rax1 v26.2d, v26.2d, v28.2d
     rax1 v28.2d, v28.2d, v25.2d
     xar v31.2d, v6.2d, v30.2d, #20
+    eor v0.16b, v0.16b, v29.16b
     xar v6.2d, v9.2d, v28.2d, #44
     xar v9.2d, v22.2d, v26.2d, #3
     xar v22.2d, v14.2d, v28.2d, #25
@@ -663,13 +664,12 @@ SYMBOL(keccak_permute_side_by_side):
     xar v18.2d, v17.2d, v26.2d, #49
     xar v17.2d, v11.2d, v30.2d, #54
     xar v11.2d, v7.2d, v26.2d, #58
-    xar v7.2d, v10.2d, v29.2d, #61
-    xar v10.2d, v1.2d, v30.2d, #63
-    eor v0.16b, v0.16b, v29.16b
     bcax v25.16b, v0.16b, v2.16b, v31.16b
     bcax v26.16b, v31.16b, v3.16b, v2.16b
+    xar v7.2d, v10.2d, v29.2d, #61
     bcax v2.16b, v2.16b, v4.16b, v3.16b
     bcax v3.16b, v3.16b, v0.16b, v4.16b
+    xar v10.2d, v1.2d, v30.2d, #63
     bcax v4.16b, v4.16b, v31.16b, v0.16b
     mov v0.16b, v25.16b
     mov v1.16b, v26.16b
@@ -700,8 +700,8 @@ SYMBOL(keccak_permute_side_by_side):
     bcax v23.16b, v23.16b, v20.16b, v24.16b
     bcax v24.16b, v24.16b, v21.16b, v20.16b
     mov v20.16b, v25.16b
-    mov v21.16b, v26.16b
     ld1r {v25.2d}, [x1], #8
+    mov v21.16b, v26.16b
     tst x1, #255
     eor v0.16b, v0.16b, v25.16b
     b.ne 1b
@@ -825,136 +825,136 @@ SYMBOL(KeccakF1600_StatePermute):
     ldr x26, [x0, #192]
 1:
     eor x27, x1, x6
-    eor x28, x2, x7
     eor x29, x3, x8
-    eor x30, x4, x9
     eor x0, x5, x10
+    eor x28, x2, x7
     eor x27, x27, x11
-    eor x28, x28, x12
     eor x29, x29, x13
-    eor x30, x30, x14
+    eor x30, x4, x9
     eor x0, x0, x15
+    eor x28, x28, x12
     eor x27, x27, x16
-    eor x28, x28, x17
     eor x29, x29, x19
-    eor x30, x30, x20
+    eor x30, x30, x14
     eor x0, x0, x21
+    eor x28, x28, x17
     eor x27, x27, x22
-    eor x28, x28, x23
     eor x29, x29, x24
-    eor x30, x30, x25
+    eor x30, x30, x20
     eor x0, x0, x26
     str x7, [sp, #16]
+    eor x28, x28, x23
     eor x7, x27, x29, ror #63
+    eor x30, x30, x25
     eor x29, x29, x0, ror #63
     eor x0, x0, x28, ror #63
+    eor x23, x23, x7
     eor x28, x28, x30, ror #63
     eor x30, x30, x27, ror #63
-    eor x10, x10, x30
-    orr x27, xzr, x10, ror #44
-    eor x24, x24, x28
-    orr x10, xzr, x24, ror #3
-    eor x15, x15, x30
-    orr x24, xzr, x15, ror #25
     eor x22, x22, x0
-    orr x15, xzr, x22, ror #46
-    eor x3, x3, x28
-    orr x22, xzr, x3, ror #2
-    eor x13, x13, x28
-    orr x3, xzr, x13, ror #21
     eor x14, x14, x29
-    orr x13, xzr, x14, ror #39
+    eor x24, x24, x28
+    eor x10, x10, x30
+    eor x15, x15, x30
+    eor x3, x3, x28
+    eor x13, x13, x28
+    orr x27, xzr, x10, ror #44
+    orr x10, xzr, x24, ror #3
+    orr x24, xzr, x15, ror #25
+    orr x15, xzr, x22, ror #46
+    orr x22, xzr, x3, ror #2
+    orr x3, xzr, x13, ror #21
     eor x21, x21, x30
-    orr x14, xzr, x21, ror #56
+    orr x13, xzr, x14, ror #39
     eor x25, x25, x29
-    orr x21, xzr, x25, ror #8
     eor x16, x16, x0
-    orr x25, xzr, x16, ror #23
+    orr x14, xzr, x21, ror #56
     eor x5, x5, x30
-    orr x16, xzr, x5, ror #37
+    orr x21, xzr, x25, ror #8
+    orr x25, xzr, x16, ror #23
     eor x26, x26, x30
-    orr x5, xzr, x26, ror #50
-    eor x23, x23, x7
-    orr x26, xzr, x23, ror #62
+    orr x16, xzr, x5, ror #37
     eor x9, x9, x29
-    orr x23, xzr, x9, ror #9
     eor x17, x17, x7
-    orr x9, xzr, x17, ror #19
+    orr x5, xzr, x26, ror #50
+    orr x26, xzr, x23, ror #62
+    orr x23, xzr, x9, ror #9
     eor x6, x6, x0
-    orr x17, xzr, x6, ror #28
+    orr x9, xzr, x17, ror #19
     eor x4, x4, x29
-    orr x6, xzr, x4, ror #36
     eor x20, x20, x29
-    orr x4, xzr, x20, ror #43
+    orr x17, xzr, x6, ror #28
     eor x19, x19, x28
-    orr x20, xzr, x19, ror #49
+    orr x6, xzr, x4, ror #36
+    orr x4, xzr, x20, ror #43
     eor x12, x12, x7
-    orr x19, xzr, x12, ror #54
+    orr x20, xzr, x19, ror #49
     eor x8, x8, x28
-    orr x12, xzr, x8, ror #58
     eor x11, x11, x0
-    orr x8, xzr, x11, ror #61
-    eor x2, x2, x7
-    orr x11, xzr, x2, ror #63
     eor x1, x1, x0
+    orr x19, xzr, x12, ror #54
     ldr x0, [sp, #16]
+    orr x12, xzr, x8, ror #58
+    eor x2, x2, x7
+    orr x8, xzr, x11, ror #61
     eor x0, x0, x7
-    orr x2, xzr, x0, ror #20
-    bic x28, x3, x2
-    bic x29, x4, x3
     bic x30, x5, x4
+    orr x11, xzr, x2, ror #63
+    bic x29, x4, x3
+    orr x2, xzr, x0, ror #20
     bic x0, x1, x5
+    bic x28, x3, x2
     eor x3, x3, x30
     bic x30, x2, x1
-    eor x1, x1, x28
     eor x2, x2, x29
-    eor x4, x4, x0
-    eor x5, x5, x30
+    eor x1, x1, x28
     bic x28, x8, x27
-    bic x29, x9, x8
+    eor x5, x5, x30
     bic x30, x10, x9
+    bic x29, x9, x8
+    eor x4, x4, x0
     bic x0, x6, x10
     eor x8, x8, x30
     bic x30, x27, x6
     eor x6, x6, x28
     eor x7, x27, x29
-    eor x9, x9, x0
-    eor x10, x10, x30
     bic x28, x13, x12
-    bic x29, x14, x13
+    eor x10, x10, x30
     bic x30, x15, x14
+    bic x29, x14, x13
+    eor x9, x9, x0
     bic x0, x11, x15
     eor x13, x13, x30
     bic x30, x12, x11
     eor x11, x11, x28
     eor x12, x12, x29
-    eor x14, x14, x0
-    eor x15, x15, x30
     bic x28, x19, x17
-    bic x29, x20, x19
+    eor x15, x15, x30
     bic x30, x21, x20
+    bic x29, x20, x19
+    eor x14, x14, x0
     bic x0, x16, x21
     eor x19, x19, x30
     bic x30, x17, x16
+    ldr x27, [sp]
     eor x16, x16, x28
     eor x17, x17, x29
-    eor x20, x20, x0
     eor x21, x21, x30
+    bic x30, x26, x25
+    add x27, x27, #8
     bic x28, x24, x23
     bic x29, x25, x24
-    bic x30, x26, x25
-    bic x0, x22, x26
+    eor x20, x20, x0
     eor x24, x24, x30
+    str x27, [sp]
+    tst x27, #255
+    bic x0, x22, x26
     bic x30, x23, x22
+    ldur x27, [x27, #-8]
     eor x22, x22, x28
     eor x23, x23, x29
     eor x25, x25, x0
     eor x26, x26, x30
-    ldr x27, [sp]
-    add x27, x27, #8
-    str x27, [sp]
-    tst x27, #255
-    ldur x27, [x27, #-8]
     eor x1, x1, x27
     b.ne 1b
     ldr x0, [sp, #8]
@@ -1075,168 +1075,168 @@ SYMBOL(keccak_permute_two):
     ldr q23, [x0, #736]
     ldr q24, [x0, #768]
 1:
-    eor v25.16b, v0.16b, v5.16b
-    eor v26.16b, v1.16b, v6.16b
     eor v27.16b, v2.16b, v7.16b
-    eor v28.16b, v3.16b, v8.16b
+    eor v25.16b, v0.16b, v5.16b
     eor v29.16b, v4.16b, v9.16b
-    eor v25.16b, v25.16b, v10.16b
-    eor v26.16b, v26.16b, v11.16b
+    eor v26.16b, v1.16b, v6.16b
     eor v27.16b, v27.16b, v12.16b
-    eor v28.16b, v28.16b, v13.16b
+    eor v25.16b, v25.16b, v10.16b
     eor v29.16b, v29.16b, v14.16b
-    eor v25.16b, v25.16b, v15.16b
-    eor v26.16b, v26.16b, v16.16b
+    eor v26.16b, v26.16b, v11.16b
     eor v27.16b, v27.16b, v17.16b
-    eor v28.16b, v28.16b, v18.16b
+    eor v25.16b, v25.16b, v15.16b
     eor v29.16b, v29.16b, v19.16b
-    eor v25.16b, v25.16b, v20.16b
-    eor v26.16b, v26.16b, v21.16b
-    eor v27.16b, v27.16b, v22.16b
-    eor v28.16b, v28.16b, v23.16b
-    eor v29.16b, v29.16b, v24.16b
     mov v30.16b, v6.16b
+    eor v27.16b, v27.16b, v22.16b
+    eor v25.16b, v25.16b, v20.16b
+    eor v29.16b, v29.16b, v24.16b
+    eor v26.16b, v26.16b, v16.16b
     shl v31.2d, v27.2d, #1
+    eor v28.16b, v3.16b, v8.16b
+    eor v26.16b, v26.16b, v21.16b
     sri v31.2d, v27.2d, #63
+    eor v28.16b, v28.16b, v13.16b
     eor v6.16b, v25.16b, v31.16b
     shl v31.2d, v29.2d, #1
+    eor v28.16b, v28.16b, v18.16b
+    eor v21.16b, v21.16b, v6.16b
     sri v31.2d, v29.2d, #63
+    eor v28.16b, v28.16b, v23.16b
+    eor v16.16b, v16.16b, v6.16b
+    eor v11.16b, v11.16b, v6.16b
     eor v27.16b, v27.16b, v31.16b
     shl v31.2d, v26.2d, #1
+    eor v1.16b, v1.16b, v6.16b
+    eor v30.16b, v30.16b, v6.16b
+    eor v13.16b, v13.16b, v27.16b
     sri v31.2d, v26.2d, #63
+    eor v23.16b, v23.16b, v27.16b
+    eor v8.16b, v8.16b, v27.16b
+    eor v3.16b, v3.16b, v27.16b
     eor v29.16b, v29.16b, v31.16b
     shl v31.2d, v28.2d, #1
+    eor v18.16b, v18.16b, v27.16b
+    eor v20.16b, v20.16b, v29.16b
     sri v31.2d, v28.2d, #63
+    eor v15.16b, v15.16b, v29.16b
+    eor v5.16b, v5.16b, v29.16b
+    eor v10.16b, v10.16b, v29.16b
     eor v26.16b, v26.16b, v31.16b
     shl v31.2d, v25.2d, #1
-    sri v31.2d, v25.2d, #63
-    eor v28.16b, v28.16b, v31.16b
-    eor v9.16b, v9.16b, v28.16b
-    shl v25.2d, v9.2d, #20
-    sri v25.2d, v9.2d, #44
+    eor v0.16b, v0.16b, v29.16b
     eor v22.16b, v22.16b, v26.16b
+    sri v31.2d, v25.2d, #63
+    eor v2.16b, v2.16b, v26.16b
+    eor v12.16b, v12.16b, v26.16b
+    eor v17.16b, v17.16b, v26.16b
+    eor v28.16b, v28.16b, v31.16b
+    eor v7.16b, v7.16b, v26.16b
+    eor v9.16b, v9.16b, v28.16b
+    eor v14.16b, v14.16b, v28.16b
+    eor v19.16b, v19.16b, v28.16b
+    eor v4.16b, v4.16b, v28.16b
+    shl v25.2d, v9.2d, #20
+    eor v24.16b, v24.16b, v28.16b
+    sri v25.2d, v9.2d, #44
     shl v9.2d, v22.2d, #61
     sri v9.2d, v22.2d, #3
-    eor v14.16b, v14.16b, v28.16b
     shl v22.2d, v14.2d, #39
     sri v22.2d, v14.2d, #25
-    eor v20.16b, v20.16b, v29.16b
     shl v14.2d, v20.2d, #18
     sri v14.2d, v20.2d, #46
-    eor v2.16b, v2.16b, v26.16b
     shl v20.2d, v2.2d, #62
     sri v20.2d, v2.2d, #2
-    eor v12.16b, v12.16b, v26.16b
     shl v2.2d, v12.2d, #43
     sri v2.2d, v12.2d, #21
-    eor v13.16b, v13.16b, v27.16b
     shl v12.2d, v13.2d, #25
     sri v12.2d, v13.2d, #39
-    eor v19.16b, v19.16b, v28.16b
     shl v13.2d, v19.2d, #8
     sri v13.2d, v19.2d, #56
-    eor v23.16b, v23.16b, v27.16b
     shl v19.2d, v23.2d, #56
     sri v19.2d, v23.2d, #8
-    eor v15.16b, v15.16b, v29.16b
     shl v23.2d, v15.2d, #41
     sri v23.2d, v15.2d, #23
-    eor v4.16b, v4.16b, v28.16b
     shl v15.2d, v4.2d, #27
     sri v15.2d, v4.2d, #37
-    eor v24.16b, v24.16b, v28.16b
     shl v4.2d, v24.2d, #14
     sri v4.2d, v24.2d, #50
-    eor v21.16b, v21.16b, v6.16b
     shl v24.2d, v21.2d, #2
+    bic v29.16b, v0.16b, v4.16b
     sri v24.2d, v21.2d, #62
-    eor v8.16b, v8.16b, v27.16b
     shl v21.2d, v8.2d, #55
     sri v21.2d, v8.2d, #9
-    eor v16.16b, v16.16b, v6.16b
     shl v8.2d, v16.2d, #45
     sri v8.2d, v16.2d, #19
-    eor v5.16b, v5.16b, v29.16b
     shl v16.2d, v5.2d, #36
     sri v16.2d, v5.2d, #28
-    eor v3.16b, v3.16b, v27.16b
     shl v5.2d, v3.2d, #28
     sri v5.2d, v3.2d, #36
-    eor v18.16b, v18.16b, v27.16b
     shl v3.2d, v18.2d, #21
     sri v3.2d, v18.2d, #43
-    eor v17.16b, v17.16b, v26.16b
     shl v18.2d, v17.2d, #15
+    bic v28.16b, v4.16b, v3.16b
     sri v18.2d, v17.2d, #49
-    eor v11.16b, v11.16b, v6.16b
     shl v17.2d, v11.2d, #10
+    bic v27.16b, v3.16b, v2.16b
+    eor v3.16b, v3.16b, v29.16b
+    bic v29.16b, v5.16b, v9.16b
     sri v17.2d, v11.2d, #54
-    eor v7.16b, v7.16b, v26.16b
     shl v11.2d, v7.2d, #6
     sri v11.2d, v7.2d, #58
-    eor v10.16b, v10.16b, v29.16b
     shl v7.2d, v10.2d, #3
     sri v7.2d, v10.2d, #61
-    eor v1.16b, v1.16b, v6.16b
     shl v10.2d, v1.2d, #1
     sri v10.2d, v1.2d, #63
-    eor v0.16b, v0.16b, v29.16b
-    eor v30.16b, v30.16b, v6.16b
     shl v1.2d, v30.2d, #44
     sri v1.2d, v30.2d, #20
     bic v26.16b, v2.16b, v1.16b
-    bic v27.16b, v3.16b, v2.16b
-    bic v28.16b, v4.16b, v3.16b
-    bic v29.16b, v0.16b, v4.16b
     eor v2.16b, v2.16b, v28.16b
     bic v28.16b, v1.16b, v0.16b
-    eor v0.16b, v0.16b, v26.16b
     eor v1.16b, v1.16b, v27.16b
-    eor v3.16b, v3.16b, v29.16b
-    eor v4.16b, v4.16b, v28.16b
+    eor v0.16b, v0.16b, v26.16b
     bic v26.16b, v7.16b, v25.16b
-    bic v27.16b, v8.16b, v7.16b
+    eor v4.16b, v4.16b, v28.16b
     bic v28.16b, v9.16b, v8.16b
-    bic v29.16b, v5.16b, v9.16b
+    bic v27.16b, v8.16b, v7.16b
+    eor v8.16b, v8.16b, v29.16b
+    bic v29.16b, v10.16b, v14.16b
     eor v7.16b, v7.16b, v28.16b
     bic v28.16b, v25.16b, v5.16b
     eor v5.16b, v5.16b, v26.16b
     eor v6.16b, v25.16b, v27.16b
-    eor v8.16b, v8.16b, v29.16b
-    eor v9.16b, v9.16b, v28.16b
     bic v26.16b, v12.16b, v11.16b
-    bic v27.16b, v13.16b, v12.16b
+    eor v9.16b, v9.16b, v28.16b
     bic v28.16b, v14.16b, v13.16b
-    bic v29.16b, v10.16b, v14.16b
+    bic v27.16b, v13.16b, v12.16b
+    eor v13.16b, v13.16b, v29.16b
+    bic v29.16b, v15.16b, v19.16b
     eor v12.16b, v12.16b, v28.16b
     bic v28.16b, v11.16b, v10.16b
     eor v10.16b, v10.16b, v26.16b
     eor v11.16b, v11.16b, v27.16b
-    eor v13.16b, v13.16b, v29.16b
-    eor v14.16b, v14.16b, v28.16b
     bic v26.16b, v17.16b, v16.16b
-    bic v27.16b, v18.16b, v17.16b
+    eor v14.16b, v14.16b, v28.16b
     bic v28.16b, v19.16b, v18.16b
-    bic v29.16b, v15.16b, v19.16b
+    bic v27.16b, v18.16b, v17.16b
+    eor v18.16b, v18.16b, v29.16b
+    bic v29.16b, v20.16b, v24.16b
     eor v17.16b, v17.16b, v28.16b
     bic v28.16b, v16.16b, v15.16b
     eor v15.16b, v15.16b, v26.16b
     eor v16.16b, v16.16b, v27.16b
-    eor v18.16b, v18.16b, v29.16b
-    eor v19.16b, v19.16b, v28.16b
     bic v26.16b, v22.16b, v21.16b
-    bic v27.16b, v23.16b, v22.16b
+    eor v19.16b, v19.16b, v28.16b
     bic v28.16b, v24.16b, v23.16b
-    bic v29.16b, v20.16b, v24.16b
+    bic v27.16b, v23.16b, v22.16b
+    ld1r {v25.2d}, [x1], #8
+    eor v23.16b, v23.16b, v29.16b
     eor v22.16b, v22.16b, v28.16b
     bic v28.16b, v21.16b, v20.16b
     eor v20.16b, v20.16b, v26.16b
     eor v21.16b, v21.16b, v27.16b
-    eor v23.16b, v23.16b, v29.16b
-    eor v24.16b, v24.16b, v28.16b
-    ld1r {v25.2d}, [x1], #8
     tst x1, #255
     eor v0.16b, v0.16b, v25.16b
+    eor v24.16b, v24.16b, v28.16b
     b.ne 1b
     str q0, [x0, #0]
     str q1, [x0, #32]
@@ -1393,299 +1393,299 @@ SYMBOL(keccak_permute_side_by_side):
     ldr q23, [x0, #736]
     ldr q24, [x0, #768]
 1:
-    eor x27, x1, x6
-    eor v25.16b, v0.16b, v5.16b
-    eor v26.16b, v1.16b, v6.16b
-    eor x28, x2, x7
     eor v27.16b, v2.16b, v7.16b
-    eor x29, x3, x8
-    eor v28.16b, v3.16b, v8.16b
-    eor x30, x4, x9
+    eor v25.16b, v0.16b, v5.16b
     eor v29.16b, v4.16b, v9.16b
-    eor x0, x5, x10
-    eor v25.16b, v25.16b, v10.16b
-    eor v26.16b, v26.16b, v11.16b
-    eor x27, x27, x11
+    eor v26.16b, v1.16b, v6.16b
     eor v27.16b, v27.16b, v12.16b
-    eor x28, x28, x12
-    eor v28.16b, v28.16b, v13.16b
-    eor x29, x29, x13
+    eor v25.16b, v25.16b, v10.16b
     eor v29.16b, v29.16b, v14.16b
-    eor x30, x30, x14
-    eor v25.16b, v25.16b, v15.16b
-    eor x0, x0, x15
-    eor v26.16b, v26.16b, v16.16b
+    eor v26.16b, v26.16b, v11.16b
     eor v27.16b, v27.16b, v17.16b
-    eor x27, x27, x16
-    eor v28.16b, v28.16b, v18.16b
-    eor x28, x28, x17
+    eor v25.16b, v25.16b, v15.16b
     eor v29.16b, v29.16b, v19.16b
-    eor x29, x29, x19
-    eor v25.16b, v25.16b, v20.16b
-    eor x30, x30, x20
-    eor v26.16b, v26.16b, v21.16b
-    eor x0, x0, x21
-    eor v27.16b, v27.16b, v22.16b
-    eor v28.16b, v28.16b, v23.16b
-    eor x27, x27, x22
-    eor v29.16b, v29.16b, v24.16b
-    eor x28, x28, x23
     mov v30.16b, v6.16b
-    eor x29, x29, x24
+    eor v27.16b, v27.16b, v22.16b
+    eor v25.16b, v25.16b, v20.16b
+    eor v29.16b, v29.16b, v24.16b
+    eor v26.16b, v26.16b, v16.16b
     shl v31.2d, v27.2d, #1
-    eor x30, x30, x25
+    eor v28.16b, v3.16b, v8.16b
+    eor x27, x1, x6
+    eor x29, x3, x8
+    eor v26.16b, v26.16b, v21.16b
     sri v31.2d, v27.2d, #63
-    eor x0, x0, x26
+    eor v28.16b, v28.16b, v13.16b
+    eor x0, x5, x10
+    eor x28, x2, x7
+    eor x27, x27, x11
+    eor x29, x29, x13
     eor v6.16b, v25.16b, v31.16b
     shl v31.2d, v29.2d, #1
-    str x7, [sp, #16]
+    eor v28.16b, v28.16b, v18.16b
+    eor x30, x4, x9
+    eor x0, x0, x15
+    eor v21.16b, v21.16b, v6.16b
     sri v31.2d, v29.2d, #63
-    eor x7, x27, x29, ror #63
+    eor v28.16b, v28.16b, v23.16b
+    eor v16.16b, v16.16b, v6.16b
+    eor v11.16b, v11.16b, v6.16b
     eor v27.16b, v27.16b, v31.16b
-    eor x29, x29, x0, ror #63
     shl v31.2d, v26.2d, #1
-    eor x0, x0, x28, ror #63
+    eor x28, x28, x12
+    eor x27, x27, x16
+    eor x29, x29, x19
+    eor x30, x30, x14
+    eor v13.16b, v13.16b, v27.16b
     sri v31.2d, v26.2d, #63
-    eor x28, x28, x30, ror #63
+    eor v23.16b, v23.16b, v27.16b
+    eor v8.16b, v8.16b, v27.16b
+    eor v3.16b, v3.16b, v27.16b
     eor v29.16b, v29.16b, v31.16b
     shl v31.2d, v28.2d, #1
-    eor x30, x30, x27, ror #63
-    sri v31.2d, v28.2d, #63
-    eor x10, x10, x30
-    eor v26.16b, v26.16b, v31.16b
-    orr x27, xzr, x10, ror #44
-    shl v31.2d, v25.2d, #1
-    eor x24, x24, x28
-    sri v31.2d, v25.2d, #63
-    orr x10, xzr, x24, ror #3
-    eor v28.16b, v28.16b, v31.16b
-    eor v9.16b, v9.16b, v28.16b
-    eor x15, x15, x30
-    shl v25.2d, v9.2d, #20
-    orr x24, xzr, x15, ror #25
-    sri v25.2d, v9.2d, #44
-    eor x22, x22, x0
-    eor v22.16b, v22.16b, v26.16b
-    orr x15, xzr, x22, ror #46
-    shl v9.2d, v22.2d, #61
-    eor x3, x3, x28
-    sri v9.2d, v22.2d, #3
-    eor v14.16b, v14.16b, v28.16b
-    orr x22, xzr, x3, ror #2
-    shl v22.2d, v14.2d, #39
-    eor x13, x13, x28
-    sri v22.2d, v14.2d, #25
-    orr x3, xzr, x13, ror #21
-    eor v20.16b, v20.16b, v29.16b
-    eor x14, x14, x29
-    shl v14.2d, v20.2d, #18
-    orr x13, xzr, x14, ror #39
-    sri v14.2d, v20.2d, #46
-    eor v2.16b, v2.16b, v26.16b
-    eor x21, x21, x30
-    shl v20.2d, v2.2d, #62
-    orr x14, xzr, x21, ror #56
-    sri v20.2d, v2.2d, #2
-    eor x25, x25, x29
-    eor v12.16b, v12.16b, v26.16b
-    orr x21, xzr, x25, ror #8
-    shl v2.2d, v12.2d, #43
-    eor x16, x16, x0
-    sri v2.2d, v12.2d, #21
-    eor v13.16b, v13.16b, v27.16b
-    orr x25, xzr, x16, ror #23
-    shl v12.2d, v13.2d, #25
-    eor x5, x5, x30
-    sri v12.2d, v13.2d, #39
-    orr x16, xzr, x5, ror #37
-    eor v19.16b, v19.16b, v28.16b
-    eor x26, x26, x30
-    shl v13.2d, v19.2d, #8
-    sri v13.2d, v19.2d, #56
-    orr x5, xzr, x26, ror #50
-    eor v23.16b, v23.16b, v27.16b
-    eor x23, x23, x7
-    shl v19.2d, v23.2d, #56
-    orr x26, xzr, x23, ror #62
-    sri v19.2d, v23.2d, #8
-    eor x9, x9, x29
-    eor v15.16b, v15.16b, v29.16b
-    orr x23, xzr, x9, ror #9
-    shl v23.2d, v15.2d, #41
-    sri v23.2d, v15.2d, #23
-    eor x17, x17, x7
-    eor v4.16b, v4.16b, v28.16b
-    orr x9, xzr, x17, ror #19
-    shl v15.2d, v4.2d, #27
-    eor x6, x6, x0
-    sri v15.2d, v4.2d, #37
-    orr x17, xzr, x6, ror #28
-    eor v24.16b, v24.16b, v28.16b
-    eor x4, x4, x29
-    shl v4.2d, v24.2d, #14
-    sri v4.2d, v24.2d, #50
-    orr x6, xzr, x4, ror #36
-    eor v21.16b, v21.16b, v6.16b
-    eor x20, x20, x29
-    shl v24.2d, v21.2d, #2
-    orr x4, xzr, x20, ror #43
-    sri v24.2d, v21.2d, #62
-    eor x19, x19, x28
-    eor v8.16b, v8.16b, v27.16b
-    orr x20, xzr, x19, ror #49
-    shl v21.2d, v8.2d, #55
-    sri v21.2d, v8.2d, #9
-    eor x12, x12, x7
-    eor v16.16b, v16.16b, v6.16b
-    orr x19, xzr, x12, ror #54
-    shl v8.2d, v16.2d, #45
-    eor x8, x8, x28
-    sri v8.2d, v16.2d, #19
-    orr x12, xzr, x8, ror #58
-    eor v5.16b, v5.16b, v29.16b
-    eor x11, x11, x0
-    shl v16.2d, v5.2d, #36
-    sri v16.2d, v5.2d, #28
-    orr x8, xzr, x11, ror #61
-    eor v3.16b, v3.16b, v27.16b
-    eor x2, x2, x7
-    shl v5.2d, v3.2d, #28
-    orr x11, xzr, x2, ror #63
-    sri v5.2d, v3.2d, #36
-    eor x1, x1, x0
     eor v18.16b, v18.16b, v27.16b
-    ldr x0, [sp, #16]
-    shl v3.2d, v18.2d, #21
-    sri v3.2d, v18.2d, #43
-    eor x0, x0, x7
-    eor v17.16b, v17.16b, v26.16b
-    orr x2, xzr, x0, ror #20
-    shl v18.2d, v17.2d, #15
-    bic x28, x3, x2
-    sri v18.2d, v17.2d, #49
-    bic x29, x4, x3
-    eor v11.16b, v11.16b, v6.16b
-    bic x30, x5, x4
-    shl v17.2d, v11.2d, #10
-    sri v17.2d, v11.2d, #54
-    bic x0, x1, x5
-    eor v7.16b, v7.16b, v26.16b
-    eor x3, x3, x30
-    shl v11.2d, v7.2d, #6
-    bic x30, x2, x1
-    sri v11.2d, v7.2d, #58
-    eor x1, x1, x28
+    eor x0, x0, x21
+    eor x28, x28, x17
+    eor v20.16b, v20.16b, v29.16b
+    sri v31.2d, v28.2d, #63
+    eor v15.16b, v15.16b, v29.16b
+    eor v5.16b, v5.16b, v29.16b
     eor v10.16b, v10.16b, v29.16b
-    eor x2, x2, x29
-    shl v7.2d, v10.2d, #3
-    sri v7.2d, v10.2d, #61
-    eor x4, x4, x0
+    eor v26.16b, v26.16b, v31.16b
+    shl v31.2d, v25.2d, #1
+    eor x27, x27, x22
+    eor x29, x29, x24
     eor v1.16b, v1.16b, v6.16b
-    eor x5, x5, x30
-    shl v10.2d, v1.2d, #1
-    bic x28, x8, x27
-    sri v10.2d, v1.2d, #63
-    bic x29, x9, x8
-    eor v0.16b, v0.16b, v29.16b
-    bic x30, x10, x9
-    eor v30.16b, v30.16b, v6.16b
-    shl v1.2d, v30.2d, #44
-    bic x0, x6, x10
-    sri v1.2d, v30.2d, #20
-    eor x8, x8, x30
-    bic v26.16b, v2.16b, v1.16b
-    bic x30, x27, x6
-    bic v27.16b, v3.16b, v2.16b
-    eor x6, x6, x28
-    bic v28.16b, v4.16b, v3.16b
-    bic v29.16b, v0.16b, v4.16b
-    eor x7, x27, x29
-    eor v2.16b, v2.16b, v28.16b
-    eor x9, x9, x0
-    bic v28.16b, v1.16b, v0.16b
-    eor x10, x10, x30
-    eor v0.16b, v0.16b, v26.16b
-    bic x28, x13, x12
-    eor v1.16b, v1.16b, v27.16b
-    bic x29, x14, x13
-    eor v3.16b, v3.16b, v29.16b
+    eor v22.16b, v22.16b, v26.16b
+    sri v31.2d, v25.2d, #63
+    eor v2.16b, v2.16b, v26.16b
+    eor v12.16b, v12.16b, v26.16b
+    eor v17.16b, v17.16b, v26.16b
+    eor v28.16b, v28.16b, v31.16b
+    eor v7.16b, v7.16b, v26.16b
+    eor x30, x30, x20
+    eor x0, x0, x26
+    str x7, [sp, #16]
+    eor x28, x28, x23
+    eor v9.16b, v9.16b, v28.16b
+    eor v14.16b, v14.16b, v28.16b
+    eor v19.16b, v19.16b, v28.16b
     eor v4.16b, v4.16b, v28.16b
+    shl v25.2d, v9.2d, #20
+    eor v24.16b, v24.16b, v28.16b
+    eor x7, x27, x29, ror #63
+    eor x30, x30, x25
+    eor x29, x29, x0, ror #63
+    eor x0, x0, x28, ror #63
+    sri v25.2d, v9.2d, #44
+    shl v9.2d, v22.2d, #61
+    eor x28, x28, x30, ror #63
+    eor v30.16b, v30.16b, v6.16b
+    eor x30, x30, x27, ror #63
+    eor x24, x24, x28
+    eor x22, x22, x0
+    sri v9.2d, v22.2d, #3
+    shl v22.2d, v14.2d, #39
+    eor x10, x10, x30
+    eor x15, x15, x30
+    eor x3, x3, x28
+    eor x13, x13, x28
+    orr x27, xzr, x10, ror #44
+    orr x10, xzr, x24, ror #3
+    sri v22.2d, v14.2d, #25
+    shl v14.2d, v20.2d, #18
+    orr x24, xzr, x15, ror #25
+    orr x15, xzr, x22, ror #46
+    orr x22, xzr, x3, ror #2
+    eor x14, x14, x29
+    orr x3, xzr, x13, ror #21
+    eor x21, x21, x30
+    sri v14.2d, v20.2d, #46
+    shl v20.2d, v2.2d, #62
+    eor v0.16b, v0.16b, v29.16b
+    orr x13, xzr, x14, ror #39
+    eor x25, x25, x29
+    orr x14, xzr, x21, ror #56
+    eor x16, x16, x0
+    sri v20.2d, v2.2d, #2
+    shl v2.2d, v12.2d, #43
+    orr x21, xzr, x25, ror #8
+    eor x5, x5, x30
+    orr x25, xzr, x16, ror #23
+    eor x26, x26, x30
+    eor x23, x23, x7
+    orr x16, xzr, x5, ror #37
+    sri v2.2d, v12.2d, #21
+    shl v12.2d, v13.2d, #25
+    orr x5, xzr, x26, ror #50
+    eor x9, x9, x29
+    orr x26, xzr, x23, ror #62
+    eor x17, x17, x7
+    eor x6, x6, x0
+    orr x23, xzr, x9, ror #9
+    sri v12.2d, v13.2d, #39
+    shl v13.2d, v19.2d, #8
+    orr x9, xzr, x17, ror #19
+    eor x4, x4, x29
+    orr x17, xzr, x6, ror #28
+    eor x20, x20, x29
+    eor x19, x19, x28
+    orr x6, xzr, x4, ror #36
+    sri v13.2d, v19.2d, #56
+    shl v19.2d, v23.2d, #56
+    orr x4, xzr, x20, ror #43
+    eor x12, x12, x7
+    orr x20, xzr, x19, ror #49
+    eor x8, x8, x28
+    eor x11, x11, x0
+    eor x1, x1, x0
+    sri v19.2d, v23.2d, #8
+    shl v23.2d, v15.2d, #41
+    orr x19, xzr, x12, ror #54
+    ldr x0, [sp, #16]
+    orr x12, xzr, x8, ror #58
+    eor x2, x2, x7
+    orr x8, xzr, x11, ror #61
+    eor x0, x0, x7
+    sri v23.2d, v15.2d, #23
+    shl v15.2d, v4.2d, #27
+    orr x11, xzr, x2, ror #63
+    orr x2, xzr, x0, ror #20
+    bic x30, x5, x4
+    bic x29, x4, x3
+    bic x0, x1, x5
+    bic x28, x3, x2
+    sri v15.2d, v4.2d, #37
+    shl v4.2d, v24.2d, #14
+    eor x3, x3, x30
+    bic x30, x2, x1
+    eor x1, x1, x28
+    eor x2, x2, x29
+    bic x28, x8, x27
+    eor x5, x5, x30
+    sri v4.2d, v24.2d, #50
+    shl v24.2d, v21.2d, #2
+    bic x30, x10, x9
+    bic x29, x9, x8
+    eor x4, x4, x0
+    bic x0, x6, x10
+    bic v29.16b, v0.16b, v4.16b
+    sri v24.2d, v21.2d, #62
+    shl v21.2d, v8.2d, #55
+    eor x8, x8, x30
+    bic x30, x27, x6
+    eor x6, x6, x28
+    eor x7, x27, x29
+    bic x28, x13, x12
+    eor x10, x10, x30
+    sri v21.2d, v8.2d, #9
+    shl v8.2d, v16.2d, #45
     bic x30, x15, x14
-    bic v26.16b, v7.16b, v25.16b
+    bic x29, x14, x13
+    eor x9, x9, x0
     bic x0, x11, x15
-    bic v27.16b, v8.16b, v7.16b
     eor x13, x13, x30
-    bic v28.16b, v9.16b, v8.16b
     bic x30, x12, x11
-    bic v29.16b, v5.16b, v9.16b
+    sri v8.2d, v16.2d, #19
+    shl v16.2d, v5.2d, #36
+    eor x15, x15, x30
     eor x11, x11, x28
+    eor x12, x12, x29
+    bic x30, x21, x20
+    ldr x27, [sp]
+    bic x28, x19, x17
+    sri v16.2d, v5.2d, #28
+    shl v5.2d, v3.2d, #28
+    bic x29, x20, x19
+    eor x19, x19, x30
+    add x27, x27, #8
+    eor x14, x14, x0
+    bic x30, x17, x16
+    bic x0, x16, x21
+    sri v5.2d, v3.2d, #36
+    shl v3.2d, v18.2d, #21
+    str x27, [sp]
+    tst x27, #255
+    eor x21, x21, x30
+    ldur x27, [x27, #-8]
+    eor x16, x16, x28
+    eor x17, x17, x29
+    sri v3.2d, v18.2d, #43
+    shl v18.2d, v17.2d, #15
+    bic x30, x26, x25
+    bic x28, x24, x23
+    bic x29, x25, x24
+    eor x20, x20, x0
+    bic v28.16b, v4.16b, v3.16b
+    sri v18.2d, v17.2d, #49
+    shl v17.2d, v11.2d, #10
+    bic v27.16b, v3.16b, v2.16b
+    eor v3.16b, v3.16b, v29.16b
+    bic v29.16b, v5.16b, v9.16b
+    sri v17.2d, v11.2d, #54
+    shl v11.2d, v7.2d, #6
+    eor x24, x24, x30
+    bic x0, x22, x26
+    bic x30, x23, x22
+    eor x22, x22, x28
+    eor x23, x23, x29
+    eor x25, x25, x0
+    sri v11.2d, v7.2d, #58
+    shl v7.2d, v10.2d, #3
+    eor x26, x26, x30
+    eor x1, x1, x27
+    sri v7.2d, v10.2d, #61
+    shl v10.2d, v1.2d, #1
+    sri v10.2d, v1.2d, #63
+    shl v1.2d, v30.2d, #44
+    sri v1.2d, v30.2d, #20
+    bic v26.16b, v2.16b, v1.16b
+    eor v2.16b, v2.16b, v28.16b
+    bic v28.16b, v1.16b, v0.16b
+    eor v1.16b, v1.16b, v27.16b
+    eor v0.16b, v0.16b, v26.16b
+    bic v26.16b, v7.16b, v25.16b
+    eor v4.16b, v4.16b, v28.16b
+    bic v28.16b, v9.16b, v8.16b
+    bic v27.16b, v8.16b, v7.16b
+    eor v8.16b, v8.16b, v29.16b
+    bic v29.16b, v10.16b, v14.16b
     eor v7.16b, v7.16b, v28.16b
     bic v28.16b, v25.16b, v5.16b
-    eor x12, x12, x29
     eor v5.16b, v5.16b, v26.16b
-    eor x14, x14, x0
     eor v6.16b, v25.16b, v27.16b
-    eor x15, x15, x30
-    eor v8.16b, v8.16b, v29.16b
-    bic x28, x19, x17
-    eor v9.16b, v9.16b, v28.16b
-    bic x29, x20, x19
     bic v26.16b, v12.16b, v11.16b
-    bic v27.16b, v13.16b, v12.16b
-    bic x30, x21, x20
+    eor v9.16b, v9.16b, v28.16b
     bic v28.16b, v14.16b, v13.16b
-    bic x0, x16, x21
-    bic v29.16b, v10.16b, v14.16b
-    eor x19, x19, x30
+    bic v27.16b, v13.16b, v12.16b
+    eor v13.16b, v13.16b, v29.16b
+    bic v29.16b, v15.16b, v19.16b
     eor v12.16b, v12.16b, v28.16b
-    bic x30, x17, x16
     bic v28.16b, v11.16b, v10.16b
-    eor x16, x16, x28
     eor v10.16b, v10.16b, v26.16b
     eor v11.16b, v11.16b, v27.16b
-    eor x17, x17, x29
-    eor v13.16b, v13.16b, v29.16b
-    eor x20, x20, x0
-    eor v14.16b, v14.16b, v28.16b
-    eor x21, x21, x30
     bic v26.16b, v17.16b, v16.16b
-    bic x28, x24, x23
-    bic v27.16b, v18.16b, v17.16b
-    bic x29, x25, x24
+    eor v14.16b, v14.16b, v28.16b
     bic v28.16b, v19.16b, v18.16b
-    bic v29.16b, v15.16b, v19.16b
-    bic x30, x26, x25
-    eor v17.16b, v17.16b, v28.16b
-    bic x0, x22, x26
-    bic v28.16b, v16.16b, v15.16b
-    eor x24, x24, x30
-    eor v15.16b, v15.16b, v26.16b
-    bic x30, x23, x22
-    eor v16.16b, v16.16b, v27.16b
-    eor x22, x22, x28
+    bic v27.16b, v18.16b, v17.16b
     eor v18.16b, v18.16b, v29.16b
-    eor v19.16b, v19.16b, v28.16b
-    eor x23, x23, x29
-    bic v26.16b, v22.16b, v21.16b
-    eor x25, x25, x0
-    bic v27.16b, v23.16b, v22.16b
-    eor x26, x26, x30
-    bic v28.16b, v24.16b, v23.16b
-    ldr x27, [sp]
     bic v29.16b, v20.16b, v24.16b
-    add x27, x27, #8
+    eor v17.16b, v17.16b, v28.16b
+    bic v28.16b, v16.16b, v15.16b
+    eor v15.16b, v15.16b, v26.16b
+    eor v16.16b, v16.16b, v27.16b
+    bic v26.16b, v22.16b, v21.16b
+    eor v19.16b, v19.16b, v28.16b
+    bic v28.16b, v24.16b, v23.16b
+    bic v27.16b, v23.16b, v22.16b
+    dup v25.2d, x27
+    eor v23.16b, v23.16b, v29.16b
     eor v22.16b, v22.16b, v28.16b
     bic v28.16b, v21.16b, v20.16b
-    str x27, [sp]
     eor v20.16b, v20.16b, v26.16b
-    tst x27, #255
     eor v21.16b, v21.16b, v27.16b
-    ldur x27, [x27, #-8]
-    eor v23.16b, v23.16b, v29.16b
-    eor x1, x1, x27
-    eor v24.16b, v24.16b, v28.16b
-    dup v25.2d, x27
     eor v0.16b, v0.16b, v25.16b
+    eor v24.16b, v24.16b, v28.16b
     b.ne 1b
     ldr x0, [sp, #8]
     str x1, [x0, #16]

@@ -10,6 +10,10 @@
 #define BY_FOURS
 #endif
 
+/* The fewest jobs that are worth a shared permutation. Two on plain Neon gain a sixth in the model
+ * of the Cortex-A72, and take 1.75 times as long in that of the A55. */
+#define FEWEST_SHARING (KECCAK_JOBS == 3 ? 3 : 2)
+
 /* Keeps a loop to one lane at a time. A wider access would wait for the narrow stores before it. */
 INLINE uint64_t scalar(uint64_t lane) {
     __asm__("" : "+r"(lane));
@@ -110,8 +114,8 @@ static void finish_alone(keccak_queue *queue, size_t index) {
 }
 
 INLINE void permute_unfinished(keccak_queue *queue) {
-#if defined(__aarch64__)
-    if (queue->jobs[2].out_left == 0 && queue->jobs[KECCAK_JOBS - 1].out_left == 0) {
+#if defined(__ARM_FEATURE_SHA3)
+    if (queue->jobs[2].out_left == 0 && queue->jobs[3].out_left == 0) {
         keccak_permute_two(queue->states);
         return;
     }
@@ -142,7 +146,7 @@ static void advance(keccak_queue *queue) {
 
 static void finish(keccak_queue *queue, size_t index) {
     while (queue->jobs[index].out_left > 0) {
-        if (count_unfinished(queue) == 1) {
+        if (count_unfinished(queue) < FEWEST_SHARING) {
             finish_alone(queue, index);
         } else {
             advance(queue);

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from anyring.generator.symmetric.in_order import in_order
 from anyring.generator.symmetric.keccak_file import assembly_file, by_format, function, protections
 from anyring.generator.symmetric.keccak_round import RHO
 
@@ -191,7 +192,7 @@ def _body(*forms: _Scalar) -> Iterator[str]:
     )
     yield from forms[0].entry
     yield from (form.transfer("ldr", register, index) for form, register, index in lanes)
-    yield from ("1:", *_interleaved(forms), "b.ne 1b", *forms[0].exit)
+    yield from ("1:", *in_order(_interleaved(forms)), "b.ne 1b", *forms[0].exit)
     yield from (form.transfer("str", register, index) for form, register, index in lanes)
     yield from (*(f"ldp {pair}" for pair in pairs), *(f".cfi_restore {name}" for name in saved))
     yield from (f"add sp, sp, #{frame}", ".cfi_def_cfa_offset 0", *CHECK_RETURN)
