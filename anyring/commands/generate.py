@@ -10,6 +10,7 @@ from anyring.commands import plan
 from anyring.errors import Failure
 from anyring.files import read_limited
 from anyring.generator import request
+from anyring.generator.core.bounds import BoundError
 from anyring.runners.transaction import MOST_BYTES, Transaction
 
 
@@ -18,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", type=Path, required=True, metavar="DIR")
     add("--name", default="poly_mul", help="of the function and its files; default: poly_mul")
+    add("--steps", action="store_true", help="also write prepare, first, add and finish")
     add("--check", action="store_true", help="also build it, test it and time it")
     add("--force", action="store_true", help="replace files that you wrote or edited")
 
@@ -29,11 +31,17 @@ def run(options: argparse.Namespace) -> None:
         raise Failure(f"{folder} is not a directory")
     choice = plan.choose(name, product, options.target)
 
-    from anyring.generator import standalone
+    from anyring.generator import planner, standalone
     from anyring.runners import multiplier
 
-    sources = standalone.kernel_files(choice.proof, options.target)
-    files = sources | standalone.supporting_files(choice.proof, product, _prefix(folder, name))
+    try:
+        steps = planner.choose_steps(name, product, options.target) if options.steps else None
+    except BoundError as error:
+        raise Failure(str(error)) from None
+    sources = standalone.kernel_files(choice.proof, options.target, steps)
+    files = sources | standalone.supporting_files(
+        choice.proof, product, _prefix(folder, name), steps
+    )
     Transaction(
         folder,
         files,
@@ -43,7 +51,7 @@ def run(options: argparse.Namespace) -> None:
     ).commit()
     print(f"{product}\n{choice.candidates[0].plan}\nWrote {', '.join(files)} in {folder}")
     if options.check:
-        for line in multiplier.check(product, choice.proof, options.target, sources):
+        for line in multiplier.check(product, choice.proof, options.target, sources, steps):
             print(line, flush=True)
 
 

@@ -7,6 +7,7 @@ own operations: in estimated cycles for the Cortex-M4, and in operations execute
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement, islice
 from math import gcd, prod
@@ -18,6 +19,7 @@ from anyring.generator.core.check import Proof, check
 from anyring.generator.kernels import Plan, lower
 from anyring.generator.lower.arithmetic import Arithmetic
 from anyring.generator.lower.multiplier import Transforms
+from anyring.generator.lower.steps import Steps, checked_steps, unchecked_steps
 from anyring.generator.plan import costs
 from anyring.generator.plan.splitting import LANE_BITS, Splitting
 from anyring.generator.plan.transform import Shape, grouped, primes, primes_with_short_root
@@ -53,9 +55,9 @@ def width_of(target: str) -> int:
 
 def choose(name: str, product: Product, target: str) -> Choice:
     width = width_of(target)
-    own = list(_own_transforms(product, width))
+    own = list(_own_transforms(product, width, 2 * product.terms))
     others = [
-        *_lifted_transforms(product, width),
+        *_lifted_transforms(product, width, 2 * product.terms),
         *(_splittings(product) if TARGETS[target].has_lane_pairs else ()),
     ]
     ranked = [_ranked(name, product, target, own, _FINALISTS)]
@@ -69,6 +71,27 @@ def choose(name: str, product: Product, target: str) -> Choice:
         reason = _reason(candidates[index:], is_own=index < len(own))
         return Choice(candidates[index:], proof, reason)
     raise BoundError(f"no plan for {product} passes the check")
+
+
+def choose_steps(name: str, product: Product, target: str) -> Steps:
+    """The NTT that is cheapest for a square matrix times a vector, in which b is prepared once."""
+    width, forwards = width_of(target), product.terms + 1
+    candidates = list(_own_transforms(product, width, forwards))
+    candidates += _lifted_transforms(product, width, forwards)
+    plans = [each.plan for each in sorted(candidates, key=lambda each: each.rough_cost)]
+    transforms = [plan for plan in plans if isinstance(plan, Transforms)]
+
+    def price(plan: Transforms) -> int:
+        prepare, first, add, finish = map(
+            TARGETS[target].price, unchecked_steps(product, plan, width)
+        )
+        return prepare + first + (product.terms - 1) * add + finish
+
+    finalists = max(1, _FINALISTS // len(transforms[0].primes))
+    for plan in sorted(transforms[:finalists], key=price) + transforms[finalists:]:
+        with suppress(BoundError):
+            return checked_steps(name, product, plan, width)
+    raise BoundError(f"no plan for the steps of {product} passes the check")
 
 
 def _ranked(
@@ -124,44 +147,52 @@ def _radices(width: int, length: int) -> Iterator[tuple[tuple[int, ...], int]]:
 
 
 def _shapes(
-    product: Product, width: int, padded: bool, small: bool
+    product: Product, width: int, padded: bool, small: bool, forwards: int
 ) -> Iterator[tuple[Shape, float]]:
-    """Each with its rough cost for one prime."""
+    """Each with its rough cost for one prime, with this many forward transforms."""
     ring = product.ring
-    if ring.middle_sign and not padded:
+    middle_sign = 0 if padded else ring.middle_sign
+    if middle_sign and (2 * ring.middle != ring.n or ring.sign > 0):
         return
     for radices, degree in _radices(width, 2 * ring.n - 1 if padded else ring.n):
-        length, negacyclic = prod(radices) * degree, ring.sign < 0 and not padded
-        if padded or length == ring.n:
-            suits_good = degree in (3, 5) and gcd(degree, prod(radices)) == 1 and not negacyclic
+        length, negacyclic = prod(radices) * degree, ring.sign < 0 and not (padded or middle_sign)
+        is_cyclic = not (negacyclic or middle_sign)
+        if padded or (length == ring.n and not (middle_sign and radices[0] != 2)):
+            suits_good = degree in (3, 5) and gcd(degree, prod(radices)) == 1 and is_cyclic
             for good in (False, True) if suits_good and ring.middle <= 1 else (False,):
                 forward, sizes = costs.best_passes(
-                    radices, degree, small=small, ones=not negacyclic, padded=padded and not good
+                    radices, degree, small=small, ones=is_cyclic, padded=padded and not good
                 )
                 # The inverse starts at the factors, where its twiddles are mostly 1.
                 inverse, inverse_sizes = costs.best_passes(
                     radices[::-1], None, small=small, ones=True, padded=False
                 )
                 passes, unroll = grouped(radices, sizes), 32 if width == 1 else 4
-                shape = Shape(length, negacyclic, passes, good, inverse_sizes[::-1], unroll)
+                shape = Shape(
+                    length, negacyclic, passes, good, inverse_sizes[::-1], unroll, middle_sign
+                )
                 folded = ring.n if padded else 0
-                cost = costs.transform_cost(shape, forward, inverse, product.terms, folded)
+                cost = costs.transform_cost(
+                    shape, forward, inverse, product.terms, forwards, folded
+                )
                 yield shape, cost / width
 
 
-def _own_transforms(product: Product, width: int) -> Iterator[Candidate]:
+def _own_transforms(product: Product, width: int, forwards: int) -> Iterator[Candidate]:
     q = product.modulus
     if q > 2 and q.bit_length() <= _MOST_OWN_PRIME_BITS and isprime(q):
-        for shape, cost in _shapes(product, width, padded=False, small=q < Arithmetic.SMALL):
+        for shape, cost in _shapes(
+            product, width, padded=False, small=q < Arithmetic.SMALL, forwards=forwards
+        ):
             if q % shape.root_order == 1:
                 yield Candidate(Transforms(shape, (q,)), round(cost))
 
 
-def _lifted_transforms(product: Product, width: int) -> Iterator[Candidate]:
+def _lifted_transforms(product: Product, width: int, forwards: int) -> Iterator[Candidate]:
     """Also the modulus itself as the prime of a padded transform, if it has the roots."""
     q = product.modulus
     for padded in (False, True):
-        for shape, cost in _shapes(product, width, padded, small=False):
+        for shape, cost in _shapes(product, width, padded, small=False, forwards=forwards):
             if (
                 padded
                 and q.bit_length() <= _EASY_PRIME_BITS

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from importlib.resources import files
 
 from anyring.generator.core.check import Proof
@@ -15,6 +16,7 @@ from anyring.generator.core.header import (
     prototype,
 )
 from anyring.generator.core.report import bounds_report
+from anyring.generator.lower.steps import Steps
 from anyring.generator.product import Product
 from anyring.generator.targets.table import TARGETS
 
@@ -22,20 +24,42 @@ STAMP = "Written by `anyring generate`, which may replace this file."
 _TITLE = "A polynomial multiplier with checked bounds."
 
 
-def kernel_files(proof: Proof, target: str) -> dict[str, str]:
+def kernel_files(proof: Proof, target: str, steps: Steps | None = None) -> dict[str, str]:
     """The header and the source."""
     name, header = proof.kernel.name, f"{proof.kernel.name}.h"
     notes = (
         "\nOperands of several products lie one after another. `out` may be `a` or `b`."
         f"\nIt leaves {proof.kernel.scratch_bytes} bytes of scratch on the stack, unwiped."
     )
-    declaration = for_cplusplus([comment(contract(proof) + notes), prototype(proof.kernel) + ";"])
+    declaration = [comment(contract(proof) + notes), prototype(proof.kernel) + ";"]
+    declaration = for_cplusplus([*declaration, *(_declare(steps) if steps else ())])
     texts = {header: c_header(header, ["#include <stdint.h>", "", *declaration], "ANYRING_KERNEL_")}
-    texts[name + TARGETS[target].suffix] = TARGETS[target].source(_TITLE, header, [proof])
+    texts[name + TARGETS[target].suffix] = TARGETS[target].source(
+        _TITLE, header, _all(proof, steps)
+    )
     return {file: text.replace(NOTICE, STAMP) for file, text in texts.items()}
 
 
-def supporting_files(proof: Proof, product: Product, prefix: str = "") -> dict[str, str]:
+def _all(proof: Proof, steps: Steps | None) -> list[Proof]:
+    return [proof, *(steps or ())]
+
+
+def _declare(steps: Steps) -> Iterator[str]:
+    yield from (
+        "",
+        comment("The same in steps. The two types are opaque, and as secret as the operands."),
+    )
+    for proof in (steps.prepare, steps.first):
+        buffer = proof.kernel.arguments[0].buffer
+        yield f"typedef struct {{ int32_t words[{buffer.count}]; }} {buffer.struct};"
+    for proof in steps:
+        notes = f"\nIt leaves {proof.kernel.scratch_bytes} bytes of scratch on the stack, unwiped."
+        yield from ("", comment(contract(proof) + notes), prototype(proof.kernel) + ";")
+
+
+def supporting_files(
+    proof: Proof, product: Product, prefix: str = "", steps: Steps | None = None
+) -> dict[str, str]:
     """The self-test and the bounds report. `prefix` sets them apart from another kernel's."""
     name, ring = proof.kernel.name, product.ring
     macros = {
@@ -63,5 +87,5 @@ def supporting_files(proof: Proof, product: Product, prefix: str = "") -> dict[s
     return {
         f"test/{prefix}self_test.h": f"{comment(STAMP)}\n{header}",
         f"test/{prefix}self_test.c": f"{comment(STAMP)}\n{source}",
-        f"{prefix}bounds.md": bounds_report(f"Bounds of {name}", [proof], STAMP),
+        f"{prefix}bounds.md": bounds_report(f"Bounds of {name}", _all(proof, steps), STAMP),
     }

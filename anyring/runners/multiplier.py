@@ -5,12 +5,13 @@ from __future__ import annotations
 import random
 import statistics
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from platform import machine
 
 from anyring.errors import Failure
 from anyring.generator.core.bounds import Interval, centre
 from anyring.generator.core.check import Proof
+from anyring.generator.lower.steps import Steps
 from anyring.generator.product import Product
 from anyring.runners import host, implementations, library
 from anyring.runners.build import Build
@@ -74,12 +75,35 @@ def compare(code: library.Library, name: str, product: Product, seed: int = 0) -
     for a, b in operands(product, seed):
         out = array(letter, [0] * product.ring.n)
         cycles = code.call(name, out, array(letter, a).tobytes(), array(letter, b).tobytes()).cycles
-        for index, (got, expected) in enumerate(
-            zip(out, exact_product(product, a, b), strict=True)
-        ):
-            if got != expected:
-                raise Failure(f"{name}: coefficient {index} is {got}, and should be {expected}")
+        _require_product(name, product, a, b, out)
     return cycles
+
+
+def _require_product(
+    name: str, product: Product, a: list[int], b: list[int], out: Iterable[int]
+) -> None:
+    for index, (got, expected) in enumerate(zip(out, exact_product(product, a, b), strict=True)):
+        if got != expected:
+            raise Failure(f"{name}: coefficient {index} is {got}, and should be {expected}")
+
+
+def compare_steps(code: library.Library, steps: Steps, product: Product) -> list[int]:
+    """Likewise for a whole sum by steps. Returns the modelled cycles of each step, if any."""
+    letter, n, cycles = "h" if product.kind.size == 2 else "i", product.ring.n, dict[str, int]()
+
+    def call(step: Proof, *arguments: object) -> None:
+        cycles[step.kernel.name] = code.call(step.kernel.name, *arguments).cycles
+
+    sizes = (step.kernel.arguments[0].buffer.padded_bytes for step in (steps.prepare, steps.first))
+    (prepared, total), out = map(bytearray, sizes), array(letter, [0] * n)
+    for a, b in operands(product):
+        for start in range(0, len(a), n):
+            x, y = (array(letter, each[start : start + n]).tobytes() for each in (a, b))
+            call(steps.prepare, prepared, y)
+            call(steps.add if start else steps.first, total, x, bytes(prepared))
+        call(steps.finish, out, total)
+        _require_product(steps.finish.kernel.name, product, a, b, out)
+    return [cycles.get(step.kernel.name, 0) for step in steps]
 
 
 def ram_bytes(proof: Proof) -> int:
@@ -87,7 +111,13 @@ def ram_bytes(proof: Proof) -> int:
     return proof.kernel.scratch_bytes + _SAVED_REGISTER_BYTES + arguments
 
 
-def check(product: Product, proof: Proof, target: str, sources: Mapping[str, str]) -> Iterator[str]:
+def check(
+    product: Product,
+    proof: Proof,
+    target: str,
+    sources: Mapping[str, str],
+    steps: Steps | None = None,
+) -> Iterator[str]:
     """Says what it finds, a line at a time."""
     name, needed = proof.kernel.name, ram_bytes(proof)
     if target == "m4" and needed > BOARD_RAM_BYTES:
@@ -114,6 +144,14 @@ def check(product: Product, proof: Proof, target: str, sources: Mapping[str, str
     elif cycles:
         yield f"{cycles:,} cycles, modelled for the Cortex-M4"
     yield f"{proof.kernel.scratch_bytes:,} bytes of scratch on the stack"
+    if steps:
+        prepare, first, add, finish = compare_steps(code, steps, product)
+        yield "The steps agree with big integers too."
+        if target == "m4":
+            size = product.terms
+            total = size * (prepare + first + (size - 1) * add + finish)
+            yield f"prepare {prepare:,}, first {first:,}, add {add:,}, finish {finish:,} cycles"
+            yield f"{total:,} cycles, modelled, for a {size} x {size} matrix times a vector"
 
 
 def host_unit() -> str:

@@ -4,6 +4,7 @@ import itertools
 import os
 import subprocess
 import sys
+from array import array
 
 import pytest
 from checkers import assemblers
@@ -27,6 +28,7 @@ from anyring.generator.targets.m4.listing import Listing
 from anyring.runners import implementations, library, multiplier
 from anyring.runners.benchmark import lazy
 from anyring.runners.build import Build
+from anyring.runners.multiplier import exact_product
 from anyring.schemes import SCHEMES
 
 NO_AVX2 = pytest.mark.skipif(bool(implementations.missing_avx2_features()), reason="needs AVX2")
@@ -93,6 +95,67 @@ def test_the_widest_product_of_the_widest_modulus(target):
 def test_goods_trick_and_mixed_radix(shape):
     product = Product(Ring(47, 1, 1, 1), 4591, small=1)
     assert_multiplies(product, "m4", Transforms(shape, (next(primes(shape, 2 * product.worst)),)))
+
+
+@pytest.mark.parametrize(
+    ("target", "middle_sign", "modulus", "primes_used"),
+    [
+        ("m4", 1, 3457, 1),
+        pytest.param("m4", -1, 2**32, 3, marks=pytest.mark.full),
+        ("c", -1, 3457, 1),
+        pytest.param("c", 1, 8380417, 1, marks=pytest.mark.full),
+        pytest.param("avx2", 1, 2048, 1, marks=NO_AVX2),
+        pytest.param("neon", -1, 3457, 1, marks=pytest.mark.full),
+    ],
+)
+def test_a_cyclotomic_trinomial_is_not_padded(target, middle_sign, modulus, primes_used):
+    product = Product(Ring(96, -1, 48, middle_sign), modulus)
+    plan = planner.choose("poly_mul", product, target).candidates[0].plan
+    assert (plan.shape.length, len(plan.primes)) == (96, primes_used)
+    assert_multiplies(product, target, plan)
+
+
+def load_steps(product, target):
+    steps = planner.choose_steps("poly_mul", product, target)
+    files = kernel_files(planner.choose("poly_mul", product, target).proof, target, steps)
+    return multiplier.load(target, files), steps
+
+
+def test_the_steps_of_a_padded_product_with_two_primes():
+    product = Product(Ring(19, 1, 1, 1), 65536, terms=3)
+    multiplier.compare_steps(*load_steps(product, "m4"), product)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("target", TARGETS)
+@settings(max_examples=max(2, EXAMPLES // 4))
+@given(product=products())
+def test_the_steps_of_drawn_rings_agree_with_big_integers(target, product):
+    multiplier.compare_steps(*load_steps(product, target), product)
+
+
+def test_wrong_steps_fail_the_comparison():
+    code, steps = load_steps(Product(Ring(16, 1), 97, terms=2), "c")
+    with pytest.raises(Failure, match="poly_mul_finish: .* and should be"):
+        multiplier.compare_steps(code, steps, Product(Ring(16, -1), 97, terms=2))
+
+
+def test_the_manuals_matrix_times_a_vector():
+    page = (workspace.root() / "docs/any-ring.md").read_text()
+    example = page.split("```c\n")[1].split("```")[0]
+    sample = """
+        void sample(int16_t entry[256], int row, int column) {
+            for (int i = 0; i < 256; i++) entry[i] = (int16_t)(1000 * row - 700 * column + i);
+        }"""
+    product = Product(Ring(256, -1), 8192, small=4, terms=3)
+    steps = planner.choose_steps("poly_mul", product, "c")
+    files = kernel_files(planner.choose("poly_mul", product, "c").proof, "c", steps)
+    code = multiplier.load("c", files | {"example.c": example + sample})
+    secret, out = array("h", (i % 9 - 4 for i in range(768))), array("h", [0] * 768)
+    code.call("matrix_times_vector", out, secret)
+    for row in range(3):
+        entries = [1000 * row - 700 * column + i for column in range(3) for i in range(256)]
+        assert list(out[256 * row :][:256]) == exact_product(product, entries, list(secret))
 
 
 @pytest.mark.parametrize("toeplitz", [True, False])

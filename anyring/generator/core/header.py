@@ -56,7 +56,9 @@ def kernel_header(
 
 def prototype(kernel: Kernel, name: str | None = None) -> str:
     buffers = [pointer.buffer for pointer in kernel.arguments]
-    parameters = (f"{'const ' * (not b.written)}{b.kind.c_type} *{b.name}" for b in buffers)
+    parameters = (
+        f"{'const ' * (not b.written)}{b.struct or b.kind.c_type} *{b.name}" for b in buffers
+    )
     return f"void {name or kernel.name}({', '.join(parameters)})"
 
 

@@ -59,6 +59,7 @@ class Buffer:
     words: list[int] | None = None  # of a table
     written: bool = False
     is_argument: bool = False
+    struct: str = ""  # the type whose member `words` it is, if the caller sees one
 
     @property
     def padded_bytes(self) -> int:

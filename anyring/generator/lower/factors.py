@@ -29,13 +29,18 @@ class Factors:
     def __init__(self, arithmetic: Arithmetic, plan: Transform) -> None:
         self.arithmetic, self.code = arithmetic, arithmetic.code
         self.plan, self.shape, self.degree = plan, plan.shape, plan.shape.degree
+        # A vector also writes ζb₀, which needs a place.
+        self.expanded_degree = (
+            self.shape.expanded_degree if self.code.width == 1 else 2 * self.degree
+        )
 
     def expand(self, out: Pointer, transformed: Pointer) -> None:
         """Write the diagonals of each factor's matrix."""
-        size = self.shape.expanded_degree
+        size = self.expanded_degree
         for leaf, zeta in self._each_factor({out: size, transformed: self.degree}):
             middle = (leaf + 1) * size - self.degree
-            self._twist((out, middle), (transformed, leaf * self.degree), zeta, copy=True)
+            with self.code.lanes(self.code.width):
+                self._twist((out, middle), (transformed, leaf * self.degree), zeta, copy=True)
 
     def multiply(
         self, out: Pointer, a: Pointer, b: Pointer, terms: int = 1, addend: Pointer | None = None
@@ -44,16 +49,17 @@ class Factors:
 
         Each factor is read whole before it is written, so `out` may be `a` or `addend`.
         """
-        shape, degree = self.shape, self.degree
+        shape, degree, size = self.shape, self.degree, self.expanded_degree
         strides = {pointer: degree for pointer in (out, a, addend) if pointer}
-        for leaf, _ in self._each_factor(strides | {b: shape.expanded_degree}):
-            start, middle = leaf * degree, (leaf + 1) * shape.expanded_degree - degree
+        for leaf, _ in self._each_factor(strides | {b: size}):
+            start, middle = leaf * degree, (leaf + 1) * size - degree
             products = [
-                ((a, term * shape.length + start), (b, term * shape.expanded_length + middle))
+                ((a, term * shape.length + start), (b, term * shape.leaves * size + middle))
                 for term in range(terms)
             ]
-            for row, value in list(self._rows(products, addend, start)):
-                self.code.store(out, start + row, value)
+            with self.code.lanes(self.code.width):
+                for row, value in list(self._rows(products, addend, start)):
+                    self.code.store(out, start + row, value)
 
     def multiply_once(
         self, a: Pointer, b: Pointer, addend: Pointer | None = None, keep_b: bool = False

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import cached_property
 
 from anyring.generator.core import rules
 from anyring.generator.core.bounds import require
@@ -29,7 +30,7 @@ class Transforms:
 
 
 class Multiplier:
-    """Writes a product into a kernel: whole, or with one prime as `prepare` and `multiply`."""
+    """Writes a product into a kernel: whole, in steps, or with one prime in two halves."""
 
     def __init__(self, code: Builder, product: Product, plan: Transforms) -> None:
         self.code, self.product, self.plan, self.shape = code, product, plan, plan.shape
@@ -37,7 +38,12 @@ class Multiplier:
             product.ring.middle <= 1 or not plan.shape.good, "Good's trick cannot fold this ring"
         )
         self._ntts = [Ntt(code, Transform(plan.shape, prime)) for prime in plan.primes]
-        self._digits = [code.scratch(f"digits{k}", S32, product.ring.n) for k in plan.primes[1:]]
+
+    @cached_property
+    def _digits(self) -> list[Pointer]:
+        """Made when first needed, at the bottom of the frame."""
+        primes, n = self.plan.primes[:0:-1], self.product.ring.n
+        return [self.code.scratch(f"digits{k}", S32, n, first=True) for k in primes][::-1]
 
     def _work(self, name: str) -> Pointer:
         shape = self.shape
@@ -75,6 +81,30 @@ class Multiplier:
         work = self._work("work")
         self._forward(ntt, work, a)
         self._finish(ntt, 0, ntt.factors.multiply_once(work, prepared, keep_b=True), out)
+
+    @property
+    def expanded_length(self) -> int:
+        """Of an operand modulo one prime."""
+        return self.shape.leaves * self._ntts[0].factors.expanded_degree
+
+    def expand(self, expanded: Pointer, b: Pointer) -> None:
+        work = self.code.scratch("work", S32, self.shape.length)
+        for index, ntt in enumerate(self._ntts):
+            area = work.fork()
+            self._forward(ntt, area, b.fork())
+            ntt.factors.expand(expanded.fork(index * self.expanded_length), area)
+
+    def accumulate(self, total: Pointer, a: Pointer, expanded: Pointer, is_first: bool) -> None:
+        work = self.code.scratch("work", S32, self.shape.length)
+        for index, ntt in enumerate(self._ntts):
+            area, part = work.fork(), total.fork(index * self.shape.length)
+            self._forward(ntt, area, a.fork())
+            operand = expanded.fork(index * self.expanded_length)
+            ntt.factors.multiply(part, area, operand, addend=None if is_first else part)
+
+    def finish(self, out: Pointer, total: Pointer) -> None:
+        for index, ntt in enumerate(self._ntts):
+            self._finish(ntt, index, total.fork(index * self.shape.length), out.fork())
 
     def _finish(self, ntt: Ntt, index: int, work: Pointer, out: Pointer) -> None:
         sink = self._sink(ntt, index, out)
@@ -155,7 +185,7 @@ class Multiplier:
             digits = [code.load(pointer, at) for pointer in stored[:index]]
             if digits:
                 residue = next_digit(ntt.arithmetic, residue, ntt.missing_scale, digits, primes)
-            elif not self.shape.negacyclic:
+            elif self.shape.is_cyclic:
                 residue = ntt.arithmetic.scale_exactly(residue, Twiddle([ntt.missing_scale]))
             if index + 1 < len(primes):
                 code.store(stored[index], at, code.compute(rules.as_integer, residue))

@@ -41,7 +41,7 @@ class Sink:
 
     write: Callable[[int, Value], None]
     strides: Mapping[Pointer, int]
-    centred: bool = False  # asks a negacyclic transform for centred residues instead
+    centred: bool = False  # asks a transform that is not cyclic for centred residues instead
 
 
 def array_source(code: Builder, array: Pointer, length: int) -> Source:
@@ -78,8 +78,8 @@ class Ntt:
 
     @property
     def missing_scale(self) -> int:
-        """What the inverse's results still lack. Only a negacyclic one has a twist to hold it."""
-        return 1 if self.shape.negacyclic else self._scale
+        """What the inverse's results still lack. A cyclic one has no twist to hold it."""
+        return self._scale if self.shape.is_cyclic else 1
 
     def forward(self, work: Pointer, source: Source | None = None) -> None:
         """Transform the source into `work`, or `work` itself."""
@@ -140,7 +140,13 @@ class Ntt:
         if layer >= source.layers_done:
             roots = children[block * radix :: len(children) // loop.count]
             for row in range(size):
-                values[row::size] = self._butterfly(values[row::size], roots, 1, loop, short)
+                legs = values[row::size]
+                values[row::size] = self._butterfly(legs, roots, 1, loop, short)
+                if layer == 0 and self.shape.middle_sign:  # a + b / ζ, where 1 / ζ is ±1 - ζ
+                    step = op.add if self.shape.middle_sign > 0 else op.subtract
+                    values[row + size] = self.code.compute(
+                        step, *filter(None, (values[row + size], legs[1]))
+                    )
             self.code.mark(f"layer {layer + 1}", *filter(None, values))
         for k in range(radix):
             part = values[k * size : (k + 1) * size]
@@ -162,8 +168,11 @@ class Ntt:
                 for column in self._each(range(block, block + shape.degree), strides, width, label):
                     indices = range(column, block + span, spacing)
                     values = self._read(source, indices)
-                    self._inverse_layers(values, end, radices, loop)
-                    if end == len(radices) and shape.negacyclic:
+                    joins = end == len(radices) and shape.middle_sign != 0
+                    self._inverse_layers(values, end, radices[1:] if joins else radices, loop)
+                    if joins:
+                        self._join_halves(values, loop, sink.centred)
+                    elif end == len(radices) and shape.negacyclic:
                         self._untwist(values, loop, sink.centred)
                     for index, value in zip(indices, filter(None, values), strict=True):
                         sink.write(index, value)
@@ -190,6 +199,28 @@ class Ntt:
             if row and self.arithmetic.spares_tables:  # then all rows share the first one's table
                 value, of_row = scale(value, Twiddle([of_row])), 1
             values[row] = scale(value, Twiddle([of_row * each for each in columns], loop))
+        self.code.mark("scaling", *filter(None, values))
+
+    def _join_halves(self, values: Column, loop: Loop, centred: bool) -> None:
+        """Undoes a trinomial's first layer, and with it each half's twist.
+
+        The halves are u = a + ζb and v = a + b / ζ. So b = (u - v) / d and a = (ζv - u / ζ) / d,
+        where d = ζ - 1 / ζ.
+        """
+        power, half, zeta = self.plan.power, len(values) // 2, self.plan.exponents[1][0]
+        # Each half has had one layer less than the scale allows for.
+        scale = 2 * self._scale * pow(power(zeta) - power(-zeta), -1, self.plan.modulus)
+        twist = self.plan.exponents[1][1] // zeta  # of the second half; the first one's is 1
+        for row in range(half):
+            u, v = filter(None, values[row::half])
+            places = range(row * loop.count, (row + 1) * loop.count)
+            for place, of_u, of_v in ((row, -power(-zeta), power(zeta)), (row + half, 1, -1)):
+                first = Twiddle([scale * of_u * power(-k) for k in places], loop)
+                second = Twiddle([scale * of_v * power(-twist * k) for k in places], loop)
+                value = self.arithmetic.combine([(u, first), (v, second)])
+                if centred and not self.arithmetic.is_small:  # a small prime's comes out so
+                    value = self.arithmetic.scale_exactly(value, Twiddle([1]))
+                values[place] = value
         self.code.mark("scaling", *filter(None, values))
 
     def _butterfly(

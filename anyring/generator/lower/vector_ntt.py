@@ -65,7 +65,8 @@ class VectorNtt:
     ) -> None:
         shape = plan.shape
         require(
-            set(shape.radices) == {2} and not shape.good, "vectors take plain layers of radix 2"
+            set(shape.radices) == {2} and not (shape.good or shape.middle_sign),
+            "vectors take plain layers of radix 2",
         )
         require(shape.length >= least_vectors * code.width, f"{shape} is too short for vectors")
         self.code, self.plan, self.standard_order = code, plan, standard_order

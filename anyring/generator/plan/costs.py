@@ -64,13 +64,15 @@ def best_passes(
     return min(options)
 
 
-def transform_cost(shape: Shape, forward: float, inverse: float, terms: int, folded: int) -> float:
+def transform_cost(
+    shape: Shape, forward: float, inverse: float, terms: int, forwards: int, folded: int
+) -> float:
     """A product modulo one prime, with `folded` coefficients reduced by the ring at the end.
 
     Good's trick saves the twists and spends as much on permuting, so it makes no difference here.
     """
     factors = _FACTOR_ROW + _FACTOR_TERM * shape.degree if shape.degree > 1 else _POINTWISE
-    each = terms * (2 * forward + factors) + inverse + (_UNTWIST if shape.negacyclic else 0)
+    each = forwards * forward + terms * factors + inverse + (0 if shape.is_cyclic else _UNTWIST)
     return each * shape.length + _FOLD * folded
 
 

@@ -23,6 +23,7 @@ class Shape:
 
     Each layer splits every factor by its radix, 2 or 3. The layers of one pass run in registers.
     With Good's trick x stands for y z, where y^leaves = z^degree = 1, so no factor has a twist.
+    A trinomial's first layer splits it into x^(length / 2) - ζ and - 1 / ζ, for ζ of order 6 or 3.
     """
 
     length: int
@@ -31,10 +32,12 @@ class Shape:
     good: bool = False
     inverse_sizes: tuple[int, ...] = ()  # layers in each pass of the inverse, if they differ
     unroll: int = 16  # coefficients in one pass of an inner loop
+    middle_sign: int = 0  # of a trinomial, in which x^length = middle_sign x^(length / 2) - 1
 
     def __post_init__(self) -> None:
         require(self.length % self.leaves == 0, "the radices must divide the length")
-        coprime = gcd(self.leaves, self.degree) == 1 and not self.negacyclic
+        require(not self.middle_sign or self.radices[0] == 2, "a trinomial first splits in two")
+        coprime = gcd(self.leaves, self.degree) == 1 and self.is_cyclic
         require(coprime or not self.good, "Good's trick needs a cyclic ring and coprime factors")
 
     @cached_property
@@ -55,7 +58,13 @@ class Shape:
         return self.length // self.leaves
 
     @property
+    def is_cyclic(self) -> bool:
+        return not (self.negacyclic or self.middle_sign)
+
+    @property
     def root_order(self) -> int:
+        if self.middle_sign:
+            return self.leaves // 2 * (6 if self.middle_sign > 0 else 3)
         return self.leaves * (2 if self.negacyclic else 1)
 
     @property
@@ -76,6 +85,10 @@ class Shape:
     def __str__(self) -> str:
         layers = "".join(f"({'·'.join(map(str, layers))})" for layers in self.passes)
         ring = f"x^{self.length} {'+' if self.negacyclic else '-'} 1"
+        if self.middle_sign:
+            ring = (
+                f"x^{self.length} {'-' if self.middle_sign > 0 else '+'} x^{self.length // 2} + 1"
+            )
         return f"{ring} by {layers} to degree {self.degree}" + ", Good's trick" * self.good
 
 
@@ -114,7 +127,9 @@ class Transform:
         """After l layers, factor f is x^k - power(exponents[l][f])."""
         order = self.shape.root_order
         levels = [[order // 2 if self.shape.negacyclic else 0]]
-        for radix in self.shape.radices:
+        if self.shape.middle_sign:
+            levels.append([self.shape.leaves // 2, order - self.shape.leaves // 2])
+        for radix in self.shape.radices[len(levels) - 1 :]:
             levels.append([(e + k * order) // radix for e in levels[-1] for k in range(radix)])
         return levels
 

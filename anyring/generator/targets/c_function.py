@@ -54,4 +54,5 @@ def _address(step: Load | Store, loops: Sequence[Loop]) -> str:
     buffer = step.pointer.buffer
     strides = [loop.strides.get(step.pointer, 0) // buffer.kind.size for loop in loops]
     terms = [f"{stride} * i{depth}" for depth, stride in enumerate(strides) if stride]
-    return f"&{buffer.name}[{' + '.join([*terms, str(step.offset // buffer.kind.size)])}]"
+    array = f"{buffer.name}->words" if buffer.struct else buffer.name
+    return f"&{array}[{' + '.join([*terms, str(step.offset // buffer.kind.size)])}]"

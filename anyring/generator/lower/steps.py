@@ -1,0 +1,79 @@
+"""A sum of products as four kernels, so that an operand is transformed once for many products."""
+
+from typing import NamedTuple
+
+from anyring.generator.core.bounds import INT32, Interval
+from anyring.generator.core.check import Proof, check, recheck
+from anyring.generator.core.ir import S32, Builder, Kernel, Pointer
+from anyring.generator.lower.multiplier import Multiplier, Transforms
+from anyring.generator.product import Product
+
+
+class Steps(NamedTuple):
+    prepare: Proof
+    first: Proof
+    add: Proof
+    finish: Proof
+
+
+class _Writer:
+    """Each method takes the bounds of what the steps before it give."""
+
+    def __init__(self, name: str, product: Product, plan: Transforms, width: int) -> None:
+        self.name, self.product, self.plan, self.width = name, product, plan, width
+
+    def _start(self, step: str, about: str) -> Multiplier:
+        code = Builder(f"{self.name}_{step}", about, self.width)
+        return Multiplier(code, self.product, self.plan)
+
+    def _opaque(self, writer: Multiplier, name: str, holds: Interval | None) -> Pointer:
+        length = writer.expanded_length if name == "prepared" else self.plan.shape.length
+        pointer = writer.code.argument(name, S32, len(self.plan.primes) * length, holds)
+        pointer.buffer.struct = f"{self.name}_{name}"
+        return pointer
+
+    def _polynomial(self, writer: Multiplier, name: str, holds: Interval | None) -> Pointer:
+        return writer.code.argument(name, self.product.kind, self.product.ring.n, holds)
+
+    def prepare(self) -> Kernel:
+        writer = self._start("prepare", f"Prepares b for any number of products. {self.plan}.")
+        prepared = self._opaque(writer, "prepared", None)
+        writer.expand(prepared, self._polynomial(writer, "b", self.product.second_operand))
+        return writer.code.kernel
+
+    def multiply(self, prepared: Interval | None, total: Interval | None) -> Kernel:
+        """With a bound for the sum so far, it adds to that."""
+        if total is None:
+            writer = self._start("first", "Starts a sum with a b.")
+        else:
+            most = self.product.terms
+            writer = self._start("add", f"Adds a b. A sum holds at most {most}, with the first.")
+        sums = self._opaque(writer, "sum", total)
+        a = self._polynomial(writer, "a", self.product.centred)
+        writer.accumulate(sums, a, self._opaque(writer, "prepared", prepared), total is None)
+        return writer.code.kernel
+
+    def finish(self, total: Interval) -> Kernel:
+        writer = self._start("finish", "Gives the sum as a polynomial, and overwrites the sum.")
+        writer.finish(self._polynomial(writer, "out", None), self._opaque(writer, "sum", total))
+        return writer.code.kernel
+
+
+def unchecked_steps(product: Product, plan: Transforms, width: int) -> list[Kernel]:
+    """For pricing: without the reductions that the checker would place."""
+    writer = _Writer("step", product, plan, width)
+    products = writer.multiply(None, None), writer.multiply(None, INT32)
+    return [writer.prepare(), *products, writer.finish(INT32)]
+
+
+def checked_steps(name: str, product: Product, plan: Transforms, width: int) -> Steps:
+    writer = _Writer(name, product, plan, width)
+    prepare = check(writer.prepare())
+    prepared = prepare.output("prepared")
+    first = check(writer.multiply(prepared, None))
+    total = first.output("sum")
+    room = Interval.around_zero(min(total.magnitude * max(product.terms - 1, 1), INT32.high))
+    add = check(writer.multiply(prepared, room))
+    for _ in range(product.terms - 1):  # the same code, on the bounds of each sum in turn
+        total |= recheck(add, sum=total.within(room)).output("sum")
+    return Steps(prepare, first, add, check(writer.finish(total)))
