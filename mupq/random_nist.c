@@ -47,8 +47,13 @@ void random_nist_seed(const uint8_t seed[NIST_SEED_BYTES]) {
     }
 }
 
-int randombytes(uint8_t *out, size_t length) {
+void random_nist_draw(uint8_t *out, size_t length) {
     generate(out, length);
     rekey();
+}
+
+/* The signature benchmarks replace it. */
+__attribute__((weak)) int randombytes(uint8_t *out, size_t length) {
+    random_nist_draw(out, length);
     return 0;
 }

@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from anyring.commands import profiling
 from anyring.commands.options import add_shared, build_of, targets
 from anyring.errors import Failure
 from anyring.runners import checks
-from anyring.runners.benchmark import baseline, measure, peers, profile, report, session
+from anyring.runners.benchmark import baseline, measure, peers, profile, report, session, summary
 from anyring.runners.benchmark.results import Results
 from anyring.runners.benchmark.session import Files
 from anyring.runners.jobs import Job, run_checks
@@ -25,7 +26,7 @@ from anyring.simulator.profile import Profile
 
 # Each switch, and the measurements that it turns off.
 SWITCHES = {
-    "nospeed": ("speed", "kernels", "multipliers"),
+    "nospeed": ("speed", "kernels", "multipliers", "no_fpu"),
     "nohashing": ("hashing",),
     "nostack": ("stack",),
     "nosize": ("size",),
@@ -40,6 +41,7 @@ def percentage(text: str) -> Fraction:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_shared(parser, foreign=True)
+    parser.set_defaults(iterations=None)
     for switch, names in SWITCHES.items():
         parser.add_argument(f"--{switch}", action="store_true", help=f"skip {', '.join(names)}")
     add = parser.add_argument
@@ -67,6 +69,8 @@ def run(options: argparse.Namespace) -> None:
     if only_profiles:
         _print_profiles(options, chosen + rivals)
         return
+    if options.iterations is None:
+        chosen, rivals = (list(map(_with_usual_runs, group)) for group in (chosen, rivals))
     names = [name for s, group in SWITCHES.items() if not getattr(options, s) for name in group]
     if not names:
         raise Failure("every measurement is switched off")
@@ -79,12 +83,18 @@ def run(options: argparse.Namespace) -> None:
         session.measure(chosen + rivals, names, results)
     finally:
         if results.entries:
-            print(report.page(results))
+            print(summary.for_terminal(results) if sys.stdout.isatty() else report.page(results))
             _store(results, files, _baseline_path(options))
     if before:
         print(baseline.page(before, results))
     if before and options.tolerance is not None:
         baseline.enforce(before, results, options.tolerance)
+
+
+def _with_usual_runs(target: Target) -> Target:
+    if target.implementation.primitive != "crypto_sign":
+        return target
+    return replace(target, build=replace(target.build, iterations=measure.SIGNATURE_RUNS))
 
 
 def _baseline_path(options: argparse.Namespace) -> Path | None:
@@ -146,4 +156,4 @@ def _print_profiles(options: argparse.Namespace, chosen: list[Target]) -> None:
                 cycles = sum((each.profile for each in runs), Counter[str]())
                 print(profiling.heading(title, cycles.total(), len(runs)), end="\n\n")
                 print(profile.own_cycles_only(cycles), end="\n\n")
-    profiling.show(options, profiles, options.iterations)
+    profiling.show(options, profiles, options.iterations or 1)

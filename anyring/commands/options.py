@@ -34,7 +34,13 @@ def add_selection(parser: argparse.ArgumentParser, *, foreign: bool) -> None:
     add = parser.add_argument
     add("schemes", nargs="*", metavar="SCHEME", help="or SCHEME/IMPLEMENTATION; default: all")
     add("--exclude", action="store_true", help="take every scheme but those named")
-    add("-i", "--iterations", type=positive, default=1, help="how many runs; default: 1")
+    add(
+        "-i",
+        "--iterations",
+        type=positive,
+        default=1,
+        help="runs; default: 1, or 20 to time a signer",
+    )
     if foreign:
         add("--extra", type=Path, action="append", metavar="DIR",
             help="also take this pqm4-style directory, <scheme>/<implementation>")  # fmt: skip
@@ -58,7 +64,7 @@ def build_of(options: argparse.Namespace) -> Build:
         options.opt,
         options.lto,
         common=common,
-        iterations=options.iterations,
+        iterations=options.iterations or 1,
     )
 
 

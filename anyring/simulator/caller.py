@@ -82,7 +82,8 @@ class Caller:
         self.core.engine.mem_map(self._return, 1 << 12, READ_EXECUTE)
         for address, data in image.running.items():
             self.core.engine.mem_write(address, data)
-        self.core.replace("randombytes", self._serve_randombytes)
+        if "plan_coins_of_zeros" not in image.symbols:  # a signature benchmark brings its own
+            self.core.replace("randombytes", self._serve_randombytes)
         self.core.replace("hal_send_byte", partial(self._send, Console(self._hear)))
         for slot, resolver in image.resolvers.items():
             chosen = self.call(resolver, [0, 0], bytearray()).value

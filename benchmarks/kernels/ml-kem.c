@@ -1,6 +1,17 @@
-/* ML-KEM's kernels. No time depends on the data. */
+/* ML-KEM's kernels. No time depends on a secret. */
+#include "api.h"
 #include "products.h"
 #include "timing.h"
+
+/* Like for like with code that does not check its secret key. */
+static void time_unchecked_decapsulation(void) {
+    static uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES];
+    static uint8_t ct[CRYPTO_CIPHERTEXTBYTES], ss[CRYPTO_BYTES];
+
+    (void)crypto_kem_keypair(pk, sk);
+    (void)crypto_kem_enc(ct, ss, pk);
+    TIME("crypto_kem_dec_unchecked", (void)crypto_kem_dec_unchecked(ss, ct, sk));
+}
 
 #if defined(BACKEND_m4) || defined(BACKEND_m4stack)
 /* Their products are fused with sampling, and have no time of their own. */
@@ -9,6 +20,7 @@ void time_scheme_kernels(void) {
 
     TIME("NTT", ntt_forward(operand.pairs));
     TIME("inverse NTT", ntt_inverse(operand.pairs));
+    time_unchecked_decapsulation();
 }
 #else
 static poly row[ML_K], sum;
@@ -33,5 +45,6 @@ void time_scheme_kernels(void) {
     TIME("NTT", ntt_forward(sum.at));
     TIME("inverse NTT", ntt_inverse(sum.at));
     TIME("matrix-vector product", matrix_vector_product());
+    time_unchecked_decapsulation();
 }
 #endif

@@ -9,6 +9,10 @@ random_speed := $(BENCHMARK_RANDOM)
 random_hashing := $(BENCHMARK_RANDOM)
 random_kernels := $(BENCHMARK_RANDOM)
 random_exercise := its-own
+# $(call random_for,path,program). A signer's benchmarks have fixed inputs on every platform.
+signs_and_measures = $(and $(filter crypto_sign,$(call primitive_of,$1)),$(filter speed hashing stack,$2))
+random_for = $(if $(signs_and_measures),mupq/crypto_sign/cases.c mupq/random_nist.c,\
+    $(or $(random_$2),$(RANDOM)))
 sources_kat := mupq/requests.c
 sources_exercise := mupq/hostile.c
 symmetric_hashing := -profiled
@@ -43,7 +47,7 @@ $(OUT)/elf/$(call name_of,$1)_$2.elf: $(wildcard mupq/$2.c mupq/$(call primitive
 	$(Q)$$(FINISH)
 endef
 $(foreach path,$(PATHS),$(foreach name,$(PROGRAMS) kernels exercise,\
-    $(eval $(call program,$(path),$(name),$(or $(random_$(name)),$(RANDOM))))))
+    $(eval $(call program,$(path),$(name),$(call random_for,$(path),$(name))))))
 
 $(OUT)/bin/%.bin: $(OUT)/elf/%.elf
 	@mkdir -p $(@D)

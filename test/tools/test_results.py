@@ -1,20 +1,29 @@
 """Stored results: the gate against a baseline, damaged files, and the folder that they go to."""
 
 import json
+import os
+import pty
+import re
 import shutil
+import subprocess
 from fractions import Fraction
 
 import pytest
 import toy
-from scripts import run
+from matrix import targets
+from scripts import command, run
 
 from anyring import workspace
 from anyring.errors import Failure
-from anyring.runners import transaction
-from anyring.runners.benchmark import baseline, pqm4_layout, report
+from anyring.runners import nist, transaction
+from anyring.runners.benchmark import baseline, measure, pqm4_layout, report, session, summary
 from anyring.runners.benchmark.measure import OPERATIONS, summarise
 from anyring.runners.benchmark.results import Results
 from anyring.runners.benchmark.session import Files
+from anyring.runners.build import Build
+from anyring.runners.implementations import find, own
+from anyring.runners.platforms import Target
+from anyring.schemes import SCHEMES
 
 
 def entry(times=(1000,), stack=500, flash=2000, primitive="crypto_kem"):
@@ -85,6 +94,78 @@ def test_ratios_and_the_basis_of_each_table():
 def test_every_stored_table_names_its_runs(path):
     for section in report.page(Results.read(path)).split("\n## ")[1:]:
         assert " run" in section.rpartition("|")[2], section
+
+
+def test_a_terminal_gets_one_table_that_fits(tmp_path):
+    stored = Results.read(Files.headline().results)
+    stored.entries["x" * 99 + "/mine"] = entry(times=[999_999_999], stack=999_999, flash=999_999)
+    lines = summary.for_terminal(stored).splitlines()
+    assert max(map(len, lines)) <= 100 and len(lines) == len(stored.entries) + 4
+    assert re.search(r"(?m)^saber/m4 .*k +0\.\d\d 0\.\d\d 0\.\d\d ", "\n".join(lines))
+
+    master, slave = pty.openpty()
+    arguments = (
+        "toy",
+        "--extra",
+        toy.write(tmp_path).directory,
+        "--nospeed",
+        "--nohashing",
+        "--nosize",
+    )
+    subprocess.run(
+        command("benchmarks.py", *arguments, "--output", tmp_path / "out"),
+        stdout=slave,
+        stderr=slave,
+        check=True,
+    )
+    printed = os.read(master, 1 << 16).decode()
+    assert "dec/verify" in printed and "## " not in printed and "results.md" in printed
+
+
+def test_the_front_page_agrees_with_the_stored_results():
+    stored = Results.read(Files.headline().results)
+    texts = session.front_page(stored)
+    readme = workspace.root() / "README.md"
+    assert readme.read_text() == texts[readme] and "| saber/m4 " in texts[readme]
+    assert len(texts) == 2 and all(path.exists() for path in texts)
+
+
+def test_each_implementation_is_held_to_its_own_record():
+    stored = Results("sim", {})
+    for each in (each for each in own() if each.instruction_set.name == "m4"):
+        record = stored.yardstick(str(each))
+        assert record.origin and (record.source == "least stack") == (each.name == "m4stack")
+
+
+def test_a_signer_is_timed_on_the_same_cases_everywhere(load):
+    """The firmware's figure is that of bare calls with NIST's seeds and coins of zeros."""
+    code, scheme, cycles = load("ml-dsa-44/m4", checked=False), SCHEMES["ml-dsa-44"], []
+    for seed in nist.official_seeds(4):
+        pk, sk = bytearray(scheme.public_key_bytes), bytearray(scheme.secret_key_bytes)
+        source = code.randombytes = nist.Drbg(seed)
+        code.call("crypto_sign_keypair", pk, sk)
+        message, code.randombytes = source(59), bytes
+        signed = bytearray(scheme.signature_bytes + 59)
+        cycles.append(code.call("crypto_sign", signed, bytearray(8), message, 59, sk).cycles)
+    timed = measure.speed(Target(find("ml-dsa-44/m4"), Build(iterations=4)))["speed"]["sign"]
+    expected = [min(cycles), sum(cycles) / 4, max(cycles)]
+    assert [timed[kind] for kind in ("min", "mean", "max")] == pytest.approx(expected, rel=0.002)
+
+
+@pytest.mark.full
+@pytest.mark.verify("stored figures")
+@targets("m4", "ref")
+def test_the_stored_figures_are_what_the_code_gives(target):
+    stored = Results.read(Files.headline().results)
+    if stored.setup != Results.empty(Build()).setup:
+        pytest.skip("they were measured with another compiler")
+    expected = stored.entries[target]
+    measured = Target(
+        find(target), Build(iterations=expected["speed"]["keypair"]["runs"]), timeout=600
+    )
+    for measurement in (measure.speed, measure.stack, measure.size):
+        fresh = measurement(measured)
+        assert fresh == {part: expected[part] for part in fresh}, "run `make benchmark`"
 
 
 def places(value, path=()):

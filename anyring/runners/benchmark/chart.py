@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from dataclasses import dataclass
+from typing import Any
 
 from anyring.runners.benchmark.results import Results, figures
 
@@ -36,8 +37,7 @@ def svg(results: Results) -> str:
     """Empty, if there is nothing to compare with."""
     if not bars(results, 0):
         return ""
-    import matplotlib  # slow to load, and seldom needed
-    from matplotlib.figure import Figure
+    from matplotlib.figure import Figure  # slow to load, and seldom needed
 
     figure = Figure(figsize=(11, 1.7 + 0.34 * len(bars(results, 0))), layout="constrained")
     panels = figure.subplots(1, len(TITLES), sharex=True, sharey=True)
@@ -69,11 +69,17 @@ def svg(results: Results) -> str:
             ylim=(len(rows) - 0.4, -0.6),
         )
         axes.spines[["top", "right"]].set_visible(False)
-    figure.suptitle(f"Time in {results.unit}: shorter is faster")
+    figure.suptitle(f"Time in {results.unit} on {results.processor}: shorter is faster")
     figure.legend(
         *panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False
     )
-    # The same results give the same bytes.
+    return as_text(figure)
+
+
+def as_text(figure: Any) -> str:
+    """The same results give the same bytes."""
+    import matplotlib
+
     with matplotlib.rc_context({"svg.hashsalt": "anyring", "svg.fonttype": "none"}):
         picture = io.StringIO()
         figure.savefig(picture, format="svg", metadata={"Date": None, "Creator": None})

@@ -8,7 +8,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from anyring.runners import host
-from anyring.runners.benchmark.measure import Entry, Samples, by_operation, numbers, summarise
+from anyring.runners.benchmark.measure import (
+    Entry,
+    Samples,
+    by_operation,
+    numbers,
+    summarise,
+    used_kernels,
+)
 from anyring.runners.platforms import Target
 
 PROGRAMS = ("speed", "kernels")
@@ -35,4 +42,4 @@ def measure(plan: Sequence[tuple[Target, str]]) -> Iterator[tuple[Target, Entry]
             if turn % 10 == 0:
                 print(f"timed    {turn} of {TURNS} turns", file=sys.stderr)
     for target, program, _, samples in contenders:
-        yield target, {program: summarise(samples)}
+        yield target, {program: summarise(used_kernels(target, samples))}

@@ -20,6 +20,8 @@ OPERATIONS = {
     "crypto_kem": {"keypair": "keypair", "enc": "encaps", "dec": "decaps"},
     "crypto_sign": {"keypair": "keypair", "sign": "sign", "verify": "verify"},
 }
+PRIMITIVES = {"Keccak": "fips202.h", "AES": "aes.h", "SHA-256": "sha2.h"}
+SIGNATURE_RUNS = 20  # unless the user asks for another number
 Entry = dict[str, Any]
 Samples = dict[str, list[int]]
 
@@ -80,6 +82,14 @@ def intervals(target: Target) -> dict[str, list[Interval]]:
     return {name: found[index :: len(names)] for index, name in enumerate(names)}
 
 
+def no_fpu(target: Target) -> Entry:
+    """The cycles of a build with no FPU, as a multiple of the usual one's."""
+    once = replace(target.build, iterations=1)
+    builds = once, replace(once, flags=("-mfloat-abi=soft",))
+    usual, soft = (speed(replace(target, build=each))["speed"] for each in builds)
+    return {"no_fpu": {name: round(soft[name]["mean"] / usual[name]["mean"], 4) for name in usual}}
+
+
 def hashing(target: Target) -> Entry:
     output = target.run("hashing")
     totals, parts = (by_operation(target, output, label) for label in ("cycles", "hash cycles"))
@@ -96,7 +106,16 @@ def stack(target: Target) -> Entry:
 
 
 def kernels(target: Target) -> Entry:
-    return {"kernels": summarise(numbers(target.run("kernels")))}
+    return {"kernels": summarise(used_kernels(target, numbers(target.run("kernels"))))}
+
+
+def used_kernels(target: Target, samples: Samples) -> Samples:
+    """Without the primitives whose headers the scheme does not include."""
+    if not target.implementation.is_own:
+        return samples
+    text = "".join(path.read_text() for path in target.implementation.directory.glob("*.[ch]"))
+    unused = tuple(name for name, header in PRIMITIVES.items() if f'"{header}"' not in text)
+    return {name: runs for name, runs in samples.items() if not name.startswith(unused)}
 
 
 def size(target: Target) -> Entry:
@@ -119,5 +138,5 @@ def size(target: Target) -> Entry:
 
 
 MEASUREMENTS: dict[str, Callable[[Target], Entry]] = {
-    each.__name__: each for each in (speed, kernels, multipliers, hashing, stack, size)
+    each.__name__: each for each in (speed, kernels, multipliers, no_fpu, hashing, stack, size)
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -28,7 +29,8 @@ METHODS = {
 }
 BOARD_METHOD = "Cycles were measured on the attached board, and include `randombytes`."
 M4_NOTE = (
-    '"Best known" is the fastest public code for each operation, rebuilt with GCC 12.2 at `-O3` '
+    '"Best known" is the fastest public code for each operation, and "least stack" the smallest. '
+    "Both were rebuilt with GCC 12.2 at `-O3` "
     "on the Keccak of today's pqm4, and modelled by the same rules. Published figures come from "
     "their authors' STM32F407, with `randombytes` and the slower Keccak of their day. Stack is the "
     "deepest of the three operations. Flash is all that they link in, hashing included."
@@ -36,6 +38,10 @@ M4_NOTE = (
 AARCH64_NOTE = (
     "The column `paper` is what Becker et al. measured on a Cortex-A72, for Saber and for round-3 "
     "Kyber and Dilithium. It does not compare with modelled cycles."
+)
+SIGNING_NOTE = (
+    "Every contender has the same keys and messages, from NIST's seeds, and coins of zeros. "
+    "So all correct code makes the same attempts."
 )
 KINDS = {"crypto_kem": "Key encapsulation", "crypto_sign": "Signatures"}
 Row = list[object]
@@ -70,6 +76,8 @@ def page(results: Results, chart: str = "") -> str:
         _model_errors(results),
         *_kernels(results),
         _multipliers(results),
+        _without_fpu(results),
+        _origins(results),
         *(_details(results, primitive) for primitive in OPERATIONS),
     ]
     blocks = [
@@ -123,6 +131,7 @@ def _overview(results: Results, primitive: str) -> Section:
     headers += ["instructions", "paper"]
     note = AARCH64_NOTE if results.platform == "aarch64" else M4_NOTE * results.has_m4_cycles
     basis = _basis(dict(results.rows(primitive=primitive)).values(), "speed")
+    note = f"{SIGNING_NOTE * (primitive == 'crypto_sign')} {note}".strip()
     note = f"{basis or 'Memory is that of 1 run.'} {note}".strip()
     title = f"{KINDS[primitive]}: speed in {results.unit}, memory in bytes"
     return Section(title, headers, rows, 2, note)
@@ -221,6 +230,29 @@ def _multipliers(results: Results) -> Section:
     ]
     note = "1 run of one product of a big and a ternary polynomial, with nothing shared or fused."
     return Section("NTRU's multipliers", ["ring", "cost", *methods], rows, 2, note)
+
+
+def _without_fpu(results: Results) -> Section:
+    rows: list[Row] = [
+        [name, " / ".join(f"{ratio - 1:+.1%}" for ratio in entry["no_fpu"].values())]
+        for name, entry in results.rows("no_fpu")
+    ]
+    note = (
+        "Built with `-mfloat-abi=soft`, beside the usual build. Each is 1 run on the same inputs."
+    )
+    return Section("The cost of having no FPU", ["code", results.unit], rows, note=note)
+
+
+def _origins(results: Results) -> Section:
+    schemes: dict[str, list[str]] = defaultdict(list)
+    for scheme in dict.fromkeys(scheme_of(name) for name, _ in results.rows()):
+        for record in (each for each in results.records(scheme) if each.origin):
+            schemes[record.origin].append(scheme)
+    rows: list[Row] = [[origin, ", ".join(names)] for origin, names in schemes.items()]
+    note = (
+        "Each is on GitHub. Their figures are the median of 3 runs, or for signing the mean of 20."
+    )
+    return Section("Whose code the modelled records are", ["code", "schemes"], rows, 1, note)
 
 
 def _details(results: Results, primitive: str) -> Section:

@@ -34,6 +34,7 @@ class Record:
     method: str = ""  # "published", from real hardware, or "modelled" by our rules
     stack: int | None = None
     flash: int | None = None
+    origin: str = ""  # whose code it is, and its commit
 
 
 def scheme_of(name: str) -> str:
@@ -89,6 +90,12 @@ class Results:
         return PLATFORMS[self.platform].unit
 
     @property
+    def processor(self) -> str:
+        if self.platform == "host":
+            return self.setup.get("CPU", "the host")
+        return "the Cortex-A72" if self.platform == "aarch64" else "the Cortex-M4"
+
+    @property
     def has_m4_cycles(self) -> bool:
         return self.platform == "sim" or bool(PLATFORMS[self.platform].flasher)
 
@@ -108,15 +115,18 @@ class Results:
         with (workspace.root() / "benchmarks/records.csv").open(newline="") as stream:
             rows = [row[2:] for row in csv.reader(stream) if row[:2] == [processor, scheme]]
         return [
-            Record(source, [int(n) for n in figures[:3]], method, *map(_optional, figures[3:]))
-            for source, method, *figures in rows
+            Record(
+                source, list(map(int, cycles)), method, _optional(stack), _optional(flash), origin
+            )
+            for source, method, *cycles, stack, flash, origin in rows
         ]
 
     def yardstick(self, name: str) -> Record | None:
         """What an entry is compared with: the best known, or a peer in this run, or else `ref`."""
         scheme, _, backend = name.partition("/")
         if self.has_m4_cycles:
-            return next((each for each in self.records(scheme) if each.method == "modelled"), None)
+            wanted = "least stack" if backend == "m4stack" else "best known"
+            return next((each for each in self.records(scheme) if each.source == wanted), None)
         rivals = [*peers.rivals_of(name), f"{scheme}/ref"]
         for rival in rivals if backend not in ("ref", *peers.NAMES) else ():
             if times := figures(self.entries.get(rival, {})):

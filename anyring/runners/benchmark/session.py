@@ -11,9 +11,17 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from anyring import workspace
+from anyring import backends, workspace
 from anyring.errors import Failure
-from anyring.runners.benchmark import chart, interleave, peers, pqm4_layout, report
+from anyring.runners.benchmark import (
+    chart,
+    interleave,
+    peers,
+    pqm4_layout,
+    report,
+    summary,
+    tradeoff,
+)
 from anyring.runners.benchmark.measure import MEASUREMENTS, Entry
 from anyring.runners.benchmark.multipliers import has_multipliers
 from anyring.runners.benchmark.results import Results, as_json, read_json
@@ -78,6 +86,8 @@ class Files:
             self.page: report.page(results, link),
             **({self.chart: picture} if picture else {}),
         }
+        if self == Files.headline():
+            texts |= front_page(results)
         if self.is_users_folder:
             self._transaction(texts).commit()
         else:
@@ -97,6 +107,13 @@ class Files:
             obsolete=[self.chart.name],
             looks_ours=lambda data: has_results and bool(OUR_BEGINNINGS.match(data)),
         )
+
+
+def front_page(results: Results) -> dict[Path, str]:
+    """The README with its table of these results, and the chart that it shows."""
+    readme, picture = workspace.root() / "README.md", tradeoff.svg(results)
+    texts = {readme: summary.in_readme(readme.read_text(encoding="utf-8"), results)}
+    return texts | ({Files.headline().chart.with_name("tradeoff.svg"): picture} if picture else {})
 
 
 def _latest_pointer() -> Path:
@@ -177,6 +194,9 @@ def _applies(measurement: str, target: Target) -> bool:
     if measurement == "kernels":  # these call an implementation's inner functions
         is_ours = target.implementation.is_own and not target.build.common
         return is_ours or target.implementation.name == peers.NAME
+    if measurement == "no_fpu":
+        is_usual = target.build.platform == "sim" and not target.build.variant
+        return is_usual and target.implementation.instruction_set == backends.CORTEX_M4
     if measurement == "multipliers":
         return has_multipliers(target)
     return measurement != "hashing" or not is_peer  # a peer's hashing does not time itself

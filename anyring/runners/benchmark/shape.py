@@ -59,10 +59,11 @@ def _problems(stored: dict[str, Any]) -> Iterator[str]:
 
 def _parts(primitive: str) -> dict[str, Any]:
     operations = OPERATIONS[primitive]
-    timed = ("speed", "random", "instructions", "modelled")
+    timed = ("speed", "random", "instructions", "modelled", "second_core")
     return {
         **dict.fromkeys(timed, dict.fromkeys(operations, SUMMARY)),
         "stack": dict.fromkeys(operations, int),
+        "no_fpu": dict.fromkeys(operations, float),
         "hashing": dict.fromkeys(operations, float),
         "kernels": Each(SUMMARY),
         "multipliers": Each(dict.fromkeys(("cycles", "stack", "flash"), int)),

@@ -1,0 +1,67 @@
+"""The short forms of the results: one table for a terminal, and one for the README."""
+
+from __future__ import annotations
+
+import re
+
+from anyring import table
+from anyring.runners.benchmark.measure import Entry
+from anyring.runners.benchmark.results import Results, figures, scheme_of
+
+README_SCHEMES = ("ml-kem-768", "ml-dsa-65", "saber", "ntruhps2048677", "lac-192-v3a")
+README_TABLE = re.compile(r"(<!-- `make benchmark` writes this table\. -->\n)(?:\|.*\n)*")
+NAME_COLUMNS = 24  # a longer name is cut, so that a line fits 100 columns
+
+
+def _thousands(cycles: list[int]) -> str:
+    return " / ".join(f"{round(each / 1000):,}" for each in cycles)
+
+
+def _ratios(results: Results, name: str, entry: Entry) -> str:
+    yardstick = results.yardstick(name)
+    pairs = zip(figures(entry), yardstick.cycles, strict=False) if yardstick else ()
+    return " / ".join(f"{ours / theirs:.2f}" for ours, theirs in pairs)
+
+
+def _stack(entry: Entry) -> int | None:
+    return max(entry.get("stack", {}).values(), default=None)
+
+
+def for_terminal(results: Results) -> str:
+    rows, runs = [], set()
+    for name, entry in results.rows():
+        times = [f"{each / 1000:,.0f}k" for each in figures(entry)] or [""] * 3
+        ratios = _ratios(results, name, entry).replace(" / ", " ")
+        rows.append([name[:NAME_COLUMNS], *times, ratios, _stack(entry), entry.get("flash")])
+        runs |= {summary["runs"] for summary in entry.get("speed", {}).values()}
+    headers = ["code", "keypair", "enc/sign", "dec/verify", "ratios", "stack", "flash"]
+    header, _, *lines = (
+        line.replace("| ", "").removesuffix("|").rstrip()
+        for line in table.markdown(headers, rows).splitlines()
+    )
+    rival = (
+        "the best public code" if results.has_m4_cycles else "a peer in this run, or else to ref"
+    )
+    counts = " or ".join(f"{count:,}" for count in sorted(runs)) or "0"
+    notes = [
+        f"Times are in {results.unit}, over {counts} run(s): the median, or a signature's mean.",
+        f"Ratios are to {rival}. Memory is in bytes.",
+    ]
+    return "\n".join([header, *lines, "", *notes])
+
+
+def for_readme(results: Results) -> str:
+    rows = []
+    for scheme in README_SCHEMES:
+        for name, entry in results.rows("speed"):
+            best = results.yardstick(name)
+            if best and scheme_of(name) == scheme and name.partition("/")[2] in ("m4", "m4stack"):
+                ours = [_thousands(figures(entry)), _ratios(results, name, entry), _stack(entry)]
+                rows.append([name, *ours, best.stack])
+    return table.markdown(
+        ["code", "cycles", "ratio to the record", "stack", "record's stack"], rows
+    )
+
+
+def in_readme(text: str, results: Results) -> str:
+    return README_TABLE.sub(lambda found: f"{found[1]}{for_readme(results)}\n", text)
