@@ -16,7 +16,15 @@ from scripts import command, run
 from anyring import workspace
 from anyring.errors import Failure
 from anyring.runners import nist, transaction
-from anyring.runners.benchmark import baseline, measure, pqm4_layout, report, session, summary
+from anyring.runners.benchmark import (
+    baseline,
+    interleave,
+    measure,
+    pqm4_layout,
+    report,
+    session,
+    summary,
+)
 from anyring.runners.benchmark.measure import OPERATIONS, summarise
 from anyring.runners.benchmark.results import Results
 from anyring.runners.benchmark.session import Files
@@ -166,6 +174,12 @@ def test_the_stored_figures_are_what_the_code_gives(target):
     for measurement in (measure.speed, measure.stack, measure.size):
         fresh = measurement(measured)
         assert fresh == {part: expected[part] for part in fresh}, "run `make benchmark`"
+
+
+def test_an_interruption_does_not_reach_a_signers_mean_on_the_host():
+    runs = [100, 700] * interleave.TURNS
+    runs[6] = 10**9
+    assert interleave.median_of_each_case(runs) == [100, 700]
 
 
 def places(value, path=()):

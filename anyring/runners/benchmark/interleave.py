@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import statistics
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -23,6 +24,12 @@ TURNS = 30
 RUNS_IN_A_TURN = 20  # at the least, after one that warms the caches
 
 
+def median_of_each_case(runs: list[int]) -> list[int]:
+    """Every turn has the same cases. One interruption would spoil a plain mean of all the runs."""
+    cases = len(runs) // TURNS
+    return [statistics.median_low(runs[case::cases]) for case in range(cases)]
+
+
 def measure(plan: Sequence[tuple[Target, str]]) -> Iterator[tuple[Target, Entry]]:
     """`plan` pairs each target with one of PROGRAMS."""
     contenders = []
@@ -42,4 +49,6 @@ def measure(plan: Sequence[tuple[Target, str]]) -> Iterator[tuple[Target, Entry]
             if turn % 10 == 0:
                 print(f"timed    {turn} of {TURNS} turns", file=sys.stderr)
     for target, program, _, samples in contenders:
+        if program == "speed" and target.implementation.primitive == "crypto_sign":
+            samples = {name: median_of_each_case(runs) for name, runs in samples.items()}
         yield target, {program: summarise(used_kernels(target, samples))}
