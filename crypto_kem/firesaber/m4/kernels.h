@@ -38,48 +38,48 @@ void sample_binomial(int32_t *folded, const uint8_t *packed);
 void unpack_secret(int32_t *folded, const uint8_t *packed);
 
 /* Transforms a folded polynomial in place.
- *   poly[256]: in [-32768, 32760], out [-247493248, 247493240] */
+ *   poly[256]: in [-32768, 32760], out [-285637120, 285637112] */
 #define ntt_forward NAMESPACE(ntt_forward)
 void ntt_forward(int32_t *poly);
 
 /* Prepares a transformed operand for any number of products.
- *   expanded[448]: out [-71866888, 71866887]
- *   poly[256]: in [-71866888, 71866887] */
+ *   expanded[448]: out [-89568520, 89568519]
+ *   poly[256]: in [-89568520, 89568519] */
 #define ntt_expand NAMESPACE(ntt_expand)
 void ntt_expand(int32_t *expanded, const int32_t *poly);
 
 /* Writes the product of a transformed polynomial and expanded secrets. `sum` may be `polys`.
- *   sum[256]: out +-30929834
- *   polys[256]: in [-247493248, 247493240]
- *   secrets[448]: in [-71866888, 71866887] */
+ *   sum[256]: out +-41731172
+ *   polys[256]: in [-285637120, 285637112]
+ *   secrets[448]: in [-89568520, 89568519] */
 #define ntt_multiply NAMESPACE(ntt_multiply)
 void ntt_multiply(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Adds the product of a transformed polynomial and expanded secrets.
- *   sum[256]: in +-92789502, out +-123719336
- *   polys[256]: in [-247493248, 247493240]
- *   secrets[448]: in [-71866888, 71866887] */
+ *   sum[256]: in +-125193516, out +-166924688
+ *   polys[256]: in [-285637120, 285637112]
+ *   secrets[448]: in [-89568520, 89568519] */
 #define ntt_multiply_add NAMESPACE(ntt_multiply_add)
 void ntt_multiply_add(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Writes the product of 2 transformed public polynomials and expanded secrets. `sum` may be
  * `polys`.
- *   sum[256]: out +-47494867
- *   polys[512]: in [-247493248, 247493240]
- *   secrets[896]: in [-71866888, 71866887] */
+ *   sum[256]: out +-65558217
+ *   polys[512]: in [-285637120, 285637112]
+ *   secrets[896]: in [-89568520, 89568519] */
 #define ntt_multiply_row NAMESPACE(ntt_multiply_row)
 void ntt_multiply_row(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Adds the product of 2 transformed public polynomials and expanded secrets.
- *   sum[256]: in +-47494867, out +-94989734
- *   polys[512]: in [-247493248, 247493240]
- *   secrets[896]: in [-71866888, 71866887] */
+ *   sum[256]: in +-65558217, out +-131116434
+ *   polys[512]: in [-285637120, 285637112]
+ *   secrets[896]: in [-89568520, 89568519] */
 #define ntt_multiply_row_add NAMESPACE(ntt_multiply_row_add)
 void ntt_multiply_row_add(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Gives a sum of products modulo 2^16, and overwrites the sum.
  *   out[256]: out [-32768, 32767]
- *   sum[256]: in +-123719336, out +-523606944 */
+ *   sum[256]: in +-166924688, out +-1371205760 */
 #define ntt_inverse NAMESPACE(ntt_inverse)
 void ntt_inverse(int16_t *out, int32_t *sum);
 

@@ -11,7 +11,7 @@
 #define SECRET_BITS 4
 
 /* Transforms a folded polynomial in place.
- *   poly[256]: in [-32768, 32760], out [-247493248, 247493240] */
+ *   poly[256]: in [-32768, 32760], out [-285637120, 285637112] */
 #define ntt_forward NAMESPACE(ntt_forward)
 void ntt_forward(int32_t *poly);
 
@@ -29,14 +29,14 @@ void pack_nibbles(uint8_t *packed, const int32_t *folded);
 void unpack_nibbles(int32_t *folded, const uint8_t *packed);
 
 /* Each transform follows SPARE_WORDS of room. Their product replaces a, from its start.
- *   a[260]: in [-247493248, 247493240], out [-247493248, 247493240]
- *   b[260]: in [-71866888, 71866887], out [-71866888, 71866887] */
+ *   a[260]: in [-285637120, 285637112], out [-285637120, 285637112]
+ *   b[260]: in [-89568520, 89568519], out [-89568520, 89568519] */
 #define ntt_multiply_once NAMESPACE(ntt_multiply_once)
 void ntt_multiply_once(int32_t *a, int32_t *b);
 
 /* Gives a sum of products modulo 2^16, and overwrites the sum.
  *   out[256]: out [-32768, 32767]
- *   sum[256]: in [-247493248, 247493240], out [-1018702592, 1018702576] */
+ *   sum[256]: in [-285637120, 285637112], out +-1196799168 */
 #define ntt_inverse NAMESPACE(ntt_inverse)
 void ntt_inverse(int16_t *out, int32_t *sum);
 

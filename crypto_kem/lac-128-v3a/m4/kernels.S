@@ -27,10 +27,74 @@ NAMESPACE(ntt_short):
     movt r3, #65535
     movw r4, #51712
     movt r4, #65535
-    movw r5, #32
-    // 32 times: layers 1 to 2
+    movw r5, #16
+    vmov s0, r5
+    // 16 times: layers 1 to 2
 .L1:
-    ldrsb r6, [r1], #4
+    ldrsb r5, [r1], #8
+    ldrsb.w r6, [r1, #120]
+    ldrsb.w r7, [r1, #248]
+    ldrsb.w r8, [r1, #376]
+    ldrsb r9, [r1, #-7]
+    ldrsb.w r10, [r1, #121]
+    ldrsb.w r11, [r1, #249]
+    ldrsb.w r12, [r1, #377]
+    ldrsb lr, [r1, #-6]
+    smlabb r7, r7, r2, r5
+    rsb.w r5, r7, r5, lsl #1
+    smlabb r8, r8, r2, r6
+    rsb.w r6, r8, r6, lsl #1
+    smlabb r8, r8, r3, r7
+    str r8, [r0], #32
+    rsb.w r7, r8, r7, lsl #1
+    str.w r7, [r0, #480]
+    smlabb r6, r6, r4, r5
+    str.w r6, [r0, #992]
+    rsb.w r5, r6, r5, lsl #1
+    str.w r5, [r0, #1504]
+    smlabb r5, r11, r2, r9
+    rsb.w r6, r5, r9, lsl #1
+    smlabb r7, r12, r2, r10
+    rsb.w r8, r7, r10, lsl #1
+    smlabb r7, r7, r3, r5
+    str r7, [r0, #-28]
+    rsb.w r5, r7, r5, lsl #1
+    str.w r5, [r0, #484]
+    smlabb r5, r8, r4, r6
+    str.w r5, [r0, #996]
+    rsb.w r5, r5, r6, lsl #1
+    ldrsb.w r6, [r1, #122]
+    ldrsb.w r7, [r1, #250]
+    ldrsb.w r8, [r1, #378]
+    ldrsb r9, [r1, #-5]
+    ldrsb.w r10, [r1, #123]
+    ldrsb.w r11, [r1, #251]
+    ldrsb.w r12, [r1, #379]
+    str.w r5, [r0, #1508]
+    smlabb r5, r7, r2, lr
+    rsb.w r7, r5, lr, lsl #1
+    smlabb r8, r8, r2, r6
+    rsb.w r6, r8, r6, lsl #1
+    smlabb r8, r8, r3, r5
+    str r8, [r0, #-24]
+    rsb.w r5, r8, r5, lsl #1
+    str.w r5, [r0, #488]
+    smlabb r5, r6, r4, r7
+    str.w r5, [r0, #1000]
+    rsb.w r5, r5, r7, lsl #1
+    str.w r5, [r0, #1512]
+    smlabb r5, r11, r2, r9
+    rsb.w r6, r5, r9, lsl #1
+    smlabb r7, r12, r2, r10
+    rsb.w r8, r7, r10, lsl #1
+    smlabb r7, r7, r3, r5
+    str r7, [r0, #-20]
+    rsb.w r5, r7, r5, lsl #1
+    str.w r5, [r0, #492]
+    smlabb r5, r8, r4, r6
+    str.w r5, [r0, #1004]
+    rsb.w r5, r5, r6, lsl #1
+    ldrsb r6, [r1, #-4]
     ldrsb.w r7, [r1, #124]
     ldrsb.w r8, [r1, #252]
     ldrsb.w r9, [r1, #380]
@@ -38,63 +102,66 @@ NAMESPACE(ntt_short):
     ldrsb.w r11, [r1, #125]
     ldrsb.w r12, [r1, #253]
     ldrsb.w lr, [r1, #381]
-    smlabb r8, r8, r2, r6
-    rsb.w r6, r8, r6, lsl #1
-    smlabb r9, r9, r2, r7
-    rsb.w r7, r9, r7, lsl #1
-    smlabb r9, r9, r3, r8
-    str r9, [r0], #16
-    rsb.w r8, r9, r8, lsl #1
-    str.w r8, [r0, #496]
-    smlabb r7, r7, r4, r6
-    str.w r7, [r0, #1008]
-    rsb.w r6, r7, r6, lsl #1
-    str.w r6, [r0, #1520]
-    smlabb r6, r12, r2, r10
-    rsb.w r7, r6, r10, lsl #1
-    smlabb r8, lr, r2, r11
-    rsb.w r9, r8, r11, lsl #1
-    smlabb r8, r8, r3, r6
-    str r8, [r0, #-12]
-    rsb.w r6, r8, r6, lsl #1
-    str.w r6, [r0, #500]
-    smlabb r6, r9, r4, r7
-    str.w r6, [r0, #1012]
-    rsb.w r6, r6, r7, lsl #1
-    ldrsb r7, [r1, #-2]
-    ldrsb.w r8, [r1, #126]
-    ldrsb.w r9, [r1, #254]
-    ldrsb.w r10, [r1, #382]
-    ldrsb r11, [r1, #-1]
-    ldrsb.w r12, [r1, #127]
-    ldrsb.w lr, [r1, #255]
-    str.w r6, [r0, #1524]
-    smlabb r6, r9, r2, r7
-    rsb.w r7, r6, r7, lsl #1
-    smlabb r9, r10, r2, r8
-    rsb.w r8, r9, r8, lsl #1
-    smlabb r9, r9, r3, r6
-    str r9, [r0, #-8]
-    rsb.w r6, r9, r6, lsl #1
-    str.w r6, [r0, #504]
-    smlabb r6, r8, r4, r7
-    str.w r6, [r0, #1016]
-    rsb.w r6, r6, r7, lsl #1
-    ldrsb.w r7, [r1, #383]
-    str.w r6, [r0, #1528]
-    smlabb r6, lr, r2, r11
-    rsb.w r8, r6, r11, lsl #1
-    smlabb r7, r7, r2, r12
-    rsb.w r9, r7, r12, lsl #1
-    smlabb r7, r7, r3, r6
+    str.w r5, [r0, #1516]
+    smlabb r5, r8, r2, r6
+    rsb.w r6, r5, r6, lsl #1
+    smlabb r8, r9, r2, r7
+    rsb.w r7, r8, r7, lsl #1
+    smlabb r8, r8, r3, r5
+    str r8, [r0, #-16]
+    rsb.w r5, r8, r5, lsl #1
+    str.w r5, [r0, #496]
+    smlabb r5, r7, r4, r6
+    str.w r5, [r0, #1008]
+    rsb.w r5, r5, r6, lsl #1
+    str.w r5, [r0, #1520]
+    smlabb r5, r12, r2, r10
+    rsb.w r6, r5, r10, lsl #1
+    smlabb r7, lr, r2, r11
+    rsb.w r8, r7, r11, lsl #1
+    smlabb r7, r7, r3, r5
+    str r7, [r0, #-12]
+    rsb.w r5, r7, r5, lsl #1
+    str.w r5, [r0, #500]
+    smlabb r5, r8, r4, r6
+    str.w r5, [r0, #1012]
+    rsb.w r5, r5, r6, lsl #1
+    ldrsb r6, [r1, #-2]
+    ldrsb.w r7, [r1, #126]
+    ldrsb.w r8, [r1, #254]
+    ldrsb.w r9, [r1, #382]
+    ldrsb r10, [r1, #-1]
+    ldrsb.w r11, [r1, #127]
+    ldrsb.w r12, [r1, #255]
+    ldrsb.w lr, [r1, #383]
+    str.w r5, [r0, #1524]
+    smlabb r5, r8, r2, r6
+    rsb.w r6, r5, r6, lsl #1
+    smlabb r8, r9, r2, r7
+    rsb.w r7, r8, r7, lsl #1
+    smlabb r8, r8, r3, r5
+    str r8, [r0, #-8]
+    rsb.w r5, r8, r5, lsl #1
+    str.w r5, [r0, #504]
+    smlabb r5, r7, r4, r6
+    str.w r5, [r0, #1016]
+    rsb.w r5, r5, r6, lsl #1
+    str.w r5, [r0, #1528]
+    smlabb r5, r12, r2, r10
+    rsb.w r6, r5, r10, lsl #1
+    smlabb r7, lr, r2, r11
+    rsb.w r8, r7, r11, lsl #1
+    smlabb r7, r7, r3, r5
     str r7, [r0, #-4]
-    rsb.w r6, r7, r6, lsl #1
-    str.w r6, [r0, #508]
-    smlabb r6, r9, r4, r8
-    str.w r6, [r0, #1020]
-    rsb.w r6, r6, r8, lsl #1
-    str.w r6, [r0, #1532]
+    rsb.w r5, r7, r5, lsl #1
+    str.w r5, [r0, #508]
+    smlabb r5, r8, r4, r6
+    str.w r5, [r0, #1020]
+    rsb.w r5, r5, r6, lsl #1
+    str.w r5, [r0, #1532]
+    vmov r5, s0
     subs.w r5, r5, #1
+    vmov s0, r5
     bne.w .L1
     movw r1, #4097
     movt r1, #5
@@ -110,10 +177,10 @@ NAMESPACE(ntt_short):
     ldr.w r7, [r2, #12]
     ldr.w r8, [r2, #16]
     ldr.w r9, [r2, #20]
-    movw r10, #8
+    movw r10, #4
     vmov s0, r2
     vmov s1, r3
-    // 8 times: layers 3 to 4
+    // 4 times: layers 3 to 4
 .L3:
     ldr.w r2, [r0, #0]
     ldr.w r3, [r0, #128]
@@ -130,14 +197,110 @@ NAMESPACE(ntt_short):
     mul lr, r12, r6
     smmlar lr, r12, r7, lr
     smmlar r12, lr, r1, r11
-    str r12, [r0], #16
+    str r12, [r0], #32
     rsb.w r11, r12, r11, lsl #1
-    str.w r11, [r0, #112]
+    str.w r11, [r0, #96]
     mul r11, r3, r8
     smmlar r11, r3, r9, r11
     smmlar r3, r11, r1, r2
-    str.w r3, [r0, #240]
+    str.w r3, [r0, #224]
     rsb.w r2, r3, r2, lsl #1
+    ldr r3, [r0, #-28]
+    ldr.w r11, [r0, #100]
+    ldr.w r12, [r0, #228]
+    ldr.w lr, [r0, #356]
+    str.w r2, [r0, #352]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-28]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #100]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #228]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-24]
+    ldr.w r11, [r0, #104]
+    ldr.w r12, [r0, #232]
+    ldr.w lr, [r0, #360]
+    str.w r2, [r0, #356]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-24]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #104]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #232]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-20]
+    ldr.w r11, [r0, #108]
+    ldr.w r12, [r0, #236]
+    ldr.w lr, [r0, #364]
+    str.w r2, [r0, #360]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-20]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #108]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #236]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-16]
+    ldr.w r11, [r0, #112]
+    ldr.w r12, [r0, #240]
+    ldr.w lr, [r0, #368]
+    str.w r2, [r0, #364]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-16]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #112]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #240]
+    rsb.w r2, r2, r3, lsl #1
     ldr r3, [r0, #-12]
     ldr.w r11, [r0, #116]
     ldr.w r12, [r0, #244]
@@ -443,10 +606,74 @@ NAMESPACE(ntt_short):
     movt r3, #65535
     movw r4, #51712
     movt r4, #65535
-    movw r5, #32
-    // 32 times: layers 1 to 2
+    movw r5, #16
+    str.w r5, [sp, #0]
+    // 16 times: layers 1 to 2
 .L1:
-    ldrsb r6, [r1], #4
+    ldrsb r5, [r1], #8
+    ldrsb.w r6, [r1, #120]
+    ldrsb.w r7, [r1, #248]
+    ldrsb.w r8, [r1, #376]
+    ldrsb r9, [r1, #-7]
+    ldrsb.w r10, [r1, #121]
+    ldrsb.w r11, [r1, #249]
+    ldrsb.w r12, [r1, #377]
+    ldrsb lr, [r1, #-6]
+    smlabb r7, r7, r2, r5
+    rsb.w r5, r7, r5, lsl #1
+    smlabb r8, r8, r2, r6
+    rsb.w r6, r8, r6, lsl #1
+    smlabb r8, r8, r3, r7
+    str r8, [r0], #32
+    rsb.w r7, r8, r7, lsl #1
+    str.w r7, [r0, #480]
+    smlabb r6, r6, r4, r5
+    str.w r6, [r0, #992]
+    rsb.w r5, r6, r5, lsl #1
+    str.w r5, [r0, #1504]
+    smlabb r5, r11, r2, r9
+    rsb.w r6, r5, r9, lsl #1
+    smlabb r7, r12, r2, r10
+    rsb.w r8, r7, r10, lsl #1
+    smlabb r7, r7, r3, r5
+    str r7, [r0, #-28]
+    rsb.w r5, r7, r5, lsl #1
+    str.w r5, [r0, #484]
+    smlabb r5, r8, r4, r6
+    str.w r5, [r0, #996]
+    rsb.w r5, r5, r6, lsl #1
+    ldrsb.w r6, [r1, #122]
+    ldrsb.w r7, [r1, #250]
+    ldrsb.w r8, [r1, #378]
+    ldrsb r9, [r1, #-5]
+    ldrsb.w r10, [r1, #123]
+    ldrsb.w r11, [r1, #251]
+    ldrsb.w r12, [r1, #379]
+    str.w r5, [r0, #1508]
+    smlabb r5, r7, r2, lr
+    rsb.w r7, r5, lr, lsl #1
+    smlabb r8, r8, r2, r6
+    rsb.w r6, r8, r6, lsl #1
+    smlabb r8, r8, r3, r5
+    str r8, [r0, #-24]
+    rsb.w r5, r8, r5, lsl #1
+    str.w r5, [r0, #488]
+    smlabb r5, r6, r4, r7
+    str.w r5, [r0, #1000]
+    rsb.w r5, r5, r7, lsl #1
+    str.w r5, [r0, #1512]
+    smlabb r5, r11, r2, r9
+    rsb.w r6, r5, r9, lsl #1
+    smlabb r7, r12, r2, r10
+    rsb.w r8, r7, r10, lsl #1
+    smlabb r7, r7, r3, r5
+    str r7, [r0, #-20]
+    rsb.w r5, r7, r5, lsl #1
+    str.w r5, [r0, #492]
+    smlabb r5, r8, r4, r6
+    str.w r5, [r0, #1004]
+    rsb.w r5, r5, r6, lsl #1
+    ldrsb r6, [r1, #-4]
     ldrsb.w r7, [r1, #124]
     ldrsb.w r8, [r1, #252]
     ldrsb.w r9, [r1, #380]
@@ -454,63 +681,66 @@ NAMESPACE(ntt_short):
     ldrsb.w r11, [r1, #125]
     ldrsb.w r12, [r1, #253]
     ldrsb.w lr, [r1, #381]
-    smlabb r8, r8, r2, r6
-    rsb.w r6, r8, r6, lsl #1
-    smlabb r9, r9, r2, r7
-    rsb.w r7, r9, r7, lsl #1
-    smlabb r9, r9, r3, r8
-    str r9, [r0], #16
-    rsb.w r8, r9, r8, lsl #1
-    str.w r8, [r0, #496]
-    smlabb r7, r7, r4, r6
-    str.w r7, [r0, #1008]
-    rsb.w r6, r7, r6, lsl #1
-    str.w r6, [r0, #1520]
-    smlabb r6, r12, r2, r10
-    rsb.w r7, r6, r10, lsl #1
-    smlabb r8, lr, r2, r11
-    rsb.w r9, r8, r11, lsl #1
-    smlabb r8, r8, r3, r6
-    str r8, [r0, #-12]
-    rsb.w r6, r8, r6, lsl #1
-    str.w r6, [r0, #500]
-    smlabb r6, r9, r4, r7
-    str.w r6, [r0, #1012]
-    rsb.w r6, r6, r7, lsl #1
-    ldrsb r7, [r1, #-2]
-    ldrsb.w r8, [r1, #126]
-    ldrsb.w r9, [r1, #254]
-    ldrsb.w r10, [r1, #382]
-    ldrsb r11, [r1, #-1]
-    ldrsb.w r12, [r1, #127]
-    ldrsb.w lr, [r1, #255]
-    str.w r6, [r0, #1524]
-    smlabb r6, r9, r2, r7
-    rsb.w r7, r6, r7, lsl #1
-    smlabb r9, r10, r2, r8
-    rsb.w r8, r9, r8, lsl #1
-    smlabb r9, r9, r3, r6
-    str r9, [r0, #-8]
-    rsb.w r6, r9, r6, lsl #1
-    str.w r6, [r0, #504]
-    smlabb r6, r8, r4, r7
-    str.w r6, [r0, #1016]
-    rsb.w r6, r6, r7, lsl #1
-    ldrsb.w r7, [r1, #383]
-    str.w r6, [r0, #1528]
-    smlabb r6, lr, r2, r11
-    rsb.w r8, r6, r11, lsl #1
-    smlabb r7, r7, r2, r12
-    rsb.w r9, r7, r12, lsl #1
-    smlabb r7, r7, r3, r6
+    str.w r5, [r0, #1516]
+    smlabb r5, r8, r2, r6
+    rsb.w r6, r5, r6, lsl #1
+    smlabb r8, r9, r2, r7
+    rsb.w r7, r8, r7, lsl #1
+    smlabb r8, r8, r3, r5
+    str r8, [r0, #-16]
+    rsb.w r5, r8, r5, lsl #1
+    str.w r5, [r0, #496]
+    smlabb r5, r7, r4, r6
+    str.w r5, [r0, #1008]
+    rsb.w r5, r5, r6, lsl #1
+    str.w r5, [r0, #1520]
+    smlabb r5, r12, r2, r10
+    rsb.w r6, r5, r10, lsl #1
+    smlabb r7, lr, r2, r11
+    rsb.w r8, r7, r11, lsl #1
+    smlabb r7, r7, r3, r5
+    str r7, [r0, #-12]
+    rsb.w r5, r7, r5, lsl #1
+    str.w r5, [r0, #500]
+    smlabb r5, r8, r4, r6
+    str.w r5, [r0, #1012]
+    rsb.w r5, r5, r6, lsl #1
+    ldrsb r6, [r1, #-2]
+    ldrsb.w r7, [r1, #126]
+    ldrsb.w r8, [r1, #254]
+    ldrsb.w r9, [r1, #382]
+    ldrsb r10, [r1, #-1]
+    ldrsb.w r11, [r1, #127]
+    ldrsb.w r12, [r1, #255]
+    ldrsb.w lr, [r1, #383]
+    str.w r5, [r0, #1524]
+    smlabb r5, r8, r2, r6
+    rsb.w r6, r5, r6, lsl #1
+    smlabb r8, r9, r2, r7
+    rsb.w r7, r8, r7, lsl #1
+    smlabb r8, r8, r3, r5
+    str r8, [r0, #-8]
+    rsb.w r5, r8, r5, lsl #1
+    str.w r5, [r0, #504]
+    smlabb r5, r7, r4, r6
+    str.w r5, [r0, #1016]
+    rsb.w r5, r5, r6, lsl #1
+    str.w r5, [r0, #1528]
+    smlabb r5, r12, r2, r10
+    rsb.w r6, r5, r10, lsl #1
+    smlabb r7, lr, r2, r11
+    rsb.w r8, r7, r11, lsl #1
+    smlabb r7, r7, r3, r5
     str r7, [r0, #-4]
-    rsb.w r6, r7, r6, lsl #1
-    str.w r6, [r0, #508]
-    smlabb r6, r9, r4, r8
-    str.w r6, [r0, #1020]
-    rsb.w r6, r6, r8, lsl #1
-    str.w r6, [r0, #1532]
+    rsb.w r5, r7, r5, lsl #1
+    str.w r5, [r0, #508]
+    smlabb r5, r8, r4, r6
+    str.w r5, [r0, #1020]
+    rsb.w r5, r5, r6, lsl #1
+    str.w r5, [r0, #1532]
+    ldr.w r5, [sp, #0]
     subs.w r5, r5, #1
+    str.w r5, [sp, #0]
     bne.w .L1
     movw r1, #4097
     movt r1, #5
@@ -526,10 +756,10 @@ NAMESPACE(ntt_short):
     ldr.w r7, [r2, #12]
     ldr.w r8, [r2, #16]
     ldr.w r9, [r2, #20]
-    movw r10, #8
+    movw r10, #4
     str.w r2, [sp, #0]
     str.w r3, [sp, #4]
-    // 8 times: layers 3 to 4
+    // 4 times: layers 3 to 4
 .L3:
     ldr.w r2, [r0, #0]
     ldr.w r3, [r0, #128]
@@ -546,14 +776,110 @@ NAMESPACE(ntt_short):
     mul lr, r12, r6
     smmlar lr, r12, r7, lr
     smmlar r12, lr, r1, r11
-    str r12, [r0], #16
+    str r12, [r0], #32
     rsb.w r11, r12, r11, lsl #1
-    str.w r11, [r0, #112]
+    str.w r11, [r0, #96]
     mul r11, r3, r8
     smmlar r11, r3, r9, r11
     smmlar r3, r11, r1, r2
-    str.w r3, [r0, #240]
+    str.w r3, [r0, #224]
     rsb.w r2, r3, r2, lsl #1
+    ldr r3, [r0, #-28]
+    ldr.w r11, [r0, #100]
+    ldr.w r12, [r0, #228]
+    ldr.w lr, [r0, #356]
+    str.w r2, [r0, #352]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-28]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #100]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #228]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-24]
+    ldr.w r11, [r0, #104]
+    ldr.w r12, [r0, #232]
+    ldr.w lr, [r0, #360]
+    str.w r2, [r0, #356]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-24]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #104]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #232]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-20]
+    ldr.w r11, [r0, #108]
+    ldr.w r12, [r0, #236]
+    ldr.w lr, [r0, #364]
+    str.w r2, [r0, #360]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-20]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #108]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #236]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-16]
+    ldr.w r11, [r0, #112]
+    ldr.w r12, [r0, #240]
+    ldr.w lr, [r0, #368]
+    str.w r2, [r0, #364]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-16]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #112]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #240]
+    rsb.w r2, r2, r3, lsl #1
     ldr r3, [r0, #-12]
     ldr.w r11, [r0, #116]
     ldr.w r12, [r0, #244]
@@ -899,28 +1225,100 @@ NAMESPACE(ntt_bytes):
     movt r3, #65535
     movw r4, #51712
     movt r4, #65535
-    movw r5, #32
-    // 32 times: layers 1 to 2
+    movw r5, #16
+    // 16 times: layers 1 to 2
 .L5:
-    ldrb r6, [r1], #4
-    ldrb.w r7, [r1, #124]
-    ldrb.w r8, [r1, #252]
-    ldrb.w r9, [r1, #380]
-    ldrb r10, [r1, #-3]
-    ldrb.w r11, [r1, #125]
+    ldrb r6, [r1], #8
+    ldrb.w r7, [r1, #120]
+    ldrb.w r8, [r1, #248]
+    ldrb.w r9, [r1, #376]
+    ldrb r10, [r1, #-7]
+    ldrb.w r11, [r1, #121]
     smlabb r8, r8, r2, r6
     rsb.w r6, r8, r6, lsl #1
     smulbb r12, r7, r3
     smlabb r12, r9, r4, r12
     add.w lr, r8, r12
-    str lr, [r0], #16
+    str lr, [r0], #32
     sub.w r8, r8, r12
-    str.w r8, [r0, #496]
+    str.w r8, [r0, #480]
     smulbb r7, r7, r4
     smlabb r7, r9, r3, r7
     add.w r8, r6, r7
-    str.w r8, [r0, #1008]
+    str.w r8, [r0, #992]
     sub.w r6, r6, r7
+    ldrb.w r7, [r1, #249]
+    ldrb.w r8, [r1, #377]
+    ldrb r9, [r1, #-6]
+    ldrb.w r12, [r1, #122]
+    str.w r6, [r0, #1504]
+    smlabb r6, r7, r2, r10
+    rsb.w r7, r6, r10, lsl #1
+    smulbb r10, r11, r3
+    smlabb r10, r8, r4, r10
+    add.w lr, r6, r10
+    str lr, [r0, #-28]
+    sub.w r6, r6, r10
+    str.w r6, [r0, #484]
+    smulbb r6, r11, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #996]
+    sub.w r6, r7, r6
+    ldrb.w r7, [r1, #250]
+    ldrb.w r8, [r1, #378]
+    ldrb r10, [r1, #-5]
+    ldrb.w r11, [r1, #123]
+    str.w r6, [r0, #1508]
+    smlabb r6, r7, r2, r9
+    rsb.w r7, r6, r9, lsl #1
+    smulbb r9, r12, r3
+    smlabb r9, r8, r4, r9
+    add.w lr, r6, r9
+    str lr, [r0, #-24]
+    sub.w r6, r6, r9
+    str.w r6, [r0, #488]
+    smulbb r6, r12, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #1000]
+    sub.w r6, r7, r6
+    ldrb.w r7, [r1, #251]
+    ldrb.w r8, [r1, #379]
+    ldrb r9, [r1, #-4]
+    ldrb.w r12, [r1, #124]
+    str.w r6, [r0, #1512]
+    smlabb r6, r7, r2, r10
+    rsb.w r7, r6, r10, lsl #1
+    smulbb r10, r11, r3
+    smlabb r10, r8, r4, r10
+    add.w lr, r6, r10
+    str lr, [r0, #-20]
+    sub.w r6, r6, r10
+    str.w r6, [r0, #492]
+    smulbb r6, r11, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #1004]
+    sub.w r6, r7, r6
+    ldrb.w r7, [r1, #252]
+    ldrb.w r8, [r1, #380]
+    ldrb r10, [r1, #-3]
+    ldrb.w r11, [r1, #125]
+    str.w r6, [r0, #1516]
+    smlabb r6, r7, r2, r9
+    rsb.w r7, r6, r9, lsl #1
+    smulbb r9, r12, r3
+    smlabb r9, r8, r4, r9
+    add.w lr, r6, r9
+    str lr, [r0, #-16]
+    sub.w r6, r6, r9
+    str.w r6, [r0, #496]
+    smulbb r6, r12, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #1008]
+    sub.w r6, r7, r6
     ldrb.w r7, [r1, #253]
     ldrb.w r8, [r1, #381]
     ldrb r9, [r1, #-2]
@@ -990,10 +1388,10 @@ NAMESPACE(ntt_bytes):
     ldr.w r7, [r2, #12]
     ldr.w r8, [r2, #16]
     ldr.w r9, [r2, #20]
-    movw r10, #8
+    movw r10, #4
     vmov s0, r2
     vmov s1, r3
-    // 8 times: layers 3 to 4
+    // 4 times: layers 3 to 4
 .L7:
     ldr.w r2, [r0, #0]
     ldr.w r3, [r0, #128]
@@ -1010,14 +1408,110 @@ NAMESPACE(ntt_bytes):
     mul lr, r12, r6
     smmlar lr, r12, r7, lr
     smmlar r12, lr, r1, r11
-    str r12, [r0], #16
+    str r12, [r0], #32
     rsb.w r11, r12, r11, lsl #1
-    str.w r11, [r0, #112]
+    str.w r11, [r0, #96]
     mul r11, r3, r8
     smmlar r11, r3, r9, r11
     smmlar r3, r11, r1, r2
-    str.w r3, [r0, #240]
+    str.w r3, [r0, #224]
     rsb.w r2, r3, r2, lsl #1
+    ldr r3, [r0, #-28]
+    ldr.w r11, [r0, #100]
+    ldr.w r12, [r0, #228]
+    ldr.w lr, [r0, #356]
+    str.w r2, [r0, #352]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-28]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #100]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #228]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-24]
+    ldr.w r11, [r0, #104]
+    ldr.w r12, [r0, #232]
+    ldr.w lr, [r0, #360]
+    str.w r2, [r0, #356]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-24]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #104]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #232]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-20]
+    ldr.w r11, [r0, #108]
+    ldr.w r12, [r0, #236]
+    ldr.w lr, [r0, #364]
+    str.w r2, [r0, #360]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-20]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #108]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #236]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-16]
+    ldr.w r11, [r0, #112]
+    ldr.w r12, [r0, #240]
+    ldr.w lr, [r0, #368]
+    str.w r2, [r0, #364]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-16]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #112]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #240]
+    rsb.w r2, r2, r3, lsl #1
     ldr r3, [r0, #-12]
     ldr.w r11, [r0, #116]
     ldr.w r12, [r0, #244]
@@ -1323,28 +1817,100 @@ NAMESPACE(ntt_bytes):
     movt r3, #65535
     movw r4, #51712
     movt r4, #65535
-    movw r5, #32
-    // 32 times: layers 1 to 2
+    movw r5, #16
+    // 16 times: layers 1 to 2
 .L5:
-    ldrb r6, [r1], #4
-    ldrb.w r7, [r1, #124]
-    ldrb.w r8, [r1, #252]
-    ldrb.w r9, [r1, #380]
-    ldrb r10, [r1, #-3]
-    ldrb.w r11, [r1, #125]
+    ldrb r6, [r1], #8
+    ldrb.w r7, [r1, #120]
+    ldrb.w r8, [r1, #248]
+    ldrb.w r9, [r1, #376]
+    ldrb r10, [r1, #-7]
+    ldrb.w r11, [r1, #121]
     smlabb r8, r8, r2, r6
     rsb.w r6, r8, r6, lsl #1
     smulbb r12, r7, r3
     smlabb r12, r9, r4, r12
     add.w lr, r8, r12
-    str lr, [r0], #16
+    str lr, [r0], #32
     sub.w r8, r8, r12
-    str.w r8, [r0, #496]
+    str.w r8, [r0, #480]
     smulbb r7, r7, r4
     smlabb r7, r9, r3, r7
     add.w r8, r6, r7
-    str.w r8, [r0, #1008]
+    str.w r8, [r0, #992]
     sub.w r6, r6, r7
+    ldrb.w r7, [r1, #249]
+    ldrb.w r8, [r1, #377]
+    ldrb r9, [r1, #-6]
+    ldrb.w r12, [r1, #122]
+    str.w r6, [r0, #1504]
+    smlabb r6, r7, r2, r10
+    rsb.w r7, r6, r10, lsl #1
+    smulbb r10, r11, r3
+    smlabb r10, r8, r4, r10
+    add.w lr, r6, r10
+    str lr, [r0, #-28]
+    sub.w r6, r6, r10
+    str.w r6, [r0, #484]
+    smulbb r6, r11, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #996]
+    sub.w r6, r7, r6
+    ldrb.w r7, [r1, #250]
+    ldrb.w r8, [r1, #378]
+    ldrb r10, [r1, #-5]
+    ldrb.w r11, [r1, #123]
+    str.w r6, [r0, #1508]
+    smlabb r6, r7, r2, r9
+    rsb.w r7, r6, r9, lsl #1
+    smulbb r9, r12, r3
+    smlabb r9, r8, r4, r9
+    add.w lr, r6, r9
+    str lr, [r0, #-24]
+    sub.w r6, r6, r9
+    str.w r6, [r0, #488]
+    smulbb r6, r12, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #1000]
+    sub.w r6, r7, r6
+    ldrb.w r7, [r1, #251]
+    ldrb.w r8, [r1, #379]
+    ldrb r9, [r1, #-4]
+    ldrb.w r12, [r1, #124]
+    str.w r6, [r0, #1512]
+    smlabb r6, r7, r2, r10
+    rsb.w r7, r6, r10, lsl #1
+    smulbb r10, r11, r3
+    smlabb r10, r8, r4, r10
+    add.w lr, r6, r10
+    str lr, [r0, #-20]
+    sub.w r6, r6, r10
+    str.w r6, [r0, #492]
+    smulbb r6, r11, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #1004]
+    sub.w r6, r7, r6
+    ldrb.w r7, [r1, #252]
+    ldrb.w r8, [r1, #380]
+    ldrb r10, [r1, #-3]
+    ldrb.w r11, [r1, #125]
+    str.w r6, [r0, #1516]
+    smlabb r6, r7, r2, r9
+    rsb.w r7, r6, r9, lsl #1
+    smulbb r9, r12, r3
+    smlabb r9, r8, r4, r9
+    add.w lr, r6, r9
+    str lr, [r0, #-16]
+    sub.w r6, r6, r9
+    str.w r6, [r0, #496]
+    smulbb r6, r12, r4
+    smlabb r6, r8, r3, r6
+    add.w r8, r7, r6
+    str.w r8, [r0, #1008]
+    sub.w r6, r7, r6
     ldrb.w r7, [r1, #253]
     ldrb.w r8, [r1, #381]
     ldrb r9, [r1, #-2]
@@ -1414,10 +1980,10 @@ NAMESPACE(ntt_bytes):
     ldr.w r7, [r2, #12]
     ldr.w r8, [r2, #16]
     ldr.w r9, [r2, #20]
-    movw r10, #8
+    movw r10, #4
     str.w r2, [sp, #0]
     str.w r3, [sp, #4]
-    // 8 times: layers 3 to 4
+    // 4 times: layers 3 to 4
 .L7:
     ldr.w r2, [r0, #0]
     ldr.w r3, [r0, #128]
@@ -1434,14 +2000,110 @@ NAMESPACE(ntt_bytes):
     mul lr, r12, r6
     smmlar lr, r12, r7, lr
     smmlar r12, lr, r1, r11
-    str r12, [r0], #16
+    str r12, [r0], #32
     rsb.w r11, r12, r11, lsl #1
-    str.w r11, [r0, #112]
+    str.w r11, [r0, #96]
     mul r11, r3, r8
     smmlar r11, r3, r9, r11
     smmlar r3, r11, r1, r2
-    str.w r3, [r0, #240]
+    str.w r3, [r0, #224]
     rsb.w r2, r3, r2, lsl #1
+    ldr r3, [r0, #-28]
+    ldr.w r11, [r0, #100]
+    ldr.w r12, [r0, #228]
+    ldr.w lr, [r0, #356]
+    str.w r2, [r0, #352]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-28]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #100]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #228]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-24]
+    ldr.w r11, [r0, #104]
+    ldr.w r12, [r0, #232]
+    ldr.w lr, [r0, #360]
+    str.w r2, [r0, #356]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-24]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #104]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #232]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-20]
+    ldr.w r11, [r0, #108]
+    ldr.w r12, [r0, #236]
+    ldr.w lr, [r0, #364]
+    str.w r2, [r0, #360]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-20]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #108]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #236]
+    rsb.w r2, r2, r3, lsl #1
+    ldr r3, [r0, #-16]
+    ldr.w r11, [r0, #112]
+    ldr.w r12, [r0, #240]
+    ldr.w lr, [r0, #368]
+    str.w r2, [r0, #364]
+    mul r2, r12, r4
+    smmlar r2, r12, r5, r2
+    smmlar r2, r2, r1, r3
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, lr, r4
+    smmlar r12, lr, r5, r12
+    smmlar r12, r12, r1, r11
+    rsb.w r11, r12, r11, lsl #1
+    mul lr, r12, r6
+    smmlar lr, r12, r7, lr
+    smmlar r12, lr, r1, r2
+    str r12, [r0, #-16]
+    rsb.w r2, r12, r2, lsl #1
+    str.w r2, [r0, #112]
+    mul r2, r11, r8
+    smmlar r2, r11, r9, r2
+    smmlar r2, r2, r1, r3
+    str.w r2, [r0, #240]
+    rsb.w r2, r2, r3, lsl #1
     ldr r3, [r0, #-12]
     ldr.w r11, [r0, #116]
     ldr.w r12, [r0, #244]
@@ -2189,7 +2851,7 @@ NAMESPACE(ntt_multiply):
 
 // Gives product + e modulo 251, and overwrites the product. `out` may be `e`.
 //   out[512]: out [0, 250]
-//   product[512]: in +-235768, out +-1274848
+//   product[512]: in +-235768, out +-2217920
 //   e[512]: in [-128, 127]
     .section .text.ntt_inverse_add, "ax", %progbits
     .balign 4
@@ -2206,164 +2868,459 @@ NAMESPACE(ntt_inverse_add):
     movt r4, #1973
     movw r5, #4097
     movt r5, #5
-    movw r6, #16
+    movw r6, #43151
+    movt r6, #2730
+    movw r7, #9355
+    movt r7, #18176
+    movw r8, #48544
+    movt r8, #4
+    movw r9, #50989
+    movt r9, #16301
+    movw r10, #8
     vmov s0, r0
     vmov s1, r2
-    // 16 times: inverse layers 6 to 5
+    vmov s2, r7
+    vmov s3, r8
+    vmov s4, r9
+    vmov s5, r10
+    // 8 times: inverse layers 6 to 4
 .L11:
     ldr.w r0, [r1, #0]
     ldr.w r2, [r1, #32]
     ldr.w r7, [r1, #64]
     ldr.w r8, [r1, #96]
-    ldr.w r9, [r1, #4]
-    ldr.w r10, [r1, #36]
-    ldr.w r11, [r1, #68]
-    ldr.w r12, [r1, #100]
+    ldr.w r9, [r1, #128]
+    ldr.w r10, [r1, #160]
+    ldr.w r11, [r1, #192]
+    ldr.w r12, [r1, #224]
     add.w lr, r0, r2
     sub.w r0, r0, r2
     add.w r2, r7, r8
     sub.w r7, r7, r8
-    add.w r8, lr, r2
-    str r8, [r1], #128
+    add.w r8, r9, r10
+    sub.w r9, r9, r10
+    add.w r10, r11, r12
+    sub.w r11, r11, r12
+    add.w r12, lr, r2
     sub.w r2, lr, r2
-    str r2, [r1, #-64]
-    mul r2, r7, r3
-    smmlar r2, r7, r4, r2
+    add.w lr, r8, r10
+    sub.w r8, r8, r10
+    mul r10, r7, r3
+    smmlar r10, r7, r4, r10
+    smmlar r7, r10, r5, r0
+    rsb.w r0, r7, r0, lsl #1
+    mul r10, r11, r3
+    smmlar r10, r11, r4, r10
+    smmlar r10, r10, r5, r9
+    rsb.w r9, r10, r9, lsl #1
+    add.w r11, r12, lr
+    str.w r11, [r1, #0]
+    sub.w r11, r12, lr
+    str.w r11, [r1, #128]
+    mul r11, r10, r6
+    vmov r12, s2
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r5, r7
+    str.w r10, [r1, #32]
+    rsb.w r7, r10, r7, lsl #1
+    str.w r7, [r1, #160]
+    mul r7, r8, r3
+    smmlar r7, r8, r4, r7
+    smmlar r7, r7, r5, r2
+    str.w r7, [r1, #64]
+    rsb.w r2, r7, r2, lsl #1
+    str.w r2, [r1, #192]
+    vmov r2, s3
+    mul r7, r9, r2
+    vmov r8, s4
+    smmlar r7, r9, r8, r7
+    smmlar r7, r7, r5, r0
+    str.w r7, [r1, #96]
+    rsb.w r0, r7, r0, lsl #1
+    ldr.w r7, [r1, #4]
+    ldr.w r9, [r1, #36]
+    ldr.w r10, [r1, #68]
+    ldr.w r11, [r1, #100]
+    ldr.w lr, [r1, #132]
+    ldr.w r8, [r1, #164]
+    ldr.w r2, [r1, #196]
+    ldr.w r12, [r1, #228]
+    str.w r0, [r1, #224]
+    add.w r0, r7, r9
+    sub.w r7, r7, r9
+    add.w r9, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r8
+    sub.w r8, lr, r8
+    add.w lr, r2, r12
+    sub.w r2, r2, r12
+    add.w r12, r0, r9
+    sub.w r0, r0, r9
+    add.w r9, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r2, r3
+    smmlar lr, r2, r4, lr
+    smmlar r2, lr, r5, r8
+    rsb.w r8, r2, r8, lsl #1
+    add.w lr, r12, r9
+    str.w lr, [r1, #4]
+    sub.w r9, r12, r9
+    str.w r9, [r1, #132]
+    mul r9, r2, r6
+    vmov r12, s2
+    smmlar r9, r2, r12, r9
+    smmlar r2, r9, r5, r10
+    str.w r2, [r1, #36]
+    rsb.w r2, r2, r10, lsl #1
+    str.w r2, [r1, #164]
+    mul r2, r11, r3
+    smmlar r2, r11, r4, r2
     smmlar r2, r2, r5, r0
-    str r2, [r1, #-96]
+    str.w r2, [r1, #68]
     rsb.w r0, r2, r0, lsl #1
-    str r0, [r1, #-32]
-    add.w r0, r9, r10
-    sub.w r2, r9, r10
-    add.w r7, r11, r12
-    sub.w r8, r11, r12
-    add.w r9, r0, r7
-    str r9, [r1, #-124]
-    sub.w r0, r0, r7
-    str r0, [r1, #-60]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
+    str.w r0, [r1, #196]
+    vmov r0, s3
+    mul r2, r8, r0
+    vmov r9, s4
+    smmlar r2, r8, r9, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #100]
+    rsb.w r2, r2, r7, lsl #1
+    ldr.w r7, [r1, #8]
+    ldr.w r8, [r1, #40]
+    ldr.w r10, [r1, #72]
+    ldr.w r11, [r1, #104]
+    ldr.w lr, [r1, #136]
+    ldr.w r9, [r1, #168]
+    ldr.w r0, [r1, #200]
+    ldr.w r12, [r1, #232]
+    str.w r2, [r1, #228]
+    add.w r2, r7, r8
+    sub.w r7, r7, r8
+    add.w r8, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r9
+    sub.w r9, lr, r9
+    add.w lr, r0, r12
+    sub.w r0, r0, r12
+    add.w r12, r2, r8
+    sub.w r2, r2, r8
+    add.w r8, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r0, r3
+    smmlar lr, r0, r4, lr
+    smmlar r0, lr, r5, r9
+    rsb.w r9, r0, r9, lsl #1
+    add.w lr, r12, r8
+    str.w lr, [r1, #8]
+    sub.w r8, r12, r8
+    str.w r8, [r1, #136]
+    mul r8, r0, r6
+    vmov r12, s2
+    smmlar r8, r0, r12, r8
+    smmlar r0, r8, r5, r10
+    str.w r0, [r1, #40]
+    rsb.w r0, r0, r10, lsl #1
+    str.w r0, [r1, #168]
+    mul r0, r11, r3
+    smmlar r0, r11, r4, r0
     smmlar r0, r0, r5, r2
-    str r0, [r1, #-92]
+    str.w r0, [r1, #72]
     rsb.w r0, r0, r2, lsl #1
-    ldr r2, [r1, #-120]
-    ldr r7, [r1, #-88]
-    ldr r8, [r1, #-56]
-    ldr r9, [r1, #-24]
-    ldr r10, [r1, #-116]
-    ldr r11, [r1, #-84]
-    ldr r12, [r1, #-52]
-    ldr lr, [r1, #-20]
-    str r0, [r1, #-28]
-    add.w r0, r2, r7
-    sub.w r2, r2, r7
-    add.w r7, r8, r9
-    sub.w r8, r8, r9
-    add.w r9, r0, r7
-    str r9, [r1, #-120]
-    sub.w r0, r0, r7
-    str r0, [r1, #-56]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
+    str.w r0, [r1, #200]
+    vmov r0, s3
+    mul r2, r9, r0
+    vmov r8, s4
+    smmlar r2, r9, r8, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #104]
+    rsb.w r2, r2, r7, lsl #1
+    ldr.w r7, [r1, #12]
+    ldr.w r9, [r1, #44]
+    ldr.w r10, [r1, #76]
+    ldr.w r11, [r1, #108]
+    ldr.w lr, [r1, #140]
+    ldr.w r8, [r1, #172]
+    ldr.w r0, [r1, #204]
+    ldr.w r12, [r1, #236]
+    str.w r2, [r1, #232]
+    add.w r2, r7, r9
+    sub.w r7, r7, r9
+    add.w r9, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r8
+    sub.w r8, lr, r8
+    add.w lr, r0, r12
+    sub.w r0, r0, r12
+    add.w r12, r2, r9
+    sub.w r2, r2, r9
+    add.w r9, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r0, r3
+    smmlar lr, r0, r4, lr
+    smmlar r0, lr, r5, r8
+    rsb.w r8, r0, r8, lsl #1
+    add.w lr, r12, r9
+    str.w lr, [r1, #12]
+    sub.w r9, r12, r9
+    str.w r9, [r1, #140]
+    mul r9, r0, r6
+    vmov r12, s2
+    smmlar r9, r0, r12, r9
+    smmlar r0, r9, r5, r10
+    str.w r0, [r1, #44]
+    rsb.w r0, r0, r10, lsl #1
+    str.w r0, [r1, #172]
+    mul r0, r11, r3
+    smmlar r0, r11, r4, r0
     smmlar r0, r0, r5, r2
-    str r0, [r1, #-88]
+    str.w r0, [r1, #76]
     rsb.w r0, r0, r2, lsl #1
-    str r0, [r1, #-24]
-    add.w r0, r10, r11
-    sub.w r2, r10, r11
-    add.w r7, r12, lr
-    sub.w r8, r12, lr
-    add.w r9, r0, r7
-    str r9, [r1, #-116]
-    sub.w r0, r0, r7
-    str r0, [r1, #-52]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
+    str.w r0, [r1, #204]
+    vmov r0, s3
+    mul r2, r8, r0
+    vmov r9, s4
+    smmlar r2, r8, r9, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #108]
+    rsb.w r2, r2, r7, lsl #1
+    ldr.w r7, [r1, #16]
+    ldr.w r8, [r1, #48]
+    ldr.w r10, [r1, #80]
+    ldr.w r11, [r1, #112]
+    ldr.w lr, [r1, #144]
+    ldr.w r9, [r1, #176]
+    ldr.w r0, [r1, #208]
+    ldr.w r12, [r1, #240]
+    str.w r2, [r1, #236]
+    add.w r2, r7, r8
+    sub.w r7, r7, r8
+    add.w r8, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r9
+    sub.w r9, lr, r9
+    add.w lr, r0, r12
+    sub.w r0, r0, r12
+    add.w r12, r2, r8
+    sub.w r2, r2, r8
+    add.w r8, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r0, r3
+    smmlar lr, r0, r4, lr
+    smmlar r0, lr, r5, r9
+    rsb.w r9, r0, r9, lsl #1
+    add.w lr, r12, r8
+    str.w lr, [r1, #16]
+    sub.w r8, r12, r8
+    str.w r8, [r1, #144]
+    mul r8, r0, r6
+    vmov r12, s2
+    smmlar r8, r0, r12, r8
+    smmlar r0, r8, r5, r10
+    str.w r0, [r1, #48]
+    rsb.w r0, r0, r10, lsl #1
+    str.w r0, [r1, #176]
+    mul r0, r11, r3
+    smmlar r0, r11, r4, r0
     smmlar r0, r0, r5, r2
-    str r0, [r1, #-84]
+    str.w r0, [r1, #80]
     rsb.w r0, r0, r2, lsl #1
-    ldr r2, [r1, #-112]
-    ldr r7, [r1, #-80]
-    ldr r8, [r1, #-48]
-    ldr r9, [r1, #-16]
-    ldr r10, [r1, #-108]
-    ldr r11, [r1, #-76]
-    ldr r12, [r1, #-44]
-    ldr lr, [r1, #-12]
-    str r0, [r1, #-20]
-    add.w r0, r2, r7
-    sub.w r2, r2, r7
-    add.w r7, r8, r9
-    sub.w r8, r8, r9
-    add.w r9, r0, r7
-    str r9, [r1, #-112]
-    sub.w r0, r0, r7
-    str r0, [r1, #-48]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
+    str.w r0, [r1, #208]
+    vmov r0, s3
+    mul r2, r9, r0
+    vmov r8, s4
+    smmlar r2, r9, r8, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #112]
+    rsb.w r2, r2, r7, lsl #1
+    ldr.w r7, [r1, #20]
+    ldr.w r9, [r1, #52]
+    ldr.w r10, [r1, #84]
+    ldr.w r11, [r1, #116]
+    ldr.w lr, [r1, #148]
+    ldr.w r8, [r1, #180]
+    ldr.w r0, [r1, #212]
+    ldr.w r12, [r1, #244]
+    str.w r2, [r1, #240]
+    add.w r2, r7, r9
+    sub.w r7, r7, r9
+    add.w r9, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r8
+    sub.w r8, lr, r8
+    add.w lr, r0, r12
+    sub.w r0, r0, r12
+    add.w r12, r2, r9
+    sub.w r2, r2, r9
+    add.w r9, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r0, r3
+    smmlar lr, r0, r4, lr
+    smmlar r0, lr, r5, r8
+    rsb.w r8, r0, r8, lsl #1
+    add.w lr, r12, r9
+    str.w lr, [r1, #20]
+    sub.w r9, r12, r9
+    str.w r9, [r1, #148]
+    mul r9, r0, r6
+    vmov r12, s2
+    smmlar r9, r0, r12, r9
+    smmlar r0, r9, r5, r10
+    str.w r0, [r1, #52]
+    rsb.w r0, r0, r10, lsl #1
+    str.w r0, [r1, #180]
+    mul r0, r11, r3
+    smmlar r0, r11, r4, r0
     smmlar r0, r0, r5, r2
-    str r0, [r1, #-80]
+    str.w r0, [r1, #84]
     rsb.w r0, r0, r2, lsl #1
-    str r0, [r1, #-16]
-    add.w r0, r10, r11
-    sub.w r2, r10, r11
-    add.w r7, r12, lr
-    sub.w r8, r12, lr
-    add.w r9, r0, r7
-    str r9, [r1, #-108]
-    sub.w r0, r0, r7
-    str r0, [r1, #-44]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
+    str.w r0, [r1, #212]
+    vmov r0, s3
+    mul r2, r8, r0
+    vmov r9, s4
+    smmlar r2, r8, r9, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #116]
+    rsb.w r2, r2, r7, lsl #1
+    ldr.w r7, [r1, #24]
+    ldr.w r8, [r1, #56]
+    ldr.w r10, [r1, #88]
+    ldr.w r11, [r1, #120]
+    ldr.w lr, [r1, #152]
+    ldr.w r9, [r1, #184]
+    ldr.w r0, [r1, #216]
+    ldr.w r12, [r1, #248]
+    str.w r2, [r1, #244]
+    add.w r2, r7, r8
+    sub.w r7, r7, r8
+    add.w r8, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r9
+    sub.w r9, lr, r9
+    add.w lr, r0, r12
+    sub.w r0, r0, r12
+    add.w r12, r2, r8
+    sub.w r2, r2, r8
+    add.w r8, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r0, r3
+    smmlar lr, r0, r4, lr
+    smmlar r0, lr, r5, r9
+    rsb.w r9, r0, r9, lsl #1
+    add.w lr, r12, r8
+    str.w lr, [r1, #24]
+    sub.w r8, r12, r8
+    str.w r8, [r1, #152]
+    mul r8, r0, r6
+    vmov r12, s2
+    smmlar r8, r0, r12, r8
+    smmlar r0, r8, r5, r10
+    str.w r0, [r1, #56]
+    rsb.w r0, r0, r10, lsl #1
+    str.w r0, [r1, #184]
+    mul r0, r11, r3
+    smmlar r0, r11, r4, r0
     smmlar r0, r0, r5, r2
-    str r0, [r1, #-76]
+    str.w r0, [r1, #88]
     rsb.w r0, r0, r2, lsl #1
-    ldr r2, [r1, #-104]
-    ldr r7, [r1, #-72]
-    ldr r8, [r1, #-40]
-    ldr r9, [r1, #-8]
-    ldr r10, [r1, #-100]
-    ldr r11, [r1, #-68]
-    ldr r12, [r1, #-36]
-    ldr lr, [r1, #-4]
-    str r0, [r1, #-12]
-    add.w r0, r2, r7
-    sub.w r2, r2, r7
-    add.w r7, r8, r9
-    sub.w r8, r8, r9
-    add.w r9, r0, r7
-    str r9, [r1, #-104]
-    sub.w r0, r0, r7
-    str r0, [r1, #-40]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
+    str.w r0, [r1, #216]
+    vmov r0, s3
+    mul r2, r9, r0
+    vmov r8, s4
+    smmlar r2, r9, r8, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #120]
+    rsb.w r2, r2, r7, lsl #1
+    ldr.w r7, [r1, #28]
+    ldr.w r9, [r1, #60]
+    ldr.w r10, [r1, #92]
+    ldr.w r11, [r1, #124]
+    ldr.w lr, [r1, #156]
+    ldr.w r8, [r1, #188]
+    ldr.w r0, [r1, #220]
+    ldr.w r12, [r1, #252]
+    str.w r2, [r1, #248]
+    add.w r2, r7, r9
+    sub.w r7, r7, r9
+    add.w r9, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r8
+    sub.w r8, lr, r8
+    add.w lr, r0, r12
+    sub.w r0, r0, r12
+    add.w r12, r2, r9
+    sub.w r2, r2, r9
+    add.w r9, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r0, r3
+    smmlar lr, r0, r4, lr
+    smmlar r0, lr, r5, r8
+    rsb.w r8, r0, r8, lsl #1
+    add.w lr, r12, r9
+    str.w lr, [r1, #28]
+    sub.w r9, r12, r9
+    str.w r9, [r1, #156]
+    mul r9, r0, r6
+    vmov r12, s2
+    smmlar r9, r0, r12, r9
+    smmlar r0, r9, r5, r10
+    str.w r0, [r1, #60]
+    rsb.w r0, r0, r10, lsl #1
+    str.w r0, [r1, #188]
+    mul r0, r11, r3
+    smmlar r0, r11, r4, r0
     smmlar r0, r0, r5, r2
-    str r0, [r1, #-72]
+    str.w r0, [r1, #92]
     rsb.w r0, r0, r2, lsl #1
-    str r0, [r1, #-8]
-    add.w r0, r10, r11
-    sub.w r2, r10, r11
-    add.w r7, r12, lr
-    sub.w r8, r12, lr
-    add.w r9, r0, r7
-    str r9, [r1, #-100]
-    sub.w r0, r0, r7
-    str r0, [r1, #-36]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
-    smmlar r0, r0, r5, r2
-    str r0, [r1, #-68]
-    rsb.w r0, r0, r2, lsl #1
-    str r0, [r1, #-4]
-    subs.w r6, r6, #1
+    str.w r0, [r1, #220]
+    vmov r0, s3
+    mul r2, r8, r0
+    vmov r9, s4
+    smmlar r2, r8, r9, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #124]
+    rsb.w r2, r2, r7, lsl #1
+    str.w r2, [r1, #252]
+    addw r1, r1, #256
+    vmov r2, s5
+    subs.w r2, r2, #1
+    vmov s5, r2
     bne.w .L11
     movw r0, #4097
     movt r0, #5
     movw r2, #:lower16:ntt_inverse_add_table0
     movt r2, #:upper16:ntt_inverse_add_table0
     subw r1, r1, #2048
-    movw r3, #4
-    // 4 times: inverse layers 4 to 3
+    movw r3, #8
+    // 8 times: inverse layers 3 to 2
 .L12:
     ldr.w r4, [r2, #0]
     ldr.w r5, [r2, #4]
@@ -2371,15 +3328,15 @@ NAMESPACE(ntt_inverse_add):
     ldr.w r7, [r2, #12]
     ldr.w r8, [r2, #16]
     ldr.w r9, [r2, #20]
-    movw r10, #4
+    movw r10, #2
     vmov s2, r2
     vmov s3, r3
-    // 4 times: inverse layers 4 to 3
+    // 2 times: inverse layers 3 to 2
 .L13:
     ldr.w r2, [r1, #0]
-    ldr.w r3, [r1, #128]
-    ldr.w r11, [r1, #256]
-    ldr.w r12, [r1, #384]
+    ldr.w r3, [r1, #256]
+    ldr.w r11, [r1, #512]
+    ldr.w r12, [r1, #768]
     mul lr, r3, r4
     smmlar lr, r3, r5, lr
     smmlar r3, lr, r0, r2
@@ -2393,17 +3350,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r12, lr, r0, r3
     str.w r12, [r1, #0]
     rsb.w r3, r12, r3, lsl #1
-    str.w r3, [r1, #256]
+    str.w r3, [r1, #512]
     mul r3, r11, r8
     smmlar r3, r11, r9, r3
     smmlar r3, r3, r0, r2
-    str.w r3, [r1, #128]
+    str.w r3, [r1, #256]
     rsb.w r2, r3, r2, lsl #1
     ldr.w r3, [r1, #4]
-    ldr.w r11, [r1, #132]
-    ldr.w r12, [r1, #260]
-    ldr.w lr, [r1, #388]
-    str.w r2, [r1, #384]
+    ldr.w r11, [r1, #260]
+    ldr.w r12, [r1, #516]
+    ldr.w lr, [r1, #772]
+    str.w r2, [r1, #768]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -2417,17 +3374,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #4]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #260]
+    str.w r2, [r1, #516]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #132]
+    str.w r2, [r1, #260]
     rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #8]
-    ldr.w r11, [r1, #136]
-    ldr.w r12, [r1, #264]
-    ldr.w lr, [r1, #392]
-    str.w r2, [r1, #388]
+    ldr.w r11, [r1, #264]
+    ldr.w r12, [r1, #520]
+    ldr.w lr, [r1, #776]
+    str.w r2, [r1, #772]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -2441,17 +3398,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #8]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #264]
+    str.w r2, [r1, #520]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #136]
+    str.w r2, [r1, #264]
     rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #12]
-    ldr.w r11, [r1, #140]
-    ldr.w r12, [r1, #268]
-    ldr.w lr, [r1, #396]
-    str.w r2, [r1, #392]
+    ldr.w r11, [r1, #268]
+    ldr.w r12, [r1, #524]
+    ldr.w lr, [r1, #780]
+    str.w r2, [r1, #776]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -2465,17 +3422,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #12]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #268]
+    str.w r2, [r1, #524]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #140]
+    str.w r2, [r1, #268]
     rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #16]
-    ldr.w r11, [r1, #144]
-    ldr.w r12, [r1, #272]
-    ldr.w lr, [r1, #400]
-    str.w r2, [r1, #396]
+    ldr.w r11, [r1, #272]
+    ldr.w r12, [r1, #528]
+    ldr.w lr, [r1, #784]
+    str.w r2, [r1, #780]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -2489,17 +3446,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #16]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #272]
+    str.w r2, [r1, #528]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #144]
+    str.w r2, [r1, #272]
     rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #20]
-    ldr.w r11, [r1, #148]
-    ldr.w r12, [r1, #276]
-    ldr.w lr, [r1, #404]
-    str.w r2, [r1, #400]
+    ldr.w r11, [r1, #276]
+    ldr.w r12, [r1, #532]
+    ldr.w lr, [r1, #788]
+    str.w r2, [r1, #784]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -2513,17 +3470,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #20]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #276]
+    str.w r2, [r1, #532]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #148]
+    str.w r2, [r1, #276]
     rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #24]
-    ldr.w r11, [r1, #152]
-    ldr.w r12, [r1, #280]
-    ldr.w lr, [r1, #408]
-    str.w r2, [r1, #404]
+    ldr.w r11, [r1, #280]
+    ldr.w r12, [r1, #536]
+    ldr.w lr, [r1, #792]
+    str.w r2, [r1, #788]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -2537,17 +3494,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #24]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #280]
+    str.w r2, [r1, #536]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #152]
+    str.w r2, [r1, #280]
     rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #28]
-    ldr.w r11, [r1, #156]
-    ldr.w r12, [r1, #284]
-    ldr.w lr, [r1, #412]
-    str.w r2, [r1, #408]
+    ldr.w r11, [r1, #284]
+    ldr.w r12, [r1, #540]
+    ldr.w lr, [r1, #796]
+    str.w r2, [r1, #792]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -2561,14 +3518,14 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #28]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #284]
+    str.w r2, [r1, #540]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #156]
+    str.w r2, [r1, #284]
     rsb.w r2, r2, r3, lsl #1
-    str.w r2, [r1, #412]
-    addw r1, r1, #512
+    str.w r2, [r1, #796]
+    addw r1, r1, #1024
     subs.w r10, r10, #1
     bne.w .L13
     subw r1, r1, #2016
@@ -2586,549 +3543,229 @@ NAMESPACE(ntt_inverse_add):
     movw r4, #251
     movw r5, #:lower16:ntt_inverse_add_table1
     movt r5, #:upper16:ntt_inverse_add_table1
-    subw r1, r1, #128
-    movw r6, #16
-    vmov s2, r6
-    vmov r6, s1
-    vmov r7, s0
-    // 16 times: inverse layers 2 to 1
+    subw r1, r1, #256
+    movw r6, #32
+    vmov s2, r2
+    vmov s3, r3
+    vmov s4, r4
+    vmov s5, r5
+    vmov s6, r6
+    vmov r2, s1
+    vmov r3, s0
+    // 32 times: inverse layers 1 to 1
 .L14:
-    ldr r8, [r1], #32
-    ldr.w r9, [r1, #480]
-    ldr.w r10, [r1, #992]
-    ldr.w r11, [r1, #1504]
-    ldr r12, [r5], #40
-    ldr lr, [r5, #-36]
-    vmov s3, r1
-    mul r1, r9, r12
-    smmlar r1, r9, lr, r1
-    smmlar r9, r1, r0, r8
-    rsb.w r8, r9, r8, lsl #1
-    mul r1, r11, r12
-    smmlar r1, r11, lr, r1
-    smmlar r11, r1, r0, r10
-    rsb.w r10, r11, r10, lsl #1
-    ldr r1, [r5, #-32]
-    vmov s4, lr
-    ldr lr, [r5, #-28]
-    vmov s5, r1
-    mul r1, r11, r1
-    smmlar r1, r11, lr, r1
-    smmlar r11, r1, r0, r9
-    rsb.w r9, r11, r9, lsl #1
-    ldr r1, [r5, #-24]
-    vmov s6, lr
-    ldr lr, [r5, #-20]
-    vmov s7, r1
-    mul r1, r10, r1
-    smmlar r1, r10, lr, r1
-    smmlar r10, r1, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    ldr r1, [r5, #-16]
-    vmov s8, r1
-    smull r11, r1, r11, r1
-    vmov s9, lr
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    ldr r11, [r5, #-12]
-    smull r10, lr, r10, r11
-    vmov s10, r11
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    ldr r10, [r5, #-8]
-    smull r9, r11, r9, r10
-    vmov s11, r10
-    mul r10, r9, r2
-    smlal r9, r11, r10, r0
-    ldr r9, [r5, #-4]
-    smull r8, r10, r8, r9
-    vmov s12, r5
-    mul r5, r8, r2
-    smlal r8, r10, r5, r0
-    ldrsb r8, [r6], #8
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r1, r8, r4
-    strb r1, [r7], #8
-    ldrsb.w r8, [r6, #120]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, lr, r8, r4
-    strb.w lr, [r7, #120]
-    ldrsb.w r8, [r6, #248]
-    add.w r8, r11, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #248]
-    ldrsb.w r8, [r6, #376]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #376]
-    vmov r1, s3
-    ldr r8, [r1, #-28]
-    ldr.w r10, [r1, #484]
-    ldr.w r11, [r1, #996]
-    ldr.w lr, [r1, #1508]
-    mul r5, r10, r12
-    vmov r1, s4
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r5, lr, r12
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r11
-    rsb.w r11, lr, r11, lsl #1
-    vmov r5, s5
-    mul r5, lr, r5
-    vmov r1, s6
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r10
-    rsb.w r10, lr, r10, lsl #1
-    vmov r5, s7
-    mul r5, r11, r5
-    vmov r1, s9
-    smmlar r5, r11, r1, r5
-    smmlar r11, r5, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    vmov r5, s8
-    smull lr, r5, lr, r5
-    mul r1, lr, r2
-    smlal lr, r5, r1, r0
-    vmov lr, s10
-    smull r11, r1, r11, lr
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    vmov r11, s11
-    smull r10, lr, r10, r11
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    smull r8, r10, r8, r9
-    mul r11, r8, r2
-    smlal r8, r10, r11, r0
-    ldrsb r8, [r6, #-7]
-    add.w r8, r5, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb r11, [r7, #-7]
-    ldrsb.w r8, [r6, #121]
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #121]
-    ldrsb.w r8, [r6, #249]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #249]
-    ldrsb.w r8, [r6, #377]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #377]
-    vmov r1, s3
-    ldr r8, [r1, #-24]
-    ldr.w r10, [r1, #488]
-    ldr.w r11, [r1, #1000]
-    ldr.w lr, [r1, #1512]
-    mul r5, r10, r12
-    vmov r1, s4
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r5, lr, r12
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r11
-    rsb.w r11, lr, r11, lsl #1
-    vmov r5, s5
-    mul r5, lr, r5
-    vmov r1, s6
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r10
-    rsb.w r10, lr, r10, lsl #1
-    vmov r5, s7
-    mul r5, r11, r5
-    vmov r1, s9
-    smmlar r5, r11, r1, r5
-    smmlar r11, r5, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    vmov r5, s8
-    smull lr, r5, lr, r5
-    mul r1, lr, r2
-    smlal lr, r5, r1, r0
-    vmov lr, s10
-    smull r11, r1, r11, lr
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    vmov r11, s11
-    smull r10, lr, r10, r11
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    smull r8, r10, r8, r9
-    mul r11, r8, r2
-    smlal r8, r10, r11, r0
-    ldrsb r8, [r6, #-6]
-    add.w r8, r5, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb r11, [r7, #-6]
-    ldrsb.w r8, [r6, #122]
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #122]
-    ldrsb.w r8, [r6, #250]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #250]
-    ldrsb.w r8, [r6, #378]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #378]
-    vmov r1, s3
-    ldr r8, [r1, #-20]
-    ldr.w r10, [r1, #492]
-    ldr.w r11, [r1, #1004]
-    ldr.w lr, [r1, #1516]
-    mul r5, r10, r12
-    vmov r1, s4
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r5, lr, r12
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r11
-    rsb.w r11, lr, r11, lsl #1
-    vmov r5, s5
-    mul r5, lr, r5
-    vmov r1, s6
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r10
-    rsb.w r10, lr, r10, lsl #1
-    vmov r5, s7
-    mul r5, r11, r5
-    vmov r1, s9
-    smmlar r5, r11, r1, r5
-    smmlar r11, r5, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    vmov r5, s8
-    smull lr, r5, lr, r5
-    mul r1, lr, r2
-    smlal lr, r5, r1, r0
-    vmov lr, s10
-    smull r11, r1, r11, lr
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    vmov r11, s11
-    smull r10, lr, r10, r11
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    smull r8, r10, r8, r9
-    mul r11, r8, r2
-    smlal r8, r10, r11, r0
-    ldrsb r8, [r6, #-5]
-    add.w r8, r5, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb r11, [r7, #-5]
-    ldrsb.w r8, [r6, #123]
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #123]
-    ldrsb.w r8, [r6, #251]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #251]
-    ldrsb.w r8, [r6, #379]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #379]
-    vmov r1, s3
-    ldr r8, [r1, #-16]
-    ldr.w r10, [r1, #496]
-    ldr.w r11, [r1, #1008]
-    ldr.w lr, [r1, #1520]
-    mul r5, r10, r12
-    vmov r1, s4
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r5, lr, r12
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r11
-    rsb.w r11, lr, r11, lsl #1
-    vmov r5, s5
-    mul r5, lr, r5
-    vmov r1, s6
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r10
-    rsb.w r10, lr, r10, lsl #1
-    vmov r5, s7
-    mul r5, r11, r5
-    vmov r1, s9
-    smmlar r5, r11, r1, r5
-    smmlar r11, r5, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    vmov r5, s8
-    smull lr, r5, lr, r5
-    mul r1, lr, r2
-    smlal lr, r5, r1, r0
-    vmov lr, s10
-    smull r11, r1, r11, lr
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    vmov r11, s11
-    smull r10, lr, r10, r11
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    smull r8, r10, r8, r9
-    mul r11, r8, r2
-    smlal r8, r10, r11, r0
-    ldrsb r8, [r6, #-4]
-    add.w r8, r5, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb r11, [r7, #-4]
-    ldrsb.w r8, [r6, #124]
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #124]
-    ldrsb.w r8, [r6, #252]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #252]
-    ldrsb.w r8, [r6, #380]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #380]
-    vmov r1, s3
-    ldr r8, [r1, #-12]
-    ldr.w r10, [r1, #500]
-    ldr.w r11, [r1, #1012]
-    ldr.w lr, [r1, #1524]
-    mul r5, r10, r12
-    vmov r1, s4
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r5, lr, r12
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r11
-    rsb.w r11, lr, r11, lsl #1
-    vmov r5, s5
-    mul r5, lr, r5
-    vmov r1, s6
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r10
-    rsb.w r10, lr, r10, lsl #1
-    vmov r5, s7
-    mul r5, r11, r5
-    vmov r1, s9
-    smmlar r5, r11, r1, r5
-    smmlar r11, r5, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    vmov r5, s8
-    smull lr, r5, lr, r5
-    mul r1, lr, r2
-    smlal lr, r5, r1, r0
-    vmov lr, s10
-    smull r11, r1, r11, lr
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    vmov r11, s11
-    smull r10, lr, r10, r11
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    smull r8, r10, r8, r9
-    mul r11, r8, r2
-    smlal r8, r10, r11, r0
-    ldrsb r8, [r6, #-3]
-    add.w r8, r5, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb r11, [r7, #-3]
-    ldrsb.w r8, [r6, #125]
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #125]
-    ldrsb.w r8, [r6, #253]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #253]
-    ldrsb.w r8, [r6, #381]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #381]
-    vmov r1, s3
-    ldr r8, [r1, #-8]
-    ldr.w r10, [r1, #504]
-    ldr.w r11, [r1, #1016]
-    ldr.w lr, [r1, #1528]
-    mul r5, r10, r12
-    vmov r1, s4
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r5, lr, r12
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r11
-    rsb.w r11, lr, r11, lsl #1
-    vmov r5, s5
-    mul r5, lr, r5
-    vmov r1, s6
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r10
-    rsb.w r10, lr, r10, lsl #1
-    vmov r5, s7
-    mul r5, r11, r5
-    vmov r1, s9
-    smmlar r5, r11, r1, r5
-    smmlar r11, r5, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    vmov r5, s8
-    smull lr, r5, lr, r5
-    mul r1, lr, r2
-    smlal lr, r5, r1, r0
-    vmov lr, s10
-    smull r11, r1, r11, lr
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    vmov r11, s11
-    smull r10, lr, r10, r11
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    smull r8, r10, r8, r9
-    mul r11, r8, r2
-    smlal r8, r10, r11, r0
-    ldrsb r8, [r6, #-2]
-    add.w r8, r5, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb r11, [r7, #-2]
-    ldrsb.w r8, [r6, #126]
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #126]
-    ldrsb.w r8, [r6, #254]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #254]
-    ldrsb.w r8, [r6, #382]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #382]
-    vmov r1, s3
-    ldr r8, [r1, #-4]
-    ldr.w r10, [r1, #508]
-    ldr.w r11, [r1, #1020]
-    ldr.w lr, [r1, #1532]
-    mul r5, r10, r12
-    vmov r1, s4
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r12, lr, r12
-    smmlar r12, lr, r1, r12
-    smmlar r12, r12, r0, r11
-    rsb.w r11, r12, r11, lsl #1
-    vmov lr, s5
-    mul lr, r12, lr
-    vmov r1, s6
-    smmlar lr, r12, r1, lr
-    smmlar r12, lr, r0, r10
-    rsb.w r10, r12, r10, lsl #1
-    vmov lr, s7
-    mul lr, r11, lr
-    vmov r1, s9
-    smmlar lr, r11, r1, lr
-    smmlar r11, lr, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    vmov lr, s8
-    smull r12, lr, r12, lr
-    mul r1, r12, r2
-    smlal r12, lr, r1, r0
-    vmov r12, s10
-    smull r11, r12, r11, r12
-    mul r1, r11, r2
-    smlal r11, r12, r1, r0
-    vmov r11, s11
-    smull r10, r11, r10, r11
-    mul r1, r10, r2
-    smlal r10, r11, r1, r0
-    smull r8, r9, r8, r9
-    mul r10, r8, r2
-    smlal r8, r9, r10, r0
-    ldrsb r8, [r6, #-1]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb r10, [r7, #-1]
-    ldrsb.w r8, [r6, #127]
-    add.w r8, r12, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #127]
-    ldrsb.w r8, [r6, #255]
-    add.w r8, r11, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #255]
-    ldrsb.w r8, [r6, #383]
-    add.w r8, r9, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r9, r8, r4
-    strb.w r9, [r7, #383]
-    vmov r8, s2
-    subs.w r8, r8, #1
-    vmov s2, r8
-    vmov r1, s3
-    vmov r5, s12
+    ldr r4, [r1], #32
+    ldr.w r5, [r1, #992]
+    vmov r6, s5
+    ldr r7, [r6], #16
+    ldr r8, [r6, #-12]
+    ldr r9, [r6, #-8]
+    ldr r10, [r6, #-4]
+    ldrsb r11, [r2], #8
+    ldrsb.w r12, [r2, #248]
+    mul lr, r5, r7
+    smmlar lr, r5, r8, lr
+    smmlar r5, lr, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    smull r5, lr, r5, r9
+    vmov s5, r6
+    vmov r6, s2
+    vmov s1, r2
+    mul r2, r5, r6
+    smlal r5, lr, r2, r0
+    smull r4, r5, r4, r10
+    mul r2, r4, r6
+    smlal r4, r5, r2, r0
+    add.w r4, lr, r11
+    vmov r11, s3
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    vmov lr, s4
+    umull r4, r2, r4, lr
+    strb r2, [r3], #8
+    add.w r4, r5, r12
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    ldr r4, [r1, #-28]
+    ldr.w r12, [r1, #996]
+    strb.w r5, [r3, #248]
+    mul r5, r12, r7
+    smmlar r5, r12, r8, r5
+    smmlar r5, r5, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    smull r5, r12, r5, r9
+    mul r2, r5, r6
+    smlal r5, r12, r2, r0
+    smull r4, r5, r4, r10
+    mul r2, r4, r6
+    smlal r4, r5, r2, r0
+    vmov r2, s1
+    ldrsb r4, [r2, #-7]
+    ldrsb.w r2, [r2, #249]
+    add.w r4, r12, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r12, r4, lr
+    strb r12, [r3, #-7]
+    add.w r4, r5, r2
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    ldr r4, [r1, #-24]
+    strb.w r5, [r3, #249]
+    ldr.w r5, [r1, #1000]
+    mul r12, r5, r7
+    smmlar r12, r5, r8, r12
+    smmlar r5, r12, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    smull r5, r12, r5, r9
+    mul r2, r5, r6
+    smlal r5, r12, r2, r0
+    smull r4, r5, r4, r10
+    mul r2, r4, r6
+    smlal r4, r5, r2, r0
+    vmov r2, s1
+    ldrsb r4, [r2, #-6]
+    add.w r4, r12, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r12, r4, lr
+    strb r12, [r3, #-6]
+    ldrsb.w r4, [r2, #250]
+    add.w r4, r5, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    strb.w r5, [r3, #250]
+    ldr r4, [r1, #-20]
+    ldr.w r5, [r1, #1004]
+    mul r12, r5, r7
+    smmlar r12, r5, r8, r12
+    smmlar r5, r12, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    smull r5, r12, r5, r9
+    vmov s7, r9
+    mul r9, r5, r6
+    smlal r5, r12, r9, r0
+    smull r4, r5, r4, r10
+    mul r9, r4, r6
+    smlal r4, r5, r9, r0
+    ldrsb r4, [r2, #-5]
+    add.w r4, r12, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r9, r4, lr
+    strb r9, [r3, #-5]
+    ldrsb.w r4, [r2, #251]
+    add.w r4, r5, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    strb.w r5, [r3, #251]
+    ldr r4, [r1, #-16]
+    ldr.w r5, [r1, #1008]
+    mul r9, r5, r7
+    smmlar r9, r5, r8, r9
+    smmlar r5, r9, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    vmov r9, s7
+    smull r5, r12, r5, r9
+    mul r9, r5, r6
+    smlal r5, r12, r9, r0
+    smull r4, r5, r4, r10
+    mul r9, r4, r6
+    smlal r4, r5, r9, r0
+    ldrsb r4, [r2, #-4]
+    add.w r4, r12, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r9, r4, lr
+    strb r9, [r3, #-4]
+    ldrsb.w r4, [r2, #252]
+    add.w r4, r5, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    strb.w r5, [r3, #252]
+    ldr r4, [r1, #-12]
+    ldr.w r5, [r1, #1012]
+    mul r9, r5, r7
+    smmlar r9, r5, r8, r9
+    smmlar r5, r9, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    vmov r9, s7
+    smull r5, r12, r5, r9
+    mul r9, r5, r6
+    smlal r5, r12, r9, r0
+    smull r4, r5, r4, r10
+    mul r9, r4, r6
+    smlal r4, r5, r9, r0
+    ldrsb r4, [r2, #-3]
+    add.w r4, r12, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r9, r4, lr
+    strb r9, [r3, #-3]
+    ldrsb.w r4, [r2, #253]
+    add.w r4, r5, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    strb.w r5, [r3, #253]
+    ldr r4, [r1, #-8]
+    ldr.w r5, [r1, #1016]
+    mul r9, r5, r7
+    smmlar r9, r5, r8, r9
+    smmlar r5, r9, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    vmov r9, s7
+    smull r5, r12, r5, r9
+    mul r9, r5, r6
+    smlal r5, r12, r9, r0
+    smull r4, r5, r4, r10
+    mul r9, r4, r6
+    smlal r4, r5, r9, r0
+    ldrsb r4, [r2, #-2]
+    add.w r4, r12, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r9, r4, lr
+    strb r9, [r3, #-2]
+    ldrsb.w r4, [r2, #254]
+    add.w r4, r5, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    strb.w r5, [r3, #254]
+    ldr r4, [r1, #-4]
+    ldr.w r5, [r1, #1020]
+    mul r7, r5, r7
+    smmlar r7, r5, r8, r7
+    smmlar r5, r7, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    vmov r7, s7
+    smull r5, r7, r5, r7
+    mul r8, r5, r6
+    smlal r5, r7, r8, r0
+    smull r4, r5, r4, r10
+    mul r8, r4, r6
+    smlal r4, r5, r8, r0
+    ldrsb r4, [r2, #-1]
+    add.w r4, r7, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r7, r4, lr
+    strb r7, [r3, #-1]
+    ldrsb.w r4, [r2, #255]
+    add.w r4, r5, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    strb.w r5, [r3, #255]
+    vmov r4, s6
+    subs.w r4, r4, #1
+    vmov s6, r4
     bne.w .L14
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -3136,172 +3773,467 @@ NAMESPACE(ntt_inverse_add):
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36; .cfi_offset r4, -36; .cfi_offset r5, -32; .cfi_offset r6, -28; .cfi_offset r7, -24; .cfi_offset r8, -20; .cfi_offset r9, -16; .cfi_offset r10, -12; .cfi_offset r11, -8; .cfi_offset lr, -4
-    sub.w sp, sp, #56
-    .cfi_def_cfa_offset 92
+    sub.w sp, sp, #32
+    .cfi_def_cfa_offset 68
     movw r3, #14586
     movt r3, #65422
     movw r4, #21456
     movt r4, #1973
     movw r5, #4097
     movt r5, #5
-    movw r6, #16
+    movw r6, #43151
+    movt r6, #2730
+    movw r7, #9355
+    movt r7, #18176
+    movw r8, #48544
+    movt r8, #4
+    movw r9, #50989
+    movt r9, #16301
+    movw r10, #8
     str.w r0, [sp, #0]
     str.w r2, [sp, #4]
-    // 16 times: inverse layers 6 to 5
+    str.w r7, [sp, #8]
+    str.w r8, [sp, #12]
+    str.w r9, [sp, #16]
+    str.w r10, [sp, #20]
+    // 8 times: inverse layers 6 to 4
 .L11:
     ldr.w r0, [r1, #0]
     ldr.w r2, [r1, #32]
     ldr.w r7, [r1, #64]
     ldr.w r8, [r1, #96]
-    ldr.w r9, [r1, #4]
-    ldr.w r10, [r1, #36]
-    ldr.w r11, [r1, #68]
-    ldr.w r12, [r1, #100]
+    ldr.w r9, [r1, #128]
+    ldr.w r10, [r1, #160]
+    ldr.w r11, [r1, #192]
+    ldr.w r12, [r1, #224]
     add.w lr, r0, r2
     sub.w r0, r0, r2
     add.w r2, r7, r8
     sub.w r7, r7, r8
-    add.w r8, lr, r2
-    str r8, [r1], #128
+    add.w r8, r9, r10
+    sub.w r9, r9, r10
+    add.w r10, r11, r12
+    sub.w r11, r11, r12
+    add.w r12, lr, r2
     sub.w r2, lr, r2
-    str r2, [r1, #-64]
-    mul r2, r7, r3
-    smmlar r2, r7, r4, r2
+    add.w lr, r8, r10
+    sub.w r8, r8, r10
+    mul r10, r7, r3
+    smmlar r10, r7, r4, r10
+    smmlar r7, r10, r5, r0
+    rsb.w r0, r7, r0, lsl #1
+    mul r10, r11, r3
+    smmlar r10, r11, r4, r10
+    smmlar r10, r10, r5, r9
+    rsb.w r9, r10, r9, lsl #1
+    add.w r11, r12, lr
+    str.w r11, [r1, #0]
+    sub.w r11, r12, lr
+    str.w r11, [r1, #128]
+    mul r11, r10, r6
+    ldr.w r12, [sp, #8]
+    smmlar r11, r10, r12, r11
+    smmlar r10, r11, r5, r7
+    str.w r10, [r1, #32]
+    rsb.w r7, r10, r7, lsl #1
+    str.w r7, [r1, #160]
+    mul r7, r8, r3
+    smmlar r7, r8, r4, r7
+    smmlar r7, r7, r5, r2
+    str.w r7, [r1, #64]
+    rsb.w r2, r7, r2, lsl #1
+    str.w r2, [r1, #192]
+    ldr.w r2, [sp, #12]
+    mul r7, r9, r2
+    ldr.w r8, [sp, #16]
+    smmlar r7, r9, r8, r7
+    smmlar r7, r7, r5, r0
+    str.w r7, [r1, #96]
+    rsb.w r0, r7, r0, lsl #1
+    ldr.w r7, [r1, #4]
+    ldr.w r9, [r1, #36]
+    ldr.w r10, [r1, #68]
+    ldr.w r11, [r1, #100]
+    ldr.w lr, [r1, #132]
+    ldr.w r8, [r1, #164]
+    ldr.w r2, [r1, #196]
+    ldr.w r12, [r1, #228]
+    str.w r0, [r1, #224]
+    add.w r0, r7, r9
+    sub.w r7, r7, r9
+    add.w r9, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r8
+    sub.w r8, lr, r8
+    add.w lr, r2, r12
+    sub.w r2, r2, r12
+    add.w r12, r0, r9
+    sub.w r0, r0, r9
+    add.w r9, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r2, r3
+    smmlar lr, r2, r4, lr
+    smmlar r2, lr, r5, r8
+    rsb.w r8, r2, r8, lsl #1
+    add.w lr, r12, r9
+    str.w lr, [r1, #4]
+    sub.w r9, r12, r9
+    str.w r9, [r1, #132]
+    mul r9, r2, r6
+    ldr.w r12, [sp, #8]
+    smmlar r9, r2, r12, r9
+    smmlar r2, r9, r5, r10
+    str.w r2, [r1, #36]
+    rsb.w r2, r2, r10, lsl #1
+    str.w r2, [r1, #164]
+    mul r2, r11, r3
+    smmlar r2, r11, r4, r2
     smmlar r2, r2, r5, r0
-    str r2, [r1, #-96]
+    str.w r2, [r1, #68]
     rsb.w r0, r2, r0, lsl #1
-    str r0, [r1, #-32]
-    add.w r0, r9, r10
-    sub.w r2, r9, r10
-    add.w r7, r11, r12
-    sub.w r8, r11, r12
-    add.w r9, r0, r7
-    str r9, [r1, #-124]
-    sub.w r0, r0, r7
-    str r0, [r1, #-60]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
+    str.w r0, [r1, #196]
+    ldr.w r0, [sp, #12]
+    mul r2, r8, r0
+    ldr.w r9, [sp, #16]
+    smmlar r2, r8, r9, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #100]
+    rsb.w r2, r2, r7, lsl #1
+    ldr.w r7, [r1, #8]
+    ldr.w r8, [r1, #40]
+    ldr.w r10, [r1, #72]
+    ldr.w r11, [r1, #104]
+    ldr.w lr, [r1, #136]
+    ldr.w r9, [r1, #168]
+    ldr.w r0, [r1, #200]
+    ldr.w r12, [r1, #232]
+    str.w r2, [r1, #228]
+    add.w r2, r7, r8
+    sub.w r7, r7, r8
+    add.w r8, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r9
+    sub.w r9, lr, r9
+    add.w lr, r0, r12
+    sub.w r0, r0, r12
+    add.w r12, r2, r8
+    sub.w r2, r2, r8
+    add.w r8, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r0, r3
+    smmlar lr, r0, r4, lr
+    smmlar r0, lr, r5, r9
+    rsb.w r9, r0, r9, lsl #1
+    add.w lr, r12, r8
+    str.w lr, [r1, #8]
+    sub.w r8, r12, r8
+    str.w r8, [r1, #136]
+    mul r8, r0, r6
+    ldr.w r12, [sp, #8]
+    smmlar r8, r0, r12, r8
+    smmlar r0, r8, r5, r10
+    str.w r0, [r1, #40]
+    rsb.w r0, r0, r10, lsl #1
+    str.w r0, [r1, #168]
+    mul r0, r11, r3
+    smmlar r0, r11, r4, r0
     smmlar r0, r0, r5, r2
-    str r0, [r1, #-92]
+    str.w r0, [r1, #72]
     rsb.w r0, r0, r2, lsl #1
-    ldr r2, [r1, #-120]
-    ldr r7, [r1, #-88]
-    ldr r8, [r1, #-56]
-    ldr r9, [r1, #-24]
-    ldr r10, [r1, #-116]
-    ldr r11, [r1, #-84]
-    ldr r12, [r1, #-52]
-    ldr lr, [r1, #-20]
-    str r0, [r1, #-28]
-    add.w r0, r2, r7
-    sub.w r2, r2, r7
-    add.w r7, r8, r9
-    sub.w r8, r8, r9
-    add.w r9, r0, r7
-    str r9, [r1, #-120]
-    sub.w r0, r0, r7
-    str r0, [r1, #-56]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
+    str.w r0, [r1, #200]
+    ldr.w r0, [sp, #12]
+    mul r2, r9, r0
+    ldr.w r8, [sp, #16]
+    smmlar r2, r9, r8, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #104]
+    rsb.w r2, r2, r7, lsl #1
+    ldr.w r7, [r1, #12]
+    ldr.w r9, [r1, #44]
+    ldr.w r10, [r1, #76]
+    ldr.w r11, [r1, #108]
+    ldr.w lr, [r1, #140]
+    ldr.w r8, [r1, #172]
+    ldr.w r0, [r1, #204]
+    ldr.w r12, [r1, #236]
+    str.w r2, [r1, #232]
+    add.w r2, r7, r9
+    sub.w r7, r7, r9
+    add.w r9, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r8
+    sub.w r8, lr, r8
+    add.w lr, r0, r12
+    sub.w r0, r0, r12
+    add.w r12, r2, r9
+    sub.w r2, r2, r9
+    add.w r9, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r0, r3
+    smmlar lr, r0, r4, lr
+    smmlar r0, lr, r5, r8
+    rsb.w r8, r0, r8, lsl #1
+    add.w lr, r12, r9
+    str.w lr, [r1, #12]
+    sub.w r9, r12, r9
+    str.w r9, [r1, #140]
+    mul r9, r0, r6
+    ldr.w r12, [sp, #8]
+    smmlar r9, r0, r12, r9
+    smmlar r0, r9, r5, r10
+    str.w r0, [r1, #44]
+    rsb.w r0, r0, r10, lsl #1
+    str.w r0, [r1, #172]
+    mul r0, r11, r3
+    smmlar r0, r11, r4, r0
     smmlar r0, r0, r5, r2
-    str r0, [r1, #-88]
+    str.w r0, [r1, #76]
     rsb.w r0, r0, r2, lsl #1
-    str r0, [r1, #-24]
-    add.w r0, r10, r11
-    sub.w r2, r10, r11
-    add.w r7, r12, lr
-    sub.w r8, r12, lr
-    add.w r9, r0, r7
-    str r9, [r1, #-116]
-    sub.w r0, r0, r7
-    str r0, [r1, #-52]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
+    str.w r0, [r1, #204]
+    ldr.w r0, [sp, #12]
+    mul r2, r8, r0
+    ldr.w r9, [sp, #16]
+    smmlar r2, r8, r9, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #108]
+    rsb.w r2, r2, r7, lsl #1
+    ldr.w r7, [r1, #16]
+    ldr.w r8, [r1, #48]
+    ldr.w r10, [r1, #80]
+    ldr.w r11, [r1, #112]
+    ldr.w lr, [r1, #144]
+    ldr.w r9, [r1, #176]
+    ldr.w r0, [r1, #208]
+    ldr.w r12, [r1, #240]
+    str.w r2, [r1, #236]
+    add.w r2, r7, r8
+    sub.w r7, r7, r8
+    add.w r8, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r9
+    sub.w r9, lr, r9
+    add.w lr, r0, r12
+    sub.w r0, r0, r12
+    add.w r12, r2, r8
+    sub.w r2, r2, r8
+    add.w r8, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r0, r3
+    smmlar lr, r0, r4, lr
+    smmlar r0, lr, r5, r9
+    rsb.w r9, r0, r9, lsl #1
+    add.w lr, r12, r8
+    str.w lr, [r1, #16]
+    sub.w r8, r12, r8
+    str.w r8, [r1, #144]
+    mul r8, r0, r6
+    ldr.w r12, [sp, #8]
+    smmlar r8, r0, r12, r8
+    smmlar r0, r8, r5, r10
+    str.w r0, [r1, #48]
+    rsb.w r0, r0, r10, lsl #1
+    str.w r0, [r1, #176]
+    mul r0, r11, r3
+    smmlar r0, r11, r4, r0
     smmlar r0, r0, r5, r2
-    str r0, [r1, #-84]
+    str.w r0, [r1, #80]
     rsb.w r0, r0, r2, lsl #1
-    ldr r2, [r1, #-112]
-    ldr r7, [r1, #-80]
-    ldr r8, [r1, #-48]
-    ldr r9, [r1, #-16]
-    ldr r10, [r1, #-108]
-    ldr r11, [r1, #-76]
-    ldr r12, [r1, #-44]
-    ldr lr, [r1, #-12]
-    str r0, [r1, #-20]
-    add.w r0, r2, r7
-    sub.w r2, r2, r7
-    add.w r7, r8, r9
-    sub.w r8, r8, r9
-    add.w r9, r0, r7
-    str r9, [r1, #-112]
-    sub.w r0, r0, r7
-    str r0, [r1, #-48]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
+    str.w r0, [r1, #208]
+    ldr.w r0, [sp, #12]
+    mul r2, r9, r0
+    ldr.w r8, [sp, #16]
+    smmlar r2, r9, r8, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #112]
+    rsb.w r2, r2, r7, lsl #1
+    ldr.w r7, [r1, #20]
+    ldr.w r9, [r1, #52]
+    ldr.w r10, [r1, #84]
+    ldr.w r11, [r1, #116]
+    ldr.w lr, [r1, #148]
+    ldr.w r8, [r1, #180]
+    ldr.w r0, [r1, #212]
+    ldr.w r12, [r1, #244]
+    str.w r2, [r1, #240]
+    add.w r2, r7, r9
+    sub.w r7, r7, r9
+    add.w r9, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r8
+    sub.w r8, lr, r8
+    add.w lr, r0, r12
+    sub.w r0, r0, r12
+    add.w r12, r2, r9
+    sub.w r2, r2, r9
+    add.w r9, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r0, r3
+    smmlar lr, r0, r4, lr
+    smmlar r0, lr, r5, r8
+    rsb.w r8, r0, r8, lsl #1
+    add.w lr, r12, r9
+    str.w lr, [r1, #20]
+    sub.w r9, r12, r9
+    str.w r9, [r1, #148]
+    mul r9, r0, r6
+    ldr.w r12, [sp, #8]
+    smmlar r9, r0, r12, r9
+    smmlar r0, r9, r5, r10
+    str.w r0, [r1, #52]
+    rsb.w r0, r0, r10, lsl #1
+    str.w r0, [r1, #180]
+    mul r0, r11, r3
+    smmlar r0, r11, r4, r0
     smmlar r0, r0, r5, r2
-    str r0, [r1, #-80]
+    str.w r0, [r1, #84]
     rsb.w r0, r0, r2, lsl #1
-    str r0, [r1, #-16]
-    add.w r0, r10, r11
-    sub.w r2, r10, r11
-    add.w r7, r12, lr
-    sub.w r8, r12, lr
-    add.w r9, r0, r7
-    str r9, [r1, #-108]
-    sub.w r0, r0, r7
-    str r0, [r1, #-44]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
+    str.w r0, [r1, #212]
+    ldr.w r0, [sp, #12]
+    mul r2, r8, r0
+    ldr.w r9, [sp, #16]
+    smmlar r2, r8, r9, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #116]
+    rsb.w r2, r2, r7, lsl #1
+    ldr.w r7, [r1, #24]
+    ldr.w r8, [r1, #56]
+    ldr.w r10, [r1, #88]
+    ldr.w r11, [r1, #120]
+    ldr.w lr, [r1, #152]
+    ldr.w r9, [r1, #184]
+    ldr.w r0, [r1, #216]
+    ldr.w r12, [r1, #248]
+    str.w r2, [r1, #244]
+    add.w r2, r7, r8
+    sub.w r7, r7, r8
+    add.w r8, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r9
+    sub.w r9, lr, r9
+    add.w lr, r0, r12
+    sub.w r0, r0, r12
+    add.w r12, r2, r8
+    sub.w r2, r2, r8
+    add.w r8, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r0, r3
+    smmlar lr, r0, r4, lr
+    smmlar r0, lr, r5, r9
+    rsb.w r9, r0, r9, lsl #1
+    add.w lr, r12, r8
+    str.w lr, [r1, #24]
+    sub.w r8, r12, r8
+    str.w r8, [r1, #152]
+    mul r8, r0, r6
+    ldr.w r12, [sp, #8]
+    smmlar r8, r0, r12, r8
+    smmlar r0, r8, r5, r10
+    str.w r0, [r1, #56]
+    rsb.w r0, r0, r10, lsl #1
+    str.w r0, [r1, #184]
+    mul r0, r11, r3
+    smmlar r0, r11, r4, r0
     smmlar r0, r0, r5, r2
-    str r0, [r1, #-76]
+    str.w r0, [r1, #88]
     rsb.w r0, r0, r2, lsl #1
-    ldr r2, [r1, #-104]
-    ldr r7, [r1, #-72]
-    ldr r8, [r1, #-40]
-    ldr r9, [r1, #-8]
-    ldr r10, [r1, #-100]
-    ldr r11, [r1, #-68]
-    ldr r12, [r1, #-36]
-    ldr lr, [r1, #-4]
-    str r0, [r1, #-12]
-    add.w r0, r2, r7
-    sub.w r2, r2, r7
-    add.w r7, r8, r9
-    sub.w r8, r8, r9
-    add.w r9, r0, r7
-    str r9, [r1, #-104]
-    sub.w r0, r0, r7
-    str r0, [r1, #-40]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
+    str.w r0, [r1, #216]
+    ldr.w r0, [sp, #12]
+    mul r2, r9, r0
+    ldr.w r8, [sp, #16]
+    smmlar r2, r9, r8, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #120]
+    rsb.w r2, r2, r7, lsl #1
+    ldr.w r7, [r1, #28]
+    ldr.w r9, [r1, #60]
+    ldr.w r10, [r1, #92]
+    ldr.w r11, [r1, #124]
+    ldr.w lr, [r1, #156]
+    ldr.w r8, [r1, #188]
+    ldr.w r0, [r1, #220]
+    ldr.w r12, [r1, #252]
+    str.w r2, [r1, #248]
+    add.w r2, r7, r9
+    sub.w r7, r7, r9
+    add.w r9, r10, r11
+    sub.w r10, r10, r11
+    add.w r11, lr, r8
+    sub.w r8, lr, r8
+    add.w lr, r0, r12
+    sub.w r0, r0, r12
+    add.w r12, r2, r9
+    sub.w r2, r2, r9
+    add.w r9, r11, lr
+    sub.w r11, r11, lr
+    mul lr, r10, r3
+    smmlar lr, r10, r4, lr
+    smmlar r10, lr, r5, r7
+    rsb.w r7, r10, r7, lsl #1
+    mul lr, r0, r3
+    smmlar lr, r0, r4, lr
+    smmlar r0, lr, r5, r8
+    rsb.w r8, r0, r8, lsl #1
+    add.w lr, r12, r9
+    str.w lr, [r1, #28]
+    sub.w r9, r12, r9
+    str.w r9, [r1, #156]
+    mul r9, r0, r6
+    ldr.w r12, [sp, #8]
+    smmlar r9, r0, r12, r9
+    smmlar r0, r9, r5, r10
+    str.w r0, [r1, #60]
+    rsb.w r0, r0, r10, lsl #1
+    str.w r0, [r1, #188]
+    mul r0, r11, r3
+    smmlar r0, r11, r4, r0
     smmlar r0, r0, r5, r2
-    str r0, [r1, #-72]
+    str.w r0, [r1, #92]
     rsb.w r0, r0, r2, lsl #1
-    str r0, [r1, #-8]
-    add.w r0, r10, r11
-    sub.w r2, r10, r11
-    add.w r7, r12, lr
-    sub.w r8, r12, lr
-    add.w r9, r0, r7
-    str r9, [r1, #-100]
-    sub.w r0, r0, r7
-    str r0, [r1, #-36]
-    mul r0, r8, r3
-    smmlar r0, r8, r4, r0
-    smmlar r0, r0, r5, r2
-    str r0, [r1, #-68]
-    rsb.w r0, r0, r2, lsl #1
-    str r0, [r1, #-4]
-    subs.w r6, r6, #1
+    str.w r0, [r1, #220]
+    ldr.w r0, [sp, #12]
+    mul r2, r8, r0
+    ldr.w r9, [sp, #16]
+    smmlar r2, r8, r9, r2
+    smmlar r2, r2, r5, r7
+    str.w r2, [r1, #124]
+    rsb.w r2, r2, r7, lsl #1
+    str.w r2, [r1, #252]
+    addw r1, r1, #256
+    ldr.w r2, [sp, #20]
+    subs.w r2, r2, #1
+    str.w r2, [sp, #20]
     bne.w .L11
     movw r0, #4097
     movt r0, #5
     movw r2, #:lower16:ntt_inverse_add_table0
     movt r2, #:upper16:ntt_inverse_add_table0
     subw r1, r1, #2048
-    movw r3, #4
-    // 4 times: inverse layers 4 to 3
+    movw r3, #8
+    // 8 times: inverse layers 3 to 2
 .L12:
     ldr.w r4, [r2, #0]
     ldr.w r5, [r2, #4]
@@ -3309,15 +4241,15 @@ NAMESPACE(ntt_inverse_add):
     ldr.w r7, [r2, #12]
     ldr.w r8, [r2, #16]
     ldr.w r9, [r2, #20]
-    movw r10, #4
+    movw r10, #2
     str.w r2, [sp, #8]
     str.w r3, [sp, #12]
-    // 4 times: inverse layers 4 to 3
+    // 2 times: inverse layers 3 to 2
 .L13:
     ldr.w r2, [r1, #0]
-    ldr.w r3, [r1, #128]
-    ldr.w r11, [r1, #256]
-    ldr.w r12, [r1, #384]
+    ldr.w r3, [r1, #256]
+    ldr.w r11, [r1, #512]
+    ldr.w r12, [r1, #768]
     mul lr, r3, r4
     smmlar lr, r3, r5, lr
     smmlar r3, lr, r0, r2
@@ -3331,17 +4263,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r12, lr, r0, r3
     str.w r12, [r1, #0]
     rsb.w r3, r12, r3, lsl #1
-    str.w r3, [r1, #256]
+    str.w r3, [r1, #512]
     mul r3, r11, r8
     smmlar r3, r11, r9, r3
     smmlar r3, r3, r0, r2
-    str.w r3, [r1, #128]
+    str.w r3, [r1, #256]
     rsb.w r2, r3, r2, lsl #1
     ldr.w r3, [r1, #4]
-    ldr.w r11, [r1, #132]
-    ldr.w r12, [r1, #260]
-    ldr.w lr, [r1, #388]
-    str.w r2, [r1, #384]
+    ldr.w r11, [r1, #260]
+    ldr.w r12, [r1, #516]
+    ldr.w lr, [r1, #772]
+    str.w r2, [r1, #768]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -3355,17 +4287,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #4]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #260]
+    str.w r2, [r1, #516]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #132]
+    str.w r2, [r1, #260]
     rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #8]
-    ldr.w r11, [r1, #136]
-    ldr.w r12, [r1, #264]
-    ldr.w lr, [r1, #392]
-    str.w r2, [r1, #388]
+    ldr.w r11, [r1, #264]
+    ldr.w r12, [r1, #520]
+    ldr.w lr, [r1, #776]
+    str.w r2, [r1, #772]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -3379,17 +4311,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #8]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #264]
+    str.w r2, [r1, #520]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #136]
+    str.w r2, [r1, #264]
     rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #12]
-    ldr.w r11, [r1, #140]
-    ldr.w r12, [r1, #268]
-    ldr.w lr, [r1, #396]
-    str.w r2, [r1, #392]
+    ldr.w r11, [r1, #268]
+    ldr.w r12, [r1, #524]
+    ldr.w lr, [r1, #780]
+    str.w r2, [r1, #776]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -3403,17 +4335,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #12]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #268]
+    str.w r2, [r1, #524]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #140]
+    str.w r2, [r1, #268]
     rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #16]
-    ldr.w r11, [r1, #144]
-    ldr.w r12, [r1, #272]
-    ldr.w lr, [r1, #400]
-    str.w r2, [r1, #396]
+    ldr.w r11, [r1, #272]
+    ldr.w r12, [r1, #528]
+    ldr.w lr, [r1, #784]
+    str.w r2, [r1, #780]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -3427,17 +4359,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #16]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #272]
+    str.w r2, [r1, #528]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #144]
+    str.w r2, [r1, #272]
     rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #20]
-    ldr.w r11, [r1, #148]
-    ldr.w r12, [r1, #276]
-    ldr.w lr, [r1, #404]
-    str.w r2, [r1, #400]
+    ldr.w r11, [r1, #276]
+    ldr.w r12, [r1, #532]
+    ldr.w lr, [r1, #788]
+    str.w r2, [r1, #784]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -3451,17 +4383,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #20]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #276]
+    str.w r2, [r1, #532]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #148]
+    str.w r2, [r1, #276]
     rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #24]
-    ldr.w r11, [r1, #152]
-    ldr.w r12, [r1, #280]
-    ldr.w lr, [r1, #408]
-    str.w r2, [r1, #404]
+    ldr.w r11, [r1, #280]
+    ldr.w r12, [r1, #536]
+    ldr.w lr, [r1, #792]
+    str.w r2, [r1, #788]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -3475,17 +4407,17 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #24]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #280]
+    str.w r2, [r1, #536]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #152]
+    str.w r2, [r1, #280]
     rsb.w r2, r2, r3, lsl #1
     ldr.w r3, [r1, #28]
-    ldr.w r11, [r1, #156]
-    ldr.w r12, [r1, #284]
-    ldr.w lr, [r1, #412]
-    str.w r2, [r1, #408]
+    ldr.w r11, [r1, #284]
+    ldr.w r12, [r1, #540]
+    ldr.w lr, [r1, #796]
+    str.w r2, [r1, #792]
     mul r2, r11, r4
     smmlar r2, r11, r5, r2
     smmlar r2, r2, r0, r3
@@ -3499,14 +4431,14 @@ NAMESPACE(ntt_inverse_add):
     smmlar r11, lr, r0, r2
     str.w r11, [r1, #28]
     rsb.w r2, r11, r2, lsl #1
-    str.w r2, [r1, #284]
+    str.w r2, [r1, #540]
     mul r2, r12, r8
     smmlar r2, r12, r9, r2
     smmlar r2, r2, r0, r3
-    str.w r2, [r1, #156]
+    str.w r2, [r1, #284]
     rsb.w r2, r2, r3, lsl #1
-    str.w r2, [r1, #412]
-    addw r1, r1, #512
+    str.w r2, [r1, #796]
+    addw r1, r1, #1024
     subs.w r10, r10, #1
     bne.w .L13
     subw r1, r1, #2016
@@ -3524,551 +4456,231 @@ NAMESPACE(ntt_inverse_add):
     movw r4, #251
     movw r5, #:lower16:ntt_inverse_add_table1
     movt r5, #:upper16:ntt_inverse_add_table1
-    subw r1, r1, #128
-    movw r6, #16
-    str.w r6, [sp, #8]
-    ldr.w r6, [sp, #4]
-    ldr.w r7, [sp, #0]
-    // 16 times: inverse layers 2 to 1
+    subw r1, r1, #256
+    movw r6, #32
+    str.w r2, [sp, #8]
+    str.w r3, [sp, #12]
+    str.w r4, [sp, #16]
+    str.w r5, [sp, #20]
+    str.w r6, [sp, #24]
+    ldr.w r2, [sp, #4]
+    ldr.w r3, [sp, #0]
+    // 32 times: inverse layers 1 to 1
 .L14:
-    ldr r8, [r1], #32
-    ldr.w r9, [r1, #480]
-    ldr.w r10, [r1, #992]
-    ldr.w r11, [r1, #1504]
-    ldr r12, [r5], #40
-    ldr lr, [r5, #-36]
-    str.w r1, [sp, #12]
-    mul r1, r9, r12
-    smmlar r1, r9, lr, r1
-    smmlar r9, r1, r0, r8
-    rsb.w r8, r9, r8, lsl #1
-    mul r1, r11, r12
-    smmlar r1, r11, lr, r1
-    smmlar r11, r1, r0, r10
-    rsb.w r10, r11, r10, lsl #1
-    ldr r1, [r5, #-32]
-    str.w lr, [sp, #16]
-    ldr lr, [r5, #-28]
-    str.w r1, [sp, #20]
-    mul r1, r11, r1
-    smmlar r1, r11, lr, r1
-    smmlar r11, r1, r0, r9
-    rsb.w r9, r11, r9, lsl #1
-    ldr r1, [r5, #-24]
-    str.w lr, [sp, #24]
-    ldr lr, [r5, #-20]
-    str.w r1, [sp, #28]
-    mul r1, r10, r1
-    smmlar r1, r10, lr, r1
-    smmlar r10, r1, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    ldr r1, [r5, #-16]
-    str.w r1, [sp, #32]
-    smull r11, r1, r11, r1
-    str.w lr, [sp, #36]
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    ldr r11, [r5, #-12]
-    smull r10, lr, r10, r11
-    str.w r11, [sp, #40]
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    ldr r10, [r5, #-8]
-    smull r9, r11, r9, r10
-    str.w r10, [sp, #44]
-    mul r10, r9, r2
-    smlal r9, r11, r10, r0
-    ldr r9, [r5, #-4]
-    smull r8, r10, r8, r9
-    str.w r5, [sp, #48]
-    mul r5, r8, r2
-    smlal r8, r10, r5, r0
-    ldrsb r8, [r6], #8
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r1, r8, r4
-    strb r1, [r7], #8
-    ldrsb.w r8, [r6, #120]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, lr, r8, r4
-    strb.w lr, [r7, #120]
-    ldrsb.w r8, [r6, #248]
-    add.w r8, r11, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #248]
-    ldrsb.w r8, [r6, #376]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #376]
-    ldr.w r1, [sp, #12]
-    ldr r8, [r1, #-28]
-    ldr.w r10, [r1, #484]
-    ldr.w r11, [r1, #996]
-    ldr.w lr, [r1, #1508]
-    mul r5, r10, r12
-    ldr.w r1, [sp, #16]
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r5, lr, r12
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r11
-    rsb.w r11, lr, r11, lsl #1
-    ldr.w r5, [sp, #20]
-    mul r5, lr, r5
-    ldr.w r1, [sp, #24]
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r10
-    rsb.w r10, lr, r10, lsl #1
-    ldr.w r5, [sp, #28]
-    mul r5, r11, r5
-    ldr.w r1, [sp, #36]
-    smmlar r5, r11, r1, r5
-    smmlar r11, r5, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    ldr.w r5, [sp, #32]
-    smull lr, r5, lr, r5
-    mul r1, lr, r2
-    smlal lr, r5, r1, r0
-    ldr.w lr, [sp, #40]
-    smull r11, r1, r11, lr
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    ldr.w r11, [sp, #44]
-    smull r10, lr, r10, r11
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    smull r8, r10, r8, r9
-    mul r11, r8, r2
-    smlal r8, r10, r11, r0
-    ldrsb r8, [r6, #-7]
-    add.w r8, r5, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb r11, [r7, #-7]
-    ldrsb.w r8, [r6, #121]
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #121]
-    ldrsb.w r8, [r6, #249]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #249]
-    ldrsb.w r8, [r6, #377]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #377]
-    ldr.w r1, [sp, #12]
-    ldr r8, [r1, #-24]
-    ldr.w r10, [r1, #488]
-    ldr.w r11, [r1, #1000]
-    ldr.w lr, [r1, #1512]
-    mul r5, r10, r12
-    ldr.w r1, [sp, #16]
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r5, lr, r12
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r11
-    rsb.w r11, lr, r11, lsl #1
-    ldr.w r5, [sp, #20]
-    mul r5, lr, r5
-    ldr.w r1, [sp, #24]
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r10
-    rsb.w r10, lr, r10, lsl #1
-    ldr.w r5, [sp, #28]
-    mul r5, r11, r5
-    ldr.w r1, [sp, #36]
-    smmlar r5, r11, r1, r5
-    smmlar r11, r5, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    ldr.w r5, [sp, #32]
-    smull lr, r5, lr, r5
-    mul r1, lr, r2
-    smlal lr, r5, r1, r0
-    ldr.w lr, [sp, #40]
-    smull r11, r1, r11, lr
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    ldr.w r11, [sp, #44]
-    smull r10, lr, r10, r11
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    smull r8, r10, r8, r9
-    mul r11, r8, r2
-    smlal r8, r10, r11, r0
-    ldrsb r8, [r6, #-6]
-    add.w r8, r5, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb r11, [r7, #-6]
-    ldrsb.w r8, [r6, #122]
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #122]
-    ldrsb.w r8, [r6, #250]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #250]
-    ldrsb.w r8, [r6, #378]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #378]
-    ldr.w r1, [sp, #12]
-    ldr r8, [r1, #-20]
-    ldr.w r10, [r1, #492]
-    ldr.w r11, [r1, #1004]
-    ldr.w lr, [r1, #1516]
-    mul r5, r10, r12
-    ldr.w r1, [sp, #16]
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r5, lr, r12
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r11
-    rsb.w r11, lr, r11, lsl #1
-    ldr.w r5, [sp, #20]
-    mul r5, lr, r5
-    ldr.w r1, [sp, #24]
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r10
-    rsb.w r10, lr, r10, lsl #1
-    ldr.w r5, [sp, #28]
-    mul r5, r11, r5
-    ldr.w r1, [sp, #36]
-    smmlar r5, r11, r1, r5
-    smmlar r11, r5, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    ldr.w r5, [sp, #32]
-    smull lr, r5, lr, r5
-    mul r1, lr, r2
-    smlal lr, r5, r1, r0
-    ldr.w lr, [sp, #40]
-    smull r11, r1, r11, lr
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    ldr.w r11, [sp, #44]
-    smull r10, lr, r10, r11
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    smull r8, r10, r8, r9
-    mul r11, r8, r2
-    smlal r8, r10, r11, r0
-    ldrsb r8, [r6, #-5]
-    add.w r8, r5, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb r11, [r7, #-5]
-    ldrsb.w r8, [r6, #123]
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #123]
-    ldrsb.w r8, [r6, #251]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #251]
-    ldrsb.w r8, [r6, #379]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #379]
-    ldr.w r1, [sp, #12]
-    ldr r8, [r1, #-16]
-    ldr.w r10, [r1, #496]
-    ldr.w r11, [r1, #1008]
-    ldr.w lr, [r1, #1520]
-    mul r5, r10, r12
-    ldr.w r1, [sp, #16]
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r5, lr, r12
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r11
-    rsb.w r11, lr, r11, lsl #1
-    ldr.w r5, [sp, #20]
-    mul r5, lr, r5
-    ldr.w r1, [sp, #24]
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r10
-    rsb.w r10, lr, r10, lsl #1
-    ldr.w r5, [sp, #28]
-    mul r5, r11, r5
-    ldr.w r1, [sp, #36]
-    smmlar r5, r11, r1, r5
-    smmlar r11, r5, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    ldr.w r5, [sp, #32]
-    smull lr, r5, lr, r5
-    mul r1, lr, r2
-    smlal lr, r5, r1, r0
-    ldr.w lr, [sp, #40]
-    smull r11, r1, r11, lr
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    ldr.w r11, [sp, #44]
-    smull r10, lr, r10, r11
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    smull r8, r10, r8, r9
-    mul r11, r8, r2
-    smlal r8, r10, r11, r0
-    ldrsb r8, [r6, #-4]
-    add.w r8, r5, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb r11, [r7, #-4]
-    ldrsb.w r8, [r6, #124]
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #124]
-    ldrsb.w r8, [r6, #252]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #252]
-    ldrsb.w r8, [r6, #380]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #380]
-    ldr.w r1, [sp, #12]
-    ldr r8, [r1, #-12]
-    ldr.w r10, [r1, #500]
-    ldr.w r11, [r1, #1012]
-    ldr.w lr, [r1, #1524]
-    mul r5, r10, r12
-    ldr.w r1, [sp, #16]
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r5, lr, r12
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r11
-    rsb.w r11, lr, r11, lsl #1
-    ldr.w r5, [sp, #20]
-    mul r5, lr, r5
-    ldr.w r1, [sp, #24]
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r10
-    rsb.w r10, lr, r10, lsl #1
-    ldr.w r5, [sp, #28]
-    mul r5, r11, r5
-    ldr.w r1, [sp, #36]
-    smmlar r5, r11, r1, r5
-    smmlar r11, r5, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    ldr.w r5, [sp, #32]
-    smull lr, r5, lr, r5
-    mul r1, lr, r2
-    smlal lr, r5, r1, r0
-    ldr.w lr, [sp, #40]
-    smull r11, r1, r11, lr
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    ldr.w r11, [sp, #44]
-    smull r10, lr, r10, r11
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    smull r8, r10, r8, r9
-    mul r11, r8, r2
-    smlal r8, r10, r11, r0
-    ldrsb r8, [r6, #-3]
-    add.w r8, r5, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb r11, [r7, #-3]
-    ldrsb.w r8, [r6, #125]
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #125]
-    ldrsb.w r8, [r6, #253]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #253]
-    ldrsb.w r8, [r6, #381]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #381]
-    ldr.w r1, [sp, #12]
-    ldr r8, [r1, #-8]
-    ldr.w r10, [r1, #504]
-    ldr.w r11, [r1, #1016]
-    ldr.w lr, [r1, #1528]
-    mul r5, r10, r12
-    ldr.w r1, [sp, #16]
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r5, lr, r12
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r11
-    rsb.w r11, lr, r11, lsl #1
-    ldr.w r5, [sp, #20]
-    mul r5, lr, r5
-    ldr.w r1, [sp, #24]
-    smmlar r5, lr, r1, r5
-    smmlar lr, r5, r0, r10
-    rsb.w r10, lr, r10, lsl #1
-    ldr.w r5, [sp, #28]
-    mul r5, r11, r5
-    ldr.w r1, [sp, #36]
-    smmlar r5, r11, r1, r5
-    smmlar r11, r5, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    ldr.w r5, [sp, #32]
-    smull lr, r5, lr, r5
-    mul r1, lr, r2
-    smlal lr, r5, r1, r0
-    ldr.w lr, [sp, #40]
-    smull r11, r1, r11, lr
-    mul lr, r11, r2
-    smlal r11, r1, lr, r0
-    ldr.w r11, [sp, #44]
-    smull r10, lr, r10, r11
-    mul r11, r10, r2
-    smlal r10, lr, r11, r0
-    smull r8, r10, r8, r9
-    mul r11, r8, r2
-    smlal r8, r10, r11, r0
-    ldrsb r8, [r6, #-2]
-    add.w r8, r5, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb r11, [r7, #-2]
-    ldrsb.w r8, [r6, #126]
-    add.w r8, r1, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #126]
-    ldrsb.w r8, [r6, #254]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r11, r8, r4
-    strb.w r11, [r7, #254]
-    ldrsb.w r8, [r6, #382]
-    add.w r8, r10, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #382]
-    ldr.w r1, [sp, #12]
-    ldr r8, [r1, #-4]
-    ldr.w r10, [r1, #508]
-    ldr.w r11, [r1, #1020]
-    ldr.w lr, [r1, #1532]
-    mul r5, r10, r12
-    ldr.w r1, [sp, #16]
-    smmlar r5, r10, r1, r5
-    smmlar r10, r5, r0, r8
-    rsb.w r8, r10, r8, lsl #1
-    mul r12, lr, r12
-    smmlar r12, lr, r1, r12
-    smmlar r12, r12, r0, r11
-    rsb.w r11, r12, r11, lsl #1
-    ldr.w lr, [sp, #20]
-    mul lr, r12, lr
-    ldr.w r1, [sp, #24]
-    smmlar lr, r12, r1, lr
-    smmlar r12, lr, r0, r10
-    rsb.w r10, r12, r10, lsl #1
-    ldr.w lr, [sp, #28]
-    mul lr, r11, lr
-    ldr.w r1, [sp, #36]
-    smmlar lr, r11, r1, lr
-    smmlar r11, lr, r0, r8
-    rsb.w r8, r11, r8, lsl #1
-    ldr.w lr, [sp, #32]
-    smull r12, lr, r12, lr
-    mul r1, r12, r2
-    smlal r12, lr, r1, r0
-    ldr.w r12, [sp, #40]
-    smull r11, r12, r11, r12
-    mul r1, r11, r2
-    smlal r11, r12, r1, r0
-    ldr.w r11, [sp, #44]
-    smull r10, r11, r10, r11
-    mul r1, r10, r2
-    smlal r10, r11, r1, r0
-    smull r8, r9, r8, r9
-    mul r10, r8, r2
-    smlal r8, r9, r10, r0
-    ldrsb r8, [r6, #-1]
-    add.w r8, lr, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb r10, [r7, #-1]
-    ldrsb.w r8, [r6, #127]
-    add.w r8, r12, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #127]
-    ldrsb.w r8, [r6, #255]
-    add.w r8, r11, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r10, r8, r4
-    strb.w r10, [r7, #255]
-    ldrsb.w r8, [r6, #383]
-    add.w r8, r9, r8
-    mul r8, r8, r3
-    add.w r8, r8, #8388608
-    umull r8, r9, r8, r4
-    strb.w r9, [r7, #383]
-    ldr.w r8, [sp, #8]
-    subs.w r8, r8, #1
-    str.w r8, [sp, #8]
-    ldr.w r1, [sp, #12]
-    ldr.w r5, [sp, #48]
+    ldr r4, [r1], #32
+    ldr.w r5, [r1, #992]
+    ldr.w r6, [sp, #20]
+    ldr r7, [r6], #16
+    ldr r8, [r6, #-12]
+    ldr r9, [r6, #-8]
+    ldr r10, [r6, #-4]
+    ldrsb r11, [r2], #8
+    ldrsb.w r12, [r2, #248]
+    mul lr, r5, r7
+    smmlar lr, r5, r8, lr
+    smmlar r5, lr, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    smull r5, lr, r5, r9
+    str.w r6, [sp, #20]
+    ldr.w r6, [sp, #8]
+    str.w r2, [sp, #4]
+    mul r2, r5, r6
+    smlal r5, lr, r2, r0
+    smull r4, r5, r4, r10
+    mul r2, r4, r6
+    smlal r4, r5, r2, r0
+    add.w r4, lr, r11
+    ldr.w r11, [sp, #12]
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    ldr.w lr, [sp, #16]
+    umull r4, r2, r4, lr
+    strb r2, [r3], #8
+    add.w r4, r5, r12
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    ldr r4, [r1, #-28]
+    ldr.w r12, [r1, #996]
+    strb.w r5, [r3, #248]
+    mul r5, r12, r7
+    smmlar r5, r12, r8, r5
+    smmlar r5, r5, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    smull r5, r12, r5, r9
+    mul r2, r5, r6
+    smlal r5, r12, r2, r0
+    smull r4, r5, r4, r10
+    mul r2, r4, r6
+    smlal r4, r5, r2, r0
+    ldr.w r2, [sp, #4]
+    ldrsb r4, [r2, #-7]
+    ldrsb.w r2, [r2, #249]
+    add.w r4, r12, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r12, r4, lr
+    strb r12, [r3, #-7]
+    add.w r4, r5, r2
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    ldr r4, [r1, #-24]
+    strb.w r5, [r3, #249]
+    ldr.w r5, [r1, #1000]
+    mul r12, r5, r7
+    smmlar r12, r5, r8, r12
+    smmlar r5, r12, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    smull r5, r12, r5, r9
+    mul r2, r5, r6
+    smlal r5, r12, r2, r0
+    smull r4, r5, r4, r10
+    mul r2, r4, r6
+    smlal r4, r5, r2, r0
+    ldr.w r2, [sp, #4]
+    ldrsb r4, [r2, #-6]
+    add.w r4, r12, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r12, r4, lr
+    strb r12, [r3, #-6]
+    ldrsb.w r4, [r2, #250]
+    add.w r4, r5, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    strb.w r5, [r3, #250]
+    ldr r4, [r1, #-20]
+    ldr.w r5, [r1, #1004]
+    mul r12, r5, r7
+    smmlar r12, r5, r8, r12
+    smmlar r5, r12, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    smull r5, r12, r5, r9
+    str.w r9, [sp, #28]
+    mul r9, r5, r6
+    smlal r5, r12, r9, r0
+    smull r4, r5, r4, r10
+    mul r9, r4, r6
+    smlal r4, r5, r9, r0
+    ldrsb r4, [r2, #-5]
+    add.w r4, r12, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r9, r4, lr
+    strb r9, [r3, #-5]
+    ldrsb.w r4, [r2, #251]
+    add.w r4, r5, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    strb.w r5, [r3, #251]
+    ldr r4, [r1, #-16]
+    ldr.w r5, [r1, #1008]
+    mul r9, r5, r7
+    smmlar r9, r5, r8, r9
+    smmlar r5, r9, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    ldr.w r9, [sp, #28]
+    smull r5, r12, r5, r9
+    mul r9, r5, r6
+    smlal r5, r12, r9, r0
+    smull r4, r5, r4, r10
+    mul r9, r4, r6
+    smlal r4, r5, r9, r0
+    ldrsb r4, [r2, #-4]
+    add.w r4, r12, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r9, r4, lr
+    strb r9, [r3, #-4]
+    ldrsb.w r4, [r2, #252]
+    add.w r4, r5, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    strb.w r5, [r3, #252]
+    ldr r4, [r1, #-12]
+    ldr.w r5, [r1, #1012]
+    mul r9, r5, r7
+    smmlar r9, r5, r8, r9
+    smmlar r5, r9, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    ldr.w r9, [sp, #28]
+    smull r5, r12, r5, r9
+    mul r9, r5, r6
+    smlal r5, r12, r9, r0
+    smull r4, r5, r4, r10
+    mul r9, r4, r6
+    smlal r4, r5, r9, r0
+    ldrsb r4, [r2, #-3]
+    add.w r4, r12, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r9, r4, lr
+    strb r9, [r3, #-3]
+    ldrsb.w r4, [r2, #253]
+    add.w r4, r5, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    strb.w r5, [r3, #253]
+    ldr r4, [r1, #-8]
+    ldr.w r5, [r1, #1016]
+    mul r9, r5, r7
+    smmlar r9, r5, r8, r9
+    smmlar r5, r9, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    ldr.w r9, [sp, #28]
+    smull r5, r12, r5, r9
+    mul r9, r5, r6
+    smlal r5, r12, r9, r0
+    smull r4, r5, r4, r10
+    mul r9, r4, r6
+    smlal r4, r5, r9, r0
+    ldrsb r4, [r2, #-2]
+    add.w r4, r12, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r9, r4, lr
+    strb r9, [r3, #-2]
+    ldrsb.w r4, [r2, #254]
+    add.w r4, r5, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    strb.w r5, [r3, #254]
+    ldr r4, [r1, #-4]
+    ldr.w r5, [r1, #1020]
+    mul r7, r5, r7
+    smmlar r7, r5, r8, r7
+    smmlar r5, r7, r0, r4
+    rsb.w r4, r5, r4, lsl #1
+    ldr.w r7, [sp, #28]
+    smull r5, r7, r5, r7
+    mul r8, r5, r6
+    smlal r5, r7, r8, r0
+    smull r4, r5, r4, r10
+    mul r8, r4, r6
+    smlal r4, r5, r8, r0
+    ldrsb r4, [r2, #-1]
+    add.w r4, r7, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r7, r4, lr
+    strb r7, [r3, #-1]
+    ldrsb.w r4, [r2, #255]
+    add.w r4, r5, r4
+    mul r4, r4, r11
+    add.w r4, r4, #8388608
+    umull r4, r5, r4, lr
+    strb.w r5, [r3, #255]
+    ldr.w r4, [sp, #24]
+    subs.w r4, r4, #1
+    str.w r4, [sp, #24]
     bne.w .L14
-    add.w sp, sp, #56
+    add.w sp, sp, #32
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -4080,9 +4692,12 @@ NAMESPACE(ntt_inverse_add):
     .balign 4
     .type ntt_inverse_add_table0, %object
 ntt_inverse_add_table0:
-    .word 12945, 1476170487, 12945, 1476170487, -7456518, 129323984, 178956431, 1191191691
-    .word -1654207799, -300862733, -659047448, 1498242298, -7456518, 129323984, 178956431, 1191191691
-    .word 310688, 1068353325, 310688, 1068353325, -1362730440, -1598076789, -1046281514, 1369229003
+    .word 12945, 1476170487, 12945, 1476170487, -7456518, 129323984, -1654207799, -300862733
+    .word 617570566, 1905476920, 761639296, 1956921716, 178956431, 1191191691, -1654207799, -300862733
+    .word -659047448, 1498242298, -1362730440, -1598076789, 91834268, 823168515, -1356930926, -1698662109
+    .word -7456518, 129323984, 178956431, 1191191691, 310688, 1068353325, -659047448, 1498242298
+    .word -1099473931, 278519070, 1936791707, -1513194170, 310688, 1068353325, -1362730440, -1598076789
+    .word -1046281514, 1369229003, -1046281514, 1369229003, -1793396135, 2113184960, -2090944859, -1718792119
     .size ntt_inverse_add_table0, . - ntt_inverse_add_table0
 
 // Constants of ntt_inverse_add.
@@ -4090,24 +4705,20 @@ ntt_inverse_add_table0:
     .balign 4
     .type ntt_inverse_add_table1, %object
 ntt_inverse_add_table1:
-    .word 12945, 1476170487, 12945, 1476170487, -7456518, 129323984, -45644, 57198
-    .word 80561, -100125, 617570566, 1905476920, -886108776, -469242818, -702453185, -299076275
-    .word 21153, 123535, 91621, -155882, -1654207799, -300862733, 617570566, 1905476920
-    .word 761639296, 1956921716, -12209, 97277, 65067, 38761, 91834268, 823168515
-    .word -1637145836, -328345698, -1896803540, 148560764, -48022, 29649, 123181, -157197
-    .word 178956431, 1191191691, -1654207799, -300862733, -659047448, 1498242298, -40213, 153740
-    .word -61702, 30219, -1099473931, 278519070, -1993945399, -314118765, 1756281834, 543782107
-    .word -140616, 5859, 41228, -57014, -1362730440, -1598076789, 91834268, 823168515
-    .word -1356930926, -1698662109, 157858, 131663, -19310, 139045, -1793396135, 2113184960
-    .word 1776463625, -208899011, -1040831524, 66746192, -17347, 69843, 38562, -84551
-    .word -7456518, 129323984, 178956431, 1191191691, 310688, 1068353325, -66764, 58078
-    .word -30068, 56549, 761639296, 1956921716, -320992742, -1412103981, 208225853, 1623074247
-    .word -27733, 153220, 48912, -2038, -659047448, 1498242298, -1099473931, 278519070
-    .word 1936791707, -1513194170, 99402, -87086, 141869, 63209, -1356930926, -1698662109
-    .word -1721355297, 729508953, -636794402, 709637851, -104144, -106253, -64693, 154760
-    .word 310688, 1068353325, -1362730440, -1598076789, -1046281514, 1369229003, 15816, -659
-    .word -152037, 47807, 1936791707, -1513194170, 798908941, -165868689, -610049322, 1051084236
-    .word 96178, 134233, 8231, -14167, -1046281514, 1369229003, -1793396135, 2113184960
-    .word -2090944859, -1718792119, -16849, -13122, 83491, -72599, -2090944859, -1718792119
-    .word -789847200, -1601908611, -314545961, -718608974, 66911, -16612, -54604, -53021
+    .word 12945, 1476170487, -45644, 80561, -886108776, -469242818, 21153, 91621
+    .word 617570566, 1905476920, -12209, 65067, -1637145836, -328345698, -48022, 123181
+    .word -1654207799, -300862733, -40213, -61702, -1993945399, -314118765, -140616, 41228
+    .word 91834268, 823168515, 157858, -19310, 1776463625, -208899011, -17347, 38562
+    .word 178956431, 1191191691, -66764, -30068, -320992742, -1412103981, -27733, 48912
+    .word -1099473931, 278519070, 99402, 141869, -1721355297, 729508953, -104144, -64693
+    .word -1362730440, -1598076789, 15816, -152037, 798908941, -165868689, 96178, 8231
+    .word -1793396135, 2113184960, -16849, 83491, -789847200, -1601908611, 66911, -54604
+    .word -7456518, 129323984, 57198, -100125, -702453185, -299076275, 123535, -155882
+    .word 761639296, 1956921716, 97277, 38761, -1896803540, 148560764, 29649, -157197
+    .word -659047448, 1498242298, 153740, 30219, 1756281834, 543782107, 5859, -57014
+    .word -1356930926, -1698662109, 131663, 139045, -1040831524, 66746192, 69843, -84551
+    .word 310688, 1068353325, 58078, 56549, 208225853, 1623074247, 153220, -2038
+    .word 1936791707, -1513194170, -87086, 63209, -636794402, 709637851, -106253, 154760
+    .word -1046281514, 1369229003, -659, 47807, -610049322, 1051084236, 134233, -14167
+    .word -2090944859, -1718792119, -13122, -72599, -314545961, -718608974, -16612, -53021
     .size ntt_inverse_add_table1, . - ntt_inverse_add_table1

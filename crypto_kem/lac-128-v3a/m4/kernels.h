@@ -35,7 +35,7 @@ void ntt_multiply(int32_t *poly, const int32_t *operand);
 
 /* Gives product + e modulo 251, and overwrites the product. `out` may be `e`.
  *   out[512]: out [0, 250]
- *   product[512]: in +-235768, out +-1274848
+ *   product[512]: in +-235768, out +-2217920
  *   e[512]: in [-128, 127] */
 #define ntt_inverse_add NAMESPACE(ntt_inverse_add)
 void ntt_inverse_add(uint8_t *out, int32_t *product, const int8_t *e);

@@ -38,41 +38,41 @@ void sample_binomial(int32_t *folded, const uint8_t *packed);
 void unpack_secret(int32_t *folded, const uint8_t *packed);
 
 /* Transforms a folded polynomial in place.
- *   poly[256]: in [-32768, 32760], out [-209492480, 209492472] */
+ *   poly[256]: in [-32768, 32760], out [-223145600, 223145592] */
 #define ntt_forward NAMESPACE(ntt_forward)
 void ntt_forward(int32_t *poly);
 
 /* Prepares a transformed operand for any number of products.
- *   expanded[448]: out [-55356680, 55356679]
- *   poly[256]: in [-55356680, 55356679] */
+ *   expanded[448]: out [-61147400, 61147399]
+ *   poly[256]: in [-61147400, 61147399] */
 #define ntt_expand NAMESPACE(ntt_expand)
 void ntt_expand(int32_t *expanded, const int32_t *poly);
 
 /* Writes the product of a transformed polynomial and expanded secrets. `sum` may be `polys`.
- *   sum[256]: out +-21864177
- *   polys[256]: in [-209492480, 209492472]
- *   secrets[448]: in [-55356680, 55356679] */
+ *   sum[256]: out +-24929253
+ *   polys[256]: in [-223145600, 223145592]
+ *   secrets[448]: in [-61147400, 61147399] */
 #define ntt_multiply NAMESPACE(ntt_multiply)
 void ntt_multiply(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Adds the product of a transformed polynomial and expanded secrets.
- *   sum[256]: in +-21864177, out +-43728354
- *   polys[256]: in [-209492480, 209492472]
- *   secrets[448]: in [-55356680, 55356679] */
+ *   sum[256]: in +-24929253, out +-49858506
+ *   polys[256]: in [-223145600, 223145592]
+ *   secrets[448]: in [-61147400, 61147399] */
 #define ntt_multiply_add NAMESPACE(ntt_multiply_add)
 void ntt_multiply_add(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Writes the product of 2 transformed public polynomials and expanded secrets. `sum` may be
  * `polys`.
- *   sum[256]: out +-32664546
- *   polys[512]: in [-209492480, 209492472]
- *   secrets[896]: in [-55356680, 55356679] */
+ *   sum[256]: out +-37636939
+ *   polys[512]: in [-223145600, 223145592]
+ *   secrets[896]: in [-61147400, 61147399] */
 #define ntt_multiply_row NAMESPACE(ntt_multiply_row)
 void ntt_multiply_row(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Gives a sum of products modulo 2^16, and overwrites the sum.
  *   out[256]: out [-32768, 32767]
- *   sum[256]: in +-43728354, out +-197041032 */
+ *   sum[256]: in +-49858506, out +-423311184 */
 #define ntt_inverse NAMESPACE(ntt_inverse)
 void ntt_inverse(int16_t *out, int32_t *sum);
 

@@ -11,7 +11,7 @@
 #define SECRET_BITS 4
 
 /* Transforms a folded polynomial in place.
- *   poly[256]: in [-32768, 32760], out [-209492480, 209492472] */
+ *   poly[256]: in [-32768, 32760], out [-223145600, 223145592] */
 #define ntt_forward NAMESPACE(ntt_forward)
 void ntt_forward(int32_t *poly);
 
@@ -29,14 +29,14 @@ void pack_nibbles(uint8_t *packed, const int32_t *folded);
 void unpack_nibbles(int32_t *folded, const uint8_t *packed);
 
 /* Each transform follows SPARE_WORDS of room. Their product replaces a, from its start.
- *   a[260]: in [-209492480, 209492472], out [-209492480, 209492472]
- *   b[260]: in [-55356680, 55356679], out [-55356680, 55356679] */
+ *   a[260]: in [-223145600, 223145592], out [-223145600, 223145592]
+ *   b[260]: in [-61147400, 61147399], out [-61147400, 61147399] */
 #define ntt_multiply_once NAMESPACE(ntt_multiply_once)
 void ntt_multiply_once(int32_t *a, int32_t *b);
 
 /* Gives a sum of products modulo 2^16, and overwrites the sum.
  *   out[256]: out [-32768, 32767]
- *   sum[256]: in [-209492480, 209492472], out [-860097536, 860097520] */
+ *   sum[256]: in [-223145600, 223145592], out [-1809607936, 1809607904] */
 #define ntt_inverse NAMESPACE(ntt_inverse)
 void ntt_inverse(int16_t *out, int32_t *sum);
 

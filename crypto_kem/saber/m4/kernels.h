@@ -38,41 +38,41 @@ void sample_binomial(int32_t *folded, const uint8_t *packed);
 void unpack_secret(int32_t *folded, const uint8_t *packed);
 
 /* Transforms a folded polynomial in place.
- *   poly[256]: in [-32768, 32760], out [-241797760, 241797752] */
+ *   poly[256]: in [-32768, 32760], out [-260961920, 260961912] */
 #define ntt_forward NAMESPACE(ntt_forward)
 void ntt_forward(int32_t *poly);
 
 /* Prepares a transformed operand for any number of products.
- *   expanded[448]: out [-69316360, 69316359]
- *   poly[256]: in [-69316360, 69316359] */
+ *   expanded[448]: out [-77997320, 77997319]
+ *   poly[256]: in [-77997320, 77997319] */
 #define ntt_expand NAMESPACE(ntt_expand)
 void ntt_expand(int32_t *expanded, const int32_t *poly);
 
 /* Writes the product of a transformed polynomial and expanded secrets. `sum` may be `polys`.
- *   sum[256]: out +-29464318
- *   polys[256]: in [-241797760, 241797752]
- *   secrets[448]: in [-69316360, 69316359] */
+ *   sum[256]: out +-34546975
+ *   polys[256]: in [-260961920, 260961912]
+ *   secrets[448]: in [-77997320, 77997319] */
 #define ntt_multiply NAMESPACE(ntt_multiply)
 void ntt_multiply(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Adds the product of a transformed polynomial and expanded secrets.
- *   sum[256]: in +-58928636, out +-88392954
- *   polys[256]: in [-241797760, 241797752]
- *   secrets[448]: in [-69316360, 69316359] */
+ *   sum[256]: in +-69093950, out +-103640925
+ *   polys[256]: in [-260961920, 260961912]
+ *   secrets[448]: in [-77997320, 77997319] */
 #define ntt_multiply_add NAMESPACE(ntt_multiply_add)
 void ntt_multiply_add(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Writes the product of 3 transformed public polynomials and expanded secrets. `sum` may be
  * `polys`.
- *   sum[256]: out +-60683257
- *   polys[768]: in [-241797760, 241797752]
- *   secrets[1344]: in [-69316360, 69316359] */
+ *   sum[256]: out +-72459870
+ *   polys[768]: in [-260961920, 260961912]
+ *   secrets[1344]: in [-77997320, 77997319] */
 #define ntt_multiply_row NAMESPACE(ntt_multiply_row)
 void ntt_multiply_row(int32_t *sum, const int32_t *polys, const int32_t *secrets);
 
 /* Gives a sum of products modulo 2^16, and overwrites the sum.
  *   out[256]: out [-32768, 32767]
- *   sum[256]: in +-88392954, out +-381281512 */
+ *   sum[256]: in +-103640925, out +-860308456 */
 #define ntt_inverse NAMESPACE(ntt_inverse)
 void ntt_inverse(int16_t *out, int32_t *sum);
 

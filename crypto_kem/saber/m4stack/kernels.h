@@ -11,7 +11,7 @@
 #define SECRET_BITS 4
 
 /* Transforms a folded polynomial in place.
- *   poly[256]: in [-32768, 32760], out [-241797760, 241797752] */
+ *   poly[256]: in [-32768, 32760], out [-260961920, 260961912] */
 #define ntt_forward NAMESPACE(ntt_forward)
 void ntt_forward(int32_t *poly);
 
@@ -29,14 +29,14 @@ void pack_nibbles(uint8_t *packed, const int32_t *folded);
 void unpack_nibbles(int32_t *folded, const uint8_t *packed);
 
 /* Each transform follows SPARE_WORDS of room. Their product replaces a, from its start.
- *   a[260]: in [-241797760, 241797752], out [-241797760, 241797752]
- *   b[260]: in [-69316360, 69316359], out [-69316360, 69316359] */
+ *   a[260]: in [-260961920, 260961912], out [-260961920, 260961912]
+ *   b[260]: in [-77997320, 77997319], out [-77997320, 77997319] */
 #define ntt_multiply_once NAMESPACE(ntt_multiply_once)
 void ntt_multiply_once(int32_t *a, int32_t *b);
 
 /* Gives a sum of products modulo 2^16, and overwrites the sum.
  *   out[256]: out [-32768, 32767]
- *   sum[256]: in [-241797760, 241797752], out [-994900736, 994900720] */
+ *   sum[256]: in [-260961920, 260961912], out [-2118876416, 2118876384] */
 #define ntt_inverse NAMESPACE(ntt_inverse)
 void ntt_inverse(int16_t *out, int32_t *sum);
 

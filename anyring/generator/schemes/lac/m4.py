@@ -7,6 +7,7 @@ operand need no reduction.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from anyring.generator.core.bounds import INT16, INT32, Interval, require
@@ -21,7 +22,10 @@ from anyring.generator.targets import scalar as op
 from anyring.generator.targets.m4.printer import assembly
 from anyring.schemes import Lac
 
-SHAPES = {512: halving(512, 2, 2, 2), 1024: halving(1024, 2, 2, 3)}
+SHAPES = {
+    512: replace(halving(512, 2, 2, 2), inverse_sizes=(1, 2, 3), unroll=32),
+    1024: replace(halving(1024, 3, 2, 2), inverse_sizes=(2, 2, 3)),
+}
 
 
 @operation("smulbb {first}, {a}, {u}", "smlabb {out}, {b}, {v}, {first}", residues="keeps")

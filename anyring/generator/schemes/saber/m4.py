@@ -24,7 +24,9 @@ from anyring.generator.targets.m4.printer import assembly
 from anyring.schemes import Saber
 
 N, HALF = Saber.n, Saber.n // 2
-SHAPE = Shape(N, negacyclic=True, passes=((2, 2), (2, 2), (2, 2)), unroll=32)
+SHAPE = Shape(
+    N, negacyclic=True, passes=((2, 2), (2, 2), (2, 2)), inverse_sizes=(1, 2, 3), unroll=32
+)
 LANE_SCALE = 1 << (16 - Saber.q_bits)
 SECRET_BITS = 4  # read from each coefficient of a stored secret
 

@@ -9,6 +9,7 @@
 
 #define ERRORS LAC_CORRECTABLE_ERRORS
 #define PRODUCT_BITS (2 * FIELD_BITS - 1)
+#define ROW_WORDS (FIELD_BITS % 4 ? 3 : 4)
 #define LOCATOR_LANES ((UINT32_C(2) << ERRORS) - 1)
 
 /* The remainder of x^PARITY_BITS message by the generator, a byte at a time. */
@@ -32,12 +33,22 @@ void bch_parity(uint8_t *parity, const uint8_t *message) {
     }
 }
 
-/* sum += a b, as polynomials over GF(2), in each lane. */
-static CT_NOINLINE void add_product(uint32_t *restrict sum, const uint32_t *restrict a,
-                                    const uint32_t *restrict b) {
-    for (size_t i = 0; i < FIELD_BITS; i++) {
-        for (size_t j = 0; j < FIELD_BITS; j++) {
-            sum[i + j] ^= a[i] & b[j];
+/* sum += a b, as polynomials over GF(2), in each lane. A few words of b at a time stay in
+ * registers, with the sums that they have begun. With `restrict`, GCC would load all of a first,
+ * and spill it. */
+static CT_NOINLINE void add_product(uint32_t *sum, const uint32_t *a, const uint32_t *b) {
+#pragma GCC unroll 1
+    for (const uint32_t *end = b + FIELD_BITS; b < end; b += ROW_WORDS, sum += ROW_WORDS) {
+        uint32_t begun[ROW_WORDS] = {0};
+        for (size_t i = 0; i < FIELD_BITS; i++) {
+            const uint32_t word = a[i];
+            sum[i] ^= begun[0] ^ (word & b[0]);
+            for (size_t j = 1; j < ROW_WORDS; j++) {
+                begun[j - 1] = begun[j] ^ (word & b[j]);
+            }
+        }
+        for (size_t j = 1; j < ROW_WORDS; j++) {
+            sum[FIELD_BITS + j - 1] ^= begun[j - 1];
         }
     }
 }
