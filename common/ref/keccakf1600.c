@@ -1,64 +1,67 @@
-/* Keccak-f[1600] as FIPS 202 gives it. Lane (x, y) is state[x + 5 * y]. */
+/* Keccak-f[1600] of FIPS 202, on plain 64-bit lanes. Lane (x, y) is state[x + 5 * y]. */
 #include "keccakf1600.h"
 
 #define ROUNDS 24
 
-static uint64_t rotate_left(uint64_t lane, unsigned int amount) {
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define INLINE static inline __attribute__((always_inline)) /* so that every rotation is constant  \
+                                                             */
+#else
+#define INLINE static inline
+#endif
+
+INLINE uint64_t rotate_left(uint64_t lane, unsigned int amount) {
     return lane << (amount & 63) | lane >> (-amount & 63);
 }
 
-static void theta(uint64_t *state) {
-    uint64_t parity[5];
-    for (unsigned int x = 0; x < 5; x++) {
-        parity[x] = state[x] ^ state[x + 5] ^ state[x + 10] ^ state[x + 15] ^ state[x + 20];
-    }
-    for (unsigned int x = 0; x < 5; x++) {
-        uint64_t effect = parity[x == 0 ? 4 : x - 1] ^ rotate_left(parity[x == 4 ? 0 : x + 1], 1);
-        for (unsigned int lane = x; lane < KECCAK_LANES; lane += 5) {
-            state[lane] ^= effect;
-        }
-    }
+INLINE uint64_t parity(const uint64_t *state, unsigned int x) {
+    return state[x] ^ state[x + 5] ^ state[x + 10] ^ state[x + 15] ^ state[x + 20];
 }
 
-/* Pi moves every lane but the first along one cycle. Rho rotates the t-th by t (t + 1) / 2. */
-static void rho_pi(uint64_t *state) {
-    static const uint8_t cycle[KECCAK_LANES - 1] = {10, 7,  11, 17, 18, 3, 5,  16, 8,  21, 24, 4,
-                                                    15, 23, 19, 13, 12, 2, 20, 14, 22, 9,  6,  1};
-    uint64_t moving = state[1];
-    for (unsigned int t = 1; t < KECCAK_LANES; t++) {
-        uint64_t displaced = state[cycle[t - 1]];
-        state[cycle[t - 1]] = rotate_left(moving, t * (t + 1) >> 1);
-        moving = displaced;
-    }
+INLINE void chi(uint64_t *row, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e) {
+    row[0] = a ^ (~b & c);
+    row[1] = b ^ (~c & d);
+    row[2] = c ^ (~d & e);
+    row[3] = d ^ (~e & a);
+    row[4] = e ^ (~a & b);
 }
 
-static void chi(uint64_t *state) {
-    for (uint64_t *row = state; row < state + KECCAK_LANES; row += 5) {
-        uint64_t first = row[0];
-        uint64_t second = row[1];
-        row[0] ^= ~row[1] & row[2];
-        row[1] ^= ~row[2] & row[3];
-        row[2] ^= ~row[3] & row[4];
-        row[3] ^= ~row[4] & first;
-        row[4] ^= ~first & second;
-    }
-}
+/* Lane (x, y) after theta, and rotated by rho. */
+#define MOVED(x, y, amount) rotate_left(in[(x) + 5 * (y)] ^ effect[x], amount)
 
-/* The next seven bits of the shift register go to the positions 2^j - 1. */
-static void iota(uint64_t *state, unsigned int *shift_register) {
-    for (unsigned int j = 0; j < 7; j++) {
-        state[0] ^= (uint64_t)(*shift_register & 1) << ((1U << j) - 1);
-        *shift_register = *shift_register << 1 ^ (*shift_register >> 7) * 0x171;
-    }
+/* Pi takes lane (x, y) of the result from lane (x + 3 y, x). */
+static void run_round(uint64_t *out, const uint64_t *in, uint64_t constant) {
+    const uint64_t p0 = parity(in, 0), p1 = parity(in, 1), p2 = parity(in, 2);
+    const uint64_t p3 = parity(in, 3), p4 = parity(in, 4);
+    const uint64_t effect[5] = {p4 ^ rotate_left(p1, 1), p0 ^ rotate_left(p2, 1),
+                                p1 ^ rotate_left(p3, 1), p2 ^ rotate_left(p4, 1),
+                                p3 ^ rotate_left(p0, 1)};
+
+    chi(out + 0, MOVED(0, 0, 0), MOVED(1, 1, 44), MOVED(2, 2, 43), MOVED(3, 3, 21),
+        MOVED(4, 4, 14));
+    chi(out + 5, MOVED(3, 0, 28), MOVED(4, 1, 20), MOVED(0, 2, 3), MOVED(1, 3, 45),
+        MOVED(2, 4, 61));
+    chi(out + 10, MOVED(1, 0, 1), MOVED(2, 1, 6), MOVED(3, 2, 25), MOVED(4, 3, 8), MOVED(0, 4, 18));
+    chi(out + 15, MOVED(4, 0, 27), MOVED(0, 1, 36), MOVED(1, 2, 10), MOVED(2, 3, 15),
+        MOVED(3, 4, 56));
+    chi(out + 20, MOVED(2, 0, 62), MOVED(3, 1, 55), MOVED(4, 2, 39), MOVED(0, 3, 41),
+        MOVED(1, 4, 2));
+    out[0] ^= constant;
 }
 
 void KeccakF1600_StatePermute(uint64_t *state) {
-    unsigned int shift_register = 1;
-    for (unsigned int round = 0; round < ROUNDS; round++) {
-        theta(state);
-        rho_pi(state);
-        chi(state);
-        iota(state, &shift_register);
+    static const uint64_t constants[ROUNDS] = {
+        0x0000000000000001, 0x0000000000008082, 0x800000000000808a, 0x8000000080008000,
+        0x000000000000808b, 0x0000000080000001, 0x8000000080008081, 0x8000000000008009,
+        0x000000000000008a, 0x0000000000000088, 0x0000000080008009, 0x000000008000000a,
+        0x000000008000808b, 0x800000000000008b, 0x8000000000008089, 0x8000000000008003,
+        0x8000000000008002, 0x8000000000000080, 0x000000000000800a, 0x800000008000000a,
+        0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008};
+    uint64_t other[KECCAK_LANES];
+
+    for (unsigned int round = 0; round < ROUNDS; round += 2) {
+        run_round(other, state, constants[round]);
+        run_round(state, other, constants[round + 1]);
     }
 }
 
