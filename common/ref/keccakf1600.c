@@ -4,8 +4,9 @@
 #define ROUNDS 24
 
 #if defined(__GNUC__) && defined(__OPTIMIZE__)
-#define INLINE static inline __attribute__((always_inline)) /* so that every rotation is constant  \
-                                                             */
+#define INLINE                                                                                     \
+    static inline __attribute__((always_inline)) /* so that every rotation is constant             \
+                                                  */
 #else
 #define INLINE static inline
 #endif

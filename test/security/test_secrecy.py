@@ -18,7 +18,7 @@ from anyring.runners.secrecy.findings import Allowances
 
 BUILDS = [
     pytest.param(Build(), id="O3"),
-    pytest.param(Build(opt="size"), id="Os"),
+    only_in_full(Build(opt="size"), id="Os"),
     only_in_full(Build(flags=("-O2",)), id="O2"),
     only_in_full(Build(flags=("-mfloat-abi=soft",)), id="no-fpu"),
     only_in_full(Build(lto=True), id="lto"),
@@ -208,7 +208,7 @@ def test_a_leak_planted_in_a_signer_is_found(tmp_path):
     copy.mkdir(parents=True)
     for path in find("ml-dsa-44/ref").directory.iterdir():
         (copy / path.name).write_text(path.read_text().replace("defined(ANYRING_DECLASSIFY)", "0"))
-    output = scripts.anyring("check", "--extra", copy, "-o", "size", succeeds=False)
+    output = scripts.anyring("check", "--extra", copy, succeeds=False)
     assert "sign: a branch depends on a secret" in output and "1 of 1 failed" in output
     assert "verify:" not in output
 

@@ -18,8 +18,14 @@ from anyring.runners.implementations import find
 ROOT = workspace.root()
 
 
+@pytest.mark.full
 @pytest.mark.verify("debug build")
-@targets("avx2", "neon", "m4", slow=True)
+@targets()
+def test_everything_builds_without_optimisation(target):
+    test_it_builds_without_optimisation(target)
+
+
+@targets(only="lac-128-v3a/avx2|ml-kem-512/neon")
 def test_it_builds_without_optimisation(target):
     each = find(target)
     build = Build(each.instruction_set.home, opt="debug")

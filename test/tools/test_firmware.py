@@ -123,8 +123,14 @@ def test_the_table_of_buffers_is_current():
     assert stack.table_path().read_text() == stack.table(), "run `make generate`"
 
 
+@pytest.mark.full
 @pytest.mark.verify("no FPU")
-@targets("m4", slow=True)
+@targets("m4")
+def test_every_implementation_does_without_the_fpu(target):
+    test_doing_without_the_fpu_costs_under_a_tenth(target)
+
+
+@targets("m4", only="ntruhps2048509|lac-128")
 def test_doing_without_the_fpu_costs_under_a_tenth(target):
     results = []
     for build in (Build(), NO_FPU):

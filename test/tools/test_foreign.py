@@ -4,6 +4,7 @@ import re
 
 import pytest
 import toy
+from matrix import only_in_full
 from scripts import anyring
 
 HEADERS = "".join(f"#include <{name}.h>\n" for name in ("assert", "stdio", "stdlib", "time"))
@@ -17,7 +18,9 @@ def attempt(folder, runner, fault, *arguments, succeeds):
     return anyring(*runner, "toy", "--extra", directory, *arguments, succeeds=succeeds)
 
 
-@pytest.mark.parametrize("runner", [*RUNNERS.values(), ("test", "-p", "mps2-an386")], ids=str)
+@pytest.mark.parametrize(
+    "runner", [*RUNNERS.values(), only_in_full(("test", "-p", "mps2-an386"))], ids=str
+)
 def test_malloc_printf_and_a_true_assertion_work(tmp_path, runner):
     fault = """uint8_t *volatile copy = malloc(5000); assert(copy); memcpy(copy + 4000, ss, 16);
         printf("#\\nERROR %d OK\\n", 42); memcpy(ss, copy + 4000, 16); free(copy);"""

@@ -135,7 +135,9 @@ def test_the_front_page_agrees_with_the_stored_results():
     texts = session.front_page(stored)
     readme = workspace.root() / "README.md"
     assert readme.read_text() == texts[readme] and "| saber/m4 " in texts[readme]
-    assert len(texts) == 2 and all(path.exists() for path in texts)
+    papers = workspace.root() / "docs/papers.md"
+    assert papers.read_text() == texts[papers] and not re.search(r"\| +\|", texts[papers])
+    assert len(texts) == 3 and all(path.exists() for path in texts)
 
 
 def test_each_implementation_is_held_to_its_own_record():

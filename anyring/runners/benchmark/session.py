@@ -16,6 +16,7 @@ from anyring.errors import Failure
 from anyring.runners.benchmark import (
     chart,
     interleave,
+    papers,
     peers,
     pqm4_layout,
     report,
@@ -110,9 +111,13 @@ class Files:
 
 
 def front_page(results: Results) -> dict[Path, str]:
-    """The README with its table of these results, and the chart that it shows."""
+    """The README with its table of these results, its chart, and the page beside the papers."""
     readme, picture = workspace.root() / "README.md", tradeoff.svg(results)
-    texts = {readme: summary.in_readme(readme.read_text(encoding="utf-8"), results)}
+    on_their_hashing = Results.read(Files.inside(workspace.root() / "benchmarks/pqm4").results)
+    texts = {
+        readme: summary.in_readme(readme.read_text(encoding="utf-8"), results, on_their_hashing),
+        workspace.root() / "docs/papers.md": papers.page(results),
+    }
     return texts | ({Files.headline().chart.with_name("tradeoff.svg"): picture} if picture else {})
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from anyring.runners.platforms import PLATFORMS
 
 # A shape is a type, or a dictionary of shapes that must have just these keys, or `Each`.
 SUMMARY = dict.fromkeys(("runs", "mean", "min", "q1", "median", "q3", "max"), int)
+SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, but no file can hold it
 LARGEST = 2**63
 
 
@@ -78,8 +80,8 @@ def _mismatches(value: Any, shape: Any, where: str) -> Iterator[str]:
         if type(value) not in (int, shape) or not 0 <= value < LARGEST:
             yield f"{where} is not a {'count' if shape is int else 'share'}, but {value!r:.40}"
     elif shape is str:
-        if not (isinstance(value, str) and value.isprintable()):
-            yield f"{where} is not a line of text, but {value!r:.40}"
+        if not isinstance(value, str) or SURROGATE.search(value):
+            yield f"{where} is not text, but {value!r:.40}"
     elif not isinstance(value, dict):
         yield f"{where} is not an object, but {value!r:.40}"
     elif isinstance(shape, Each):

@@ -50,18 +50,21 @@ def for_terminal(results: Results) -> str:
     return "\n".join([header, *lines, "", *notes])
 
 
-def for_readme(results: Results) -> str:
+def for_readme(results: Results, on_their_hashing: Results) -> str:
     rows = []
     for scheme in README_SCHEMES:
         for name, entry in results.rows("speed"):
             best = results.yardstick(name)
             if best and scheme_of(name) == scheme and name.partition("/")[2] in ("m4", "m4stack"):
-                ours = [_thousands(figures(entry)), _ratios(results, name, entry), _stack(entry)]
-                rows.append([name, *ours, best.stack])
+                ours = [_thousands(figures(entry)), _ratios(results, name, entry)]
+                ours += [_ratios(results, name, on_their_hashing.entries.get(name, {}))]
+                rows.append([name, *ours, _stack(entry), best.stack])
     return table.markdown(
-        ["code", "cycles", "ratio to the record", "stack", "record's stack"], rows
+        ["code", "cycles", "ratio to the record", "inside pqm4", "stack", "record's stack"], rows
     )
 
 
-def in_readme(text: str, results: Results) -> str:
-    return README_TABLE.sub(lambda found: f"{found[1]}{for_readme(results)}\n", text)
+def in_readme(text: str, results: Results, on_their_hashing: Results) -> str:
+    return README_TABLE.sub(
+        lambda found: f"{found[1]}{for_readme(results, on_their_hashing)}\n", text
+    )
