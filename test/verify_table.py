@@ -9,11 +9,14 @@ from anyring.runners.implementations import own
 class VerifyTable:
     def __init__(self):
         self.cells = defaultdict(lambda: defaultdict(list))
+        self.skipped_columns = defaultdict(set)  # by reason
 
     def pytest_runtest_logreport(self, report):
         place = dict(report.user_properties).get("verify")
         if place and (report.when == "call" or not report.passed):
             self.cells[place[0]][place[1]].append(report.outcome)
+            if report.skipped:
+                self.skipped_columns[report.longrepr[-1]].add(place[1])
 
     def pytest_terminal_summary(self, terminalreporter):
         order = [str(each) for each in own()]
@@ -22,6 +25,8 @@ class VerifyTable:
         rows = [[s, *(_verdict(self.cells[s][column]) for column in columns)] for s in subjects]
         terminalreporter.write_line("\n" + table.markdown(["", *columns], rows) + "\n")
         terminalreporter.write_line("Each number counts checks. A dash: the check does not apply.")
+        for reason, skipped in self.skipped_columns.items():
+            terminalreporter.write_line(f"{reason} ({', '.join(sorted(skipped))})")
 
 
 def _verdict(outcomes):

@@ -22,9 +22,13 @@ IN_THE_LIBRARY = [
 @pytest.mark.verify("stack")
 @pytest.mark.parametrize("target", IN_THE_LIBRARY)
 def test_no_operation_needs_more_stack_than_the_header_says(target):
-    (kibibytes,) = re.findall(r"(\d+) KiB of stack", (workspace.root() / "lib/anyring.h").read_text())
+    (kibibytes,) = re.findall(
+        r"(\d+) KiB of stack", (workspace.root() / "lib/anyring.h").read_text()
+    )
     implementation = implementations.find(target)
     if implementation.obstacle:
         pytest.skip(implementation.obstacle)
     build = Build(library.home_platform(instruction_set_of(target)))
-    assert max(measure.stack(Target(implementation, build))["stack"].values()) <= int(kibibytes) << 10
+    assert (
+        max(measure.stack(Target(implementation, build))["stack"].values()) <= int(kibibytes) << 10
+    )

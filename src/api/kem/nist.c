@@ -19,6 +19,7 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
 
 /* The schemes write the ciphertext while they still read the key. Out of line, so that only a
  * caller whose buffers overlap pays for the copy. */
+/* NOLINTBEGIN(misc-no-recursion): it recurses once, since the copy overlaps nothing */
 static CT_NOINLINE int encapsulate_to_copy(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     uint8_t copy[CRYPTO_PUBLICKEYBYTES];
 
@@ -36,6 +37,7 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     clear_if(failed, ss, CRYPTO_BYTES);
     return failed;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     int failed = 0;

@@ -6,10 +6,12 @@
 
 #include "fips202.h"
 
-typedef char hash_queue;
+typedef struct {
+    char unused;
+} hash_queue;
 #define QUEUE_WIDTH 1 /* hashes that advance together */
 
-#define queue_init(queue) (*(queue) = 0)
+#define queue_init(queue) ((queue)->unused = 0)
 #define queue_shake128(queue, out, outlen, in, inlen)                                              \
     ((void)(queue), shake128(out, outlen, in, inlen))
 #define queue_shake256(queue, out, outlen, in, inlen)                                              \

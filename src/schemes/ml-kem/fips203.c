@@ -12,6 +12,7 @@ int crypto_kem_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
 }
 
 /* As in nist.c, only a caller whose buffers overlap pays for the copy. */
+/* NOLINTBEGIN(misc-no-recursion): it recurses once, since the copy overlaps nothing */
 static CT_NOINLINE int encapsulate_to_copy(uint8_t *ct, uint8_t *ss, const uint8_t *pk,
                                            const uint8_t *coins) {
     uint8_t copy[PK_BYTES];
@@ -30,6 +31,7 @@ int crypto_kem_enc_derand(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uin
     clear_if(failed, ss, CRYPTO_BYTES);
     return failed;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 int crypto_kem_dec_unchecked(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     RUN_AND_WIPE((void)decaps_internal(ss, ct, sk, 0), BACKEND_DECAPSULATE_BYTES);

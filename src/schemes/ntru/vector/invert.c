@@ -94,6 +94,7 @@ INLINE vector divsteps(sliced *out, const sliced *phi, const sliced *a, size_t p
         minus_delta = words_add(minus_delta ^ swap, ~swap);
         cancel(&f, &g, nonzero, negate, swap, planes);
         UNROLLED for (size_t plane = 0; plane < planes; plane++) {
+            /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): planes is 1 or 2 */
             shift(g.planes[plane], 1);
             shift(v.planes[plane], 0);
         }
