@@ -116,8 +116,9 @@ def test_the_nucleo_takes_over_its_clocks_and_survives_an_overrun(the_toy):
 
 def test_nothing_that_secrets_index_lies_across_two_of_the_nucleos_banks(tmp_path):
     """Not even after someone's data has filled all but the last 512 bytes of a bank."""
-    fault = """static uint8_t padding[192 * 1024 - 512] __attribute__((aligned(1024))) = {1};
-        sink = ((volatile uint8_t *)padding)[0];
+    fault = """static volatile uint8_t padding[192 * 1024 - 512]
+            __attribute__((aligned(1024))) = {1};
+        sink = padding[0];
         extern const uint32_t anyring_m4_aes_table[]; sink = anyring_m4_aes_table[0];"""
     for implementation in (toy.write(tmp_path, fault), find("lac-128-v3a/m4")):
         symbols = Image(NUCLEO.program(implementation, "speed")).symbols
