@@ -1,6 +1,9 @@
 /* Bitsliced AES-256, with no table. aes_slice.h names the type `slice`: a
  * 32-bit word, or a vector of them. Each word serves two blocks. Slice b of a state holds bit b of
- * every byte: the byte in row r and column c of block k is at bit 8 r + 2 c + k. */
+ * every byte: the byte in row r and column c of block k is at bit 8 r + 2 c + k.
+ *
+ * The rounds are fixsliced (Adomnicai and Peyrin): ShiftRows is left out, so after i rounds row r
+ * lags by i r columns. MixColumns and the round keys allow for that. */
 #include "aes_core.h"
 
 #include <string.h>
@@ -13,6 +16,8 @@
 #define PLANES 8
 #define SLICE_WORDS (sizeof(slice) / 4)
 #define BATCH (2 * SLICE_WORDS) /* blocks */
+#define AFFINE_CONSTANT 0x63636363U
+#define INLINE static inline __attribute__((always_inline))
 
 static inline slice rotate(slice word, unsigned int amount) {
     return word >> amount | word << (32 - amount);
@@ -26,42 +31,57 @@ static inline void exchange(slice *low, slice *high, uint32_t mask, unsigned int
 }
 
 /* Between columns (word 2 c + k is column c of block k) and bit planes, in either direction. */
-static void transpose(slice *words) {
-    static const uint32_t masks[3] = {0x55555555, 0x33333333, 0x0F0F0F0F};
-    for (unsigned int level = 0; level < 3; level++) {
-        unsigned int step = 1U << level;
-        for (unsigned int i = 0; i < PLANES; i = (i + step + 1) & ~step) {
-            exchange(&words[i], &words[i + step], masks[level], step);
-        }
+static __attribute__((noinline)) void transpose(slice *words) {
+    for (unsigned int i = 0; i < 4; i++) {
+        exchange(&words[2 * i], &words[2 * i + 1], 0x55555555, 1);
+    }
+    for (unsigned int i = 0; i < 4; i++) {
+        exchange(&words[i + (i & 2)], &words[i + (i & 2) + 2], 0x33333333, 2);
+    }
+    for (unsigned int i = 0; i < 4; i++) {
+        exchange(&words[i], &words[i + 4], 0x0F0F0F0F, 4);
     }
 }
 
-/* An element of GF(16) = GF(2)[z] / (z^4 + z + 1), for each of the 32 bytes. */
+/* The S-box inverts in a tower of fields, as Canright does. Each level is a pair from the one
+ * below, in a normal basis, where (a, b)(c, d) = (a c + e, b d + e) with e = constant (a + b)(c +
+ * d). */
 typedef struct {
-    slice z0, z1, z2, z3;
-} nibble;
+    slice low, high;
+} gf4;
 
-static inline nibble add(nibble a, nibble b) {
-    return (nibble){a.z0 ^ b.z0, a.z1 ^ b.z1, a.z2 ^ b.z2, a.z3 ^ b.z3};
+typedef struct {
+    gf4 low, high;
+} gf16;
+
+INLINE gf4 add4(gf4 a, gf4 b) {
+    return (gf4){a.low ^ b.low, a.high ^ b.high};
 }
 
-static inline nibble times_z(nibble a) {
-    return (nibble){a.z3, a.z0 ^ a.z3, a.z1, a.z2};
+/* It is also the inverse. */
+INLINE gf4 square4(gf4 a) {
+    return (gf4){a.high, a.low};
 }
 
-static inline nibble times_bit(nibble a, slice bit) {
-    return (nibble){a.z0 & bit, a.z1 & bit, a.z2 & bit, a.z3 & bit};
+/* By the constant of the level above. */
+INLINE gf4 scale4(gf4 a) {
+    return (gf4){a.low ^ a.high, a.low};
 }
 
-static inline nibble square(nibble a) {
-    return (nibble){a.z0 ^ a.z2, a.z2, a.z1 ^ a.z3, a.z3};
+INLINE gf4 multiply4(gf4 a, gf4 b) {
+    slice e = (a.low ^ a.high) & (b.low ^ b.high);
+    return (gf4){(a.low & b.low) ^ e, (a.high & b.high) ^ e};
 }
 
-static inline nibble multiply(nibble a, nibble b) {
-    nibble sum = times_bit(a, b.z3);
-    sum = add(times_z(sum), times_bit(a, b.z2));
-    sum = add(times_z(sum), times_bit(a, b.z1));
-    return add(times_z(sum), times_bit(a, b.z0));
+INLINE gf16 multiply16(gf16 a, gf16 b) {
+    gf4 e = scale4(multiply4(add4(a.low, a.high), add4(b.low, b.high)));
+    return (gf16){add4(multiply4(a.low, b.low), e), add4(multiply4(a.high, b.high), e)};
+}
+
+/* The conjugate (b, a), over the norm a b + constant (a + b)^2. */
+INLINE gf16 invert16(gf16 a) {
+    gf4 norm = add4(multiply4(a.low, a.high), scale4(square4(add4(a.low, a.high))));
+    return (gf16){multiply4(a.high, square4(norm)), multiply4(a.low, square4(norm))};
 }
 
 /* The sum of the words of `in` that the bits of the constant `row` choose. */
@@ -72,51 +92,48 @@ static inline nibble multiply(nibble a, nibble b) {
 #define MATRIX(in, a, b, c, d, e, f, g, h)                                                         \
     {DOT(in, a), DOT(in, b), DOT(in, c), DOT(in, d), DOT(in, e), DOT(in, f), DOT(in, g), DOT(in, h)}
 
-/* Inverts in GF(16)[y] / (y^2 + y + z^3), which is AES's field with z = 0x5c and y = 0xa2.
- * The first matrix changes the basis. The second changes it back, and holds the affine map. */
-static void sub_bytes(slice *state) {
-    const slice tower[PLANES] = MATRIX(state, 0xA1, 0x04, 0xFC, 0x18, 0x70, 0xD2, 0xAC, 0xA0);
-    nibble low = {tower[0], tower[1], tower[2], tower[3]};
-    nibble high = {tower[4], tower[5], tower[6], tower[7]};
-    nibble conjugate = add(low, high);
+/* The top level's constant is 0x4, and AES's x is 0xa6 in the tower. The first matrix changes to
+ * that basis. The last changes back, and holds the affine map; the round keys hold its
+ * AFFINE_CONSTANT. */
+INLINE void sub_bytes(slice *state) {
+    const slice t[PLANES] = MATRIX(state, 0x01, 0x9B, 0x4F, 0x61, 0x71, 0xE7, 0xE1, 0x63);
+    const gf16 low = {{t[0], t[1]}, {t[2], t[3]}}, high = {{t[4], t[5]}, {t[6], t[7]}};
 
-    nibble norm = add(multiply(low, conjugate), times_z(times_z(times_z(square(high)))));
-    nibble norm2 = square(norm);
-    nibble norm14 = multiply(norm2, square(square(multiply(norm2, norm))));
-    low = multiply(conjugate, norm14);
-    high = multiply(high, norm14);
+    const gf16 scaled_square = {{DOT(t, 0xAA), DOT(t, 0x55)}, {DOT(t, 0x44), DOT(t, 0xCC)}};
+    const gf16 product = multiply16(low, high);
+    const gf16 norm = {add4(product.low, scaled_square.low),
+                       add4(product.high, scaled_square.high)};
+    const gf16 over_norm = invert16(norm);
+    const gf16 a = multiply16(high, over_norm), b = multiply16(low, over_norm);
 
-    const slice inverse[PLANES] = {low.z0,  low.z1,  low.z2,  low.z3,
-                                   high.z0, high.z1, high.z2, high.z3};
-    const slice mapped[PLANES] = MATRIX(inverse, 0x45, 0x3F, 0x69, 0x25, 0x3B, 0xEE, 0xD0, 0x06);
+    const slice inverse[PLANES] = {a.low.low, a.low.high, a.high.low, a.high.high,
+                                   b.low.low, b.low.high, b.high.low, b.high.high};
+    const slice mapped[PLANES] = MATRIX(inverse, 0x58, 0xC8, 0x97, 0xF2, 0xA2, 0x14, 0x22, 0x82);
     for (unsigned int bit = 0; bit < PLANES; bit++) {
-        state[bit] = mapped[bit] ^ -(0x63U >> bit & 1);
+        state[bit] = mapped[bit];
     }
 }
 
-/* Row r turns by r columns: rows 1 and 3 by one, then rows 2 and 3 by two. */
-static void shift_rows(slice *state) {
-    for (unsigned int bit = 0; bit < PLANES; bit++) {
-        slice word = state[bit];
-        word = (word & 0x00FF00FF) | (word >> 2 & 0x3F003F00) | (word << 6 & 0xC000C000);
-        slice difference = (word >> 4 ^ word) & 0x0F0F0000;
-        state[bit] = word ^ difference ^ difference << 4;
-    }
+/* Each byte gets the one that lies `rows` further down its column, in a state with this lag. */
+INLINE slice further_down(slice word, unsigned int rows, unsigned int lag) {
+    const unsigned int shift = 2 * (rows * lag % 4);
+    const uint32_t wrapping = ((1U << shift) - 1) * 0x01010101; /* they come from the row before */
+    return rotate(word ^ ((word ^ rotate(word, 24)) & wrapping), 8 * rows + shift);
 }
 
 /* Row r becomes 2 (a_r + a_r+1) + a_r+1 + (a_r+2 + a_r+3). */
-static void mix_columns(slice *state) {
-    slice overflow = state[PLANES - 1] ^ rotate(state[PLANES - 1], 8);
+INLINE void mix_columns(slice *state, unsigned int lag) {
+    slice overflow = state[PLANES - 1] ^ further_down(state[PLANES - 1], 1, lag);
     slice below = {0};
     for (unsigned int bit = 0; bit < PLANES; bit++) {
-        slice next = rotate(state[bit], 8);
+        slice next = further_down(state[bit], 1, lag);
         slice pair = state[bit] ^ next;
-        state[bit] = below ^ (overflow & -(0x1BU >> bit & 1)) ^ next ^ rotate(pair, 16);
+        state[bit] = below ^ (overflow & -(0x1BU >> bit & 1)) ^ next ^ further_down(pair, 2, lag);
         below = pair;
     }
 }
 
-static void add_round_key(slice *state, const aes256ctx *ctx, size_t round) {
+INLINE void add_round_key(slice *state, const aes256ctx *ctx, size_t round) {
     for (size_t bit = 0; bit < PLANES; bit++) {
         state[bit] ^= ctx->round_keys[PLANES * round + bit];
     }
@@ -131,7 +148,25 @@ static uint32_t sub_word(uint32_t word) {
     sub_bytes(state);
     transpose(state);
     memcpy(&word, state, sizeof word);
-    return word;
+    return word ^ AFFINE_CONSTANT;
+}
+
+/* From the columns of a round's key, each twice, to the planes that that round adds. */
+static void slice_round_key(uint32_t *words, size_t round) {
+    slice state[PLANES];
+
+    memset(state, 0, sizeof state);
+    for (size_t i = 0; i < PLANES; i++) {
+        uint32_t column = round > 0 ? AFFINE_CONSTANT : 0;
+        for (size_t row = 0; row < 4; row++) {
+            column ^= words[(i - 2 * round * row) % PLANES] & UINT32_C(0xFF) << 8 * row;
+        }
+        state[i] ^= column;
+    }
+    transpose(state);
+    for (size_t bit = 0; bit < PLANES; bit++) {
+        memcpy(words + bit, &state[bit], sizeof *words);
+    }
 }
 
 void aes_expand_key(aes256ctx *ctx, const uint8_t *key) {
@@ -149,13 +184,36 @@ void aes_expand_key(aes256ctx *ctx, const uint8_t *key) {
         words[2 * i] = words[2 * i + 1] = word;
     }
     for (size_t round = 0; round <= AES256_ROUNDS; round++) {
-        slice state[PLANES];
-        memset(state, 0, sizeof state);
-        add_round_key(state, ctx, round);
-        transpose(state);
-        for (size_t bit = 0; bit < PLANES; bit++) {
-            memcpy(words + PLANES * round + bit, &state[bit], sizeof *words);
+        slice_round_key(words + PLANES * round, round);
+    }
+}
+
+/* The lag is a constant in each form of MixColumns. The last round has none, and a lag of two. */
+static __attribute__((noinline)) void run_rounds(slice *restrict planes, const aes256ctx *ctx) {
+    slice state[PLANES];
+
+    for (size_t bit = 0; bit < PLANES; bit++) {
+        state[bit] = planes[bit];
+    }
+    for (size_t round = 1;; round++) {
+        add_round_key(state, ctx, round - 1);
+        sub_bytes(state);
+        if (round % 4 == 0) {
+            mix_columns(state, 0);
+        } else if (round % 4 == 1) {
+            mix_columns(state, 1);
+        } else if (round % 4 == 3) {
+            mix_columns(state, 3);
+        } else if (round < AES256_ROUNDS) {
+            mix_columns(state, 2);
+        } else {
+            break;
         }
+    }
+    add_round_key(state, ctx, AES256_ROUNDS);
+    for (size_t bit = 0; bit < PLANES; bit++) { /* rows 1 and 3 turn by two columns */
+        slice difference = (state[bit] >> 4 ^ state[bit]) & 0x0F000F00;
+        planes[bit] = state[bit] ^ difference ^ difference << 4;
     }
 }
 
@@ -164,36 +222,35 @@ static size_t place(size_t i) {
     return (2 * (i % 4) + i / 4 % 2) * SLICE_WORDS + i / 8;
 }
 
-/* Encrypts up to BATCH blocks. */
-static void encrypt(uint8_t *out, const uint8_t *in, size_t count, const aes256ctx *ctx) {
-    uint32_t columns[PLANES * SLICE_WORDS] = {0};
+/* Encrypts BATCH blocks. */
+static void encrypt(uint8_t *out, const uint8_t *in, const aes256ctx *ctx) {
+    uint32_t columns[PLANES * SLICE_WORDS];
     slice state[PLANES];
 
-    for (size_t i = 0; i < 4 * count; i++) {
+    for (size_t i = 0; i < 4 * BATCH; i++) {
         columns[place(i)] = load_le32(in + 4 * i);
     }
     memcpy(state, columns, sizeof state);
     transpose(state);
-    add_round_key(state, ctx, 0);
-    for (size_t round = 1; round <= AES256_ROUNDS; round++) {
-        sub_bytes(state);
-        shift_rows(state);
-        if (round < AES256_ROUNDS) {
-            mix_columns(state);
-        }
-        add_round_key(state, ctx, round);
-    }
+    run_rounds(state, ctx);
     transpose(state);
     memcpy(columns, state, sizeof state);
-    for (size_t i = 0; i < 4 * count; i++) {
+    for (size_t i = 0; i < 4 * BATCH; i++) {
         store_le32(out + 4 * i, columns[place(i)]);
     }
 }
 
 void aes_encrypt_blocks(uint8_t *out, const uint8_t *in, size_t count, const aes256ctx *ctx) {
-    for (size_t i = 0; i < count; i += BATCH) {
-        encrypt(out + AES_BLOCKBYTES * i, in + AES_BLOCKBYTES * i,
-                count - i < BATCH ? count - i : BATCH, ctx);
+    for (; count >= BATCH; count -= BATCH) {
+        encrypt(out, in, ctx);
+        in += BATCH * AES_BLOCKBYTES;
+        out += BATCH * AES_BLOCKBYTES;
+    }
+    if (count > 0) {
+        uint8_t padded[BATCH * AES_BLOCKBYTES] = {0};
+        memcpy(padded, in, count * AES_BLOCKBYTES);
+        encrypt(padded, padded, ctx);
+        memcpy(out, padded, count * AES_BLOCKBYTES);
     }
 }
 
