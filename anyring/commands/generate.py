@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, required=True, metavar="DIR")
     add("--name", default="poly_mul", help="of the function and its files; default: poly_mul")
     add("--steps", action="store_true", help="also write prepare, first, add and finish")
-    add("--check", action="store_true", help="also build it, test it and time it")
+    add("--check", action="store_true", help="also build it, test it, prove it and time it")
     add("--force", action="store_true", help="replace files that you wrote or edited")
 
 

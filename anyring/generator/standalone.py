@@ -21,6 +21,11 @@ from anyring.generator.product import Product
 from anyring.generator.targets.table import TARGETS
 
 STAMP = "Written by `anyring generate`, which may replace this file."
+_SCOPE = (
+    "These bounds are proved for every operand within the contract. `--check` also proves that the "
+    "operations give the product, and for the Cortex-M4 that the binary is those operations. Each "
+    "operation's rule is tested, not proved. For other targets the compiler is trusted."
+)
 _TITLE = "A polynomial multiplier with checked bounds."
 
 
@@ -87,5 +92,7 @@ def supporting_files(
     return {
         f"test/{prefix}self_test.h": f"{comment(STAMP)}\n{header}",
         f"test/{prefix}self_test.c": f"{comment(STAMP)}\n{source}",
-        f"{prefix}bounds.md": bounds_report(f"Bounds of {name}", _all(proof, steps), STAMP),
+        f"{prefix}bounds.md": bounds_report(
+            f"Bounds of {name}", _all(proof, steps), f"{STAMP}\n\n{_SCOPE}"
+        ),
     }

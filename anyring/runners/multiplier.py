@@ -9,12 +9,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from platform import machine
 
 from anyring.errors import Failure
-from anyring.generator.core.bounds import Interval, centre
+from anyring.generator.algebra.products import prove_steps, prove_whole
+from anyring.generator.core.bounds import BoundError, Interval, centre
 from anyring.generator.core.check import Proof
 from anyring.generator.lower.steps import Steps
 from anyring.generator.product import Product
 from anyring.runners import host, implementations, library
 from anyring.runners.build import Build
+from anyring.runners.equivalence import prove_binary
 
 BOARD_RAM_BYTES = 112 << 10  # of the simulated STM32F4
 _SAVED_REGISTER_BYTES = 360  # at most, with spilled ones
@@ -132,6 +134,10 @@ def check(
     code = load(target, {**sources, **timer}, "host" if on_host else None)
     cycles = compare(code, name, product)
     yield "It agrees with big integers, on extreme and on random operands."
+    try:
+        yield from _prove(product, proof, steps, code if target == "m4" else None)
+    except BoundError as error:
+        raise Failure(f"cannot prove it: {error}") from None
     if on_host:
         size = product.terms * product.ring.n * product.kind.size
         runs = [code.call("anyring_time", bytearray(size)).value for _ in range(_HOST_RUNS)]
@@ -152,6 +158,19 @@ def check(
             total = size * (prepare + first + (size - 1) * add + finish)
             yield f"prepare {prepare:,}, first {first:,}, add {add:,}, finish {finish:,} cycles"
             yield f"{total:,} cycles, modelled, for a {size} x {size} matrix times a vector"
+
+
+def _prove(
+    product: Product, proof: Proof, steps: Steps | None, m4_code: library.Library | None
+) -> Iterator[str]:
+    prove_whole(product, proof)
+    if steps:
+        prove_steps(product, steps)
+    yield "Proved: its operations give the product for all operands, but for a chance under 2^-128."
+    if isinstance(m4_code, library.Simulated):
+        for each in (proof, *(steps or ())):
+            prove_binary(each, m4_code.image, each.kernel.name)
+        yield "Proved: the binary stores what those operations store."
 
 
 def host_unit() -> str:

@@ -128,6 +128,7 @@ WORDS = [
     Row(_crt, [within(30_000)], lambda x: x),
     *(_remainder_row(count, modulus) for count in (1, 2, 3, 4) for modulus in (6, WORD - 1)),
     # Statements have no instructions, and must leave their operand as it is.
+    Row(rules.as_residue, [INT32, 3329], lambda a: a),
     Row(rules.at_most, [within(99), 99], lambda a: a),
     Row(rules.already_centred, [within(1664), 3329], lambda a: a),
     Row(rules.as_halves, [INT32], lambda a: a),

@@ -15,6 +15,7 @@ from matrix import only_in_full
 from anyring import workspace
 from anyring.errors import Failure
 from anyring.generator import planner, request
+from anyring.generator.algebra.products import prove_steps, prove_whole
 from anyring.generator.core.check import check
 from anyring.generator.kernels import lower
 from anyring.generator.lower.multiplier import Transforms
@@ -28,6 +29,7 @@ from anyring.generator.targets.m4.listing import Listing
 from anyring.runners import implementations, library, multiplier
 from anyring.runners.benchmark import lazy
 from anyring.runners.build import Build
+from anyring.runners.equivalence import prove_binary
 from anyring.runners.multiplier import exact_product
 from anyring.schemes import SCHEMES
 
@@ -77,6 +79,18 @@ def test_drawn_rings_agree_with_big_integers(target, product):
     assert_multiplies(product, target)
 
 
+@pytest.mark.verify("bounds", row="drawn rings give the product")
+@pytest.mark.full
+@pytest.mark.parametrize("target", TARGETS)
+@settings(max_examples=EXAMPLES)
+@given(product=products())
+def test_drawn_rings_are_proved(target, product):
+    proof = planner.choose("poly_mul", product, target).proof
+    prove_whole(product, proof)
+    if target == "m4":
+        prove_binary(proof, multiplier.load("m4", kernel_files(proof, "m4")).image, "poly_mul")
+
+
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_widest_product_of_the_widest_modulus(target):
     proof = assert_multiplies(Product(Ring(33, 1, 32, 1), 2**32 - 1, terms=16), target)
@@ -112,11 +126,12 @@ def test_a_cyclotomic_trinomial_is_not_padded(target, middle_sign, modulus, prim
     product = Product(Ring(96, -1, 48, middle_sign), modulus)
     plan = planner.choose("poly_mul", product, target).candidates[0].plan
     assert (plan.shape.length, len(plan.primes)) == (96, primes_used)
-    assert_multiplies(product, target, plan)
+    prove_whole(product, assert_multiplies(product, target, plan))
 
 
 def load_steps(product, target):
     steps = planner.choose_steps("poly_mul", product, target)
+    prove_steps(product, steps)
     files = kernel_files(planner.choose("poly_mul", product, target).proof, target, steps)
     return multiplier.load(target, files), steps
 
@@ -267,6 +282,7 @@ def test_generate_writes_checks_and_self_tests(tmp_path):
         "generate", *ring, "--name", "times", "--target", "m4", "-o", tmp_path, "--check"
     )
     assert done.returncode == 0 and "cycles, modelled" in done.stdout
+    assert done.stdout.count("Proved: ") == 2
     assert "times the least" in (tmp_path / "bounds.md").read_text()
 
     assert anyring("generate", *ring, "--name", "times", "-o", tmp_path).returncode == 0

@@ -18,6 +18,7 @@ ROWS = [
     [f"generator.targets.{name}" for name in ("c", "m4", "avx2", "neon")],
     ["generator.targets.table"],
     ["generator.lower", "generator.symmetric"],
+    ["generator.algebra"],
     ["generator"],
     ["generator.schemes", "api"],
     ["tree"],

@@ -14,6 +14,16 @@ import operation_table as table
 import pytest
 
 from anyring import generator
+from anyring.generator.algebra.machine import Machine
+from anyring.generator.algebra.meanings import OF_PAIRS, OF_WORDS, halves
+from anyring.generator.algebra.polynomials import (
+    HALFWORD,
+    UNKNOWN,
+    Pair,
+    Polynomial,
+    Quotient,
+    Residues,
+)
 from anyring.generator.core import rules
 from anyring.generator.core.bounds import INT16, BoundError, Interval, Lanes, centre
 from anyring.generator.core.check import Proof, check
@@ -197,6 +207,40 @@ def test_a_wrong_instruction_and_a_wrong_rule_are_both_seen(load):
     library = build(load, "m4", planted)
     found = [next(faults(library, k, each)).split()[1] for k, each in enumerate(planted)]
     assert found == ["goes", "goes", "computes"]
+
+
+def test_the_meanings_that_prove_products_are_the_tables():
+    """The rows' own meanings are those of the real instructions, by the test above."""
+    met = set()
+    for each, modulus in product(trials("m4")[0], (3329, 8380417, 257, 6, 8192, HALFWORD)):
+        names = {operation.name for operation in each.operations}
+        known = {*OF_WORDS, "lift", "lift_digits", *(OF_PAIRS if modulus == HALFWORD else ())}
+        if names <= known and not (each.row.modulo or 0) % modulus:
+            met |= names if agrees_modulo(each, Residues(modulus), names & {*OF_PAIRS}) else set()
+    assert met >= {*OF_WORDS, *OF_PAIRS}
+
+
+def agrees_modulo(each, residues, in_pairs):
+    """Asserts it of every result that the meanings tell, and says whether there was one."""
+
+    def symbol(numbers):
+        return Polynomial(residues, (numbers % residues.modulus).astype(residues.dtype), 1)
+
+    inputs = [*samples(data_of(each.row), 1)]
+    entries = [Pair(symbol(x), symbol(x >> 16)) if in_pairs else symbol(x) for x in inputs]
+    out = [UNKNOWN] * len(each.proof.outputs["out"])
+    residues.variable = lambda: UNKNOWN  # here a digit of another prime is not free to choose
+    Machine(residues).call(each.proof, out, entries)
+    meaning, compared = each.row.meaning(*inputs), False
+    for entry, wanted in zip(out, meaning if len(out) > 1 else [meaning], strict=True):
+        for lane, half in zip(halves(entry), (wanted, wanted >> 16), strict=True):
+            if isinstance(lane, Quotient):
+                top_bits = lane.lane.points.astype(object) >> lane.shift
+                lane, half = symbol(top_bits << lane.shift), half << lane.shift
+            if isinstance(lane, Polynomial):
+                assert (lane.points == symbol(half).points).all(), f"{each}"
+                compared = True
+    return compared
 
 
 def defined_in(thing):

@@ -1,0 +1,106 @@
+"""A kernel's values modulo one number, as polynomials in its inputs, known at random points."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from math import ceil, log2
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sympy import isprime
+
+HALFWORD = 1 << 16
+MOST_DEGREE = 2
+_CONFIDENCE_BITS = 144  # 128, and 16 for looking a value up among up to 4096 coefficients
+
+Points = NDArray[Any]  # the last axis runs over the points
+
+
+class Residues:
+    """The integers modulo at most 2^32, at enough points to tell two polynomials apart."""
+
+    def __init__(self, modulus: int) -> None:
+        # How often a polynomial of degree 2 that is not always zero can be zero.
+        miss = 2 / modulus if modulus > 2 and isprime(modulus) else 6 / 7
+        self.modulus, self.count = modulus, ceil(_CONFIDENCE_BITS / -log2(miss))
+        self.dtype = np.uint16 if modulus == HALFWORD else np.uint64
+
+    def reduce(self, points: Points) -> Points:
+        return points if self.modulus == HALFWORD else points % np.uint64(self.modulus)
+
+    def variable(self) -> Polynomial:
+        drawn = os.urandom(self.count * np.dtype(self.dtype).itemsize)
+        return Polynomial(self, self.reduce(np.frombuffer(drawn, self.dtype)), 1)
+
+    def only_if_divides(self, modulus: int, value: Scalar) -> Scalar:
+        """What remains of a result that is only congruent to `value` modulo `modulus`."""
+        return UNKNOWN if modulus % self.modulus else value
+
+
+class Unknown:
+    """A value of which nothing is known in this modulus. So is all that is computed from it."""
+
+    def _absorb(self, other: Scalar) -> Unknown:
+        return self
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _absorb
+
+
+UNKNOWN = Unknown()
+
+
+@dataclass(eq=False, slots=True)
+class Polynomial:
+    residues: Residues
+    points: Points
+    degree: int  # at most
+
+    def __add__(self, other: Scalar) -> Scalar:
+        if isinstance(other, Unknown):
+            return other
+        points, degree = self._points_and_degree(other)
+        return self._like(self.points + points, max(self.degree, degree))
+
+    def __mul__(self, other: Scalar) -> Scalar:
+        if isinstance(other, Unknown):
+            return other
+        points, degree = self._points_and_degree(other)
+        if self.degree + degree > MOST_DEGREE:
+            return UNKNOWN
+        return self._like(self.points * points, self.degree + degree)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __sub__(self, other: Scalar) -> Scalar:
+        return self + other * -1
+
+    def __rsub__(self, other: Scalar) -> Scalar:
+        return self * -1 + other
+
+    def _points_and_degree(self, other: Polynomial | int) -> tuple[Points | int, int]:
+        if isinstance(other, int):
+            return other % self.residues.modulus, 0
+        return other.points, other.degree
+
+    def _like(self, points: Points, degree: int) -> Polynomial:
+        return Polynomial(self.residues, self.residues.reduce(points), degree)
+
+
+Scalar = int | Polynomial | Unknown  # an int is a constant, known exactly
+
+
+class Pair(NamedTuple):
+    """The two 16-bit lanes of a word."""
+
+    low: Any
+    high: Any
+
+
+@dataclass(frozen=True)
+class Quotient:
+    """The top bits of a 16-bit lane, from `shift` up. It can only be stored."""
+
+    lane: Scalar
+    shift: int

@@ -1,0 +1,243 @@
+"""Proves that a Cortex-M4 binary stores what its kernel's checked operations store.
+
+Both run on the same symbolic arguments: the operations from their templates, with no registers and
+no scheduling, and the binary from its disassembly. docs/products.md has the argument.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from capstone import CS_ARCH_ARM, CS_MODE_MCLASS, CS_MODE_THUMB, CS_OPT_SYNTAX_NOREGNAME, Cs
+
+from anyring.errors import Failure
+from anyring.generator.core.check import Proof
+from anyring.generator.core.ir import (
+    S8,
+    S16,
+    Buffer,
+    Compute,
+    Constant,
+    Kernel,
+    Load,
+    Loop,
+    Pointer,
+    Step,
+    Store,
+    Value,
+    subject,
+)
+from anyring.simulator.image import Image
+from anyring.simulator.symbolic import WORD, Byte, Registers, Terms, calculation, split
+
+_ARGUMENTS, _PITCH, _STACK_TOP = 0x4000_0000, 1 << 24, 0x7000_0000  # clear of any program
+_SP, _LR, _PC = "r13", "r14", "r15"
+_ALIASES = {"sb": "r9", "sl": "r10", "fp": "r11", "ip": "r12", "sp": _SP, "lr": _LR, "pc": _PC}
+_PRESERVED = [*(f"r{k}" for k in range(4, 12)), _SP, *(f"s{k}" for k in range(16, 32))]
+_ACCESS = re.compile(r"v?(ldr|str)(s?)([bh]?)")
+_ADDRESS = re.compile(r"(\w+), \[(\w+)(?:, #(-?\w+))?\](!)?(?:, #(-?\w+))?")
+_MOST_INSTRUCTIONS_A_STEP = 20  # beyond this many for each of the kernel's, it is not that kernel
+
+
+def _arguments(kernel: Kernel, terms: Terms) -> dict[Buffer, list[Byte]]:
+    return {
+        each.buffer: [(terms.named("input", k, at), 0) for at in range(_size(each.buffer))]
+        for k, each in enumerate(kernel.arguments)
+    }
+
+
+def _size(buffer: Buffer) -> int:
+    return buffer.count * buffer.kind.size
+
+
+class _Operations:
+    def __init__(self, kernel: Kernel, terms: Terms) -> None:
+        self._terms, self.arguments = terms, _arguments(kernel, terms)
+        self._memory = dict(self.arguments)
+        for buffer in kernel.scratch:
+            self._memory[buffer] = [(terms.unique(), 0)] * _size(buffer)
+        for table in kernel.tables:
+            self._memory[table] = [x for word in table.words or () for x in split(word % WORD, 4)]
+        self._values: dict[Value, list[int]] = {}  # a wide one has two words
+        self._moved: Counter[Pointer] = Counter()
+        self._flags = {name: terms.unique() for name in ("NZCV", "GE")}
+        self.executed = 0
+
+    def run(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            self.executed += 1
+            if isinstance(step, Compute):
+                self._compute(step)
+            elif isinstance(step, Constant):
+                self._values[step.result] = [step.word % WORD]
+            elif isinstance(step, Load | Store):
+                self._access(step)
+            elif isinstance(step, Loop):
+                for _ in range(step.count):
+                    self.run(step.body)
+                    self._moved.update(step.strides)
+                self._moved.subtract({p: s * step.count for p, s in step.strides.items()})
+
+    def _access(self, step: Load | Store) -> None:
+        memory, size = self._memory[step.pointer.buffer], step.kind.size
+        at = step.offset + self._moved[step.pointer]
+        if isinstance(step, Store):
+            memory[at : at + size] = split(self._values[step.value][0], size)
+        else:
+            is_signed = step.kind in (S8, S16)
+            self._values[step.result] = [self._terms.joined(memory[at : at + size], is_signed)]
+
+    def _compute(self, step: Compute) -> None:
+        operation, registers, numbers = step.operation, dict(self._flags), _Names()
+        if not operation.code:
+            self._values[step.results[0]] = self._values[subject(step)]
+            return
+        for name, operand in zip(operation.parameters, step.operands, strict=True):
+            if isinstance(operand, int):
+                numbers[name] = operand
+            else:
+                registers.update(zip(_halves(name, operand), self._values[operand], strict=True))
+        for template in operation.code:
+            mnemonic, operands = template.format_map(numbers).split(" ", 1)
+            self._terms.calculate(calculation(mnemonic, operands), registers)
+        self.executed += len(operation.code)
+        self._flags = {name: registers[name] for name in self._flags}
+        for name, result in zip(operation.results, step.results, strict=True):
+            self._values[result] = [registers[half] for half in _halves(name, result)]
+
+
+class _Names(dict[str, int]):
+    """Fills in a template's immediates. Any other name stays, as that of a register."""
+
+    def __missing__(self, name: str) -> str:
+        return name
+
+
+def _halves(name: str, value: Value) -> list[str]:
+    return [f"{name}_lo", f"{name}_hi"] if value.wide else [name]
+
+
+class _Binary:
+    def __init__(self, kernel: Kernel, terms: Terms, image: Image) -> None:
+        self._terms, self._image, self.arguments = terms, image, _arguments(kernel, terms)
+        names = [*(f"r{k}" for k in range(15)), *(f"s{k}" for k in range(32)), "NZCV", "GE"]
+        self.registers: Registers = {name: terms.unique() for name in [*names, "nonzero"]}
+        self.registers |= {f"r{k}": _ARGUMENTS + k * _PITCH for k in range(len(self.arguments))}
+        self.registers[_SP] = _STACK_TOP
+        self._areas = list(self.arguments.values())
+        self._stack: dict[int, Byte] = {}
+        self._decoder = Cs(CS_ARCH_ARM, CS_MODE_THUMB | CS_MODE_MCLASS)
+        self._decoder.syntax = CS_OPT_SYNTAX_NOREGNAME
+        self._decoded: dict[int, tuple[int, str, str]] = {}
+
+    def run(self, address: int, most: int) -> None:
+        """Until it returns."""
+        registers, entry = self.registers, dict(self.registers)
+        for _ in range(most):
+            size, mnemonic, operands = self._decode(address)
+            registers[_PC] = address + size
+            try:
+                self._execute(mnemonic, operands)
+            except Failure as error:
+                raise Failure(f"`{mnemonic} {operands}` at {address:#x}: {error}") from None
+            if (address := registers[_PC]) >= WORD:
+                break
+        if address != entry[_LR] or any(registers[name] != entry[name] for name in _PRESERVED):
+            raise Failure("it does not return with the caller's registers")
+
+    def _program(self, address: int, size: int) -> bytes:
+        for start, data in self._image.running.items():
+            if 0 <= address - start < len(data):
+                return data[address - start : address - start + size]
+        raise Failure(f"{address:#x} is in no argument, frame or table")
+
+    def _decode(self, address: int) -> tuple[int, str, str]:
+        if address not in self._decoded:
+            found = next(self._decoder.disasm_lite(self._program(address, 4), address, 1), None)
+            if found is None:
+                raise Failure(f"there is no instruction at {address:#x}")
+            _, size, mnemonic, text = found
+            operands = re.sub(r"\w+", lambda word: _ALIASES.get(word[0], word[0]), text)
+            self._decoded[address] = size, mnemonic.removesuffix(".w"), operands
+        return self._decoded[address]
+
+    def _execute(self, mnemonic: str, operands: str) -> None:
+        if match := _ACCESS.fullmatch(mnemonic):
+            self._access(
+                match[1] == "ldr", bool(match[2]), {"b": 1, "h": 2, "": 4}[match[3]], operands
+            )
+        elif mnemonic in ("push", "vpush"):
+            for name in reversed(operands.strip("{}").split(", ")):
+                self._access(False, False, 4, f"{name}, [{_SP}, #-4]!")
+        elif mnemonic in ("pop", "vpop"):
+            for name in operands.strip("{}").split(", "):
+                self._access(True, False, 4, f"{name}, [{_SP}], #4")
+        elif mnemonic == "bne":
+            if self._known("nonzero"):
+                self.registers[_PC] = int(operands[1:], 0)
+        elif mnemonic != "nop":
+            self._terms.calculate(calculation(mnemonic, operands), self.registers)
+
+    def _known(self, name: str) -> int:
+        if self.registers[name] >= WORD:
+            raise Failure("an address or a branch depends on data")
+        return self.registers[name]
+
+    def _access(self, is_load: bool, is_signed: bool, size: int, operands: str) -> None:
+        if not (match := _ADDRESS.fullmatch(operands)):
+            raise Failure("this way of addressing is not known")
+        data, base, before, writes_back, after = match.groups("")
+        address = self._known(base) + int(before or "0", 0)
+        if writes_back:
+            self.registers[base] = address
+        if is_load:
+            self.registers[data] = self._terms.joined(self._read(address, size), is_signed)
+        else:
+            self._write(address, split(self.registers[data], size))
+        if after:
+            self.registers[base] = address + int(after, 0)
+
+    def _argument_at(self, address: int, size: int) -> tuple[list[Byte], int] | None:
+        number, at = divmod(address - _ARGUMENTS, _PITCH)
+        is_inside = 0 <= number < len(self._areas) and at + size <= len(self._areas[number])
+        return (self._areas[number], at) if is_inside else None
+
+    def _is_in_frame(self, address: int, size: int) -> bool:
+        return self._known(_SP) <= address <= _STACK_TOP - size
+
+    def _read(self, address: int, size: int) -> list[Byte]:
+        if place := self._argument_at(address, size):
+            return place[0][place[1] : place[1] + size]
+        if self._is_in_frame(address, size):
+            span = range(address, address + size)
+            return [self._stack[x] if x in self._stack else (self._terms.unique(), 0) for x in span]
+        return list(self._program(address, size))
+
+    def _write(self, address: int, parts: list[Byte]) -> None:
+        if place := self._argument_at(address, len(parts)):
+            place[0][place[1] : place[1] + len(parts)] = parts
+        elif self._is_in_frame(address, len(parts)):
+            self._stack.update(enumerate(parts, address))
+        else:
+            raise Failure(f"{address:#x} is in no argument or frame")
+
+
+def prove_binary(proof: Proof, image: Image, symbol: str) -> None:
+    """Raises Failure, unless the function leaves in each argument just what the kernel does."""
+    terms, kernel = Terms(), proof.kernel
+    operations, binary = _Operations(kernel, terms), _Binary(kernel, terms, image)
+    operations.run(kernel.body)
+    try:
+        binary.run(
+            image.symbols[symbol] & ~1, _MOST_INSTRUCTIONS_A_STEP * (operations.executed + 9)
+        )
+        for buffer, expected in operations.arguments.items():
+            for at, (got, wanted) in enumerate(
+                zip(binary.arguments[buffer], expected, strict=True)
+            ):
+                if got != wanted:
+                    raise Failure(f"byte {at} of `{buffer.name}` differs")
+    except Failure as error:
+        raise Failure(f"the binary of {kernel.name} is not the checked kernel: {error}") from None

@@ -1,0 +1,64 @@
+"""The proof that a Cortex-M4 binary is the checked kernel: on each scheme, and planted faults."""
+
+import re
+
+import pytest
+from matrix import targets
+
+from anyring import generator
+from anyring.errors import Failure
+from anyring.generator import planner
+from anyring.generator.product import Product, Ring
+from anyring.generator.standalone import kernel_files
+from anyring.runners import multiplier
+from anyring.runners.equivalence import prove_binary
+from anyring.runners.implementations import find
+from anyring.schemes import SCHEMES
+
+
+@pytest.mark.verify("bounds")
+@pytest.mark.full
+@targets("m4")
+def test_each_binary_is_its_checked_kernel(load, target):
+    scheme, name = SCHEMES[find(target).scheme], find(target).name
+    proofs, image = generator.kernel_proofs(scheme, name), load(target).image
+    assert proofs
+    for proof in proofs:
+        prove_binary(proof, image, scheme.symbol_prefix(name) + proof.kernel.name)
+
+
+@pytest.fixture(scope="module")
+def kernel():
+    proof = planner.choose("poly_mul", Product(Ring(64, -1), 8380417), "m4").proof
+    return proof, kernel_files(proof, "m4")
+
+
+def prove_changed(kernel, pattern, replacement):
+    proof, files = kernel
+    changed, count = re.subn(pattern, replacement, files["poly_mul.S"], count=1)
+    assert count == 1
+    prove_binary(proof, multiplier.load("m4", files | {"poly_mul.S": changed}).image, "poly_mul")
+
+
+def test_a_change_that_does_no_harm_passes(kernel):
+    prove_changed(kernel, r"(    mul .*\n)", r"\1    mov.w r1, r1\n")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "cause"),
+    [
+        (r"smlal (\w+), (\w+),", r"smlal \2, \1,", "byte 0 of `out` differs"),
+        (r"(ldr.w \w+, \[r\d+), #4\]", r"\1, #8]", "differs"),
+        (r"smmlar", "smmla", "differs"),
+        (r"\.word -?\d+", ".word 5", "differs"),
+        (r"(subs.w \w+, \w+), #1", r"\1, #2", "not the checked kernel"),
+        (r"(    push.*\n)", r"\1    str.w r1, [r0, #256]\n", "in no argument or frame"),
+        (r"(    push.*\n)", r"\1    str.w r1, [sp, #-4]\n", "in no argument or frame"),
+        (r"(    push.*\n)", r"\1    ldr.w r1, [r1]\n", "depends on data"),
+        (r"(    push.*\n)", r"    mov.w r4, #0\n\1", "the caller's registers"),
+        (r"(    push.*\n)", r"\1    clz r3, r3\n", "reads and writes is not known"),
+    ],
+)
+def test_a_planted_fault_is_refused(kernel, pattern, replacement, cause):
+    with pytest.raises(Failure, match=cause):
+        prove_changed(kernel, pattern, replacement)
