@@ -4,6 +4,7 @@ import re
 import subprocess
 
 import pytest
+from matrix import only_in_full
 from scripts import anyring
 
 from anyring import tools
@@ -111,7 +112,8 @@ def snapshot(folder):
 
 
 @pytest.mark.parametrize(
-    ("edited", "target"), [("poly_mul.c", "c"), ("poly_mul.c", "m4"), ("test/self_test.c", "c")]
+    ("edited", "target"),
+    [only_in_full("poly_mul.c", "c"), ("poly_mul.c", "m4"), only_in_full("test/self_test.c", "c")],
 )
 def test_an_edited_file_is_neither_replaced_nor_removed(tmp_path, edited, target):
     anyring(*SMALL, "-o", tmp_path)

@@ -33,12 +33,20 @@ def verdict_on(implementation, build):
 
 @pytest.mark.verify("M4 secrecy")
 @pytest.mark.parametrize("build", BUILDS)
-@targets("m4", "ref", slow=True)
+@targets("m4", slow=True)
 def test_our_code_keeps_its_secrets(target, build):
     verdict = verdict_on(find(target), build)
     assert not verdict.findings, "\n".join(map(str, verdict.findings))
     may_index = target.startswith("lac") and find(target).instruction_set.name == "m4"
     assert bool(verdict.excused) == may_index
+
+
+@pytest.mark.full
+@pytest.mark.verify("M4 secrecy")
+@pytest.mark.parametrize("build", BUILDS)
+@targets("ref")
+def test_the_portable_code_does_too(target, build):
+    test_our_code_keeps_its_secrets(target, build)
 
 
 @pytest.mark.verify("M4 secrecy")

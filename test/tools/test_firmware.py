@@ -130,7 +130,7 @@ def test_every_implementation_does_without_the_fpu(target):
     test_doing_without_the_fpu_costs_under_a_tenth(target)
 
 
-@targets("m4", only="ntruhps2048509|lac-128")
+@targets("m4", only="lac-128")
 def test_doing_without_the_fpu_costs_under_a_tenth(target):
     results = []
     for build in (Build(), NO_FPU):

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 import pytest
 import toy
-from matrix import targets
+from matrix import only_in_full, targets
 from scripts import command, run
 
 from anyring import workspace
@@ -190,7 +190,9 @@ def places(value, path=()):
         yield from places(inner, (*path, key))
 
 
-@pytest.mark.parametrize("wrong", [None, "text", [1], {}, -1, 0, 1.5, True, "absent"])
+@pytest.mark.parametrize(
+    "wrong", ["text", 0, "absent", *map(only_in_full, [None, [1], {}, -1, 1.5, True])]
+)
 def test_damage_anywhere_gives_a_message_or_does_no_harm(tmp_path, wrong):
     sound = json.loads(Files.headline().results.read_text())
     sound["entries"] = {"ntruhps2048509/m4": sound["entries"]["ntruhps2048509/m4"]}
