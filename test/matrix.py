@@ -16,18 +16,21 @@ def only_in_full(*values, **options):
     return pytest.param(*values, marks=pytest.mark.full, **options)
 
 
-def targets(*instruction_sets, slow=False, kind="", only=""):
+def targets(*instruction_sets, slow=False, kind="", only="", quick=""):
     """Gives the test a `target`, such as "saber/m4", for every implementation of every scheme.
 
     The arguments narrow that: to some instruction sets, to a `kind`, KEM or SIGNATURE, and to the
     targets that hold the pattern `only`.
+
+    Without --full, a `slow` test runs on the SAMPLE alone, and any test on what matches `quick`.
     """
     assert set(instruction_sets) <= set(INSTRUCTION_SETS), "select by instruction set, not by name"
     parameters = []
     for each in own():
         runs = each.instruction_set.name in (instruction_sets or INSTRUCTION_SETS)
         if runs and kind in ("", each.primitive) and re.search(only, str(each)):
-            marks = [pytest.mark.full] if slow and each.scheme not in SAMPLE else []
+            waits = (slow and each.scheme not in SAMPLE) or not re.search(quick, str(each))
+            marks = [pytest.mark.full] if waits else []
             if each.obstacle:
                 marks.append(pytest.mark.skip(each.obstacle))
             parameters.append(pytest.param(str(each), marks=marks))

@@ -237,7 +237,8 @@ def test_a_byte_that_may_carry_is_refused(monkeypatch):
 def test_the_report_gives_stages_and_a_margin(target):
     scheme = SCHEMES[scheme_of(target)]
     report = implementation_report(scheme, target.partition("/")[2])
-    lifts = not isinstance(scheme, ModuleLattice)
+    # On the Cortex-M4, ML-DSA reads two small products from one residue.
+    lifts = not isinstance(scheme, ModuleLattice) or bool(re.match(r"ml-dsa.*/m4", target))
     is_transform = "bits of headroom" in report and ("times the least" in report) == lifts
     assert is_transform or "exact division" in report
 

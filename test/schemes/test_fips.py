@@ -19,13 +19,13 @@ from anyring.schemes import SCHEMES
 N = 256
 
 
-def family(prefix, slow=False):
-    return targets(slow=slow, only=f"^{prefix}")
+def family(prefix):
+    return targets(slow=True, only=f"^{prefix}")
 
 
-def portable_steps(prefix, slow=False):
+def portable_steps(prefix):
     """The back ends that keep ref's inner functions. test_fips_m4.py has the others' kernels."""
-    return targets("ref", "avx2", "neon", slow=slow, only=f"^{prefix}")
+    return targets("ref", "avx2", "neon", slow=True, only=f"^{prefix}")
 
 
 def coins(seed):
@@ -280,7 +280,7 @@ def test_hints_at_the_ends_of_the_low_part(load, target):
         assert (hints == (abs(low) > gamma2) | (low == -gamma2) & bool(high_byte)).all()
 
 
-@portable_steps("ml-dsa", slow=True)
+@portable_steps("ml-dsa")
 @pytest.mark.verify("hostile input")
 def test_a_response_out_of_range_is_refused(dsa):
     bound = (1 << dsa.scheme.gamma1_bits) - dsa.scheme.tau * dsa.scheme.eta
@@ -304,7 +304,8 @@ def test_decompose_at_every_boundary(dsa):
         assert (high == (poly % q - rest) // step * ~wraps).all() and (low == rest - wraps).all()
 
 
-@family("ml-dsa", slow=True)
+@family("ml-dsa")
+@pytest.mark.verify("known answers")
 def test_signing_and_opening_in_place(dsa):
     size, message = dsa.scheme.signature_bytes, coins(3)(5000)
     buffer, length = bytearray(message + bytes(size)), np.zeros(1, "u8")

@@ -63,7 +63,7 @@ def api(load, target):
 
 
 @pytest.mark.verify("known answers")
-@targets(only="^ml-")
+@targets(only="^ml-", slow=True)
 def test_keys_from_a_seed(api):
     pk, sk = bytearray(len(api.pk)), bytearray(len(api.sk))
     assert api("keypair_derand", pk, sk, api.seed) == 0
@@ -71,7 +71,7 @@ def test_keys_from_a_seed(api):
 
 
 @pytest.mark.verify("hostile input")
-@targets(only="ml-kem")
+@targets(only="ml-kem", slow=True)
 def test_ml_kems_checks_on_their_own(api):
     assert api("check_pk", api.pk) == api("check_sk", api.sk) == 0
     coefficients = 256 * api.scheme.k
@@ -100,7 +100,7 @@ def test_a_secret_key_whose_parts_disagree_is_found(api):
 
 
 @pytest.mark.verify("hostile input")
-@targets(only="ml-dsa")
+@targets(only="ml-dsa", slow=True)
 def test_every_secret_field_out_of_range_is_refused(api):
     scheme, width = api.scheme, (2 * api.scheme.eta).bit_length()
     for index in (*range(9), 256 * (scheme.k + scheme.columns) - 1):
@@ -146,7 +146,7 @@ def test_given_coins_and_mu(api):
 
 
 @pytest.mark.verify("known answers")
-@targets(only="ml-dsa")
+@targets(only="ml-dsa", slow=True)
 def test_mu_from_pieces(api):
     state, mu, message = np.zeros(STATE_BYTES // 8, "u8"), bytearray(64), noise(700)
     for key, context, cuts in (("pk", b"", (0, 700)), ("sk", noise(255), (0, 0, 1, 136, 411, 700))):

@@ -42,12 +42,13 @@ def test_the_models_give_the_stored_vectors(scheme):
 
 
 @pytest.mark.verify("known answers")
-@targets(kind=KEM)
+@targets(slow=True, kind=KEM)
 def test_edge_cases_at_odd_addresses_between_canaries(load_kem, target):
     replay(load_kem(target, offset=1), scheme_of(target))
 
 
-@targets(kind=KEM)
+@pytest.mark.verify("known answers")
+@targets(slow=True, kind=KEM)
 def test_every_alignment(load_kem, target):
     for offset in range(32 if find(target).instruction_set.home == "host" else 4):
         kem, coins = load_kem(target, offset=offset), random.Random(1).randbytes
@@ -72,8 +73,9 @@ def test_a_flipped_bit_in_any_byte_gives_the_exact_rejection_key(load_kem, targe
         assert kem.dec(forgery, sk) == key != ss, f"byte {index}"
 
 
+@pytest.mark.verify("known answers")
 @pytest.mark.parametrize("victim", ["ct", "sk"])
-@targets(kind=KEM)
+@targets(slow=True, kind=KEM)
 def test_the_shared_secret_may_overwrite_an_input(load, target, victim):
     _, sk, valid, _ = exchange(scheme_of(target))
     for ct in (valid, flipped(valid, 0)):
@@ -103,7 +105,7 @@ def hostile_bytes(length):
 
 
 @pytest.mark.verify("hostile input")
-@targets(kind=KEM)
+@targets(slow=True, kind=KEM)
 def test_arbitrary_public_keys_and_ciphertexts(load_kem, target):
     """`ref` is held to the model, and each tuned back end to `ref`."""
     scheme, kem = scheme_of(target), load_kem(target, checked=False)

@@ -1,7 +1,7 @@
 """Every implementation gives the stored answers, through the programs that users run."""
 
 import pytest
-from matrix import targets
+from matrix import KEM, SIGNATURE, targets
 
 from anyring.runners import checks
 from anyring.runners.build import Build
@@ -15,8 +15,14 @@ def at_home(target):
 
 
 @pytest.mark.verify("known answers")
-@targets()
+@targets(kind=KEM)
 def test_all_100_known_answers(target):
+    checks.known_answers(at_home(target))
+
+
+@pytest.mark.verify("known answers")
+@targets(kind=SIGNATURE, slow=True)
+def test_all_100_known_signatures(target):
     checks.known_answers(at_home(target))
 
 
@@ -31,7 +37,8 @@ def test_the_functional_program(target):
     checks.functional(at_home(target))
 
 
-@targets()
+@pytest.mark.verify("known answers")
+@targets(slow=True)
 def test_pqm4s_test_vectors(target):
     checks.testvectors(at_home(target))
 

@@ -47,7 +47,7 @@ def test_the_m4s_c_has_no_undefined_behaviour(target, calls):
         only_in_full(Build("host", opt="debug", compiler="clang"), id="clang-O0"),
     ],
 )
-@targets("ref", "avx2")
+@targets("ref", "avx2", slow=True)
 def test_the_host_stack_neither_matters_nor_keeps_secrets(target, build, calls):
     memory.host_stack(find(target), SCHEMES[scheme_of(target)], calls, build)
 
@@ -75,7 +75,7 @@ def test_the_simulated_stack_does_not_matter(load_kem, target, calls):
 
 
 @pytest.mark.verify("calling convention")
-@targets("m4", "neon")
+@targets("m4", "neon", slow=True)
 def test_assembly_keeps_the_convention_and_its_results(load_kem, target, calls):
     """The checked core overwrites scratch registers, and faults below the stack pointer."""
     for call in (group[0] for group in calls.values()):
@@ -83,7 +83,7 @@ def test_assembly_keeps_the_convention_and_its_results(load_kem, target, calls):
 
 
 @pytest.mark.verify("failing RNG")
-@targets()
+@targets(slow=True)
 def test_a_failing_random_source_fails_the_operation(load_kem, target):
     memory.failing_randomness(load_kem(target))
 
