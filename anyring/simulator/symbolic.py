@@ -22,7 +22,7 @@ Registers = dict[str, int]
 _PLAIN = """adc add adds and asr bic eor lsl lsr mla mls mov mul mvn orr pkhbt pkhtb ror rsb sadd16
     sbc sbfx sel smlabb smlabt smlad smladx smlatb smlatt smlawb smlawt smmla smmlar smmul smmulr
     smuad smuadx smulbb smulbt smultb smultt smulwb smulwt smusd ssub16 ssub8 sub subs sxtab16
-    uadd16 ubfx usat usub16 usub8 uxtb16"""
+    sxtb16 uadd16 ubfx usat usub16 usub8 uxtb16"""
 _WRITES = dict.fromkeys(_PLAIN.split(), (1, False)) | {"bfi": (1, True), "movt": (1, True)}
 _WRITES |= dict.fromkeys(("smull", "umull"), (2, False))
 _WRITES |= dict.fromkeys(("smlal", "umlal", "umaal"), (2, True))
