@@ -19,7 +19,7 @@ def calls(make_calls):
 
 
 @pytest.mark.verify("sanitizers")
-@targets("ref", "avx2", "neon", slow=True)
+@targets("ref", "avx2", "neon", slow=True, quick="/ref|saber|ml-kem|dsa.*avx2")
 def test_sanitizers_are_clean(target):
     host.sanitizers(find(target), library.home_platform(find(target).name))
 
