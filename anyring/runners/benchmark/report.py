@@ -176,6 +176,7 @@ def _two_models(results: Results) -> Section:
                 rows.append([name, rival, *cells, leads, _trio(figures(ours, "second_core"))])
     headers = ["code", "divided by", "Cortex-A72", "Cortex-A55", "ahead in both", "our A55 cycles"]
     note = "Both are models, and the A72's has erred by −34% to +46% against measured figures."
+    note += " " + _basis(entries.values(), "second_core", "median, or a signer's mean,")
     return Section("Ratios to each peer, in two models", headers, rows, 2, note)
 
 
