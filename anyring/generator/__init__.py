@@ -10,7 +10,12 @@ from anyring.backends import backends_of
 from anyring.schemes import Scheme
 
 if TYPE_CHECKING:
+    from anyring.generator.algebra.products import Claim
     from anyring.generator.core.check import Proof
+
+
+def _of_family(scheme: Scheme, module: str) -> ModuleType:
+    return import_module(f"{__name__}.schemes.{scheme.family.replace('-', '_')}.{module}")
 
 
 def kernel_generator(scheme: Scheme, implementation: str) -> ModuleType | None:
@@ -20,8 +25,7 @@ def kernel_generator(scheme: Scheme, implementation: str) -> ModuleType | None:
     options as keywords.
     """
     module = backends_of(scheme)[implementation].generator
-    family = scheme.family.replace("-", "_")
-    return import_module(f"{__name__}.schemes.{family}.{module}") if module else None
+    return _of_family(scheme, module) if module else None
 
 
 def kernel_files(scheme: Scheme, implementation: str) -> dict[str, str]:
@@ -34,3 +38,9 @@ def kernel_proofs(scheme: Scheme, implementation: str) -> list[Proof]:
     all_proofs = getattr(kernel_generator(scheme, implementation), "all_proofs", None)
     options = backends_of(scheme)[implementation].options
     return list(all_proofs(scheme, **options)) if all_proofs else []
+
+
+def kernel_claims(scheme: Scheme, implementation: str) -> list[Claim]:
+    """Which products the implementation's kernels are meant to give, and by which calls."""
+    proofs = kernel_proofs(scheme, implementation)
+    return list(_of_family(scheme, "claims").claims(scheme, proofs)) if proofs else []

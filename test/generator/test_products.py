@@ -1,25 +1,43 @@
-"""The proof that a multiplier gives the product: on NTRU's kernels, and on planted faults."""
+"""The proof that a multiplier gives the product: on every scheme, and on planted faults."""
 
+import re
+from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 
 import pytest
+from matrix import only_in_full, scheme_of, targets
 
+from anyring import generator
 from anyring.generator.algebra.polynomials import Residues
-from anyring.generator.algebra.products import prove_prepared, prove_whole
+from anyring.generator.algebra.products import prove_whole
 from anyring.generator.core import rules
 from anyring.generator.core.bounds import BoundError
-from anyring.generator.core.check import check
-from anyring.generator.core.ir import Compute, Constant, Load, Loop, Store, walk
+from anyring.generator.core.check import Proof, check
+from anyring.generator.core.ir import (
+    S8,
+    S16,
+    S32,
+    U8,
+    U16,
+    Compute,
+    Constant,
+    Load,
+    Loop,
+    Store,
+    walk,
+)
 from anyring.generator.kernels import lower
 from anyring.generator.lower.multiplier import Transforms
 from anyring.generator.plan.splitting import Splitting
 from anyring.generator.plan.transform import Shape
 from anyring.generator.product import Product, Ring
-from anyring.generator.schemes.ntru import m4 as ntru
 from anyring.generator.targets import scalar
 from anyring.generator.targets.m4 import simd
+from anyring.runners.implementations import find
 from anyring.schemes import SCHEMES
 
+MULTIPLIERS = "ntt_|multiply|prepare|toeplitz"
 SHAPE = Shape(32, True, ((2, 2), (2, 2)), unroll=4)
 OWN_PRIME = Product(Ring(32, -1), 3329), Transforms(SHAPE, (3329,))
 ONE_PRIME = Product(Ring(32, -1), 8192, small=4), Transforms(SHAPE, (8380417,))
@@ -43,14 +61,73 @@ def assert_refused(case, proof, cause="product|primes disagree"):
         prove_whole(case[0], proof)
 
 
-@pytest.mark.verify("bounds", row="NTRU's Cortex-M4 kernels give the product")
-@pytest.mark.full
-@pytest.mark.parametrize("name", [name for name in SCHEMES if name.startswith("ntru")])
-def test_ntrus_kernels_give_the_product(name):
-    proofs = {proof.kernel.name: proof for proof in ntru.all_proofs(SCHEMES[name])}
-    for prefix in ["any", "small"] if "small_prepare" in proofs else ["any"]:
-        product = ntru.product(SCHEMES[name], small=prefix == "small")
-        prove_prepared(product, proofs[f"{prefix}_prepare"], proofs[f"{prefix}_multiply"])
+def claims_of(target):
+    return generator.kernel_claims(SCHEMES[scheme_of(target)], find(target).name)
+
+
+@pytest.mark.verify("bounds")
+@targets("m4", "avx2", "neon", quick="^(saber/(m4|avx2)|ml-kem-512/.*|ml-dsa-44/m4stack)$")
+def test_each_schemes_kernels_give_the_product(target):
+    claims = claims_of(target)
+    for claim in claims:
+        claim.prove()
+    proofs = generator.kernel_proofs(SCHEMES[scheme_of(target)], find(target).name)
+    multipliers = {p.kernel.name for p in proofs if re.search(MULTIPLIERS, p.kernel.name)}
+    assert multipliers and multipliers <= {name for claim in claims for name in claim.called}
+
+
+def with_fault(claim, name, plant):
+    """Leaves the scheme's own kernels as they are."""
+    kernel = claim.called[name].kernel
+    operations = {id(s.operation): s.operation for s in steps_of(claim.called[name], Compute)}
+    kinds = {id(x): x for x in (S8, U8, S16, U16, S32)}
+    faulty = Proof(deepcopy(kernel, operations | kinds))
+    plant(faulty)
+    return replace(claim, proofs=[*claim.proofs, faulty])
+
+
+def change_twiddles(proof):
+    """In the upper bits, where a fraction keeps its twiddle."""
+    table = proof.kernel.tables[0]
+    table.words[-16:] = [word ^ 1 << 8 * table.kind.size - 3 for word in table.words[-16:]]
+
+
+def swap_loads(proof):
+    loads = [s for s in steps_of(proof, Load) if s.pointer.buffer.words is None]
+    first = loads[0]
+    second = next(s for s in loads if s.pointer is first.pointer and s.offset != first.offset)
+    first.offset, second.offset = second.offset, first.offset
+
+
+def change_prime(old, new, proof):
+    next(s for s in steps_of(proof, Constant) if s.word == old).word = new
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "plant"),
+    [
+        ("ml-kem-512/m4", "ntt_forward", change_twiddles),
+        ("ml-kem-512/m4", "ntt_inverse", partial(change_prime, 3329, 7681)),
+        ("ml-kem-512/m4stack", "ntt_multiply_add", swap_loads),
+        ("ml-kem-512/neon", "ntt_forward", change_twiddles),
+        ("ml-kem-512/neon", "ntt_inner_product", swap_loads),
+        ("saber/avx2", "ntt_forward", change_twiddles),
+        ("saber/avx2", "ntt_multiply", partial(change_prime, 7681, 3329)),
+        only_in_full("saber/m4", "unpack_matrix", swap_loads),
+        only_in_full("ml-dsa-44/m4stack", "load_poly", swap_loads),
+        only_in_full("lac-128-v3a/m4", "ntt_inverse_add", partial(change_prime, 251, 241)),
+        only_in_full("ntruhps2048509/neon", "toeplitz_modulo_q", change_twiddles),
+        only_in_full("ntruhps2048509/m4", "multiply_digits_3", swap_loads),
+    ],
+)
+def test_a_fault_in_a_schemes_kernel_is_refused(target, name, plant):
+    claim = next(each for each in claims_of(target) if name in each.called)
+    with pytest.raises(BoundError, match=r"product|primes disagree"):
+        with_fault(claim, name, plant).prove()
+
+
+def test_a_copy_without_a_fault_passes():
+    with_fault(claims_of("ml-kem-512/m4stack")[0], "ntt_multiply_add", lambda _: None).prove()
 
 
 @CASES
@@ -104,8 +181,8 @@ def test_a_result_that_is_not_centred_is_refused():
 def test_an_operation_without_a_meaning_is_refused():
     proof = checked(OWN_PRIME)
     step = next(s for s in steps_of(proof, Compute) if s.operation is rules.as_residue)
-    step.operation = simd.shift_left
-    assert_refused(OWN_PRIME, proof, "lsl has no meaning")
+    step.operation = simd.clear_bits
+    assert_refused(OWN_PRIME, proof, "bic has no meaning")
 
 
 def test_a_term_of_degree_four_is_refused_though_it_cancels():

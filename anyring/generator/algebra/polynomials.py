@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 from math import ceil, log2
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +36,14 @@ class Residues:
 
     def only_if_divides(self, modulus: int, value: Scalar) -> Scalar:
         """What remains of a result that is only congruent to `value` modulo `modulus`."""
-        return UNKNOWN if modulus % self.modulus else value
+        if modulus % self.modulus:
+            return UNKNOWN
+        if isinstance(value, int):  # it is no longer known exactly
+            return Polynomial(self, np.full(self.count, value % self.modulus, self.dtype), 0)
+        return value
+
+    def wrapped(self, value: Scalar) -> Scalar:
+        return self.only_if_divides(HALFWORD, value)
 
 
 class Unknown:
@@ -89,18 +96,3 @@ class Polynomial:
 
 
 Scalar = int | Polynomial | Unknown  # an int is a constant, known exactly
-
-
-class Pair(NamedTuple):
-    """The two 16-bit lanes of a word."""
-
-    low: Any
-    high: Any
-
-
-@dataclass(frozen=True)
-class Quotient:
-    """The top bits of a 16-bit lane, from `shift` up. It can only be stored."""
-
-    lane: Scalar
-    shift: int

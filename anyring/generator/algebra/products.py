@@ -3,75 +3,113 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from anyring.generator.algebra.machine import Array, Machine, lifted_primes
-from anyring.generator.algebra.meanings import OF_PAIRS
-from anyring.generator.algebra.polynomials import (
-    HALFWORD,
-    UNKNOWN,
-    Points,
-    Polynomial,
-    Quotient,
-    Residues,
-    Scalar,
-)
+from anyring.generator.algebra.polynomials import HALFWORD, Points, Polynomial, Residues, Scalar
+from anyring.generator.algebra.words import Quotient, number
 from anyring.generator.core.bounds import require
 from anyring.generator.core.check import Proof
-from anyring.generator.core.ir import Compute, walk
+from anyring.generator.core.ir import Compute, Step, walk
 from anyring.generator.lower.steps import Steps
 from anyring.generator.product import Product
 
-Calls = Callable[[Machine, Array, Array, Array], None]  # of out, a and b
+Calls = Callable[[Machine, Array, Array], Array]  # from a and b to the result
+
+
+@dataclass(frozen=True)
+class Claim:
+    """That these calls of some of these kernels give a result congruent to the product.
+
+    `worst` replaces the product's own, for operands that are not centred.
+    """
+
+    product: Product
+    proofs: Sequence[Proof]
+    calls: Calls
+    worst: int = 0
+
+    @cached_property
+    def called(self) -> dict[str, Proof]:
+        machine = _Rehearsal(Residues(HALFWORD), self.proofs)
+        operand = [0] * (self.product.terms * self.product.ring.n)
+        self.calls(machine, operand, operand[:])
+        return machine.called
+
+    def prove(self) -> None:
+        """Raises BoundError, unless it holds."""
+        bodies = (proof.kernel.body for proof in self.called.values())
+        steps = [step for body in bodies for step in walk(body) if isinstance(step, Compute)]
+        primes = {prime for step in steps for prime in lifted_primes(step)}
+        places = [_Run(self, prime).lifted_coefficients() for prime in sorted(primes)]
+        require(all(each == places[0] for each in places), "the primes disagree on what is lifted")
+
+        ends_in_shift = any(s.operation.name in ("divide_exactly", "signed_field") for s in steps)
+        last = _Run(
+            self, HALFWORD if ends_in_shift and self.product.modulus_bits else self.product.modulus
+        )
+        lifts = zip(places[0] if places else [], last.lifts, strict=True)
+        last.require_outputs({place: lift.value for place, lift in lifts})
+
+
+class _Rehearsal(Machine):
+    """Only notes which kernels are called."""
+
+    def run(self, steps: Sequence[Step]) -> None:
+        pass
+
+
+def terms_of(operand: Array, n: int) -> list[Array]:
+    return [operand[at : at + n] for at in range(0, len(operand), n)]
 
 
 def prove_whole(product: Product, proof: Proof) -> None:
-    """Raises BoundError, unless kernel(out, a, b) gives the product."""
-    _prove(product, [proof], lambda machine, out, a, b: machine.call(proof, out, a, b))
+    """Raises BoundError, unless kernel(out, a, b) gives the centred product."""
+    _prove_centred(
+        product, [proof], lambda machine, a, b: machine.call(proof.kernel.name, [], a, b)
+    )
 
 
-def prove_prepared(product: Product, prepare: Proof, multiply: Proof) -> None:
-    """Likewise for prepare(prepared, b), then multiply(out, a, prepared)."""
+def prepared_claim(product: Product, prepare: Proof, multiply: Proof) -> Claim:
+    """Of prepare(prepared, b), then multiply(out, a, prepared)."""
 
-    def calls(machine: Machine, out: Array, a: Array, b: Array) -> None:
-        prepared = _output_of(prepare)
-        machine.call(prepare, prepared, b)
-        machine.call(multiply, out, a, prepared)
+    def calls(machine: Machine, a: Array, b: Array) -> Array:
+        return machine.call(multiply.kernel.name, a, a, machine.call(prepare.kernel.name, [], b))
 
-    _prove(product, [prepare, multiply], calls)
+    return Claim(product, [prepare, multiply], calls)
 
 
 def prove_steps(product: Product, steps: Steps) -> None:
-    """Likewise for a sum of as many products as the steps allow."""
-    n = product.ring.n
+    """Like prove_whole, for a sum of as many products as the steps allow."""
+    n, (prepare, first, add, finish) = product.ring.n, (step.kernel.name for step in steps)
 
-    def calls(machine: Machine, out: Array, a: Array, b: Array) -> None:
-        prepared, total = _output_of(steps.prepare), _output_of(steps.first)
-        for at in range(0, len(a), n):
-            machine.call(steps.prepare, prepared, b[at : at + n])
-            machine.call(steps.add if at else steps.first, total, a[at : at + n], prepared)
-        machine.call(steps.finish, out, total)
+    def calls(machine: Machine, a: Array, b: Array) -> Array:
+        total: Array = []
+        for x, y in zip(terms_of(a, n), terms_of(b, n), strict=True):
+            total = machine.call(add if total else first, total, x, machine.call(prepare, [], y))
+        return machine.call(finish, [], total)
 
-    _prove(product, steps, calls)
+    _prove_centred(product, steps, calls)
 
 
-def _output_of(proof: Proof) -> Array:
-    return [UNKNOWN] * proof.kernel.arguments[0].buffer.count
+def _prove_centred(product: Product, proofs: Sequence[Proof], calls: Calls) -> None:
+    require(proofs[-1].output("out") <= product.centred, "the result may not be centred")
+    Claim(product, proofs, calls).prove()
 
 
 class _Run:
     """The kernels, run modulo one number on operands that are all variables."""
 
-    def __init__(self, product: Product, modulus: int, calls: Calls) -> None:
-        self.product, self.residues, n = product, Residues(modulus), product.ring.n
-        self.a = [self.residues.variable() for _ in range(product.terms * n)]
+    def __init__(self, claim: Claim, modulus: int) -> None:
+        self.product, self.residues = claim.product, Residues(modulus)
+        self.worst = claim.worst or claim.product.worst
+        self.a = [self.residues.variable() for _ in range(self.product.terms * self.product.ring.n)]
         self.b = [self.residues.variable() for _ in self.a]
-        self.out: Array = [UNKNOWN] * n
-        machine = Machine(self.residues)
-        calls(machine, self.out, self.a[:], self.b[:])
-        self.lifts = machine.lifts
+        machine = Machine(self.residues, claim.proofs)
+        self.out, self.lifts = claim.calls(machine, self.a[:], self.b[:]), machine.lifts
 
     @cached_property
     def coefficients(self) -> Points:
@@ -95,32 +133,20 @@ class _Run:
         for value, worst in self.lifts:
             place = places.get(value.points.tobytes(), -1) if isinstance(value, Polynomial) else -1
             require(place >= 0, f"modulo {self.residues.modulus}, it does not lift the product")
-            require(worst >= self.product.worst, f"the product may be beyond ±{worst}")
+            require(worst >= self.worst, f"the product may be beyond ±{worst}")
             found.append(place)
         return found
 
     def require_outputs(self, lifted: dict[int, Scalar]) -> None:
         """Each output is congruent to its lifted value, or if it has none, to its coefficient."""
         residues, modulus = self.residues, self.product.modulus
+        require(len(self.out) == self.product.ring.n, "the result is not of the product's length")
         for k, entry in enumerate(self.out):
             value, shift = (entry.lane, entry.shift) if isinstance(entry, Quotient) else (entry, 0)
             expected = lifted[k] if k in lifted else Polynomial(residues, self.coefficients[k], 2)
-            error = value - expected * (1 << shift)
+            error = number(value) - expected * (1 << shift)
             is_right = isinstance(error, Polynomial) and not error.points.any()
             require(
                 is_right and modulus << shift == residues.modulus,
                 f"output {k} is not the product's coefficient modulo {modulus}",
             )
-
-
-def _prove(product: Product, proofs: Sequence[Proof], calls: Calls) -> None:
-    require(proofs[-1].output("out") <= product.centred, "the result may not be centred")
-    steps = [s for proof in proofs for s in walk(proof.kernel.body) if isinstance(s, Compute)]
-    primes = {prime for step in steps for prime in lifted_primes(step)}
-    places = [_Run(product, prime, calls).lifted_coefficients() for prime in sorted(primes)]
-    require(all(each == places[0] for each in places), "the primes disagree on what is lifted")
-
-    has_pairs = any(step.operation.name in OF_PAIRS for step in steps)
-    last = _Run(product, HALFWORD if has_pairs else product.modulus, calls)
-    lifts = zip(places[0] if places else [], last.lifts, strict=True)
-    last.require_outputs({place: lift.value for place, lift in lifts})

@@ -39,7 +39,7 @@ def files(scheme: MlKem, packed_vectors: bool = False) -> dict[str, str]:
     """With `packed_vectors`, products take a chunk of one operand, and the other in 12 bits."""
     proofs = all_proofs(scheme, packed_vectors)
     macros = {"CHUNK_PAIRS": CHUNK_PAIRS} if packed_vectors else {}
-    rows = [f"    {', '.join(map(str, _twists()[i : i + 4]))}," for i in range(0, PAIRS // 2, 4)]
+    rows = [f"    {', '.join(map(str, twists()[i : i + 4]))}," for i in range(0, PAIRS // 2, 4)]
     table = ["#include <stdint.h>", "", "/* For each two factors: zeta and -zeta, times -2^32. */"]
     table += ["static const int32_t twists[] = {", *rows, "};"]
     return {
@@ -104,7 +104,7 @@ def _inverse(plan: Transform, sums: Interval) -> Proof:
     return check(code.kernel)
 
 
-def _twists() -> list[int]:
+def twists() -> list[int]:
     zetas = [centre(FAST.power(exponent) * LOST, Q) for exponent in FAST.exponents[-1]]
     return [centre(simd.pair(*zetas[i : i + 2]), 1 << 32) for i in range(0, PAIRS, 2)]
 

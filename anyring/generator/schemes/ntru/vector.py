@@ -27,13 +27,16 @@ PLANS: dict[int, Plans] = {
 }
 
 
+def precisions(scheme: Ntru) -> dict[str, int]:
+    """In bits. Modulo 3 the product is the exact one of signed trits, which lies within ±n."""
+    return {"q": scheme.q_bits, "3": scheme.n.bit_length() + 1, "512": 9}
+
+
 @cache
 def all_proofs(target: LaneArithmetic, leaf: Leaf, scheme: Ntru) -> list[Proof]:
-    """Modulo 3 the product is the exact one of signed trits, which lies within ±n."""
-    precisions = {"q": scheme.q_bits, "3": scheme.n.bit_length() + 1, "512": 9}
     products = [Toeplitz(target, leaf, passes) for passes in PLANS[scheme.n]]
     require(all(each.plan.length >= scheme.n for each in products), "a plan is too short")
-    pairs = zip(products, precisions.items(), strict=True)
+    pairs = zip(products, precisions(scheme).items(), strict=True)
     return [each.product(f"toeplitz_modulo_{name}", bits) for each, (name, bits) in pairs]
 
 
