@@ -854,107 +854,98 @@ SYMBOL(KeccakF1600_StatePermute):
     eor x22, x22, x0
     eor x14, x14, x29
     eor x24, x24, x28
-    eor x10, x10, x30
+    eor x27, x10, x30
     eor x15, x15, x30
     eor x3, x3, x28
-    eor x13, x13, x28
-    orr x27, xzr, x10, ror #44
     orr x10, xzr, x24, ror #3
+    eor x13, x13, x28
     orr x24, xzr, x15, ror #25
     orr x15, xzr, x22, ror #46
     orr x22, xzr, x3, ror #2
     orr x3, xzr, x13, ror #21
-    eor x21, x21, x30
     orr x13, xzr, x14, ror #39
     eor x25, x25, x29
+    eor x14, x21, x30
     eor x16, x16, x0
-    orr x14, xzr, x21, ror #56
     eor x5, x5, x30
     orr x21, xzr, x25, ror #8
-    orr x25, xzr, x16, ror #23
     eor x26, x26, x30
+    orr x25, xzr, x16, ror #23
     orr x16, xzr, x5, ror #37
-    eor x9, x9, x29
-    eor x17, x17, x7
+    eor x4, x4, x29
     orr x5, xzr, x26, ror #50
     orr x26, xzr, x23, ror #62
-    orr x23, xzr, x9, ror #9
-    eor x6, x6, x0
-    orr x9, xzr, x17, ror #19
-    eor x4, x4, x29
-    eor x20, x20, x29
-    orr x17, xzr, x6, ror #28
-    eor x19, x19, x28
+    eor x23, x9, x29
+    eor x9, x17, x7
+    eor x17, x6, x0
     orr x6, xzr, x4, ror #36
-    orr x4, xzr, x20, ror #43
+    eor x4, x20, x29
     eor x12, x12, x7
-    orr x20, xzr, x19, ror #49
-    eor x8, x8, x28
+    eor x20, x19, x28
     eor x11, x11, x0
-    eor x1, x1, x0
-    orr x19, xzr, x12, ror #54
-    ldr x0, [sp, #16]
-    orr x12, xzr, x8, ror #58
     eor x2, x2, x7
+    orr x19, xzr, x12, ror #54
+    eor x12, x8, x28
+    eor x1, x1, x0
     orr x8, xzr, x11, ror #61
-    eor x0, x0, x7
-    bic x30, x5, x4
+    ldr x0, [sp, #16]
     orr x11, xzr, x2, ror #63
-    bic x29, x4, x3
-    orr x2, xzr, x0, ror #20
+    bic x30, x5, x4, ror #43
+    orn x29, x3, x4, ror #43
+    eor x2, x0, x7
     bic x0, x1, x5
-    bic x28, x3, x2
+    bic x28, x3, x2, ror #20
     eor x3, x3, x30
-    bic x30, x2, x1
-    eor x2, x2, x29
+    orn x30, x1, x2, ror #20
+    eon x2, x29, x2, ror #20
     eor x1, x1, x28
-    bic x28, x8, x27
-    eor x5, x5, x30
-    bic x30, x10, x9
-    bic x29, x9, x8
-    eor x4, x4, x0
+    bic x28, x8, x27, ror #44
+    eon x5, x5, x30
+    bic x30, x10, x9, ror #19
+    orn x29, x8, x9, ror #19
+    eor x4, x0, x4, ror #43
     bic x0, x6, x10
     eor x8, x8, x30
-    bic x30, x27, x6
+    orn x30, x6, x27, ror #44
     eor x6, x6, x28
-    eor x7, x27, x29
-    bic x28, x13, x12
-    eor x10, x10, x30
-    bic x30, x15, x14
-    bic x29, x14, x13
-    eor x9, x9, x0
+    eon x7, x29, x27, ror #44
+    bic x28, x13, x12, ror #58
+    eon x10, x10, x30
+    bic x30, x15, x14, ror #56
+    orn x29, x13, x14, ror #56
+    eor x9, x0, x9, ror #19
     bic x0, x11, x15
     eor x13, x13, x30
-    bic x30, x12, x11
+    orn x30, x11, x12, ror #58
     eor x11, x11, x28
-    eor x12, x12, x29
-    bic x28, x19, x17
-    eor x15, x15, x30
-    bic x30, x21, x20
-    bic x29, x20, x19
-    eor x14, x14, x0
+    eon x12, x29, x12, ror #58
+    bic x28, x19, x17, ror #28
+    eon x15, x15, x30
+    bic x30, x21, x20, ror #49
+    orn x29, x19, x20, ror #49
+    eor x14, x0, x14, ror #56
     bic x0, x16, x21
     eor x19, x19, x30
-    bic x30, x17, x16
+    orn x30, x16, x17, ror #28
     ldr x27, [sp]
     eor x16, x16, x28
-    eor x17, x17, x29
-    eor x21, x21, x30
+    eon x17, x29, x17, ror #28
+    eon x21, x21, x30
     bic x30, x26, x25
     add x27, x27, #8
-    bic x28, x24, x23
+    bic x28, x24, x23, ror #9
     bic x29, x25, x24
-    eor x20, x20, x0
+    eor x20, x0, x20, ror #49
     eor x24, x24, x30
     str x27, [sp]
     tst x27, #255
     bic x0, x22, x26
-    bic x30, x23, x22
+    orn x30, x22, x23, ror #9
     ldur x27, [x27, #-8]
     eor x22, x22, x28
-    eor x23, x23, x29
+    eor x23, x29, x23, ror #9
     eor x25, x25, x0
-    eor x26, x26, x30
+    eon x26, x26, x30
     eor x1, x1, x27
     b.ne 1b
     ldr x0, [sp, #8]
@@ -1086,40 +1077,39 @@ SYMBOL(keccak_permute_two):
     eor v27.16b, v27.16b, v17.16b
     eor v25.16b, v25.16b, v15.16b
     eor v29.16b, v29.16b, v19.16b
-    mov v30.16b, v6.16b
+    eor v26.16b, v26.16b, v16.16b
     eor v27.16b, v27.16b, v22.16b
     eor v25.16b, v25.16b, v20.16b
     eor v29.16b, v29.16b, v24.16b
-    eor v26.16b, v26.16b, v16.16b
-    shl v31.2d, v27.2d, #1
     eor v28.16b, v3.16b, v8.16b
+    shl v31.2d, v27.2d, #1
     eor v26.16b, v26.16b, v21.16b
-    sri v31.2d, v27.2d, #63
     eor v28.16b, v28.16b, v13.16b
-    eor v6.16b, v25.16b, v31.16b
-    shl v31.2d, v29.2d, #1
+    sri v31.2d, v27.2d, #63
     eor v28.16b, v28.16b, v18.16b
-    eor v21.16b, v21.16b, v6.16b
-    sri v31.2d, v29.2d, #63
+    eor v30.16b, v25.16b, v31.16b
+    shl v31.2d, v29.2d, #1
     eor v28.16b, v28.16b, v23.16b
-    eor v16.16b, v16.16b, v6.16b
-    eor v11.16b, v11.16b, v6.16b
+    eor v21.16b, v21.16b, v30.16b
+    sri v31.2d, v29.2d, #63
+    eor v16.16b, v16.16b, v30.16b
+    eor v11.16b, v11.16b, v30.16b
+    eor v1.16b, v1.16b, v30.16b
     eor v27.16b, v27.16b, v31.16b
     shl v31.2d, v26.2d, #1
-    eor v1.16b, v1.16b, v6.16b
-    eor v30.16b, v30.16b, v6.16b
-    eor v13.16b, v13.16b, v27.16b
-    sri v31.2d, v26.2d, #63
-    eor v23.16b, v23.16b, v27.16b
+    eor v6.16b, v6.16b, v30.16b
     eor v8.16b, v8.16b, v27.16b
+    sri v31.2d, v26.2d, #63
     eor v3.16b, v3.16b, v27.16b
+    eor v18.16b, v18.16b, v27.16b
+    eor v13.16b, v13.16b, v27.16b
     eor v29.16b, v29.16b, v31.16b
     shl v31.2d, v28.2d, #1
-    eor v18.16b, v18.16b, v27.16b
+    eor v23.16b, v23.16b, v27.16b
     eor v20.16b, v20.16b, v29.16b
     sri v31.2d, v28.2d, #63
-    eor v15.16b, v15.16b, v29.16b
     eor v5.16b, v5.16b, v29.16b
+    eor v15.16b, v15.16b, v29.16b
     eor v10.16b, v10.16b, v29.16b
     eor v26.16b, v26.16b, v31.16b
     shl v31.2d, v25.2d, #1
@@ -1130,76 +1120,74 @@ SYMBOL(keccak_permute_two):
     eor v12.16b, v12.16b, v26.16b
     eor v17.16b, v17.16b, v26.16b
     eor v28.16b, v28.16b, v31.16b
+    shl v31.2d, v21.2d, #2
     eor v7.16b, v7.16b, v26.16b
     eor v9.16b, v9.16b, v28.16b
     eor v14.16b, v14.16b, v28.16b
+    sri v31.2d, v21.2d, #62
+    shl v21.2d, v8.2d, #55
+    shl v25.2d, v9.2d, #20
     eor v19.16b, v19.16b, v28.16b
     eor v4.16b, v4.16b, v28.16b
-    shl v25.2d, v9.2d, #20
-    eor v24.16b, v24.16b, v28.16b
+    sri v21.2d, v8.2d, #9
     sri v25.2d, v9.2d, #44
     shl v9.2d, v22.2d, #61
+    shl v8.2d, v16.2d, #45
+    eor v24.16b, v24.16b, v28.16b
     sri v9.2d, v22.2d, #3
     shl v22.2d, v14.2d, #39
-    sri v22.2d, v14.2d, #25
-    shl v14.2d, v20.2d, #18
-    sri v14.2d, v20.2d, #46
-    shl v20.2d, v2.2d, #62
-    sri v20.2d, v2.2d, #2
-    shl v2.2d, v12.2d, #43
-    sri v2.2d, v12.2d, #21
-    shl v12.2d, v13.2d, #25
-    sri v12.2d, v13.2d, #39
-    shl v13.2d, v19.2d, #8
-    sri v13.2d, v19.2d, #56
-    shl v19.2d, v23.2d, #56
-    sri v19.2d, v23.2d, #8
-    shl v23.2d, v15.2d, #41
-    sri v23.2d, v15.2d, #23
-    shl v15.2d, v4.2d, #27
-    sri v15.2d, v4.2d, #37
-    shl v4.2d, v24.2d, #14
-    sri v4.2d, v24.2d, #50
-    shl v24.2d, v21.2d, #2
-    bic v29.16b, v0.16b, v4.16b
-    sri v24.2d, v21.2d, #62
-    shl v21.2d, v8.2d, #55
-    sri v21.2d, v8.2d, #9
-    shl v8.2d, v16.2d, #45
     sri v8.2d, v16.2d, #19
     shl v16.2d, v5.2d, #36
+    sri v22.2d, v14.2d, #25
+    shl v14.2d, v20.2d, #18
     sri v16.2d, v5.2d, #28
     shl v5.2d, v3.2d, #28
+    sri v14.2d, v20.2d, #46
+    shl v20.2d, v2.2d, #62
     sri v5.2d, v3.2d, #36
     shl v3.2d, v18.2d, #21
+    sri v20.2d, v2.2d, #2
+    shl v2.2d, v12.2d, #43
     sri v3.2d, v18.2d, #43
     shl v18.2d, v17.2d, #15
-    bic v28.16b, v4.16b, v3.16b
+    sri v2.2d, v12.2d, #21
+    shl v12.2d, v13.2d, #25
     sri v18.2d, v17.2d, #49
     shl v17.2d, v11.2d, #10
     bic v27.16b, v3.16b, v2.16b
-    eor v3.16b, v3.16b, v29.16b
-    bic v29.16b, v5.16b, v9.16b
+    sri v12.2d, v13.2d, #39
+    shl v13.2d, v19.2d, #8
     sri v17.2d, v11.2d, #54
     shl v11.2d, v7.2d, #6
+    sri v13.2d, v19.2d, #56
+    shl v19.2d, v23.2d, #56
     sri v11.2d, v7.2d, #58
     shl v7.2d, v10.2d, #3
+    sri v19.2d, v23.2d, #8
+    shl v23.2d, v15.2d, #41
     sri v7.2d, v10.2d, #61
     shl v10.2d, v1.2d, #1
+    sri v23.2d, v15.2d, #23
+    shl v15.2d, v4.2d, #27
     sri v10.2d, v1.2d, #63
-    shl v1.2d, v30.2d, #44
-    sri v1.2d, v30.2d, #20
+    shl v1.2d, v6.2d, #44
+    sri v15.2d, v4.2d, #37
+    shl v4.2d, v24.2d, #14
+    sri v1.2d, v6.2d, #20
+    sri v4.2d, v24.2d, #50
     bic v26.16b, v2.16b, v1.16b
+    bic v28.16b, v4.16b, v3.16b
+    bic v29.16b, v0.16b, v4.16b
     eor v2.16b, v2.16b, v28.16b
     bic v28.16b, v1.16b, v0.16b
-    eor v1.16b, v1.16b, v27.16b
     eor v0.16b, v0.16b, v26.16b
+    eor v1.16b, v1.16b, v27.16b
     bic v26.16b, v7.16b, v25.16b
     eor v4.16b, v4.16b, v28.16b
     bic v28.16b, v9.16b, v8.16b
     bic v27.16b, v8.16b, v7.16b
-    eor v8.16b, v8.16b, v29.16b
-    bic v29.16b, v10.16b, v14.16b
+    eor v3.16b, v3.16b, v29.16b
+    bic v29.16b, v5.16b, v9.16b
     eor v7.16b, v7.16b, v28.16b
     bic v28.16b, v25.16b, v5.16b
     eor v5.16b, v5.16b, v26.16b
@@ -1208,8 +1196,8 @@ SYMBOL(keccak_permute_two):
     eor v9.16b, v9.16b, v28.16b
     bic v28.16b, v14.16b, v13.16b
     bic v27.16b, v13.16b, v12.16b
-    eor v13.16b, v13.16b, v29.16b
-    bic v29.16b, v15.16b, v19.16b
+    eor v8.16b, v8.16b, v29.16b
+    bic v29.16b, v10.16b, v14.16b
     eor v12.16b, v12.16b, v28.16b
     bic v28.16b, v11.16b, v10.16b
     eor v10.16b, v10.16b, v26.16b
@@ -1218,25 +1206,27 @@ SYMBOL(keccak_permute_two):
     eor v14.16b, v14.16b, v28.16b
     bic v28.16b, v19.16b, v18.16b
     bic v27.16b, v18.16b, v17.16b
-    eor v18.16b, v18.16b, v29.16b
-    bic v29.16b, v20.16b, v24.16b
+    eor v13.16b, v13.16b, v29.16b
+    bic v29.16b, v15.16b, v19.16b
     eor v17.16b, v17.16b, v28.16b
     bic v28.16b, v16.16b, v15.16b
     eor v15.16b, v15.16b, v26.16b
     eor v16.16b, v16.16b, v27.16b
     bic v26.16b, v22.16b, v21.16b
     eor v19.16b, v19.16b, v28.16b
-    bic v28.16b, v24.16b, v23.16b
+    bic v28.16b, v31.16b, v23.16b
     bic v27.16b, v23.16b, v22.16b
-    ld1r {v25.2d}, [x1], #8
-    eor v23.16b, v23.16b, v29.16b
+    eor v18.16b, v18.16b, v29.16b
+    bic v29.16b, v20.16b, v31.16b
     eor v22.16b, v22.16b, v28.16b
     bic v28.16b, v21.16b, v20.16b
+    ld1r {v25.2d}, [x1], #8
     eor v20.16b, v20.16b, v26.16b
     eor v21.16b, v21.16b, v27.16b
+    eor v23.16b, v23.16b, v29.16b
+    eor v24.16b, v31.16b, v28.16b
     tst x1, #255
     eor v0.16b, v0.16b, v25.16b
-    eor v24.16b, v24.16b, v28.16b
     b.ne 1b
     str q0, [x0, #0]
     str q1, [x0, #32]
@@ -1404,288 +1394,272 @@ SYMBOL(keccak_permute_side_by_side):
     eor v27.16b, v27.16b, v17.16b
     eor v25.16b, v25.16b, v15.16b
     eor v29.16b, v29.16b, v19.16b
-    mov v30.16b, v6.16b
+    eor v26.16b, v26.16b, v16.16b
     eor v27.16b, v27.16b, v22.16b
     eor v25.16b, v25.16b, v20.16b
     eor v29.16b, v29.16b, v24.16b
-    eor v26.16b, v26.16b, v16.16b
-    shl v31.2d, v27.2d, #1
     eor v28.16b, v3.16b, v8.16b
+    shl v31.2d, v27.2d, #1
+    eor v26.16b, v26.16b, v21.16b
     eor x27, x1, x6
     eor x29, x3, x8
-    eor v26.16b, v26.16b, v21.16b
-    sri v31.2d, v27.2d, #63
     eor v28.16b, v28.16b, v13.16b
+    sri v31.2d, v27.2d, #63
     eor x0, x5, x10
     eor x28, x2, x7
     eor x27, x27, x11
     eor x29, x29, x13
-    eor v6.16b, v25.16b, v31.16b
-    shl v31.2d, v29.2d, #1
     eor v28.16b, v28.16b, v18.16b
+    eor v30.16b, v25.16b, v31.16b
+    shl v31.2d, v29.2d, #1
     eor x30, x4, x9
     eor x0, x0, x15
-    eor v21.16b, v21.16b, v6.16b
-    sri v31.2d, v29.2d, #63
     eor v28.16b, v28.16b, v23.16b
-    eor v16.16b, v16.16b, v6.16b
-    eor v11.16b, v11.16b, v6.16b
-    eor v27.16b, v27.16b, v31.16b
-    shl v31.2d, v26.2d, #1
+    eor v21.16b, v21.16b, v30.16b
+    sri v31.2d, v29.2d, #63
+    eor v16.16b, v16.16b, v30.16b
+    eor v11.16b, v11.16b, v30.16b
     eor x28, x28, x12
     eor x27, x27, x16
+    eor v27.16b, v27.16b, v31.16b
+    shl v31.2d, v26.2d, #1
     eor x29, x29, x19
     eor x30, x30, x14
-    eor v13.16b, v13.16b, v27.16b
-    sri v31.2d, v26.2d, #63
-    eor v23.16b, v23.16b, v27.16b
+    eor v1.16b, v1.16b, v30.16b
     eor v8.16b, v8.16b, v27.16b
+    sri v31.2d, v26.2d, #63
     eor v3.16b, v3.16b, v27.16b
+    eor v18.16b, v18.16b, v27.16b
+    eor v13.16b, v13.16b, v27.16b
     eor v29.16b, v29.16b, v31.16b
     shl v31.2d, v28.2d, #1
-    eor v18.16b, v18.16b, v27.16b
+    eor v23.16b, v23.16b, v27.16b
     eor x0, x0, x21
     eor x28, x28, x17
     eor v20.16b, v20.16b, v29.16b
     sri v31.2d, v28.2d, #63
-    eor v15.16b, v15.16b, v29.16b
     eor v5.16b, v5.16b, v29.16b
+    eor v15.16b, v15.16b, v29.16b
     eor v10.16b, v10.16b, v29.16b
     eor v26.16b, v26.16b, v31.16b
     shl v31.2d, v25.2d, #1
     eor x27, x27, x22
     eor x29, x29, x24
-    eor v1.16b, v1.16b, v6.16b
+    eor x30, x30, x20
+    eor x0, x0, x26
     eor v22.16b, v22.16b, v26.16b
     sri v31.2d, v25.2d, #63
     eor v2.16b, v2.16b, v26.16b
     eor v12.16b, v12.16b, v26.16b
     eor v17.16b, v17.16b, v26.16b
     eor v28.16b, v28.16b, v31.16b
+    shl v31.2d, v21.2d, #2
     eor v7.16b, v7.16b, v26.16b
-    eor x30, x30, x20
-    eor x0, x0, x26
     str x7, [sp, #16]
     eor x28, x28, x23
     eor v9.16b, v9.16b, v28.16b
     eor v14.16b, v14.16b, v28.16b
+    sri v31.2d, v21.2d, #62
+    shl v21.2d, v8.2d, #55
+    shl v25.2d, v9.2d, #20
     eor v19.16b, v19.16b, v28.16b
     eor v4.16b, v4.16b, v28.16b
-    shl v25.2d, v9.2d, #20
+    sri v21.2d, v8.2d, #9
+    sri v25.2d, v9.2d, #44
+    shl v9.2d, v22.2d, #61
+    shl v8.2d, v16.2d, #45
     eor v24.16b, v24.16b, v28.16b
     eor x7, x27, x29, ror #63
     eor x30, x30, x25
-    eor x29, x29, x0, ror #63
-    eor x0, x0, x28, ror #63
-    sri v25.2d, v9.2d, #44
-    shl v9.2d, v22.2d, #61
-    eor x28, x28, x30, ror #63
-    eor v30.16b, v30.16b, v6.16b
-    eor x30, x30, x27, ror #63
-    eor x24, x24, x28
-    eor x22, x22, x0
     sri v9.2d, v22.2d, #3
     shl v22.2d, v14.2d, #39
-    eor x10, x10, x30
-    eor x15, x15, x30
-    eor x3, x3, x28
-    eor x13, x13, x28
-    orr x27, xzr, x10, ror #44
-    orr x10, xzr, x24, ror #3
-    sri v22.2d, v14.2d, #25
-    shl v14.2d, v20.2d, #18
-    orr x24, xzr, x15, ror #25
-    orr x15, xzr, x22, ror #46
-    orr x22, xzr, x3, ror #2
-    eor x14, x14, x29
-    orr x3, xzr, x13, ror #21
-    eor x21, x21, x30
-    sri v14.2d, v20.2d, #46
-    shl v20.2d, v2.2d, #62
-    eor v0.16b, v0.16b, v29.16b
-    orr x13, xzr, x14, ror #39
-    eor x25, x25, x29
-    orr x14, xzr, x21, ror #56
-    eor x16, x16, x0
-    sri v20.2d, v2.2d, #2
-    shl v2.2d, v12.2d, #43
-    orr x21, xzr, x25, ror #8
-    eor x5, x5, x30
-    orr x25, xzr, x16, ror #23
-    eor x26, x26, x30
-    eor x23, x23, x7
-    orr x16, xzr, x5, ror #37
-    sri v2.2d, v12.2d, #21
-    shl v12.2d, v13.2d, #25
-    orr x5, xzr, x26, ror #50
-    eor x9, x9, x29
-    orr x26, xzr, x23, ror #62
-    eor x17, x17, x7
-    eor x6, x6, x0
-    orr x23, xzr, x9, ror #9
-    sri v12.2d, v13.2d, #39
-    shl v13.2d, v19.2d, #8
-    orr x9, xzr, x17, ror #19
-    eor x4, x4, x29
-    orr x17, xzr, x6, ror #28
-    eor x20, x20, x29
-    eor x19, x19, x28
-    orr x6, xzr, x4, ror #36
-    sri v13.2d, v19.2d, #56
-    shl v19.2d, v23.2d, #56
-    orr x4, xzr, x20, ror #43
-    eor x12, x12, x7
-    orr x20, xzr, x19, ror #49
-    eor x8, x8, x28
-    eor x11, x11, x0
-    eor x1, x1, x0
-    sri v19.2d, v23.2d, #8
-    shl v23.2d, v15.2d, #41
-    orr x19, xzr, x12, ror #54
-    ldr x0, [sp, #16]
-    orr x12, xzr, x8, ror #58
-    eor x2, x2, x7
-    orr x8, xzr, x11, ror #61
-    eor x0, x0, x7
-    sri v23.2d, v15.2d, #23
-    shl v15.2d, v4.2d, #27
-    orr x11, xzr, x2, ror #63
-    orr x2, xzr, x0, ror #20
-    bic x30, x5, x4
-    bic x29, x4, x3
-    bic x0, x1, x5
-    bic x28, x3, x2
-    sri v15.2d, v4.2d, #37
-    shl v4.2d, v24.2d, #14
-    eor x3, x3, x30
-    bic x30, x2, x1
-    eor x1, x1, x28
-    eor x2, x2, x29
-    bic x28, x8, x27
-    eor x5, x5, x30
-    sri v4.2d, v24.2d, #50
-    shl v24.2d, v21.2d, #2
-    bic x30, x10, x9
-    bic x29, x9, x8
-    eor x4, x4, x0
-    bic x0, x6, x10
-    bic v29.16b, v0.16b, v4.16b
-    sri v24.2d, v21.2d, #62
-    shl v21.2d, v8.2d, #55
-    eor x8, x8, x30
-    bic x30, x27, x6
-    eor x6, x6, x28
-    eor x7, x27, x29
-    bic x28, x13, x12
-    eor x10, x10, x30
-    sri v21.2d, v8.2d, #9
-    shl v8.2d, v16.2d, #45
-    bic x30, x15, x14
-    bic x29, x14, x13
-    eor x9, x9, x0
-    bic x0, x11, x15
-    eor x13, x13, x30
-    bic x30, x12, x11
     sri v8.2d, v16.2d, #19
     shl v16.2d, v5.2d, #36
-    eor x15, x15, x30
-    eor x11, x11, x28
-    eor x12, x12, x29
-    bic x30, x21, x20
-    ldr x27, [sp]
-    bic x28, x19, x17
+    eor x29, x29, x0, ror #63
+    eor x0, x0, x28, ror #63
+    sri v22.2d, v14.2d, #25
+    shl v14.2d, v20.2d, #18
     sri v16.2d, v5.2d, #28
     shl v5.2d, v3.2d, #28
-    bic x29, x20, x19
-    eor x19, x19, x30
-    add x27, x27, #8
-    eor x14, x14, x0
-    bic x30, x17, x16
-    bic x0, x16, x21
+    eor v6.16b, v6.16b, v30.16b
+    sri v14.2d, v20.2d, #46
+    shl v20.2d, v2.2d, #62
     sri v5.2d, v3.2d, #36
     shl v3.2d, v18.2d, #21
-    str x27, [sp]
-    tst x27, #255
-    eor x21, x21, x30
-    ldur x27, [x27, #-8]
-    eor x16, x16, x28
-    eor x17, x17, x29
+    eor x28, x28, x30, ror #63
+    eor x30, x30, x27, ror #63
+    sri v20.2d, v2.2d, #2
+    shl v2.2d, v12.2d, #43
     sri v3.2d, v18.2d, #43
     shl v18.2d, v17.2d, #15
-    bic x30, x26, x25
-    bic x28, x24, x23
-    bic x29, x25, x24
-    eor x20, x20, x0
-    bic v28.16b, v4.16b, v3.16b
+    eor x24, x24, x28
+    eor x27, x10, x30
+    sri v2.2d, v12.2d, #21
+    shl v12.2d, v13.2d, #25
     sri v18.2d, v17.2d, #49
     shl v17.2d, v11.2d, #10
-    bic v27.16b, v3.16b, v2.16b
-    eor v3.16b, v3.16b, v29.16b
-    bic v29.16b, v5.16b, v9.16b
+    eor x15, x15, x30
+    orr x10, xzr, x24, ror #3
+    sri v12.2d, v13.2d, #39
+    shl v13.2d, v19.2d, #8
     sri v17.2d, v11.2d, #54
     shl v11.2d, v7.2d, #6
-    eor x24, x24, x30
-    bic x0, x22, x26
-    bic x30, x23, x22
-    eor x22, x22, x28
-    eor x23, x23, x29
-    eor x25, x25, x0
+    eor x22, x22, x0
+    orr x24, xzr, x15, ror #25
+    sri v13.2d, v19.2d, #56
+    shl v19.2d, v23.2d, #56
     sri v11.2d, v7.2d, #58
     shl v7.2d, v10.2d, #3
-    eor x26, x26, x30
-    eor x1, x1, x27
+    orr x15, xzr, x22, ror #46
+    eor x22, x3, x28
+    sri v19.2d, v23.2d, #8
+    shl v23.2d, v15.2d, #41
     sri v7.2d, v10.2d, #61
     shl v10.2d, v1.2d, #1
+    eor x14, x14, x29
+    eor x3, x13, x28
+    sri v23.2d, v15.2d, #23
+    shl v15.2d, v4.2d, #27
     sri v10.2d, v1.2d, #63
-    shl v1.2d, v30.2d, #44
-    sri v1.2d, v30.2d, #20
+    shl v1.2d, v6.2d, #44
+    eor v0.16b, v0.16b, v29.16b
+    sri v15.2d, v4.2d, #37
+    shl v4.2d, v24.2d, #14
+    sri v1.2d, v6.2d, #20
+    orr x13, xzr, x14, ror #39
+    eor x25, x25, x29
+    eor x14, x21, x30
+    eor x23, x23, x7
+    sri v4.2d, v24.2d, #50
     bic v26.16b, v2.16b, v1.16b
+    bic v27.16b, v3.16b, v2.16b
+    orr x21, xzr, x25, ror #8
+    eor x25, x16, x0
+    bic v28.16b, v4.16b, v3.16b
+    eor x16, x5, x30
+    eor x5, x26, x30
+    orr x26, xzr, x23, ror #62
+    eor x23, x9, x29
+    bic v29.16b, v0.16b, v4.16b
     eor v2.16b, v2.16b, v28.16b
     bic v28.16b, v1.16b, v0.16b
-    eor v1.16b, v1.16b, v27.16b
+    eor x9, x17, x7
+    eor x17, x6, x0
+    eor x20, x20, x29
+    eor x6, x4, x29
     eor v0.16b, v0.16b, v26.16b
-    bic v26.16b, v7.16b, v25.16b
     eor v4.16b, v4.16b, v28.16b
     bic v28.16b, v9.16b, v8.16b
+    eor v1.16b, v1.16b, v27.16b
+    orr x4, xzr, x20, ror #43
+    eor x12, x12, x7
+    bic v26.16b, v7.16b, v25.16b
     bic v27.16b, v8.16b, v7.16b
-    eor v8.16b, v8.16b, v29.16b
-    bic v29.16b, v10.16b, v14.16b
+    eor x20, x19, x28
+    orr x19, xzr, x12, ror #54
     eor v7.16b, v7.16b, v28.16b
+    eor x11, x11, x0
+    eor x12, x8, x28
     bic v28.16b, v25.16b, v5.16b
+    eor x1, x1, x0
+    orr x8, xzr, x11, ror #61
+    ldr x0, [sp, #16]
+    eor x11, x2, x7
+    eor v3.16b, v3.16b, v29.16b
+    bic v29.16b, v5.16b, v9.16b
+    eor x2, x0, x7
+    orn x30, x4, x5, ror #50
+    eor v9.16b, v9.16b, v28.16b
+    bic v28.16b, v14.16b, v13.16b
+    orn x28, x2, x3, ror #1
+    bic x29, x4, x3, ror #21
+    eon x3, x30, x3, ror #21
+    orn x30, x1, x2, ror #20
     eor v5.16b, v5.16b, v26.16b
     eor v6.16b, v25.16b, v27.16b
     bic v26.16b, v12.16b, v11.16b
-    eor v9.16b, v9.16b, v28.16b
-    bic v28.16b, v14.16b, v13.16b
     bic v27.16b, v13.16b, v12.16b
-    eor v13.16b, v13.16b, v29.16b
-    bic v29.16b, v15.16b, v19.16b
+    bic x0, x1, x5, ror #50
+    eon x5, x30, x5, ror #50
     eor v12.16b, v12.16b, v28.16b
     bic v28.16b, v11.16b, v10.16b
+    eon x1, x1, x28, ror #20
+    eor x2, x29, x2, ror #20
+    bic x30, x10, x9, ror #19
+    bic x28, x8, x27, ror #44
+    orn x29, x8, x9, ror #19
+    eor x4, x4, x0
+    eor v8.16b, v8.16b, v29.16b
+    eor x8, x8, x30
+    orn x30, x6, x27, ror #8
+    bic v29.16b, v10.16b, v14.16b
+    eor v14.16b, v14.16b, v28.16b
+    orn x0, x10, x6, ror #36
+    eon x10, x10, x30, ror #36
+    bic v28.16b, v19.16b, v18.16b
+    eor x6, x28, x6, ror #36
+    eon x7, x29, x27, ror #44
+    bic x30, x15, x14, ror #56
+    bic x28, x13, x12, ror #58
     eor v10.16b, v10.16b, v26.16b
     eor v11.16b, v11.16b, v27.16b
+    orn x29, x13, x14, ror #56
+    eor x13, x13, x30
     bic v26.16b, v17.16b, v16.16b
-    eor v14.16b, v14.16b, v28.16b
-    bic v28.16b, v19.16b, v18.16b
     bic v27.16b, v18.16b, v17.16b
-    eor v18.16b, v18.16b, v29.16b
-    bic v29.16b, v20.16b, v24.16b
     eor v17.16b, v17.16b, v28.16b
+    eon x9, x0, x9, ror #19
+    orn x30, x11, x12, ror #59
     bic v28.16b, v16.16b, v15.16b
+    orn x0, x15, x11, ror #63
+    eon x15, x15, x30, ror #63
+    eor v13.16b, v13.16b, v29.16b
+    eor x11, x28, x11, ror #63
+    eon x12, x29, x12, ror #58
+    bic x30, x21, x20, ror #49
+    ldr x27, [sp]
+    bic v29.16b, v15.16b, v19.16b
+    bic x28, x19, x17, ror #28
+    orn x29, x19, x20, ror #49
+    eor v19.16b, v19.16b, v28.16b
+    eor x19, x19, x30
+    add x27, x27, #8
+    bic v28.16b, v31.16b, v23.16b
+    eon x14, x0, x14, ror #56
+    orn x30, x16, x17, ror #55
+    orn x0, x21, x16, ror #37
+    str x27, [sp]
     eor v15.16b, v15.16b, v26.16b
     eor v16.16b, v16.16b, v27.16b
+    tst x27, #255
+    eon x21, x21, x30, ror #37
     bic v26.16b, v22.16b, v21.16b
-    eor v19.16b, v19.16b, v28.16b
-    bic v28.16b, v24.16b, v23.16b
     bic v27.16b, v23.16b, v22.16b
-    dup v25.2d, x27
-    eor v23.16b, v23.16b, v29.16b
+    ldur x27, [x27, #-8]
+    eor x16, x28, x16, ror #37
+    eon x17, x29, x17, ror #28
+    bic x30, x26, x25, ror #23
+    eor v18.16b, v18.16b, v29.16b
     eor v22.16b, v22.16b, v28.16b
+    bic x28, x24, x23, ror #9
+    orn x29, x24, x25, ror #23
+    bic v29.16b, v20.16b, v31.16b
     bic v28.16b, v21.16b, v20.16b
+    dup v25.2d, x27
+    eon x20, x0, x20, ror #49
+    eor x24, x24, x30
+    orn x0, x26, x22, ror #2
+    orn x30, x22, x23, ror #7
+    eor x22, x28, x22, ror #2
+    eon x23, x29, x23, ror #9
+    eon x25, x0, x25, ror #23
+    eon x26, x26, x30, ror #2
     eor v20.16b, v20.16b, v26.16b
     eor v21.16b, v21.16b, v27.16b
+    eor v23.16b, v23.16b, v29.16b
+    eor x1, x1, x27
+    eor v24.16b, v31.16b, v28.16b
     eor v0.16b, v0.16b, v25.16b
-    eor v24.16b, v24.16b, v28.16b
     b.ne 1b
     ldr x0, [sp, #8]
     str x1, [x0, #16]

@@ -48,6 +48,7 @@ def in_order(lines: Sequence[str]) -> list[str]:
             i: max([slot, *(issued[j] + _SLOTS * wait for j, wait in needs[i].items())])
             for i in possible
         }
+        starts = {i: at + at % _SLOTS * is_vector[i] for i, at in starts.items()}
         best = min(possible, key=lambda i: (starts[i], -chain[i]))
         issued[best] = starts[best]
         slot = starts[best] + (_SLOTS if is_vector[best] else 1)

@@ -1,20 +1,23 @@
 """Keccak-f[1600] for Armv8.0-A: one state in general registers, two with Neon, or all three.
 
 The loop is one round, and each lane has its register. Pi is one cycle of 24 lanes: the first steps
-aside, and each other takes the register that the one before has left. The scalar form rotates with
-shifted operands, which the Cortex-A72 runs on a third pipe beside the two for plain logic.
-The forms share no register, so three states interleave them (Becker and Kannwischer's hybrid).
+aside, and each other takes the register that the one before has left. The forms share no register,
+so three states interleave them. A scalar lane may put off its rotation, which then shifts the
+operand of each use. Both ideas are Becker and Kannwischer's. The Cortex-A72 has only one pipe for
+shifted operands, so each form puts off as many rotations as that pipe can bear.
 Where the compiler has Armv8.2's SHA-3 instructions, every form uses those instead.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 from anyring.generator.symmetric.in_order import in_order
 from anyring.generator.symmetric.keccak_file import assembly_file, by_format, function, protections
 from anyring.generator.symmetric.keccak_round import RHO
 
+Lane = tuple[int, int]
 FIVE = range(5)
 LANES = [(x, y) for y in FIVE for x in FIVE]
 CYCLE = list(RHO)[1:]  # pi moves each of these lanes to the next
@@ -35,23 +38,27 @@ class _Scalar:
     saved = [f"x{number}" for number in range(19, 31)]
     entry, exit = ["stp x1, x0, [sp]"], ["ldr x0, [sp, #8]"]
     stride, start = 8, 0  # bytes from one lane to the next, and to the first
+    put_off: Sequence[str] = ("13", "13", "13", "13", "1")  # by row: the columns of chi's inputs
+    second_start: Mapping[Lane, str] = {}  # a free register, where pi's chain of moves is cut
 
     def transfer(self, name: str, register: str, index: int) -> str:
         return f"{name} {register}, [x0, #{self.stride * index + self.start}]"
 
-    def logic(self, name: str, out: str, a: str, b: str) -> list[str]:
-        return [f"{name} {out}, {a}, {b}"]
+    def logic(self, name: str, out: str, a: str, b: str, turn: int = 0) -> list[str]:
+        """b is rotated left by `turn`."""
+        return [f"{name} {out}, {a}, {b}" + f", ror #{64 - turn}" * bool(turn)]
 
     def effect(self, out: str, left: str, right: str) -> list[str]:
-        return [f"eor {out}, {left}, {right}, ror #63"]
+        return self.logic("eor", out, left, right, 1)
 
     def rotate(self, out: str, lane: str, amount: int) -> list[str]:
         return [f"orr {out}, xzr, {lane}, ror #{64 - amount}"]
 
-    def step_aside(self, lane: str) -> list[str]:
-        return [f"str {lane}, [sp, #16]"]
+    def step_aside(self, lane: str) -> tuple[list[str], str]:
+        """Gives a free register."""
+        return [f"str {lane}, [sp, #16]"], lane
 
-    def come_back(self, spare: str) -> tuple[list[str], str]:
+    def come_back(self, lane: str, spare: str) -> tuple[list[str], str]:
         return [f"ldr {spare}, [sp, #16]"], spare
 
     def constant(self, out: str) -> list[str]:
@@ -60,17 +67,18 @@ class _Scalar:
 
 
 class _Vector(_Scalar):
-    """v30 is where the lane steps aside, and v31 is a temporary."""
+    """With v30 free, no lane need step aside. v31 is a temporary."""
 
     registers = [f"v{number}" for number in range(30)]
     saved = [f"d{number}" for number in range(8, 16)]
     entry, exit = [], []
-    stride = 32
+    stride, put_off, second_start = 32, ("",) * 5, {CYCLE[11]: "v31"}
 
     def transfer(self, name: str, register: str, index: int) -> str:
         return f"{name} q{register[1:]}, [x0, #{self.stride * index}]"
 
-    def logic(self, name: str, out: str, a: str, b: str) -> list[str]:
+    def logic(self, name: str, out: str, a: str, b: str, turn: int = 0) -> list[str]:
+        assert not turn
         return [f"{name} {out}.16b, {a}.16b, {b}.16b"]
 
     def effect(self, out: str, left: str, right: str) -> list[str]:
@@ -79,11 +87,11 @@ class _Vector(_Scalar):
     def rotate(self, out: str, lane: str, amount: int) -> list[str]:
         return [f"shl {out}.2d, {lane}.2d, #{amount}", f"sri {out}.2d, {lane}.2d, #{64 - amount}"]
 
-    def step_aside(self, lane: str) -> list[str]:
-        return [f"mov v30.16b, {lane}.16b"]
-
-    def come_back(self, spare: str) -> tuple[list[str], str]:
+    def step_aside(self, lane: str) -> tuple[list[str], str]:
         return [], "v30"
+
+    def come_back(self, lane: str, spare: str) -> tuple[list[str], str]:
+        return [], lane
 
     def constant(self, out: str) -> list[str]:
         return [f"ld1r {{{out}.2d}}, [x1], #8", "tst x1, #255"]
@@ -91,6 +99,7 @@ class _Vector(_Scalar):
 
 class _ThirdState(_Scalar):
     stride, start = 32, 16
+    put_off = ("124", "013", "013", "013", "013")
 
 
 class _VectorBesideScalar(_Vector):
@@ -137,36 +146,72 @@ def _fused_round(form: _Fused) -> Iterator[str]:
     yield from (*form.constant(spare[0]), line("eor", home[0, 0], home[0, 0], spare[0]))
 
 
+class _Logic:
+    """Follows the rotation that each register still owes, and whether it holds a complement."""
+
+    def __init__(self, form: _Scalar) -> None:
+        self._form = form
+        self.owed: dict[str, int] = defaultdict(int)
+        self._inverted: set[str] = set()
+
+    def _line(self, name: str, out: str, a: str, b: str) -> list[str]:
+        turn, self.owed[out] = (self.owed[b] - self.owed[a]) % 64, self.owed[a]
+        return self._form.logic(name, out, a, b, turn)
+
+    def xor(self, out: str, a: str, b: str) -> list[str]:
+        name = "eon" if b in self._inverted else "eor"
+        self._inverted.discard(b)  # a mask has one use
+        return self._line(name, out, *((b, a) if self.owed[a] else (a, b)))
+
+    def mask(self, out: str, negated: str, plain: str) -> list[str]:
+        """Only the negated operand can be shifted, so the other way round gives the complement."""
+        if not self.owed[plain]:
+            return self._line("bic", out, plain, negated)
+        self._inverted.add(out)
+        return self._line("orn", out, negated, plain)
+
+
 def _round(form: _Scalar) -> Iterator[str]:
     home, spare = dict(zip(LANES, form.registers, strict=False)), form.registers[len(LANES) :]
+    logic = _Logic(form)
     for y, x in ((y, x) for y in range(1, 5) for x in FIVE):
-        yield from form.logic("eor", spare[x], spare[x] if y > 1 else home[x, 0], home[x, y])
+        yield from logic.xor(spare[x], spare[x] if y > 1 else home[x, 0], home[x, y])
 
-    # Each effect replaces a parity that has had both its uses. The first borrows a lane's register.
-    aside = home[CYCLE[-1]]
-    yield from form.step_aside(aside)
-    effect = {1: aside, 3: spare[2], 0: spare[4], 2: spare[1], 4: spare[3]}
+    # Each effect replaces a parity that has had both its uses. The first needs another register.
+    lines, free = form.step_aside(home[CYCLE[-1]])
+    yield from lines
+    effect = {1: free, 3: spare[2], 0: spare[4], 2: spare[1], 4: spare[3]}
     for x, register in effect.items():
         yield from form.effect(register, spare[x - 1], spare[(x + 1) % 5])
 
-    # Chi's input for a lane waits in that lane's register, but for one: `aside` is still in use.
-    inputs = home | {CYCLE[-1]: spare[0]}
+    # Chi's input for a lane waits in that lane's register, but for one, which is still in use.
+    inputs = home | {CYCLE[-1]: spare[0]} | form.second_start
+
+    def move(lane: Lane, source: str, target: Lane) -> list[str]:
+        if str(target[0]) not in form.put_off[target[1]]:
+            added = logic.xor(source, source, effect[lane[0]])
+            logic.owed[inputs[target]] = 0
+            return added + form.rotate(inputs[target], source, RHO[lane])
+        added = logic.xor(inputs[target], source, effect[lane[0]])
+        logic.owed[inputs[target]] = RHO[lane]
+        return added
+
     for lane, target in reversed(list(zip(CYCLE, CYCLE[1:], strict=False))):
-        yield from form.logic("eor", home[lane], home[lane], effect[lane[0]])
-        yield from form.rotate(inputs[target], home[lane], RHO[lane])
-    yield from form.logic("eor", home[0, 0], home[0, 0], effect[0])
-    fetch, lane_aside = form.come_back(effect[0])
-    yield from fetch + form.logic("eor", lane_aside, lane_aside, effect[CYCLE[-1][0]])
-    yield from form.rotate(home[CYCLE[0]], lane_aside, RHO[CYCLE[-1]])
+        yield from move(lane, home[lane], target)
+    yield from logic.xor(home[0, 0], home[0, 0], effect[0])
+    lines, last = form.come_back(home[CYCLE[-1]], effect[0])
+    yield from lines + move(CYCLE[-1], last, CYCLE[0])
 
     for y in FIVE:
         row, masks = [inputs[x, y] for x in FIVE], spare[1:]
         for x in range(4):
-            yield from form.logic("bic", masks[x], row[x - 3], row[x - 4])
-        yield from form.logic("eor", home[2, y], row[2], masks[2])
-        yield from form.logic("bic", masks[2], row[1], row[0])
+            yield from logic.mask(masks[x], row[x - 4], row[x - 3])
+        yield from logic.xor(home[2, y], row[2], masks[2])
+        yield from logic.mask(masks[2], row[0], row[1])
         for x in (0, 1, 3, 4):
-            yield from form.logic("eor", home[x, y], row[x], masks[2 if x == 4 else x])
+            yield from logic.xor(home[x, y], row[x], masks[2 if x == 4 else x])
+    if any(logic.owed[register] for register in home.values()):
+        raise ValueError("three neighbours in a row have put off their rotations")
     yield from form.constant(spare[0]) + form.logic("eor", home[0, 0], home[0, 0], spare[0])
 
 
