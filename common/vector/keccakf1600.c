@@ -4,10 +4,12 @@
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
-#if defined(__aarch64__) && !defined(__clang__)
-#define BY_FOURS _Pragma("GCC unroll 4")
+#if defined(__OPTIMIZE__) /* else GCC warns that it ignores them */
+#define ROLLED _Pragma("GCC unroll 1")
+#define UNROLLED _Pragma("GCC unroll 25")
 #else
-#define BY_FOURS
+#define ROLLED
+#define UNROLLED
 #endif
 
 /* The fewest jobs that are worth a shared permutation. Two on plain Neon gain a sixth in the model
@@ -20,18 +22,51 @@ INLINE uint64_t scalar(uint64_t lane) {
     return lane;
 }
 
+/* Copies or adds `count` lanes, at most 8. All loads come first, for a core that issues in order.
+ * The strides are in lanes. */
+INLINE void move_group(uint8_t *out, size_t out_stride, const uint8_t *in, size_t in_stride,
+                       size_t count, int adds) {
+    uint64_t lanes[8] = {0}, before[8] = {0};
+
+    UNROLLED for (size_t i = 0; i < count; i++) {
+        memcpy(&lanes[i], in + 8 * in_stride * i, 8);
+        if (adds) {
+            memcpy(&before[i], out + 8 * out_stride * i, 8);
+        }
+    }
+    UNROLLED for (size_t i = 0; i < count; i++) {
+        lanes[i] = scalar(lanes[i] ^ before[i]);
+        memcpy(out + 8 * out_stride * i, &lanes[i], 8);
+    }
+}
+
+INLINE void move_lanes(void *to, size_t out_stride, const void *from, size_t in_stride,
+                       size_t count, int adds) {
+    const uint8_t *in = from;
+    uint8_t *out = to;
+
+#define MOVE_GROUPS(size)                                                                          \
+    ROLLED for (; count >= (size); count -= (size)) {                                              \
+        move_group(out, out_stride, in, in_stride, size, adds);                                    \
+        in += 8 * in_stride * (size);                                                              \
+        out += 8 * out_stride * (size);                                                            \
+    }
+    MOVE_GROUPS(8)
+    MOVE_GROUPS(4)
+    MOVE_GROUPS(1)
+#undef MOVE_GROUPS
+}
+
+#define copy_lanes(...) move_lanes(__VA_ARGS__, 0)
+#define add_lanes(...) move_lanes(__VA_ARGS__, 1)
+
 void KeccakF1600_StateXORBytes(uint64_t *state, const uint8_t *in, unsigned int offset,
                                unsigned int length) {
     uint8_t *bytes = (uint8_t *)state + offset;
-    BY_FOURS for (; length >= 8; length -= 8, bytes += 8, in += 8) {
-        uint64_t lane, addend;
-        memcpy(&lane, bytes, 8);
-        memcpy(&addend, in, 8);
-        lane = scalar(lane ^ addend);
-        memcpy(bytes, &lane, 8);
-    }
-    for (; length > 0; length--) {
-        *bytes++ ^= *in++;
+
+    add_lanes(bytes, 1, in, 1, length / 8);
+    ROLLED for (size_t i = length / 8 * 8; i < length; i++) {
+        bytes[i] ^= in[i];
     }
 }
 
@@ -47,13 +82,9 @@ INLINE void absorb_block(keccak_job *job, uint64_t *lanes, size_t stride) {
     }
     const uint8_t *in = job->in;
     size_t taken = job->in_left < job->rate ? job->in_left : job->rate;
-    uint64_t lane;
-    BY_FOURS for (size_t i = 0; i < taken / 8; i++) {
-        memcpy(&lane, in + 8 * i, 8);
-        lanes[stride * i] ^= scalar(lane);
-    }
+    add_lanes(lanes, stride, in, 1, taken / 8);
     if (taken < job->rate) {
-        lane = job->suffix;
+        uint64_t lane = job->suffix;
         for (size_t i = taken; i % 8 != 0; i--) {
             lane = lane << 8 | in[i - 1];
         }
@@ -67,9 +98,7 @@ INLINE void absorb_block(keccak_job *job, uint64_t *lanes, size_t stride) {
 
 /* Ends a job that only absorbs, once less than a block is left. */
 static void hand_back(keccak_job *job, const uint64_t *lanes, size_t stride) {
-    for (size_t i = 0; i < KECCAK_LANES; i++) {
-        job->sponge->state[i] = scalar(lanes[stride * i]);
-    }
+    copy_lanes(job->sponge->state, 1, lanes, stride, KECCAK_LANES);
     job->sponge->position = (unsigned int)job->in_left;
     KeccakF1600_StateXORBytes(job->sponge->state, job->in, 0, job->sponge->position);
     job->sponge = NULL;
@@ -89,11 +118,8 @@ INLINE void squeeze_block(keccak_job *job, const uint64_t *lanes, size_t stride)
     }
     uint8_t *out = job->out;
     size_t given = job->out_left < job->rate ? job->out_left : job->rate;
-    BY_FOURS for (size_t i = 0; i < given / 8; i++) {
-        uint64_t lane = scalar(lanes[stride * i]);
-        memcpy(out + 8 * i, &lane, 8);
-    }
-    for (size_t i = given / 8 * 8; i < given; i++) {
+    copy_lanes(out, 1, lanes, stride, given / 8);
+    ROLLED for (size_t i = given / 8 * 8; i < given; i++) {
         out[i] = (uint8_t)(lanes[stride * (i / 8)] >> 8 * (i % 8));
     }
     job->out += given;
@@ -103,9 +129,7 @@ INLINE void squeeze_block(keccak_job *job, const uint64_t *lanes, size_t stride)
 static void finish_alone(keccak_queue *queue, size_t index) {
     uint64_t state[KECCAK_LANES];
 
-    for (size_t i = 0; i < KECCAK_LANES; i++) {
-        state[i] = scalar(queue->states[i][index]);
-    }
+    copy_lanes(state, 1, (uint64_t *)queue->states + index, KECCAK_COLUMNS, KECCAK_LANES);
     while (queue->jobs[index].out_left > 0) {
         absorb_block(&queue->jobs[index], state, 1);
         KeccakF1600_StatePermute(state);
@@ -173,7 +197,7 @@ void keccak_queue_add(keccak_queue *queue, uint8_t *out, size_t outlen, const ui
                       size_t inlen, size_t rate, uint8_t suffix) {
     size_t index = 0;
     PROFILED(index = free_place(queue));
-    BY_FOURS for (size_t i = 0; i < KECCAK_LANES; i++) {
+    UNROLLED for (size_t i = 0; i < KECCAK_LANES; i++) {
         queue->states[i][index] = 0;
     }
     queue->jobs[index] = (keccak_job){out, in, NULL, inlen, outlen, rate, suffix, NULL};
@@ -191,9 +215,7 @@ void keccak_queue_absorb(keccak_queue *queue, keccak_sponge *sponge, const uint8
         return;
     }
     PROFILED(index = free_place(queue));
-    for (size_t i = 0; i < KECCAK_LANES; i++) {
-        queue->states[i][index] = scalar(sponge->state[i]);
-    }
+    copy_lanes((uint64_t *)queue->states + index, KECCAK_COLUMNS, sponge->state, 1, KECCAK_LANES);
     queue->jobs[index] =
         (keccak_job){(const uint8_t *)sponge, in + room, NULL, inlen - room, 1, rate, 0, sponge};
 }

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from anyring.generator.core.dependencies import Effects, confirm_order, must_follow
 
-_SCALAR_LATENCY, _VECTOR_LATENCY, _SLOTS = 2, 4, 2  # a vector instruction takes both slots
+_SCALAR_LATENCY, _VECTOR_LATENCY, _SLOTS = 2, 4, 2  # a vector instruction takes a whole cycle
 
 
 def _effects(line: str) -> Effects:

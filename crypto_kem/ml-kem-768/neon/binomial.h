@@ -1,1 +1,1 @@
-../../../src/schemes/ml-kem/ref/binomial.h
+../../../src/schemes/ml-kem/neon/binomial.h

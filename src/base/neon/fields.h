@@ -31,8 +31,12 @@ INLINE vector fields_read(const uint8_t *string, size_t index, int width) {
 INLINE void fields_write(uint8_t *out, vector fields, int width) {
     const int16x8_t first = {EIGHT(PAIR, FIRST_FOUR)}, other = {EIGHT(PAIR, OTHER_FOUR)};
 
-    uint32x4_t twos = ((uint32x4_t)fields & 0xFFFF) | (uint32x4_t)fields >> 16 << width;
-    uint64x2_t fours = ((uint64x2_t)twos & 0xFFFFFFFF) | (uint64x2_t)twos >> 32 << 2 * width;
+    /* The upper half of each lane moves down, to just above the lower half's bits. */
+    uint32x4_t ones = (uint32x4_t)fields;
+    uint64x2_t twos =
+        (uint64x2_t)vbslq_u32(vdupq_n_u32((1U << width) - 1), ones, ones >> (16 - width));
+    uint64x2_t fours =
+        vbslq_u64(vdupq_n_u64((1U << 2 * width) - 1), twos, twos >> (32 - 2 * width));
     vector bytes = shuffle_bytes((vector)fours, (vector)first);
     if (width % 2) {
         fours <<= 4;

@@ -11,8 +11,8 @@
 INLINE void pack_narrow(uint8_t *out, const poly *a, int width) {
     uint8_t padded[POLY_BYTES(NARROW) + FIELDS_SLACK];
 
-    INTERLEAVED for (size_t i = 0; i < ML_N / LANES; i++) {
-        fields_write(padded + i * FIELDS_BYTES(width), load_narrow(a->at + LANES * i), width);
+    EACH_STEP(i, LANES) {
+        fields_write(padded + i / LANES * FIELDS_BYTES(width), load_narrow(a->at + i), width);
     }
     memcpy(out, padded, POLY_BYTES(width));
 }

@@ -105,7 +105,7 @@ CT_NOINLINE int too_many_hints(poly *restrict low, const commitment *committed) 
 
     for (size_t row = 0; row < ML_K; row++) {
         unpack(&high, committed->high_bits[row], HIGH_BITS);
-        EACH_COEFFICIENT(i) { /* it stays put in (-GAMMA2, GAMMA2], or at -GAMMA2 under a zero */
+        GATHERING(i) { /* it stays put in (-GAMMA2, GAMMA2], or at -GAMMA2 under a zero */
             coefficient x = low[row].at[i], has_high = -high.at[i] >> 31;
             uint32_t hint = (uint32_t)((GAMMA2 - x) | (x + GAMMA2 + has_high)) >> 31;
             low[row].at[i] = (coefficient)hint;

@@ -18,7 +18,7 @@ void decompose(poly *restrict high, poly *restrict a) {
 
 int exceeds(const poly *a, coefficient bound) {
     coefficient signs = 0;
-    EACH_COEFFICIENT(i) {
+    GATHERING(i) {
         signs |= (bound - 1 - a->at[i]) | (bound - 1 + a->at[i]);
     }
     return verdict((uint32_t)signs);

@@ -85,7 +85,7 @@ void pke_keypair(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
 static uint32_t out_of_range(const poly *entries) {
     uint16_t signs = 0;
     for (size_t i = 0; i < ML_K; i++) {
-        EACH_COEFFICIENT(j) {
+        GATHERING(j) {
             signs |= (uint16_t)(ML_Q - 1 - entries[i].at[j]);
         }
     }

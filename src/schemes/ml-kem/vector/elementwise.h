@@ -5,7 +5,7 @@
 #include "ring.h"
 #include "vector.h"
 
-#define EACH_VECTOR(i) INTERLEAVED for (size_t i = 0; (i) < ML_N; (i) += LANES)
+#define EACH_VECTOR(i) EACH_STEP(i, LANES)
 
 /* The nearest integer to x factor / q, give or take one. */
 INLINE vector rough_quotient(vector x, int factor) {
