@@ -30,6 +30,8 @@ class Process:
         self._caller = Caller(Image(program), random.Random(0).randbytes, checked=False)
         self._core, self._modelled, self._profiled = self._caller.core, modelled, profiled
         self._core.patience, self._twice = timeout, twice
+        self._main = cortex_a.Model(self._core)
+        self._second = cortex_a.Model(self._core, cortex_a.SECOND_CORE)
         self.lines: list[str] = []
         self.intervals: list[Interval] = []
         self._time, self._allocated = 0, 0
@@ -63,10 +65,10 @@ class Process:
         if not self._modelled:
             self._time += instructions
         elif len(self.intervals) % 2 and self._profiled:
-            profile = cortex_a.profile(self._core, path)
+            profile = self._main.profile(path)
         elif len(self.intervals) % 2:
-            self._time += cortex_a.cycles(self._core, path)
-            second = cortex_a.cycles(self._core, path, cortex_a.SECOND_CORE) if self._twice else 0
+            self._time += self._main.cycles(path)
+            second = self._second.cycles(path) if self._twice else 0
         self.intervals.append(Interval(profile, 0, second_core_cycles=second))
         return self._time
 
