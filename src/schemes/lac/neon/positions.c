@@ -32,3 +32,10 @@ void short_from_positions(short_poly *out, const uint8_t *positions) {
         }
     }
 }
+
+void short_from_draws(short_poly *out, const uint16_t *draws) {
+    uint8_t positions[SK_PK] LINE_ALIGNED;
+
+    positions_from_draws(positions, draws);
+    short_from_positions(out, positions);
+}

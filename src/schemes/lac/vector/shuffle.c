@@ -128,10 +128,3 @@ void positions_from_draws(uint8_t *positions, const uint16_t *draws) {
         }
     }
 }
-
-void short_from_draws(short_poly *out, const uint16_t *draws) {
-    uint8_t positions[SK_PK] LINE_ALIGNED;
-
-    positions_from_draws(positions, draws);
-    short_from_positions(out, positions);
-}
