@@ -1,4 +1,6 @@
-"""Every operation, with operands to try and what it must compute. test_operations.py runs it.
+"""Every operation, with operands to try and what it must compute.
+
+test_operations.py runs each row, and test_thumb.py proves those of the Cortex-M4.
 
 A row's operands are a bound for data, `Known` for a constant in a register, or an int that is part
 of the instruction. Its meaning takes arrays of big integers, a row for each vector. An operation
@@ -71,8 +73,16 @@ def each_byte(function, word):
 # 32-bit words: the Cortex-M4, and C.
 
 
-def _plantard_rows(q, data):
-    for zeta in (1, 1753, q // 2, q - 1):
+def modular_rows(q, data):
+    """`data` is as much as a twiddle can multiply."""
+    yield Row(scalar.barrett_reduce, [INT32, Known((WORD + q // 2) // q), Known(q)], lambda a: a, q)
+    yield Row(
+        lambda code, *factors: _sum_of_products(Arithmetic(code, q), *factors),
+        [INT32, within((INT32.high - q // 2) // 2)] * 2,
+        lambda a, b, c, d: (a * b + c * d) * pow(WORD, -1, q),
+        modulo=q,
+    )
+    for zeta in (1, 1753, q // 3, q // 2, q - 1):
         yield Row(
             lambda code, b, z=zeta: Arithmetic(code, q).scale_exactly(b, Twiddle([z])),
             [data],
@@ -85,8 +95,7 @@ def _plantard_rows(q, data):
     )
 
 
-def _sum_of_products(code, a, b, c, d):
-    arithmetic = Arithmetic(code, 8380417)
+def _sum_of_products(arithmetic, a, b, c, d):
     return arithmetic.reduce_sum(arithmetic.accumulate(arithmetic.accumulate(None, a, b), c, d))
 
 
@@ -114,15 +123,8 @@ WORDS = [
     Row(scalar.subtract, [HALF, HALF], lambda a, b: a - b),
     Row(scalar.sum_and_difference, [HALF, HALF], lambda a, b: (a + b, a - b)),
     Row(scalar.short_butterfly, [HALF, INT16, INT16], lambda a, b, f: (a + b * f, a - b * f)),
-    Row(
-        _sum_of_products,
-        [INT32, HALF, INT32, HALF],
-        lambda a, b, c, d: (a * b + c * d) * pow(WORD, -1, 8380417),
-        modulo=8380417,
-    ),
-    Row(scalar.barrett_reduce, [INT32, Known(513), Known(8380417)], lambda a: a, modulo=8380417),
-    *_plantard_rows(3329, within(1 << 20)),
-    *_plantard_rows(8380417, INT32),
+    *modular_rows(8380417, INT32),
+    *modular_rows(3329, within(1 << 20)),
     Row(scalar.keep_low_bits, [INT32, 13], lambda a: centre(a, 1 << 13)),
     Row(scalar.add_wrapping, [INT32] * 3, lambda a, b, c: a + b * c, modulo=WORD),
     Row(_crt, [within(30_000)], lambda x: x),
@@ -292,7 +294,7 @@ def _divide_row(step, shift):
     return Row(
         rounding.divide_from_below,
         [Interval(0, 8380416), Known((1 << 32 + shift) // step), Known(step), shift],
-        lambda a: (np.maximum(a - 1, 0) // step, a - np.maximum(a - 1, 0) // step * step),
+        lambda a: ((a - (a > 0)) // step, a - (a - (a > 0)) // step * step),
     )
 
 

@@ -19,9 +19,10 @@ from anyring.schemes import SCHEMES
 @pytest.mark.verify("bounds")
 @pytest.mark.full
 @targets("m4")
-def test_each_binary_is_its_checked_kernel(load, target):
+@pytest.mark.parametrize("flags", [(), ("-mfloat-abi=soft",)], ids=["fpu", "no fpu"])
+def test_each_binary_is_its_checked_kernel(load, target, flags):
     scheme, name = SCHEMES[find(target).scheme], find(target).name
-    proofs, image = generator.kernel_proofs(scheme, name), load(target).image
+    proofs, image = generator.kernel_proofs(scheme, name), load(target, flags=flags).image
     assert proofs
     for proof in proofs:
         prove_binary(proof, image, scheme.symbol_prefix(name) + proof.kernel.name)

@@ -10,11 +10,11 @@ from importlib import import_module
 import numpy as np
 import operation_table as table
 import pytest
-from trials import data_of, samples, trial, trials, word_trials
+from trials import data_of, lanes_of, samples, trial, trials, word_trials
 
 from anyring import generator
 from anyring.generator.core import rules
-from anyring.generator.core.bounds import INT16, BoundError, Interval, centre
+from anyring.generator.core.bounds import INT16, BoundError, Interval
 from anyring.generator.core.header import kernel_header
 from anyring.generator.core.ir import Compute, walk
 from anyring.generator.core.operation import Operation, operation
@@ -56,12 +56,7 @@ def build(load, target, words, vectors=()):
 
 
 def keeps_bound(results, bound):
-    if isinstance(bound, Interval):
-        return bound.low <= results.min() and results.max() <= bound.high
-    bits = 32 // len(bound.lanes)
-    fields = [results >> k for k in range(0, 32, bits)]
-    lanes = (centre(x, 1 << 16) if bits == 16 else x % (1 << bits) for x in fields)
-    return all(map(keeps_bound, lanes, bound.lanes))
+    return all(x.low <= lane.min() and lane.max() <= x.high for lane, x in lanes_of(results, bound))
 
 
 def faults(library, number, each):
@@ -94,7 +89,7 @@ def test_a_wrong_instruction_and_a_wrong_rule_are_both_seen(load):
         replace(scalar.barrett_reduce, rule=lambda *_: Interval.around_zero(8380417 // 2)),
         replace(scalar.barrett_reduce, code=("smmulr {out}, {a}, {reciprocal}",)),
     ]
-    (row,) = (row for row in table.WORDS if row.action is scalar.barrett_reduce)
+    row = next(row for row in table.WORDS if row.action is scalar.barrett_reduce)
     planted = word_trials([table.Row(x, row.operands, row.meaning, row.modulo) for x in wrong], 1)
     library = build(load, "m4", planted)
     found = [next(faults(library, k, each)).split()[1] for k, each in enumerate(planted)]

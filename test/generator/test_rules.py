@@ -1,10 +1,4 @@
-"""The theorems behind the rules: exhaustively at 16 bits, and with Z3 at 32.
-
-The solver runs each operation's own instructions, over integers that wrap as registers do, for
-every operand within the bounds. Constants are fixed, so the problem is linear.
-"""
-
-import re
+"""The theorems behind the rules: exhaustively at 16 bits, and lifting with Z3."""
 
 import numpy as np
 import pytest
@@ -14,7 +8,6 @@ from anyring.generator.core import bounds, rules
 from anyring.generator.core.bounds import INT16, INT32, Interval, centre
 from anyring.generator.lower import reduction
 from anyring.generator.lower.vector_arithmetic import reciprocal
-from anyring.generator.targets import scalar as op
 from anyring.generator.targets.m4 import simd
 from anyring.generator.targets.neon import operations as neon
 from anyring.generator.targets.vector.rules import barrett_multiply
@@ -70,131 +63,16 @@ def test_exact_division_on_every_lane(bits):
         assert promised == Interval.signed(bits)
 
 
-class Core:
-    """Signed registers as Z3 integers, or as reals, which is quicker and proves no less."""
-
-    def __init__(self, registers, fresh=z3.FreshInt):
-        self.registers, self.fresh, self.solver = registers, fresh, z3.Solver()
-        self.wraps = []  # the multiples of 2^32 that wrapping has dropped
-        self.solver.set(timeout=60_000)
-
-    def split(self, x):
-        """(high, low), with x = high 2^32 + low and low unsigned."""
-        high = self.fresh()
-        low = x - high * WORD
-        self.solver.add(low >= 0, low <= WORD - 1)
-        return high, low
-
-    def wrap(self, x):
-        if self.fresh is z3.FreshReal and self.proves(inside(x, INT32)):
-            return x
-        high, low = self.split(x + (1 << 31))
-        self.wraps.append(high)
-        return low - (1 << 31)
-
-    def run(self, templates):
-        for template in templates:
-            mnemonic, names = template.split()[0], re.findall(r"\{(\w+)\}", template)
-            out, (a, b, c, *_) = names[0], [*map(self.registers.get, names[1:]), None, None, None]
-            if mnemonic in ("smull", "smlal"):
-                earlier = (
-                    (a * WORD + self.split(self.registers[out])[1]) if mnemonic == "smlal" else 0
-                )
-                high, low = self.split(earlier + b * c)
-                self.registers[out], self.registers[names[1]] = self.wrap(low), self.wrap(high)
-            elif mnemonic in ("smmulr", "smmlar"):
-                rounded = self.split(a * b + (1 << 31))[0]
-                self.registers[out] = self.wrap(rounded + (c if mnemonic == "smmlar" else 0))
-            else:
-                assert mnemonic in ("mul", "mls")
-                self.registers[out] = self.wrap(a * b if mnemonic == "mul" else c - a * b)
-        return self.registers
-
-    def proves(self, claim):
-        verdict = self.solver.check(z3.Not(claim))
-        assert verdict != z3.unknown
-        return verdict == z3.unsat
-
-
-def inside(x, bound):
-    return z3.And(x >= bound.low, x <= bound.high)
-
-
-def run(operation, templates=None, fresh=z3.FreshInt, **operands):
-    """Operands are constants or bounds. Returns the core, its inputs, and the rule's promise."""
-    inputs = {n: x if isinstance(x, int) else fresh() for n, x in operands.items()}
-    core = Core(dict(inputs), fresh)
-    for name, x in operands.items():
-        if isinstance(x, Interval):
-            core.solver.add(inside(inputs[name], x))
-    if "total" in inputs:
-        high, low = core.split(inputs["total"])
-        core.registers |= {"total_hi": high, "total_lo": core.wrap(low)}
-    core.run(templates or operation.code)
-    rule_operands = (Interval.exactly(x) if isinstance(x, int) else x for x in operands.values())
-    return core, inputs, operation.rule(*rule_operands)
-
-
-MODULI = [1401857, 8380417, 28558337]
-
-
-@pytest.mark.parametrize("q", MODULI)
-def test_barrett_reduce_at_32_bits(q):
-    core, inputs, promised = run(
-        op.barrett_reduce, a=INT32, reciprocal=(WORD + q // 2) // q, modulus=q
-    )
-    out = core.registers["out"]
-    assert core.proves(
-        z3.And(inside(out, promised), out == inputs["a"] - q * core.registers["quotient"])
-    )
-    assert not core.proves(inside(out, Interval.around_zero(q // 2 - 1)))
-
-
-@pytest.mark.parametrize("q", MODULI)
-def test_montgomery_reduce_at_32_bits(q):
-    total = Interval.around_zero(1 << 62)
-    core, inputs, promised = run(
-        op.montgomery_reduce,
-        total=total,
-        negated_inverse=centre(pow(-q, -1, WORD), WORD),
-        modulus=q,
-    )
-    out, multiple = core.registers["total_hi"], core.registers["multiple"]
-    assert core.proves(z3.And(inside(out, promised), out * WORD == inputs["total"] + multiple * q))
-
-
-def plantard_is_exact(q, zeta, templates=None):
-    """Two integers that differ by less than 1 are equal, and so reals will do."""
-    fraction = ((zeta << 64) + q // 2) // q
-    lower = centre(fraction, WORD)
-    constants = {"upper": (fraction - lower) >> 32, "lower": lower, "modulus": q}
-    core, inputs, promised = run(
-        op.plantard_multiply, templates, z3.FreshReal, b=INT32, **constants
-    )
-    out = core.registers["out"]
-    exact = zeta * inputs["b"] - q * sum(core.wraps)
-    in_range = z3.And(exact > promised.low - 1, exact < promised.high + 1)
-    return core.proves(z3.And(out - exact > -1, out - exact < 1, in_range))
-
-
-@pytest.mark.parametrize("q", [*MODULI, 2**31 - 1])
-def test_plantard_multiply_at_32_bits(q):
-    assert all(plantard_is_exact(q, zeta) for zeta in (1, 1753, q // 3, q // 2 - 1))
-
-
-def test_the_solver_sees_a_dropped_instruction():
-    assert not plantard_is_exact(8380417, 1753, op.plantard_multiply.code[::2])
-
-
 def test_lifting_needs_exactly_what_its_rule_asks():
     """Congruent integers that differ by less than the modulus are equal."""
     modulus, worst = 28558337, 12582912
     residue, integer, k = z3.Ints("residue integer k")
     for excess, holds in ((0, True), (1, False)):
-        core, bound = Core({}), Interval.around_zero(modulus - worst - 1 + excess)
-        core.solver.add(inside(residue, bound), inside(integer, Interval.around_zero(worst)))
-        core.solver.add(residue == integer + k * modulus)
-        assert core.proves(residue == integer) == holds
+        solver, limit = z3.Solver(), modulus - worst - 1 + excess
+        solver.add(z3.Abs(residue) <= limit, z3.Abs(integer) <= worst)
+        solver.add(residue == integer + k * modulus, residue != integer)
+        assert solver.check() == (z3.unsat if holds else z3.sat)
+        bound = Interval.around_zero(limit)
         if holds:
             rules.lift.rule(bound, modulus, worst)
         else:

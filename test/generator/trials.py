@@ -6,8 +6,9 @@ from itertools import product
 
 import numpy as np
 import operation_table as table
+from checkers import thumb
 
-from anyring.generator.core.bounds import INT16, Interval, Lanes, centre
+from anyring.generator.core.bounds import INT16, Interval, Lanes
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.ir import Builder, Compute, Value, walk
 from anyring.generator.core.operation import Operation
@@ -103,10 +104,18 @@ def samples(bounds, width):
         first = [[corner[number] if number < 6 else lane.high] * width for corner in corners]
         columns.append(np.vstack([first, column]).astype(object))
     for bound in bounds:
-        if isinstance(bound, Lanes):
-            bits = 32 // len(bound.lanes)
-            yield centre(
-                sum(columns.pop(0) % (1 << bits) << k for k in range(0, 32, bits)), 1 << 32
-            )
-        else:
-            yield columns.pop(0)
+        is_lanes = isinstance(bound, Lanes)
+        yield word_of([columns.pop(0) for _ in bound.lanes]) if is_lanes else columns.pop(0)
+
+
+def word_of(lanes):
+    return thumb.signed(thumb.joined(lanes))
+
+
+def lanes_of(word, bound):
+    """Each with its bound. Halves are signed, and bytes are not."""
+    if isinstance(bound, Interval):
+        return [(word, bound)]
+    bits = 32 // len(bound.lanes)
+    lanes = (lane if bits == 16 else lane % 256 for lane in thumb.lanes(word, bits))
+    return [*zip(lanes, bound.lanes, strict=True)]
