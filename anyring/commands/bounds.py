@@ -5,10 +5,11 @@ from __future__ import annotations
 import argparse
 
 from anyring.errors import Failure
-from anyring.generator import kernel_proofs
-from anyring.generator.core.report import bounds_report
+from anyring.generator import kernel_claims, kernel_proofs
+from anyring.generator.core.report import bounds_report, scope
 from anyring.runners import implementations
 from anyring.schemes import SCHEMES, Scheme
+from anyring.table import markdown
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,4 +28,8 @@ def run(options: argparse.Namespace) -> None:
 def implementation_report(scheme: Scheme, implementation: str) -> str:
     """Empty if the implementation has no generated kernel."""
     proofs = kernel_proofs(scheme, implementation)
-    return bounds_report(f"{scheme.name}/{implementation}", proofs) if proofs else ""
+    if not proofs:
+        return ""
+    rows = [[str(x.product), ", ".join(x.called)] for x in kernel_claims(scheme, implementation)]
+    preface = f"{scope('make verify')}\n\n{markdown(['product', 'its kernels'], rows, 2)}"
+    return bounds_report(f"{scheme.name}/{implementation}", proofs, preface)

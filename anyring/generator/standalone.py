@@ -15,17 +15,12 @@ from anyring.generator.core.header import (
     for_cplusplus,
     prototype,
 )
-from anyring.generator.core.report import bounds_report
+from anyring.generator.core.report import bounds_report, scope
 from anyring.generator.lower.steps import Steps
 from anyring.generator.product import Product
 from anyring.generator.targets.table import TARGETS
 
 STAMP = "Written by `anyring generate`, which may replace this file."
-_SCOPE = (
-    "These bounds are proved for every operand within the contract. `--check` also proves that the "
-    "operations give the product, and for the Cortex-M4 that the binary is those operations. Each "
-    "operation's rule is tested, not proved. For other targets the compiler is trusted."
-)
 _TITLE = "A polynomial multiplier with checked bounds."
 
 
@@ -93,6 +88,6 @@ def supporting_files(
         f"test/{prefix}self_test.h": f"{comment(STAMP)}\n{header}",
         f"test/{prefix}self_test.c": f"{comment(STAMP)}\n{source}",
         f"{prefix}bounds.md": bounds_report(
-            f"Bounds of {name}", _all(proof, steps), f"{STAMP}\n\n{_SCOPE}"
+            f"Bounds of {name}", _all(proof, steps), f"{STAMP}\n\n{scope('--check')}"
         ),
     }

@@ -241,6 +241,7 @@ def test_the_report_gives_stages_and_a_margin(target):
     lifts = not isinstance(scheme, ModuleLattice) or bool(re.match(r"ml-dsa.*/m4", target))
     is_transform = "bits of headroom" in report and ("times the least" in report) == lifts
     assert is_transform or "exact division" in report
+    assert "trusted" in report and re.search(rf"\| x\^{scheme.n} [+-] 1 modulo", report)
 
 
 @pytest.mark.parametrize("backend, name", [("neon", "ml-kem-768"), ("avx2", "saber")])

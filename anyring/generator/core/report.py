@@ -21,6 +21,18 @@ def bounds_report(title: str, proofs: Sequence[Proof], preface: str = "") -> str
     return "\n\n".join(sections) + "\n"
 
 
+def scope(command: str) -> str:
+    """What is proved and what is trusted, where `command` runs the further proofs."""
+    return (
+        "These bounds are proved for every operand within the contracts. "
+        f"`{command}` also proves that a multiplier's operations give the ring's product.\n\n"
+        "For the Cortex-M4 it proves that the binary is those operations, and trusts the "
+        "disassembler. Z3 has proved each operation's rule from its instructions, for a few "
+        "choices of its constants. For other targets the rules are only tested, and the printer "
+        "and the compiler are trusted. So is the caller, on every target."
+    )
+
+
 def _stages(proof: Proof) -> str:
     """Headroom is counted to the top of the elements that the kernel stores."""
     stores = [step for step in walk(proof.kernel.body) if isinstance(step, Store)]
