@@ -6,27 +6,51 @@
 #include <stddef.h>
 
 #include "sha2_choice.h"
-#include "symmetric_words.h"
 
 #if !defined(SHA2_INSTRUCTIONS)
 
 #define INLINE static inline __attribute__((always_inline))
 
-/* Fixes the order of a sum, so that the term that is ready last is added last. */
-INLINE uint32_t settled(uint32_t sum) {
-    __asm__("" : "+r"(sum));
-    return sum;
+/* Keeps a word in a general register. */
+INLINE uint32_t settled(uint32_t word) {
+    __asm__("" : "+r"(word));
+    return word;
 }
 
-/* Round `turn` of eight. The variables a to h stay where they are, and their names move. */
-INLINE void mix(uint32_t *v, size_t turn, uint32_t input, uint32_t *b_xor_c) {
+/* Round `turn` of eight. The variables a to h stay where they are, and their names move. It is
+ * assembly because the order matters: this one is the fastest that a search found on a Zen 3. */
+INLINE void mix(uint32_t *v, size_t turn, const uint32_t *input, uint32_t *b_xor_c) {
 #define V(name) v[((name) - 'a' + 8 - turn) % 8]
-    uint32_t a = V('a'), e = V('e'), a_xor_b = a ^ V('b');
-    uint32_t sum = settled(settled(settled(V('h') + input) + (e & V('f'))) + (~e & V('g')));
-    sum += rotate_right32(e, 6) ^ rotate_right32(e, 11) ^ rotate_right32(e, 25);
-    V('d') += sum;
-    sum = settled(sum + (V('b') ^ (a_xor_b & *b_xor_c)));
-    V('h') = sum + (rotate_right32(a, 2) ^ rotate_right32(a, 13) ^ rotate_right32(a, 22));
+    uint32_t a_xor_b, x, y, z;
+    __asm__("add %[input], %[h]\n\t"
+            "rorx $6, %[e], %[x]\n\t"
+            "andn %[g], %[e], %[y]\n\t"
+            "rorx $11, %[e], %[z]\n\t"
+            "mov %[a], %[ab]\n\t"
+            "xor %[z], %[x]\n\t"
+            "xor %[b], %[ab]\n\t"
+            "add %[y], %[h]\n\t"
+            "mov %[f], %[y]\n\t"
+            "and %[e], %[y]\n\t"
+            "add %[y], %[h]\n\t" /* Ch */
+            "rorx $25, %[e], %[z]\n\t"
+            "rorx $13, %[a], %[y]\n\t"
+            "xor %[z], %[x]\n\t"
+            "add %[x], %[h]\n\t" /* Sigma 1 */
+            "rorx $2, %[a], %[x]\n\t"
+            "xor %[y], %[x]\n\t"
+            "and %[ab], %[bc]\n\t"
+            "rorx $22, %[a], %[z]\n\t"
+            "xor %[z], %[x]\n\t"
+            "xor %[b], %[bc]\n\t"
+            "add %[h], %[d]\n\t"
+            "add %[bc], %[h]\n\t" /* Maj */
+            "add %[x], %[h]"      /* Sigma 0 */
+            : [d] "+&r"(V('d')), [h] "+&r"(V('h')), [bc] "+&r"(*b_xor_c), [ab] "=&r"(a_xor_b),
+              [x] "=&r"(x), [y] "=&r"(y), [z] "=&r"(z)
+            : [a] "r"(V('a')), [b] "r"(V('b')), [e] "r"(V('e')), [f] "r"(V('f')), [g] "r"(V('g')),
+              [input] "m"(*input)
+            : "cc");
     *b_xor_c = a_xor_b;
 #undef V
 }
@@ -63,18 +87,17 @@ void sha256_compress(uint32_t *state, const uint8_t *block) {
     for (size_t i = 0; i < SHA256_ROUNDS / 4; i++) {
         __m128i constants = _mm_loadu_si128((const __m128i *)sha256_round_constants + i);
         _mm_storeu_si128((__m128i *)inputs, _mm_add_epi32(w[i % 4], constants));
-        __asm__("" : "+m"(inputs)); /* a load is cheaper than an extraction */
         if (i + 4 < SHA256_ROUNDS / 4) {
             w[i % 4] = extend(w[i % 4], w[(i + 1) % 4], w[(i + 2) % 4], w[(i + 3) % 4]);
         }
 #pragma GCC unroll 4
         for (size_t j = 0; j < 4; j++) {
-            mix(v, (4 * i + j) % 8, inputs[j], &b_xor_c);
+            mix(v, (4 * i + j) % 8, inputs + j, &b_xor_c);
         }
     }
 #pragma GCC unroll 8
     for (size_t i = 0; i < 8; i++) {
-        state[i] = settled(state[i] + v[i]);
+        ((volatile uint32_t *)state)[i] = state[i] + v[i]; /* or GCC gathers them in a vector */
     }
 }
 
