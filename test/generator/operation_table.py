@@ -431,6 +431,7 @@ def _lane_products(code, first, second, a):
 
 SMALL_MODULI, LARGE_MODULI = (251, 769, 3329, 7681), (24**4 + 1, 8380417, 6400**2 + 1)
 LANE_NUMBERS = np.arange(16)
+AHEAD_TWO = LANE_NUMBERS & 8 | (LANE_NUMBERS + 2) % 8  # round each half
 AVX2_16 = [
     *_lane_rows(avx2.LANES_16, SMALL_MODULI),
     *_wrapping_rows(),
@@ -449,6 +450,11 @@ AVX2_16 = [
     ),
     Row(avx2_factors.permute_pairs, [INT16, 0b00011011], lambda a: a[:, LANE_NUMBERS ^ 6]),
     Row(avx2_factors.permute_lanes, [INT16, Known(0x0504)], lambda a: a[:, LANE_NUMBERS & 8 | 2]),
+    Row(
+        avx2_factors.window,
+        [Interval(-9, 0), Interval(0, 9), 4],
+        lambda low, high: np.where(LANE_NUMBERS % 8 < 6, low[:, AHEAD_TWO], high[:, AHEAD_TWO]),
+    ),
     Row(
         avx2_factors.blend,
         [Interval(-9, 0), Interval(0, 9), 0xF0],

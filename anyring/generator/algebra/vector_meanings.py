@@ -97,6 +97,12 @@ def _blend(ring: Residues, a: Lanes, b: Lanes, mask: Lanes) -> list[Lanes]:
     return [[choice[mask[0] >> k % _ROW & 1] for k, choice in enumerate(choices)]]
 
 
+def _window(ring: Residues, low: Lanes, high: Lanes, start: Lanes) -> list[Lanes]:
+    low, high = widened(low, _AVX2_LANES), widened(high, _AVX2_LANES)
+    halves = (low[k : k + _ROW] + high[k : k + _ROW] for k in (0, _ROW))
+    return [[lane for both in halves for lane in both[start[0] // 2 :][:_ROW]]]
+
+
 def _times_lane(column: Lanes, a: Lanes, lane: Lanes) -> Lanes:
     return _products(column, [a[lane[0]]], len(a))
 
@@ -115,6 +121,7 @@ ACROSS_LANES: Meanings = {
     "permute_pairs": _permute_pairs,
     "permute_lanes": lambda _, a, pattern: _gathered(a, [word % 256 // 2 for word in pattern]),
     "blend": _blend,
+    "window": _window,
     "lane_product": lambda _, *term: _two_vectors(_times_lane(*term)),
     "lane_accumulate": lambda _, first, second, *term: _two_vectors(
         _sums(first + second, _times_lane(*term))

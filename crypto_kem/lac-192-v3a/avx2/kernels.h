@@ -7,7 +7,7 @@
 #include "namespace.h"
 
 /* Arrays of anything but bytes start on a word boundary. */
-#define EXPANDED_LANES 16384
+#define EXPANDED_LANES 8192
 
 /* Transforms a polynomial.
  *   out[2048]: out +-12402
@@ -22,7 +22,7 @@ void ntt_short(int16_t *out, const int8_t *in);
 void ntt_bytes(int16_t *out, const uint8_t *in);
 
 /* Prepares a transformed operand for any number of products.
- *   expanded[16384]: out +-1977
+ *   expanded[8192]: out +-1977
  *   poly[2048]: in +-12402 */
 #define ntt_expand NAMESPACE(ntt_expand)
 void ntt_expand(int16_t *expanded, const int16_t *poly);
@@ -30,7 +30,7 @@ void ntt_expand(int16_t *expanded, const int16_t *poly);
 /* Writes the product of transformed and expanded. `sum` may be `polys`.
  *   sum[2048]: out +-4727
  *   polys[2048]: in [-12436, 12691]
- *   operands[16384]: in +-1977 */
+ *   operands[8192]: in +-1977 */
 #define ntt_multiply NAMESPACE(ntt_multiply)
 void ntt_multiply(int16_t *sum, const int16_t *polys, const int16_t *operands);
 

@@ -2,11 +2,14 @@
 
 `madd` multiplies two adjacent coefficients by two entries of a matrix's row, and adds them in 32
 bits. So the expanded operand holds, for each pair of columns, the even rows and then the odd rows.
+At degree 8 that would fill the first cache. But each pair of columns is the one before, moved down
+two rows. So it holds the first pair, and what moves in from above.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from anyring.generator.core.bounds import INT32, Bound, Interval, require
 from anyring.generator.core.ir import Pointer, Value
@@ -50,11 +53,19 @@ def blend(a: Interval, b: Interval, mask: int) -> Interval:
     return a | b
 
 
+@operation("{out} = _mm256_alignr_epi8({high}, {low}, {start})", residues="keeps")
+def window(low: Interval, high: Interval, start: int) -> Interval:
+    """In each half: 16 bytes of low and then high, from this one on."""
+    require(start % 2 == 0 and 0 <= start <= 2 * _ROW, "the window must hold whole lanes")
+    return low | high
+
+
 def _expand(code: VectorBuilder, b: Value, twisted: Value, degree: int) -> Iterator[Value]:
-    for first_column in range(0, degree, 2):
+    for first_column in (0, _ROW) if degree == _ROW else range(0, degree, 2):
         for first_row in (0, 1):
             rows, columns = range(first_row, degree, 2), (first_column, first_column + 1)
             diagonals = [row - column for row in rows for column in columns]
+            diagonals = [max(d, -degree) for d in diagonals]  # no window reaches the others
             yield _entries(code, b, twisted, diagonals)
 
 
@@ -62,13 +73,17 @@ def _accumulate(
     code: VectorBuilder, total: Sequence[Value], a: Value, b: Pointer, degree: int
 ) -> Sequence[Value]:
     pairs = degree // 2
+    stored = cache(lambda index: code.load_vector(b, index * code.width))
     for pair in range(pairs):
         # Each word takes this pair of the factor that it lies in.
         control = sum(word - word % pairs + pair << 2 * word for word in range(4))
         x = code.compute(permute_pairs, a, control) if pairs > 1 else a
         sums = []
         for odd in (0, 1):
-            y = code.load_vector(b, (2 * pair + odd) * code.width)
+            if degree == _ROW and pair:
+                y = code.compute(window, stored(2 + odd), stored(odd), 4 * (pairs - pair))
+            else:
+                y = stored(2 * pair + odd)
             if total:
                 sums.append(code.compute(add_pair_products, total[odd], x, y))
             else:
@@ -81,7 +96,7 @@ def _entries(code: VectorBuilder, b: Value, twisted: Value, diagonals: Sequence[
     """In each factor, the matrix's entry on each diagonal d: b[d], or ζ b[degree + d] if d < 0."""
     degree = len(diagonals)
     mask = sum(1 << lane for lane in range(_ROW) if lane % degree - degree in diagonals)
-    value = code.compute(blend, b, twisted, mask) if mask else b
+    value = twisted if max(diagonals) < 0 else code.compute(blend, b, twisted, mask) if mask else b
     sources = [start + d % degree for start in range(0, _ROW, degree) for d in diagonals]
     if sources == list(range(_ROW)):
         return value
@@ -89,4 +104,4 @@ def _entries(code: VectorBuilder, b: Value, twisted: Value, diagonals: Sequence[
     return code.compute(permute_lanes, value, pattern)
 
 
-PAIR_PRODUCTS = FactorProducts({2: 2, 4: 4, 8: 8}, _expand, _accumulate)
+PAIR_PRODUCTS = FactorProducts({2: 2, 4: 4, 8: 4}, _expand, _accumulate)
