@@ -12,8 +12,8 @@
 #define UNROLLED
 #endif
 
-/* The fewest jobs that are worth a shared permutation. Two on plain Neon gain a sixth in the model
- * of the Cortex-A72, and take 1.75 times as long in that of the A55. */
+/* The fewest jobs that are worth a shared permutation. Two on plain Neon gain an eighth in the model
+ * of the Cortex-A72, and take 1.44 times as long in that of the A55. */
 #define FEWEST_SHARING (KECCAK_JOBS == 3 ? 3 : 2)
 
 /* Keeps a loop to one lane at a time. A wider access would wait for the narrow stores before it. */

@@ -104,13 +104,15 @@ def test_fixed_weight_sampler(load, target):
 
 
 @every_target
-@pytest.mark.parametrize("pattern", ["last card", "own card", "next card", "late"])
+@pytest.mark.parametrize("pattern", ["last card", "own card", "next card", "late", "crowded"])
 @pytest.mark.verify("worst cases")
 def test_draws_that_no_seed_gives(load, target, pattern):
     model, library = model_for(target), load(target)
     n, weight, count = model.params.n, 2 * model.params.h, model.params.draws
     batch = {
         "last card": [0xFFFF] * count,
+        # Many repeat an earlier draw, or name the slot of a step soon to come.
+        "crowded": [min(i + byte % 24, n - 1) for i, byte in enumerate(noise(count, 0))],
         "own card": list(range(count)),
         "next card": list(range(1, count + 1)),
         "late": [0] * (count - weight + 1) + [n - 2] * (weight - 1),

@@ -164,6 +164,4 @@ def test_the_a72_model_follows_a_chain_of_known_latency(load):
     processor = library.caller.core
     processor.take_path()
     assert library.call("chain", 50_000).cycles == 200_001  # instructions
-    assert cortex_a.Model(processor).cycles(processor.take_path()) == pytest.approx(
-        300_000, rel=0.01
-    )
+    assert cortex_a.Model(processor).cycles(processor.take_path()) == pytest.approx(300_000, abs=20)
