@@ -54,5 +54,5 @@ def run(options: argparse.Namespace) -> None:
     print(f"{product}. The worst coefficient is ±{product.worst:,}.\n")
     print(markdown(["candidate", unit, "rough cost"], shown))
     if len(rows) > len(shown):
-        print(f"... and {len(rows) - len(shown)} more, each with a higher rough cost.")
+        print(f"... and {len(rows) - len(shown)} more, which were not priced.")
     print(f"\nThe first wins. {choice.reason}")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from anyring.generator.core.bounds import INT16, Interval
 from anyring.generator.core.check import Proof, check
-from anyring.generator.core.ir import S16, S32, Builder, Kernel
-from anyring.generator.lower.multiplier import Multiplier, Transforms
+from anyring.generator.core.ir import S16, Builder, Kernel
+from anyring.generator.lower.multiplier import Transforms, Writer
 from anyring.generator.lower.toom import Toom
 from anyring.generator.plan.splitting import Splitting
 from anyring.generator.product import Product
@@ -15,12 +15,13 @@ Plan = Transforms | Splitting
 
 def lower(name: str, product: Product, plan: Plan, width: int = 1) -> Kernel:
     """name(out, a, b), not yet checked. `out` may be `a` or `b`."""
-    code, n = Builder(name, f"out = a b in {product}. {plan}.", width), product.ring.n
+    about, n = f"out = a b in {product}. {plan}.", product.ring.n
+    code = (plan.builder if isinstance(plan, Transforms) else Builder)(name, about, width)
     out = code.argument("out", product.kind, n)
     a = code.argument("a", product.kind, product.terms * n, product.centred)
     b = code.argument("b", product.kind, product.terms * n, product.second_operand)
     if isinstance(plan, Transforms):
-        Multiplier(code, product, plan).write(out, a, b)
+        plan.writer(code, product).write(out, a, b)
     else:
         toom = Toom(code, product, plan)
         prepared = code.scratch("prepared", S16, toom.prepared_length)
@@ -36,17 +37,18 @@ def prepare_and_multiply(prefix: str, product: Product, plan: Plan) -> tuple[Pro
     """
     n, wraps = product.ring.n, isinstance(plan, Splitting)
 
-    def start(step: str, about: str) -> tuple[Builder, Multiplier | Toom]:
-        code = Builder(f"{prefix}_{step}", about)
+    def start(step: str, about: str) -> tuple[Builder, Writer | Toom]:
         if isinstance(plan, Splitting):
+            code = Builder(f"{prefix}_{step}", about)
             return code, Toom(code, product, plan)
-        return code, Multiplier(code, product, plan)
+        code = plan.builder(f"{prefix}_{step}", about, 1)
+        return code, plan.writer(code, product)
 
     def operand(bound: Interval) -> Interval:
         return INT16 if wraps else bound
 
     code, steps = start("prepare", f"Prepares b for any number of calls of {prefix}_multiply.")
-    kind, length = S16 if wraps else S32, steps.prepared_length
+    kind, length = S16 if wraps else code.kernel.lane, steps.prepared_length
     prepared = code.argument("prepared", kind, length)
     steps.prepare(prepared, code.argument("b", product.kind, n, operand(product.second_operand)))
     first = check(code.kernel)
@@ -54,5 +56,7 @@ def prepare_and_multiply(prefix: str, product: Product, plan: Plan) -> tuple[Pro
     code, steps = start("multiply", f"out = a b in {product}. {plan}.")
     out = code.argument("out", product.kind, n)
     a = code.argument("a", product.kind, n, operand(product.centred))
-    steps.multiply(out, a, code.argument("prepared", kind, length, first.output("prepared")))
+    lanes = first.output("prepared")
+    holds = lanes if isinstance(plan, Splitting) else plan.element(lanes)
+    steps.multiply(out, a, code.argument("prepared", kind, length, holds))
     return first, check(code.kernel)

@@ -1,14 +1,16 @@
 """Searches the ways to compute a product, and ranks them by cost.
 
 A formula gives each candidate a rough cost. The best few are then lowered, and priced from their
-own operations: in estimated cycles for the Cortex-M4, and in operations executed for C.
+own operations: in estimated cycles for the Cortex-M4, in weighted instructions for vectors, and
+in operations executed for C. A plan for 16-bit lanes is priced with its reductions, which are many.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import combinations_with_replacement, islice
 from math import gcd, prod
 
@@ -19,12 +21,20 @@ from anyring.generator.core.check import Proof, check
 from anyring.generator.kernels import Plan, lower
 from anyring.generator.lower.arithmetic import Arithmetic
 from anyring.generator.lower.multiplier import Transforms
+from anyring.generator.lower.paired_multiplier import PairedTransforms
 from anyring.generator.lower.steps import Steps, checked_steps, unchecked_steps
+from anyring.generator.lower.vector_multiplier import (
+    VectorTransforms,
+    can_reduce_to,
+    least_padded_length,
+)
 from anyring.generator.plan import costs
+from anyring.generator.plan.lanes import PRIME_LIMIT, lane_primes, vector_passes, vector_radices
 from anyring.generator.plan.splitting import LANE_BITS, Splitting
 from anyring.generator.plan.transform import Shape, grouped, primes, primes_with_short_root
 from anyring.generator.product import Product
 from anyring.generator.targets.table import TARGETS
+from anyring.generator.targets.vector.lanes import LaneArithmetic
 
 _EASY_PRIME_BITS = 26  # up to here, hardly any reduction is needed
 _MOST_PRIME_BITS = 29
@@ -63,12 +73,21 @@ def choose(name: str, product: Product, target: str) -> Choice:
     ranked = [_ranked(name, product, target, own, _FINALISTS)]
     ranked.append(_ranked(name, product, target, others, 1 if own else _FINALISTS))
     candidates = [*ranked[0], *ranked[1]]
+    best, proofs = candidates[0], dict[Plan, Proof]()
+
+    def price(plan: Transforms) -> int:
+        proofs[plan] = check(lower(name, product, plan, width))
+        return TARGETS[target].price(proofs[plan].kernel)
+
+    short = _in_lanes(product, target, 2 * product.terms, best.cost or 0, price)
+    ahead = sum(each.cost is not None and each.cost < (best.cost or 0) for each in short)
+    candidates = [*short[:ahead], *candidates, *short[ahead:]]
     for index, candidate in enumerate(candidates):
         try:
-            proof = check(lower(name, product, candidate.plan, width))
+            proof = proofs.get(candidate.plan) or check(lower(name, product, candidate.plan, width))
         except BoundError:
             continue
-        reason = _reason(candidates[index:], is_own=index < len(own))
+        reason = _reason(candidates[index:], is_own=0 <= index - ahead < len(own))
         return Choice(candidates[index:], proof, reason)
     raise BoundError(f"no plan for {product} passes the check")
 
@@ -78,19 +97,26 @@ def choose_steps(name: str, product: Product, target: str) -> Steps:
     width, forwards = width_of(target), product.terms + 1
     candidates = list(_own_transforms(product, width, forwards))
     candidates += _lifted_transforms(product, width, forwards)
-    plans = [each.plan for each in sorted(candidates, key=lambda each: each.rough_cost)]
-    transforms = [plan for plan in plans if isinstance(plan, Transforms)]
+    candidates.sort(key=lambda each: each.rough_cost)
+    transforms = [each.plan for each in candidates if isinstance(each.plan, Transforms)]
+    checked: dict[Plan, Steps] = {}
 
+    @cache
     def price(plan: Transforms) -> int:
-        prepare, first, add, finish = map(
-            TARGETS[target].price, unchecked_steps(product, plan, width)
-        )
+        if plan.lane_bits == 16:
+            checked[plan] = checked_steps(name, product, plan, width)
+            kernels = [proof.kernel for proof in checked[plan]]
+        else:
+            kernels = unchecked_steps(product, plan, width)
+        prepare, first, add, finish = map(TARGETS[target].price, kernels)
         return prepare + first + (product.terms - 1) * add + finish
 
-    finalists = max(1, _FINALISTS // len(transforms[0].primes))
-    for plan in sorted(transforms[:finalists], key=price) + transforms[finalists:]:
+    count = max(1, _FINALISTS // len(transforms[0].primes))
+    short = _in_lanes(product, target, forwards, price(transforms[0]), price)
+    finalists = [each.plan for each in short if each.cost and isinstance(each.plan, Transforms)]
+    for plan in sorted(transforms[:count] + finalists, key=price) + transforms[count:]:
         with suppress(BoundError):
-            return checked_steps(name, product, plan, width)
+            return checked.get(plan) or checked_steps(name, product, plan, width)
     raise BoundError(f"no plan for the steps of {product} passes the check")
 
 
@@ -114,7 +140,7 @@ def _ranked(
 
 def method(plan: Plan) -> str:
     if isinstance(plan, Transforms):
-        return "NTT"
+        return "NTT" if plan.lane_bits == 32 else "NTT in 16-bit lanes"
     return "Toeplitz" if plan.toeplitz else "Toom-Cook"
 
 
@@ -222,6 +248,72 @@ def _prime_sets(shape: Shape, worst: int) -> Iterator[tuple[int, ...]]:
             yield moduli
         if moduli[-1].bit_length() <= _EASY_PRIME_BITS:
             return
+
+
+# Transforms in 16-bit lanes
+
+_LANE_FINALISTS = 3
+_PRICED_COEFFICIENTS = 1 << 15  # of all finalists and primes, since checking them takes time
+
+
+def lane_candidates(product: Product, target: str, forwards: int) -> list[Candidate]:
+    """In order of rough cost, with this many forward transforms. They may fail the check."""
+    lanes, q, found = TARGETS[target].short_lanes, product.modulus, []
+    sizes = product.ring.n, product.terms, forwards
+    if lanes and can_reduce_to(q):
+        for shape in _vector_shapes(product, lanes):
+            for moduli in _lane_prime_sets(product, shape):
+                cost = costs.vector_cost(shape, moduli, *sizes, lanes.count)
+                found.append(Candidate(VectorTransforms(shape, moduli, lanes), round(cost)))
+    if TARGETS[target].has_lane_pairs and product.kind.size == 2:
+        for padded in (False, True):
+            for shape, _ in _shapes(product, 2, padded, small=True, forwards=forwards):
+                for moduli in _lane_prime_sets(product, shape):
+                    plan = PairedTransforms(replace(shape, unroll=16 // len(moduli)), moduli)
+                    found.append(Candidate(plan, round(costs.paired_cost(shape, moduli, *sizes))))
+    return sorted(found, key=lambda candidate: candidate.rough_cost)
+
+
+def _in_lanes(
+    product: Product, target: str, forwards: int, rival: int, price: Callable[[Transforms], int]
+) -> list[Candidate]:
+    """The best few are priced, and come first, unless the rival's price is far lower."""
+    priced: list[Candidate] = []
+    rest, spent = [], 0
+    for each in lane_candidates(product, target, forwards):
+        assert isinstance(each.plan, Transforms)
+        is_close = 8 * each.rough_cost < 9 * (priced[0].rough_cost if priced else rival)
+        spent += len(each.plan.primes) * each.plan.shape.length * forwards
+        is_affordable = not priced or spent <= _PRICED_COEFFICIENTS
+        if is_close and is_affordable and len(priced) < _LANE_FINALISTS:
+            with suppress(BoundError):
+                priced.append(replace(each, cost=price(each.plan)))
+        else:
+            rest.append(each)
+    return sorted(priced, key=lambda candidate: candidate.cost or 0) + rest
+
+
+def _vector_shapes(product: Product, lanes: LaneArithmetic) -> Iterator[Shape]:
+    ring, width = product.ring, lanes.count
+    degrees = lanes.factor_products.expansion if lanes.factor_products else ()
+    if not ring.middle_sign or (2 * ring.middle == ring.n and ring.sign < 0):
+        for length, radices in vector_radices(ring.n, width, degrees):
+            if length == ring.n and (radices[0] == 2 or not ring.middle_sign):
+                passes = vector_passes(length, radices, width)
+                negacyclic = ring.sign < 0 and not ring.middle_sign
+                yield Shape(length, negacyclic, passes, middle_sign=ring.middle_sign)
+    if least := least_padded_length(ring, width):
+        for length, radices in vector_radices(least, width, degrees):
+            if radices[0] == 2:
+                yield Shape(length, False, vector_passes(length, radices, width))
+
+
+def _lane_prime_sets(product: Product, shape: Shape) -> Iterator[tuple[int, ...]]:
+    q = product.modulus
+    if 2 < q < PRIME_LIMIT and q % shape.root_order == 1 and isprime(q):
+        yield (q,)
+    elif moduli := lane_primes(shape, product.worst, avoided=q):
+        yield moduli
 
 
 # Toeplitz and Toom-Cook

@@ -51,7 +51,7 @@ def _declare(steps: Steps) -> Iterator[str]:
     )
     for proof in (steps.prepare, steps.first):
         buffer = proof.kernel.arguments[0].buffer
-        yield f"typedef struct {{ int32_t words[{buffer.count}]; }} {buffer.struct};"
+        yield f"typedef struct {{ {buffer.kind.c_type} words[{buffer.count}]; }} {buffer.struct};"
     for proof in steps:
         notes = f"\nIt leaves {proof.kernel.scratch_bytes} bytes of scratch on the stack, unwiped."
         yield from ("", comment(contract(proof) + notes), prototype(proof.kernel) + ";")

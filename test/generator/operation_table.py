@@ -16,9 +16,9 @@ import numpy as np
 from anyring.generator.core import rules
 from anyring.generator.core.bounds import INT16, INT32, Interval, Lanes, centre
 from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
-from anyring.generator.lower.paired_arithmetic import PairedArithmetic
+from anyring.generator.lower.paired_arithmetic import PairedArithmetic, paired_reduce
 from anyring.generator.lower.reduction import next_digit, reduce_digits
-from anyring.generator.lower.vector_arithmetic import VectorArithmetic, centred, reciprocal
+from anyring.generator.lower.vector_arithmetic import VectorArithmetic, centred, nearest, reciprocal
 from anyring.generator.schemes.lac import m4 as lac
 from anyring.generator.schemes.ntru import avx2 as ntru_avx2
 from anyring.generator.schemes.ntru import neon as ntru_neon
@@ -312,6 +312,14 @@ CORTEX_M4 += [
     *_exact_product_rows(pairs.LOW_BY_LOW, lambda a, b: low(a) * low(b)),
     *_exact_product_rows(pairs.HIGH_BY_HIGH, lambda a, b: high(a) * high(b)),
     *_exact_product_rows(pairs.CROSSWISE, lambda a, b: low(a) * high(b) + high(a) * low(b)),
+    *_exact_product_rows(pairs.DOT, lambda a, b: low(a) * low(b) + high(a) * high(b)),
+    Row(pairs.pair_at_most, [_both(within(99)), 99], lambda a: a),
+    Row(pairs.already_centred_pair, [_both(within(1664)), 3329], lambda a: a),
+    Row(
+        paired_reduce,
+        [_both(INT16), *map(Known, (round(WORD / 3329), pairs.NUDGE, 3329))],
+        _lanewise(lambda a: centre(a, 3329)),
+    ),
     *_exact_product_rows(pairs.LOW_BY_HIGH, lambda a, b: low(a) * high(b)),
     *(_compress_row(half, width) for half in (0, 1) for width in (1, 11)),
     Row(
@@ -423,19 +431,21 @@ def _pair_products_wrapping(code, a, b, c):
     return code.compute(ntru_avx2.interleave_low_halves, even, odd)
 
 
-def _lane_products(code, first, second, a):
+def _lane_products(code, first, second, a, q=8380417):
     total = code.compute_all(neon_factors.lane_product, first, a, 1)
     total = code.compute_all(neon_factors.lane_accumulate, *total, second, a, 3)
-    return VectorArithmetic(code, 8380417).narrow(total)
+    return VectorArithmetic(code, q).narrow(total)
 
 
 SMALL_MODULI, LARGE_MODULI = (251, 769, 3329, 7681), (24**4 + 1, 8380417, 6400**2 + 1)
+ODD_MODULI = (3, 127, 129, 3329, 16383)
 LANE_NUMBERS = np.arange(16)
 AHEAD_TWO = LANE_NUMBERS & 8 | (LANE_NUMBERS + 2) % 8  # round each half
 AVX2_16 = [
     *_lane_rows(avx2.LANES_16, SMALL_MODULI),
     *_wrapping_rows(),
     *(Row(partial(centred, modulus=q), [INT16], lambda a: a, q) for q in SMALL_MODULI),
+    *(Row(partial(nearest, modulus=q), [INT16], partial(centre, modulus=q)) for q in ODD_MODULI),
     Row(
         _pair_products,
         [INT16, within(8000)] * 2,
@@ -464,6 +474,13 @@ AVX2_16 = [
 NEON_16 = [
     *_lane_rows(neon.LANES_16, SMALL_MODULI),
     *_wrapping_rows(),
+    *(Row(partial(nearest, modulus=q), [INT16], partial(centre, modulus=q)) for q in ODD_MODULI),
+    Row(
+        partial(_lane_products, q=3329),
+        [INT16, INT16, within(8000)],
+        lambda x, y, a: (x * a[:, [1]] + y * a[:, [3]]) * pow(HALFWORD, -1, 3329),
+        modulo=3329,
+    ),
     Row(ntru_neon.first_term, [INT16, INT16, 5], lambda x, a: x * a[:, [5]], modulo=HALFWORD),
     Row(ntru_neon.add_term, [*[INT16] * 3, 2], lambda t, x, a: t + x * a[:, [2]], modulo=HALFWORD),
 ]

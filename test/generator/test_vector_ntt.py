@@ -161,7 +161,7 @@ def test_the_standards_kernels_multiply_in_the_standards_order(run, target, name
 @pytest.mark.parametrize(
     ("shape", "cause"),
     [
-        (Shape(96, True, ((2, 3),)), "radix 2"),
+        (Shape(96, True, ((2, 3),)), "does not split into vectors"),
         (halving(16, 2), "too short"),
         (halving(N, 5, 2), "only the last pass"),
     ],

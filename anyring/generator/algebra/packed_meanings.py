@@ -85,6 +85,8 @@ _OF_PAIRS: Meanings = {
     **_sums_of_products(pairs.HIGH_BY_HIGH, lambda a, b: a.high * b.high),
     **_sums_of_products(pairs.LOW_BY_HIGH, lambda a, b: a.low * b.high),
     **_sums_of_products(pairs.CROSSWISE, _crosswise),
+    **_sums_of_products(pairs.DOT, lambda a, b: a.low * b.low + a.high * b.high),
+    **dict.fromkeys(("pair_at_most", "already_centred_pair"), lambda ring, a, _: halves(ring, a)),
     "uadd16": _each_lane(lambda ring, a, b: ring.wrapped(a + b)),
     "usub16": _each_lane(lambda ring, a, b: ring.wrapped(a - b)),
     "as_halves": as_pair,

@@ -273,20 +273,22 @@ class _Checker:
 
     def _worth_reducing(self, step: Compute | Store) -> tuple[Value, Reducer] | None:
         """The largest operand that is a residue, if its own reduction would shrink it."""
+        reducers = self._kernel.reducers
         residues = {
-            x: bound
+            x: (size, reducer)
             for x in values_read(step)
-            if self._moduli.get(x) in self._kernel.reducers and not x.wide
-            if isinstance(bound := self._bounds[x], Interval) and bound.low < bound.high
+            if (reducer := reducers.get(self._moduli.get(x) or 0)) and not x.wide
+            if isinstance(self._bounds[x], reducer.takes)
+            if (size := hull([self._bounds[x]])).low < size.high
         }
         if not residues or not self._may_reduce:
             return None
-        largest = max(residues, key=lambda x: residues[x].magnitude)
-        reducer = self._kernel.reducers[self._moduli[largest] or 0]
+        largest = max(residues, key=lambda x: residues[x][0].magnitude)
+        size, reducer = residues[largest]
         reduced = reducer.operation.rule(
-            residues[largest], *map(Interval.exactly, reducer.constants)
+            self._bounds[largest], *map(Interval.exactly, reducer.constants)
         )
-        shrinks = isinstance(reduced, Interval) and reduced.magnitude < residues[largest].magnitude
+        shrinks = not isinstance(reduced, tuple) and hull([reduced]).magnitude < size.magnitude
         return (largest, reducer) if shrinks else None
 
     def _constant(self, word: int) -> Value:

@@ -145,6 +145,7 @@ class Reducer:
 
     operation: Operation
     constants: tuple[int, ...]
+    takes: type[Bound] = Interval  # or words of several lanes
 
 
 @dataclass(eq=False)

@@ -34,6 +34,11 @@ class Arithmetic:
         reciprocal = (op.WORD + modulus // 2) // modulus
         code.kernel.reducers[modulus] = Reducer(op.barrett_reduce, (reciprocal, modulus))
 
+    @property
+    def combines_exactly(self) -> bool:
+        """Whether `combine` gives centred residues."""
+        return self.is_small
+
     def residue(self, value: Value) -> Value:
         """The same value, which the checker may now reduce modulo this prime."""
         return self.code.compute(rules.as_residue, value, self.modulus)
@@ -51,6 +56,12 @@ class Arithmetic:
             lower = [centre(fraction, op.WORD) for fraction in columns[0]]
             columns = [[(f - low) >> 32 for f, low in zip(columns[0], lower, strict=True)], lower]
         return [*(self._word(twiddle, words) for words in columns), self.code.constant(modulus)]
+
+    def add(self, a: Value, b: Value) -> Value:
+        return self.code.compute(op.add, a, b)
+
+    def subtract(self, a: Value, b: Value) -> Value:
+        return self.code.compute(op.subtract, a, b)
 
     def sum_and_difference(self, a: Value, b: Value) -> tuple[Value, ...]:
         return self.code.compute_all(op.sum_and_difference, a, b)

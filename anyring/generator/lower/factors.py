@@ -29,10 +29,12 @@ class Factors:
     def __init__(self, arithmetic: Arithmetic, plan: Transform) -> None:
         self.arithmetic, self.code = arithmetic, arithmetic.code
         self.plan, self.shape, self.degree = plan, plan.shape, plan.shape.degree
-        # A vector also writes ζb₀, which needs a place.
-        self.expanded_degree = (
-            self.shape.expanded_degree if self.code.width == 1 else 2 * self.degree
-        )
+        self.expanded_degree = 2 * self.degree if self._twists_all else self.shape.expanded_degree
+
+    @property
+    def _twists_all(self) -> bool:
+        """Nothing reads ζb₀, but a vector that holds b₀ also holds b₁."""
+        return self.code.width > 1
 
     def expand(self, out: Pointer, transformed: Pointer) -> None:
         """Write the diagonals of each factor's matrix."""
@@ -95,8 +97,7 @@ class Factors:
         """Write ζb just before the target, and with `copy` b itself at the target."""
         code, (out, middle), (b, start) = self.code, target, source
         for k in range(0, self.degree, code.width):
-            # Nothing reads ζb₀, but a vector that holds b₀ also holds b₁.
-            needs_twist = (k > 0 or code.width > 1) and not self.shape.good
+            needs_twist = (k > 0 or self._twists_all) and not self.shape.good
             if not (needs_twist or copy):
                 continue
             value = self._load(b, start + k)

@@ -6,9 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar, Protocol
 
 from anyring.generator.core import rules
-from anyring.generator.core.bounds import require
+from anyring.generator.core.bounds import Bound, Interval, require
 from anyring.generator.core.ir import S32, Builder, Pointer, Value, runs
 from anyring.generator.lower.arithmetic import Twiddle
 from anyring.generator.lower.ntt import Ntt, Sink, array_source
@@ -24,13 +25,56 @@ class Transforms:
 
     shape: Shape
     primes: tuple[int, ...]
+    lane_bits: ClassVar[int] = 32
 
     def __str__(self) -> str:
-        return f"NTT of {self.shape}, modulo {' and '.join(map(str, self.primes))}"
+        text = f"NTT of {self.shape}, modulo {' and '.join(map(str, self.primes))}"
+        return text if self.lane_bits == 32 else f"{text}, in {self.lane_bits}-bit lanes"
+
+    def element(self, lanes: Interval) -> Bound:
+        """The bound of an element of a transformed array, given that of its lanes."""
+        return lanes
+
+    def builder(self, name: str, about: str, width: int) -> Builder:
+        return Builder(name, about, width)
+
+    def writer(self, code: Builder, product: Product) -> Writer:
+        return Multiplier(code, product, self)
+
+
+class Writer(Protocol):
+    """Writes a product into a kernel: whole, in two halves, or in the steps of a sum."""
+
+    @property
+    def code(self) -> Builder: ...
+
+    @property
+    def expanded_length(self) -> int:
+        """Of an operand modulo one prime."""
+
+    @property
+    def sum_length(self) -> int:
+        """Likewise of a sum of products."""
+
+    def write(self, out: Pointer, a: Pointer, b: Pointer) -> None:
+        """Both operands are read before `out` is written."""
+
+    @property
+    def prepared_length(self) -> int: ...
+
+    def prepare(self, prepared: Pointer, b: Pointer) -> None: ...
+
+    def multiply(self, out: Pointer, a: Pointer, prepared: Pointer) -> None: ...
+
+    def expand(self, expanded: Pointer, b: Pointer) -> None: ...
+
+    def accumulate(self, total: Pointer, a: Pointer, expanded: Pointer, is_first: bool) -> None: ...
+
+    def finish(self, out: Pointer, total: Pointer) -> None: ...
 
 
 class Multiplier:
-    """Writes a product into a kernel: whole, in steps, or with one prime in two halves."""
+    """The Writer for 32-bit words. Its product in two halves needs a single prime."""
 
     def __init__(self, code: Builder, product: Product, plan: Transforms) -> None:
         self.code, self.product, self.plan, self.shape = code, product, plan, plan.shape
@@ -46,35 +90,34 @@ class Multiplier:
         return [self.code.scratch(f"digits{k}", S32, n, first=True) for k in primes][::-1]
 
     def _work(self, name: str) -> Pointer:
-        shape = self.shape
+        shape = self._ntts[0].shape
         return self.code.scratch(name, S32, shape.degree + shape.length).fork(shape.degree)
 
     def write(self, out: Pointer, a: Pointer, b: Pointer) -> None:
-        """Both operands are read before `out` is written."""
         code, n, terms = self.code, self.product.ring.n, self.product.terms
         areas = [self._work(name) for name in ("first", "second", "sum")[: 2 + (terms > 1)]]
         for index, ntt in enumerate(self._ntts):
             first, second, *sums = (area.fork() for area in areas)
             operands = a.fork(), b.fork()
             for total in sums:
-                code.fill_zeros(total, range(self.shape.length))
+                code.fill_zeros(total, range(self.sum_length))
             with (
                 code.loop(terms, dict.fromkeys(operands, n), "one product")
                 if sums
                 else nullcontext()
             ):
                 self._forward(ntt, first, operands[0])
-                self._forward(ntt, second, operands[1])
+                self._forward(ntt, second, operands[1], is_b=True)
                 work = ntt.factors.multiply_once(first, second, sums[0] if sums else None)
             self._finish(ntt, index, work, out.fork())
 
     @property
     def prepared_length(self) -> int:
-        return self.shape.length
+        return self.sum_length
 
     def prepare(self, prepared: Pointer, b: Pointer) -> None:
         (ntt,) = self._ntts
-        self._forward(ntt, prepared, b)
+        self._forward(ntt, prepared, b, is_b=True)
 
     def multiply(self, out: Pointer, a: Pointer, prepared: Pointer) -> None:
         (ntt,) = self._ntts
@@ -84,27 +127,30 @@ class Multiplier:
 
     @property
     def expanded_length(self) -> int:
-        """Of an operand modulo one prime."""
         return self.shape.leaves * self._ntts[0].factors.expanded_degree
 
+    @property
+    def sum_length(self) -> int:
+        return self._ntts[0].shape.length
+
     def expand(self, expanded: Pointer, b: Pointer) -> None:
-        work = self.code.scratch("work", S32, self.shape.length)
+        work = self.code.scratch("work", S32, self.sum_length)
         for index, ntt in enumerate(self._ntts):
             area = work.fork()
-            self._forward(ntt, area, b.fork())
+            self._forward(ntt, area, b.fork(), is_b=True)
             ntt.factors.expand(expanded.fork(index * self.expanded_length), area)
 
     def accumulate(self, total: Pointer, a: Pointer, expanded: Pointer, is_first: bool) -> None:
-        work = self.code.scratch("work", S32, self.shape.length)
+        work = self.code.scratch("work", S32, self.sum_length)
         for index, ntt in enumerate(self._ntts):
-            area, part = work.fork(), total.fork(index * self.shape.length)
+            area, part = work.fork(), total.fork(index * self.sum_length)
             self._forward(ntt, area, a.fork())
             operand = expanded.fork(index * self.expanded_length)
             ntt.factors.multiply(part, area, operand, addend=None if is_first else part)
 
     def finish(self, out: Pointer, total: Pointer) -> None:
         for index, ntt in enumerate(self._ntts):
-            self._finish(ntt, index, total.fork(index * self.shape.length), out.fork())
+            self._finish(ntt, index, total.fork(index * self.sum_length), out.fork())
 
     def _finish(self, ntt: Ntt, index: int, work: Pointer, out: Pointer) -> None:
         sink = self._sink(ntt, index, out)
@@ -114,7 +160,7 @@ class Multiplier:
             ntt.inverse(work)
             self._fold(work, sink)
 
-    def _forward(self, ntt: Ntt, work: Pointer, operand: Pointer) -> None:
+    def _forward(self, ntt: Ntt, work: Pointer, operand: Pointer, is_b: bool = False) -> None:
         code, n = self.code, self.product.ring.n
         if not self.shape.good:
             ntt.forward(work, array_source(code, operand, n))

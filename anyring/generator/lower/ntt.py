@@ -67,12 +67,17 @@ class Ntt:
     """Writes the steps of a product into a kernel. Transformed arrays hold int32_t."""
 
     def __init__(
-        self, code: Builder, plan: Transform, gain: int = 1, arithmetic: Arithmetic | None = None
+        self,
+        code: Builder,
+        plan: Transform,
+        gain: int = 1,
+        arithmetic: Arithmetic | None = None,
+        factors: type[Factors] = Factors,
     ) -> None:
         """Products come out multiplied by `gain`, at no cost."""
         self.code, self.plan, self.shape = code, plan, plan.shape
         self.arithmetic = arithmetic or Arithmetic(code, plan.modulus)
-        self.factors = Factors(self.arithmetic, plan)
+        self.factors = factors(self.arithmetic, plan)
         # This also makes up for the reduction of each product, and the inverse's own gain.
         self._scale = gain * op.WORD * pow(self.shape.leaves, -1, plan.modulus)
 
@@ -81,12 +86,15 @@ class Ntt:
         """What the inverse's results still lack. A cyclic one has no twist to hold it."""
         return self._scale if self.shape.is_cyclic else 1
 
-    def forward(self, work: Pointer, source: Source | None = None) -> None:
-        """Transform the source into `work`, or `work` itself."""
-        in_place = array_source(self.code, work, self.shape.length)
-        sink, first = array_sink(self.code, work), 0
+    def forward(
+        self, work: Pointer, source: Source | None = None, sink: Sink | None = None
+    ) -> None:
+        """Transform the source, or `work` itself, to the sink or into `work`."""
+        in_place, first = array_source(self.code, work, self.shape.length), 0
         for radices in self.shape.passes:
-            self._forward_pass(first, radices, source if source and not first else in_place, sink)
+            is_last = first + len(radices) == len(self.shape.radices)
+            to = sink if sink and is_last else array_sink(self.code, work)
+            self._forward_pass(first, radices, source if source and not first else in_place, to)
             first += len(radices)
 
     def inverse(self, work: Pointer, sink: Sink | None = None) -> None:
@@ -143,10 +151,12 @@ class Ntt:
                 legs = values[row::size]
                 values[row::size] = self._butterfly(legs, roots, 1, loop, short)
                 if layer == 0 and self.shape.middle_sign:  # a + b / ζ, where 1 / ζ is ±1 - ζ
-                    step = op.add if self.shape.middle_sign > 0 else op.subtract
-                    values[row + size] = self.code.compute(
-                        step, *filter(None, (values[row + size], legs[1]))
+                    step = (
+                        self.arithmetic.add
+                        if self.shape.middle_sign > 0
+                        else self.arithmetic.subtract
                     )
+                    values[row + size] = step(*filter(None, (values[row + size], legs[1])))
             self.code.mark(f"layer {layer + 1}", *filter(None, values))
         for k in range(radix):
             part = values[k * size : (k + 1) * size]
@@ -218,7 +228,7 @@ class Ntt:
                 first = Twiddle([scale * of_u * power(-k) for k in places], loop)
                 second = Twiddle([scale * of_v * power(-twist * k) for k in places], loop)
                 value = self.arithmetic.combine([(u, first), (v, second)])
-                if centred and not self.arithmetic.is_small:  # a small prime's comes out so
+                if centred and not self.arithmetic.combines_exactly:
                     value = self.arithmetic.scale_exactly(value, Twiddle([1]))
                 values[place] = value
         self.code.mark("scaling", *filter(None, values))
@@ -239,8 +249,8 @@ class Ntt:
         assert a is not None  # zeros only ever follow the data
         if radix == 3:
             u, v = (self._combine([(b, twiddle(leg, k)) for leg, b in terms]) for k in (0, 1))
-            third = code.compute(op.subtract, code.compute(op.subtract, a, u), v)
-            return [code.compute(op.add, a, u), code.compute(op.add, a, v), third]
+            third = self.arithmetic.subtract(self.arithmetic.subtract(a, u), v)
+            return [self.arithmetic.add(a, u), self.arithmetic.add(a, v), third]
         b, zeta = terms[0][1], twiddle(1, 0)
         if zeta.fixed == 1:
             return [*self.arithmetic.sum_and_difference(a, b)]
@@ -251,7 +261,7 @@ class Ntt:
     def _combine(self, terms: Sequence[tuple[Value, Twiddle]]) -> Value:
         if all(twiddle.fixed == 1 for _, twiddle in terms):
             values = [value for value, _ in terms]
-            return values[0] if len(values) == 1 else self.code.compute(op.add, *values)
+            return values[0] if len(values) == 1 else self.arithmetic.add(*values)
         return self.arithmetic.combine(terms)
 
     def _each(

@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
-from anyring.generator.core.ir import Builder, Value
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+from anyring.generator.core.bounds import Lanes
+from anyring.generator.core.ir import Builder, Reducer, Value
+from anyring.generator.core.operation import Operation
 from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
+from anyring.generator.lower.ntt import Source
+from anyring.generator.targets import scalar as op
 from anyring.generator.targets.m4 import pairs
+
+LOST = -op.WORD  # by each reduction of a sum of products
+paired_reduce = replace(pairs.paired_multiply)  # by 1; a copy, so that reductions can be counted
 
 
 class PairedArithmetic(Arithmetic):
@@ -13,14 +24,25 @@ class PairedArithmetic(Arithmetic):
     def __init__(self, code: Builder, modulus: int, biased: bool = False) -> None:
         super().__init__(code, modulus)
         self._biased = biased
+        constants = (op.WORD + modulus // 2) // modulus, pairs.NUDGE, modulus
+        code.kernel.reducers[modulus] = Reducer(paired_reduce, constants, takes=Lanes)
+
+    @property
+    def combines_exactly(self) -> bool:
+        return False
 
     def _constants(self, twiddle: Twiddle) -> tuple[Value, ...]:
         fraction, modulus = self._fractions(twiddle)
         return fraction, self.code.constant(pairs.NUDGE), modulus
 
+    def add(self, a: Value, b: Value) -> Value:
+        return self.code.compute(pairs.paired_add, a, b)
+
+    def subtract(self, a: Value, b: Value) -> Value:
+        return self.code.compute(pairs.paired_subtract, a, b)
+
     def sum_and_difference(self, a: Value, b: Value) -> tuple[Value, ...]:
-        code = self.code
-        return code.compute(pairs.paired_add, a, b), code.compute(pairs.paired_subtract, a, b)
+        return self.add(a, b), self.subtract(a, b)
 
     def butterfly(self, a: Value, b: Value, twiddle: Twiddle) -> tuple[Value, ...]:
         if self._biased:
@@ -29,3 +51,33 @@ class PairedArithmetic(Arithmetic):
 
     def scale_exactly(self, a: Value, twiddle: Twiddle) -> Value:
         return self.code.compute(pairs.paired_multiply, a, *self._constants(twiddle))
+
+    def combine(self, terms: Sequence[tuple[Value, Twiddle]]) -> Value:
+        return reduce(self.add, [self.scale_exactly(*term) for term in terms])
+
+
+def biased(code: Builder, source: Source, bias: int) -> Source:
+    """Adds a multiple of the modulus to the lower lanes, for a first layer of radix 2.
+
+    A butterfly keeps the bias of its first leg, and its second leg's vanishes modulo q.
+    """
+
+    def read(indices: Sequence[int]) -> list[Value]:
+        words, word = list(source.read(indices)), code.constant(bias)
+        half = len(words) // 2
+        return [code.compute(pairs.paired_add, each, word) for each in words[:half]] + words[half:]
+
+    return replace(source, read=read)
+
+
+def add_products(
+    code: Builder, kind: tuple[Operation, Operation], a: Value, b: Value, total: Value | None = None
+) -> Value:
+    """Starts an exact sum of products of lanes, or adds to one."""
+    return code.compute(kind[1], a, b, total) if total else code.compute(kind[0], a, b)
+
+
+def reduce_products(code: Builder, total: Value, modulus: int) -> Value:
+    """Such a sum over LOST, centred. This twiddle's fraction is exact, so it takes any word."""
+    constants = map(code.constant, (pow(modulus, -1, op.WORD), modulus))
+    return code.compute(op.small_plantard_multiply, total, *constants)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from anyring.generator.core.bounds import INT32, Interval
 from anyring.generator.core.check import Proof, check, recheck
-from anyring.generator.core.ir import S32, Builder, Kernel, Pointer
-from anyring.generator.lower.multiplier import Multiplier, Transforms
+from anyring.generator.core.ir import Kernel, Pointer
+from anyring.generator.lower.multiplier import Transforms, Writer
 from anyring.generator.product import Product
 
 
@@ -16,23 +16,28 @@ class Steps(NamedTuple):
     finish: Proof
 
 
-class _Writer:
+class _Kernels:
     """Each method takes the bounds of what the steps before it give."""
 
     def __init__(self, name: str, product: Product, plan: Transforms, width: int) -> None:
         self.name, self.product, self.plan, self.width = name, product, plan, width
 
-    def _start(self, step: str, about: str) -> Multiplier:
-        code = Builder(f"{self.name}_{step}", about, self.width)
-        return Multiplier(code, self.product, self.plan)
+    def _start(self, step: str, about: str) -> Writer:
+        code = self.plan.builder(f"{self.name}_{step}", about, self.width)
+        return self.plan.writer(code, self.product)
 
-    def _opaque(self, writer: Multiplier, name: str, holds: Interval | None) -> Pointer:
-        length = writer.expanded_length if name == "prepared" else self.plan.shape.length
-        pointer = writer.code.argument(name, S32, len(self.plan.primes) * length, holds)
+    def _opaque(self, writer: Writer, name: str, holds: Interval | None) -> Pointer:
+        length = writer.expanded_length if name == "prepared" else writer.sum_length
+        pointer = writer.code.argument(
+            name,
+            writer.code.kernel.lane,
+            len(self.plan.primes) * length,
+            holds and self.plan.element(holds),
+        )
         pointer.buffer.struct = f"{self.name}_{name}"
         return pointer
 
-    def _polynomial(self, writer: Multiplier, name: str, holds: Interval | None) -> Pointer:
+    def _polynomial(self, writer: Writer, name: str, holds: Interval | None) -> Pointer:
         return writer.code.argument(name, self.product.kind, self.product.ring.n, holds)
 
     def prepare(self) -> Kernel:
@@ -61,19 +66,20 @@ class _Writer:
 
 def unchecked_steps(product: Product, plan: Transforms, width: int) -> list[Kernel]:
     """For pricing: without the reductions that the checker would place."""
-    writer = _Writer("step", product, plan, width)
+    writer = _Kernels("step", product, plan, width)
     products = writer.multiply(None, None), writer.multiply(None, INT32)
     return [writer.prepare(), *products, writer.finish(INT32)]
 
 
 def checked_steps(name: str, product: Product, plan: Transforms, width: int) -> Steps:
-    writer = _Writer(name, product, plan, width)
+    writer = _Kernels(name, product, plan, width)
     prepare = check(writer.prepare())
     prepared = prepare.output("prepared")
     first = check(writer.multiply(prepared, None))
     total = first.output("sum")
-    room = Interval.around_zero(min(total.magnitude * max(product.terms - 1, 1), INT32.high))
+    most = (1 << plan.lane_bits - 1) - 1
+    room = Interval.around_zero(min(total.magnitude * max(product.terms - 1, 1), most))
     add = check(writer.multiply(prepared, room))
     for _ in range(product.terms - 1):  # the same code, on the bounds of each sum in turn
-        total |= recheck(add, sum=total.within(room)).output("sum")
+        total |= recheck(add, sum=plan.element(total.within(room))).output("sum")
     return Steps(prepare, first, add, check(writer.finish(total)))

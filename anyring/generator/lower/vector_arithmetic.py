@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from anyring.generator.core.bounds import centre
 from anyring.generator.core.ir import Pointer, Reducer, Value
-from anyring.generator.core.rules import as_residue
+from anyring.generator.core.rules import add, as_residue, at_most, subtract
 from anyring.generator.targets.vector import rules
 from anyring.generator.targets.vector.lanes import VectorBuilder
 from anyring.generator.targets.vector.shuffles import Shuffle
@@ -27,6 +27,19 @@ def centred(code: VectorBuilder, a: Value, modulus: int) -> Value:
     return code.compute(rules.barrett_centre, a, *map(code.constant, words))
 
 
+def nearest(code: VectorBuilder, a: Value, modulus: int) -> Value:
+    """Exactly the residue of least magnitude, modulo an odd number below R / 4."""
+    bits = code.target.bits
+    if modulus * modulus < 1 << bits - 2:  # then the second of two plain reductions is exact
+        for _ in range(2):
+            constants = map(code.constant, (reciprocal(modulus, bits), modulus))
+            a = code.compute(rules.barrett_reduce, a, *constants)
+        return a
+    shift = bits + modulus.bit_length() - 2  # of `centred`, whose error must stay under 1/2
+    error = abs(reciprocal(modulus, shift + 1) * modulus - (1 << shift))
+    return centred(code, code.compute(at_most, a, ((1 << shift - 1) - 1) // error), modulus)
+
+
 class VectorArithmetic:
     def __init__(self, code: VectorBuilder, modulus: int) -> None:
         self.code, self.target, self.modulus = code, code.target, modulus
@@ -43,6 +56,9 @@ class VectorArithmetic:
 
     def mark(self, stage: str, *values: Value) -> None:
         self.code.mark(f"{stage} modulo {self.modulus}", *values)
+
+    def add(self, a: Value, sign: int, b: Value) -> Value:
+        return self.code.compute(add if sign > 0 else subtract, a, b)
 
     def times(self, a: Value, twiddles: Sequence[Sequence[int]], hoist: bool = False) -> Value:
         """a times a known residue in each lane. `twiddles` and `hoist` are as for `constants`."""
@@ -62,6 +78,13 @@ class VectorArithmetic:
 
     def scale(self, a: Value, factor: int, hoist: bool = False) -> Value:
         return self.times(a, [[factor] * self.target.count], hoist)
+
+    def next_digit(self, residue: Value, digits: Iterable[Value], primes: Iterable[int]) -> Value:
+        """Garner's step: ((residue - d₀) / p₀ - d₁) / p₁ …, modulo the next prime."""
+        for digit, prime in zip(digits, primes, strict=False):
+            difference = self.add(residue, -1, self.residue(digit))
+            residue = self.scale(difference, pow(prime, -1, self.modulus))
+        return residue
 
     def sum_of_products(self, terms: Iterable[tuple[Value, Value]]) -> Value:
         """Lane by lane, and divided by R."""

@@ -1,9 +1,10 @@
-"""Lowers a transform of radix 2 to the vectors of any target, in lanes of any width.
+"""Lowers a transform to the vectors of any target, in lanes of any width.
 
 A pass loads a few vectors, takes them through its layers in registers, and stores them. A layer
 pairs coefficients that lie some distance apart. While that is a vector or more, it pairs whole
 vectors. After that, a shuffle of each two neighbouring vectors first brings the partners into the
 same lane. The lowering follows the position of every lane, and reads each twiddle off that.
+A layer of radix 3, and the first layer of a trinomial, must join whole vectors.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from math import prod
 
 from anyring.generator.core import rules
 from anyring.generator.core.bounds import require
@@ -29,7 +31,7 @@ _SPARE_REGISTERS = 8  # for the modulus, and the temporaries of butterflies that
 class _Layer:
     number: int  # from 1
     distance: int
-    pairs: list[tuple[int, int]]  # of the pass's vectors
+    groups: list[range]  # the pass's vectors that each butterfly joins
     positions: list[list[int]]  # of each lane of each vector, as the butterflies see them
     shuffles: list[Shuffle]  # of each pair, before the forward butterfly
     unshuffles: list[Shuffle]  # after the inverse one
@@ -64,11 +66,13 @@ class VectorNtt:
         least_vectors: int = 2,
     ) -> None:
         shape = plan.shape
-        require(
-            set(shape.radices) == {2} and not (shape.good or shape.middle_sign),
-            "vectors take plain layers of radix 2",
-        )
+        require(not shape.good, "vectors do not take Good's trick")
         require(shape.length >= least_vectors * code.width, f"{shape} is too short for vectors")
+        last_three = max((k + 1 for k, radix in enumerate(shape.radices) if radix == 3), default=0)
+        block = shape.length // prod(shape.radices[:last_three])
+        require(
+            block > code.width and block.bit_count() == 1, f"{shape} does not split into vectors"
+        )
         self.code, self.plan, self.standard_order = code, plan, standard_order
         self.target, self.arithmetic = code.target, VectorArithmetic(code, plan.modulus)
         edges = accumulate(map(len, shape.passes), initial=1)
@@ -76,17 +80,21 @@ class VectorNtt:
         early = [layer for each in self._passes[:-1] for layer in each.layers]
         require(not any(layer.shuffles for layer in early), "only the last pass may move lanes")
 
+    def _size(self, layers: int) -> int:
+        """Of a factor, after this many layers."""
+        return self.plan.shape.length // prod(self.plan.shape.radices[:layers])
+
     def _plan(self, numbers: range, least_vectors: int) -> _Pass:
         length, width, shuffles = self.plan.shape.length, self.code.width, self.target.shuffles
-        between_vectors = sum(length >> number >= width for number in numbers)
-        count = max(1 << between_vectors, least_vectors)
-        spacing = max((length >> numbers[0] - 1) // count, width)
+        span = self._size(numbers[0] - 1)
+        count = max(span // max(self._size(numbers[-1]), width), least_vectors)
+        spacing = max(span // count, width)
         starts = range(0, count * spacing, spacing)
         positions, layers = [list(range(start, start + width)) for start in starts], []
         for number in numbers:
-            distance = length >> number
+            distance, radix = self._size(number), self.plan.shape.radices[number - 1]
             gap = max(distance // spacing, 1)
-            pairs = [(i, i + gap) for i in range(count) if not i & gap]
+            groups = [range(i, i + radix * gap, gap) for i in range(count) if i // gap % radix == 0]
             there, back = [], []
             if distance < width:
                 before = positions[0] + positions[1]
@@ -95,7 +103,7 @@ class VectorNtt:
                 back = route(shuffles, after, before)
                 halves = after[:width], after[width:]
                 positions = [[start + p for p in half] for start in starts[::2] for half in halves]
-            layers.append(_Layer(number, distance, pairs, positions, there, back))
+            layers.append(_Layer(number, distance, groups, positions, there, back))
         return _Pass(starts, range(0, length, starts.stop), range(0, spacing, width), layers)
 
     def zetas(self) -> list[list[int]]:
@@ -110,20 +118,28 @@ class VectorNtt:
         }
         return [placed[start] for start in sorted(placed)]
 
-    def _roots(self, layers: int, positions: Sequence[int], shift: int, sign: int = 1) -> list[int]:
-        """ζ or 1 / ζ of the factor that holds each position, after this many layers."""
-        exponents, size = self.plan.exponents[layers], self.plan.shape.length >> layers
-        return [self.plan.power(sign * exponents[(p + shift) // size]) for p in positions]
+    def _roots(
+        self, layers: int, positions: Sequence[int], shift: int, power: int = 1
+    ) -> list[int]:
+        """ζ^power of the factor that holds each position, after this many layers."""
+        exponents, size = self.plan.exponents[layers], self._size(layers)
+        return [self.plan.power(power * exponents[(p + shift) // size]) for p in positions]
 
-    def forward(self, work: Pointer, source: Pointer, sink: Sink | None = None) -> None:
-        """Transform the source, which may be `work` or have narrower elements."""
+    def forward(
+        self, work: Pointer, source: Pointer, sink: Sink | None = None, padded: bool = False
+    ) -> None:
+        """Transform the source, which may be `work` or have narrower elements.
+
+        With `padded` it has only the lower half, which the first layer, of radix 2, just copies.
+        """
         for each in self._passes:
             is_first, is_last = each is self._passes[0], each is self._passes[-1]
+            copies = 2 if padded and is_first else 1
             with self._loops(each, "layers", work, source):
-                values = [
-                    self.arithmetic.load(source if is_first else work, i) for i in each.starts
-                ]
-                for layer in each.layers:
+                starts = each.starts[: len(each.starts) // copies]
+                values = [self.arithmetic.load(source if is_first else work, i) for i in starts]
+                values *= copies
+                for layer in each.layers[copies - 1 :]:
                     is_short = layer.number == 1 and self._is_short(source)
                     self._forward_layer(values, each, layer, is_short)
                 if is_last:
@@ -137,7 +153,7 @@ class VectorNtt:
         moving: Sequence[Pointer] = (),
         scale: int = 1,
     ) -> None:
-        """Gives `scale` × 2^layers times the polynomial. `moving` are the sink's pointers."""
+        """Gives `scale` × leaves times the polynomial. `moving` are the sink's pointers."""
         for each in reversed(self._passes):
             with self._loops(each, "inverse layers", work, *moving):
                 values = [self.arithmetic.load(work, start) for start in each.starts]
@@ -170,11 +186,13 @@ class VectorNtt:
             own = last.positions[0] + last.positions[1]
             start, goal = (own, sorted(own)) if to_standard else (sorted(own), own)
             shuffles = route(self.target.shuffles, start, goal)
-            for i, j in last.pairs:
+            for i, j in last.groups:
                 values[i], values[j] = self.arithmetic.shuffled(shuffles, (values[i], values[j]))
 
     def _times(self, value: Value, each: _Pass, twiddles: Sequence[Sequence[int]]) -> Value:
         """Twiddles stay in registers from column to column, if there is room for them all."""
+        if all(twiddle == 1 for lanes in twiddles for twiddle in lanes):
+            return value
         distinct = (1 << len(each.layers)) - 1
         needed = len(each.starts) + 2 * distinct + _SPARE_REGISTERS
         return self.arithmetic.times(value, twiddles, hoist=needed <= self.target.registers)
@@ -188,21 +206,67 @@ class VectorNtt:
         self, values: list[Value], each: _Pass, layer: _Layer, is_short: bool
     ) -> None:
         """(a, b) becomes (a + ζb, a - ζb)."""
-        code = self.code
-        for i, j in layer.pairs:
+        code, middle_sign = self.code, self.plan.shape.middle_sign
+        for group in layer.groups:
+            if len(group) == 3:
+                legs = self._twisted([values[k] for k in group], each, layer, group, 1)
+                values[group.start : group.stop : group.step] = self._three_points(legs, 1)
+                continue
+            i, j = group
             a, b = self.arithmetic.shuffled(layer.shuffles, (values[i], values[j]))
             roots = [self._roots(layer.number, layer.positions[i], shift) for shift in each.shifts]
             if is_short:
-                b = code.compute(rules.multiply, b, code.constant(roots[0][0]))
+                term = code.compute(rules.multiply, b, code.constant(roots[0][0]))
             else:
-                b = self._times(b, each, roots)
-            values[i], values[j] = code.compute_all(rules.sum_and_difference, a, b)
+                term = self._times(b, each, roots)
+            values[i], values[j] = code.compute_all(rules.sum_and_difference, a, term)
+            if layer.number == 1 and middle_sign:  # a + b / ζ, where 1 / ζ is ±1 - ζ
+                values[j] = self.arithmetic.add(values[j], middle_sign, b)
         self.arithmetic.mark(f"layer {layer.number}", *values)
+
+    def _twisted(
+        self, legs: Sequence[Value], each: _Pass, layer: _Layer, group: range, turn: int
+    ) -> list[Value]:
+        """Leg k times ζ^k, or with a turn of -1, over it."""
+        lanes = layer.positions[group[0]]
+        return [
+            self._times(
+                v, each, [self._roots(layer.number, lanes, s, turn * k) for s in each.shifts]
+            )
+            for k, v in enumerate(legs)
+        ]
+
+    def _three_points(self, legs: Sequence[Value], turn: int) -> list[Value]:
+        """a + bx + cx² at 1, ω and ω², by one multiplication, since ω² is -1 - ω."""
+        (a, b, c), add = legs, self.arithmetic.add
+        omega = self.plan.power(turn * self.plan.shape.root_order // 3)
+        total, difference = self.code.compute_all(rules.sum_and_difference, b, c)
+        term = self.arithmetic.scale(difference, omega, hoist=True)
+        return [add(a, 1, total), add(add(a, -1, c), 1, term), add(add(a, -1, b), -1, term)]
+
+    def _joined_halves(self, u: Value, v: Value) -> list[Value]:
+        """Twice a and b, from a trinomial's u = a + ζb and v = a + b / ζ."""
+        zeta, add = self.plan.exponents[1][0], self.arithmetic.add
+        total, difference = self.code.compute_all(rules.sum_and_difference, u, v)
+        factor = pow(self.plan.power(zeta) - self.plan.power(-zeta), -1, self.plan.modulus)
+        b = self.arithmetic.scale(difference, factor, hoist=True)
+        return [add(total, -self.plan.shape.middle_sign, b), add(b, 1, b)]
 
     def _inverse_layer(self, values: list[Value], each: _Pass, layer: _Layer, scale: int) -> None:
         """(a, b) becomes (a + b, (a - b) / ζ)."""
         code, width = self.code, self.code.width
-        for i, j in layer.pairs:
+        for group in layer.groups:
+            if len(group) == 3 or (layer.number == 1 and self.plan.shape.middle_sign):
+                require(scale == 1, "only plain layers of radix 2 take a scale")
+                legs = [values[k] for k in group]
+                if len(group) == 3:
+                    legs = self._twisted(self._three_points(legs, -1), each, layer, group, -1)
+                else:
+                    legs = self._joined_halves(*legs)
+                self.arithmetic.mark(f"inverse layer {layer.number}", *legs)
+                values[group.start : group.stop : group.step] = legs
+                continue
+            i, j = group
             a, b = code.compute_all(rules.sum_and_difference, values[i], values[j])
             lacking = [self._lacks_scale(layer, each.starts[i] + shift) for shift in each.shifts]
             owed = [scale if lacks else 1 for lacks in lacking]

@@ -9,10 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from anyring.generator.core import rules
-from anyring.generator.core.bounds import BoundError, Interval, hull
+from anyring.generator.core.bounds import Interval, hull
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.ir import Kind, Pointer, Value
 from anyring.generator.lower.vector_arithmetic import centred
+from anyring.generator.lower.vector_factors import VectorFactors, factor_products
 from anyring.generator.lower.vector_ntt import VectorNtt
 from anyring.generator.plan.transform import Shape, Transform
 from anyring.generator.targets.vector.lanes import LaneArithmetic, VectorBuilder
@@ -20,11 +21,8 @@ from anyring.generator.targets.vector.lanes import LaneArithmetic, VectorBuilder
 
 class VectorProduct:
     def __init__(self, target: LaneArithmetic, shape: Shape, *primes: int) -> None:
-        factors, degree = target.factor_products, shape.degree
-        if factors is None or degree not in factors.expansion:
-            raise BoundError(f"these {target.bits}-bit lanes have no product of degree {degree}")
         self.target, self.shape, self.primes = target, shape, primes
-        self._factors, self._expansion = factors, factors.expansion[degree]
+        self._expansion = factor_products(target, shape.degree).expansion[shape.degree]
         self.transformed_length = len(primes) * shape.length
         self.expanded_length = self._expansion * self.transformed_length
 
@@ -53,42 +51,25 @@ class VectorProduct:
         return check(code.kernel)
 
     def expand(self, transformed: Proof) -> Proof:
-        """The operand also takes the scale that the narrowing and the inverse transform need."""
         about = "Prepares a transformed operand for any number of products."
-        code, width = VectorBuilder("ntt_expand", about, self.target), self.target.count
+        code = VectorBuilder("ntt_expand", about, self.target)
         out = code.argument("expanded", self.target.lane, self.expanded_length)
         poly = self.argument(code, "poly", transformed)
         for start, ntt in self._transforms(code):
-            scale = pow(self.shape.leaves, -1, ntt.plan.modulus) << self.target.bits
-            twists = [[zeta * scale for zeta in lanes] for lanes in ntt.zetas()]
-            with code.loop(len(twists), {out: self._expansion * width, poly: width}):
-                value = ntt.arithmetic.load(poly, start)
-                plain = ntt.arithmetic.scale(value, scale, hoist=True)
-                twisted = ntt.arithmetic.times(value, twists)
-                columns = self._factors.expand(code, plain, twisted, self.shape.degree)
-                for k, column in enumerate(columns):
-                    code.store_vector(out, self._expansion * start + k * width, column)
+            VectorFactors(ntt).expand(out.fork(self._expansion * start), poly.fork(start))
         return check(code.kernel)
 
     def multiply(self, transformed: Proof, expanded: Proof, terms: int = 1) -> Proof:
         action = f"Sums {terms} products" if terms > 1 else "Writes the product"
         about = f"{action} of transformed and expanded. `sum` may be `polys`."
-        code, width = VectorBuilder("ntt_multiply", about, self.target), self.target.count
+        code = VectorBuilder("ntt_multiply", about, self.target)
         out = code.argument("sum", self.target.lane, self.transformed_length)
         polys = self.argument(code, "polys", transformed, terms)
         operands = self.argument(code, "operands", expanded, terms)
         for start, ntt in self._transforms(code):
             indices = range(start, terms * self.transformed_length, self.transformed_length)
-            matrices = [operands.fork(self._expansion * index) for index in indices]
-            strides = {out: width, polys: width} | dict.fromkeys(matrices, self._expansion * width)
-            with code.loop(self.shape.length // width, strides):
-                total: Sequence[Value] = ()
-                for index, matrix in zip(indices, matrices, strict=True):
-                    a = ntt.arithmetic.load(polys, index)
-                    total = self._factors.accumulate(code, total, a, matrix, self.shape.degree)
-                product = ntt.arithmetic.narrow(total)
-                ntt.arithmetic.mark("products", product)
-                code.store_vector(out, start, product)
+            pairs = [(polys.fork(i), operands.fork(self._expansion * i)) for i in indices]
+            VectorFactors(ntt).multiply(out.fork(start), pairs)
         return check(code.kernel)
 
     def inverse(
@@ -112,8 +93,7 @@ class VectorProduct:
                 sink(index, code.compute(rules.lift, residue, p, worst), None)
                 return
             low = code.compute(rules.as_integer, code.load_vector(work, index))
-            difference = code.compute(rules.subtract, residue, arithmetic.residue(low))
-            high = arithmetic.scale(difference, pow(p, -1, q))
+            high = arithmetic.next_digit(residue, [low], [p])
             high = code.compute(rules.as_integer, centred(code, high, q) if centre_high else high)
             high = code.compute(rules.lift_digit, low, high, p, p * q, worst)
             code.mark("high digit", high)

@@ -28,6 +28,16 @@ _POINTWISE, _FACTOR_ROW, _FACTOR_TERM = 6.7, 9.5, 1.93  # a row has `degree` ter
 _UNTWIST, _FOLD, _CRT_DIGIT = 4, 8, 4
 _REDUCTIONS_FOR_EACH_HARD_BIT = 3
 
+# Pairs of 16-bit lanes on the Cortex-M4, for each word, and its factors for each coefficient.
+_PAIRED_PASS, _PAIRED_LAYER, _PAIRED_UNTWIST = 3, {2: 3.5, 3: 8.7}, 5
+_PAIRED_ROW, _PAIRED_TERM, _UNPAIR = 8, 0.9, 3
+
+# Vectors of 16-bit lanes, in instructions for each vector.
+_VECTOR_PASS, _VECTOR_LAYER, _SHUFFLE = 2, {2: 2.5, 3: 5.3}, 1
+_VECTOR_ROW, _VECTOR_TERM, _VECTOR_FOLD, _VECTOR_DIGIT = 16, 3, 8, 5
+_LANE_ROOM = 1 << 15  # a layer uses up about one prime of this, and a reduction restores it
+_REDUCTION = 4
+
 # Splits.
 _LEAF_TERM, _LEAF_ROW, _DIAGONALS = 0.78, 2.5, 4
 _LEVEL = {2: 14, 3: 32, 4: 100}  # by ways, for each coefficient of one block
@@ -79,6 +89,28 @@ def transform_cost(
 def lifting_cost(length: int, n: int, primes: int, hard_bits: int) -> int:
     """What each prime adds to that: reductions if it is large, and its part of the CRT."""
     return _REDUCTIONS_FOR_EACH_HARD_BIT * hard_bits * length + _CRT_DIGIT * primes * n
+
+
+def paired_cost(shape: Shape, primes: tuple[int, ...], n: int, terms: int, forwards: int) -> float:
+    transform = _PAIRED_PASS * len(shape.passes) + sum(_PAIRED_LAYER[r] for r in shape.radices)
+    factors = terms * (_PAIRED_ROW + _PAIRED_TERM * shape.degree)
+    each = (((forwards + 1) * transform + _PAIRED_UNTWIST) / 2 + factors) * shape.length
+    if shape.length > n or primes[1:]:
+        each += _UNPAIR * shape.length + (_FOLD + _CRT_DIGIT * len(primes)) * n
+    return len(primes) * each
+
+
+def vector_cost(
+    shape: Shape, primes: tuple[int, ...], n: int, terms: int, forwards: int, width: int
+) -> float:
+    shuffles = (width // shape.degree).bit_length() - 1
+    transform = _VECTOR_PASS * len(shape.passes) + _SHUFFLE * shuffles
+    transform += len(shape.radices) * _REDUCTION * max(primes) // _LANE_ROOM
+    layers = sum(_VECTOR_LAYER[radix] for radix in shape.radices)
+    factors = terms * (_VECTOR_ROW + _VECTOR_TERM * shape.degree)
+    each = ((forwards + 1) * (transform + layers) + factors) * shape.length
+    ends = (_VECTOR_FOLD * (shape.length > n) + _VECTOR_DIGIT * len(primes)) * n
+    return len(primes) * (each + ends) / width
 
 
 def splitting_cost(plan: Splitting, n: int) -> float:

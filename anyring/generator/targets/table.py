@@ -8,10 +8,14 @@ from functools import partial
 
 from anyring.generator.core.check import Proof
 from anyring.generator.core.ir import Compute, Kernel, Load, Loop, Step, Store
-from anyring.generator.targets.c.primitives import DIALECTS
+from anyring.generator.targets.avx2 import operations as avx2
+from anyring.generator.targets.c.prices import price
+from anyring.generator.targets.c.primitives import AVX2, NEON, SCALAR, Dialect
 from anyring.generator.targets.c.printer import c_source
 from anyring.generator.targets.m4.listing import Listing
 from anyring.generator.targets.m4.printer import assembly, estimated_cycles
+from anyring.generator.targets.neon import operations as neon
+from anyring.generator.targets.vector.lanes import LaneArithmetic
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,8 @@ class Target:
     price: Callable[[Kernel], int]
     source: Callable[[str, str, Sequence[Proof]], str]  # from a title, a header's name and kernels
     suffix: str
-    has_lane_pairs: bool = False  # the 16-bit operations that Toom-Cook and Toeplitz need
+    has_lane_pairs: bool = False  # two 16-bit lanes in a word
+    short_lanes: LaneArithmetic | None = None  # vectors of 16-bit lanes
 
 
 def _executed(steps: Sequence[Step]) -> int:
@@ -34,8 +39,14 @@ def _assembly(title: str, header: str, proofs: Sequence[Proof]) -> str:
     return assembly(title, proofs, Listing(title, header=None))
 
 
+def _vectors(dialect: Dialect, lanes: LaneArithmetic) -> Target:
+    source = partial(c_source, dialect=dialect)
+    return Target(dialect.lanes, partial(price, dialect=dialect), source, ".c", short_lanes=lanes)
+
+
 TARGETS = {
-    name: Target(each.lanes, lambda k: _executed(k.body), partial(c_source, dialect=each), ".c")
-    for name, each in DIALECTS.items()
+    "c": Target(1, lambda kernel: _executed(kernel.body), partial(c_source, dialect=SCALAR), ".c"),
+    "avx2": _vectors(AVX2, avx2.LANES_16),
+    "neon": _vectors(NEON, neon.LANES_16),
+    "m4": Target(1, estimated_cycles, _assembly, ".S", has_lane_pairs=True),
 }
-TARGETS["m4"] = Target(1, estimated_cycles, _assembly, ".S", has_lane_pairs=True)

@@ -7,18 +7,23 @@ inverse transform, or the encoding of t, puts back.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from anyring.generator.core.bounds import Interval, Lanes, centre, centred, hull
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.header import c_header, kernel_header
 from anyring.generator.core.ir import S32, U8, Builder, Pointer, Value
 from anyring.generator.core.operation import Operation
-from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
-from anyring.generator.lower.ntt import Ntt, Source
-from anyring.generator.lower.paired_arithmetic import PairedArithmetic
+from anyring.generator.lower.ntt import Ntt, array_source
+from anyring.generator.lower.paired_arithmetic import (
+    LOST,
+    PairedArithmetic,
+    add_products,
+    biased,
+    reduce_products,
+)
 from anyring.generator.plan.transform import Shape, Transform
 from anyring.generator.schemes.ml_kem import m4_coding as coding
 from anyring.generator.schemes.ml_kem.m4_coding import PAIRS, Q, both_lanes
@@ -30,7 +35,6 @@ from anyring.schemes import MlKem
 SHAPE = Shape(PAIRS, True, ((2, 2), (2, 2), (2, 2, 2)), unroll=16)
 FAST = Transform(SHAPE, Q, MlKem.root)
 COMPACT = Transform(replace(SHAPE, unroll=8), Q, MlKem.root)
-LOST = -(1 << 32)  # by each reduction of a sum of products
 BIAS = 4 * Q  # of the lower lanes in the forward transform, whose values stay within ±4q
 CHUNK_PAIRS = 16  # that `packed_vectors` multiplies at a time
 
@@ -85,15 +89,8 @@ def all_proofs(scheme: MlKem, packed_vectors: bool = False) -> list[Proof]:
 def _forward(plan: Transform, coefficients: Interval) -> Proof:
     code = Builder("ntt_forward", "NTT (FIPS 203, algorithm 9), in place.")
     poly = code.argument("poly", S32, PAIRS, both_lanes(coefficients))
-
-    def read(indices: Sequence[int]) -> list[Value]:
-        """A butterfly keeps the bias of its first leg, and its second leg's vanishes modulo q."""
-        words, bias = [code.load(poly, index) for index in indices], code.constant(BIAS)
-        half = len(words) // 2
-        return [code.compute(pairs.paired_add, word, bias) for word in words[:half]] + words[half:]
-
     ntt = Ntt(code, plan, arithmetic=PairedArithmetic(code, Q, biased=True))
-    ntt.forward(poly, Source(read, {poly: 1}, PAIRS))
+    ntt.forward(poly, biased(code, array_source(code, poly, PAIRS), BIAS))
     return check(code.kernel)
 
 
@@ -127,10 +124,7 @@ def _factor_product(
     sums: dict[tuple[Operation, Operation], Value] = {}
 
     def accumulate(kind: tuple[Operation, Operation], a: Value, b: Value) -> None:
-        first, further = kind
-        sums[kind] = (
-            code.compute(further, a, b, sums[kind]) if kind in sums else code.compute(first, a, b)
-        )
+        sums[kind] = add_products(code, kind, a, b, sums.get(kind))
 
     if earlier:
         for kind in (pairs.LOW_BY_LOW, pairs.CROSSWISE):
@@ -138,12 +132,7 @@ def _factor_product(
     for a, b in terms:
         for kind in (pairs.LOW_BY_LOW, pairs.HIGH_BY_HIGH, pairs.CROSSWISE):
             accumulate(kind, a, b)
-    arithmetic = Arithmetic(code, Q)
-
-    def reduce(total: Value) -> Value:
-        """This twiddle's fraction is exact, so it takes any word."""
-        return arithmetic.scale_exactly(total, Twiddle([pow(LOST, -1, Q)]))
-
+    reduce = partial(reduce_products, code, modulus=Q)
     _, twist = pairs.LOW_BY_HIGH if lane else pairs.LOW_BY_LOW
     constant = code.compute(twist, reduce(sums[pairs.HIGH_BY_HIGH]), twists, sums[pairs.LOW_BY_LOW])
     return code.compute(pairs.pair_up, reduce(constant), reduce(sums[pairs.CROSSWISE]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 # Name: result and parameters. `word` is a 32-bit integer, `wide` a 64-bit one, or vectors of them.
 SIGNATURES = {
@@ -32,6 +32,10 @@ class Dialect:
     wide: str
     preamble: tuple[str, ...]
     bodies: dict[str, str]
+    # What kernels on 16-bit lanes take from vector.h, for a file that stands alone.
+    lane_macros: dict[str, str] = field(default_factory=dict)
+    # By a pattern in its name, how many simple instructions an intrinsic costs, if not one.
+    weights: tuple[tuple[str, int], ...] = ()
 
 
 # Right shifts of negative numbers are taken to be arithmetic, and conversions to wrap.
@@ -100,6 +104,17 @@ AVX2 = Dialect(
         "lower": "return _mm256_blend_epi32(total.even, _mm256_slli_epi64(total.odd, 32), 0xAA);",
         "upper": "return _mm256_blend_epi32(_mm256_srli_epi64(total.even, 32), total.odd, 0xAA);",
     },
+    {
+        "vector": "__m256i",
+        "load(p)": "_mm256_loadu_si256((const void *)(p))",
+        "store(p, a)": "_mm256_storeu_si256((void *)(p), a)",
+        "splat16(a)": "_mm256_set1_epi16(a)",
+        "splat_word(p)": "_mm256_set1_epi32(anyring_word(p))",
+        "add16(a, b)": "_mm256_add_epi16(a, b)",
+        "multiply16(a, b)": "_mm256_mullo_epi16(a, b)",
+        "shift_signed16(a, bits)": "_mm256_srai_epi16(a, bits)",
+    },
+    (("cast|setzero", 0), ("mullo_epi32", 4), ("mul|madd", 2)),
 )
 
 _FIRST_PRODUCT = "vmull_s32(vget_low_s32(a), vget_low_s32(b))"
@@ -137,9 +152,36 @@ NEON = Dialect(
         "lower": f"return vuzp1q_s32{_HALVES};",
         "upper": f"return vuzp2q_s32{_HALVES};",
     },
+    {
+        "vector": "int32x4_t",
+        "load(p)": "(int32x4_t)vld1q_s16(p)",
+        "store(p, a)": "vst1q_s16(p, (int16x8_t)(a))",
+        "splat16(a)": "(int32x4_t)vdupq_n_s16(a)",
+        "splat_word(p)": "vdupq_n_s32(anyring_word(p))",
+        "add16(a, b)": "(int32x4_t)vaddq_u16((uint16x8_t)(a), (uint16x8_t)(b))",
+        "multiply16(a, b)": "(int32x4_t)vmulq_u16((uint16x8_t)(a), (uint16x8_t)(b))",
+        "shift_signed16(a, bits)": "(int32x4_t)vshlq_s16((int16x8_t)(a), vdupq_n_s16(-(bits)))",
+    },
+    # Fitted to llvm-mca's Cortex-A72, whose one multiplier is slowest on whole vectors.
+    (("reinterpret|get_low", 0), ("vmull|vml[as]l", 2), ("mul|vml", 8)),
 )
 
-DIALECTS = {"c": SCALAR, "avx2": AVX2, "neon": NEON}
+# For speed alone: a compiler that sees a table's contents builds them from immediates.
+HINTS = """\
+#include <stddef.h>
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define anyring_LINE_ALIGNED __attribute__((aligned(64)))
+#define anyring_ROLLED _Pragma("GCC unroll 1")
+static inline const int16_t *anyring_opaque(const int16_t *table) {
+    __asm__("" : "+r"(table));
+    return table;
+}
+#else
+#define anyring_LINE_ALIGNED
+#define anyring_ROLLED
+#define anyring_opaque(table) table
+#endif
+#define anyring_word(p) (int32_t)((uint16_t)(p)[0] | (uint32_t)(uint16_t)(p)[1] << 16)"""
 
 # What reduction.remainder does, a lane at a time. `terms` holds digit, weight and fraction.
 REMAINDER = """\

@@ -8,9 +8,17 @@ from textwrap import indent, wrap
 
 from anyring.generator.core.check import Proof
 from anyring.generator.core.header import NOTICE, comment, contract, prototype
-from anyring.generator.core.ir import Compute, Load, Operand, Store, Value
-from anyring.generator.targets.c.primitives import REMAINDER, SCALAR, SIGNATURES, Dialect
+from anyring.generator.core.ir import S16, Compute, Load, Operand, Store, Value
+from anyring.generator.targets.c.primitives import (
+    AVX2,
+    HINTS,
+    REMAINDER,
+    SCALAR,
+    SIGNATURES,
+    Dialect,
+)
 from anyring.generator.targets.c_function import CFunction
+from anyring.generator.targets.vector import printer as vector
 
 _SMALL_PLANTARD = "high(low(b, fraction), modulus)"
 _PLANTARD = "high(fraction(b, upper, lower), modulus)"
@@ -33,8 +41,11 @@ _EXPRESSIONS = {
     "add_wrapping": "add(total, low(digit, weight))",
 }
 
+_MACROS = "|".join(head.partition("(")[0] for head in AVX2.lane_macros)
+_VECTOR_NAMES = re.compile(rf"\b({_MACROS}|opaque|ROLLED|LINE_ALIGNED)\b")
 
-class _Function(CFunction):
+
+class WordFunction(CFunction):
     """A value is a scalar or a vector. A scalar is repeated where a vector meets it."""
 
     def __init__(self, vector: Dialect) -> None:
@@ -122,20 +133,39 @@ def _primitives(dialect: Dialect, code: str) -> Iterator[str]:
             yield f"{head} {{\n{indent(body, '    ')}\n}}"
 
 
+def _prefixed(line: str) -> str:
+    """The schemes take these names from vector.h. Here one of them might be the kernel's."""
+    return _VECTOR_NAMES.sub(r"anyring_\g<0>", line)
+
+
+def _lane_macros(dialect: Dialect, code: str) -> Iterator[str]:
+    for head, body in dialect.lane_macros.items():
+        if f"anyring_{head.partition('(')[0]}" in code:
+            yield f"#define anyring_{head} {body}"
+
+
 def c_source(title: str, header: str, proofs: Sequence[Proof], dialect: Dialect) -> str:
     """Only a Proof can be printed, so no unchecked kernel is ever emitted."""
-    parts = []
+    parts: list[str] = []
     for proof in proofs:
         kernel = proof.kernel
-        for table in kernel.tables:
-            words = "\n    ".join(wrap(", ".join(map(str, table.words or ())), 96))
-            parts.append(f"static const int32_t {table.name}[{table.count}] = {{\n    {words}}};")
-        body = [f"{each.kind.c_type} {each.name}[{each.count}];" for each in kernel.scratch]
-        body += _Function(dialect).lines(kernel.body)
+        if kernel.lane is S16:
+            parts += map(_prefixed, vector.table_lines(kernel))
+            body = [*map(_prefixed, vector.body_lines(kernel))]
+        else:
+            for table in kernel.tables:
+                words = "\n    ".join(wrap(", ".join(map(str, table.words or ())), 96))
+                parts.append(
+                    f"static const int32_t {table.name}[{table.count}] = {{\n    {words}}};"
+                )
+            body = [f"{each.kind.c_type} {each.name}[{each.count}];" for each in kernel.scratch]
+            body += WordFunction(dialect).lines(kernel.body)
         lines = indent("\n".join(body), "    ")
         parts.append(f"{comment(contract(proof))}\n{prototype(kernel)} {{\n{lines}\n}}")
     code = "\n\n".join(parts)
     helpers = [*_primitives(SCALAR, code), *[REMAINDER] * ("anyring_remainder(" in code)]
     helpers += _primitives(dialect, code) if dialect is not SCALAR else ()
+    if any(proof.kernel.lane is S16 for proof in proofs):
+        helpers += [HINTS, "\n".join(_lane_macros(dialect, code))]
     head = "\n".join([comment(f"{title}\n{NOTICE}"), f'#include "{header}"', *dialect.preamble])
     return "\n\n".join([head, *helpers, code]) + "\n"

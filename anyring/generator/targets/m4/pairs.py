@@ -97,6 +97,16 @@ def paired_canonical(a: Bound, moduli: Interval) -> Lanes:
     return Lanes((Interval(0, q - 1),) * 2)
 
 
+@operation(results="a", residues="keeps")
+def pair_at_most(a: Bound, limit: int) -> Lanes:
+    return Lanes(tuple(lane.within(Interval.around_zero(limit)) for lane in halves(a)))
+
+
+@operation(results="a", residues="lifts")
+def already_centred_pair(a: Bound, modulus: int) -> Lanes:
+    return Lanes(tuple(lane.within(centred(modulus)) for lane in halves(a)))
+
+
 @operation("pkhbt {out}, {low}, {high}, lsl #16", residues="keeps")
 def pair_up(low: Interval, high: Interval) -> Lanes:
     return Lanes((low.within(INT16), high.within(INT16)))
@@ -123,6 +133,7 @@ def _sums_of_products(suffix: str, *terms: tuple[int, int]) -> tuple[Operation, 
 LOW_BY_LOW = _sums_of_products("bb", (0, 0))
 HIGH_BY_HIGH = _sums_of_products("tt", (1, 1))
 CROSSWISE = _sums_of_products("dx", (0, 1), (1, 0))
+DOT = _sums_of_products("d", (0, 0), (1, 1))
 LOW_BY_HIGH = _sums_of_products("bt", (0, 1))
 
 

@@ -90,7 +90,7 @@ def pair_butterfly(ab: Bound, weights: Interval) -> tuple[Interval, Interval]:
     return (a * u + b * v).within(INT32), (a * u - b * v).within(INT32)
 
 
-@operation("pkhbt {out}, {a}, {b}")
+@operation("pkhbt {out}, {a}, {b}", residues="keeps")
 def lower_and_upper(a: Bound, b: Bound) -> Lanes:
     return Lanes((halves(a)[0], halves(b)[1]))
 

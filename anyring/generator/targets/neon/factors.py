@@ -1,7 +1,7 @@
-"""Products modulo x^4 - ζ in 32-bit lanes, where a factor is one vector.
+"""Products modulo x^degree - ζ, where a factor is one vector: four words, or eight halves.
 
-The expanded operand is ζb and then b. So each column of the factor's matrix is four consecutive
-words of it (Becker, Hwang, Kannwischer, Yang and Yang's asymmetric multiplication).
+The expanded operand is ζb and then b. So each column of the factor's matrix is consecutive
+lanes of it (Becker, Hwang, Kannwischer, Yang and Yang's asymmetric multiplication).
 """
 
 from __future__ import annotations
@@ -15,28 +15,16 @@ from anyring.generator.targets.vector import rules
 from anyring.generator.targets.vector.lanes import FactorProducts, VectorBuilder
 
 
-@operation(
-    "{first} = (vector)vmull_laneq_s32(vget_low_s32({column}), {a}, {lane})",
-    "{second} = (vector)vmull_high_laneq_s32({column}, {a}, {lane})",
-    results="first second",
-    wide=True,
-    residues="keeps",
-)
-def lane_product(column: Interval, a: Interval, lane: int) -> rules.Sum:
+@operation(results="first second", wide=True, residues="keeps")
+def lane_product(column: Interval, a: Interval, lane: int, *, lane_bits: int) -> rules.Sum:
     return column * a, column * a
 
 
-@operation(
-    "{first} = (vector)vmlal_laneq_s32((int64x2_t){first}, vget_low_s32({column}), {a}, {lane})",
-    "{second} = (vector)vmlal_high_laneq_s32((int64x2_t){second}, {column}, {a}, {lane})",
-    results="first second",
-    wide=True,
-    residues="keeps",
-)
+@operation(results="first second", wide=True, residues="keeps")
 def lane_accumulate(
-    first: Interval, second: Interval, column: Interval, a: Interval, lane: int
+    first: Interval, second: Interval, column: Interval, a: Interval, lane: int, *, lane_bits: int
 ) -> rules.Sum:
-    total = ((first | second) + column * a).fitting(64)
+    total = ((first | second) + column * a).fitting(2 * lane_bits)
     return total, total
 
 
@@ -50,4 +38,7 @@ def _accumulate(
     return total
 
 
-LANE_PRODUCTS = FactorProducts({4: 2}, lambda code, b, twisted, degree: (twisted, b), _accumulate)
+def lane_products(lanes: int) -> FactorProducts:
+    return FactorProducts(
+        {lanes: 2}, lambda code, b, twisted, degree: (twisted, b), _accumulate, columns_overlap=True
+    )

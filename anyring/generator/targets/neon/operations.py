@@ -7,7 +7,7 @@ the lower half of the lanes in its first vector, and the upper half in its secon
 
 from anyring.generator.core import rules as plain
 from anyring.generator.core.ir import S8, S16, S32, U8, Vector
-from anyring.generator.targets.neon.factors import LANE_PRODUCTS
+from anyring.generator.targets.neon.factors import lane_accumulate, lane_product, lane_products
 from anyring.generator.targets.vector import rules
 from anyring.generator.targets.vector.lanes import InstructionSet
 from anyring.generator.targets.vector.shuffles import transposed, undone, zipped
@@ -49,6 +49,15 @@ _CODE = {
         {lower} = vmlsl_s#((w){first}, vget_low_s#((s){multiple}), vget_low_s#((s){modulus}));
         {upper} = vmlsl_high_s#((w){second}, (s){multiple}, (s){modulus});
         {out} = vuzp2q_s#((s){lower}, (s){upper})""",
+    lane_product: """{first} = vmull_laneq_s#(vget_low_s#((s){column}), (s){a}, {lane});
+        {second} = vmull_high_laneq_s#((s){column}, (s){a}, {lane})""",
+    lane_accumulate: """
+        {first} = vmlal_laneq_s#((w){first}, vget_low_s#((s){column}), (s){a}, {lane});
+        {second} = vmlal_high_laneq_s#((w){second}, (s){column}, (s){a}, {lane})""",
+}
+_CODE_16 = _CODE | {
+    rules.barrett_centre: """{high} = vshrq_n_s16(vqdmulhq_s16((s){a}, (s){reciprocal}), 1);
+        {out} = vmlsq_s16((s){a}, vqrdmulhq_s16((s){high}, (s){rounding}), (s){modulus})""",
 }
 _SHUFFLES = {
     transposed(128, 64): _both_halves("trn", 64),
@@ -63,5 +72,7 @@ _NARROWER = [
     Vector.of(S8, 4, "vmovl_s16(vget_low_s16(vmovl_s8((int8x8_t)load_four_bytes({address}))))"),
 ]
 
-LANES_16 = NEON.lanes(S16, _CODE, _SHUFFLES | {transposed(128, 16): _both_halves("trn", 16)})
-LANES_32 = NEON.lanes(S32, _CODE, _SHUFFLES, _NARROWER, LANE_PRODUCTS)
+_SHUFFLES_16 = _SHUFFLES | {transposed(128, 16): _both_halves("trn", 16)}
+
+LANES_16 = NEON.lanes(S16, _CODE_16, _SHUFFLES_16, factor_products=lane_products(8))
+LANES_32 = NEON.lanes(S32, _CODE, _SHUFFLES, _NARROWER, lane_products(4))

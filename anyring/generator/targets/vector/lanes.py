@@ -31,6 +31,7 @@ class FactorProducts(NamedTuple):
     expansion: Mapping[int, int]  # by degree: how many vectors `expand` makes of one
     expand: Callable[..., Iterable[Value]]  # from b and ζb to the columns of each factor's matrix
     accumulate: Callable[..., Sequence[Value]]  # adds a times those to a wide sum, at first empty
+    columns_overlap: bool = False  # so that to load them just after they are stored would stall
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +100,7 @@ class VectorBuilder(Builder):
         self.store(array, index, value, self.target.vectors[array.buffer.kind.c_type])
 
     def constants(self, rows: Sequence[Row], hoist: bool = False) -> list[Value]:
-        """Vectors from a table, given one row for each pass of the open loops, or one for all.
+        """Vectors from a table, given one row for each pass of the innermost loops, or one for all.
 
         With `hoist` they are loaded outside the loops in which they do not change.
         """
@@ -114,10 +115,11 @@ class VectorBuilder(Builder):
         kind = self.target.broadcast if is_uniform else self.target.vectors[self.target.lane.c_type]
         kept = kind.size // self.target.lane.size
         table = self._place(kind, [lane for row in rows for lanes in row for lane in lanes[:kept]])
-        stride = kind.size * len(rows[0])
+        passes = 1
         for loop in reversed(loops):
-            loop.strides[table] = stride
-            stride *= loop.count
+            if passes < len(rows):
+                loop.strides[table] = passes * kind.size * len(rows[0])
+            passes *= loop.count
         loads = [Load(Value(), table, table.offset(k * kept), kind) for k in range(len(rows[0]))]
         self._body(loops if hoist else self._open).extend(loads)
         return self._loaded.setdefault(key, [load.result for load in loads])

@@ -9,11 +9,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from anyring.generator.core.check import Proof
 from anyring.generator.core.header import NOTICE, c_array, comment, kernel_header, prototype
-from anyring.generator.core.ir import Compute, Kind, Load, Store, Value, Vector
+from anyring.generator.core.ir import Compute, Kernel, Kind, Load, Store, Value, Vector
 from anyring.generator.targets.c_function import CFunction
 
 
-class _Function(CFunction):
+class LaneFunction(CFunction):
     index_type, before_loop = "size_t", ("ROLLED",)
 
     def __init__(self, lane: Kind) -> None:
@@ -45,18 +45,23 @@ class _Function(CFunction):
         self.names.update(zip(step.results, (names[r] for r in operation.results), strict=True))
 
 
+def table_lines(kernel: Kernel) -> Iterator[str]:
+    for table in kernel.tables:
+        yield c_array(f"{table.kind.c_type} {table.name}_data[] LINE_ALIGNED", table.words or ())
+
+
+def body_lines(kernel: Kernel) -> Iterator[str]:
+    yield from (f"const {t.kind.c_type} *{t.name} = opaque({t.name}_data);" for t in kernel.tables)
+    yield from (f"{b.kind.c_type} {b.name}[{b.count}] LINE_ALIGNED;" for b in kernel.scratch)
+    yield from LaneFunction(kernel.lane).lines(kernel.body)
+
+
 def source(title: str, proofs: Sequence[Proof], header: str = "kernels.h") -> str:
     """Only a Proof can be printed, so no unchecked kernel is ever emitted."""
     lines = [comment(f"{title}\n{NOTICE}"), f'#include "{header}"', "", '#include "vector.h"']
     for kernel in (proof.kernel for proof in proofs):
-        body = []
-        for table in kernel.tables:
-            name, c_type = table.name, table.kind.c_type
-            lines += ["", c_array(f"{c_type} {name}_data[] LINE_ALIGNED", table.words or ())]
-            body += [f"const {c_type} *{name} = opaque({name}_data);"]
-        body += [f"{b.kind.c_type} {b.name}[{b.count}] LINE_ALIGNED;" for b in kernel.scratch]
-        body += _Function(kernel.lane).lines(kernel.body)
-        lines += ["", prototype(kernel) + " {", *(f"    {line}" for line in body), "}"]
+        lines += [line for table in table_lines(kernel) for line in ("", table)]
+        lines += ["", prototype(kernel) + " {", *(f"    {x}" for x in body_lines(kernel)), "}"]
     return "\n".join(lines) + "\n"
 
 
