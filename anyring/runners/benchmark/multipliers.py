@@ -1,4 +1,4 @@
-"""NTRU's three ways to multiply on the Cortex-M4, each on its own, side by side."""
+"""Ways to multiply, side by side: NTRU's on the Cortex-M4, and NTRU's and Saber's with AVX2."""
 
 from __future__ import annotations
 
@@ -9,20 +9,26 @@ import numpy as np
 from anyring.errors import Failure
 from anyring.runners import library
 from anyring.runners.platforms import Target
-from anyring.schemes import SCHEMES, Ntru
+from anyring.schemes import SCHEMES, Ntru, Saber
 
 
 def has_multipliers(target: Target) -> bool:
     each = target.implementation
-    is_ntru = isinstance(SCHEMES.get(each.scheme), Ntru)
-    return is_ntru and each.is_own and each.name == "m4" and target.build.platform == "sim"
+    families = {("m4", "sim"): (Ntru,), ("avx2", "host"): (Ntru, Saber)}
+    compared = families.get((each.name, target.build.platform), ())
+    return each.is_own and isinstance(SCHEMES.get(each.scheme), compared)
 
 
 def multipliers(target: Target) -> dict[str, Any]:
     from anyring.generator.schemes import ntru  # slow to load, and needed only here
+    from anyring.runners.benchmark import side_by_side
 
     scheme = SCHEMES[target.implementation.scheme]
+    if isinstance(scheme, Saber):
+        return {"steps": side_by_side.saber(target, scheme)}
     assert isinstance(scheme, Ntru)
+    if target.build.platform == "host":
+        return {"multipliers": side_by_side.ntru(target, scheme)}
     n, q, random = scheme.n, 2**scheme.q_bits, np.random.default_rng(0)
     big, small = random.integers(-q // 2, q // 2, n), np.append(random.integers(-1, 2, n - 1), 0)
     wide = np.append(np.convolve(big, small), 0)

@@ -76,6 +76,7 @@ def page(results: Results, chart: str = "") -> str:
         _model_errors(results),
         *_kernels(results),
         _multipliers(results),
+        _steps(results),
         _without_fpu(results),
         _origins(results),
         *(_details(results, primitive) for primitive in OPERATIONS),
@@ -224,13 +225,32 @@ def _kernels(results: Results) -> Iterator[Section]:
 def _multipliers(results: Results) -> Section:
     entries = {scheme_of(name): entry["multipliers"] for name, entry in results.rows("multipliers")}
     methods = list(next(iter(entries.values()), ()))
+    labels = {"cycles": results.unit, "stack": "stack", "flash": "flash"}
+    note = "1 run of one product of a big and a ternary polynomial, with nothing shared or fused."
+    if results.platform == "host":
+        products = {"cycles": "small x big", "big": "big x big", "digits": "modulo 3 or 4"}
+        labels = {key: f"{product}, {results.unit}" for key, product in products.items()}
+        note = (
+            "Medians of runs that take turns, with nothing shared or fused. The NTT has 16-bit "
+            "lanes, with one prime modulo 3 or 4, two for small x big, and three for big x big."
+        )
     rows: list[Row] = [
         [scheme, label, *(costs[method][cost] for method in methods)]
         for scheme, costs in entries.items()
-        for cost, label in {"cycles": results.unit, "stack": "stack", "flash": "flash"}.items()
+        for cost, label in labels.items()
     ]
-    note = "1 run of one product of a big and a ternary polynomial, with nothing shared or fused."
     return Section("NTRU's multipliers", ["ring", "cost", *methods], rows, 2, note)
+
+
+def _steps(results: Results) -> Section:
+    ticks = {scheme_of(name): entry["steps"] for name, entry in results.rows("steps")}
+    rows: list[Row] = [
+        [scheme, each["own"], each["steps"], f"{each['steps'] / max(each['own'], 1):.2f}"]
+        for scheme, each in ticks.items()
+    ]
+    headers = ["scheme", "its own kernels", "`anyring generate --steps`", "ratio"]
+    note = "Medians of runs that take turns. The secret's transforms are included."
+    return Section(f"Saber's matrix-vector product, in {results.unit}", headers, rows, 1, note)
 
 
 def _without_fpu(results: Results) -> Section:

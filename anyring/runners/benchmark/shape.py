@@ -52,15 +52,16 @@ def _problems(stored: dict[str, Any]) -> Iterator[str]:
             yield f"the primitive of {name} is not {' or '.join(OPERATIONS)}"
         if "modelled" in entry and "speed" not in entry:
             yield f"{name} lacks speed"
-        for part, shape in _parts(entry["primitive"]).items():
+        for part, shape in _parts(entry["primitive"], stored["platform"]).items():
             yield from _mismatches(entry[part], shape, f"{name}: {part}") if part in entry else ()
     methods = {tuple(e["multipliers"]) for e in stored["entries"].values() if "multipliers" in e}
     if len(set(map(frozenset, methods))) > 1:
         yield "its entries compare different multipliers"
 
 
-def _parts(primitive: str) -> dict[str, Any]:
+def _parts(primitive: str, platform: str = "") -> dict[str, Any]:
     operations = OPERATIONS[primitive]
+    costs = ("big", "digits") if platform == "host" else ("stack", "flash")
     timed = ("speed", "random", "instructions", "modelled", "second_core")
     return {
         **dict.fromkeys(timed, dict.fromkeys(operations, SUMMARY)),
@@ -68,7 +69,8 @@ def _parts(primitive: str) -> dict[str, Any]:
         "no_fpu": dict.fromkeys(operations, float),
         "hashing": dict.fromkeys(operations, float),
         "kernels": Each(SUMMARY),
-        "multipliers": Each(dict.fromkeys(("cycles", "stack", "flash"), int)),
+        "multipliers": Each(dict.fromkeys(("cycles", *costs), int)),
+        "steps": dict.fromkeys(("own", "steps"), int),
         "size": dict.fromkeys(("text", "data", "bss"), int),
         "flash": int,
         "static_ram": int,

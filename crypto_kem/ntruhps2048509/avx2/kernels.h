@@ -17,18 +17,20 @@
 #define toeplitz_modulo_q NAMESPACE(toeplitz_modulo_q)
 void toeplitz_modulo_q(int16_t *poly, const int16_t *diagonals);
 
-/* Multiplies by the matrix in place, modulo 2^10 and centred: Toeplitz 512 = 4 x 2 x 2 x 2 x 16.
- *   poly[512]: in [-32768, 32767], out [-512, 511]
- *   diagonals[1024]: in [-32768, 32767] */
-#define TOEPLITZ_MODULO_3_STACK_BYTES 7968
-#define toeplitz_modulo_3 NAMESPACE(toeplitz_modulo_3)
-void toeplitz_modulo_3(int16_t *poly, const int16_t *diagonals);
-
 /* Multiplies by the matrix in place, modulo 2^9 and centred: Toeplitz 512 = 4 x 4 x 2 x 16.
  *   poly[512]: in [-32768, 32767], out [-256, 255]
  *   diagonals[1024]: in [-32768, 32767] */
 #define TOEPLITZ_MODULO_512_STACK_BYTES 7392
 #define toeplitz_modulo_512 NAMESPACE(toeplitz_modulo_512)
 void toeplitz_modulo_512(int16_t *poly, const int16_t *diagonals);
+
+/* out = a b, exactly. `out` may be an operand. NTT of x^1024 - 1 by (2x2x2)(2x2x2x2) to degree
+ * 8, modulo 4481, in 16-bit lanes.
+ *   out[509]: out +-2240
+ *   a[509]: in +-2
+ *   b[509]: in +-2 */
+#define NTT_OF_DIGITS_STACK_BYTES 4224
+#define ntt_of_digits NAMESPACE(ntt_of_digits)
+void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b);
 
 #endif

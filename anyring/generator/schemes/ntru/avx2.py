@@ -1,19 +1,29 @@
-"""NTRU with AVX2: every product is a Toeplitz matrix-vector product modulo 2^16."""
+"""NTRU with AVX2: Toeplitz matrix-vector products modulo 2^16, and an NTT modulo 3 and 4."""
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache
 
 from anyring.generator.core.bounds import INT16, INT32, Interval
+from anyring.generator.core.check import Proof, check
 from anyring.generator.core.ir import S16, Pointer, Value, Vector
 from anyring.generator.core.operation import operation
 from anyring.generator.lower.toeplitz import LEAF
+from anyring.generator.lower.vector_multiplier import VectorTransforms
+from anyring.generator.plan.lanes import vector_passes
+from anyring.generator.plan.transform import Shape, primes
+from anyring.generator.product import Product, Ring
 from anyring.generator.schemes.ntru import vector
 from anyring.generator.targets.avx2.factors import permute_pairs
 from anyring.generator.targets.avx2.operations import LANES_16
 from anyring.generator.targets.vector.lanes import VectorBuilder
 from anyring.generator.targets.vector.rules import multiply_wrapping
+from anyring.schemes import Ntru
 
+DIGIT = Interval.around_zero(2)  # a trit, or a centred residue modulo 4
+# By n, the NTT's length and radices.
+_1536 = 1536, (2, 3, *[2] * 6)
+_NTTS = {509: (1024, (2,) * 7), 677: _1536, 701: _1536, 821: (1728, (2, 3, 3, 3, 2, 2, 2))}
 _REPEATED_HALF = Vector.of(S16, 8, "_mm256_broadcastsi128_si256(load_half({address}))")
 
 
@@ -45,5 +55,26 @@ def _leaf(code: VectorBuilder, poly: Pointer, diagonals: Pointer, scale: Value) 
     code.store_vector(poly, 0, code.compute(multiply_wrapping, product, scale))
 
 
-files = partial(vector.files, LANES_16, _leaf)
-all_proofs = partial(vector.all_proofs, LANES_16, _leaf)
+def _ntt_of_digits(n: int) -> Proof:
+    """One prime holds the product, so its centred residue is the integer."""
+    length, radices = _NTTS[n]
+    shape = Shape(length, False, vector_passes(length, radices, LANES_16.count))
+    prime = next(primes(shape, 2 * n * DIGIT.magnitude**2 + 1))
+    plan = VectorTransforms(shape, (prime,), LANES_16)
+    code = VectorBuilder(
+        "ntt_of_digits", f"out = a b, exactly. `out` may be an operand. {plan}.", LANES_16
+    )
+    out, a, b = (
+        code.argument(name, S16, n, None if name == "out" else DIGIT) for name in ("out", "a", "b")
+    )
+    plan.writer(code, Product(Ring(n, 1), prime)).write(out, a, b)
+    return check(code.kernel)
+
+
+@cache
+def all_proofs(scheme: Ntru) -> list[Proof]:
+    return [*vector.toeplitz_proofs(LANES_16, _leaf, scheme, omitted="3"), _ntt_of_digits(scheme.n)]
+
+
+def files(scheme: Ntru) -> dict[str, str]:
+    return vector.files(f"{scheme.name}: Toeplitz products, and an NTT.", all_proofs(scheme))

@@ -8,8 +8,10 @@ from functools import partial
 from anyring.generator.algebra.machine import Array, Machine
 from anyring.generator.algebra.products import Claim, prepared_claim
 from anyring.generator.algebra.words import Field
+from anyring.generator.core.bounds import require
 from anyring.generator.core.check import Proof
 from anyring.generator.product import Product, Ring
+from anyring.generator.schemes.ntru.avx2 import DIGIT
 from anyring.generator.schemes.ntru.m4 import product
 from anyring.generator.schemes.ntru.vector import precisions
 from anyring.schemes import Ntru
@@ -27,6 +29,11 @@ def claims(scheme: Ntru, proofs: Sequence[Proof]) -> Iterator[Claim]:
     for suffix, bits in precisions(scheme).items():
         if proof := named.get(f"toeplitz_modulo_{suffix}"):
             yield Claim(Product(ring, 1 << bits), proofs, partial(_by_diagonals, proof))
+    if exact := named.get("ntt_of_digits"):
+        (prime,) = exact.kernel.reducers
+        worst = scheme.n * DIGIT.magnitude**2
+        require(worst + exact.output("out").magnitude < prime, "the residue may not be the integer")
+        yield Claim(Product(ring, prime), proofs, lambda m, a, b: m.call("ntt_of_digits", a, a, b))
 
 
 def _of_digits(name: str, modulus: int, machine: Machine, a: Array, b: Array) -> Array:

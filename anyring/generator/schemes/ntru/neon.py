@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cache, partial
+from functools import cache
 
 from anyring.generator.core.bounds import INT16, Interval
+from anyring.generator.core.check import Proof
 from anyring.generator.core.ir import Pointer, Value
 from anyring.generator.core.operation import operation
 from anyring.generator.lower.toeplitz import LEAF
@@ -12,6 +13,7 @@ from anyring.generator.schemes.ntru import vector
 from anyring.generator.targets.neon.operations import LANES_16
 from anyring.generator.targets.vector.lanes import VectorBuilder
 from anyring.generator.targets.vector.rules import multiply_wrapping
+from anyring.schemes import Ntru
 
 
 @operation("{out} = (vector)vmulq_laneq_u16((uint16x8_t){column}, (uint16x8_t){a}, {lane})")
@@ -42,5 +44,9 @@ def _leaf(code: VectorBuilder, poly: Pointer, diagonals: Pointer, scale: Value) 
         code.store_vector(poly, row, code.compute(multiply_wrapping, total, scale))
 
 
-files = partial(vector.files, LANES_16, _leaf)
-all_proofs = partial(vector.all_proofs, LANES_16, _leaf)
+def all_proofs(scheme: Ntru) -> list[Proof]:
+    return vector.toeplitz_proofs(LANES_16, _leaf, scheme)
+
+
+def files(scheme: Ntru) -> dict[str, str]:
+    return vector.files(f"{scheme.name}: Toeplitz products.", all_proofs(scheme))

@@ -33,18 +33,22 @@ def precisions(scheme: Ntru) -> dict[str, int]:
 
 
 @cache
-def all_proofs(target: LaneArithmetic, leaf: Leaf, scheme: Ntru) -> list[Proof]:
+def toeplitz_proofs(
+    target: LaneArithmetic, leaf: Leaf, scheme: Ntru, omitted: str = ""
+) -> list[Proof]:
     products = [Toeplitz(target, leaf, passes) for passes in PLANS[scheme.n]]
     require(all(each.plan.length >= scheme.n for each in products), "a plan is too short")
-    pairs = zip(products, precisions(scheme).items(), strict=True)
-    return [each.product(f"toeplitz_modulo_{name}", bits) for each, (name, bits) in pairs]
+    return [
+        each.product(f"toeplitz_modulo_{name}", bits)
+        for each, (name, bits) in zip(products, precisions(scheme).items(), strict=True)
+        if name != omitted
+    ]
 
 
-def files(target: LaneArithmetic, leaf: Leaf, scheme: Ntru) -> dict[str, str]:
-    proofs = all_proofs(target, leaf, scheme)
+def files(title: str, proofs: Sequence[Proof]) -> dict[str, str]:
     kernels = [proof.kernel for proof in proofs]
     macros = {
         "TOEPLITZ_LENGTH": max(kernel.arguments[0].buffer.count for kernel in kernels),
         "TOEPLITZ_STACK_BYTES": max(sum(2 * b.count for b in k.scratch) for k in kernels),
     }
-    return vector_files(f"{scheme.name}: Toeplitz products.", proofs, macros)
+    return vector_files(title, proofs, macros)

@@ -1,4 +1,4 @@
-/* NTRU's products, on a generated Toeplitz kernel. */
+/* NTRU's products, on generated kernels. */
 #include <string.h>
 
 #include "backend.h"
@@ -41,6 +41,23 @@ void multiply_small(poly *out, const poly *a, const factor *b) {
     multiply_any(out, a, b);
 }
 
+#ifdef ntt_of_digits
+/* The product of trits is exact, and at most 4n. */
+void multiply_modulo_3(poly *out, const poly *a, const poly *b) {
+    ntt_of_digits(out->centred, a->centred, b->centred);
+    poly_clear_from(out, NTRU_N);
+}
+
+void multiply_modulo_4(poly *out, const poly *a, const poly *b) {
+    poly other;
+
+    for (size_t i = 0; i < PADDED / LANE_COUNT; i++) {
+        other.vectors[i] = shift_signed16(shift_left16(b->vectors[i], 14), 14);
+        out->vectors[i] = shift_signed16(shift_left16(a->vectors[i], 14), 14);
+    }
+    ntt_of_digits(out->centred, out->centred, other.centred);
+}
+#else
 void multiply_modulo_4(poly *out, const poly *a, const poly *b) {
     factor prepared;
 
@@ -62,3 +79,4 @@ void multiply_modulo_3(poly *out, const poly *a, const poly *b) {
         out->vectors[i] = lanes_add(out->vectors[i], lanes_all(3 * NTRU_N));
     }
 }
+#endif
