@@ -114,7 +114,8 @@ AVX2 = Dialect(
         "multiply16(a, b)": "_mm256_mullo_epi16(a, b)",
         "shift_signed16(a, bits)": "_mm256_srai_epi16(a, bits)",
     },
-    (("cast|setzero", 0), ("mullo_epi32", 4), ("mul|madd", 2)),
+    # Tuned on an AMD EPYC. Butterflies wait for their products, and sums of `madd` do not.
+    (("cast|setzero", 0), ("mullo_epi32", 4), ("mul", 2)),
 )
 
 _FIRST_PRODUCT = "vmull_s32(vget_low_s32(a), vget_low_s32(b))"
