@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from anyring.generator.core.bounds import BoundError
 from anyring.generator.core.ir import Pointer, Value
+from anyring.generator.core.rules import at_most
 from anyring.generator.lower.vector_ntt import VectorNtt
 from anyring.generator.targets.vector.lanes import FactorProducts, LaneArithmetic
 
@@ -78,8 +79,14 @@ class VectorFactors:
     ) -> None:
         code, arithmetic = self.code, self.arithmetic
         total: Sequence[Value] = ()
+        # The narrowed sum must fit in a lane. An expanded b is within 3/4 of the modulus.
+        q, most = arithmetic.modulus, code.target.lane.range.high
+        limit = (most - q // 2 - 1 << code.target.bits) // (
+            len(terms) * self.shape.degree * (3 * q // 4 + 1)
+        )
         for a, b in terms:
             value = arithmetic.load(a, 0)
+            value = code.compute(at_most, value, limit) if limit < most else value
             total = self._products.accumulate(code, total, value, b, self.shape.degree)
         product = arithmetic.narrow(total)
         if adds:
