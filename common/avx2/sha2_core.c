@@ -19,6 +19,7 @@ INLINE uint32_t settled(uint32_t word) {
 
 /* Round `turn` of eight. The variables a to h stay where they are, and their names move. It is
  * assembly because the order matters: this one is the fastest that a search found on a Zen 3. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes to v */
 INLINE void mix(uint32_t *v, size_t turn, const uint32_t *input, uint32_t *b_xor_c) {
 #define V(name) v[((name) - 'a' + 8 - turn) % 8]
     uint32_t a_xor_b, x, y, z;

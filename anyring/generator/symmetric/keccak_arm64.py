@@ -185,7 +185,7 @@ def _round(form: _Scalar) -> Iterator[str]:
         yield from form.effect(register, spare[x - 1], spare[(x + 1) % 5])
 
     # Chi's input for a lane waits in that lane's register, but for one, which is still in use.
-    inputs = home | {CYCLE[-1]: spare[0]} | form.second_start
+    inputs = home | {CYCLE[-1]: spare[0], **form.second_start}
 
     def move(lane: Lane, source: str, target: Lane) -> list[str]:
         if str(target[0]) not in form.put_off[target[1]]:
