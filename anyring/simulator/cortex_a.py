@@ -20,7 +20,8 @@ MAIN_CORE, SECOND_CORE = "cortex-a72", "cortex-a55"
 COMMAND = "llvm-mca -mtriple=aarch64 -iterations=1 -instruction-info=false -resource-pressure=false"
 # A path is modelled in pieces, and equal pieces only once. A piece costs what it adds to the
 # instructions just before it, which are enough to fill the pipeline.
-SHORTEST_PIECE, LONGEST_PIECE, LEAD_IN = 2_000, 8_000, 256  # instructions
+SHORTEST_PIECE, LONGEST_PIECE = 2_000, 8_000  # instructions
+LEAD_INS = {MAIN_CORE: 256, SECOND_CORE: 16}
 TARGET = re.compile(r"#0x[0-9a-f]+$")
 Block = tuple[int, int]  # its start and its size
 Blocks = tuple[Block, ...]
@@ -31,7 +32,7 @@ class Model:
     """One Cortex-A core, for the paths of one program."""
 
     def __init__(self, core: Core, cpu: str = MAIN_CORE) -> None:
-        self._cpu = cpu
+        self._cpu, self._lead_in = cpu, LEAD_INS[cpu]
         self._lines = cache(partial(_lines, core))
         self._function_at = cache(core.image.function_at)
         self._known: dict[Region, int] = {((), ()): 0}
@@ -46,7 +47,7 @@ class Model:
         for _, run in groupby(path, key=lambda block: self._function_at(block[0])):
             for piece in _pieces(run):
                 uses[lead_in, piece] += 1
-                lead_in = _ending(lead_in + piece)
+                lead_in = _ending(lead_in + piece, self._lead_in)
         needed = {*uses, *((lead_in, ()) for lead_in, _ in uses)}
         self._measure([region for region in needed if region not in self._known])
         totals: Counter[str] = Counter()
@@ -59,7 +60,8 @@ class Model:
         lead_in, piece = (
             [line for block in part for line in self._lines(block)] for part in region
         )
-        return "".join(["# LLVM-MCA-BEGIN\n", *lead_in[-LEAD_IN:], *piece, "# LLVM-MCA-END\n"])
+        lines = lead_in[-self._lead_in :] + piece
+        return "".join(["# LLVM-MCA-BEGIN\n", *lines, "# LLVM-MCA-END\n"])
 
     def _measure(self, regions: Sequence[Region]) -> None:
         if not regions:
@@ -78,10 +80,10 @@ class Model:
         self._known.update(zip(regions, map(int, found), strict=True))
 
 
-def _ending(blocks: Blocks) -> Blocks:
-    """The fewest last blocks that hold a lead-in."""
+def _ending(blocks: Blocks, least: int) -> Blocks:
+    """The fewest last blocks that hold this many instructions."""
     start, length = len(blocks), 0
-    while start > 0 and length < LEAD_IN:
+    while start > 0 and length < least:
         start -= 1
         length += blocks[start][1] // 4
     return blocks[start:]
