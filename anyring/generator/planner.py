@@ -1,8 +1,9 @@
 """Searches the ways to compute a product, and ranks them by cost.
 
 A formula gives each candidate a rough cost. The best few are then lowered, and priced from their
-own operations: in estimated cycles for the Cortex-M4, in weighted instructions for vectors, and
-in operations executed for C. A plan for 16-bit lanes is priced with its reductions, which are many.
+own operations: in estimated cycles for the Cortex-M4, and in operations executed for C. A plan for
+16-bit lanes is priced with its reductions, which are many. On vectors it is weighed against the
+best 32-bit plan by the target's instructions, and its cost is that share of the other's.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ from sympy import integer_nthroot, isprime
 
 from anyring.generator.core.bounds import BoundError
 from anyring.generator.core.check import Proof, check
+from anyring.generator.core.ir import Kernel
 from anyring.generator.kernels import Plan, lower
 from anyring.generator.lower.arithmetic import Arithmetic
 from anyring.generator.lower.multiplier import Transforms
@@ -74,12 +76,14 @@ def choose(name: str, product: Product, target: str) -> Choice:
     ranked.append(_ranked(name, product, target, others, 1 if own else _FINALISTS))
     candidates = [*ranked[0], *ranked[1]]
     best, proofs = candidates[0], dict[Plan, Proof]()
+    weight = TARGETS[target].weight
+    rival = weight(lower(name, product, best.plan, width)) if weight else best.cost or 1
 
     def price(plan: Transforms) -> int:
         proofs[plan] = check(lower(name, product, plan, width))
-        return TARGETS[target].price(proofs[plan].kernel)
+        return (weight or TARGETS[target].price)(proofs[plan].kernel) * (best.cost or 1) // rival
 
-    short = _in_lanes(product, target, 2 * product.terms, best.cost or 0, price)
+    short = _in_lanes(product, target, 2 * product.terms, rival, price)
     ahead = sum(each.cost is not None and each.cost < (best.cost or 0) for each in short)
     candidates = [*short[:ahead], *candidates, *short[ahead:]]
     for index, candidate in enumerate(candidates):
@@ -102,19 +106,26 @@ def choose_steps(name: str, product: Product, target: str) -> Steps:
     checked: dict[Plan, Steps] = {}
 
     @cache
-    def price(plan: Transforms) -> int:
+    def price(plan: Transforms, measure: Callable[[Kernel], int]) -> int:
         if plan.lane_bits == 16:
             checked[plan] = checked_steps(name, product, plan, width)
             kernels = [proof.kernel for proof in checked[plan]]
         else:
             kernels = unchecked_steps(product, plan, width)
-        prepare, first, add, finish = map(TARGETS[target].price, kernels)
+        prepare, first, add, finish = map(measure, kernels)
         return prepare + first + (product.terms - 1) * add + finish
 
+    own_price = TARGETS[target].price
     count = max(1, _FINALISTS // len(transforms[0].primes))
-    short = _in_lanes(product, target, forwards, price(transforms[0]), price)
-    finalists = [each.plan for each in short if each.cost and isinstance(each.plan, Transforms)]
-    for plan in sorted(transforms[:count] + finalists, key=price) + transforms[count:]:
+    transforms[:count] = sorted(transforms[:count], key=lambda plan: price(plan, own_price))
+
+    def weight(plan: Transforms) -> int:
+        return price(plan, TARGETS[target].weight or own_price)
+
+    rival = weight(transforms[0])
+    short = _in_lanes(product, target, forwards, rival, weight)
+    cheaper = [each.plan for each in short if each.cost and each.cost < rival]
+    for plan in [each for each in cheaper if isinstance(each, Transforms)] + transforms:
         with suppress(BoundError):
             return checked.get(plan) or checked_steps(name, product, plan, width)
     raise BoundError(f"no plan for the steps of {product} passes the check")
@@ -264,6 +275,7 @@ def lane_candidates(product: Product, target: str, forwards: int) -> list[Candid
         for shape in _vector_shapes(product, lanes):
             for moduli in _lane_prime_sets(product, shape):
                 cost = costs.vector_cost(shape, moduli, *sizes, lanes.count)
+                cost *= TARGETS[target].mean_weight
                 found.append(Candidate(VectorTransforms(shape, moduli, lanes), round(cost)))
     if TARGETS[target].has_lane_pairs and product.kind.size == 2:
         for padded in (False, True):
@@ -283,9 +295,10 @@ def _in_lanes(
     for each in lane_candidates(product, target, forwards):
         assert isinstance(each.plan, Transforms)
         is_close = 8 * each.rough_cost < 9 * (priced[0].rough_cost if priced else rival)
-        spent += len(each.plan.primes) * each.plan.shape.length * forwards
-        is_affordable = not priced or spent <= _PRICED_COEFFICIENTS
+        size = len(each.plan.primes) * each.plan.shape.length * forwards
+        is_affordable = not spent or spent + size <= _PRICED_COEFFICIENTS
         if is_close and is_affordable and len(priced) < _LANE_FINALISTS:
+            spent += size
             with suppress(BoundError):
                 priced.append(replace(each, cost=price(each.plan)))
         else:

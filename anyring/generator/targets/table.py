@@ -26,6 +26,9 @@ class Target:
     suffix: str
     has_lane_pairs: bool = False  # two 16-bit lanes in a word
     short_lanes: LaneArithmetic | None = None  # vectors of 16-bit lanes
+    # Operations on lanes of two widths are not alike, so these are compared by their instructions.
+    weight: Callable[[Kernel], int] | None = None
+    mean_weight: float = 1  # of an instruction on short lanes, at the least; it scales rough costs
 
 
 def _executed(steps: Sequence[Step]) -> int:
@@ -39,14 +42,26 @@ def _assembly(title: str, header: str, proofs: Sequence[Proof]) -> str:
     return assembly(title, proofs, Listing(title, header=None))
 
 
-def _vectors(dialect: Dialect, lanes: LaneArithmetic) -> Target:
-    source = partial(c_source, dialect=dialect)
-    return Target(dialect.lanes, partial(price, dialect=dialect), source, ".c", short_lanes=lanes)
+def _operations(kernel: Kernel) -> int:
+    return _executed(kernel.body)
+
+
+def _vectors(dialect: Dialect, lanes: LaneArithmetic, mean_weight: float) -> Target:
+    source, weight = partial(c_source, dialect=dialect), partial(price, dialect=dialect)
+    return Target(
+        dialect.lanes,
+        _operations,
+        source,
+        ".c",
+        short_lanes=lanes,
+        weight=weight,
+        mean_weight=mean_weight,
+    )
 
 
 TARGETS = {
-    "c": Target(1, lambda kernel: _executed(kernel.body), partial(c_source, dialect=SCALAR), ".c"),
-    "avx2": _vectors(AVX2, avx2.LANES_16),
-    "neon": _vectors(NEON, neon.LANES_16),
+    "c": Target(1, _operations, partial(c_source, dialect=SCALAR), ".c"),
+    "avx2": _vectors(AVX2, avx2.LANES_16, mean_weight=1.5),
+    "neon": _vectors(NEON, neon.LANES_16, mean_weight=3.4),
     "m4": Target(1, estimated_cycles, _assembly, ".S", has_lane_pairs=True),
 }
