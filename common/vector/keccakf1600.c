@@ -12,8 +12,14 @@
 #define UNROLLED
 #endif
 
-/* The fewest jobs that are worth a shared permutation. Two on plain Neon gain an eighth in the model
- * of the Cortex-A72, and take 1.44 times as long in that of the A55. */
+#if defined(__aarch64__)
+#define ADDS_IN_GROUPS 1
+#else
+#define ADDS_IN_GROUPS 0 /* on a Zen 3 they make a long hash 3% slower */
+#endif
+
+/* The fewest jobs that are worth a shared permutation. Two on plain Neon gain an eighth in the
+ * model of the Cortex-A72, and take 1.44 times as long in that of the A55. */
 #define FEWEST_SHARING (KECCAK_JOBS == 3 ? 3 : 2)
 
 /* Keeps a loop to one lane at a time. A wider access would wait for the narrow stores before it. */
@@ -51,8 +57,10 @@ INLINE void move_lanes(void *to, size_t out_stride, const void *from, size_t in_
         in += 8 * in_stride * (size);                                                              \
         out += 8 * out_stride * (size);                                                            \
     }
-    MOVE_GROUPS(8)
-    MOVE_GROUPS(4)
+    if (!adds || ADDS_IN_GROUPS) {
+        MOVE_GROUPS(8)
+        MOVE_GROUPS(4)
+    }
     MOVE_GROUPS(1)
 #undef MOVE_GROUPS
 }
