@@ -8,7 +8,11 @@
 #include "output.h"
 #include "sizes.h"
 
-/* K-PKE.KeyGen (algorithm 13). Writes pk, and the first SK_PK bytes of sk. */
+/* Whether finished rows of pk are hashed beside the later rows of the matrix. Two are too few. */
+#define HASHES_PK_BY_ROWS (QUEUE_WIDTH > 1 && ML_K > 2)
+
+/* K-PKE.KeyGen (algorithm 13). Writes pk, and the first SK_PK bytes of sk. With HASHES_PK_BY_ROWS
+ * it also writes the hash of pk, at SK_PK_HASH. */
 #define pke_keypair NAMESPACE(pke_keypair)
 CT_NOINLINE void pke_keypair(uint8_t *pk, uint8_t *sk, const uint8_t *seed);
 

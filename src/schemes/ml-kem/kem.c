@@ -20,7 +20,9 @@ void keygen_internal(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
     memcpy(z, seed + SEED_BYTES, SEED_BYTES);
     pke_keypair(pk, sk, d);
     memmove(sk + SK_PK, pk, PK_BYTES);
+#if !HASHES_PK_BY_ROWS
     sha3_256(sk + SK_PK_HASH, pk, PK_BYTES);
+#endif
     memcpy(sk + SK_REJECTION_KEY, z, SEED_BYTES);
 }
 

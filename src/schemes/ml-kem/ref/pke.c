@@ -51,6 +51,9 @@ static void inner_product(poly *out, const poly *a, const prepared_vector *b) {
     ntt_inner_product(out->at, (const coefficient *)a, (const coefficient *)b);
 }
 
+/* Entries that are started before their row is due. They leave one place in the queue for pk. */
+#define AHEAD (HASHES_PK_BY_ROWS ? QUEUE_WIDTH - 1 : (size_t)ML_K * ML_K)
+
 void pke_keypair(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
     uint8_t input[SEED_BYTES + 1], seeds[2 * SEED_BYTES];
     hash_queue queue;
@@ -58,12 +61,17 @@ void pke_keypair(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
     noise_stream noise[2 * ML_K];
     prepared_vector s;
     poly row[ML_K], t, small;
+#if HASHES_PK_BY_ROWS
+    sha3_256incctx pk_hash;
+    sha3_256_inc_init(&pk_hash);
+#endif
 
     memcpy(input, seed, SEED_BYTES);
     input[SEED_BYTES] = ML_K;
     sha3_512(seeds, input, sizeof input);
     queue_init(&queue);
-    matrix_start(&matrix, &queue, seeds, 0);
+    matrix.queue = &queue;
+    matrix_start_entries(&matrix, seeds, 0, 0, AHEAD);
     noise_start(noise, (size_t)2 * ML_K, (size_t)2 * ML_K, &queue, seeds + SEED_BYTES);
 
     for (size_t i = 0; i < ML_K; i++) {
@@ -72,14 +80,24 @@ void pke_keypair(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
         encode(sk + i * POLY_BYTES(Q_BITS), &small);
     }
     for (size_t i = 0; i < ML_K; i++) {
+        matrix_start_entries(&matrix, seeds, 0, AHEAD + i * ML_K, AHEAD + (i + 1) * ML_K);
         sample_matrix_row(row, i, &matrix);
         inner_product(&t, row, &s);
         transformed_noise(&small, &noise[ML_K + i], &queue);
         multiply_each_by_radix(&t);
         add(&t, &small);
         encode(pk + i * POLY_BYTES(Q_BITS), &t);
+#if HASHES_PK_BY_ROWS
+        queue_wait(&queue, (const uint8_t *)&pk_hash);
+        queue_absorb256(&queue, &pk_hash, pk + i * POLY_BYTES(Q_BITS), POLY_BYTES(Q_BITS));
+#endif
     }
     memcpy(pk + PK_MATRIX_SEED, seeds, SEED_BYTES);
+#if HASHES_PK_BY_ROWS
+    queue_wait(&queue, (const uint8_t *)&pk_hash);
+    sha3_256_inc_absorb(&pk_hash, pk + PK_MATRIX_SEED, SEED_BYTES);
+    sha3_256_inc_finalize(sk + SK_PK_HASH, &pk_hash);
+#endif
 }
 
 static uint32_t out_of_range(const poly *entries) {

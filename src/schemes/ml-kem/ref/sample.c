@@ -4,19 +4,27 @@
 #include "binomial.h"
 #include "stream.h"
 
-void matrix_start(matrix_source *matrix, hash_queue *queue, const uint8_t *seed, int transposed) {
-    matrix->queue = queue;
+void matrix_start_entries(matrix_source *matrix, const uint8_t *seed, int transposed, size_t first,
+                          size_t end) {
     for (size_t row = 0, entry = 0; row < ML_K; row++) {
         for (size_t column = 0; column < ML_K; column++, entry++) {
+            if (entry < first || entry >= end) {
+                continue;
+            }
             uint8_t *input = matrix->inputs[entry];
             memcpy(input, seed, SEED_BYTES);
             ct_declassify(input, SEED_BYTES); /* the seed is part of the public key */
             input[SEED_BYTES] = (uint8_t)(transposed ? row : column);
             input[SEED_BYTES + 1] = (uint8_t)(transposed ? column : row);
-            queue_shake128(queue, matrix->bytes[entry], sizeof matrix->bytes[entry], input,
+            queue_shake128(matrix->queue, matrix->bytes[entry], sizeof matrix->bytes[entry], input,
                            sizeof matrix->inputs[entry]);
         }
     }
+}
+
+void matrix_start(matrix_source *matrix, hash_queue *queue, const uint8_t *seed, int transposed) {
+    matrix->queue = queue;
+    matrix_start_entries(matrix, seed, transposed, 0, (size_t)ML_K * ML_K);
 }
 
 static size_t accept_below_q(poly *out, size_t count, const uint8_t *bytes, size_t length) {

@@ -9,6 +9,11 @@ typedef struct {
     uint8_t bytes[POLY_BYTES(2 * ML_ETA1)];
 } noise_stream;
 
+/* Like matrix_start, for the entries from `first` up to `end`, on the queue that it already has. */
+#define matrix_start_entries NAMESPACE(matrix_start_entries)
+void matrix_start_entries(matrix_source *matrix, const uint8_t *seed, int transposed, size_t first,
+                          size_t end);
+
 /* SampleNTT (algorithm 7), for ML_K entries. Its branches follow the public seed. */
 #define sample_matrix_row NAMESPACE(sample_matrix_row)
 CT_NOINLINE void sample_matrix_row(poly *row, size_t index, const matrix_source *matrix);
