@@ -8,8 +8,9 @@
 #include "output.h"
 #include "sizes.h"
 
-/* Whether finished rows of pk are hashed beside the later rows of the matrix. Two are too few. */
-#define HASHES_PK_BY_ROWS (QUEUE_WIDTH > 1 && ML_K > 2)
+/* Whether finished rows of pk are hashed beside the later rows of the matrix. That gains nothing
+ * with two rows, or with three lanes. */
+#define HASHES_PK_BY_ROWS (QUEUE_WIDTH > 3 && ML_K > 2)
 
 /* K-PKE.KeyGen (algorithm 13). Writes pk, and the first SK_PK bytes of sk. With HASHES_PK_BY_ROWS
  * it also writes the hash of pk, at SK_PK_HASH. */
