@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -14,8 +15,8 @@ if TYPE_CHECKING:
     from anyring.generator.core.check import Proof
 
 
-def _of_family(scheme: Scheme, module: str) -> ModuleType:
-    return import_module(f"{__name__}.schemes.{scheme.family.replace('-', '_')}.{module}")
+def _module_name(scheme: Scheme, module: str) -> str:
+    return f"{__name__}.schemes.{scheme.family.replace('-', '_')}.{module}"
 
 
 def kernel_generator(scheme: Scheme, implementation: str) -> ModuleType | None:
@@ -25,7 +26,7 @@ def kernel_generator(scheme: Scheme, implementation: str) -> ModuleType | None:
     options as keywords.
     """
     module = backends_of(scheme)[implementation].generator
-    return _of_family(scheme, module) if module else None
+    return import_module(_module_name(scheme, module)) if module else None
 
 
 def kernel_files(scheme: Scheme, implementation: str) -> dict[str, str]:
@@ -42,5 +43,6 @@ def kernel_proofs(scheme: Scheme, implementation: str) -> list[Proof]:
 
 def kernel_claims(scheme: Scheme, implementation: str) -> list[Claim]:
     """Which products the implementation's kernels are meant to give, and by which calls."""
-    proofs = kernel_proofs(scheme, implementation)
-    return list(_of_family(scheme, "claims").claims(scheme, proofs)) if proofs else []
+    proofs, module = kernel_proofs(scheme, implementation), _module_name(scheme, "claims")
+    has_claims = proofs and find_spec(module)
+    return list(import_module(module).claims(scheme, proofs)) if has_claims else []

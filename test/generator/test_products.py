@@ -9,6 +9,7 @@ import pytest
 from matrix import only_in_full, scheme_of, targets
 
 from anyring import generator
+from anyring.commands.bounds import implementation_report
 from anyring.generator.algebra.polynomials import Residues
 from anyring.generator.algebra.products import prove_whole
 from anyring.generator.core import rules
@@ -74,6 +75,12 @@ def test_each_schemes_kernels_give_the_product(target):
     proofs = generator.kernel_proofs(SCHEMES[scheme_of(target)], find(target).name)
     multipliers = {p.kernel.name for p in proofs if re.search(MULTIPLIERS, p.kernel.name)}
     assert multipliers and multipliers <= {name for claim in claims for name in claim.called}
+
+
+def test_a_family_that_claims_nothing_still_has_its_report(monkeypatch):
+    monkeypatch.setattr(generator, "find_spec", lambda _: None)
+    assert not claims_of("ml-kem-512/neon")
+    assert "## ntt_forward" in implementation_report(SCHEMES["ml-kem-512"], "neon")
 
 
 def with_fault(claim, name, plant):
