@@ -17,7 +17,18 @@ from anyring.errors import Failure
 from anyring.generator.core.bounds import Lanes
 from anyring.generator.core.check import Proof
 from anyring.generator.core.header import kernel_header
-from anyring.generator.core.ir import S16, Buffer, Load, Loop, Mark, Pointer, Store, walk
+from anyring.generator.core.ir import (
+    S16,
+    Buffer,
+    Compute,
+    Constant,
+    Load,
+    Loop,
+    Mark,
+    Pointer,
+    Store,
+    walk,
+)
 from anyring.generator.targets.m4.printer import assembly
 from anyring.generator.targets.vector.printer import source
 
@@ -213,5 +224,15 @@ def _modulus(kernel, label):
     """The label names it, unless the kernel has only one."""
     if named := re.search(r"modulo (\d+)", label):
         return int(named[1])
-    (modulus,) = kernel.reducers
+    (modulus,) = kernel.reducers or _constant_moduli(kernel)
     return modulus
+
+
+def _constant_moduli(kernel):
+    steps = [*walk(kernel.body)]
+    words = {step.result: step.word for step in steps if isinstance(step, Constant)}
+    return {
+        words[step.operands[step.operation.parameters.index("modulus")]]
+        for step in steps
+        if isinstance(step, Compute) and "modulus" in step.operation.parameters
+    }

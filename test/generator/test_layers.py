@@ -35,7 +35,7 @@ def link(load, target):
 @pytest.mark.verify("worst cases")
 @targets("m4", "avx2", "neon", only="saber|lac|ml-", quick="^saber/(m4$|avx2)|512/(m4$|neon)")
 def test_each_layer_at_its_extreme(target, link):
-    """NTRU has no layers to overflow: its products wrap modulo 2^16."""
+    """NTRU is left out: most of its products wrap modulo 2^16, and have no layers."""
     transforms = [proof for proof in proofs_of(target).values() if layers.stages(proof)]
     assert len(transforms) >= 3
     for proof in transforms:
