@@ -7,9 +7,9 @@
 
 #include "ring.h"
 
-/* Neon's shuffles need a constant width even at -Os: a variable one would be divided by. */
+/* Vector code needs a constant width even at -Os: a variable one would leave divisions in it. */
 #if defined(__GNUC__) && defined(__OPTIMIZE__) && SIZE_MAX > UINT32_MAX &&                         \
-    (!defined(__OPTIMIZE_SIZE__) || defined(__aarch64__))
+    (!defined(__OPTIMIZE_SIZE__) || defined(__aarch64__) || defined(__AVX2__))
 #define SPECIALISED static inline __attribute__((always_inline))
 #define STRAIGHT _Pragma("GCC unroll 32")
 #else
