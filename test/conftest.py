@@ -1,3 +1,4 @@
+import gc
 from functools import partial
 
 import pytest
@@ -37,7 +38,7 @@ def pytest_collection_modifyitems(config, items):
         verify_table.label(item)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def load():
     """load("saber/m4") or load("m4") gives a Library: an implementation, or the hashing alone.
 
@@ -61,10 +62,12 @@ def load():
             )
         return loaded[key]
 
-    return load
+    yield load
+    loaded.clear()
+    gc.collect()  # a simulated core refers to itself, and holds much memory outside Python
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def load_kem(load):
     """load_kem("saber/m4") has keypair, enc and dec, as the models do. Its `last` is the Result."""
 

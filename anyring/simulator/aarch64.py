@@ -11,7 +11,13 @@ import unicorn
 from capstone import CsInsn
 from unicorn import arm64_const
 
-from anyring.simulator.architecture import READ_EXECUTE, READ_WRITE, Access, Architecture
+from anyring.simulator.architecture import (
+    READ_EXECUTE,
+    READ_WRITE,
+    TRANSLATION_BYTES,
+    Access,
+    Architecture,
+)
 from anyring.simulator.image import Image
 
 PAGE = 1 << 16
@@ -28,7 +34,7 @@ class AArch64(Architecture):
     def engine(self, image: Image) -> Any:
         engine = unicorn.Uc(unicorn.UC_ARCH_ARM64, unicorn.UC_MODE_ARM)
         engine.ctl_set_cpu_model(arm64_const.UC_CPU_ARM64_A72)
-        engine.ctl_set_tcg_buffer_size(64 << 20)  # the default reserves 1 GB
+        engine.ctl_set_tcg_buffer_size(TRANSLATION_BYTES)
         for span, writable in image.spans:
             start, stop = span.start // PAGE * PAGE, -(-span.stop // PAGE) * PAGE
             engine.mem_map(start, stop - start, READ_WRITE if writable else READ_EXECUTE)

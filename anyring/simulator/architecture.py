@@ -15,6 +15,7 @@ from anyring.simulator.image import Image
 READ = unicorn.UC_PROT_READ
 READ_WRITE = READ | unicorn.UC_PROT_WRITE
 READ_EXECUTE = READ | unicorn.UC_PROT_EXEC
+TRANSLATION_BYTES = 64 << 20  # Unicorn's default reserves 1 GB for each engine
 
 
 @dataclass(frozen=True)

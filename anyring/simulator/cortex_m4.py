@@ -12,7 +12,14 @@ from capstone import CsInsn, arm
 from unicorn import arm_const
 
 from anyring.simulator import timing
-from anyring.simulator.architecture import READ, READ_EXECUTE, READ_WRITE, Access, Architecture
+from anyring.simulator.architecture import (
+    READ,
+    READ_EXECUTE,
+    READ_WRITE,
+    TRANSLATION_BYTES,
+    Access,
+    Architecture,
+)
 from anyring.simulator.image import Image
 
 FLASH, FLASH_BYTES = 0x0800_0000, 1 << 20
@@ -56,7 +63,7 @@ class CortexM4(Architecture):
     def engine(self, image: Image) -> Any:
         engine = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
         engine.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_M4)
-        engine.ctl_set_tcg_buffer_size(64 << 20)  # the default reserves 1 GB
+        engine.ctl_set_tcg_buffer_size(TRANSLATION_BYTES)
         for start, size, rights in _memory_map(image):
             engine.mem_map(start, size, rights)
         return engine

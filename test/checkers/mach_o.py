@@ -6,6 +6,8 @@ import lief
 import unicorn
 from unicorn import arm64_const as arm64
 
+from anyring.simulator.architecture import TRANSLATION_BYTES
+
 IMPORTS, STACK, AREA_BYTES = 0x1000_0000, 0x2000_0000, 0x40_0000
 ARGUMENTS = (arm64.UC_ARM64_REG_X0, arm64.UC_ARM64_REG_X1, arm64.UC_ARM64_REG_X2)
 RETURN = bytes.fromhex("c0035fd6")
@@ -18,6 +20,7 @@ def output_of(path):
     binary, printed = lief.MachO.parse(str(path)).take(lief.MachO.Header.CPU_TYPE.ARM64), []
     engine = unicorn.Uc(unicorn.UC_ARCH_ARM64, unicorn.UC_MODE_ARM)
     engine.ctl_set_cpu_model(arm64.UC_CPU_ARM64_MAX)  # compilers assume an Apple M1
+    engine.ctl_set_tcg_buffer_size(TRANSLATION_BYTES)
     read = engine.mem_read
 
     def write(address, data):
