@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from anyring.errors import Failure
 from anyring.schemes import Scheme
 
 T = TypeVar("T")
@@ -162,6 +163,9 @@ BACKENDS = [
     Backend("ml-dsa", "neon", NEON, FOR_NEON, "neon", omits=PORTABLE_POLYS, expanded=ML_DSA_KEYS),
 ]
 # fmt: on
+NAMES = tuple(dict.fromkeys(row.name for row in BACKENDS))
+REFERENCE = "ref"  # every family has this one
+LEAST_STACK = "m4stack"  # held to the records for stack, where the others are to those for speed
 
 
 def backends_of(scheme: Scheme) -> dict[str, Backend]:
@@ -175,6 +179,13 @@ def instruction_sets_by_name() -> dict[str, InstructionSet]:
         if found.setdefault(row.name, row.instruction_set) != row.instruction_set:
             raise ValueError(f"the name {row.name} stands for two instruction sets")
     return found
+
+
+def instruction_set_of(name: str) -> InstructionSet:
+    """Of the implementations that have this name."""
+    if name not in (by_name := instruction_sets_by_name()):
+        raise Failure(f'no implementation is called "{name}", only {", ".join(by_name)}')
+    return by_name[name]
 
 
 def layered(files: Iterable[tuple[str, T]]) -> dict[str, T]:

@@ -24,6 +24,8 @@ from typing import NoReturn
 from anyring import tools, workspace
 from anyring.errors import Failure
 
+__all__ = ["interpreter", "requirements", "run", "script"]
+
 ROOT = Path(__file__).resolve().parent.parent
 OLDEST_PYTHON = (3, 10)
 

@@ -6,6 +6,8 @@ import gzip
 import zlib
 from pathlib import Path
 
+import webencodings
+
 from anyring.errors import Failure
 
 MIB = 1 << 20
@@ -22,3 +24,8 @@ def read_limited(path: Path, limit: int, *, gzipped: bool = False) -> bytes:
         size = "unpacks to more than" if gzipped else "is larger than"
         raise Failure(f"{path} {size} {limit // MIB} MiB, which is the limit for such a file")
     return data
+
+
+def read_text(path: Path, limit: int, *, gzipped: bool = False) -> str:
+    """UTF-8, unless a byte order mark says UTF-16. A byte that is neither becomes U+FFFD."""
+    return str(webencodings.decode(read_limited(path, limit, gzipped=gzipped), "utf-8")[0])

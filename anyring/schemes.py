@@ -6,6 +6,19 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
+__all__ = [
+    "SCHEMES",
+    "KemScheme",
+    "Lac",
+    "MlDsa",
+    "MlKem",
+    "ModuleLattice",
+    "Ntru",
+    "Saber",
+    "Scheme",
+    "SignatureScheme",
+]
+
 
 @dataclass(frozen=True)
 class Scheme(ABC):

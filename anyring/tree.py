@@ -18,6 +18,8 @@ from anyring.generator import kernel_files, symmetric
 from anyring.headers import directory, library
 from anyring.schemes import SCHEMES, Scheme
 
+__all__ = ["Link", "differences", "generated_files", "implementation_files", "write"]
+
 ROOT = Path(__file__).resolve().parent.parent
 LAYOUT = ("layout.h", "backend.h", "expanded.h")  # with the kernels, these shape an expanded key
 
@@ -33,10 +35,6 @@ class Link:
 
 
 Entry = str | Link
-
-
-def implementations(scheme: Scheme) -> list[str]:
-    return sorted(backends.backends_of(scheme))
 
 
 def implementation_files(scheme: Scheme, name: str, root: Path = ROOT) -> dict[str, Entry]:
@@ -99,7 +97,7 @@ def generated_files(root: Path = ROOT) -> dict[str, Entry]:
     files: dict[str, Entry] = {**symmetric.files(), **library.files()}
     files["mupq/mk/table.mk"] = make_table(root)
     for scheme in SCHEMES.values():
-        for name in implementations(scheme):
+        for name in sorted(backends.backends_of(scheme)):
             for file, entry in implementation_files(scheme, name, root).items():
                 files[f"{scheme.primitive}/{scheme.name}/{name}/{file}"] = entry
     return files
@@ -115,7 +113,7 @@ def differences(files: dict[str, Entry], root: Path) -> Iterator[str]:
         elif path.is_symlink() or not path.is_file() or path.read_bytes() != entry.encode():
             yield name
     for scheme in SCHEMES.values():
-        for implementation in implementations(scheme):
+        for implementation in sorted(backends.backends_of(scheme)):
             for path in sorted(root.glob(f"{scheme.primitive}/{scheme.name}/{implementation}/*")):
                 if (name := path.relative_to(root).as_posix()) not in files:
                     yield name

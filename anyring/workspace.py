@@ -5,6 +5,7 @@ from __future__ import annotations
 import fcntl
 import hashlib
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -53,6 +54,18 @@ def _unpack(folder: Path) -> None:
 
 def build_dir() -> Path:
     return root() / os.environ.get("BUILD_DIR", "build")
+
+
+def make_path(path: Path) -> str:
+    """The path as the Makefile spells it."""
+    text = str(path.relative_to(root()) if path.is_relative_to(root()) else path)
+    if re.search(r"[\s:%#$;'\"()&|<>*?`=,]", text):
+        raise Failure(f'make cannot handle the path "{text}"; choose a plainer one')
+    return text
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:8]
 
 
 def require_writable(folder: Path, advice: str = "choose another folder") -> None:

@@ -7,7 +7,8 @@ from checkers import secrets, signer
 from hypothesis import settings
 from matrix import instruction_set_of
 
-from anyring.runners import implementations, library
+from anyring import backends
+from anyring.runners import host, implementations, library
 from anyring.runners.build import Build
 from anyring.schemes import SCHEMES
 
@@ -55,8 +56,8 @@ def load():
     def load(target, *, platform=None, sources=None, flags=(), checked=True):
         key = repr((target, platform, sources, flags, checked))
         backend = instruction_set_of(target) if "/" in target else target
-        if backend == "avx2" and implementations.missing_avx2_features():
-            pytest.skip("this CPU cannot run avx2")
+        if host.lacking(backends.instruction_set_of(backend)):
+            pytest.skip(f"this CPU cannot run {backend}")
         if key not in loaded:
             loaded[key] = library.load(
                 implementations.find(target) if "/" in target else None,

@@ -4,8 +4,7 @@ import os
 import subprocess
 import sys
 
-from anyring import workspace
-from anyring.runners.build import environment_for_make
+from anyring import processes, workspace
 
 
 def command(script, *arguments):
@@ -40,7 +39,7 @@ def output_of(*command, cwd=None, succeeds=True, **environment):
     done = subprocess.run(
         [str(word) for word in command],
         cwd=cwd,
-        env=environment_for_make() | environment,
+        env=processes.environment() | environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

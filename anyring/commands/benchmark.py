@@ -16,12 +16,13 @@ from anyring import tools, workspace
 from anyring.commands import profiling
 from anyring.commands.options import add_shared, build_of, targets
 from anyring.errors import Failure
-from anyring.runners import checks
+from anyring.platforms import AARCH64, SIM
 from anyring.runners.benchmark import baseline, measure, peers, profile, report, session, summary
 from anyring.runners.benchmark.results import Results
-from anyring.runners.benchmark.session import Files
+from anyring.runners.benchmark.storing import Files
 from anyring.runners.jobs import Job, run_checks
 from anyring.runners.platforms import Target
+from anyring.runners.vectors import checks
 from anyring.simulator.profile import Profile
 
 # Each switch, and the measurements that it turns off.
@@ -56,15 +57,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     only_profiles = options.profile or profiling.wants_detail(options)
-    if options.profile and options.platform not in ("sim", "aarch64"):
+    if options.profile and options.platform not in (SIM.name, AARCH64.name):
         raise Failure("--profile needs a simulated core: the platform must be sim or aarch64")
-    if profiling.wants_detail(options) and options.platform != "sim":
+    if profiling.wants_detail(options) and options.platform != SIM.name:
         raise Failure("--lines, --instructions and --callgrind need the platform sim")
     if only_profiles and options.baseline:
         raise Failure("a profile measures nothing to compare with --baseline; ask for one of them")
     before = _read_baseline(options)
     chosen = targets(options)
-    tools.require(*["llvm-mca"] * (chosen[0].build.platform == "aarch64"))
+    if chosen[0].platform is AARCH64:
+        tools.require("llvm-mca")
     rivals = peers.peers_of(chosen) if options.peers else []
     chosen = [measure.on_equal_terms(target) for target in chosen]
     if only_profiles:
@@ -137,7 +139,7 @@ def _interoperate(chosen: list[Target], rivals: list[Target]) -> None:
 def _files(options: argparse.Namespace) -> Files:
     """Only a standard run replaces the checkout's own figures."""
     build = build_of(options)
-    standard = not (build.variant or options.extra) and build.platform == "sim"
+    standard = not (build.variant or options.extra) and build.is_for(SIM)
     if options.output:
         return Files.inside(options.output, is_users_folder=True, force=options.force)
     if standard and workspace.is_checkout() and os.access(Files.headline().page.parent, os.W_OK):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from anyring.runners.benchmark import pqm4_layout, report, session
+from anyring.runners.benchmark import pqm4_layout, report, storing
 
 FORMATS = {"csv": pqm4_layout.as_csv, "md": pqm4_layout.as_markdown, "tex": report.as_latex}
 
@@ -14,4 +14,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    print(FORMATS[options.format](session.latest_results()), end="")
+    print(FORMATS[options.format](storing.latest_results()), end="")

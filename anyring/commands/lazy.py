@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import argparse
 
+from anyring.platforms import HOST, SIM
 from anyring.runners.benchmark import lazy
 
-_PLATFORMS = ("sim", "host")
+_PLATFORMS = (SIM.name, HOST.name)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from anyring import tools
 from anyring.errors import Failure
+from anyring.platforms import PLATFORMS, SIM
 from anyring.runners import host, implementations
 from anyring.runners.build import Build
-from anyring.runners.platforms import PLATFORMS, SILENT_SECONDS, Target
+from anyring.runners.platforms import SILENT_SECONDS, Target
 from anyring.simulator.cortex_m4 import MOST_KIB
 from anyring.simulator.watchdog import MOST_CYCLES
 
@@ -40,7 +41,7 @@ def add_shared(parser: argparse.ArgumentParser, *, foreign: bool = False) -> Non
     add_selection(parser, foreign=foreign)
     add_building(parser, foreign=foreign)
     add = parser.add_argument
-    add("-p", "--platform", choices=PLATFORMS, default="sim", help="default: sim")
+    add("-p", "--platform", choices=PLATFORMS, default=SIM.name, help="default: %(default)s")
     add("-u", "--uart", default=Target.uart, help=f"a board's port; default: {Target.uart}")
     add("--no-aio", action="store_true", help="no effect: files are always compiled one by one")
 
@@ -63,7 +64,7 @@ def add_selection(parser: argparse.ArgumentParser, *, foreign: bool) -> None:
 
 
 def add_building(parser: argparse.ArgumentParser, *, foreign: bool) -> None:
-    parser.set_defaults(platform="sim", iterations=1, common=None, ram=None, flash=None)
+    parser.set_defaults(platform=SIM.name, iterations=1, common=None, ram=None, flash=None)
     add = parser.add_argument
     add("-o", "--opt", choices=("speed", "size", "debug"), default="speed", help="-O3, -Os or -O0")
     add("-l", "--lto", action="store_true", help="use link-time optimisation")
@@ -81,7 +82,7 @@ def add_building(parser: argparse.ArgumentParser, *, foreign: bool) -> None:
 
 def build_of(options: argparse.Namespace) -> Build:
     common = options.common.resolve() if options.common else None
-    if (options.ram or options.flash) and options.platform != "sim":
+    if (options.ram or options.flash) and options.platform != SIM.name:
         raise Failure("--ram and --flash size the simulated board: the platform must be sim")
     return Build(
         host.native(options.platform),
@@ -99,7 +100,7 @@ def targets(options: argparse.Namespace, *, at_home: bool = False) -> list[Targe
     found = []
     for each in implementations.select(options.schemes, options.exclude, options.extra):
         target = Target(each, build_of(options), options.uart, options.timeout, options.max_cycles)
-        if at_home and options.platform == "sim" and each.is_own:
+        if at_home and options.platform == SIM.name and each.is_own:
             target = target.on(host.native(each.instruction_set.home))
         if each.runs_on(target.build.platform) and each.obstacle:
             print(f"skipped {each}: {each.obstacle}", file=sys.stderr)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from anyring.commands.options import add_shared, shares_a_board, targets
 from anyring.errors import Failure
-from anyring.runners import acvp, acvp_response, checks, rsp, suites, wycheproof
 from anyring.runners.jobs import Job, outcomes, run_checks
 from anyring.runners.platforms import Target
+from anyring.runners.vectors import acvp, acvp_response, checks, rsp, suites, wycheproof
 from anyring.schemes import SCHEMES, ModuleLattice
 
 

@@ -6,8 +6,8 @@ import argparse
 from functools import partial
 
 from anyring.commands.options import add_shared, shares_a_board, targets
-from anyring.runners import checks
 from anyring.runners.jobs import Job, run_checks
+from anyring.runners.vectors import checks
 
 add_arguments = add_shared
 

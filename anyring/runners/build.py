@@ -4,22 +4,24 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from anyring import tools, workspace
+from anyring import platforms, processes, tools, workspace
 from anyring.errors import Failure
-from anyring.runners.implementations import Implementation
-from anyring.runners.staging import checkout_around, common_folder, digest, make_path, variables_for
+from anyring.platforms import HOST, SIM
+from anyring.runners.foreign_hashing import checkout_around, common_folder
+from anyring.runners.implementation import Implementation
+from anyring.runners.staging import variables_for
+from anyring.workspace import digest, make_path
 
 
 @dataclass(frozen=True)
 class Build:
     """A platform and a set of flags. Each has a folder of its own."""
 
-    platform: str = "sim"
+    platform: str = SIM.name
     opt: str = "speed"
     lto: bool = False
     flags: tuple[str, ...] = ()
@@ -30,15 +32,29 @@ class Build:
     ram_kib: int | None = None  # of the simulated board, if not hal/sim/platform.mk's choice
     flash_kib: int | None = None
 
+    def __post_init__(self) -> None:
+        platforms.named(self.platform)
+
+    def is_for(self, platform: platforms.Platform) -> bool:
+        return self.platform == platform.name
+
+    @property
+    def processor(self) -> platforms.Processor:
+        return platforms.named(self.platform).processor
+
     @property
     def all_flags(self) -> list[str]:
         """With those that the environment adds, as it would for make."""
-        cached = ["-DANYRING_CACHED_SRAM"] * (os.environ.get("CACHED_SRAM") == "1")
-        return [*os.environ.get("EXTRA_CFLAGS", "").split(), *cached, *self.flags]
+        flags = os.environ.get("EXTRA_CFLAGS", "").split()
+        if os.environ.get("CACHED_SRAM") == "1":
+            flags.append("-DANYRING_CACHED_SRAM")
+        return [*flags, *self.flags]
 
     @property
     def variant(self) -> str:
-        parts = [self.opt] * (self.opt != "speed") + ["lto"] * self.lto
+        parts = [] if self.opt == "speed" else [self.opt]
+        if self.lto:
+            parts.append("lto")
         if self.all_flags or self.compiler or self.common:
             parts.append(digest((self.all_flags, self.compiler, self.common)))
         if self.ram_kib or self.flash_kib:
@@ -51,23 +67,19 @@ class Build:
 
     @property
     def compiler_name(self) -> str:
-        if self.platform == "host":
+        if self.is_for(HOST):
             return self.compiler or (os.environ.get("CC") or "cc").split()[0]
-        return tools.AARCH64_COMPILER if self.platform == "aarch64" else tools.CROSS_COMPILER
+        return self.processor.compiler
 
     @property
     def is_cortex_m4(self) -> bool:
-        return self.compiler_name == tools.CROSS_COMPILER
+        return self.processor == platforms.CORTEX_M4
 
     def binutil(self, name: str) -> str:
-        return name if self.platform == "host" else self.compiler_name.removesuffix("gcc") + name
+        return name if self.is_for(HOST) else self.compiler_name.removesuffix("gcc") + name
 
     def binutil_output(self, name: str, *arguments: str) -> str:
-        command = [self.binutil(name), *arguments]
-        done = subprocess.run(command, capture_output=True, errors="replace", check=False)
-        if done.returncode:
-            raise Failure(f"{command[0]} failed: {done.stderr.strip()}")
-        return done.stdout
+        return processes.output_of([self.binutil(name), *arguments])
 
     def global_symbols(self, implementation: Implementation) -> list[str]:
         """Of an archive that has been built."""
@@ -125,25 +137,16 @@ class Build:
             variables |= variables_for(implementation)
         command = ["make", "-s", f"-j{os.cpu_count()}", *map("=".join, variables.items())]
         command += [make_path(each) if isinstance(each, Path) else each for each in targets]
-        environment = environment_for_make()
         with workspace.locked(self.folder):
-            done = subprocess.run(
-                command, cwd=workspace.root(), env=environment, capture_output=True, check=False
-            )
-        if done.returncode:
-            said = done.stderr.decode(errors="replace").strip()
-            raise Failure(f"the build failed:\n{said}{self._advice(said, implementation)}")
+            try:
+                processes.output_of(command, workspace.root(), title="the build")
+            except Failure as failure:
+                raise Failure(f"{failure}{self._advice(str(failure), implementation)}") from None
 
     def _advice(self, errors: str, implementation: Implementation | None) -> str:
-        if self.platform == "sim" and (full := re.search(r"region .(ram|flash). overflow", errors)):
+        if self.is_for(SIM) and (full := re.search(r"region .(ram|flash). overflow", errors)):
             return f"\n--{full[1]} gives the simulated board more."
         tree = checkout_around(implementation.directory) if implementation else None
         if tree and not self.common:
             return f"\nIf it needs more of pqm4's hashing or AES than ours has, add --common {tree}"
         return ""
-
-
-def environment_for_make() -> dict[str, str]:
-    """A make above this process must not pass its own settings down."""
-    inherited = ("MAKEFLAGS", "MAKELEVEL", "PLATFORM", "IMPLEMENTATION_PATH")
-    return {name: value for name, value in os.environ.items() if name not in inherited}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from anyring.errors import Failure
-from anyring.files import MIB, read_limited
+from anyring.files import MIB, read_text
 from anyring.runners.implementations import Implementation
 
 # pqm4 names a program elf/<the directory's path, with underscores>_<test or speed>.elf.
@@ -17,7 +17,7 @@ def flags_of(implementation: Implementation) -> list[str]:
     path = implementation.directory / "config.mk"
     if implementation.files or not path.exists():
         return []
-    text = read_limited(path, MIB).decode("utf-8-sig", errors="replace")
+    text = read_text(path, MIB)
     own_path = f"_{implementation.scheme}_{implementation.name}"
     flags: list[str] = []
     for_others = []

@@ -5,19 +5,20 @@ from __future__ import annotations
 import os
 import platform
 import re
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-IS_ARM = platform.machine() in ("aarch64", "arm64")
+from anyring import platforms, processes
+from anyring.backends import InstructionSet
 
 
 def native(platform_name: str) -> str:
-    """An Arm host needs no emulator for AArch64."""
-    return "host" if IS_ARM and platform_name == "aarch64" else platform_name
+    """A host needs no emulator for the instruction set that it has itself."""
+    is_own = platforms.named(platform_name).processor.tuned == platforms.THIS_MACHINE.tuned
+    return platforms.HOST.name if is_own else platform_name
 
 
 @cache
@@ -30,7 +31,7 @@ def _linux_field(name: str) -> str:
 def cpu_name() -> str:
     if sys.platform == "darwin":
         query = ["sysctl", "-n", "machdep.cpu.brand_string"]
-        return subprocess.check_output(query, text=True).strip()
+        return processes.output_of(query).strip()
     if part := _linux_field("CPU part"):
         return f"Arm, implementer {_linux_field('CPU implementer')}, part {part}"
     return _linux_field("model name") or platform.machine()
@@ -38,6 +39,11 @@ def cpu_name() -> str:
 
 def x86_features() -> set[str]:
     return set(_linux_field("flags").split() if platform.machine() == "x86_64" else ())
+
+
+def lacking(instruction_set: InstructionSet) -> list[str]:
+    """Those of its features that this CPU does not have."""
+    return sorted(instruction_set.cpu_features - x86_features())
 
 
 def core_count() -> int:

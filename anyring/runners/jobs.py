@@ -16,7 +16,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 
 from anyring.errors import Failure
 from anyring.runners import host
-from anyring.runners.platforms import Unreachable
+from anyring.runners.launch import Unreachable
 
 T = TypeVar("T")
 

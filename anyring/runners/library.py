@@ -24,12 +24,15 @@ from typing import Any
 
 from anyring import backends
 from anyring.errors import Failure
+from anyring.platforms import HOST
 from anyring.runners.build import Build
 from anyring.runners.implementations import Implementation
-from anyring.runners.staging import make_path
 from anyring.schemes import SCHEMES
 from anyring.simulator.caller import Caller, RandomSource, Result
 from anyring.simulator.image import Image
+from anyring.workspace import make_path
+
+__all__ = ["Library", "Native", "Result", "Simulated", "home_platform", "load"]
 
 ALIGNMENT = 64
 CANARY = bytes(range(0x80, 0x80 + ALIGNMENT))
@@ -127,13 +130,15 @@ class Native(Library):
 
     def _place(self, size: int) -> int:
         self._arena = ctypes.create_string_buffer(size + ALIGNMENT)
-        self._base = -(-ctypes.addressof(self._arena) // ALIGNMENT) * ALIGNMENT
+        start = ctypes.addressof(self._arena)
+        self._base = start + (-start) % ALIGNMENT
         return self._base
 
     def _call(self, address: int, values: list[int], memory: bytearray) -> Result:
         ctypes.memmove(self._base, bytes(memory), len(memory))
         self._error = None
-        value = ctypes.CFUNCTYPE(ctypes.c_int, *[ctypes.c_int64] * len(values))(address)(*values)
+        prototype = ctypes.CFUNCTYPE(ctypes.c_int, *(ctypes.c_int64 for _ in values))
+        value = prototype(address)(*values)
         if self._error:
             raise self._error
         memory[:] = ctypes.string_at(self._base, len(memory))
@@ -144,7 +149,7 @@ def load(
     implementation: Implementation | None = None,
     build: Build | None = None,
     *,
-    backend: str = "ref",
+    backend: str = backends.PORTABLE.name,
     sources: Mapping[str, str] | None = None,
     roots: Sequence[str] = (),
     checked: bool = True,
@@ -174,7 +179,7 @@ def load(
         prefixes = ["", f"anyring_{backend}_"]
         if implementation and implementation.is_own:
             prefixes.insert(1, SCHEMES[implementation.scheme].symbol_prefix(implementation.name))
-        native = build.platform == "host"
+        native = build.is_for(HOST)
         library = Native(path, prefixes) if native else Simulated(path, prefixes, checked)
     except BaseException:
         shutil.rmtree(folder)
@@ -185,4 +190,4 @@ def load(
 
 def home_platform(backend: str) -> str:
     """Where the implementations of this name run most quickly."""
-    return backends.instruction_sets_by_name().get(backend, backends.PORTABLE).home
+    return backends.instruction_set_of(backend).home

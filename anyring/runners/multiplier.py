@@ -10,6 +10,7 @@ from itertools import cycle
 from platform import machine
 from typing import NamedTuple
 
+from anyring.backends import CORTEX_M4, INSTRUCTION_SETS, NEON, PORTABLE, InstructionSet
 from anyring.errors import Failure
 from anyring.generator.algebra.products import prove_steps, prove_whole
 from anyring.generator.algebra.worst import worst_operands
@@ -18,10 +19,12 @@ from anyring.generator.core.check import Proof
 from anyring.generator.core.ir import Kind
 from anyring.generator.lower.steps import Steps
 from anyring.generator.product import Product
-from anyring.runners import host, implementations, library
+from anyring.platforms import HOST, SIM
+from anyring.runners import host, library
 from anyring.runners.build import Build
 from anyring.runners.equivalence import prove_binary
 
+PORTABLE_TARGET = "c"
 BOARD_RAM_BYTES = 112 << 10  # of the simulated STM32F4
 _SAVED_REGISTER_BYTES = 360  # at most, with spilled ones
 _C_FRAME_BYTES = 1024  # further ones, which a compiler spills or the wipe takes
@@ -90,9 +93,14 @@ def _cases(product: Product, seed: int = 0) -> Iterator[Operands]:
 def load(
     target: str, sources: Mapping[str, str], platform: str | None = None, flags: Sequence[str] = ()
 ) -> library.Library:
-    backend = "ref" if target == "c" else target
-    build = Build(platform or library.home_platform(backend), flags=tuple(flags))
-    return library.load(None, build, backend=backend, sources=sources)
+    instruction_set = _instruction_set(target)
+    build = Build(platform or instruction_set.home, flags=tuple(flags))
+    return library.load(None, build, backend=instruction_set.name, sources=sources)
+
+
+def _instruction_set(target: str) -> InstructionSet:
+    """The generator's targets have the names of the instruction sets, but for portable C."""
+    return PORTABLE if target == PORTABLE_TARGET else INSTRUCTION_SETS[target]
 
 
 def _array(kind: Kind, values: Sequence[int]) -> array[int]:
@@ -154,18 +162,19 @@ def check(
 ) -> Iterator[str]:
     """Says what it finds, a line at a time."""
     name, needed = proof.kernel.name, ram_bytes(proof)
-    if target == "m4" and needed > BOARD_RAM_BYTES:
+    if target == CORTEX_M4.name and needed > BOARD_RAM_BYTES:
         raise Failure(
             f"cannot check it: with its operands it needs {needed:,} bytes of RAM, and the "
             f"simulated board has {BOARD_RAM_BYTES:,}"
         )
-    if target == "avx2" and (missing := implementations.missing_avx2_features()):
+    instruction_set = _instruction_set(target)
+    if missing := host.lacking(instruction_set):
         raise Failure(f"cannot check it: this CPU lacks {', '.join(missing)}")
-    on_host = target in ("c", "avx2") or (target == "neon" and host.IS_ARM)
+    on_host = host.native(instruction_set.home) == HOST.name
     proofs = [proof, *(steps or ())]
     sources = {**sources, "anyring_user.c": _user(product, proofs)}
     timer = {"anyring_timer.c": _timer(name, product)} if on_host else {}
-    code = load(target, sources | timer, "host" if on_host else None)
+    code = load(target, sources | timer, HOST.name if on_host else None)
     others = _other_builds(target, sources, needed)
     _require_true_header(code, product, proofs)
     cycles, *other_cycles = (compare(each, name, product) for each in (code, *others))
@@ -177,7 +186,7 @@ def check(
     except BoundError as error:
         raise Failure(f"cannot prove it: {error}") from None
     yield "Proved: its operations give the product for all operands, but for a chance under 2^-128."
-    if target == "m4":
+    if target == CORTEX_M4.name:
         for built in (code, *others):
             assert isinstance(built, library.Simulated)
             for each in proofs:
@@ -191,9 +200,9 @@ def check(
         runs = [code.call("anyring_time", bytearray(size)).value for _ in range(_HOST_RUNS)]
         median = statistics.median_low(runs)
         yield f"{median:,} {host_unit()} on this host, the median of {_HOST_RUNS} runs"
-    if target == "c" and other_cycles:
+    if target == PORTABLE_TARGET and other_cycles:
         cycles = other_cycles[0]
-    if target == "neon" and not on_host:
+    if target == NEON.name and not on_host:
         yield f"{cycles:,} instructions on an emulated AArch64 core"
     elif cycles:
         yield f"{cycles:,} cycles, modelled for the Cortex-M4"
@@ -203,7 +212,7 @@ def check(
         for built in others:
             compare_steps(built, steps, product)
         yield "The steps agree with big integers too."
-        if target == "m4":
+        if target == CORTEX_M4.name:
             size = product.terms
             total = size * (prepare + first + (size - 1) * add + finish)
             yield f"prepare {prepare:,}, first {first:,}, add {add:,}, finish {finish:,} cycles"
@@ -212,10 +221,10 @@ def check(
 
 def _other_builds(target: str, sources: Mapping[str, str], needed: int) -> list[library.Library]:
     """Of what the preprocessor leaves out of the first: the code for no FPU, or for 32 bits."""
-    if target == "m4":
+    if target == CORTEX_M4.name:
         return [load(target, sources, flags=_NO_FPU)]
     fits = needed + _C_FRAME_BYTES <= BOARD_RAM_BYTES
-    return [load(target, sources, "sim")] if target == "c" and fits else []
+    return [load(target, sources, SIM.name)] if target == PORTABLE_TARGET and fits else []
 
 
 def _user(product: Product, proofs: Sequence[Proof]) -> str:

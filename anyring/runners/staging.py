@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 from pathlib import Path
@@ -11,7 +10,8 @@ from anyring import workspace
 from anyring.errors import Failure
 from anyring.files import MIB, read_limited
 from anyring.runners import config_mk
-from anyring.runners.implementations import Implementation
+from anyring.runners.implementation import Implementation
+from anyring.workspace import digest, make_path
 
 MOST_SOURCE_BYTES = 64 * MIB
 PLAIN_NAME = re.compile(r"[A-Za-z0-9_.+-]+")
@@ -20,26 +20,7 @@ IMPOSSIBLE = re.compile(r'["\\:;=|%\x00-\x1f]')
 # The assembler's .include leaves no list of dependencies. So a flag of no consequence carries a
 # digest of such files, and neither make nor a compiler cache keeps a stale object.
 INCLUDED_BY_ASSEMBLY = (".i", ".inc", ".s", ".S", ".h", ".mac")
-# What a pqm4 checkout has of hashing and AES. Later folders win.
-COMMON_FOLDERS = ("mupq/common", "common")
-COMMON_SOURCES = re.compile(
-    r"(?!.*test)(fips202|sp800-185|nistseedexpander|keccak|sha2|crypto_hashblocks|aes)[\w-]*\.[cSs]"
-)
-COMMON_HEADERS = re.compile(r"(?!hal|randombytes).*\.(h|i|inc)")
 DEFINES_DECLASSIFY = re.compile(rb"\bvoid\s+crypto_declassify\s*\([^;{]*\)\s*\{")
-
-
-def make_path(path: Path) -> str:
-    """The path as the Makefile spells it."""
-    root = workspace.root()
-    text = str(path.relative_to(root) if path.is_relative_to(root) else path)
-    if re.search(r"[\s:%#$;'\"()&|<>*?`=,]", text):
-        raise Failure(f'make cannot handle the path "{text}"; choose a plainer one')
-    return text
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:8]
 
 
 def variables_for(implementation: Implementation) -> dict[str, str]:
@@ -130,34 +111,3 @@ def _source(path: Path, link: Path, home: Path, is_at_home: bool) -> Path:
     if not wrapper.exists() or wrapper.read_bytes() != os.fsencode(line):
         wrapper.write_bytes(os.fsencode(line))
     return wrapper
-
-
-def checkout_around(directory: Path) -> Path | None:
-    """The pqm4 checkout that holds this directory, if one does."""
-    return next((each for each in directory.parents if (each / "mupq/common").is_dir()), None)
-
-
-def common_folder(tree: Path) -> Path:
-    """One flat folder of links to another tree's hashing and AES."""
-    tree = tree.resolve()
-    if tree.name == "common" and (tree.parent / "mupq/common").is_dir():
-        tree = tree.parent
-    folders = [tree / name for name in COMMON_FOLDERS if (tree / name).is_dir()] or [tree]
-    files = {
-        path.name: path
-        for folder in folders
-        for path in sorted(folder.glob("*.*"))
-        if COMMON_SOURCES.fullmatch(path.name) or COMMON_HEADERS.fullmatch(path.name)
-    }
-    if (two_way := tree / "keccak2x").is_dir():  # PQClean's, included by that path
-        files |= {two_way.name: two_way} | {path.name: path for path in two_way.glob("*.[ch]")}
-    if "fips202.c" not in files:
-        raise Failure(f"{tree} has no fips202.c; give a pqm4 checkout with its mupq submodule")
-    if "keccakf1600.S" in files:
-        files.pop("keccakf1600.c", None)
-    staged = workspace.build_dir() / "staged" / digest(files)
-    with workspace.locked(staged):
-        for name, path in files.items():
-            if not (staged / name).is_symlink():
-                (staged / name).symlink_to(path)
-    return staged

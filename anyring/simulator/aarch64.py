@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -37,7 +38,7 @@ class AArch64(Architecture):
         engine.ctl_set_cpu_model(arm64_const.UC_CPU_ARM64_A72)
         engine.ctl_set_tcg_buffer_size(TRANSLATION_BYTES)
         for span, writable in image.spans:
-            start, stop = span.start // PAGE * PAGE, -(-span.stop // PAGE) * PAGE
+            start, stop = span.start // PAGE * PAGE, math.ceil(span.stop / PAGE) * PAGE
             engine.mem_map(start, stop - start, READ_WRITE if writable else READ_EXECUTE)
         engine.mem_map(THREAD, PAGE, READ_WRITE)
         engine.reg_write(arm64_const.UC_ARM64_REG_TPIDR_EL0, THREAD + PAGE // 2)

@@ -7,6 +7,7 @@ Assembly must call C with an aligned stack.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -121,7 +122,7 @@ class Convention:
         elif self._core.image.is_aarch64:
             taken = integers
         elif prototype := self._core.image.prototypes.at(function.start):
-            words = -(-prototype.result.bytes // kinds.word_bytes)
+            words = math.ceil(prototype.result.bytes / kinds.word_bytes)
             taken = integers[:words] + ([] if prototype.result.is_integer else floats[:words])
         elif function in self._library and function.name.startswith("mem"):
             taken = integers[:1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
@@ -40,7 +41,7 @@ def ram_bytes(image: Image) -> int:
 
 
 def _pages(span: range) -> range:
-    return range(span.start // PAGE, -(-span.stop // PAGE))
+    return range(span.start // PAGE, math.ceil(span.stop / PAGE))
 
 
 def _memory_map(image: Image) -> Iterator[tuple[int, int, int]]:

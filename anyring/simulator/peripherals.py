@@ -142,7 +142,7 @@ class Peripherals:
 
     def _divider(self, shift: int, width: int) -> int:
         """0 if this prescaler's top bit is clear, else its steps from 1."""
-        return max(self._field(RCC_CFGR, shift, width) - (1 << width - 1) + 1, 0)
+        return max(self._field(RCC_CFGR, shift, width) - (1 << (width - 1)) + 1, 0)
 
     def _oscillator_hertz(self) -> float:
         """Of the PLL, and 0 if that does not run."""

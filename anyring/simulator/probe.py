@@ -5,7 +5,6 @@ from __future__ import annotations
 import ctypes
 import hashlib
 import mmap
-import subprocess
 from ctypes import c_int, c_int32, c_int64, c_uint8, c_uint32, c_uint64, c_void_p
 from enum import IntEnum, IntFlag
 from functools import cache
@@ -15,8 +14,7 @@ from typing import Any
 import unicorn
 from unicorn.unicorn_py3.unicorn import uclib
 
-from anyring import tools, workspace
-from anyring.errors import Failure
+from anyring import processes, tools, workspace
 
 Event = IntEnum(
     "Event",
@@ -96,7 +94,6 @@ def _compiled() -> ctypes.CDLL:
             tools.require("cc")
             partial = folder / "partial.so"
             flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
-            if subprocess.call(["cc", *flags, "-o", str(partial), *sources]):
-                raise Failure(f"cannot compile {' and '.join(sources)}")
+            processes.output_of(["cc", *flags, "-o", str(partial), *sources])
             partial.rename(library)
     return ctypes.CDLL(str(library))

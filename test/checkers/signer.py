@@ -3,8 +3,8 @@
 import numpy as np
 
 from anyring.errors import Failure
-from anyring.runners.kem import Kem
 
+from .kem import Kem
 from .secrets import Call
 
 MESSAGE = b"the same message for every secret"

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from matrix import only_in_full
 
 from anyring import workspace
+from anyring.backends import AVX2
 from anyring.errors import Failure
 from anyring.generator import planner, request
 from anyring.generator.algebra.products import prove_steps, prove_whole
@@ -26,14 +27,14 @@ from anyring.generator.schemes.ntru import multipliers
 from anyring.generator.schemes.ntru.m4 import product as ntru_product
 from anyring.generator.standalone import kernel_files
 from anyring.generator.targets.m4.listing import Listing
-from anyring.runners import implementations, library, multiplier
+from anyring.runners import host, library, multiplier
 from anyring.runners.benchmark import lazy
 from anyring.runners.build import Build
 from anyring.runners.equivalence import prove_binary
 from anyring.runners.multiplier import exact_product
 from anyring.schemes import SCHEMES
 
-NO_AVX2 = pytest.mark.skipif(bool(implementations.missing_avx2_features()), reason="needs AVX2")
+NO_AVX2 = pytest.mark.skipif(bool(host.lacking(AVX2)), reason="needs AVX2")
 TARGETS = ["c", "m4", pytest.param("avx2", marks=NO_AVX2), "neon"]
 MODULI = [2, 3, 4, 6, 17, 251, 3329, 7681, 8192, 65535, 65536, 65537, 8380417, 998244353]
 MODULI += [2**31 - 1, 2**31, 2**31 + 1, 2013265921, 2**32 - 2, 2**32 - 1, 2**32]

@@ -5,6 +5,7 @@ from array import array
 import pytest
 from matrix import only_in_full
 
+from anyring.backends import AVX2
 from anyring.generator import planner
 from anyring.generator.algebra.products import prepared_claim, prove_steps, prove_whole
 from anyring.generator.core.bounds import BoundError
@@ -13,10 +14,10 @@ from anyring.generator.kernels import lower, prepare_and_multiply
 from anyring.generator.lower.steps import checked_steps
 from anyring.generator.product import Product, Ring
 from anyring.generator.standalone import kernel_files
-from anyring.runners import implementations, multiplier
+from anyring.runners import host, multiplier
 from anyring.runners.equivalence import prove_binary
 
-NO_AVX2 = pytest.mark.skipif(bool(implementations.missing_avx2_features()), reason="needs AVX2")
+NO_AVX2 = pytest.mark.skipif(bool(host.lacking(AVX2)), reason="needs AVX2")
 TARGETS = ["m4", pytest.param("avx2", marks=NO_AVX2), "neon"]
 FORMS = {
     "own prime, with reductions": Product(Ring(64, -1), 12289, terms=3),

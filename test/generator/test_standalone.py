@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scripts import output_of
 
+from anyring.backends import AVX2
 from anyring.commands import generate
 from anyring.errors import Failure
 from anyring.generator import planner, standalone
@@ -21,7 +22,7 @@ from anyring.generator.kernels import lower
 from anyring.generator.plan.splitting import Splitting
 from anyring.generator.product import Product, Ring
 from anyring.generator.targets.m4 import no_fpu
-from anyring.runners import implementations, multiplier
+from anyring.runners import host, multiplier
 
 SMALL = "--ring x^16+1 --modulus 97"
 TRINOMIAL = "--ring x^64-x+1 --modulus 4591 --small 4 --weight 24"
@@ -71,7 +72,7 @@ def also_verified(*values):
     ],
 )
 def test_a_small_operand_in_bytes_and_a_result_that_is_added(tmp_path, target, ring):
-    if target == "avx2" and implementations.missing_avx2_features():
+    if target == "avx2" and host.lacking(AVX2):
         pytest.skip("needs AVX2")
     run(tmp_path, f"--ring {ring} --small 2 --int8 --accumulate --steps --target {target} --check")
     assert "const int8_t *b);" in (tmp_path / "poly_mul.h").read_text()
@@ -136,7 +137,7 @@ int main(void) {
     ],
 )
 def test_a_kernel_in_c_leaves_nothing_on_the_stack(tmp_path, target, compiler, level):
-    if target == "avx2" and implementations.missing_avx2_features():
+    if target == "avx2" and host.lacking(AVX2):
         pytest.skip("needs AVX2")
     (tmp_path / "main.c").write_text(LEFTOVERS)
     flags = [level, "-Wall", "-Wextra", "-Werror", *(["-mavx2"] if target == "avx2" else [])]

@@ -10,9 +10,9 @@ from matrix import EXPANDING, KEM, SIGNATURE, scheme_of, targets
 from models import model_of
 
 from anyring.backends import backends_of
-from anyring.runners import kat, standards
 from anyring.runners.implementations import find
 from anyring.runners.platforms import Target
+from anyring.runners.vectors import kat, standards
 from anyring.schemes import SCHEMES
 
 

@@ -11,9 +11,9 @@ from matrix import KEM, scheme_of, targets
 from models import model_of
 
 from anyring.errors import Failure
-from anyring.runners import checks, rsp
 from anyring.runners.implementations import find
-from anyring.runners.nist import Drbg
+from anyring.runners.vectors import checks, rsp
+from anyring.runners.vectors.nist import Drbg
 from anyring.schemes import SCHEMES
 
 

@@ -3,11 +3,11 @@
 import pytest
 from matrix import KEM, SIGNATURE, targets
 
-from anyring.runners import checks
 from anyring.runners.build import Build
 from anyring.runners.implementations import find
 from anyring.runners.library import home_platform
 from anyring.runners.platforms import Target
+from anyring.runners.vectors import checks
 
 
 def at_home(target):

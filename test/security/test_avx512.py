@@ -13,16 +13,18 @@ import pytest
 from checkers import avx512, firmware, host, memory
 from matrix import scheme_of, targets
 
-from anyring import workspace
+from anyring import platforms, workspace
+from anyring.backends import AVX2
 from anyring.errors import Failure
-from anyring.runners import host as machine
 from anyring.runners.benchmark import measure
 from anyring.runners.build import Build
 from anyring.runners.implementations import find
 from anyring.runners.platforms import Target
 from anyring.schemes import SCHEMES
 
-pytestmark = pytest.mark.skipif(machine.IS_ARM, reason="it needs binutils for x86-64")
+pytestmark = pytest.mark.skipif(
+    platforms.THIS_MACHINE.tuned != AVX2, reason="it needs binutils for x86-64"
+)
 
 SOURCE = (workspace.root() / "common/avx2/keccak_permute.S").read_text()
 EIGHT_LANES = ("-include", "test/checkers/eight_lanes.h")

@@ -6,6 +6,7 @@ test_secrecy.py has the Cortex-M4.
 import pytest
 import toy
 from checkers import host, secrets, signer, traces
+from checkers.kem import OPERATIONS, Kem
 from matrix import only_in_full, targets
 from toy import BRANCH, DIVISION, FLASH_TABLE, NOPS, RAM_TABLE
 
@@ -14,7 +15,6 @@ from anyring.errors import Failure
 from anyring.runners import library
 from anyring.runners.build import Build
 from anyring.runners.implementations import find
-from anyring.runners.kem import OPERATIONS, Kem
 from anyring.schemes import SCHEMES
 
 M4_BUILDS = [

@@ -8,13 +8,13 @@ import random
 import numpy as np
 import pytest
 from checkers import signer, traces
+from checkers.kem import Kem
 from matrix import EXPANDING, KEM, only_in_full, scheme_of, targets
 from models import model_of
 
 from anyring.runners import library
 from anyring.runners.build import Build
 from anyring.runners.implementations import find
-from anyring.runners.kem import Kem
 from anyring.runners.platforms import Target
 from anyring.runners.secrecy import findings, leftovers
 from anyring.runners.secrecy.allowances import Allowances

@@ -3,13 +3,13 @@
 import pytest
 import toy
 from checkers import host, memory, secrets
+from checkers.kem import Kem
 from matrix import KEM, only_in_full, scheme_of, targets
 
 from anyring.errors import Failure
 from anyring.runners import library
 from anyring.runners.build import Build
 from anyring.runners.implementations import find
-from anyring.runners.kem import Kem
 from anyring.schemes import SCHEMES
 
 

@@ -12,10 +12,10 @@ from models import model_of
 from scripts import run
 
 from anyring.errors import Failure
-from anyring.runners import acvp, suites, wycheproof
 from anyring.runners.build import Build
 from anyring.runners.implementations import find
 from anyring.runners.platforms import Target
+from anyring.runners.vectors import acvp, suites, wycheproof
 
 noise = random.Random(0).randbytes
 ANSWERS = ("k", "signature", "testPassed")

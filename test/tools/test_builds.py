@@ -10,9 +10,9 @@ import toy
 from matrix import targets
 from scripts import anyring, executable, run
 
-from anyring import bootstrap, workspace
+from anyring import bootstrap, processes, workspace
 from anyring.errors import Failure
-from anyring.runners.build import Build, environment_for_make
+from anyring.runners.build import Build
 from anyring.runners.implementations import find
 
 ROOT = workspace.root()
@@ -47,7 +47,7 @@ def make(folder, *arguments, **environment):
     return subprocess.run(
         ["make", "-s", *map(str, arguments)],
         cwd=folder,
-        env=environment_for_make() | environment,
+        env=processes.environment() | environment,
         capture_output=True,
         text=True,
         start_new_session=True,

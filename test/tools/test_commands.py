@@ -8,12 +8,14 @@ import pytest
 import toy
 from scripts import run
 
-from anyring.runners import checks, host, implementations
+from anyring.backends import AVX2
+from anyring.runners import host
 from anyring.runners.benchmark import peers, pqm4_layout, report
 from anyring.runners.benchmark.measure import summarise
 from anyring.runners.benchmark.results import Results
-from anyring.runners.benchmark.session import Files
+from anyring.runners.benchmark.storing import Files
 from anyring.runners.implementations import find, own, select
+from anyring.runners.vectors import checks
 from anyring.schemes import SCHEMES
 
 QUICK = ("--nohashing", "--nostack", "--nosize")
@@ -99,7 +101,7 @@ def test_a_fault_under_qemu_is_reported(tmp_path):
 
 
 def test_avx2_is_skipped_with_a_reason(monkeypatch):
-    monkeypatch.setattr(host, "x86_features", lambda: implementations.AVX2_FEATURES - {"bmi2"})
+    monkeypatch.setattr(host, "x86_features", lambda: AVX2.cpu_features - {"bmi2"})
     assert find("saber/avx2").obstacle == "this CPU lacks bmi2"
     assert not find("saber/ref").obstacle
 

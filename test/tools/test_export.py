@@ -14,10 +14,11 @@ from scripts import anyring, executable, run
 
 from anyring import tools, workspace
 from anyring.errors import Failure
-from anyring.runners import checks, library, transaction
+from anyring.runners import library, transaction
 from anyring.runners.export import supercop
 from anyring.runners.implementations import find
 from anyring.runners.transaction import Transaction
+from anyring.runners.vectors import checks
 from anyring.schemes import SCHEMES
 
 

@@ -12,11 +12,12 @@ from matrix import SAMPLE, only_in_full, scheme_of, targets
 from scripts import anyring, output_of, run
 
 from anyring import version, workspace
+from anyring.backends import NAMES as BACKENDS
 from anyring.runners import library
 from anyring.runners.build import Build
 from anyring.runners.export import stack
-from anyring.runners.implementations import BACKENDS, find, own
-from anyring.runners.nist import Drbg
+from anyring.runners.implementations import find, own
+from anyring.runners.vectors.nist import Drbg
 from anyring.schemes import SCHEMES
 
 ROOT = workspace.root()

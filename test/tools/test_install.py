@@ -59,6 +59,12 @@ def test_a_missing_tool_is_installed_or_its_command_is_printed(tmp_path, monkeyp
     assert (tmp_path / "valgrind").exists()
 
 
+def test_the_set_up_reads_the_same_requirements_as_a_toml_reader():
+    project = pytest.importorskip("tomllib").loads((ROOT / "pyproject.toml").read_text())["project"]
+    lists = [project["dependencies"], *project["optional-dependencies"].values()]
+    assert bootstrap.requirements(develop=True, verify=True) == sum(lists, [])
+
+
 def test_the_environment_is_made_only_when_needed_and_only_once(tmp_path, monkeypatch):
     assert bootstrap.interpreter(bootstrap.requirements(develop=False)) == sys.executable
     assert {"pytest>=8", "rich>=13"} <= set(bootstrap.requirements(develop=True))

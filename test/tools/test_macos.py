@@ -9,12 +9,11 @@ from checkers import mach_o
 from matrix import targets
 from scripts import executable
 
-from anyring.runners import checks
 from anyring.runners.build import Build
 from anyring.runners.implementations import find
 from anyring.runners.platforms import Target
-from anyring.runners.staging import make_path
-from anyring.workspace import build_dir, locked
+from anyring.runners.vectors import checks
+from anyring.workspace import build_dir, locked, make_path
 
 pytestmark = pytest.mark.full  # `make test` does not install Zig
 

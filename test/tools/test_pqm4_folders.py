@@ -12,10 +12,11 @@ import toy
 from scripts import anyring, command
 
 from anyring.errors import Failure
-from anyring.runners import checks, config_mk, implementations
+from anyring.runners import config_mk, implementations
 from anyring.runners.benchmark import measure
 from anyring.runners.build import Build
 from anyring.runners.platforms import Output, Target
+from anyring.runners.vectors import checks
 from anyring.simulator.board import Board
 from anyring.simulator.watchdog import Limits
 

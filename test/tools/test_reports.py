@@ -12,14 +12,15 @@ from models.fips import MlDsa
 from scripts import anyring
 
 from anyring import workspace
-from anyring.runners import nist
 from anyring.runners.benchmark import attempts, baseline, measure, pqm4_layout, report, summary
-from anyring.runners.benchmark.results import Results, figures
+from anyring.runners.benchmark.entries import figures
+from anyring.runners.benchmark.results import Results
 from anyring.runners.benchmark.section import latex
-from anyring.runners.benchmark.session import Files
+from anyring.runners.benchmark.storing import Files
 from anyring.runners.build import Build
 from anyring.runners.implementations import find
 from anyring.runners.platforms import Target
+from anyring.runners.vectors import nist
 
 SETS = list(attempts.by_scheme())
 

@@ -15,22 +15,24 @@ from scripts import command, run
 
 from anyring import workspace
 from anyring.errors import Failure
-from anyring.runners import nist, transaction
+from anyring.runners import transaction
 from anyring.runners.benchmark import (
     baseline,
     interleave,
     measure,
     pqm4_layout,
     report,
-    session,
+    storing,
     summary,
 )
-from anyring.runners.benchmark.measure import OPERATIONS, summarise
+from anyring.runners.benchmark.entries import OPERATIONS
+from anyring.runners.benchmark.measure import summarise
 from anyring.runners.benchmark.results import Results
-from anyring.runners.benchmark.session import Files
+from anyring.runners.benchmark.storing import Files
 from anyring.runners.build import Build
 from anyring.runners.implementations import find, own
 from anyring.runners.platforms import Target
+from anyring.runners.vectors import nist
 from anyring.schemes import SCHEMES
 
 
@@ -132,7 +134,7 @@ def test_a_terminal_gets_one_table_that_fits(tmp_path):
 
 def test_the_front_page_agrees_with_the_stored_results():
     stored = Results.read(Files.headline().results)
-    texts = session.front_page(stored)
+    texts = storing.front_page(stored)
     readme = workspace.root() / "README.md"
     assert readme.read_text() == texts[readme] and "| saber/m4 " in texts[readme]
     papers = workspace.root() / "docs/papers.md"

@@ -8,10 +8,10 @@ import pytest
 from models import model_of
 
 from anyring.errors import Failure
-from anyring.runners import checks, nist, rsp
 from anyring.runners.build import Build
 from anyring.runners.implementations import find
 from anyring.runners.platforms import Target
+from anyring.runners.vectors import checks, nist, rsp
 from anyring.schemes import SCHEMES
 
 PATH = checks.vectors_path("saber.rsp")

@@ -5,12 +5,12 @@ import toy
 from matrix import KEM, scheme_of, targets
 
 from anyring.errors import Failure
-from anyring.runners import checks
 from anyring.runners.benchmark import measure
 from anyring.runners.build import Build
 from anyring.runners.implementations import find
-from anyring.runners.nist import Drbg
 from anyring.runners.platforms import Target
+from anyring.runners.vectors import checks
+from anyring.runners.vectors.nist import Drbg
 from anyring.simulator import cortex_a
 from anyring.simulator.board import Board
 from anyring.simulator.cortex_m4 import RAM

@@ -8,7 +8,11 @@ import pytest
 from matrix import targets
 from scripts import output_of
 
-from anyring import backends, includes, tree, workspace
+from anyring import backends, bootstrap, includes, schemes, tree, workspace
+from anyring.errors import Failure
+from anyring.platforms import PLATFORMS
+from anyring.runners import implementations, library, platforms
+from anyring.runners.build import Build
 from anyring.runners.implementations import own
 from anyring.schemes import SCHEMES
 
@@ -42,6 +46,23 @@ def test_a_row_that_omits_a_missing_file_or_reuses_a_name_is_refused(monkeypatch
         tree.implementation_files(SCHEMES["saber"], "m4")
     with pytest.raises(ValueError, match="m4 stands for two instruction sets"):
         tree.make_table()
+
+
+def test_what_a_table_does_not_know_is_refused():
+    for ask in (Build, own()[0].runs_on):
+        with pytest.raises(Failure, match='no platform "esp32", only sim, host'):
+            ask("esp32")
+    with pytest.raises(Failure, match='no implementation is called "rvv"'):
+        library.home_platform("rvv")
+
+
+def test_each_platform_has_a_row_and_a_folder():
+    assert {path.parent.name for path in ROOT.glob("hal/*/platform.mk")} == set(PLATFORMS)
+
+
+@pytest.mark.parametrize("module", [bootstrap, schemes, tree, implementations, library, platforms])
+def test_a_public_module_lists_its_names(module):
+    assert module.__all__ and all(hasattr(module, name) for name in module.__all__)
 
 
 def test_tests_select_by_instruction_set_and_take_both_kinds():

@@ -8,8 +8,8 @@ from fractions import Fraction
 
 from anyring import table
 from anyring.errors import Failure
-from anyring.runners.benchmark.measure import Entry
-from anyring.runners.benchmark.results import Results, signing, statistic
+from anyring.runners.benchmark.entries import Entry, signing, statistic
+from anyring.runners.benchmark.results import Results
 
 
 @dataclass(frozen=True)

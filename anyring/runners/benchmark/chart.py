@@ -6,9 +6,11 @@ import io
 from dataclasses import dataclass
 from typing import Any
 
+from anyring import backends
 from anyring.runners import implementations
 from anyring.runners.benchmark import peers
-from anyring.runners.benchmark.results import Results, figures
+from anyring.runners.benchmark.entries import figures
+from anyring.runners.benchmark.results import Results
 
 TITLES = (("key generation",) * 2, ("encapsulation", "signing"), ("decapsulation", "verification"))
 OURS, THEIRS, PUBLISHED, USERS = "#1f6fb2", "#444444", "#d9822b", "#2e8b57"
@@ -26,7 +28,8 @@ def bars(results: Results, operation: int) -> list[Bar]:
     found = []
     for name, entry in results.rows("speed"):
         (scheme, backend), yardstick = name.split("/"), results.yardstick(name)
-        if backend in ("m4", "avx2", "neon") and yardstick and "/ref" not in yardstick.source:
+        is_fastest = backend in backends.INSTRUCTION_SETS and backend != backends.REFERENCE
+        if is_fastest and yardstick and not yardstick.source.endswith(f"/{backends.REFERENCE}"):
             records = results.records(scheme) if results.has_m4_cycles else []
             published = [each.cycles[operation] for each in records if each.method == "published"]
             times = figures(entry)[operation], yardstick.cycles[operation]

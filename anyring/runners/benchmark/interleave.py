@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from anyring.runners import host
+from anyring.runners.benchmark.entries import Entry
 from anyring.runners.benchmark.measure import (
-    Entry,
     Samples,
     by_operation,
     expanded_timings,

@@ -17,6 +17,7 @@ from anyring.generator.plan.transform import Shape, Transform
 from anyring.generator.targets import scalar as op
 from anyring.generator.targets.c.primitives import SCALAR
 from anyring.generator.targets.c.printer import c_source
+from anyring.platforms import HOST
 from anyring.runners import multiplier
 from anyring.table import markdown
 
@@ -80,8 +81,9 @@ def _sources(plan: Transform, timed: bool) -> dict[str, str]:
 def measure(q: int, n: int, platform: str) -> Costs:
     """Every run also checks that the three methods agree."""
     layers = n.bit_length() - 1
-    passes = ((2,),) * (layers % 2) + ((2, 2),) * (layers // 2)
-    plan, on_host = Transform(Shape(n, True, passes, unroll=4), q), platform == "host"
+    pairs = ((2, 2),) * (layers // 2)
+    passes = ((2,), *pairs) if layers % 2 else pairs
+    plan, on_host = Transform(Shape(n, True, passes, unroll=4), q), platform == HOST.name
     code = multiplier.load("c", _sources(plan, on_host), platform)
     source = random.Random(q)
     inputs = [source.randrange(q) for _ in range(n)]
@@ -91,8 +93,8 @@ def measure(q: int, n: int, platform: str) -> Costs:
         for direction in DIRECTIONS:
             results = set()
             for method in METHODS:
-                x, name = array("i", inputs), "time_" * on_host + f"{method}_{direction}"
-                result = code.call(name, x, roots[direction, method])
+                x, name = array("i", inputs), f"{method}_{direction}"
+                result = code.call(f"time_{name}" if on_host else name, x, roots[direction, method])
                 samples[direction, method].append(result.value if on_host else result.cycles)
                 results.add(tuple(value % q for value in x))
             if len(results) > 1:
@@ -121,7 +123,7 @@ def table(platform: str) -> str:
     ]
     unit = (
         f"Median {multiplier.host_unit()} on this host, of {_HOST_ROUNDS} runs"
-        if platform == "host"
+        if platform == HOST.name
         else "Modelled Cortex-M4 cycles, of 1 run"
     )
     return f"{unit}:\n\n{markdown(headers, rows, labels=2)}\n"

@@ -8,26 +8,22 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
+from anyring import api
 from anyring.errors import Failure
+from anyring.platforms import AARCH64, SIM
 from anyring.runners import library
 from anyring.runners.benchmark import attempts
+from anyring.runners.benchmark.entries import OPERATIONS, Entry, figures
 from anyring.runners.benchmark.multipliers import multipliers
 from anyring.runners.platforms import Output, Target
 from anyring.simulator.board import Interval
 
-# For each kind of scheme, the operations and the labels that the programs give them.
-OPERATIONS = {
-    "crypto_kem": {"keypair": "keypair", "enc": "encaps", "dec": "decaps"},
-    "crypto_sign": {"keypair": "keypair", "sign": "sign", "verify": "verify"},
-}
 PRIMITIVES = {"Keccak": "fips202.h", "AES": "aes.h", "SHA-256": "sha2.h"}
 HASHING = {"SHA-3": "Keccak|shake|sha3_", "SHA-2": "sha(224|256|384|512)", "AES": "aes"}
 SIGNATURE_RUNS = 20  # unless the user asks for another number
 EXCLUSIVE = "-DANYRING_EXCLUSIVE_BUFFERS"
 COUNTER_PERIOD = 2**32
-Entry = dict[str, Any]
 Samples = dict[str, list[int]]
 
 
@@ -76,15 +72,15 @@ def speed(target: Target) -> Entry:
     # The program reads the counter before and after each operation.
     timed = {name: output.intervals[1::2][index::3] for index, name in enumerate(totals)}
     parts = {"speed": totals}
-    if target.build.platform == "sim":
+    if target.platform is SIM:
         random = {name: [each.random_cycles for each in timed[name]] for name in totals}
         own = {n: [a - b for a, b in zip(totals[n], random[n], strict=True)] for n in totals}
         parts = {"speed": own, "random": random}
-    elif target.build.platform == "aarch64":
+    elif target.platform is AARCH64:
         parts["instructions"] = {n: [sum(i.profile.values()) for i in timed[n]] for n in totals}
         parts["second_core"] = {n: [i.second_core_cycles for i in timed[n]] for n in totals}
     elif target.platform.flasher:
-        model = target.on("sim")
+        model = target.on(SIM.name)
         parts["modelled"] = by_operation(model, model.run("speed"))
         if max(map(max, parts["modelled"].values())) > 0.8 * COUNTER_PERIOD:  # the model may err
             raise Failure("an operation is too long for a board's 32-bit counter; use -p sim")
@@ -125,7 +121,7 @@ def _one_run(target: Target) -> dict[str, dict[str, int]]:
 
 def defaults(target: Target) -> Entry:
     """With no fact stated: private copies, and no secret address."""
-    if target.build.platform != "sim":
+    if target.platform is not SIM:
         as_given = replace(target, build=replace(target.build, flags=()))
         return {"default_stack": stack(as_given)["stack"]}
     safest = replace(target, build=replace(target.build, flags=("-DANYRING_CACHED_SRAM",)))
@@ -149,11 +145,8 @@ def expanded_timings(target: Target, samples: Samples) -> Entry:
 def small(target: Target) -> Entry:
     """The figures of a build at -Os."""
     built = replace(target, build=replace(target.build, opt="size"))
-    timed = speed(built)
-    kind = "mean" if target.implementation.primitive == "crypto_sign" else "median"
-    costs = {operation: summary[kind] for operation, summary in timed["speed"].items()}
-    if "signing" in timed:
-        costs["sign"] = timed["signing"]["speed"]["expected"]
+    timed = speed(built) | {"primitive": target.implementation.primitive}
+    costs = dict(zip(timed["speed"], figures(timed), strict=True))
     memory = {"stack": max(stack(built)["stack"].values()), "flash": size(built)["flash"]}
     return {"small": costs | memory}
 
@@ -214,10 +207,10 @@ def size(target: Target) -> Entry:
     totals = (sum(map(int, column)) for column in zip(*rows, strict=True))
     entry: Entry = {"size": dict(zip(("text", "data", "bss"), totals, strict=True))}
     if build.is_cortex_m4:
-        signing = "sign_keypair|sign(_open|_signature|_verify)?(_ctx)?"  # pqm4's API
-        pattern = re.compile(rf"\w*crypto_(kem_(keypair|enc|dec)|{signing})")
-        roots = list(filter(pattern.fullmatch, build.global_symbols(target.implementation)))
-        linked = library.load(target.implementation, target.on("sim").build, roots=roots)
+        of_pqm4 = tuple(function.name for function in api.FUNCTIONS if not function.families)
+        symbols = build.global_symbols(target.implementation)
+        roots = [symbol for symbol in symbols if symbol.endswith(of_pqm4)]
+        linked = library.load(target.implementation, target.on(SIM.name).build, roots=roots)
         assert isinstance(linked, library.Simulated)
         entry |= {"flash": linked.image.flash, "static_ram": linked.image.static_ram}
     return entry

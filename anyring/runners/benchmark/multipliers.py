@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from anyring.backends import AVX2, CORTEX_M4
 from anyring.errors import Failure
+from anyring.platforms import HOST, SIM
 from anyring.runners import library
 from anyring.runners.platforms import Target
 from anyring.schemes import SCHEMES, Ntru, Saber
@@ -14,8 +16,8 @@ from anyring.schemes import SCHEMES, Ntru, Saber
 
 def has_multipliers(target: Target) -> bool:
     each = target.implementation
-    families = {("m4", "sim"): (Ntru,), ("avx2", "host"): (Ntru, Saber)}
-    compared = families.get((each.name, target.build.platform), ())
+    families = {(CORTEX_M4.name, SIM): (Ntru,), (AVX2.name, HOST): (Ntru, Saber)}
+    compared = families.get((each.name, target.platform), ())
     return each.is_own and isinstance(SCHEMES.get(each.scheme), compared)
 
 
@@ -27,7 +29,7 @@ def multipliers(target: Target) -> dict[str, Any]:
     if isinstance(scheme, Saber):
         return {"steps": side_by_side.saber(target, scheme)}
     assert isinstance(scheme, Ntru)
-    if target.build.platform == "host":
+    if target.platform is HOST:
         return {"multipliers": side_by_side.ntru(target, scheme)}
     n, q, random = scheme.n, 2**scheme.q_bits, np.random.default_rng(0)
     big, small = random.integers(-q // 2, q // 2, n), np.append(random.integers(-1, 2, n - 1), 0)

@@ -6,7 +6,7 @@ import csv
 from itertools import groupby
 
 from anyring import table, workspace
-from anyring.runners.benchmark.measure import Entry
+from anyring.runners.benchmark.entries import Entry
 from anyring.runners.benchmark.results import Results
 
 INTRODUCTION = """\

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from anyring import api, tools, workspace
+from anyring import api, processes, tools, workspace
+from anyring.backends import AVX2, NEON
 from anyring.errors import Failure
 from anyring.generator.core.header import defines
+from anyring.platforms import AARCH64
 from anyring.runners import implementations
 from anyring.runners.implementations import Implementation
 from anyring.runners.platforms import Target
@@ -31,8 +32,8 @@ AWS_LC_OPTIONS = (
 )
 # By our back end: their name for it, and the crate of each family that has one.
 CRATES = {
-    "avx2": ("avx2", {"saber": "pqcrypto-saber 0.1.11", "ntru": "pqcrypto-ntru 0.5.8"}),
-    "neon": (
+    AVX2.name: ("avx2", {"saber": "pqcrypto-saber 0.1.11", "ntru": "pqcrypto-ntru 0.5.8"}),
+    NEON.name: (
         "aarch64",
         {
             "saber": "pqcrypto-saber 0.1.11",
@@ -95,7 +96,7 @@ def _unpacked_api() -> list[str]:
 
 
 def rival_scheme(scheme: str, backend: str) -> str:
-    return STAND_INS.get(scheme, scheme) if backend == "avx2" else scheme
+    return STAND_INS.get(scheme, scheme) if backend == AVX2.name else scheme
 
 
 def rivals_of(implementation: str) -> list[str]:
@@ -114,12 +115,12 @@ def peers_of(targets: Sequence[Target]) -> list[Target]:
         for crate in (crate for family, crate in crates.items() if family in scheme):
             tree = _fetch(*crate.split()) / "pqclean"
             peer = implementations.extra(tree / ours.primitive / scheme / their_name)
-            flags = ("-march=haswell",) * (ours.name == "avx2")
+            flags = ("-march=haswell",) if ours.instruction_set == AVX2 else ()
             build = replace(target.build, common=tree / "common", flags=flags)
             found[scheme] = replace(target, implementation=replace(peer, name=NAME), build=build)
         if isinstance(standard := SCHEMES[ours.scheme], MlKem | MlDsa):
             found[f"{scheme}/{AWS_LC}"] = _aws_lc(target, standard)
-            if ours.name == "avx2":
+            if ours.instruction_set == AVX2:
                 found[f"{scheme}/{LIBCRUX}"] = _libcrux(target, standard)
     if not found:
         raise Failure(
@@ -129,7 +130,7 @@ def peers_of(targets: Sequence[Target]) -> list[Target]:
 
 
 def _aws_lc(target: Target, scheme: MlKem | MlDsa) -> Target:
-    tree, is_modelled = _fetch(*AWS_LC_CRATE) / "aws-lc", target.build.platform == "aarch64"
+    tree, is_modelled = _fetch(*AWS_LC_CRATE) / "aws-lc", target.platform is AARCH64
     flags = ("-DMODELLED_CORE",) if is_modelled else ()
     build = replace(target.build, flags=flags, libraries=(_libcrypto(tree, is_modelled),))
     return replace(target, implementation=_adapter(tree.parent, scheme, AWS_LC, ""), build=build)
@@ -193,9 +194,7 @@ def _libcrypto(tree: Path, for_aarch64: bool) -> Path:
 
 
 def _run(command: list[str], folder: Path) -> None:
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise Failure(f"`{' '.join(command[:2])}` failed in {folder}:\n{done.stderr.strip()}")
+    processes.output_of(command, folder, title=f"`{' '.join(command[:2])}` in {folder}")
 
 
 def _fetch(crate: str, version: str) -> Path:

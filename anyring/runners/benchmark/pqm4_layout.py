@@ -7,8 +7,9 @@ import io
 from collections.abc import Iterator
 
 from anyring import table
-from anyring.runners.benchmark.measure import Entry
-from anyring.runners.benchmark.results import Results, hashing_shares, signing
+from anyring.platforms import AARCH64, HOST, QEMU_BOARD, SIM
+from anyring.runners.benchmark.entries import Entry, hashing_shares, signing
+from anyring.runners.benchmark.results import Results
 
 COLUMNS = 11
 STATISTICS = ("mean", "min", "max")
@@ -21,10 +22,10 @@ KINDS = {
     "crypto_sign": ("Signature Schemes", ("Key Generation", "Sign", "Verify")),
 }
 NOTES = {
-    "sim": "Cycles are modelled on the simulated board and exclude randombytes",
-    "aarch64": "Cycles are modelled by llvm-mca for the Cortex-A72 and exclude randombytes",
-    "host": "Ticks are those of the host's own counter",
-    "mps2-an386": "Ticks are QEMU's and follow only the number of instructions",
+    SIM.name: "Cycles are modelled on the simulated board and exclude randombytes",
+    AARCH64.name: "Cycles are modelled by llvm-mca for the Cortex-A72 and exclude randombytes",
+    HOST.name: "Ticks are those of the host's own counter",
+    QEMU_BOARD.name: "Ticks are QEMU's and follow only the number of instructions",
 }
 
 

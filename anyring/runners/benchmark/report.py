@@ -7,31 +7,32 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from anyring.backends import NEON
+from anyring.platforms import AARCH64, HOST, QEMU_BOARD, SIM
 from anyring.runners.benchmark import attempts, peers, variants
-from anyring.runners.benchmark.measure import OPERATIONS, Entry
-from anyring.runners.benchmark.results import (
-    HASHING_SETUP,
-    Results,
+from anyring.runners.benchmark.entries import (
+    OPERATIONS,
+    Entry,
     figures,
     hashing_shares,
-    scheme_of,
     signing,
     statistic,
 )
+from anyring.runners.benchmark.results import HASHING_SETUP, Results, scheme_of
 from anyring.runners.benchmark.section import Row, Section, trio
 from anyring.schemes import SCHEMES
 
 METHODS = {
-    "sim": "Cycles are **modelled**: the firmware ran on the simulated board, and no physical "
+    SIM.name: "Cycles are **modelled**: the firmware ran on the simulated board, and no physical "
     "board was involved. They exclude `randombytes`, which is listed apart. They are for flash "
     "without wait states. Over pqm4's schemes the model errs by 6.2% rms, from −21% to +6%, so a "
     "lead of under 5% is not a lead.",
-    "host": "Ticks are those of the time-stamp counter, or nanoseconds where there is none. Each "
-    "figure has its quartiles in brackets. The contenders took turns on one core, "
+    HOST.name: "Ticks are those of the time-stamp counter, or nanoseconds where there is none. "
+    "Each figure has its quartiles in brackets. The contenders took turns on one core, "
     "with the same cheap `randombytes`. Only ratios within one run mean anything.",
-    "mps2-an386": "Ticks are QEMU's. They follow the number of instructions, and say nothing of "
+    QEMU_BOARD.name: "Ticks are QEMU's. They follow the number of instructions, and say nothing of "
     "the time that a chip would take. This board has no RNG, so its keys come from a fixed stream.",
-    "aarch64": "Cycles are **modelled** by `llvm-mca` for the Cortex-A72, over the instructions "
+    AARCH64.name: "Cycles are **modelled** by `llvm-mca` for the Cortex-A72, over the instructions "
     "that an emulator ran, and no Arm host was involved. The model has no caches and misses no "
     "branch. `randombytes` is free, and the share of hashing is one of instructions.",
 }
@@ -118,7 +119,7 @@ def _setup(results: Results) -> str:
 
 
 def _time(results: Results, summary: dict[str, int] | None, kind: str = "median") -> object:
-    if summary and results.platform == "host":
+    if summary and results.taken_on is HOST:
         return f"{summary[kind]:,} [{summary['q1']:,}, {summary['q3']:,}]"
     return summary and summary[kind]
 
@@ -140,7 +141,7 @@ def _overview(results: Results, primitive: str) -> Section:
     fitted = {scheme_of(name) for name, entry in entries.items() if signing(entry)}
     for scheme, group in groupby(entries.items(), lambda row: scheme_of(row[0])):
         records = results.records(scheme, scheme in fitted)
-        apart = records.pop() if records and results.platform == "aarch64" else None
+        apart = records.pop() if records and results.taken_on is AARCH64 else None
         for name, entry in group:
             row: Row = [*name.split("/")]
             speed = entry.get("speed", {})
@@ -150,7 +151,9 @@ def _overview(results: Results, primitive: str) -> Section:
             row.append(speed["keypair"]["runs"] if speed else None)
             row += [max(entry.get("stack", {}).values(), default=None), entry.get("flash")]
             row += [*_ratios(results, name, entry), trio(figures(entry, "instructions"))]
-            rows.append([*row, trio(apart.cycles) if apart and name.endswith("/neon") else None])
+            rows.append(
+                [*row, trio(apart.cycles) if apart and name.endswith(f"/{NEON.name}") else None]
+            )
         for record in records:
             methods.add(record.method)
             source = f"*{record.source}, {record.method}*"
@@ -227,7 +230,7 @@ def _two_models(results: Results) -> Section:
     """Ours beside each peer, on both modelled cores."""
     entries, rows = dict(results.rows("second_core")), list[Row]()
     for name, ours in entries.items():
-        for rival in peers.rivals_of(name) if name.endswith("/neon") else ():
+        for rival in peers.rivals_of(name) if name.endswith(f"/{NEON.name}") else ():
             if theirs := entries.get(rival):
                 ratios = [
                     [a / b for a, b in zip(figures(ours, part), figures(theirs, part), strict=True)]
@@ -290,7 +293,7 @@ def _multipliers(results: Results) -> Section:
     methods = list(next(iter(entries.values()), ()))
     labels = {"cycles": results.unit, "stack": "stack", "flash": "flash"}
     note = "1 run of one product of a big and a ternary polynomial, with nothing shared or fused."
-    if results.platform == "host":
+    if results.taken_on is HOST:
         products = {"cycles": "small x big", "big": "big x big", "digits": "modulo 3 or 4"}
         labels = {key: f"{product}, {results.unit}" for key, product in products.items()}
         note = (

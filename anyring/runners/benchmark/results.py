@@ -5,20 +5,18 @@ from __future__ import annotations
 import csv
 import json
 import re
-import subprocess
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from anyring import workspace
+from anyring import backends, platforms, processes, workspace
 from anyring.errors import Failure
 from anyring.files import read_limited
 from anyring.runners import host
 from anyring.runners.benchmark import peers, shape
-from anyring.runners.benchmark.measure import Entry
+from anyring.runners.benchmark.entries import Entry, figures, signing
 from anyring.runners.build import Build
-from anyring.runners.implementations import BACKENDS, Implementation
-from anyring.runners.platforms import PLATFORMS
+from anyring.runners.implementations import Implementation
 from anyring.schemes import SCHEMES
 
 FORMAT = 1
@@ -42,31 +40,6 @@ def scheme_of(name: str) -> str:
     return name.partition("/")[0]
 
 
-def statistic(entry: Entry) -> str:
-    """A signer tries again until it succeeds, so a few long runs belong in its figure."""
-    return "mean" if entry.get("primitive") == "crypto_sign" else "median"
-
-
-def figures(entry: Entry, part: str = "speed") -> list[int]:
-    """Of each operation. Signing is for the expected number of attempts, where that is known."""
-    line = signing(entry, part)
-    return [
-        line["expected"] if line and operation == "sign" else summary[statistic(entry)]
-        for operation, summary in entry.get(part, {}).items()
-    ]
-
-
-def signing(entry: Entry, part: str = "speed") -> dict[str, int] | None:
-    line: dict[str, int] | None = entry.get("signing", {}).get(part)
-    return line
-
-
-def hashing_shares(entry: Entry) -> list[float]:
-    """None at all for a scheme with its own hashing, since only the linked one times itself."""
-    shares = list(entry.get("hashing", {}).values())
-    return shares if any(shares) and entry.get("borrowed_hashing") != "" else []
-
-
 @dataclass
 class Results:
     platform: str
@@ -75,17 +48,19 @@ class Results:
 
     @classmethod
     def empty(cls, build: Build) -> Results:
-        version = subprocess.check_output([build.compiler_name, "--version"], text=True)
-        level = {"speed": "-O3", "size": "-Os", "debug": "-O0"}[build.opt]
+        version = processes.output_of([build.compiler_name, "--version"])
+        flags = [{"speed": "-O3", "size": "-Os", "debug": "-O0"}[build.opt]]
+        if build.lto:
+            flags.append("-flto")
         setup = {
             "compiler": version.splitlines()[0],
-            "flags": " ".join([level, *["-flto"] * build.lto, *build.all_flags]),
+            "flags": " ".join([*flags, *build.all_flags]),
             HASHING_SETUP: "another tree's (--common)" if build.common else "anyring's",
         }
-        if build.platform == "host":
+        if build.is_for(platforms.HOST):
             setup["CPU"] = host.cpu_name()
-        if build.platform == "aarch64":
-            version = subprocess.check_output(["llvm-mca", "--version"], text=True)
+        if build.is_for(platforms.AARCH64):
+            version = processes.output_of(["llvm-mca", "--version"])
             setup["model"] = next(
                 line for line in version.splitlines() if "version" in line
             ).strip()
@@ -94,27 +69,35 @@ class Results:
     @classmethod
     def read(cls, path: Path) -> Results:
         stored = read_json(path)
-        if problem := shape.problem(stored):
-            raise Failure(f"{path} does not hold benchmark results: {problem}")
-        entries = {name: shape.in_order(entry) for name, entry in stored["entries"].items()}
-        return cls(stored["platform"], stored["setup"], entries)
+        try:
+            checked = shape.checked(stored)
+        except Failure as problem:
+            raise Failure(f"{path} does not hold benchmark results: {problem}") from None
+        return cls(checked.platform, checked.setup, checked.entries)
 
     def as_json(self) -> str:
         return as_json(asdict(self) | {"entries": dict(self.rows())})
 
     @property
+    def taken_on(self) -> platforms.Platform:
+        return platforms.named(self.platform)
+
+    @property
     def unit(self) -> str:
-        return PLATFORMS[self.platform].unit
+        return self.taken_on.unit
 
     @property
     def processor(self) -> str:
-        if self.platform == "host":
-            return self.setup.get("CPU", "the host")
-        return "the Cortex-A72" if self.platform == "aarch64" else "the Cortex-M4"
+        return self.taken_on.processor.title or self.setup.get("CPU", "the host")
+
+    @property
+    def has_cycles(self) -> bool:
+        """And not ticks, which compare with no record."""
+        return self.unit.endswith("cycles")
 
     @property
     def has_m4_cycles(self) -> bool:
-        return self.platform == "sim" or bool(PLATFORMS[self.platform].flasher)
+        return self.has_cycles and self.taken_on.processor == platforms.CORTEX_M4
 
     def rows(self, having: str = "primitive", primitive: str = "") -> list[tuple[str, Entry]]:
         """The entries that have this part, in the order of the table of parameter sets."""
@@ -143,13 +126,13 @@ class Results:
         """Earlier files have "-extra" after every directory called ref or m4, of any scheme."""
         for name in fresh.entries.keys() - self.entries.keys():
             old_name = f"{name}-extra"
-            was_marked = scheme_of(name) not in SCHEMES and name.partition("/")[2] in BACKENDS
+            was_marked = scheme_of(name) not in SCHEMES and name.partition("/")[2] in backends.NAMES
             if was_marked and old_name in self.entries.keys() - fresh.entries.keys():
                 self.entries[name] = self.entries.pop(old_name)
 
     def records(self, scheme: str, at_expected_attempts: bool = False) -> list[Record]:
         """Otherwise a signer's figure is the mean of the cases."""
-        processor = "m4" if self.has_m4_cycles else "a72" * (self.platform == "aarch64")
+        processor = self.taken_on.processor.records if self.has_cycles else ""
         with (workspace.root() / "benchmarks/records.csv").open(newline="") as stream:
             rows = [row[2:] for row in csv.reader(stream) if row[:2] == [processor, scheme]]
         found = []
@@ -163,11 +146,11 @@ class Results:
         """What an entry is compared with: the best known, or a peer in this run, or else `ref`."""
         scheme, _, backend = name.partition("/")
         if self.has_m4_cycles:
-            wanted = "least stack" if backend == "m4stack" else "best known"
+            wanted = "least stack" if backend == backends.LEAST_STACK else "best known"
             records = self.records(scheme, bool(signing(self.entries.get(name, {}))))
             return next((each for each in records if each.source == wanted), None)
-        rivals = [*peers.rivals_of(name), f"{scheme}/ref"]
-        for rival in rivals if backend not in ("ref", *peers.NAMES) else ():
+        rivals = [*peers.rivals_of(name), f"{scheme}/{backends.REFERENCE}"]
+        for rival in rivals if backend not in (backends.REFERENCE, *peers.NAMES) else ():
             theirs, ours = self.entries.get(rival, {}), self.entries.get(name, {})
             if (times := figures(theirs)) and bool(signing(theirs)) == bool(signing(ours)):
                 return Record(rival, times)

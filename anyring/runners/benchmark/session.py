@@ -1,136 +1,26 @@
-"""One run of the benchmarks: what it measures, how it resumes, and which files it writes."""
+"""One run of the benchmarks: what it measures, and how it resumes."""
 
 from __future__ import annotations
 
 import hashlib
-import os
-import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from anyring import backends, workspace
 from anyring.errors import Failure
+from anyring.platforms import HOST, SIM
 from anyring.runners.benchmark import (
-    chart,
     interleave,
-    papers,
     peers,
-    pqm4_layout,
-    report,
-    summary,
-    tradeoff,
 )
-from anyring.runners.benchmark.measure import EXCLUSIVE, MEASUREMENTS, Entry, borrowed_hashing
+from anyring.runners.benchmark.entries import Entry
+from anyring.runners.benchmark.measure import EXCLUSIVE, MEASUREMENTS, borrowed_hashing
 from anyring.runners.benchmark.multipliers import has_multipliers
 from anyring.runners.benchmark.results import Results, as_json, read_json
 from anyring.runners.build import Build
 from anyring.runners.jobs import Job, outcomes
 from anyring.runners.platforms import Target
-from anyring.runners.transaction import Transaction
-
-# How our files start, for those written before a manifest listed them.
-OUR_BEGINNINGS = re.compile(
-    rb'\{\s*"format": 1,'
-    rb"|Speed Evaluation,{10}\n"
-    rb"|# Results on `"
-    rb"|<\?xml.*shorter is faster",
-    re.DOTALL,
-)
-
-
-@dataclass(frozen=True)
-class Files:
-    results: Path
-    csv: Path
-    page: Path
-    chart: Path
-    is_users_folder: bool = False  # anywhere else, these names are ours alone
-    force: bool = False
-
-    @classmethod
-    def inside(cls, folder: Path, is_users_folder: bool = False, force: bool = False) -> Files:
-        results, csv = folder / "results.json", folder / "benchmarks.csv"
-        return cls(
-            results, csv, folder / "results.md", folder / "chart.svg", is_users_folder, force
-        )
-
-    @classmethod
-    def headline(cls) -> Files:
-        """The checkout's own figures."""
-        root = workspace.root()
-        stored = cls.inside(root / "benchmarks/sim")
-        return cls(stored.results, root / "benchmarks.csv", root / "docs/results.md", stored.chart)
-
-    def require_room(self) -> None:
-        """Finds out before the run, and not after it, if the results cannot be stored."""
-        self._stored()
-        if self.is_users_folder:
-            self._transaction(dict.fromkeys([self.results, self.csv, self.page, self.chart], "?"))
-        workspace.require_writable(self.results.parent)
-
-    def update(self, fresh: Results) -> None:
-        """Merges with what was stored under the same set-up, and rewrites every file."""
-        results, stored = Results(fresh.platform, fresh.setup), self._stored()
-        # Timings on a host compare only within one run.
-        if stored and stored.setup == fresh.setup and stored.platform == fresh.platform != "host":
-            results = stored
-        results.merge(fresh)
-        picture = chart.svg(results)
-        link = os.path.relpath(self.chart, self.page.parent) if picture else ""
-        texts = {
-            self.results: results.as_json(),
-            self.csv: pqm4_layout.as_csv(results),
-            self.page: report.page(results, link),
-            **({self.chart: picture} if picture else {}),
-        }
-        if self == Files.headline():
-            texts |= front_page(results)
-        if self.is_users_folder:
-            self._transaction(texts).commit()
-        else:
-            for path, text in texts.items():
-                workspace.write_atomically(path, text)
-        workspace.write_atomically(_latest_pointer(), str(self.results.resolve()))
-
-    def _stored(self) -> Results | None:
-        return Results.read(self.results) if self.results.exists() else None
-
-    def _transaction(self, texts: dict[Path, str]) -> Transaction:
-        has_results = self.results.exists()  # pqm4's own benchmarks.csv starts as ours does
-        return Transaction(
-            self.results.parent,
-            {path.name: text for path, text in texts.items()},
-            self.force,
-            obsolete=[self.chart.name],
-            looks_ours=lambda data: has_results and bool(OUR_BEGINNINGS.match(data)),
-        )
-
-
-def front_page(results: Results) -> dict[Path, str]:
-    """The README with its table of these results, its chart, and the page beside the papers."""
-    readme, picture = workspace.root() / "README.md", tradeoff.svg(results)
-    on_their_hashing = Results.read(Files.inside(workspace.root() / "benchmarks/pqm4").results)
-    texts = {
-        readme: summary.in_readme(readme.read_text(encoding="utf-8"), results, on_their_hashing),
-        workspace.root() / "docs/papers.md": papers.page(results),
-    }
-    return texts | ({Files.headline().chart.with_name("tradeoff.svg"): picture} if picture else {})
-
-
-def _latest_pointer() -> Path:
-    return workspace.build_dir() / "results/latest.txt"
-
-
-def latest_results() -> Results:
-    """Those of the last run, or else those that came with the sources."""
-    pointer = _latest_pointer()
-    for path in [Path(pointer.read_text(errors="surrogateescape"))] if pointer.exists() else []:
-        if path.exists():
-            return Results.read(path)
-    return Results.read(Files.headline().results)
 
 
 class Journal:
@@ -164,7 +54,7 @@ class Journal:
 def measure(targets: Sequence[Target], names: Sequence[str], results: Results) -> None:
     """Adds to `results` as it goes, so that they hold all that was done if this is cut short."""
     plan = [(target, name) for target in targets for name in names if _applies(name, target)]
-    if results.platform == "host":
+    if results.taken_on is HOST:
         for target, entry in interleave.measure([p for p in plan if p[1] in interleave.PROGRAMS]):
             results.add(target.implementation, entry)
         plan = [pair for pair in plan if pair[1] not in interleave.PROGRAMS]
@@ -178,7 +68,7 @@ def measure(targets: Sequence[Target], names: Sequence[str], results: Results) -
         else:
             results.add(target.implementation, kept)
             print(f"resumed  {target}: {name} was kept from an unfinished run", file=sys.stderr)
-    parallel = not targets[0].platform.flasher and results.platform != "host"
+    parallel = not targets[0].platform.flasher and results.taken_on is not HOST
     for job, outcome in outcomes(list(jobs), parallel):
         target, key = jobs[job]
         if isinstance(outcome, Failure):
@@ -207,13 +97,13 @@ def _applies(measurement: str, target: Target) -> bool:
     if measurement == "defaults":
         return is_usual and not target.platform.flasher
     if measurement == "small":
-        return is_usual and target.build.platform == "sim"
+        return is_usual and target.platform is SIM
     if measurement == "expanded":  # a physical board may lack the room
         has_keys = "_expanded_sk" in target.implementation.api
         return has_keys and not target.platform.flasher and not target.build.common
     if measurement == "no_fpu":
         is_m4 = target.implementation.instruction_set == backends.CORTEX_M4
-        return is_usual and is_m4 and target.build.platform == "sim"
+        return is_usual and is_m4 and target.platform is SIM
     if measurement == "multipliers":
         return has_multipliers(target)
     return measurement != "hashing" or not is_peer  # a peer's hashing does not time itself

@@ -6,8 +6,8 @@ import re
 import textwrap
 
 from anyring import table
-from anyring.runners.benchmark.measure import Entry
-from anyring.runners.benchmark.results import Results, figures, scheme_of
+from anyring.runners.benchmark.entries import Entry, figures
+from anyring.runners.benchmark.results import Results, scheme_of
 from anyring.runners.benchmark.section import Row, Section
 
 README_SCHEMES = ("ml-kem-768", "ml-dsa-65", "saber", "ntruhps2048677", "lac-192-v3a")

@@ -5,11 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from anyring.backends import CORTEX_M4, LEAST_STACK, REFERENCE
 from anyring.runners.benchmark import chart
-from anyring.runners.benchmark.results import Results, figures
+from anyring.runners.benchmark.entries import figures
+from anyring.runners.benchmark.results import Results
 
 SCHEMES = ("ml-kem-768", "ml-dsa-65", "saber")
-AT_O3, AT_OS = ("m4",), ("m4stack", "ref")
+AT_O3, AT_OS = (CORTEX_M4.name,), (LEAST_STACK, REFERENCE)
 LEFT_OUT = ("saber/ref",)  # ten times slower than the rest, with no peer to set it beside
 OURS, PQM4, NATIVE = (
     "anyring: m4 at -O3, the others at -Os",

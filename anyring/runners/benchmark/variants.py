@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from anyring.runners.benchmark import peers
-from anyring.runners.benchmark.measure import OPERATIONS, Entry
-from anyring.runners.benchmark.results import Results, figures, scheme_of, statistic
+from anyring.runners.benchmark.entries import OPERATIONS, Entry, figures, statistic
+from anyring.runners.benchmark.results import Results, scheme_of
 from anyring.runners.benchmark.section import Row, Section, trio
 
 

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from anyring import backends, includes, version, workspace
 from anyring.errors import Failure
-from anyring.runners import checks, host
+from anyring.runners import host
 from anyring.runners.build import Build
 from anyring.runners.export import cmake, public_header, sources
 from anyring.runners.export.sources import Files
 from anyring.runners.implementations import Implementation
 from anyring.runners.platforms import Target
+from anyring.runners.vectors import checks
 from anyring.schemes import SCHEMES
 
 INSTRUCTION_SETS = tuple(backends.INSTRUCTION_SETS)

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from anyring import tools
 from anyring.errors import Failure
-from anyring.runners import checks
 from anyring.runners.export import sources, trial
 from anyring.runners.export.sources import Files
 from anyring.runners.implementations import Implementation
+from anyring.runners.vectors import checks
 from anyring.schemes import SCHEMES
 
 INSTRUCTION_SETS = ("ref", "avx2", "neon")

@@ -12,6 +12,7 @@ from pathlib import Path
 from anyring import workspace
 from anyring.errors import Failure
 from anyring.runners.build import Build
+from anyring.runners.foreign_hashing import common_folder
 from anyring.runners.platforms import Target
 from anyring.runners.secrecy import leftovers
 from anyring.runners.secrecy.allowances import Allowances, resolve
@@ -23,7 +24,6 @@ from anyring.runners.secrecy.observer import (
     Observation,
     Observer,
 )
-from anyring.runners.staging import common_folder
 from anyring.simulator.image import Image, Place
 from anyring.simulator.taint_moves import Leak
 

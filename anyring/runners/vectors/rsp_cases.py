@@ -5,8 +5,8 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator
 
-from anyring.runners.rsp import Record
-from anyring.runners.standards import HASHES, Case, Expected, Message, Unrunnable
+from anyring.runners.vectors.rsp import Record
+from anyring.runners.vectors.standards import HASHES, Case, Expected, Message, Unrunnable
 from anyring.schemes import KemScheme, Scheme
 
 NEEDS = {

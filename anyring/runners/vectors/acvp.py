@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from anyring.errors import Failure
-from anyring.runners import suites
-from anyring.runners.standards import Case, Expected, Message, Unrunnable
-from anyring.runners.suites import Fields, Suite, Test
+from anyring.runners.vectors import suites
+from anyring.runners.vectors.standards import Case, Expected, Message, Unrunnable
+from anyring.runners.vectors.suites import Fields, Suite, Test
 from anyring.schemes import SCHEMES, ModuleLattice
 
 KIND = "an ACVP file"

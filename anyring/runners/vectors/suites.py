@@ -11,9 +11,9 @@ from typing import Any
 
 from anyring.errors import Failure
 from anyring.files import MIB, read_limited
-from anyring.runners import kat, standards
 from anyring.runners.platforms import Target
-from anyring.runners.standards import Case, Unrunnable
+from anyring.runners.vectors import kat, standards
+from anyring.runners.vectors.standards import Case, Unrunnable
 
 Fields = Mapping[str, Any]
 FILE_LIMIT = 64 * MIB  # NIST's largest has about 20

@@ -6,9 +6,9 @@ from collections import defaultdict
 from pathlib import Path
 
 from anyring.errors import Failure
-from anyring.runners import suites
-from anyring.runners.standards import Case, Expected, Message, Unrunnable, WrongLength
-from anyring.runners.suites import Suite, Test
+from anyring.runners.vectors import suites
+from anyring.runners.vectors.standards import Case, Expected, Message, Unrunnable, WrongLength
+from anyring.runners.vectors.suites import Suite, Test
 from anyring.schemes import SCHEMES, ModuleLattice
 
 KIND = "a Wycheproof file"

@@ -10,11 +10,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from anyring import workspace
+from anyring import backends, workspace
 from anyring.errors import Failure
-from anyring.runners import implementations, kat, nist, rsp, rsp_cases, standards
+from anyring.platforms import HOST
+from anyring.runners import implementations
 from anyring.runners.platforms import Target
-from anyring.runners.rsp import Record
+from anyring.runners.vectors import kat, nist, rsp, rsp_cases, standards
+from anyring.runners.vectors.rsp import Record
 from anyring.schemes import SCHEMES, ModuleLattice, Scheme
 
 VERDICTS = 30
@@ -135,8 +137,8 @@ def testvectors(target: Target) -> None:
 
 
 def reference(target: Target) -> Target:
-    portable = implementations.find(f"{target.implementation.scheme}/ref")
-    return replace(target.on("host"), implementation=portable)
+    portable = implementations.find(f"{target.implementation.scheme}/{backends.REFERENCE}")
+    return replace(target.on(HOST.name), implementation=portable)
 
 
 def answer(target: Target, records: Sequence[Record]) -> list[Record]:

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from anyring.errors import Failure
-from anyring.runners import acvp, kat, standards, suites
 from anyring.runners.platforms import Target
-from anyring.runners.standards import Case, Unrunnable, WrongLength
-from anyring.runners.suites import Test
+from anyring.runners.vectors import acvp, kat, standards, suites
+from anyring.runners.vectors.standards import Case, Unrunnable, WrongLength
+from anyring.runners.vectors.suites import Test
 
 Answer = dict[str, Any]
 ECHOED = ("vsId", "algorithm", "mode", "revision", "isSample")  # of a vector set

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import codecs
 import io
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from anyring.errors import Failure
-from anyring.files import MIB, read_limited
-from anyring.runners.kat import MESSAGE_ROOM
-from anyring.runners.nist import SEED_BYTES
+from anyring.files import MIB, read_text
+from anyring.runners.vectors.kat import MESSAGE_ROOM
+from anyring.runners.vectors.nist import SEED_BYTES
 from anyring.schemes import Scheme
 
 FILE_LIMIT = 128 * MIB  # 10,000 records of ML-KEM-768 take about 100
@@ -55,9 +54,9 @@ class Record:
     def missing(self, primitive: str) -> list[str]:
         seeded = "seed" in self.values
         if primitive == "crypto_sign":
-            needed = ("msg", "pk", "sm", *["sk"] * seeded)
+            needed = ["msg", "pk", "sm", "sk"] if seeded else ["msg", "pk", "sm"]
         else:
-            needed = ("pk" if seeded else "sk", "ct", "ss")
+            needed = ["pk" if seeded else "sk", "ct", "ss"]
         return [name for name in needed if name not in self.values]
 
     def __str__(self) -> str:
@@ -100,9 +99,7 @@ def read(path: Path, scheme: Scheme | None = None, primitive: str = "crypto_kem"
 
 def _lines_of(path: Path) -> io.StringIO:
     """A file that was converted twice has several carriage returns before each line feed."""
-    data = read_limited(path, FILE_LIMIT, gzipped=path.suffix == ".gz")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if wide else "utf-8", errors="replace")
+    text = read_text(path, FILE_LIMIT, gzipped=path.suffix == ".gz")
     return io.StringIO(re.sub(r"(?<!\r)\r+\n", "\n", text), newline=None)
 
 

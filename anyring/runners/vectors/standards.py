@@ -10,8 +10,8 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from anyring.runners import kat
 from anyring.runners.platforms import Target
+from anyring.runners.vectors import kat
 from anyring.schemes import KemScheme, Scheme
 
 Expected = Mapping[str, bytes | None] | None  # a value of None is not compared
