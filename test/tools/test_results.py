@@ -122,14 +122,14 @@ def test_a_terminal_gets_one_table_that_fits(tmp_path):
         "--nohashing",
         "--nosize",
     )
-    subprocess.run(
+    done = subprocess.run(
         command("benchmarks.py", *arguments, "--output", tmp_path / "out"),
         stdout=slave,
-        stderr=slave,
+        stderr=subprocess.PIPE,
         check=True,
     )
     printed = os.read(master, 1 << 16).decode()
-    assert "stack" in printed and "## " not in printed and "results.md" in printed
+    assert "stack" in printed and "## " not in printed and b"results.md" in done.stderr
 
 
 def test_the_front_page_agrees_with_the_stored_results():
