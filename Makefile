@@ -1,4 +1,5 @@
 # make              the programs and archives of every implementation, for PLATFORM
+# make quick        the tests that a change touches, for two minutes at most
 # make test         the test suite
 # make verify       constant time, bounds, worst cases and memory, on every implementation
 # make benchmark    modelled cycles, stack and flash, beside the records
@@ -21,7 +22,7 @@ RUN := $(PYTHON) -m anyring.bootstrap
 DEVELOP := $(RUN) --develop
 # $(call pytest,flags). Only a full run needs the large packages of `verify`.
 pytest = $(PYTHON) -m anyring.tools $(TEST_TOOLS) && $(DEVELOP) $(if $(filter --full,$1),--verify) \
-    -m pytest -n auto --dist worksteal -q $1
+    -m pytest -n auto -q $1
 
 .DEFAULT_GOAL := all
 include mupq/mk/settings.mk
@@ -29,13 +30,16 @@ include mupq/mk/archives.mk
 include mupq/mk/programs.mk
 include mupq/mk/library.mk
 
-.PHONY: test verify benchmark generate lint clean
+.PHONY: quick test verify benchmark generate lint clean
+
+quick:
+	@$(call pytest,--quick=95 --since='$(SINCE)' --resume --maxschedchunk=1 $(PYTEST_FLAGS))
 
 test:
-	@$(call pytest,$(PYTEST_FLAGS))
+	@$(call pytest,--dist worksteal $(PYTEST_FLAGS))
 
 verify:
-	@$(call pytest,--full -m verify $(PYTEST_FLAGS))
+	@$(call pytest,--dist worksteal --full -m verify --resume $(PYTEST_FLAGS))
 
 benchmark:
 	@$(PYTHON) benchmarks.py
@@ -48,4 +52,4 @@ lint:
 	@$(DEVELOP) .ci/lint.py
 
 clean:
-	rm -rf $(addprefix $(BUILD_DIR)/,$(PLATFORMS) $(addsuffix +*,$(PLATFORMS)) staged) elf bin
+	rm -rf $(addprefix $(BUILD_DIR)/,$(PLATFORMS) $(addsuffix +*,$(PLATFORMS)) staged passed.txt) elf bin

@@ -2,12 +2,15 @@ import gc
 from functools import partial
 
 import pytest
-import verify_table
 from checkers import secrets, signer
+from gates import memory, verify_table
+from gates.inputs import Sources
+from gates.passes import Passes
+from gates.quick import Quick
 from hypothesis import settings
 from matrix import instruction_set_of
 
-from anyring import backends
+from anyring import backends, workspace
 from anyring.runners import host, implementations, library
 from anyring.runners.build import Build
 from anyring.schemes import SCHEMES
@@ -15,14 +18,25 @@ from anyring.schemes import SCHEMES
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=20, database=None)
 settings.load_profile("seeded")
 
+KEPT_LIBRARIES = 8  # a simulated core reserves 64 MiB, and more for its memories
+
 
 def pytest_addoption(parser):
-    parser.addoption("--full", action="store_true", help="every parameter set, every compiler flag")
+    add = parser.addoption
+    add("--full", action="store_true", help="every parameter set, every compiler flag")
+    add("--resume", action="store_true", help="skip what has passed on the same code")
+    add("--quick", type=float, metavar="SECONDS", help="only what a change touches, for so long")
+    add("--since", default="", metavar="COMMIT", help="where the change for --quick starts")
 
 
 def pytest_configure(config):
+    sources, register = Sources(config.rootpath), config.pluginmanager.register
+    register(memory)
+    register(Passes(config, sources, workspace.build_dir() / "passed.txt"))
+    if config.option.quick:
+        register(Quick(config, sources))
     if config.option.markexpr == "verify":
-        config.pluginmanager.register(verify_table.VerifyTable())
+        register(verify_table.VerifyTable())
 
 
 def pytest_terminal_summary(terminalreporter, config):
@@ -53,12 +67,21 @@ def load():
     """
     loaded = {}
 
+    def keep_only(count):
+        while len(loaded) > count:
+            del loaded[next(iter(loaded))]
+        gc.collect()  # a simulated core refers to itself
+
     def load(target, *, platform=None, sources=None, flags=(), checked=True):
         key = repr((target, platform, sources, flags, checked))
         backend = instruction_set_of(target) if "/" in target else target
         if host.lacking(backends.instruction_set_of(backend)):
             pytest.skip(f"this CPU cannot run {backend}")
-        if key not in loaded:
+        if key in loaded:
+            loaded[key] = loaded.pop(key)  # the latest used comes last
+        else:
+            if len(loaded) == 2 * KEPT_LIBRARIES:
+                keep_only(KEPT_LIBRARIES)
             loaded[key] = library.load(
                 implementations.find(target) if "/" in target else None,
                 Build(platform or library.home_platform(backend), flags=tuple(flags)),
@@ -69,8 +92,7 @@ def load():
         return loaded[key]
 
     yield load
-    loaded.clear()
-    gc.collect()  # a simulated core refers to itself, and holds much memory outside Python
+    keep_only(0)
 
 
 @pytest.fixture(scope="module")

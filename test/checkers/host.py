@@ -3,6 +3,8 @@
 import re
 import subprocess
 
+from gates.memory import lift_the_limit
+
 from anyring.errors import Failure
 from anyring.runners.build import Build
 
@@ -30,12 +32,13 @@ def valgrind(implementation, build):
 def sanitizers(implementation, platform="host", flags=()):
     build = Build(platform, compiler="gcc", flags=SANITIZERS + flags, iterations=32)
     # Without a fixed layout, older sanitizers fail to start under newer kernels.
-    _exercise(implementation, build, "setarch", "-R", *EMULATED * (platform == "aarch64"))
+    emulator = EMULATED if platform == "aarch64" else ()
+    _exercise(implementation, build, "setarch", "-R", *emulator, preexec_fn=lift_the_limit)
 
 
-def _exercise(implementation, build, *launcher):
+def _exercise(implementation, build, *launcher, **options):
     command = [*launcher, build.program(implementation, "exercise")]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
     if done.returncode or done.stdout.count("OK KEYS") != build.iterations:
         raise Failure(done.stderr[:3000] or done.stdout)
 

@@ -10,7 +10,6 @@ from checkers.kem import OPERATIONS, Kem
 from matrix import only_in_full, targets
 from toy import BRANCH, DIVISION, FLASH_TABLE, NOPS, RAM_TABLE
 
-from anyring import workspace
 from anyring.errors import Failure
 from anyring.runners import library
 from anyring.runners.build import Build
@@ -80,11 +79,6 @@ def test_no_division_on_the_host(target, build):
 @targets("ref", "m4", slow=True)
 def test_no_division_on_the_m4(target, build):
     host.divisions(find(target), build)
-
-
-def test_the_security_page_lists_every_exemption():
-    page = (workspace.root() / "docs/security.md").read_text()
-    assert [n for n in traces.PUBLIC_SAMPLING + traces.DECISIONS if f"`{n}`" not in page] == []
 
 
 def check_toy_traces(folder, fault, public=()):

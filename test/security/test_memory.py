@@ -1,15 +1,18 @@
 """Sanitizers, the stack, the calling convention and failing randomness, with planted faults."""
 
+from dataclasses import replace
+
 import pytest
 import toy
 from checkers import host, memory, secrets
 from checkers.kem import Kem
-from matrix import KEM, only_in_full, scheme_of, targets
+from matrix import KEM, SIGNATURE, only_in_full, scheme_of, targets
 
 from anyring.errors import Failure
 from anyring.runners import library
 from anyring.runners.build import Build
 from anyring.runners.implementations import find
+from anyring.runners.platforms import Target
 from anyring.schemes import SCHEMES
 
 
@@ -34,6 +37,13 @@ def run_with_traps(implementation, scheme, calls):
 @targets("m4", slow=True, kind=KEM)
 def test_the_m4s_c_has_no_undefined_behaviour(target, calls):
     run_with_traps(find(target), SCHEMES[scheme_of(target)], calls)
+
+
+@pytest.mark.verify("sanitizers")
+@targets("m4", slow=True, kind=SIGNATURE)
+def test_nor_has_a_signers_on_valid_or_hostile_bytes(target):
+    roomy = replace(host.TRAPPING, ram_kib=640)
+    assert "OK KEYS" in Target(find(target), roomy).run("exercise").lines
 
 
 @pytest.mark.verify("stack")

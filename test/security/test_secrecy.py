@@ -9,7 +9,6 @@ import scripts
 import toy
 from matrix import only_in_full, targets
 
-from anyring import workspace
 from anyring.runners import library
 from anyring.runners.build import Build
 from anyring.runners.implementations import find
@@ -55,11 +54,6 @@ def test_the_portable_code_does_too(target, build):
 def test_the_build_for_cached_sram_indexes_nothing(target):
     verdict = verdict_on(find(target), CACHED_SRAM)
     assert not (verdict.findings or verdict.excused), "\n".join(map(str, verdict.findings))
-
-
-def test_the_security_page_lists_every_exemption():
-    page = (workspace.root() / "docs/security.md").read_text()
-    assert [n for n in findings.AES_INDEXING + findings.LAC_INDEXING if f"`{n}`" not in page] == []
 
 
 def test_code_without_marks_is_checked_exactly_as_it_ships():

@@ -5,6 +5,8 @@ from collections import defaultdict
 from anyring import table
 from anyring.runners.implementations import own
 
+from .passes import EARLIER, skipped_for
+
 
 class VerifyTable:
     def __init__(self):
@@ -13,7 +15,9 @@ class VerifyTable:
 
     def pytest_runtest_logreport(self, report):
         place = dict(report.user_properties).get("verify")
-        if place and (report.when == "call" or not report.passed):
+        if place and skipped_for(report, EARLIER):
+            self.cells[place[0]][place[1]].append("passed")
+        elif place and (report.when == "call" or not report.passed):
             self.cells[place[0]][place[1]].append(report.outcome)
             if report.skipped:
                 self.skipped_columns[report.longrepr[-1]].add(place[1])

@@ -1,0 +1,1 @@
+"""The pytest plugins behind `make quick`, `make test` and `make verify`."""
