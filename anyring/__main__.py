@@ -9,7 +9,7 @@ import os
 import signal
 import sys
 
-from anyring import bootstrap, workspace
+from anyring import bootstrap, version, workspace
 from anyring.errors import Failure
 
 COMMANDS = {
@@ -34,10 +34,13 @@ def main() -> None:
     overview = argparse.ArgumentParser(
         prog="anyring",
         description="Saber, NTRU, LAC, ML-KEM and ML-DSA for pqm4 and SUPERCOP.",
-        usage="anyring COMMAND [-h] ...",
+        usage="anyring COMMAND [-h] ...\n       anyring --version",
         epilog="commands:\n" + "\n".join(f"  {name:<12} {text}" for name, text in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    if sys.argv[1:] == ["--version"]:  # not an action of argparse, as that would always run Git
+        print(version.description())
+        return
     overview.add_argument("command", choices=COMMANDS, metavar="COMMAND")
     name = overview.parse_args(sys.argv[1:2]).command
     signal.signal(signal.SIGTERM, signal.default_int_handler)

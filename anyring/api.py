@@ -34,6 +34,28 @@ class Function:
         return ", ".join(each.split()[-1].lstrip("*") for each in self.parameters.split(", "))
 
 
+@dataclass(frozen=True)
+class Operation:
+    """One of the three jobs of a scheme. Each has a figure for its time, and one for its stack."""
+
+    name: str
+    buffers: str  # the macro of backend.h that gives the bytes of its buffers
+    copied: str  # the bytes of its private copy, as a size of api.h without "CRYPTO_"
+
+
+OPERATIONS = {
+    KEM: (
+        Operation("keypair", "BACKEND_KEYPAIR_BYTES", "PUBLICKEYBYTES"),
+        Operation("enc", "BACKEND_ENCAPSULATE_BYTES", "CIPHERTEXTBYTES"),
+        Operation("dec", "BACKEND_DECAPSULATE_BYTES", "CIPHERTEXTBYTES"),
+    ),
+    SIGNATURE: (
+        Operation("keypair", "BACKEND_KEYPAIR_BYTES", "PUBLICKEYBYTES"),
+        Operation("sign", "BACKEND_SIGN_BYTES", "BYTES"),
+        Operation("verify", "BACKEND_VERIFY_BYTES", "BYTES + 448"),  # with SIGN_OPEN_BYTES
+    ),
+}
+
 RULES = (
     "Each function returns 0 on success, and -1 on failure. Byte arrays may have any alignment. "
     "An output may overlap any input, and the result is the same. Two outputs must not overlap, "

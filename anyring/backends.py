@@ -41,6 +41,7 @@ class InstructionSet:
     cpu_features: frozenset[str] = frozenset()  # as Linux names them
     supercop_abi: str = ""
     hashings: tuple[Hashing, ...] = ()  # the fastest first
+    by_hand: str = "cc"  # how an export's README starts a compiler for it, before `flags`
 
     @property
     def hashing_folders(self) -> list[str]:
@@ -48,7 +49,12 @@ class InstructionSet:
 
 
 PORTABLE = InstructionSet("ref", home="host")
-CORTEX_M4 = InstructionSet("m4", home="sim", parts=("m4",))
+CORTEX_M4 = InstructionSet(
+    "m4",
+    home="sim",
+    parts=("m4",),
+    by_hand="arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16",
+)
 AVX2 = InstructionSet(
     "avx2",
     home="host",
@@ -70,6 +76,7 @@ NEON = InstructionSet(
     home="aarch64",
     parts=("vector", "neon"),
     supercop_abi="aarch64",
+    by_hand="aarch64-linux-gnu-gcc -march=armv8-a",
     hashings=(
         Hashing("sha3", ON_KECCAK, ("-march=armv8.2-a+crypto+sha3",)),
         Hashing("crypto", ON_SHA2_AND_AES, ("-march=armv8-a+crypto",)),

@@ -2,33 +2,28 @@
 
 from __future__ import annotations
 
-import re
 import subprocess
 from functools import cache
 from pathlib import Path
 
 from anyring import workspace
 
-RECORD = "VERSION"  # in a wheel's sources, which have neither pyproject.toml nor a history
+__all__ = ["VERSION", "description"]
+
+VERSION = "0.2.0"  # the one source. After changing it, run `make generate`
+RECORD = "VERSION"  # the description, in a wheel's sources, which have no history
 
 
 @cache
 def description() -> str:
-    """Such as "anyring 0.1.0, commit 2a85a21"."""
+    """Such as "anyring 0.2.0, commit 2a85a21"."""
     if workspace.is_checkout():
         return of_checkout(workspace.root())
     return (workspace.PACKAGED_SOURCES / RECORD).read_text()
 
 
-def number() -> str:
-    """Such as "0.1.0"."""
-    return description().split()[1].rstrip(",")
-
-
 def of_checkout(root: Path) -> str:
-    found = re.search(r'^version = "(.*)"', (root / "pyproject.toml").read_text(), re.MULTILINE)
-    assert found
-    return f"anyring {found[1]}, {_commit(root)}"
+    return f"anyring {VERSION}, {_commit(root)}"
 
 
 def _commit(root: Path) -> str:

@@ -5,6 +5,16 @@
 
 #include "keccakf1600.h"
 
+#if defined(ANYRING_KECCAK_HOOK)
+#include "keccak_hook.h"
+#undef KeccakF1600_StatePermute
+#undef KeccakF1600_StateXORBytes
+#undef KeccakF1600_StateExtractBytes
+#define KeccakF1600_StatePermute anyring_KeccakF1600_StatePermute
+#define KeccakF1600_StateXORBytes anyring_KeccakF1600_StateXORBytes
+#define KeccakF1600_StateExtractBytes anyring_KeccakF1600_StateExtractBytes
+#endif
+
 static void clear(uint64_t *state) {
     memset(state, 0, KECCAK_LANES * sizeof *state);
 }

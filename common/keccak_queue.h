@@ -11,6 +11,10 @@
 #include "fips202.h"
 #include "keccakf1600.h"
 
+#if defined(ANYRING_KECCAK_HOOK)
+#error "vector code permutes several states at once, so it takes no Keccak hook. Take ref"
+#endif
+
 #if defined(ANYRING_KECCAK_AVX512)
 #define KECCAK_JOBS 8
 #elif defined(__aarch64__) && !defined(__ARM_FEATURE_SHA3)

@@ -9,6 +9,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define ANYRING_VERSION "0.2.0"
+#define ANYRING_VERSION_MAJOR 0
+#define ANYRING_VERSION_MINOR 2
+#define ANYRING_VERSION_PATCH 0
+
 #ifndef ANYRING_MUST_CHECK
 #ifdef __GNUC__
 #define ANYRING_MUST_CHECK __attribute__((warn_unused_result))

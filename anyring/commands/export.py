@@ -31,10 +31,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     host, target = HOSTS[options.host], options.directory
     selected = implementations.select(options.schemes)
-    chosen = [each for each in selected if each.instruction_set.name in host.INSTRUCTION_SETS]
+    chosen = [each for each in selected if each.instruction_set in host.INSTRUCTION_SETS]
     for each in set(selected) - set(chosen):
         if str(each) in options.schemes:
-            raise Failure(f"{options.host} takes {' and '.join(host.INSTRUCTION_SETS)}, not {each}")
+            names = " and ".join(taken.name for taken in host.INSTRUCTION_SETS)
+            raise Failure(f"{options.host} takes {names}, not {each}")
     files = host.files(chosen)
     transaction = Transaction(target, files, options.force)
     if host.LANDMARKS and not any((target / name).exists() for name in (*host.LANDMARKS, MANIFEST)):

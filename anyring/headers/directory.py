@@ -7,14 +7,14 @@ from collections.abc import Iterable
 
 from anyring import backends, version
 from anyring.generator.core.header import c_header, defines, for_cplusplus
-from anyring.headers.pieces import declarations
+from anyring.headers.pieces import VERSION_MACROS, declarations
 from anyring.schemes import Scheme
 
 
 def headers(scheme: Scheme, implementation: str, layout: Iterable[str]) -> dict[str, str]:
     """`layout` is every text that decides how an expanded key lies in memory."""
     row = backends.backends_of(scheme)[implementation]
-    api = ["#include <stddef.h>", "#include <stdint.h>", ""]
+    api = ["#include <stddef.h>", "#include <stdint.h>", "", *VERSION_MACROS, ""]
     api += [f'#define CRYPTO_ALGNAME "{scheme.name}"', *defines(scheme.api_sizes), ""]
     api += for_cplusplus(declarations(scheme, implementation))
     guards = ["target.h", *(["instruction_set.h"] if row.instruction_set.parts else [])]
@@ -36,5 +36,5 @@ def headers(scheme: Scheme, implementation: str, layout: Iterable[str]) -> dict[
 
 def _fingerprint(texts: Iterable[str]) -> str:
     """60 bits, which tell one implementation and release from any other."""
-    digest = hashlib.sha256("\0".join([version.number(), *texts]).encode())
+    digest = hashlib.sha256("\0".join([version.VERSION, *texts]).encode())
     return f"0x{digest.hexdigest()[:15]}"

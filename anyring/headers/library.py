@@ -9,7 +9,7 @@ from textwrap import wrap
 
 from anyring import api
 from anyring.generator.core.header import NOTICE, c_header, for_cplusplus
-from anyring.headers.pieces import MU_STATE, MUST_CHECK, comment
+from anyring.headers.pieces import LICENCE, MU_STATE, MUST_CHECK, VERSION_MACROS, comment
 from anyring.schemes import SCHEMES
 
 EXPANDED_TYPE = re.compile(r"crypto_\w+_expanded_[ps]k\b")
@@ -68,8 +68,9 @@ def _parameters(function: api.Function) -> str:
 
 
 def _header() -> str:
-    lines = ["/* SPDX-License-Identifier: MIT-0 OR Apache-2.0 */", *comment(ABOUT), ""]
-    lines += ["#include <stddef.h>", "#include <stdint.h>", *MUST_CHECK.split("\n"), ""]
+    lines = [f"/* {LICENCE} */", *comment(ABOUT), ""]
+    lines += ["#include <stddef.h>", "#include <stdint.h>", "", *VERSION_MACROS]
+    lines += [*MUST_CHECK.split("\n"), ""]
     body = [*comment(api.RULES), *MU_STATE.split("\n")]
     for primitive in KINDS:
         body += ["", *_struct(primitive)]
@@ -97,7 +98,7 @@ def _struct(primitive: str) -> Iterator[str]:
             yield from ["", *comment(f"{room} 0 if the scheme has none.", "    ")]
             yield "    size_t expanded_pk_bytes, expanded_sk_bytes;"
         yield from ["", *comment(" ".join(notes), "    ")] if notes else ()
-        attribute = "ANYRING_MUST_CHECK " * function.must_check
+        attribute = "ANYRING_MUST_CHECK " if function.must_check else ""
         member = f"{attribute}int (*{function.member})({_parameters(function)});"
         yield from _wrapped(member, "    ")
     yield f"}} {kind.type};"

@@ -5,9 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from textwrap import wrap
 
-from anyring import api, backends
+from anyring import api, backends, version
 from anyring.schemes import Scheme
 
+LICENCE = "SPDX-License-Identifier: MIT-0 OR Apache-2.0"
+MAJOR, MINOR, PATCH = version.VERSION.split(".")
+VERSION_MACROS = [
+    f'#define ANYRING_VERSION "{version.VERSION}"',
+    f"#define ANYRING_VERSION_MAJOR {MAJOR}",
+    f"#define ANYRING_VERSION_MINOR {MINOR}",
+    f"#define ANYRING_VERSION_PATCH {PATCH}",
+]
 # Any of the headers may be included beside any other, so each of these has a guard.
 MU_STATE = """
 #ifndef ANYRING_MU_STATE

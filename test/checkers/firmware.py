@@ -17,6 +17,7 @@ BOARDS = {
     "cortex-m4": ("mps2-an386", 0, 0x2000_0000),
     "cortex-m7": ("mps2-an500", 0, 0x2000_0000),
     "cortex-m33": ("mps2-an505", 0x1000_0000, 0x3800_0000),
+    "cortex-m55": ("mps3-an547", 0, 0x2000_0000),
 }
 DRIVER = """
 #include "board.h"
@@ -105,8 +106,8 @@ def compiler_command(compiler):
     return ["clang", "--target=arm-none-eabi", "-fshort-enums", f"-isystem{newlib}"]
 
 
-def run(folder, names, compiler, cpu, float_abi, level):
-    """By "implementation operation"."""
+def run(folder, names, compiler, cpu, float_abi, *options):
+    """By "implementation operation". Any source file that is in the folder already joins in."""
     export(folder, names)
     lines, steps = [DRIVER], []
     for name in names:
@@ -120,11 +121,10 @@ def run(folder, names, compiler, cpu, float_abi, level):
     (folder / "driver.c").write_text("\n".join([*lines, "int main(void) {", *steps, "return 0; }"]))
 
     target = [f"-mcpu={cpu}", "-mthumb", f"-mfloat-abi={float_abi}"]
-    flags = [*target, level, "-ffunction-sections", "-Wall", "-Werror", f"-I{EXAMPLE}", "-c"]
+    flags = [*target, *options, "-ffunction-sections", "-Wall", "-Werror", f"-I{EXAMPLE}", "-c"]
     command = [*compiler_command(compiler), *flags]
     sources = [*folder.glob("*.[cS]"), EXAMPLE / "board.c"]
-    for source in sources:
-        subprocess.run([*command, source], cwd=folder, check=True)
+    subprocess.run([*command, *sources], cwd=folder, check=True)
     _, flash, ram = BOARDS[cpu]
     memory = f"-Wl,--defsym=flash_start={flash},--defsym=ram_start={ram},--defsym=ram_bytes=192K"
     linking = [

@@ -47,6 +47,16 @@ add_compile_options($<$<COMPILE_LANGUAGE:C>:-mcpu=cortex-m4>)
 add_compile_definitions([[WORDS="a [b $c"]])
 add_subdirectory(export)
 """
+HOOKED = """
+add_subdirectory(export)
+add_library(user OBJECT user.c)
+target_link_libraries(user anyring)
+"""
+HOOK_USER = """
+#include "anyring_lightsaber.h"
+#include "keccak_hook.h"
+_Static_assert(ANYRING_LIGHTSABER_STACKBYTES > 500000, "the hook's stack is counted");
+"""
 
 
 def configure(folder, text, *settings, **options):
@@ -78,6 +88,16 @@ def test_two_exports_in_a_unity_build_and_one_installed(tmp_path):
     # NaCl's function has another type, so it must not link.
     configure(tmp_path / "other", INSTALLED, "-DSOURCE=randombytes")
     assert "anyring_randombytes" in build(tmp_path / "other", succeeds=False)
+
+
+def test_the_keccak_hook_is_an_option_that_needs_its_stack(tmp_path):
+    firmware.export(tmp_path / "export", ["lightsaber/ref"])
+    (tmp_path / "user.c").write_text(HOOK_USER)
+    stack = "ANYRING_KECCAK_HOOK_STACKBYTES"
+    assert stack in configure(tmp_path, HOOKED, "-DANYRING_KECCAK_HOOK=ON", succeeds=False)
+    configure(tmp_path, HOOKED, f"-D{stack}=500000")
+    build(tmp_path)
+    assert "U anyring_KeccakF1600_StatePermute" in output_of("nm", *tmp_path.glob("out/*/*.a"))
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])

@@ -33,7 +33,8 @@ def test_pqm4_gets_ref_and_m4_with_no_links(tmp_path):
     assert not any(path.is_symlink() for path in tmp_path.rglob("*"))
     for source in find("saber/m4").directory.iterdir():
         exported = (tmp_path / "crypto_kem/saber/m4" / source.name).read_text()
-        assert exported.removeprefix('#include "anyring_facts.h"\n') == source.read_text()
+        added = exported.removesuffix(source.read_text())
+        assert re.fullmatch(r'(/\*.*\*/\n){1,2}(#include "anyring_facts.h"\n)?', added)
     assert not list(tmp_path.rglob("fips202*"))
     assert "0 files changed" in run("export.py", "pqm4", tmp_path, "saber")
 
@@ -244,12 +245,10 @@ def test_supercop_directories_follow_its_conventions_and_give_its_checksum(tmp_p
     Transaction(tmp_path, supercop.files([implementation]) | SUPERCOP_HEADERS, False).commit()
     folder = tmp_path / supercop.folder(implementation)
     assert {"goal-constbranch", "goal-constindex"} <= {path.name for path in folder.iterdir()}
-    assert all(line.split()[2].isdigit() for line in (folder / "api.h").read_text().splitlines())
+    assert re.fullmatch(r"(/\*.*\*/\n|#define \w+ \d+\n)+", (folder / "api.h").read_text())
     flags = ["-O1", "-fPIC", "-Wall", "-Werror", "-DSUPERCOP", "-DCRYPTO_NAMESPACE(n)=theirs_##n"]
-    flags += ["-march=haswell", "-maes"] * (instruction_set_of(target) == "avx2") + [
-        f"-I{tmp_path}"
-    ]
-    compiler = tools.AARCH64_COMPILER if (instruction_set_of(target) == "neon") else "gcc"
+    flags += [*implementation.instruction_set.flags, f"-I{tmp_path}"]
+    compiler = tools.AARCH64_COMPILER if instruction_set_of(target) == "neon" else "gcc"
     subprocess.run([compiler, *flags, "-c", *folder.glob("*.[cS]")], cwd=folder, check=True)
     objects = list(folder.glob("*.o"))
     symbols = subprocess.check_output(["nm", "-gj", "--defined-only", *objects], text=True).split()
@@ -296,6 +295,7 @@ def test_a_plain_export_builds_as_its_readme_says(tmp_path, target):
         assert build(command.replace("=hard", "=softfp")).stderr == ""
         assert build(command.replace("=hard", "=soft")).stderr == ""
         on_m3 = command.replace("=hard", "=soft").replace("cortex-m4", "cortex-m3")
+        on_m3 += " -E -Wfatal-errors >/dev/null"
         assert "needs a Cortex-M4, M7 or M33" in build(on_m3).stderr
 
 

@@ -36,15 +36,15 @@ def builds():
     quick = [
         ("m4stack", "gcc", "cortex-m7", "hard", "-O1"),
         ("m4stack", "clang", "cortex-m33", "soft", "-O2"),
+        ("m4stack", "gcc", "cortex-m55", "hard", "-O2"),
     ]
     yield from quick
     cores = list(firmware.BOARDS)
     for name in SAMPLES:
         levels = ("-O0", "-O2") if name == "ref" else LEVELS
-        for turn, (level, compiler, abi) in enumerate(
-            product(levels, ("gcc", "clang"), ("hard", "soft"))
-        ):
-            if (build := (name, compiler, cores[turn % len(cores)], abi, level)) not in quick:
+        ways = list(product(("gcc", "clang"), ("hard", "soft")))
+        for (i, level), (j, (compiler, abi)) in product(enumerate(levels), enumerate(ways)):
+            if (build := (name, compiler, cores[(i + j) % len(cores)], abi, level)) not in quick:
                 yield only_in_full(*build)
 
 
@@ -106,18 +106,83 @@ def test_each_parameter_set_keeps_its_promise_without_an_fpu(tmp_path, target):
     assert list(problems(firmware.run(tmp_path, [target], "gcc", "cortex-m4", "soft", "-O2"))) == []
 
 
-def test_a_shallow_wipe_and_a_false_promise_are_caught(tmp_path, monkeypatch):
+def edit_frames(monkeypatch, old, new):
+    """Plants a fault in each export from here on."""
     export = firmware.export
 
-    def with_no_allowance_for_frames(folder, names):
+    def edited(folder, names):
         export(folder, names)
         for path in (folder / "frame_bytes.h", folder / "anyring_frames.h"):
-            path.write_text(path.read_text().replace("(tuned) (tuned)", "(tuned) 0"))
+            path.write_text(path.read_text().replace(old, new))
 
-    monkeypatch.setattr(firmware, "export", with_no_allowance_for_frames)
+    monkeypatch.setattr(firmware, "export", edited)
+
+
+def test_a_shallow_wipe_and_a_false_promise_are_caught(tmp_path, monkeypatch):
+    edit_frames(monkeypatch, "(tuned) (tuned)", "(tuned) 0")
     runs = firmware.run(tmp_path, ["ml-kem-512/m4stack"], "gcc", "cortex-m4", "hard", "-O1")
     found = "\n".join(problems(runs))
     assert "its header says" in found and "leaves a trace" in found
+
+
+# As a driver would, it copies the state to and from a buffer. The "chip" is the portable code,
+# whose state is laid out otherwise than the Cortex-M4's.
+HOOK = """
+#include <string.h>
+#define SYMMETRIC_NAMESPACE(name) chip_##name
+#include "%s/common/ref/keccakf1600.c"
+#include "keccak_hook.h"
+void anyring_KeccakF1600_StatePermute(uint64_t *state) {
+    uint64_t buffer[100];
+    __asm__ volatile("" : : "r"(buffer) : "memory");
+    memcpy(buffer, state, 200);
+    chip_KeccakF1600_StatePermute(buffer);
+    memcpy(state, buffer, 200);
+}
+void anyring_KeccakF1600_StateXORBytes(uint64_t *s, const uint8_t *in, unsigned at, unsigned n) {
+    chip_KeccakF1600_StateXORBytes(s, in, at, n);
+}
+void anyring_KeccakF1600_StateExtractBytes(const uint64_t *s, uint8_t *o, unsigned at, unsigned n) {
+    chip_KeccakF1600_StateExtractBytes(s, o, at, n);
+}
+"""
+
+
+def run_with_hook(folder, names):
+    (folder / "hook.c").write_text(HOOK % ROOT)
+    hook = ["-DANYRING_KECCAK_HOOK", "-DANYRING_KECCAK_HOOK_STACKBYTES=1280", f"-I{ROOT}/common"]
+    return firmware.run(folder, names, "gcc", "cortex-m4", "hard", "-O1", *hook)
+
+
+@pytest.mark.parametrize(
+    "names", [["ml-kem-512/m4stack"], *map(only_in_full, SAMPLES.values())], ids=lambda n: n[0]
+)
+def test_a_keccak_hook_gives_the_same_answers_and_leaves_nothing(load_kem, tmp_path, names):
+    runs = run_with_hook(tmp_path, names)
+    assert {key: each.outputs for key, each in runs.items()} == expected_outputs(load_kem, names)
+    assert all(each.depth <= each.promise and each.unwiped <= 384 for each in runs.values())
+    symbols = output_of("arm-none-eabi-nm", tmp_path / "firmware")
+    assert "anyring_KeccakF1600_StatePermute" in symbols and "m4_Keccak" not in symbols
+
+
+def test_a_hook_leaves_secrets_unless_its_stack_is_counted(tmp_path, monkeypatch):
+    edit_frames(monkeypatch, "+ (ANYRING_KECCAK_HOOK_STACKBYTES)", "")
+    found = "\n".join(problems(run_with_hook(tmp_path, ["ml-kem-512/m4stack"])))
+    assert "its header says" in found and "leaves a trace" in found
+
+
+@pytest.mark.parametrize(
+    ("target", "flags", "message"),
+    [
+        ("saber/ref", [], "define ANYRING_KECCAK_HOOK_STACKBYTES"),
+        ("saber/ref", ["-DANYRING_KECCAK_HOOK_STACKBYTES=-1"], "must not be negative"),
+        ("saber/avx2", ["-DANYRING_KECCAK_HOOK_STACKBYTES=0"], "takes no Keccak hook"),
+    ],
+)
+def test_a_hook_that_cannot_be_served_stops_the_build(tmp_path, target, flags, message):
+    firmware.export(tmp_path, [target])
+    command = ["gcc", "-E", "-DANYRING_KECCAK_HOOK", *flags, "nist.c", "-o", "/dev/null"]
+    assert message in output_of(*command, cwd=tmp_path, succeeds=False)
 
 
 def test_the_table_of_buffers_is_current():
@@ -185,13 +250,6 @@ def test_several_schemes_share_one_hashing_and_keep_their_names(tmp_path):
         assert version.description() in path.read_text().partition("\n")[0], path
     printed = run("export.py", "plain", tmp_path, "ml-kem-768/m4", THREE[1])
     assert f"removed {tmp_path}/anyring_saber.h" in printed and names() == before
-
-
-def test_a_version_names_its_commit_and_no_other_projects(tmp_path):
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    assert re.fullmatch(r"anyring [\d.]+, commit unknown", version.of_checkout(tmp_path))
-    if (ROOT / ".git").exists() and shutil.which("git"):
-        assert output_of("git", "rev-parse", "HEAD", cwd=ROOT)[:12] in version.description()
 
 
 def test_what_cannot_share_a_folder_is_refused(tmp_path):

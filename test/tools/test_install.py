@@ -112,7 +112,7 @@ def assert_one_scheme_links_alone(folder, prefix):
     lines = [
         "cmake_minimum_required(VERSION 3.13)",
         "project(user C)",
-        "find_package(anyring 0.1 REQUIRED)",
+        "find_package(anyring 0.2 REQUIRED)",
     ]
     for name in ("anyring", "static"):
         lines += [

@@ -33,7 +33,17 @@ foreach(fact {facts})
   endif()
 endforeach()
 
-# Users see only these, so that no aes.h or sha2.h of ours hides one of theirs.
+option(ANYRING_KECCAK_HOOK "You supply Keccak-f[1600], as from the chip's own" OFF)
+if(ANYRING_KECCAK_HOOK)
+  if(NOT ANYRING_KECCAK_HOOK_STACKBYTES MATCHES "^(0|[1-9][0-9]*)$")
+    message(FATAL_ERROR "Set ANYRING_KECCAK_HOOK_STACKBYTES to the most bytes of stack that one of "
+      "the hook's functions takes, so that they are wiped.")
+  endif()
+  target_compile_definitions(${{ANYRING_TARGET}} PUBLIC ANYRING_KECCAK_HOOK
+    ANYRING_KECCAK_HOOK_STACKBYTES=${{ANYRING_KECCAK_HOOK_STACKBYTES}})
+endif()
+
+# Users see only these, so that no inner header of ours hides one of theirs.
 set(headers {headers})
 foreach(header ${{headers}})
   configure_file(${{header}} include/${{header}} COPYONLY)

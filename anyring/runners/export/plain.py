@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from anyring import backends, includes, version, workspace
+from anyring import backends, version, workspace
 from anyring.errors import Failure
 from anyring.runners import host
 from anyring.runners.build import Build
@@ -18,18 +18,15 @@ from anyring.runners.platforms import Target
 from anyring.runners.vectors import checks
 from anyring.schemes import SCHEMES
 
-INSTRUCTION_SETS = tuple(backends.INSTRUCTION_SETS)
+INSTRUCTION_SETS = tuple(backends.INSTRUCTION_SETS.values())
 LANDMARKS = ()
-COMMANDS = {
-    "ref": "cc -O3 -c *.c",
-    "avx2": "cc -O3 -march=haswell -maes -c *.{suffixes}",
-    "neon": "aarch64-linux-gnu-gcc -O3 -march=armv8-a -c *.{suffixes}",
-    "m4": "arm-none-eabi-gcc -O3 -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 \\\n"
-    "        -ffunction-sections -fdata-sections -c *.{suffixes}",
-}
+HOOK_HEADER = "keccak_hook.h"
 M4_NOTES = """
 With an FPU the code keeps values in its registers, so turn it on before the first call. With
 `-mfloat-abi=soft` it needs none. Link with `--gc-sections`, to drop what is not used.
+"""
+HOOK_NOTES = f"""
+To hash on the chip's own Keccak, see `{HOOK_HEADER}`.
 """
 README = """\
 # {names}, from anyring
@@ -60,7 +57,6 @@ RANDOM_SOURCE = """\
 #include "randombytes.h"
 int anyring_randombytes(uint8_t *out, size_t length) { return randombytes(out, length); }
 """
-COMMENTS = {".md": "<!-- {} -->\n", ".txt": "# {}\n", ".cmake": "# {}\n", "": "({})\n\n"}
 
 
 def files(implementations: Sequence[Implementation]) -> Files:
@@ -72,8 +68,7 @@ def files(implementations: Sequence[Implementation]) -> Files:
         own = sources.scheme_files(each)
         found |= own if is_alone else _prefixed(own, f"{SCHEMES[each.scheme].identifier}_")
     found = {file: _with_own_random_source(text) for file, text in found.items()}
-    backend = f"#ifndef ANYRING_BACKEND\n#define ANYRING_BACKEND {name}\n#endif\n"
-    found = sources.with_hashing(found, instruction_set, backend)
+    found = sources.with_hashing(found, instruction_set, sources.hashing_named(name))
 
     headers = {
         public_header.file_name(each): _with_own_random_source(public_header.text(each))
@@ -83,19 +78,22 @@ def files(implementations: Sequence[Implementation]) -> Files:
         **headers,
         public_header.FRAMES: _frames(implementations[0]),
         "randombytes.h": _with_own_random_source(_random_header()),
-        **({"api.h": found["api.h"]} if is_alone else {}),
     }
+    public |= {file: found[file] for file in ("api.h", HOOK_HEADER) if file in found}
     code = sorted(file for file in found if file.endswith((".c", ".S")))
     found |= cmake.files(code, public, instruction_set.flags)
-    has_assembly = any(file.endswith(".S") for file in code)
+    includes = ", ".join(f"`{file}`" for file in headers)
+    notes = M4_NOTES if instruction_set == backends.CORTEX_M4 else ""
+    if HOOK_HEADER in found and "keccak_queue.h" not in found:
+        notes += HOOK_NOTES
     found["README.md"] = README.format(
         names=", ".join(map(str, implementations)),
-        command=COMMANDS[name].format(suffixes="c *.S" if has_assembly else "c"),
-        headers=", ".join(f"`{file}`" for file in headers) + " or NIST's `api.h`" * is_alone,
+        command=sources.command_for(instruction_set, code),
+        headers=f"{includes} or NIST's `api.h`" if is_alone else includes,
         facts="\n".join(f"- `{fact}`: {meaning}." for fact, meaning in sources.FACTS.items()),
-        notes=M4_NOTES * (name == "m4"),
+        notes=notes,
     )
-    return {file: _stamp(file) + text for file, text in (found | public).items()}
+    return sources.stamped(found | public, f"From {version.description()}")
 
 
 def _shared_instruction_set(implementations: Sequence[Implementation]) -> backends.InstructionSet:
@@ -122,21 +120,15 @@ def _with_own_random_source(text: str) -> str:
 
 
 def _prefixed(own: Files, prefix: str) -> Files:
-    def renamed(text: str) -> str:
-        return includes.INCLUDE.sub(
-            lambda line: line[0].replace('"', f'"{prefix}', 1) if line[1] in own else line[0], text
-        )
-
-    return {file if file == "LICENSE" else prefix + file: renamed(own[file]) for file in own}
+    """Renames each file, and every mention of it in an #include or a comment."""
+    names = "|".join(re.escape(file) for file in own if file != "LICENSE")
+    mention = re.compile(rf"(?<![\w.<>])(?=(?:{names})\b)")
+    return {mention.sub(prefix, file): mention.sub(prefix, text) for file, text in own.items()}
 
 
 def _frames(implementation: Implementation) -> str:
     own = sources.scheme_files(implementation)
     return own["frames.h"] + "\n" + own["frame_bytes.h"].replace('#include "frames.h"\n\n', "")
-
-
-def _stamp(file: str) -> str:
-    return COMMENTS.get(Path(file).suffix, "/* {} */\n").format(f"From {version.description()}")
 
 
 def prepare(tree: Path, scratch: Path) -> None:
@@ -154,8 +146,8 @@ def check(scratch: Path, implementations: Sequence[Implementation], seconds: flo
     (scratch / "randombytes.h").write_text(
         _random_header() + _with_own_random_source(_random_header())
     )
-    has_m4_hashing = "#define ANYRING_BACKEND m4" in (scratch / "symmetric.h").read_text()
-    platform = "sim" if has_m4_hashing else host.native(each.instruction_set.home)
+    name = (scratch / "symmetric.h").read_text().partition("#define ANYRING_BACKEND ")[2].split()[0]
+    platform = host.native(backends.INSTRUCTION_SETS[name].home)  # which has the shared hashing
     copy = replace(each, directory=scratch, is_own=False)
     target = Target(copy, Build(platform), timeout=seconds)
     checks.functional(target)

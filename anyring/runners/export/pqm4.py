@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from anyring import tools
+from anyring import backends, tools
 from anyring.errors import Failure
 from anyring.runners.build import Build
 from anyring.runners.export import sources, trial
@@ -17,7 +17,7 @@ from anyring.runners.implementations import Implementation
 from anyring.runners.platforms import Target
 from anyring.runners.secrecy import findings
 
-INSTRUCTION_SETS = ("ref", "m4")
+INSTRUCTION_SETS = (backends.PORTABLE, backends.CORTEX_M4)
 LANDMARKS = ("crypto_kem", "mupq")
 SCRIPTS = ("test", "testvectors")
 # Left out of a trial: history, build output, and what mps2-an386 does not need.
@@ -32,7 +32,7 @@ def files(implementations: Sequence[Implementation]) -> Files:
     for each in implementations:
         own = sources.with_facts(sources.scheme_files(each), FACTS)
         found |= sources.inside(f"{each.primitive}/{each}", own)
-    return found
+    return sources.stamped(found, sources.RELEASE)
 
 
 def prepare(tree: Path, scratch: Path) -> None:
@@ -53,7 +53,7 @@ def prepare(tree: Path, scratch: Path) -> None:
 
 def check(scratch: Path, implementations: Sequence[Implementation], seconds: float) -> None:
     scheme = implementations[0].scheme
-    if "ref" not in (each.name for each in implementations):
+    if backends.PORTABLE not in (each.instruction_set for each in implementations):
         raise Failure(f"pqm4 compares with {scheme}/ref, so --check needs that one too")
     # After a failed build its scripts would hang, and hide the compiler's message.
     for each in implementations:
@@ -94,4 +94,6 @@ def _passed(implementation: Implementation, script: str, output: str) -> bool:
         return True
     # Round3 names only the binary that it runs. Its testvectors.py speaks only by failing.
     ran = rf"Running QEMU: .*{re.escape(implementation.stem)}_{script}\.\w+\n"
-    return bool(re.search(ran + r".*\bSuccess\b" * (script == "test"), output))
+    if script == "test":
+        ran += r".*\bSuccess\b"
+    return bool(re.search(ran, output))

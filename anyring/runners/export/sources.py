@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 
-from anyring import backends, includes, workspace
+from anyring import backends, includes, version, workspace
 from anyring.errors import Failure
+from anyring.headers.pieces import LICENCE
 from anyring.runners.implementations import Implementation
 
 Files = dict[str, str]  # text by relative path
@@ -16,10 +18,25 @@ FACTS = {
     EXCLUSIVE_BUFFERS: "Nobody else sees or changes a buffer during a call",
     UNCACHED_SRAM: "Every SRAM address takes the same time",
 }
+RELEASE = f"From anyring {version.VERSION}"
+# By suffix. A file without one is data for a host's scripts, which allow no comment.
+COMMENTS = {".md": "<!-- {} -->\n", ".txt": "# {}\n", ".cmake": "# {}\n"}
+COMMENTS |= dict.fromkeys((".c", ".h", ".S"), "/* {} */\n")
 
 
 def scheme_files(implementation: Implementation) -> Files:
-    return _read([*implementation.directory.glob("*.*"), workspace.root() / "LICENSE"])
+    return read([*implementation.directory.glob("*.*"), workspace.root() / "LICENSE"])
+
+
+def stamped(files: Files, origin: str) -> Files:
+    """Each file starts with where it came from, and its licence."""
+    found = dict(files)
+    for name, text in files.items():
+        path = Path(name)
+        if comment := "({})\n\n" if path.name == "LICENSE" else COMMENTS.get(path.suffix):
+            lines = [origin] if LICENCE in text else [origin, LICENCE]
+            found[name] = "".join(map(comment.format, lines)) + text
+    return found
 
 
 def with_hashing(files: Files, instruction_set: backends.InstructionSet, settings: str) -> Files:
@@ -27,7 +44,7 @@ def with_hashing(files: Files, instruction_set: backends.InstructionSet, setting
     used = [h for h in PRIMITIVES if any(f'#include "{h}"' in text for text in files.values())]
     starts = ("symmetric", *(start for header in used for start in PRIMITIVES[header]))
     common = backends.files_in(workspace.root(), instruction_set.hashing_folders)
-    hashing = _read([path for name, path in common.items() if name.startswith(starts)])
+    hashing = read([path for name, path in common.items() if name.startswith(starts)])
     hashing = {
         name: hashing[name] for name in sorted(includes.used(files | hashing) & set(hashing))
     }
@@ -35,6 +52,18 @@ def with_hashing(files: Files, instruction_set: backends.InstructionSet, setting
     if clashes := files.keys() & hashing.keys():
         raise Failure(f"a scheme and common/ both have {', '.join(sorted(clashes))}")
     return files | hashing
+
+
+def hashing_named(name: str) -> str:
+    """The setting that puts this name into the hashing's symbols."""
+    return f"#ifndef ANYRING_BACKEND\n#define ANYRING_BACKEND {name}\n#endif\n"
+
+
+def command_for(instruction_set: backends.InstructionSet, files: Iterable[str]) -> str:
+    """How a README says to compile them."""
+    compiler = " ".join([instruction_set.by_hand, *instruction_set.flags])
+    patterns = "*.c *.S" if any(file.endswith(".S") for file in files) else "*.c"
+    return f"{compiler} \\\n        -O3 -ffunction-sections -fdata-sections -c {patterns}"
 
 
 def stated(fact: str, unless: str = "") -> str:
@@ -53,5 +82,5 @@ def inside(folder: str, files: Files) -> Files:
     return {f"{folder}/{name}": text for name, text in files.items()}
 
 
-def _read(paths: list[Path]) -> Files:
+def read(paths: list[Path]) -> Files:
     return {path.name: path.read_text(encoding="utf-8") for path in sorted(paths)}

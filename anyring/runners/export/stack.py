@@ -14,22 +14,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from anyring import backends, tools, workspace
+from anyring import api, backends, tools, workspace
 from anyring.errors import Failure
 from anyring.runners.build import Build
 from anyring.runners.implementations import Implementation, own
 
-MACROS = {
-    "crypto_kem": {"keypair": "KEYPAIR", "enc": "ENCAPSULATE", "dec": "DECAPSULATE"},
-    "crypto_sign": {"keypair": "KEYPAIR", "sign": "SIGN", "verify": "VERIFY"},
-}
 COLUMNS = ("implementation", "build", "keypair", "enc_or_sign", "dec_or_verify", "m4_frames")
-M4_FLAGS = ["-mcpu=cortex-m4", "-mthumb"]
 
 
 @dataclass(frozen=True)
 class Buffers:
-    by_operation: dict[str, int]
+    by_operation: dict[api.Operation, int]
     m4_frames: int
 
 
@@ -40,13 +35,13 @@ def table_path() -> Path:
 def buffers_of(implementation: Implementation) -> dict[str, Buffers]:
     """By kind of build: "64-bit" and "32-bit", and before each "AVX-512" or "uncached SRAM" where
     that differs."""
-    names = MACROS[implementation.primitive]
+    operations = api.OPERATIONS[implementation.primitive]
     with table_path().open(newline="") as stream:
         rows = [row[1:] for row in csv.reader(stream) if row[0] == str(implementation)]
     if not rows:
         raise Failure(f"{table_path()} lacks {implementation}; run `make generate`")
     return {
-        build: Buffers(dict(zip(names, map(int, sizes), strict=True)), int(frames))
+        build: Buffers(dict(zip(operations, map(int, sizes), strict=True)), int(frames))
         for build, *sizes, frames in rows
     }
 
@@ -56,14 +51,15 @@ def table() -> str:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(COLUMNS)
     for each in own():
-        home = each.instruction_set.home
-        if home != "sim":
-            compiler, flags = Build(home).compiler_name, list(each.instruction_set.flags)
-            wider = {"AVX-512": "-mavx512vl"} if each.instruction_set == backends.AVX2 else {}
-            writer.writerows(_rows(each, compiler, flags, "64-bit", wider))
-        if home == "sim" or each.instruction_set == backends.PORTABLE:
+        instruction_set = each.instruction_set
+        if instruction_set != backends.CORTEX_M4:
+            compiler = Build(instruction_set.home).compiler_name
+            wider = {"AVX-512": "-mavx512vl"} if instruction_set == backends.AVX2 else {}
+            writer.writerows(_rows(each, compiler, list(instruction_set.flags), "64-bit", wider))
+        if each.runs_on(backends.CORTEX_M4.home):
+            compiler, *flags = backends.CORTEX_M4.by_hand.split()
             indexed = {"uncached SRAM": "-DANYRING_UNCACHED_SRAM"}
-            writer.writerows(_rows(each, tools.CROSS_COMPILER, M4_FLAGS, "32-bit", indexed))
+            writer.writerows(_rows(each, compiler, flags, "32-bit", indexed))
     return text.getvalue()
 
 
@@ -84,7 +80,7 @@ def _rows(
 
 def _evaluate(implementation: Implementation, compiler: str, flags: list[str]) -> list[int]:
     tools.require(compiler)
-    names = [f"BACKEND_{name}_BYTES" for name in MACROS[implementation.primitive].values()]
+    names = [operation.buffers for operation in api.OPERATIONS[implementation.primitive]]
     operands = ", ".join(f'"i"({name})' for name in [*names, "BACKEND_M4_FRAME_BYTES"])
     source = f"""#include "backend.h"
         #ifndef BACKEND_M4_FRAME_BYTES

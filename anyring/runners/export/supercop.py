@@ -6,15 +6,18 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from anyring import tools
+from anyring import backends, tools
 from anyring.errors import Failure
 from anyring.runners.export import sources, trial
 from anyring.runners.export.sources import Files
 from anyring.runners.implementations import Implementation
 from anyring.runners.vectors import checks
-from anyring.schemes import SCHEMES
+from anyring.schemes import SCHEMES, Saber
 
-INSTRUCTION_SETS = ("ref", "avx2", "neon")
+INSTRUCTION_SETS = (
+    backends.PORTABLE,
+    *(each for each in backends.INSTRUCTION_SETS.values() if each.supercop_abi),
+)
 LANDMARKS = ("crypto_kem", "do-part")
 NAMESPACE = "#define SYMMETRIC_NAMESPACE(name) CRYPTO_NAMESPACE(name)\n"
 CHECKSUMS = ("checksumsmall", "checksumbig")
@@ -24,7 +27,8 @@ SET_UP = (["init"], ["crypto_stream", "chacha20"], ["crypto_rng", "chacha20"])
 
 def primitive(scheme: str) -> str:
     """SUPERCOP's "saber" is that of round 1, and its "lac128" an older LAC."""
-    return SCHEMES[scheme].identifier + "2" * (SCHEMES[scheme].family == "saber")
+    row = SCHEMES[scheme]
+    return f"{row.identifier}2" if isinstance(row, Saber) else row.identifier
 
 
 def folder(implementation: Implementation) -> str:
@@ -47,7 +51,7 @@ def files(implementations: Sequence[Implementation]) -> Files:
         # These equal the tree's own where it has them, so those are left untouched.
         sums = {n: f"{v}\n" for n, v in checks.digests(each.scheme).items() if n in CHECKSUMS}
         found |= sources.inside(f"{each.primitive}/{primitive(each.scheme)}", sums)
-    return found
+    return sources.stamped(found, sources.RELEASE)
 
 
 def prepare(tree: Path, scratch: Path) -> None:
@@ -78,7 +82,7 @@ def check(scratch: Path, implementations: Sequence[Implementation], seconds: flo
         line for data in scratch.glob("bench/*/data") for line in data.read_text().splitlines()
     ]
     for each in implementations:
-        if each.obstacle or not each.runs_on("host"):
+        if each.obstacle or not each.runs_on(backends.PORTABLE.home):
             print(f"skipped {each}: {each.obstacle or 'it is for another kind of CPU'}")
             continue
         # It announces each compiler on its output, and records each success in its data.

@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 6
-#define EXPANDED_LAYOUT 0xc96ea2e800260ee
+#define EXPANDED_LAYOUT 0xaaca261bd6cfbee
 
 #endif

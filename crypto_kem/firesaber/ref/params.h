@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 6
-#define EXPANDED_LAYOUT 0x44d539b1d6a055c
+#define EXPANDED_LAYOUT 0xdc30dccefdd8cb9
 
 #endif

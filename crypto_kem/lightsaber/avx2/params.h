@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 3
-#define EXPANDED_LAYOUT 0x2dac0fefc6557f1
+#define EXPANDED_LAYOUT 0xe040c558907618f
 
 #endif

@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 3
-#define EXPANDED_LAYOUT 0xd8fb59c168f4906
+#define EXPANDED_LAYOUT 0x5dca8cc959cdf0a
 
 #endif

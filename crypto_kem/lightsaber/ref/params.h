@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 3
-#define EXPANDED_LAYOUT 0x360c10aa85b5ced
+#define EXPANDED_LAYOUT 0x05130068bcb14d3
 
 #endif

@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 11
 #define ML_DV 5
-#define EXPANDED_LAYOUT 0xcf7d8479cb54062
+#define EXPANDED_LAYOUT 0x4616fd452ddfca9
 
 #endif

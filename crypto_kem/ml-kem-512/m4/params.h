@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0xa53094f3984f58d
+#define EXPANDED_LAYOUT 0x401c38c0a3d6d99
 
 #endif

@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0x723231a6593e718
+#define EXPANDED_LAYOUT 0x7be3bcf73f48eb5
 
 #endif

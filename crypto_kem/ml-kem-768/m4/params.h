@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0x2afab225a5826fd
+#define EXPANDED_LAYOUT 0x5aa5d2c6fa76731
 
 #endif

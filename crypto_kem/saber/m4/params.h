@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 4
-#define EXPANDED_LAYOUT 0x05069f71114f481
+#define EXPANDED_LAYOUT 0xa5e6e3ec9c8ddb1
 
 #endif

@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 4
-#define EXPANDED_LAYOUT 0x5ceb3147773f0ad
+#define EXPANDED_LAYOUT 0xac22e5626c4d1fd
 
 #endif

@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 4
-#define EXPANDED_LAYOUT 0x6c794438ce507aa
+#define EXPANDED_LAYOUT 0x720b514f007ca85
 
 #endif

@@ -5,6 +5,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define ANYRING_VERSION "0.2.0"
+#define ANYRING_VERSION_MAJOR 0
+#define ANYRING_VERSION_MINOR 2
+#define ANYRING_VERSION_PATCH 0
+
 #define CRYPTO_ALGNAME "ml-dsa-44"
 #define CRYPTO_PUBLICKEYBYTES 1312
 #define CRYPTO_SECRETKEYBYTES 2560

@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 44
 #define ML_OMEGA 80
 #define ML_CHALLENGE_BYTES 32
-#define EXPANDED_LAYOUT 0x169febc421fd81c
+#define EXPANDED_LAYOUT 0x7cc6008fa3984f2
 
 #endif

@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 16
 #define ML_OMEGA 55
 #define ML_CHALLENGE_BYTES 48
-#define EXPANDED_LAYOUT 0xbf4e2cc7ad59eea
+#define EXPANDED_LAYOUT 0x4c7ff449d380e0b
 
 #endif

@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 16
 #define ML_OMEGA 55
 #define ML_CHALLENGE_BYTES 48
-#define EXPANDED_LAYOUT 0xeea2ef71d266bd2
+#define EXPANDED_LAYOUT 0x45232b5648e1c54
 
 #endif

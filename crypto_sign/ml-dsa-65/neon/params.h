@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 16
 #define ML_OMEGA 55
 #define ML_CHALLENGE_BYTES 48
-#define EXPANDED_LAYOUT 0x1c9adb89aac84f4
+#define EXPANDED_LAYOUT 0x288671338b56ca4
 
 #endif

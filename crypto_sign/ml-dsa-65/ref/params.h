@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 16
 #define ML_OMEGA 55
 #define ML_CHALLENGE_BYTES 48
-#define EXPANDED_LAYOUT 0x72928a9a643fbf8
+#define EXPANDED_LAYOUT 0xab2bc04cca8355b
 
 #endif

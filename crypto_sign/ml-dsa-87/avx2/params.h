@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 16
 #define ML_OMEGA 75
 #define ML_CHALLENGE_BYTES 64
-#define EXPANDED_LAYOUT 0xe8d25868dee4ae5
+#define EXPANDED_LAYOUT 0xec8a2a92a0715ae
 
 #endif

@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 16
 #define ML_OMEGA 75
 #define ML_CHALLENGE_BYTES 64
-#define EXPANDED_LAYOUT 0x6929eabcde7c2ea
+#define EXPANDED_LAYOUT 0x525085498588f5c
 
 #endif

@@ -1,4 +1,5 @@
-/* The queue of scalar/hash_queue.h, on the side-by-side Keccak. */
+/* Hashes that are asked for now and waited for later, and computed side by side. Input and output
+ * must stay in place until the output has been waited for. */
 #ifndef HASH_QUEUE_H
 #define HASH_QUEUE_H
 

@@ -1,7 +1,7 @@
 /* The steps of ML-DSA that a back end provides. Byte arrays may have any alignment. The algorithms
  * are those of FIPS 204.
  *
- * vector/ has them all for any instruction set that gives what its vector_backend.h declares. */
+ * The vector back ends share one set of them, on a few steps for each instruction set. */
 #ifndef BACKEND_H
 #define BACKEND_H
 

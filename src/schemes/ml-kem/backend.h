@@ -1,7 +1,7 @@
 /* The steps of ML-KEM that a back end provides. Byte arrays may have any alignment, and seeds,
  * coins and messages have SEED_BYTES. The algorithms are those of FIPS 203.
  *
- * vector/ has them all for any instruction set that gives what its vector_backend.h declares. */
+ * The vector back ends share one set of them, on a few steps for each instruction set. */
 #ifndef BACKEND_H
 #define BACKEND_H
 

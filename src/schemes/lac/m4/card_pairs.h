@@ -1,9 +1,10 @@
-/* What ref/card_pairs.h describes. */
+/* Two slots of the deck to a word, each below 2^15. */
 #ifndef CARD_PAIRS_H
 #define CARD_PAIRS_H
 
 #include <stdint.h>
 
+/* Each half of `slots` that equals that half of `wanted` becomes that half of `replacement`. */
 static inline __attribute__((always_inline)) uint32_t replace_equal(uint32_t slots, uint32_t wanted,
                                                                     uint32_t replacement) {
     uint32_t difference;

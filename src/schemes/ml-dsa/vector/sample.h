@@ -1,4 +1,4 @@
-/* The public matrix. docs/security.md says why its sampler may branch. */
+/* The public matrix. Its seed is part of the public key, so its sampler may branch. */
 #ifndef SAMPLE_H
 #define SAMPLE_H
 

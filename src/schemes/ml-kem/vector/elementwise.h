@@ -1,4 +1,4 @@
-/* What ref/elementwise.h describes, a vector at a time. */
+/* ML-KEM's steps on each coefficient alone, a vector at a time. None divides. */
 #ifndef ELEMENTWISE_H
 #define ELEMENTWISE_H
 

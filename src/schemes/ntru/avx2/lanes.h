@@ -1,4 +1,4 @@
-/* The operations of ref/lanes.h, on sixteen coefficients at once. */
+/* Operations on sixteen coefficients at once, modulo 2^16. */
 #ifndef LANES_H
 #define LANES_H
 
@@ -24,10 +24,12 @@ static inline lanes lanes_shift_right(lanes a, unsigned bits) {
     return _mm256_srli_epi16(a, (int)bits);
 }
 
+/* For lanes below 2^15. */
 static inline lanes lanes_modulo_3(lanes a) {
     return lanes_subtract(a, lanes_times(_mm256_mulhi_epu16(a, splat16(21846)), 3));
 }
 
+/* The sum of the lanes, as unsigned integers. */
 static inline uint32_t lanes_sum(lanes a) {
     vector pairs = _mm256_add_epi32(a & splat32(0xFFFF), _mm256_srli_epi32(a, 16));
     __m128i sums = _mm_add_epi32(low_half(pairs), high_half(pairs));

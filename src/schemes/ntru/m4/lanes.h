@@ -1,4 +1,4 @@
-/* Operations on two coefficients at once, modulo 2^16. ref/lanes.h says what each does. */
+/* Operations on two coefficients at once, modulo 2^16. */
 #ifndef LANES_H
 #define LANES_H
 
@@ -46,6 +46,7 @@ static inline lanes lanes_shift_right(lanes a, unsigned bits) {
     return a >> bits & lanes_all((uint16_t)(0xFFFFU >> bits));
 }
 
+/* For lanes below 2^15. */
 static inline lanes lanes_modulo_3(lanes a) {
     lanes thirds, upper;
     __asm__("smulwt %1, %3, %2\n\tsmulwb %0, %3, %2\n\tpkhbt %0, %0, %1, lsl #16"
@@ -54,6 +55,7 @@ static inline lanes lanes_modulo_3(lanes a) {
     return a - 3 * thirds;
 }
 
+/* The sum of the lanes, as unsigned integers. */
 static inline uint32_t lanes_sum(lanes a) {
     return (a & 0xFFFF) + (a >> 16);
 }

@@ -1,4 +1,4 @@
-/* The operations of ref/lanes.h, on eight coefficients at once. */
+/* Operations on eight coefficients at once, modulo 2^16. */
 #ifndef LANES_H
 #define LANES_H
 
@@ -18,10 +18,12 @@ static inline lanes lanes_from_bytes(const uint8_t *bytes) {
     return (vector)vmovl_u8(vld1_u8(bytes));
 }
 
+/* For lanes below 2^15. */
 static inline lanes lanes_modulo_3(lanes a) {
     return (vector)vmlsq_n_s16((int16x8_t)a, vqdmulhq_n_s16((int16x8_t)a, 21846 / 2), 3);
 }
 
+/* The sum of the lanes, as unsigned integers. */
 static inline uint32_t lanes_sum(lanes a) {
     return vaddlvq_u16((uint16x8_t)a);
 }

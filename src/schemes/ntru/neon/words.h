@@ -1,4 +1,4 @@
-/* The operations of avx2/words.h, on four words. */
+/* Vectors as four 32-bit words, for the shared sorting and divsteps. Counts must be constants. */
 #ifndef WORDS_H
 #define WORDS_H
 

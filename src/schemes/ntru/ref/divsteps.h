@@ -1,5 +1,5 @@
 /* Inversion modulo (2 or 3, Phi) by bitsliced divsteps (Bernstein and Yang), in 32-bit words.
- * invert.c cuts the steps into batches, and divsteps.c or a generated kernel runs each batch.
+ * invert.c cuts the steps into batches, and portable C or a generated kernel runs each batch.
  *
  * Start from (f, g) = (Phi, a), leading coefficients in the top bit, and (v, r) = (0, 1). A step
  * adds to g the multiple of f that cancels its top bit, and shifts it up; if delta is positive and

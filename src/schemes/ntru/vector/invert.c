@@ -1,6 +1,6 @@
 /* Inversion modulo (2 or 3, Phi) by bitsliced divsteps (Bernstein and Yang), on vectors.
  *
- * The steps are those of ref/divsteps.h, but a polynomial is laid out for cheap shifts. Coefficient
+ * The steps are the portable code's, but a polynomial is laid out for cheap shifts. Coefficient
  * i, from the leading one, is in vector i mod DEPTH, then counts through the words, and only then
  * down the bits. A shift renames the vectors, and turns one of them by a word.
  */
