@@ -39,20 +39,23 @@ class Operation:
     """One of the three jobs of a scheme. Each has a figure for its time, and one for its stack."""
 
     name: str
+    label: str  # in what the programs print
     buffers: str  # the macro of backend.h that gives the bytes of its buffers
     copied: str  # the bytes of its private copy, as a size of api.h without "CRYPTO_"
 
 
 OPERATIONS = {
     KEM: (
-        Operation("keypair", "BACKEND_KEYPAIR_BYTES", "PUBLICKEYBYTES"),
-        Operation("enc", "BACKEND_ENCAPSULATE_BYTES", "CIPHERTEXTBYTES"),
-        Operation("dec", "BACKEND_DECAPSULATE_BYTES", "CIPHERTEXTBYTES"),
+        Operation("keypair", "keypair", "BACKEND_KEYPAIR_BYTES", "PUBLICKEYBYTES"),
+        Operation("enc", "encaps", "BACKEND_ENCAPSULATE_BYTES", "CIPHERTEXTBYTES"),
+        Operation("dec", "decaps", "BACKEND_DECAPSULATE_BYTES", "CIPHERTEXTBYTES"),
     ),
     SIGNATURE: (
-        Operation("keypair", "BACKEND_KEYPAIR_BYTES", "PUBLICKEYBYTES"),
-        Operation("sign", "BACKEND_SIGN_BYTES", "BYTES"),
-        Operation("verify", "BACKEND_VERIFY_BYTES", "BYTES + 448"),  # with SIGN_OPEN_BYTES
+        Operation("keypair", "keypair", "BACKEND_KEYPAIR_BYTES", "PUBLICKEYBYTES"),
+        Operation("sign", "sign", "BACKEND_SIGN_BYTES", "BYTES"),
+        Operation(
+            "verify", "verify", "BACKEND_VERIFY_BYTES", "BYTES + 448"
+        ),  # with SIGN_OPEN_BYTES
     ),
 }
 

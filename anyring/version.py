@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import subprocess
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from anyring import workspace
+from anyring import processes, workspace
+from anyring.errors import Failure
 
 __all__ = ["VERSION", "description"]
 
@@ -28,10 +29,7 @@ def of_checkout(root: Path) -> str:
 
 def _commit(root: Path) -> str:
     command = ["git", "describe", "--always", "--exclude=*", "--abbrev=12", "--dirty= with changes"]
-    try:
-        if (root / ".git").exists():  # or else Git would describe some project round this one
-            name = subprocess.check_output(command, cwd=root, text=True, stderr=subprocess.DEVNULL)
-            return f"commit {name.strip()}"
-    except (OSError, subprocess.CalledProcessError):
-        pass
+    if (root / ".git").exists():  # or else Git would describe some project round this one
+        with suppress(OSError, Failure):
+            return f"commit {processes.output_of(command, root).strip()}"
     return "commit unknown"

@@ -19,12 +19,20 @@ FILE_NAME = re.compile(
     r"\w[\w./-]*(?<=\w)\.(?:[chS]|md|py|mk|csv|ld|json|rsp|cmake)\b|LICENSE-[A-Z]+"
 )
 CODE = re.compile(r'/\*.*?\*/|//[^\n]*|#\s*include "[^"]*"', re.DOTALL)
-# What a host supplies, and SUPERCOP's files of data, in which a comment would be a fault.
+# What a host supplies.
 THEIRS = {
     "pqm4": {"fips202.h", "sha2.h", "aes.h", "aes-publicinputs.h", "randombytes.h"},
     "supercop": {"randombytes.h"},
 }
-ONLY_INSIDE_A_HOST = {"crypto_declassify.h", "crypto_kem.h", "crypto_sign.h", "hal.h"}
+# Included under a condition that holds only inside a host, or on another instruction set.
+UNDER_AN_IF = {
+    "invert_carryless.h",
+    "crypto_declassify.h",
+    "crypto_kem.h",
+    "crypto_sign.h",
+    "hal.h",
+}
+# SUPERCOP's files of data, which can hold no comment.
 DATA = re.compile(r"implementors|architectures|goal-\w+|checksum\w+")
 
 
@@ -48,7 +56,7 @@ def test_a_version_names_its_commit_and_no_other_projects(tmp_path):
 
 
 def flaws(files, theirs=frozenset()):
-    known = {PurePosixPath(name).name for name in files} | theirs | ONLY_INSIDE_A_HOST
+    known = {PurePosixPath(name).name for name in files} | theirs | UNDER_AN_IF
     for name, text in files.items():
         path = PurePosixPath(name)
         if DATA.fullmatch(path.name):

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from anyring import api
+
 # For each kind of scheme, the operations and the labels that the programs give them.
 OPERATIONS = {
-    "crypto_kem": {"keypair": "keypair", "enc": "encaps", "dec": "decaps"},
-    "crypto_sign": {"keypair": "keypair", "sign": "sign", "verify": "verify"},
+    primitive: {each.name: each.label for each in operations}
+    for primitive, operations in api.OPERATIONS.items()
 }
 Entry = dict[str, Any]
 

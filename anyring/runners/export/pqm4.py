@@ -19,6 +19,7 @@ from anyring.runners.secrecy import findings
 
 INSTRUCTION_SETS = (backends.PORTABLE, backends.CORTEX_M4)
 LANDMARKS = ("crypto_kem", "mupq")
+BOARD = "mps2-an386"  # pqm4's name for the one that QEMU runs
 SCRIPTS = ("test", "testvectors")
 # Left out of a trial: history, build output, and what mps2-an386 does not need.
 CLUTTER = (".git", "obj", "obj-host", "elf", "bin", "bin-host", "libopencm3", "__pycache__")
@@ -57,19 +58,19 @@ def check(scratch: Path, implementations: Sequence[Implementation], seconds: flo
         raise Failure(f"pqm4 compares with {scheme}/ref, so --check needs that one too")
     # After a failed build its scripts would hang, and hide the compiler's message.
     for each in implementations:
-        settings = ["PLATFORM=mps2-an386", f"IMPLEMENTATION_PATH={each.primitive}/{each}"]
+        settings = [f"PLATFORM={BOARD}", f"IMPLEMENTATION_PATH={each.primitive}/{each}"]
         status, output = trial.run(
             ["make", *settings, f"bin/{each.stem}_test.bin"], scratch, seconds
         )
         if status:
             raise trial.failure(f"pqm4 cannot build {each}", output)
     for script in SCRIPTS:
-        command = [sys.executable, f"{script}.py", "-p", "mps2-an386", scheme]
+        command = [sys.executable, f"{script}.py", "-p", BOARD, scheme]
         status, output = trial.run(command, scratch, seconds)
         for each in implementations:
             if status or not _passed(each, script, output):
                 raise trial.failure(f"pqm4's {script}.py did not pass {each}", output)
-        print(f"ok      {scheme}: pqm4's {script}.py, on mps2-an386", flush=True)
+        print(f"ok      {scheme}: pqm4's {script}.py, on {BOARD}", flush=True)
     for each in implementations:
         check_wipe(scratch, each, seconds)
 

@@ -9,12 +9,11 @@ from __future__ import annotations
 import csv
 import io
 import re
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from anyring import api, backends, tools, workspace
+from anyring import api, backends, platforms, processes, tools, workspace
 from anyring.errors import Failure
 from anyring.runners.build import Build
 from anyring.runners.implementations import Implementation, own
@@ -56,7 +55,7 @@ def table() -> str:
             compiler = Build(instruction_set.home).compiler_name
             wider = {"AVX-512": "-mavx512vl"} if instruction_set == backends.AVX2 else {}
             writer.writerows(_rows(each, compiler, list(instruction_set.flags), "64-bit", wider))
-        if each.runs_on(backends.CORTEX_M4.home):
+        if platforms.CORTEX_M4.runs(instruction_set):
             compiler, *flags = backends.CORTEX_M4.by_hand.split()
             indexed = {"uncached SRAM": "-DANYRING_UNCACHED_SRAM"}
             writer.writerows(_rows(each, compiler, flags, "32-bit", indexed))
@@ -92,10 +91,8 @@ def _evaluate(implementation: Implementation, compiler: str, flags: list[str]) -
     hashing = reversed(implementation.instruction_set.hashing_folders)
     folders = [implementation.directory, *(workspace.root() / each for each in hashing)]
     command = [compiler, *flags, "-O1", *(f"-I{each}" for each in folders), "-S", "-xc", "-", "-o-"]
-    done = subprocess.run(command, input=source, capture_output=True, text=True, check=False)
-    if not (found := re.search(r"SIZES ([\d ]+)", done.stdout)):
-        raise Failure(f"cannot work out the buffers of {implementation}:\n{done.stderr}")
-    return [int(number) for number in found[1].split()]
+    assembly = processes.output_of(command, given=source, title=f"sizing {implementation}")
+    return [int(number) for number in re.findall(r"SIZES ([\d ]+)", assembly)[0].split()]
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from anyring import backends, tools
 from anyring.errors import Failure
+from anyring.platforms import HOST
 from anyring.runners.export import sources, trial
 from anyring.runners.export.sources import Files
 from anyring.runners.implementations import Implementation
@@ -82,7 +83,7 @@ def check(scratch: Path, implementations: Sequence[Implementation], seconds: flo
         line for data in scratch.glob("bench/*/data") for line in data.read_text().splitlines()
     ]
     for each in implementations:
-        if each.obstacle or not each.runs_on(backends.PORTABLE.home):
+        if each.obstacle or not each.runs_on(HOST.name):
             print(f"skipped {each}: {each.obstacle or 'it is for another kind of CPU'}")
             continue
         # It announces each compiler on its output, and records each success in its data.
