@@ -17,12 +17,18 @@ ONLY_A_PATH = re.compile(rb"(\.\./)+[\w./+-]+")
 LONGEST_PATH = 1024
 
 
+def link_target(path: Path) -> str:
+    """Where a link leads, or would if Git had made it one. Empty for any other file."""
+    if path.is_symlink():
+        return str(path.readlink())
+    is_small_file = path.is_file() and path.stat().st_size < LONGEST_PATH
+    found = ONLY_A_PATH.fullmatch(path.read_bytes()) if is_small_file else None
+    return found[0].decode() if found else ""
+
+
 def require_links(directories: Iterable[Path]) -> None:
     for path in (path for each in directories for path in sorted(each.glob("*.[chsS]"))):
-        is_small_file = (
-            not path.is_symlink() and path.is_file() and path.stat().st_size < LONGEST_PATH
-        )
-        if is_small_file and ONLY_A_PATH.fullmatch(path.read_bytes()):
+        if not path.is_symlink() and link_target(path):
             raise Failure(
                 f"{path} should be a symbolic link, but holds only a path: Git checked it out with "
                 "core.symlinks=false. To repair that, run this at the top of its checkout:\n"

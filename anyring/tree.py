@@ -37,14 +37,14 @@ class Link:
 Entry = str | Link
 
 
-def implementation_files(scheme: Scheme, name: str, root: Path = ROOT) -> dict[str, Entry]:
+def implementation_files(scheme: Scheme, name: str) -> dict[str, Entry]:
     """The contents of crypto_kem/<scheme>/<name>/, by file name."""
     row = backends.backends_of(scheme)[name]
-    sources = backends.files_in(root, row.folders(scheme))
+    sources = backends.files_in(ROOT, row.folders(scheme))
     if strays := [file for file in row.omits if file not in sources]:
         raise ValueError(f"{scheme.name}/{name} omits {', '.join(strays)}, which no part has")
     entries: list[tuple[str, Entry]] = [
-        (file, Link(path.relative_to(root).as_posix()))
+        (file, Link(path.relative_to(ROOT).as_posix()))
         for file, path in sources.items()
         if file not in row.omits
     ]
@@ -60,7 +60,7 @@ def implementation_files(scheme: Scheme, name: str, root: Path = ROOT) -> dict[s
     return {file: files[file] for file in sorted(includes.used(texts))}
 
 
-def make_table(root: Path = ROOT) -> str:
+def make_table() -> str:
     """What make needs of backends.py."""
     by_name = backends.instruction_sets_by_name()
     preferred = sorted(by_name, key=lambda name: by_name[name] is backends.PORTABLE)
@@ -74,8 +74,8 @@ def make_table(root: Path = ROOT) -> str:
         *(f"instruction_set_{name} := {by_name[name].name}" for name in preferred),
     ]
     for each in backends.INSTRUCTION_SETS.values():
-        files = backends.files_in(root, each.hashing_folders).values()
-        sources = [path.relative_to(root).as_posix() for path in files if path.suffix != ".h"]
+        files = backends.files_in(ROOT, each.hashing_folders).values()
+        sources = [path.relative_to(ROOT).as_posix() for path in files if path.suffix != ".h"]
         search_path = [f"-I{folder}" for folder in reversed(each.hashing_folders)]
         lines += [
             "",
@@ -94,13 +94,13 @@ def make_table(root: Path = ROOT) -> str:
     return "\n".join(lines) + "\n"
 
 
-def generated_files(root: Path = ROOT) -> dict[str, Entry]:
+def generated_files() -> dict[str, Entry]:
     """Every generated file, by its path from the top of the tree."""
     files: dict[str, Entry] = {**symmetric.files(), **library.files()}
-    files["mupq/mk/table.mk"] = make_table(root)
+    files["mupq/mk/table.mk"] = make_table()
     for scheme in SCHEMES.values():
         for name in sorted(backends.backends_of(scheme)):
-            for file, entry in implementation_files(scheme, name, root).items():
+            for file, entry in implementation_files(scheme, name).items():
                 files[f"{scheme.primitive}/{scheme.name}/{name}/{file}"] = entry
     return files
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fcntl
 import hashlib
+import json
 import os
 import re
 import sys
@@ -16,6 +17,7 @@ from anyring.errors import Failure
 
 PACKAGE = Path(__file__).resolve().parent
 PACKAGED_SOURCES = PACKAGE / "sources"
+LINKS = "links.json"  # a wheel cannot hold links, so its sources list them
 BUILD_DIR_ADVICE = "set BUILD_DIR to a folder that you may write in"
 
 
@@ -42,14 +44,14 @@ def root() -> Path:
 
 
 def _unpack(folder: Path) -> None:
-    from anyring import tree  # the generator is slow to load, and needed only this once
-
-    print(f"First use: generating the implementations in {folder}", file=sys.stderr)
+    print(f"First use: unpacking the implementations in {folder}", file=sys.stderr)
     for source in filter(Path.is_file, PACKAGED_SOURCES.rglob("*")):
         copy = folder / source.relative_to(PACKAGED_SOURCES)
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(source.read_bytes())
-    tree.write(tree.generated_files(folder), folder)
+    for name, target in json.loads((folder / LINKS).read_text()).items():
+        (folder / name).unlink(missing_ok=True)  # from an attempt that was cut short
+        (folder / name).symlink_to(target)
 
 
 def build_dir() -> Path:

@@ -12,6 +12,7 @@ instruction_set_for_x86_64 := avx2
 instruction_set_for_aarch64 := neon
 instruction_set_for_arm64 := neon
 INSTRUCTION_SETS := ref $(instruction_set_for_$(HOST_MACHINE))
+PRECOMPILING := avx2
 EXTRA_INSTRUCTION_SET := ref
 EXTRA_PATH_FLAGS = $(if $(findstring avx,$(notdir $1)),$(flags_avx2))
 

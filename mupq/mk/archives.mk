@@ -66,8 +66,21 @@ $(OBJ)/%.a:
 	@echo "  AR  $@"
 	$(Q)rm -f $(PARTIAL) && $(ARCHIVER) qcs $(PARTIAL) $^ && $(FINISH)
 
+# $(call compile_scheme,folder,path,sources,flags,hashing) is compile_into with intrinsics.h
+# precompiled, where that pays. GCC uses only a copy made with the same -m flags: one a hashing.
+precompiles = $(and $(is_gcc),$(filter $(PRECOMPILING),$(call instruction_set_of,$1)))
+define compile_scheme
+$(call compile_into,$1,$3,$(if $(call precompiles,$2),-I$(OBJ)/precompiled/$5 -Imupq/mk -include intrinsics.h) $4)
+$(call objects_in,$1,$3): | $(if $(call precompiles,$2),$(OBJ)/precompiled/$5/intrinsics.h.gch)
+endef
+
+$(OBJ)/precompiled/%/intrinsics.h.gch: mupq/mk/intrinsics.h $(OUT)/compiler.settings
+	@mkdir -p $(@D)
+	$(Q)$(COMPILE) $(STRICT) $(flags_$(PRECOMPILING)) $(flags_with_$*) -x c-header -c -o $(PARTIAL) $<
+	$(Q)$(FINISH)
+
 define implementation_archive
-$(call compile_into,$(OBJ)/$(call name_of,$1),$(call sources_of,$1),$(call flags_of,$1))
+$(call compile_scheme,$(OBJ)/$(call name_of,$1),$1,$(call sources_of,$1),$(call flags_of,$1),baseline)
 $(call archive_of,$1): $(call objects_of,$1)
 endef
 $(foreach path,$(PATHS),$(eval $(call implementation_archive,$(path))))

@@ -46,6 +46,11 @@ define in_library
 $(call compile_into,$(OBJ)/library/$1,$2,$3)
 library_objects += $(call objects_in,$(OBJ)/library/$1,$2)
 endef
+# $(call variant_in_library,path,hashing,sources)
+define variant_in_library
+$(call compile_scheme,$(OBJ)/library/$1/$2,$1,$3,$(variant_flags) -DIMPLEMENTATION=$(notdir $1),$2)
+library_objects += $(call objects_in,$(OBJ)/library/$1/$2,$3)
+endef
 
 $(eval $(call in_library,shared,lib/anyring.c lib/cpu.c $(RANDOM),\
     $(STRICT) -Icommon $(call entry_flags,$(PATHS))))
@@ -58,8 +63,7 @@ $(foreach path,$(PATHS),\
     $(eval $(call in_library,$(path),lib/entry.c,\
         $(call flags_of,$(path)) -DIMPLEMENTATION=$(notdir $(path)) -DHASHING=baseline))\
     $(foreach hashing,$(call hashings_of,$(path)),\
-        $(eval $(call in_library,$(path)/$(hashing),lib/entry.c $(call sources_of,$(path)),\
-            $(call variant_flags,$(path),$(hashing)) -DIMPLEMENTATION=$(notdir $(path))))))
+        $(eval $(call variant_in_library,$(path),$(hashing),lib/entry.c $(call sources_of,$(path))))))
 $(foreach set,$(INSTRUCTION_SETS),$(foreach hashing,$(call hashings_for,$(set)),\
     $(eval $(call in_library,common/$(hashing),$(hashing_sources_$(set)),\
         $(call flags_for,$(set)) $(STRICT) $(call hashing_flags,$(set),$(hashing))))))

@@ -16,7 +16,6 @@ IMPLEMENTATIONS = ("src/", "crypto_kem/", "crypto_sign/")
 PAGE = re.compile(r"""["']((?:docs/[\w-]+|[A-Z]+)\.md|docs)["']""")
 GENERATOR = "anyring/generator/"  # it loads its modules by name
 COMMAND_LINE = "test/scripts.py"  # whoever imports it may run any command
-ONLY_IN_A_WHEEL = ("anyring/workspace.py", "anyring/tree.py")  # an import that no checkout makes
 
 
 class Sources:
@@ -93,7 +92,7 @@ class Sources:
             found |= self.under("anyring/") | {each for each in self.names if "/" not in each}
         elif name == f"{GENERATOR}__init__.py":
             found |= self.under(GENERATOR)
-        return {each for each in found if each.endswith(".py") and (name, each) != ONLY_IN_A_WHEEL}
+        return {each for each in found if each.endswith(".py")}
 
     def _files_of(self, module):
         """With those of the packages round it. Tests import from their own folder too."""

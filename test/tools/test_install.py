@@ -5,7 +5,6 @@ import platform
 import re
 import shutil
 import sys
-import zipfile
 
 import pytest
 from scripts import executable, output_of
@@ -221,7 +220,6 @@ def test_the_library_chooses_neon_on_aarch64(tmp_path):
 def test_the_wheel_works_anywhere_with_no_checkout(tmp_path):
     output_of(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     [wheel] = tmp_path.glob("*.whl")
-    assert not [name for name in zipfile.ZipFile(wheel).namelist() if "/crypto_kem/saber" in name]
     site, work = tmp_path / "site", tmp_path / "work"
     output_of(sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "-t", site, wheel)
     work.mkdir()
