@@ -20,6 +20,7 @@ COMMANDS = {
     "time": "model the cycles, stack and flash of one function on the Cortex-M4",
     "convert": "print the latest benchmark results as CSV or Markdown",
     "export": "write implementations into pqm4, SUPERCOP or any other project",
+    "embed": "turn a public key into a C array for firmware",
     "build": "build every program",
     "generate": "write a bound-checked multiplier for any ring",
     "plan": "rank the ways to multiply in a ring",

@@ -27,5 +27,9 @@ def read_limited(path: Path, limit: int, *, gzipped: bool = False) -> bytes:
 
 
 def read_text(path: Path, limit: int, *, gzipped: bool = False) -> str:
+    return decoded(read_limited(path, limit, gzipped=gzipped))
+
+
+def decoded(data: bytes) -> str:
     """UTF-8, unless a byte order mark says UTF-16. A byte that is neither becomes U+FFFD."""
-    return str(webencodings.decode(read_limited(path, limit, gzipped=gzipped), "utf-8")[0])
+    return str(webencodings.decode(data, "utf-8")[0])

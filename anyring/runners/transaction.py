@@ -31,6 +31,8 @@ MOST_BYTES = 64 << 20  # of a manifest, or of any file that we write
 STAMPS = {
     "anyring generate": re.compile(rb"Written by `anyring generate`"),
     "anyring export plain": re.compile(rb"From anyring \S+, commit "),
+    "anyring export native": re.compile(rb"From anyring \S+, by `anyring export native`"),
+    "anyring embed": re.compile(rb"From anyring \S+, by `anyring embed`"),
 }
 INTERRUPTS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 

@@ -1,4 +1,4 @@
-/* Just enough of a Cortex-M under QEMU: a timer, text, and a meter for the stack. */
+/* Just enough of a Cortex-M under QEMU: a timer, text, SHA-256, and a meter for the stack. */
 #ifndef BOARD_H
 #define BOARD_H
 
@@ -13,6 +13,7 @@ extern uint8_t stack_limit[], stack_top[];
 void start_timer(void);
 void print(const char *text);
 void print_number(uint32_t number);
+void engine_sha256(uint8_t *digest, const uint8_t *data, size_t length);
 
 static inline __attribute__((always_inline)) uint8_t *stack_pointer(void) {
     uint8_t *value = NULL;

@@ -1,6 +1,6 @@
-/* The build defines flash_start, ram_start and ram_bytes. */
+/* The build defines flash_start, flash_bytes, ram_start and ram_bytes. */
 MEMORY {
-    flash (rx) : ORIGIN = flash_start, LENGTH = 2M
+    flash (rx) : ORIGIN = flash_start, LENGTH = flash_bytes
     ram (rw) : ORIGIN = ram_start, LENGTH = ram_bytes
 }
 ENTRY(reset)
@@ -26,6 +26,7 @@ SECTIONS {
         . = ALIGN(8);
     } > ram
 
+    slot = ORIGIN(flash) + LENGTH(flash); /* the update lies after the boot loader */
     stack_limit = .;
     stack_top = ORIGIN(ram) + LENGTH(ram);
 }

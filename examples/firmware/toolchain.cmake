@@ -1,4 +1,4 @@
-# CPU is cortex-m4, cortex-m7 or cortex-m33. FLOAT_ABI is hard or soft.
+# CPU is cortex-m4, cortex-m7, cortex-m33 or cortex-m55. FLOAT_ABI is hard or soft.
 set(CPU cortex-m4 CACHE STRING "")
 set(FLOAT_ABI hard CACHE STRING "")
 

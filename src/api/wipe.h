@@ -7,7 +7,7 @@
 #include "ct.h"
 #include "frame_bytes.h"
 
-/* A family's backend.h gives the bytes of each operation's buffers. This adds the frames. */
+/* A back end gives the bytes of each operation's buffers. This adds the frames. */
 #define FRAME_BYTES ANYRING_FRAME_BYTES(BACKEND_M4_FRAME_BYTES)
 
 #define ct_clear_registers NAMESPACE(ct_clear_registers)

@@ -131,6 +131,7 @@ def run(folder, names, compiler, cpu, float_abi, *options):
         "-nostartfiles",
         "-Wl,--gc-sections,-z,noexecstack",
         memory,
+        "-Wl,--defsym=flash_bytes=512K",
         f"-T{EXAMPLE}/memory.ld",
     ]
     image = folder / "firmware"

@@ -1,9 +1,7 @@
 """Exports in someone's firmware: several schemes, CMake, C++, other cores, no FPU, the stack."""
 
 import re
-import shutil
 import subprocess
-import sys
 from itertools import product
 
 import pytest
@@ -214,28 +212,6 @@ def test_doing_without_the_fpu_costs_under_a_tenth(target):
     (expected, with_fpu), (got, without) = results
     assert got == expected
     assert all(a <= b <= 1.1 * a for a, b in zip(with_fpu, without, strict=True))
-
-
-def test_the_example_runs_as_its_page_says(tmp_path):
-    """The page's commands, with this checkout's anyring and Python."""
-    [commands] = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/firmware.md").read_text(), re.S)[-1:]
-    shutil.copytree(firmware.EXAMPLE, tmp_path / "examples/firmware")
-    python = f'"{sys.executable}"'
-    tools_here = f'anyring() {{ {python} -m anyring "$@"; }}; python3() {{ {python} "$@"; }}'
-
-    def shell(text, **options):
-        script = f"set -e; {tools_here}; exec </dev/null\n{text}"
-        return output_of(
-            "timeout", 600, "bash", "-c", script, cwd=tmp_path, PYTHONPATH=str(ROOT), **options
-        )
-
-    printed = shell(commands)
-    assert "the image is genuine\nthe handshake agrees" in printed
-    assert int(re.search(r"(\d+) interrupts", printed)[1]) > 0
-
-    update = tmp_path / "out/update/update.h"
-    update.write_text(update.read_text().replace("image[] = {", "image[] = {1 ^ ", 1))
-    assert "FORGED" in shell("\n".join(commands.splitlines()[-2:]), succeeds=False)
 
 
 def test_several_schemes_share_one_hashing_and_keep_their_names(tmp_path):

@@ -21,10 +21,6 @@ from anyring.schemes import SCHEMES
 INSTRUCTION_SETS = tuple(backends.INSTRUCTION_SETS.values())
 LANDMARKS = ()
 HOOK_HEADER = "keccak_hook.h"
-M4_NOTES = """
-With an FPU the code keeps values in its registers, so turn it on before the first call. With
-`-mfloat-abi=soft` it needs none. Link with `--gc-sections`, to drop what is not used.
-"""
 HOOK_NOTES = f"""
 To hash on the chip's own Keccak, see `{HOOK_HEADER}`.
 """
@@ -83,7 +79,7 @@ def files(implementations: Sequence[Implementation]) -> Files:
     code = sorted(file for file in found if file.endswith((".c", ".S")))
     found |= cmake.files(code, public, instruction_set.flags)
     includes = ", ".join(f"`{file}`" for file in headers)
-    notes = M4_NOTES if instruction_set == backends.CORTEX_M4 else ""
+    notes = sources.M4_NOTES if instruction_set == backends.CORTEX_M4 else ""
     if HOOK_HEADER in found and "keccak_queue.h" not in found:
         notes += HOOK_NOTES
     found["README.md"] = README.format(

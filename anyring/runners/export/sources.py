@@ -18,6 +18,10 @@ FACTS = {
     EXCLUSIVE_BUFFERS: "Nobody else sees or changes a buffer during a call",
     UNCACHED_SRAM: "Every SRAM address takes the same time",
 }
+M4_NOTES = """
+With an FPU the code keeps values in its registers, so turn it on before the first call. With
+`-mfloat-abi=soft` it needs none. Link with `--gc-sections`, to drop what is not used.
+"""
 RELEASE = f"From anyring {version.VERSION}"
 # By suffix. A file without one is data for a host's scripts, which allow no comment.
 COMMENTS = {".md": "<!-- {} -->\n", ".txt": "# {}\n", ".cmake": "# {}\n"}
