@@ -11,7 +11,7 @@ from matrix import only_in_full
 from scripts import output_of, run
 from unicorn import arm_const
 
-from anyring import workspace
+from anyring import backends, workspace
 from anyring.commands import export
 from anyring.errors import Failure
 from anyring.runners import implementations, library
@@ -103,6 +103,12 @@ def test_each_name_hashes_rightly_and_leaves_nothing(tmp_path, build):
 def test_a_state_that_is_left_is_caught(tmp_path, edit):
     first, second = leftovers(load_uses(tmp_path, Build(), edit), len(USES) - 1)
     assert first != second
+
+
+def test_a_build_for_size_keeps_the_fast_permutation(tmp_path):
+    Transaction(tmp_path, native.files(), False).commit()
+    command = [*backends.CORTEX_M4.by_hand.split(), "-E", *tmp_path.glob("*/*.S")]
+    assert output_of(*command, "-Os") == output_of(*command, "-O3")
 
 
 # Each calls our portable code, and hashes the public key into the secret one for itself.
