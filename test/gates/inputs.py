@@ -10,7 +10,7 @@ from pathlib import Path
 
 from anyring.schemes import SCHEMES
 
-NOT_SOURCES = re.compile(r"\..*|build|dist|elf|bin|__pycache__|.*\.egg-info")
+NOT_SOURCES = re.compile(r"\.(?!anyring-).*|build|dist|elf|bin|__pycache__|.*\.egg-info")
 IN_EVERY_BUILD = ("Makefile", "pyproject.toml", "common/", "hal/", "lib/", "mupq/", "test/vectors/")
 IMPLEMENTATIONS = ("src/", "crypto_kem/", "crypto_sign/")
 PAGE = re.compile(r"""["']((?:docs/[\w-]+|[A-Z]+)\.md|docs)["']""")

@@ -27,8 +27,6 @@ ROWS = [
     ["__main__"],
 ]
 RANKS = {part: rank for rank, row in enumerate(ROWS) for part in row}
-# An installed package writes its own tree on first use.
-EXCEPTIONS = {("anyring.workspace", "anyring.tree")}
 
 
 def part_of(module):
@@ -49,7 +47,7 @@ def imports(module, text):
 def wrong_imports(module, text):
     own = part_of(module)
     for name in imports(module, text):
-        if name.startswith("anyring.") and (module, name) not in EXCEPTIONS:
+        if name.startswith("anyring."):
             other = part_of(name)
             is_later = other != own and RANKS[other] >= RANKS[own]
             if is_later or (own.startswith("generator") and other == "simulator"):

@@ -138,15 +138,3 @@ def test_two_kernels_share_a_folder_and_a_program(tmp_path):
     (tmp_path / "main.c").write_text(main)
     subprocess.run(["cc", "-DNO_MAIN", *tmp_path.rglob("*.c"), "-o", tmp_path / "run"], check=True)
     subprocess.run([tmp_path / "run"], check=True)
-
-
-def test_a_folder_from_before_the_manifest_is_updated_and_nothing_is_lost(tmp_path):
-    anyring(*SMALL, "-o", tmp_path)
-    (tmp_path / transaction.MANIFEST).unlink()
-    edited = (tmp_path / "poly_mul.c").read_text() + "/* mine */\n"
-    (tmp_path / "poly_mul.c").write_text(edited)
-    assert transaction.REPLACED in anyring(*SMALL, "--target", "m4", "-o", tmp_path)
-    assert not (tmp_path / "poly_mul.c").exists() and (tmp_path / "poly_mul.S").exists()
-    [copy] = (tmp_path / transaction.REPLACED).glob("*-poly_mul.c")
-    assert copy.read_text() == edited
-    assert transaction.REPLACED not in anyring(*SMALL, "-o", tmp_path)

@@ -59,18 +59,20 @@ def test_every_alignment(load_kem, target):
 
 
 @cache
-def rejections(scheme):
+def rejections(scheme, stride):
     model, (_, sk, ct, _) = model_of(scheme), exchange(scheme)
-    forgeries = (flipped(ct, index, index % 8) for index in range(len(ct)))
-    return {forgery: model.dec(forgery, sk) for forgery in forgeries}
+    places = [*range(0, len(ct), stride), len(ct) - 1]
+    forgeries = (flipped(ct, index, index % 8) for index in places)
+    return [(forgery, model.dec(forgery, sk)) for forgery in forgeries]
 
 
 @pytest.mark.verify("hostile input")
 @targets(slow=True, kind=KEM)
-def test_a_flipped_bit_in_any_byte_gives_the_exact_rejection_key(load_kem, target):
+def test_a_flipped_bit_in_any_byte_gives_the_exact_rejection_key(load_kem, target, pytestconfig):
     kem, (_, sk, _, ss) = load_kem(target, checked=False), exchange(scheme_of(target))
-    for index, (forgery, key) in enumerate(rejections(scheme_of(target)).items()):
-        assert kem.dec(forgery, sk) == key != ss, f"byte {index}"
+    stride = 1 if pytestconfig.option.full else 7
+    for place, (forgery, key) in enumerate(rejections(scheme_of(target), stride)):
+        assert kem.dec(forgery, sk) == key != ss, f"byte {place * stride}"
 
 
 @pytest.mark.verify("known answers")

@@ -15,7 +15,7 @@ def at_home(target):
 
 
 @pytest.mark.verify("known answers")
-@targets(kind=KEM)
+@targets(kind=KEM, quick="/(ref|avx2|neon)|^saber/|509|lac-128|512")
 def test_all_100_known_answers(target):
     checks.known_answers(at_home(target))
 
@@ -27,8 +27,8 @@ def test_all_100_known_signatures(target):
 
 
 @pytest.mark.verify("hostile input")
-@targets(only="^ml-")
-def test_the_standards_edge_cases(target):
+@targets(quick="^ml-|/m4")  # the others replay theirs in test_kem.py
+def test_the_stored_edge_cases(target):
     checks.edge_cases(at_home(target))
 
 
@@ -43,6 +43,6 @@ def test_pqm4s_test_vectors(target):
     checks.testvectors(at_home(target))
 
 
-@targets("ref", "m4", slow=True)
+@targets("ref", "m4", slow=True, quick="/m4$|saber|512/ref")
 def test_a_second_emulator_agrees(target):
     checks.edge_cases(Target(find(target), Build("mps2-an386")))

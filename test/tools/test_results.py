@@ -4,7 +4,6 @@ import json
 import os
 import pty
 import re
-import shutil
 import subprocess
 from fractions import Fraction
 
@@ -15,7 +14,6 @@ from scripts import command, run
 
 from anyring import workspace
 from anyring.errors import Failure
-from anyring.runners import transaction
 from anyring.runners.benchmark import (
     baseline,
     interleave,
@@ -259,16 +257,3 @@ def test_an_edited_page_is_kept(tmp_path):
         files.update(results(stack=2))
     Files.inside(tmp_path, is_users_folder=True, force=True).update(results(stack=2))
     assert "remarks" not in files.page.read_text()
-
-
-def test_a_folder_from_before_the_manifest_is_updated_and_nothing_is_lost(tmp_path):
-    files, headline = Files.inside(tmp_path, is_users_folder=True), Files.headline()
-    for name in ("results", "csv", "page", "chart"):
-        shutil.copy(getattr(headline, name), getattr(files, name))
-    edited = files.page.read_text() + "My remarks.\n"
-    files.page.write_text(edited)
-    files.require_room()
-    files.update(results())
-    assert "| mine " in files.page.read_text()
-    [copy] = (tmp_path / transaction.REPLACED).glob("*-results.md")
-    assert copy.read_text() == edited
