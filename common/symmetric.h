@@ -21,6 +21,9 @@
 #define ANYRING_KECCAK_AVX512
 #endif
 
+/* For the cores, whose helpers take constants. */
+#define SYMMETRIC_INLINE static inline __attribute__((always_inline))
+
 /* PROFILED(statements) runs them, and in the `hashing` program adds their time to its total. */
 #if defined(PROFILE_HASHING) && !defined(__ASSEMBLER__)
 #include "hal.h"

@@ -9,10 +9,8 @@
 
 #if !defined(SHA2_INSTRUCTIONS)
 
-#define INLINE static inline __attribute__((always_inline))
-
 /* Keeps a word in a general register. */
-INLINE uint32_t settled(uint32_t word) {
+SYMMETRIC_INLINE uint32_t settled(uint32_t word) {
     __asm__("" : "+r"(word));
     return word;
 }
@@ -20,7 +18,7 @@ INLINE uint32_t settled(uint32_t word) {
 /* Round `turn` of eight. The variables a to h stay where they are, and their names move. It is
  * assembly because the order matters: this one is the fastest that a search found on a Zen 3. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes to v */
-INLINE void mix(uint32_t *v, size_t turn, const uint32_t *input, uint32_t *b_xor_c) {
+SYMMETRIC_INLINE void mix(uint32_t *v, size_t turn, const uint32_t *input, uint32_t *b_xor_c) {
 #define V(name) v[((name) - 'a' + 8 - turn) % 8]
     uint32_t a_xor_b, x, y, z;
     __asm__("add %[input], %[h]\n\t"
@@ -57,12 +55,12 @@ INLINE void mix(uint32_t *v, size_t turn, const uint32_t *input, uint32_t *b_xor
 }
 
 /* Of words that stand twice in their 64-bit lanes, where a shift is a rotation. */
-INLINE __m128i sigma1_of_two(__m128i doubled) {
+SYMMETRIC_INLINE __m128i sigma1_of_two(__m128i doubled) {
     return _mm_srli_epi64(doubled, 17) ^ _mm_srli_epi64(doubled, 19) ^ _mm_srli_epi32(doubled, 10);
 }
 
 /* The four words that follow these sixteen. */
-INLINE __m128i extend(__m128i w0, __m128i w4, __m128i w8, __m128i w12) {
+SYMMETRIC_INLINE __m128i extend(__m128i w0, __m128i w4, __m128i w8, __m128i w12) {
     const long long none = -1, even_words = 0x0B0A090803020100;
     __m128i w1 = _mm_alignr_epi8(w4, w0, 4);
     __m128i sigma0 = _mm_srli_epi32(w1, 3) ^ _mm_srli_epi32(w1, 7) ^ _mm_slli_epi32(w1, 25) ^

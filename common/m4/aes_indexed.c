@@ -21,19 +21,17 @@ extern const uint32_t aes_table[256];
 #define aes_table_counters SYMMETRIC_NAMESPACE(aes_table_counters)
 void aes_table_counters(uint8_t *out, const counter_run *run, const aes256ctx *ctx);
 
-#define INLINE static inline __attribute__((always_inline))
-
-INLINE uint32_t entry(uint32_t column, unsigned int row) {
+SYMMETRIC_INLINE uint32_t entry(uint32_t column, unsigned int row) {
     return aes_table[column >> 8 * row & 0xFF];
 }
 
-INLINE uint32_t sub_word(uint32_t word) {
+SYMMETRIC_INLINE uint32_t sub_word(uint32_t word) {
     return (entry(word, 0) & 0xFF) | (entry(word, 1) & 0xFF) << 8 | (entry(word, 2) & 0xFF) << 16 |
            entry(word, 3) << 24;
 }
 
 /* What one row of a column gives to its column of the next state. */
-INLINE uint32_t term(uint32_t column, unsigned int row) {
+SYMMETRIC_INLINE uint32_t term(uint32_t column, unsigned int row) {
     return row == 3 ? entry(column, row) : rotate_right32(entry(column, row), 24 - 8 * row);
 }
 

@@ -17,7 +17,6 @@
 #define SLICE_WORDS (sizeof(slice) / 4)
 #define BATCH (2 * SLICE_WORDS) /* blocks */
 #define AFFINE_CONSTANT 0x63636363U
-#define INLINE static inline __attribute__((always_inline))
 
 static inline slice rotate(slice word, unsigned int amount) {
     return word >> amount | word << (32 - amount);
@@ -54,32 +53,32 @@ typedef struct {
     gf4 low, high;
 } gf16;
 
-INLINE gf4 add4(gf4 a, gf4 b) {
+SYMMETRIC_INLINE gf4 add4(gf4 a, gf4 b) {
     return (gf4){a.low ^ b.low, a.high ^ b.high};
 }
 
 /* It is also the inverse. */
-INLINE gf4 square4(gf4 a) {
+SYMMETRIC_INLINE gf4 square4(gf4 a) {
     return (gf4){a.high, a.low};
 }
 
 /* By the constant of the level above. */
-INLINE gf4 scale4(gf4 a) {
+SYMMETRIC_INLINE gf4 scale4(gf4 a) {
     return (gf4){a.low ^ a.high, a.low};
 }
 
-INLINE gf4 multiply4(gf4 a, gf4 b) {
+SYMMETRIC_INLINE gf4 multiply4(gf4 a, gf4 b) {
     slice e = (a.low ^ a.high) & (b.low ^ b.high);
     return (gf4){(a.low & b.low) ^ e, (a.high & b.high) ^ e};
 }
 
-INLINE gf16 multiply16(gf16 a, gf16 b) {
+SYMMETRIC_INLINE gf16 multiply16(gf16 a, gf16 b) {
     gf4 e = scale4(multiply4(add4(a.low, a.high), add4(b.low, b.high)));
     return (gf16){add4(multiply4(a.low, b.low), e), add4(multiply4(a.high, b.high), e)};
 }
 
 /* The conjugate (b, a), over the norm a b + constant (a + b)^2. */
-INLINE gf16 invert16(gf16 a) {
+SYMMETRIC_INLINE gf16 invert16(gf16 a) {
     gf4 norm = add4(multiply4(a.low, a.high), scale4(square4(add4(a.low, a.high))));
     return (gf16){multiply4(a.high, square4(norm)), multiply4(a.low, square4(norm))};
 }
@@ -87,7 +86,7 @@ INLINE gf16 invert16(gf16 a) {
 /* The top level's constant is 0x4, and AES's x is 0xa6 in the tower. These two maps change to that
  * basis and back. Each sum is named for its terms: x41 is x[6] ^ x[0]. They come from a search by
  * Boyar and Peralta's heuristic. */
-INLINE void into_tower(slice *out, const slice *x) {
+SYMMETRIC_INLINE void into_tower(slice *out, const slice *x) {
     const slice x61 = x[6] ^ x[0] ^ x[5], x63 = x61 ^ x[1], x67 = x63 ^ x[2], x71 = x61 ^ x[4];
 
     out[0] = x[0];
@@ -101,7 +100,7 @@ INLINE void into_tower(slice *out, const slice *x) {
 }
 
 /* This one holds the affine map too. The round keys hold its AFFINE_CONSTANT. */
-INLINE void out_of_tower(slice *out, const slice *x) {
+SYMMETRIC_INLINE void out_of_tower(slice *out, const slice *x) {
     const slice x82 = x[7] ^ x[1], x14 = x[4] ^ x[2], x50 = x[6] ^ x[4];
     const slice xa2 = x82 ^ x[5], x58 = x50 ^ x[3];
 
@@ -115,7 +114,7 @@ INLINE void out_of_tower(slice *out, const slice *x) {
     out[7] = x82;
 }
 
-INLINE void sub_bytes(slice *state) {
+SYMMETRIC_INLINE void sub_bytes(slice *state) {
     slice t[PLANES];
 
     into_tower(t, state);
@@ -134,14 +133,14 @@ INLINE void sub_bytes(slice *state) {
 }
 
 /* Each byte gets the one that lies `rows` further down its column, in a state with this lag. */
-INLINE slice further_down(slice word, unsigned int rows, unsigned int lag) {
+SYMMETRIC_INLINE slice further_down(slice word, unsigned int rows, unsigned int lag) {
     const unsigned int shift = 2 * (rows * lag % 4);
     const uint32_t wrapping = ((1U << shift) - 1) * 0x01010101; /* they come from the row before */
     return rotate(word ^ ((word ^ rotate(word, 24)) & wrapping), 8 * rows + shift);
 }
 
 /* Row r becomes 2 (a_r + a_r+1) + a_r+1 + (a_r+2 + a_r+3). */
-INLINE void mix_columns(slice *state, unsigned int lag) {
+SYMMETRIC_INLINE void mix_columns(slice *state, unsigned int lag) {
     slice overflow = state[PLANES - 1] ^ further_down(state[PLANES - 1], 1, lag);
     slice below = {0};
     for (unsigned int bit = 0; bit < PLANES; bit++) {
@@ -152,7 +151,7 @@ INLINE void mix_columns(slice *state, unsigned int lag) {
     }
 }
 
-INLINE void add_round_key(slice *state, const aes256ctx *ctx, size_t round) {
+SYMMETRIC_INLINE void add_round_key(slice *state, const aes256ctx *ctx, size_t round) {
     for (size_t bit = 0; bit < PLANES; bit++) {
         state[bit] ^= ctx->round_keys[PLANES * round + bit];
     }

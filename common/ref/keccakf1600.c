@@ -5,10 +5,9 @@
 
 #define ROUNDS 24
 
+/* So that every rotation is constant. At -O0 that would only swell the frame. */
 #if defined(__GNUC__) && defined(__OPTIMIZE__)
-#define INLINE                                                                                     \
-    static inline __attribute__((always_inline)) /* so that every rotation is constant             \
-                                                  */
+#define INLINE SYMMETRIC_INLINE
 #else
 #define INLINE static inline
 #endif

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#define INLINE static inline __attribute__((always_inline))
 #if defined(__OPTIMIZE__) /* else GCC warns that it ignores them */
 #define ROLLED _Pragma("GCC unroll 1")
 #define UNROLLED _Pragma("GCC unroll 25")
@@ -23,15 +22,15 @@
 #define FEWEST_SHARING (KECCAK_JOBS == 3 ? 3 : 2)
 
 /* Keeps a loop to one lane at a time. A wider access would wait for the narrow stores before it. */
-INLINE uint64_t scalar(uint64_t lane) {
+SYMMETRIC_INLINE uint64_t scalar(uint64_t lane) {
     __asm__("" : "+r"(lane));
     return lane;
 }
 
 /* Copies or adds `count` lanes, at most 8. All loads come first, for a core that issues in order.
  * The strides are in lanes. */
-INLINE void move_group(uint8_t *out, size_t out_stride, const uint8_t *in, size_t in_stride,
-                       size_t count, int adds) {
+SYMMETRIC_INLINE void move_group(uint8_t *out, size_t out_stride, const uint8_t *in,
+                                 size_t in_stride, size_t count, int adds) {
     uint64_t lanes[8] = {0}, before[8] = {0};
 
     UNROLLED for (size_t i = 0; i < count; i++) {
@@ -46,8 +45,8 @@ INLINE void move_group(uint8_t *out, size_t out_stride, const uint8_t *in, size_
     }
 }
 
-INLINE void move_lanes(void *to, size_t out_stride, const void *from, size_t in_stride,
-                       size_t count, int adds) {
+SYMMETRIC_INLINE void move_lanes(void *to, size_t out_stride, const void *from, size_t in_stride,
+                                 size_t count, int adds) {
     const uint8_t *in = from;
     uint8_t *out = to;
 
@@ -84,7 +83,7 @@ void KeccakF1600_StateExtractBytes(const uint64_t *state, uint8_t *out, unsigned
 }
 
 /* What a job does before a permutation. Its lanes lie `stride` apart. */
-INLINE void absorb_block(keccak_job *job, uint64_t *lanes, size_t stride) {
+SYMMETRIC_INLINE void absorb_block(keccak_job *job, uint64_t *lanes, size_t stride) {
     if (job->suffix == 0) {
         return;
     }
@@ -115,7 +114,7 @@ static void hand_back(keccak_job *job, const uint64_t *lanes, size_t stride) {
 }
 
 /* What it does after one. */
-INLINE void squeeze_block(keccak_job *job, const uint64_t *lanes, size_t stride) {
+SYMMETRIC_INLINE void squeeze_block(keccak_job *job, const uint64_t *lanes, size_t stride) {
     if (job->sponge != NULL && job->in_left < job->rate) {
         hand_back(job, lanes, stride);
     } else if (job->sponge != NULL) {
@@ -153,7 +152,7 @@ static size_t count_unfinished(const keccak_queue *queue, size_t first) {
     return unfinished;
 }
 
-INLINE void permute_unfinished(keccak_queue *queue) {
+SYMMETRIC_INLINE void permute_unfinished(keccak_queue *queue) {
 #if defined(__ARM_FEATURE_SHA3) || defined(ANYRING_KECCAK_AVX512)
     if (count_unfinished(queue, KECCAK_JOBS / 2) == 0) {
         keccak_permute_half(queue->states);

@@ -1,4 +1,4 @@
-/* Hints to GCC and Clang, for the back ends with vectors. */
+/* Hints to GCC and Clang, for the tuned back ends. */
 #ifndef HINTS_H
 #define HINTS_H
 

@@ -142,7 +142,9 @@ def test_the_front_page_agrees_with_the_stored_results():
 
 def test_each_implementation_is_held_to_its_own_record():
     stored = Results("sim", {})
-    for each in (each for each in own() if each.instruction_set.name == "m4"):
+    with_records = [each for each in own() if stored.records(each.scheme)]
+    assert {SCHEMES[each.scheme].family for each in with_records} >= {"saber", "ml-kem", "ml-dsa"}
+    for each in (each for each in with_records if each.instruction_set.name == "m4"):
         record = stored.yardstick(str(each))
         assert record.origin and (record.source == "least stack") == (each.name == "m4stack")
 

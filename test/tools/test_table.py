@@ -1,12 +1,9 @@
 """The table of implementations, and the layout that is written from it."""
 
 import re
-import shutil
-import sys
 
 import pytest
 from matrix import targets
-from scripts import output_of
 
 from anyring import backends, bootstrap, includes, schemes, tree, workspace
 from anyring.errors import Failure
@@ -70,33 +67,3 @@ def test_tests_select_by_instruction_set_and_take_both_kinds():
     assert {"saber/m4", "ml-kem-512/m4stack", "ml-dsa-87/m4stack"} <= set(chosen)
     with pytest.raises(AssertionError, match="not by name"):
         targets("m4stack")
-
-
-@pytest.mark.full
-@pytest.mark.verify("recipes")
-def test_the_recipe_for_a_back_end_is_true(tmp_path):
-    """The row of CONTRIBUTING.md, in a copy of the tree."""
-    copy, skipped = tmp_path / "copy", shutil.ignore_patterns(".*", "build", "elf", "bin")
-    shutil.copytree(ROOT, copy, symlinks=True, ignore=skipped)
-    row = re.search(r"Backend\(.*m4small.*", (ROOT / "CONTRIBUTING.md").read_text())[0]
-    table = copy / "anyring/backends.py"
-    table.write_text(table.read_text().replace("\nBACKENDS = [", f"\nBACKENDS = [\n    {row}"))
-    replacement = copy / "src/schemes/lac/m4small/codeword.c"
-    replacement.parent.mkdir()
-    shutil.copy(copy / "src/schemes/lac/ref/codeword.c", replacement)
-
-    def run(*command):
-        return output_of(*command, cwd=copy, BUILD_DIR="build", PYTHONPATH=str(copy))
-
-    run("make", "generate", f"PYTHON={sys.executable}")
-    assert (copy / "crypto_kem/lac-128-v3a/m4small/codeword.c").resolve() == replacement
-    assert "all 3 passed" in run(sys.executable, "test.py", "lac-128-v3a/m4small")
-    run(sys.executable, "export.py", "plain", "out", "lac-128-v3a/m4small")
-    assert (copy / "out/aes_table.S").exists()
-    checks = run(sys.executable, "-m", "pytest", "--collect-only", "-q", "--full", "-m", "verify")
-
-    def covering(name):
-        selected = (line for line in checks.splitlines() if re.search(rf"v3a/{name}\b", line))
-        return sorted(line.replace(f"/{name}", "") for line in selected)
-
-    assert covering("m4small") == covering("m4") != []

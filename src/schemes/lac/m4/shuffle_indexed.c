@@ -2,10 +2,9 @@
 #include <string.h>
 
 #include "backend.h"
+#include "hints.h"
 
 #if defined(SHUFFLE_INDEXES_SRAM)
-
-#define INLINE static inline __attribute__((always_inline))
 
 /* Every draw is stored in the next free slot, but only an accepted one claims it. */
 INLINE uint32_t offer(uint16_t *draws, uint32_t done, uint32_t draw) {

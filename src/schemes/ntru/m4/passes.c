@@ -1,6 +1,7 @@
 /* The passes of passes.h, each as one loop over blocks of five words: ten trits, or two packed
  * bytes. A block is loaded whole before any of it is stored, since a run of loads is faster. */
 #include "passes.h"
+#include "hints.h"
 
 #include <string.h>
 
@@ -8,7 +9,6 @@
 #define BLOCK ((size_t)5)
 #define ONES UINT32_C(0x00010001)
 
-#define INLINE static inline __attribute__((always_inline))
 #define EACH_WORD(k, count) _Pragma("GCC unroll 5") for (size_t k = 0; (k) < (count); (k)++)
 
 /* Calls step(block, words in it, ...) for each block. Only the last may be short. */
