@@ -149,11 +149,10 @@ def test_the_library(tmp_path):
         return output_of(tmp_path / "program", LD_LIBRARY_PATH=str(folder))
 
     example = tmp_path / "example.c"
-    example.write_text(re.search(r"```c\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1])
-    assert "agree" in run(example)
+    examples = re.findall(r"```c\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.S)
+    example.write_text(examples[0])
     assert "agree" in run(example, "-static")
-    examples = re.findall(r"```c\n(.*?)```", (ROOT / "docs/fips.md").read_text(), re.S)
-    successes = "both sides agree", "image is genuine", "served them all"
+    successes = "both sides agree", "both sides agree", "image is genuine", "served them all"
     for text, success in zip(examples, successes, strict=True):
         example.write_text(text)
         assert success in run(example)

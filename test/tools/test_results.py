@@ -135,7 +135,7 @@ def test_the_front_page_agrees_with_the_stored_results():
     texts = storing.front_page(stored)
     readme = workspace.root() / "README.md"
     assert readme.read_text() == texts[readme] and "| saber/m4 " in texts[readme]
-    papers = workspace.root() / "docs/papers.md"
+    papers = workspace.root() / "benchmarks/papers.md"
     assert papers.read_text() == texts[papers] and not re.search(r"\| +\|", texts[papers])
     assert len(texts) == 3 and all(path.exists() for path in texts)
 

@@ -17,10 +17,10 @@ INTRODUCTION = """\
 - Chung, Hwang, Kannwischer, Seiler, Shih and Yang, "NTT Multiplication for NTT-unfriendly Rings"
 - Paksoy and Cenk, "Faster NTRU on ARM Cortex-M4 with TMVP-based multiplication"
 
-Their cycles were measured on an STM32F407. Ours are [modelled](timing-model.md), each from 1 run.
-The papers had the slower Keccak of their day, and Chung et al. had a far slower inversion for
-NTRU, so the [results](results.md) are the fair comparison of whole schemes. This page shows the
-arithmetic.
+Their cycles were measured on an STM32F407. Ours are [modelled](../docs/timing-model.md), each from
+1 run. The papers had the slower Keccak of their day, and Chung et al. had a far slower inversion
+for NTRU, so the [results](../docs/results.md) are the fair comparison of whole schemes. This page
+shows the arithmetic.
 
 ## What the rows include
 

@@ -105,7 +105,7 @@ def front_page(results: Results) -> dict[Path, str]:
     on_their_hashing = Results.read(Files.inside(workspace.root() / "benchmarks/pqm4").results)
     texts = {
         readme: summary.in_readme(readme.read_text(encoding="utf-8"), results, on_their_hashing),
-        workspace.root() / "docs/papers.md": papers.page(results),
+        workspace.root() / "benchmarks/papers.md": papers.page(results),
     }
     return texts | ({Files.headline().chart.with_name("tradeoff.svg"): picture} if picture else {})
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 import textwrap
+from collections.abc import Sequence
 
 from anyring import table
+from anyring.backends import CORTEX_M4, LEAST_STACK
 from anyring.runners.benchmark.entries import Entry, figures
-from anyring.runners.benchmark.results import Results, scheme_of
+from anyring.runners.benchmark.results import Record, Results
 from anyring.runners.benchmark.section import Row, Section
 
 README_SCHEMES = ("ml-kem-768", "ml-dsa-65", "saber", "ntruhps2048677", "lac-192-v3a")
@@ -62,18 +64,39 @@ def for_terminal(results: Results) -> str:
     return "\n".join([header, *lines, "", *textwrap.wrap(said, TERMINAL_COLUMNS)])
 
 
+def _shares(ours: Sequence[int], theirs: Sequence[int | None]) -> str:
+    """In bold where ours is the greater."""
+    ratios = [round(a / b, 2) for a, b in zip(ours, theirs, strict=False) if b]
+    return " / ".join(f"**{each:.2f}**" if each > 1 else f"{each:.2f}" for each in ratios)
+
+
+def _readme_rows(name: str, entry: Entry, best: Record, inside_pqm4: Entry) -> list[Row]:
+    """One with default settings, and a second if stating the fact about SRAM matters."""
+    stated = figures(entry)
+    added = entry.get("default_extra_cycles", dict.fromkeys(entry["speed"], 0)).values()
+    by_default = [a + b for a, b in zip(stated, added, strict=True)]
+    memory = max(entry.get("default_stack", {}).values(), default=None), entry.get("flash")
+    on_their_terms = [
+        _shares(figures(inside_pqm4), best.cycles),
+        _shares([_stack(entry) or 0], [best.stack]),
+        _shares([entry.get("flash", 0)], [best.flash]),
+    ]
+    row: Row = [name, _thousands(by_default), *memory, _shares(by_default, best.cycles)]
+    if sum(by_default) < 1.1 * sum(stated):
+        return [[*row, *on_their_terms]]
+    faster: Row = ["… uncached SRAM", _thousands(stated), None, None, _shares(stated, best.cycles)]
+    return [[*row, None, None, None], [*faster, *on_their_terms]]
+
+
 def for_readme(results: Results, on_their_hashing: Results) -> str:
     rows = []
     for scheme in README_SCHEMES:
-        for name, entry in results.rows("speed"):
-            best = results.yardstick(name)
-            if best and scheme_of(name) == scheme and name.partition("/")[2] in ("m4", "m4stack"):
-                ours = [_thousands(figures(entry)), _ratios(results, name, entry)]
-                ours += [_ratios(results, name, on_their_hashing.entries.get(name, {}))]
-                by_default = max(entry.get("default_stack", {}).values(), default=None)
-                rows.append([name, *ours, _stack(entry), best.stack, by_default])
-    headers = ["code", "cycles", "ratio to the record", "inside pqm4", "stack", "record's stack"]
-    return table.markdown([*headers, "stack by default"], rows)
+        for name in (f"{scheme}/{backend}" for backend in (CORTEX_M4.name, LEAST_STACK)):
+            entry, best = results.entries.get(name, {}), results.yardstick(name)
+            if best and "speed" in entry:
+                rows += _readme_rows(name, entry, best, on_their_hashing.entries.get(name, {}))
+    headers = ["code", "cycles", "stack", "flash", "time ÷ record", "inside pqm4"]
+    return table.markdown([*headers, "stack ÷ record", "flash ÷ record"], rows)
 
 
 def in_readme(text: str, results: Results, on_their_hashing: Results) -> str:

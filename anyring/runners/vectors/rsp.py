@@ -43,7 +43,7 @@ ROUND_3_NAMES = {"ml-kem": "Kyber", "ml-dsa": "Dilithium"}
 
 @dataclass
 class Record:
-    """Which fields it has says what it tests: docs/vectors.md lists the cases."""
+    """Which fields it has says what it tests: docs/security.md lists the cases."""
 
     count: int
     values: dict[str, bytes] = field(default_factory=dict)
