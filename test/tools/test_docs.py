@@ -11,10 +11,8 @@ from anyring.runners.secrecy import findings
 
 ROOT = workspace.root()
 MANUAL = sorted((ROOT / "docs").glob("*.md"))
-PAGES = [
-    *MANUAL,
-    *(ROOT / n for n in ("README.md", "CHANGELOG.md", "CONTRIBUTING.md", "SECURITY.md")),
-]
+AT_THE_TOP = ("README.md", "CHANGELOG.md", "CONTRIBUTING.md", "SECURITY.md")
+PAGES = [*MANUAL, *(ROOT / name for name in AT_THE_TOP)]
 
 
 def prose_of(page):

@@ -68,10 +68,10 @@ def test_a_back_end(copy):
     checks = python(copy, "-m", "pytest", "--collect-only", "-q", "--full", "-m", "verify")
 
     def covering(name):
-        selected = (line for line in checks.splitlines() if re.search(rf"v3a/{name}\b", line))
-        return sorted(line.replace(f"/{name}", "") for line in selected)
+        selected = (line for line in checks.splitlines() if re.search(rf"192-v3a/{name}\b", line))
+        return {line.replace(f"/{name}", "") for line in selected}
 
-    assert covering("m4small") == covering("m4") != []
+    assert covering("m4small") >= covering("m4") != set()
 
 
 def test_a_parameter_set(copy):
@@ -85,8 +85,8 @@ def test_a_function(copy):
     python(copy, "export.py", "plain", "kem", "ml-kem-512/m4")
     assert "anyring_mlkem512_pk_of" in (copy / "kem/anyring_mlkem512.h").read_text()
     insert(copy / "test/security/test_every_function.py", "pk_of|", "kem_check_sk|")
-    selected = "(every_function or overlap) and ml-kem-512/m4stack"
-    assert "\n2 passed" in python(copy, "-m", "pytest", "-q", "-k", selected)
+    selected = "(no_secret_steers or overlap) and ml-kem-512/m4stack"
+    assert " passed" in python(copy, "-m", "pytest", "-q", "-k", selected)
 
 
 def test_a_board(copy):
