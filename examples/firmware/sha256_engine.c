@@ -36,11 +36,8 @@ static void compress(uint32_t *state, const uint8_t *block) {
                          ((e & v[5]) ^ (~e & v[6])) + constants[t] + w[t % 16];
         uint32_t second = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) +
                           ((a & v[1]) ^ (a & v[2]) ^ (v[1] & v[2]));
-        for (int i = 7; i > 0; i--) {
-            v[i] = v[i - 1];
-        }
-        v[4] += first;
-        v[0] = first + second;
+        v[7] = v[6], v[6] = v[5], v[5] = e, v[4] = v[3] + first;
+        v[3] = v[2], v[2] = v[1], v[1] = a, v[0] = first + second;
     }
     for (int i = 0; i < 8; i++) {
         state[i] += v[i];

@@ -11,7 +11,7 @@ from checkers import firmware
 from checkers.labels import flaws
 from cryptography.hazmat.primitives import serialization as form
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, mldsa, mlkem
-from matrix import EXPANDING, scheme_of, targets
+from matrix import only_in_full, scheme_of, targets
 from scripts import anyring, output_of
 
 from anyring.commands import embed
@@ -99,7 +99,12 @@ def test_each_identifier_is_that_of_its_scheme(tmp_path, load_kem):
     assert run(tmp_path, as_der("0401", pk), "--scheme", "ml-kem-512") == pk
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+SHARING_A_LENGTH = ("lightsaber", "lac-128-v3a", "lac-192-v3a", "ml-kem-1024", "ml-dsa-44")
+
+
+@pytest.mark.parametrize(
+    "scheme", [each if each in SHARING_A_LENGTH else only_in_full(each) for each in SCHEMES]
+)
 def test_a_raw_public_key_is_taken_and_a_raw_private_one_is_not(tmp_path, load_kem, scheme):
     """lac-128's private key is as long as lac-192's public one, and two are as long as
     ml-kem-1024's."""
@@ -203,7 +208,7 @@ def flaws_of(folder, name):
     return list(flaws({path.name: path.read_text() for path in folder.glob(f"{name}.[ch]")}))
 
 
-@targets(only=EXPANDING, slow=True, quick="ml-kem-512/(ref|m4stack)")
+@targets(only="^saber|ml-kem-512|ml-dsa-44", quick="ml-kem-512/(ref|m4stack)")
 def test_an_expanded_key_is_the_one_that_any_build_makes(tmp_path, load, load_kem, target):
     each, (pk, _) = find(target), keys_of(load_kem, scheme_of(target))
     written = run(tmp_path, pk, "--expanded", target)

@@ -7,12 +7,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from checkers import signer
+from checkers import firmware, signer
 from checkers import supercop as checksums
 from matrix import instruction_set_of, scheme_of, targets
 from scripts import anyring, executable, run
 
 from anyring import tools, workspace
+from anyring.commands.export import HOSTS
 from anyring.errors import Failure
 from anyring.runners import library, transaction
 from anyring.runners.export import supercop
@@ -49,7 +50,8 @@ def test_pqm4_gets_ref_and_m4_with_no_links(tmp_path):
     ],
 )
 def test_each_source_file_knows_the_facts_of_its_host(tmp_path, host, flags, facts):
-    run("export.py", host, tmp_path, "lac-128-v3a/" + ("m4" if host == "pqm4" else "ref"))
+    chosen = find("lac-128-v3a/m4" if host == "pqm4" else "lac-128-v3a/ref")
+    Transaction(tmp_path, HOSTS[host].files([chosen]), False).commit()
     compiler = [tools.CROSS_COMPILER, "-mcpu=cortex-m4", "-Werror", f"-I{workspace.root()}/common"]
     paths = list(tmp_path.rglob("*.[cS]"))
     assert paths
@@ -284,7 +286,7 @@ def test_a_plain_export_passes_the_known_answers(tmp_path, target):
 
 @targets(slow=True)
 def test_a_plain_export_builds_as_its_readme_says(tmp_path, target):
-    run("export.py", "plain", tmp_path, target)
+    firmware.export(tmp_path, [target])
     command = (tmp_path / "README.md").read_text().split("\n\n")[2].replace("-O3", "-O1")
 
     def build(command):
@@ -292,8 +294,8 @@ def test_a_plain_export_builds_as_its_readme_says(tmp_path, target):
 
     assert build(command).stderr == ""
     if instruction_set_of(target) == "m4":
-        assert build(command.replace("=hard", "=softfp")).stderr == ""
-        assert build(command.replace("=hard", "=soft")).stderr == ""
+        for abi in ("softfp", "soft"):  # unoptimised, which is quickest and leaves fewest registers
+            assert build(command.replace("=hard", f"={abi}").replace("-O1", "-O0")).stderr == ""
         on_m3 = command.replace("=hard", "=soft").replace("cortex-m4", "cortex-m3")
         on_m3 += " -E -Wfatal-errors >/dev/null"
         assert "needs a Cortex-M4, M7 or M33" in build(on_m3).stderr

@@ -2,14 +2,14 @@
 
 import re
 import subprocess
-from itertools import product
+from itertools import cycle, product
 
 import pytest
 from checkers import firmware, signer
 from matrix import SAMPLE, only_in_full, scheme_of, targets
 from scripts import anyring, output_of, run
 
-from anyring import version, workspace
+from anyring import backends, version, workspace
 from anyring.backends import NAMES as BACKENDS
 from anyring.runners import library
 from anyring.runners.build import Build
@@ -27,6 +27,7 @@ SAMPLES = {
     if any(each.name == name and each.runs_on("sim") for each in own())
 }
 LEVELS = ("-O0", "-O1", "-Og", "-O2", "-O3", "-Os")
+VECTOR_CORE = "cortex-m55"  # where a compiler vectorises the C, and so makes other frames
 
 
 def builds():
@@ -34,16 +35,19 @@ def builds():
     quick = [
         ("m4stack", "gcc", "cortex-m7", "hard", "-O1"),
         ("m4stack", "clang", "cortex-m33", "soft", "-O2"),
-        ("m4stack", "gcc", "cortex-m55", "hard", "-O2"),
+        ("m4stack", "gcc", VECTOR_CORE, "hard", "-Os"),
     ]
     yield from quick
-    cores = list(firmware.BOARDS)
+    cores = [core for core in firmware.BOARDS if core != VECTOR_CORE]
+    ways = list(product(("gcc", "clang"), ("hard", "soft")))
     for name in SAMPLES:
-        levels = ("-O0", "-O2") if name == "ref" else LEVELS
-        ways = list(product(("gcc", "clang"), ("hard", "soft")))
-        for (i, level), (j, (compiler, abi)) in product(enumerate(levels), enumerate(ways)):
-            if (build := (name, compiler, cores[(i + j) % len(cores)], abi, level)) not in quick:
-                yield only_in_full(*build)
+        levels = ("-O0", "-O2") if name == backends.REFERENCE else LEVELS
+        chosen = [
+            (name, compiler, core, abi, level)
+            for (level, (compiler, abi)), core in zip(product(levels, ways), cycle(cores))
+        ]
+        chosen += [(name, compiler, VECTOR_CORE, "hard", "-O3") for compiler in ("gcc", "clang")]
+        yield from (only_in_full(*build) for build in chosen if build not in quick)
 
 
 def expected_outputs(load_kem, names):

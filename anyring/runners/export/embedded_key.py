@@ -7,8 +7,7 @@ from textwrap import wrap
 
 from anyring import platforms
 from anyring.errors import Failure
-from anyring.generator.core.header import for_cplusplus
-from anyring.headers.pieces import comment
+from anyring.generator.core.header import comment, for_cplusplus
 from anyring.runners import host, library
 from anyring.runners.build import Build
 from anyring.runners.export import public_header, sources
@@ -37,7 +36,7 @@ def expanded(key: PublicKey, name: str, implementation: Implementation) -> Files
         '#error "this key is for another implementation or release: run anyring embed again"',
         "#endif",
     ]
-    about = f"{_about(key)} It is expanded for {implementation}, on a little-endian core."
+    about = [*_about(key), f"It is expanded for {implementation}, on a little-endian core."]
     declaration = f"const anyring_{SCHEMES[implementation.scheme].identifier}_expanded_pk {name}"
     return _files(name, about, head, declaration, ["{{", *_rows(data), "}}"])
 
@@ -56,9 +55,9 @@ def _expand(key: PublicKey, implementation: Implementation) -> bytes:
     return bytes(result)
 
 
-def _about(key: PublicKey) -> str:
+def _about(key: PublicKey) -> list[str]:
     digest = hashlib.sha256(key.data).hexdigest()
-    return f"A public key of {key.title}. The SHA-256 of its raw bytes is {digest}."
+    return [f"A public key of {key.title}. Its raw bytes have the SHA-256", f"{digest}."]
 
 
 def _rows(data: bytes) -> list[str]:
@@ -66,9 +65,11 @@ def _rows(data: bytes) -> list[str]:
     return wrap(text, 100, initial_indent="    ", subsequent_indent="    ")
 
 
-def _files(name: str, about: str, head: list[str], declaration: str, value: list[str]) -> Files:
+def _files(
+    name: str, about: list[str], head: list[str], declaration: str, value: list[str]
+) -> Files:
     guard = f"ANYRING_KEY_{name}_H"  # not in capitals, as two names may differ only in case
-    header = [*comment(about), f"#ifndef {guard}", f"#define {guard}", "", *head, ""]
+    header = [comment("\n".join(about)), f"#ifndef {guard}", f"#define {guard}", "", *head, ""]
     header += [*for_cplusplus([f"extern {declaration};"]), "", "#endif", ""]
     definition = "\n".join(value)
     source = f'#include "{name}.h"\n\n{declaration} = {definition};\n'

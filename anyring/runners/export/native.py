@@ -14,7 +14,9 @@ STAMP = "by `anyring export native`"
 # The glue, and the schemes' own wipe with the headers that it reaches.
 GLUE = ("src/base", "src/base/scalar", "src/base/m4", "src/api", "common/native")
 CODE = ("anyring_fips202.c", "registers.c")
-FAST_KECCAK = """\
+CHOICES = """\
+#define ANYRING_HASHING_NAME native /* so that it links beside a plain export */
+
 /* This export is for speed, so -Os does not choose the smaller and slower assembly. */
 #if defined(__ASSEMBLER__)
 #undef __OPTIMIZE_SIZE__
@@ -50,8 +52,7 @@ def files() -> Files:
     near = sources.read(list(backends.files_in(root, GLUE).values()))
     near = {name: text for name, text in near.items() if name.endswith(".h") or name in CODE}
     found = {name: near[name] for name in sorted(includes.used(near))}
-    choices = sources.hashing_named("native") + FAST_KECCAK
-    found = sources.with_hashing(found, backends.CORTEX_M4, choices)
+    found = sources.with_hashing(found, backends.CORTEX_M4, CHOICES)
     found |= sources.read([root / "LICENSE"])
     found["README.md"] = README.format(
         command=sources.command_for(backends.CORTEX_M4, found),

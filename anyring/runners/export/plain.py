@@ -64,7 +64,8 @@ def files(implementations: Sequence[Implementation]) -> Files:
         own = sources.scheme_files(each)
         found |= own if is_alone else _prefixed(own, f"{SCHEMES[each.scheme].identifier}_")
     found = {file: _with_own_random_source(text) for file, text in found.items()}
-    found = sources.with_hashing(found, instruction_set, sources.hashing_named(name))
+    backend = f"#ifndef ANYRING_BACKEND\n#define ANYRING_BACKEND {name}\n#endif\n"
+    found = sources.with_hashing(found, instruction_set, backend)
 
     headers = {
         public_header.file_name(each): _with_own_random_source(public_header.text(each))

@@ -58,11 +58,6 @@ def with_hashing(files: Files, instruction_set: backends.InstructionSet, setting
     return files | hashing
 
 
-def hashing_named(name: str) -> str:
-    """The setting that puts this name into the hashing's symbols."""
-    return f"#ifndef ANYRING_BACKEND\n#define ANYRING_BACKEND {name}\n#endif\n"
-
-
 def command_for(instruction_set: backends.InstructionSet, files: Iterable[str]) -> str:
     """How a README says to compile them."""
     compiler = " ".join([instruction_set.by_hand, *instruction_set.flags])
