@@ -46,7 +46,10 @@ def builds():
             (name, compiler, core, abi, level)
             for (level, (compiler, abi)), core in zip(product(levels, ways), cycle(cores))
         ]
-        chosen += [(name, compiler, VECTOR_CORE, "hard", "-O3") for compiler in ("gcc", "clang")]
+        # From -O2 on, Clang 14 crashes as it vectorises NTRU's portable code for that core.
+        for_clang = "-Os" if name == backends.REFERENCE else "-O3"
+        chosen.append((name, "gcc", VECTOR_CORE, "hard", "-O3"))
+        chosen.append((name, "clang", VECTOR_CORE, "hard", for_clang))
         yield from (only_in_full(*build) for build in chosen if build not in quick)
 
 
