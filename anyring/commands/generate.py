@@ -50,7 +50,7 @@ def run(options: argparse.Namespace) -> None:
         folder,
         files,
         options.force,
-        obsolete=[f"{name}.c", f"{name}.S"],  # the source for another target
+        obsolete=[f"{name}.c", f"{name}.S", f"{name}_no_fpu.h"],  # the source for another target
         looks_ours=lambda data: standalone.STAMP.encode() in data,
     ).commit()
     print(f"{product}\n{choice.candidates[0].plan}\nWrote {', '.join(files)} in {folder}")

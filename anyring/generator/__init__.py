@@ -8,11 +8,12 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from anyring.backends import backends_of
+from anyring.generator.core.header import origin, signed
 from anyring.schemes import Scheme
 
 if TYPE_CHECKING:
-    from anyring.generator.algebra.products import Claim
     from anyring.generator.core.check import Proof
+    from anyring.generator.prove.products import Claim
 
 
 def _module_name(scheme: Scheme, module: str) -> str:
@@ -30,9 +31,21 @@ def kernel_generator(scheme: Scheme, implementation: str) -> ModuleType | None:
 
 
 def kernel_files(scheme: Scheme, implementation: str) -> dict[str, str]:
-    generator = kernel_generator(scheme, implementation)
-    options = backends_of(scheme)[implementation].options
-    return generator.files(scheme, **options) if generator else {}
+    generator, row = kernel_generator(scheme, implementation), backends_of(scheme)[implementation]
+    if not generator:
+        return {}
+    proved = (
+        f"There `anyring bounds {scheme.name}/{implementation}` proves the bounds in each kernel's "
+        "contract, and `make verify` that the multipliers' operations give the ring's product."
+    )
+    tested = "It is tested, and not proved: there `make test` checks the scheme's known answers."
+    files = {}
+    for name, text in generator.files(scheme, **row.options).items():
+        checks = proved if name.startswith("kernels") else tested
+        if name.startswith("kernels") and "    .cfi_startproc" in text:
+            checks += " It also proves that the binary is those operations."
+        files[name] = signed(text, f"{origin(generator)} {checks}")
+    return files
 
 
 def kernel_proofs(scheme: Scheme, implementation: str) -> list[Proof]:
@@ -42,7 +55,13 @@ def kernel_proofs(scheme: Scheme, implementation: str) -> list[Proof]:
 
 
 def kernel_claims(scheme: Scheme, implementation: str) -> list[Claim]:
-    """Which products the implementation's kernels are meant to give, and by which calls."""
+    """Which products the implementation's kernels are meant to give, and by which calls.
+
+    A family's claims.py has a function for each of its generator modules, under the same name.
+    """
     proofs, module = kernel_proofs(scheme, implementation), _module_name(scheme, "claims")
-    has_claims = proofs and find_spec(module)
-    return list(import_module(module).claims(scheme, proofs)) if has_claims else []
+    if not proofs or not find_spec(module):
+        return []
+    row = backends_of(scheme)[implementation]
+    claims = getattr(import_module(module), row.generator, None)
+    return list(claims(scheme, proofs, **row.options)) if claims else []

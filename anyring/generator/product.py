@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from anyring.generator.core.bounds import Interval, centred
+from anyring.generator.core.integers import ceil_div
 from anyring.generator.core.ir import S8, S16, S32, Kind
+
+__all__ = ["Product", "Ring"]
 
 
 @dataclass(frozen=True)
@@ -19,9 +22,13 @@ class Ring:
     middle_sign: int = 0
 
     def __str__(self) -> str:
-        middle = "x" + f"^{self.middle}" * (self.middle > 1)
+        middle = f"x^{self.middle}" if self.middle > 1 else "x"
         terms = [(self.middle_sign, middle), (self.sign, "1")]
         return f"x^{self.n}" + "".join(f" {'-' if s > 0 else '+'} {t}" for s, t in terms if s)
+
+    @property
+    def gap(self) -> int:
+        return self.n - self.middle
 
     @cached_property
     def most_terms(self) -> int:
@@ -36,7 +43,7 @@ class Ring:
     @property
     def most_terms_of_one(self) -> int:
         """How many of those can share one b_j."""
-        folds = -(-(self.n - 1) // (self.n - self.middle))
+        folds = ceil_div(self.n - 1, self.gap)
         return 2 * folds if self.middle_sign else 1
 
 
@@ -91,7 +98,7 @@ class Product:
     @property
     def modulus_bits(self) -> int | None:
         """k, if the modulus is 2^k."""
-        return None if self.modulus & (self.modulus - 1) else self.modulus.bit_length() - 1
+        return self.modulus.bit_length() - 1 if self.modulus.bit_count() == 1 else None
 
     @property
     def worst(self) -> int:
@@ -104,5 +111,6 @@ class Product:
     def __str__(self) -> str:
         operands = "big x big" if self.small is None else f"big x small (at most {self.small})"
         extras = [f"weight {self.weight}"] if self.weight is not None else []
-        extras += [f"{self.terms} products added"] * (self.terms > 1)
+        if self.terms > 1:
+            extras.append(f"{self.terms} products added")
         return ", ".join([f"{self.ring} modulo {self.modulus}", operands, *extras])

@@ -8,7 +8,12 @@ import unicodedata
 
 from anyring.errors import Failure
 from anyring.generator.product import Product, Ring
-from anyring.generator.reserved import RESERVED
+from anyring.generator.reserved import is_reserved
+
+__all__ = [
+    "DEGREES", "MOST_COEFFICIENTS", "MOST_MODULUS", "MOST_TERMS", "TARGETS",
+    "parse_modulus", "parse_name", "parse_number", "parse_product", "parse_ring",
+]  # fmt: skip
 
 DEGREES = range(16, 4097)
 MOST_MODULUS = 1 << 32
@@ -152,6 +157,6 @@ def parse_name(text: str) -> str:
             f"the name {text[:60]!r} must start with a lower-case letter, and have at most 48 "
             "letters, digits and underscores"
         )
-    if RESERVED.fullmatch(text):
+    if is_reserved(text):
         raise Failure(f"the name {text!r} is reserved by C, its library or the generated code")
     return text

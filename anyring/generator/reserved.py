@@ -1,49 +1,68 @@
-"""The names that a kernel cannot have, because a compiler or a header already uses them."""
+"""The names that a kernel cannot have, because a compiler or a header already uses them.
+
+test_requests.py holds these lists to what the compilers refuse.
+"""
 
 from __future__ import annotations
 
 import re
 
-_GENERATED = r"""
-    (anyring|self_test)\w* \w*_self_test i\d lanes?\w* terms a b out first second sum digits\d area
-    prepared addend main
+_GENERATED = "a addend area b first main out prepared second sum terms"
+_KEYWORDS = """
+    alignas alignof asm auto bool break case char const constexpr continue default defined do double
+    else enum extern false float for goto if inline int linux long nullptr offsetof register
+    restrict return short signed sizeof static static_assert struct switch thread_local true typedef
+    typeof union unix unsigned void volatile while
 """
-_C = r"""
-    \w+_t alignas alignof asm auto bool break case char const constexpr continue default defined do
-    double else enum extern false float for goto if inline int linux long nullptr offsetof register
-    restrict return short signed sizeof static static_assert struct switch thread_local true
-    typedef typeof union unix unsigned void volatile while
-"""
-_REGISTERS = r"[rsdqv]\d+ sp lr pc fp ip"
-_INTRINSICS = r"v\w+_(bf|[sufp])\d+\w*"
 # NAME.h would hide one of these from a compiler that searches the folder.
-_HEADERS = r"std(int|io|lib|def|bool|arg) string math limits features immintrin arm_\w+"
+_HEADERS = "features immintrin limits math stdarg stdbool stddef stdint stdio stdlib string"
 # What compilers build in, and what the headers of the intrinsics declare.
-_MATHEMATICS = r"""
-    c?a?(cos|sin|tan)h? atan2 c?(abs|exp|log|log10|pow|sqrt) c(arg|imag|proj|real|brt|eil) conj
-    copysign drem erfc? exp(2|10|m1) f(abs|dim|inite|loor|ma|max|min|mod|rexp) [lt]?gamma hypot
-    ilogb is(inf|nan) [jy][01n] ldexp l{0,2}(rint|round) log(1p|2|b) modf nan nearbyint
-    next(after|toward) pow10 rem(ainder|quo) roundeven scalb(l?n)? signbit significand sincos trunc
+_LIBRARY = """
+    a64l abort aligned_alloc alloca arc4random arc4random_buf arc4random_uniform at_quick_exit
+    atexit atof atoi atol atoll bcmp bcopy be16toh be32toh be64toh bsearch bzero calloc clearenv
+    dcgettext dgettext div drand48 drand48_r ecvt ecvt_r erand48 erand48_r execl execle execlp execv
+    execve execvp exit fcvt fcvt_r fd_set feclearexcept fedisableexcept feenableexcept fegetenv
+    fegetexcept fegetexceptflag fegetround feholdexcept feraiseexcept fesetenv fesetexcept
+    fesetexceptflag fesetround fetestexcept fetestexceptflag feupdateenv ffs ffsl ffsll fopen fork
+    fprintf fputc fputc_unlocked fputs fputs_unlocked fread fread_unlocked free fscanf fwrite
+    fwrite_unlocked gcvt getenv getloadavg getsubopt gettext htobe16 htobe32 htobe64 htole16 htole32
+    htole64 imaxabs imaxdiv index initstate initstate_r isalnum isalpha isascii isblank iscntrl
+    isdigit isgraph islower isprint ispunct isspace isupper iswalnum iswalpha iswblank iswcntrl
+    iswdigit iswgraph iswlower iswprint iswpunct iswspace iswupper iswxdigit isxdigit jrand48
+    jrand48_r l64a labs lcong48 lcong48_r ldiv le16toh le32toh le64toh llabs lldiv lrand48 lrand48_r
+    malloc mblen mbstowcs mbtowc memalign memccpy memchr memcmp memcpy memmove mempcpy memset
+    mkdtemp mkstemp mkstemps mktemp mrand48 mrand48_r nrand48 nrand48_r on_exit posix_memalign
+    printf pselect putc putc_unlocked putchar putchar_unlocked putenv puts puts_unlocked qecvt
+    qecvt_r qfcvt qfcvt_r qgcvt qsort quick_exit rand rand_r random random_r realloc reallocarray
+    realpath rindex rpmatch scanf seed48 seed48_r select setenv setstate setstate_r snprintf sprintf
+    srand srand48 srand48_r srandom srandom_r sscanf stpcpy stpncpy strcasecmp strcat strchr strcmp
+    strcpy strcspn strdup strerror strfmon strftime strlen strncasecmp strncat strncmp strncpy
+    strndup strnlen strpbrk strrchr strspn strstr strtod strtof strtok strtol strtold strtoll strtoq
+    strtoul strtoull strtouq strxfrm system toascii tolower toupper towlower towupper uchar uint
+    unsetenv valloc vfork vfprintf vfscanf vprintf vscanf vsnprintf vsprintf vsscanf wcschr wcscmp
+    wcslen wcsncmp wcstombs wctomb wmemchr wmemcmp wmemcpy wmemmove wmempcpy wmemset
+    fd_mask u_char u_int u_long u_short ulong ushort
 """
-_LIBRARY = r"""
-    (l|ll|imax)(abs|div) div a64l l64a abort (aligned_|c|m|re|v)alloc alloca reallocarray free
-    (posix_)?memalign arc4random\w* (at_?|on_)?(quick_)?exit ato(f|i|ll?) b(cmp|copy|search|zero)
-    ([bl]e\d\dtoh|hto[bl]e\d\d) (clear|get|put|set|unset)env (dc?)?gettext \w?rand(om|48)?(_r)?
-    (seed48|lcong48|initstate|setstate|q?[efg]cvt)(_r)? exec[lv][ep]? v?fork fd_(mask|set) ffsl?l?
-    fe\w+(except|exceptflag|env|round) f(open|read|write|put[cs])(_unlocked)? qsort p?select system
-    put(s|c|char)(_unlocked)? v?(f|s|sn)?(printf|scanf) get(loadavg|subopt) r?index realpath rpmatch
-    isw?(alnum|alpha|ascii|blank|cntrl|x?digit|graph|lower|print|punct|space|upper)
-    tow?(ascii|lower|upper) mb(len|stowcs|towc) wc(tomb|stombs|schr|sn?cmp|slen) mk[ds]?temps?
-    w?mem(c?cpy|pcpy|chr|cmp|move|set) st[rp]n?(casecmp|cat|cmp|cpy|dup|len)
-    str(r?chr|c?spn|error|fmon|ftime|pbrk|str|xfrm|to(d|f|k|ld|u?q|u?ll?)) u_?(char|int|long|short)
+_MATHEMATICS = """
+    abs acos acosh asin asinh atan atan2 atanh cabs cacos cacosh carg casin casinh catan catanh cbrt
+    ccos ccosh ceil cexp cimag clog clog10 conj copysign cos cosh cpow cproj creal csin csinh csqrt
+    ctan ctanh drem erf erfc exp exp10 exp2 expm1 fabs fdim finite floor fma fmax fmin fmod frexp
+    gamma hypot ilogb isinf isnan j0 j1 jn ldexp lgamma llrint llround log log10 log1p log2 logb
+    lrint lround modf nan nearbyint nextafter nexttoward pow pow10 remainder remquo rint round
+    roundeven scalb scalbln scalbn signbit significand sin sincos sinh sqrt tan tanh tgamma trunc y0
+    y1 yn
 """
+_FLOAT_TYPES = ("", "f", "l", "f16", "f32", "f32x", "f64", "f64x", "f128", "f128x")
+
+_WORDS = {
+    *f"{_GENERATED} {_KEYWORDS} {_HEADERS} {_LIBRARY} fp ip lr pc sp".split(),
+    *(x + kind + end for x in _MATHEMATICS.split() for kind in _FLOAT_TYPES for end in ("", "_r")),
+}
+_PREFIXES, _SUFFIXES = ("anyring", "arm_", "self_test"), ("_self_test", "_t")
+# Too many to list: registers, loop indices, arrays of digits, and Neon's intrinsics.
+_NUMBERED = re.compile(r"[rsdqv]\d+|(i|digits)\d|v\w+_(bf|[sufp])\d+\w*")
 
 
-def _any_of(*tables: str) -> str:
-    return "|".join(pattern for table in tables for pattern in table.split())
-
-
-RESERVED = re.compile(
-    _any_of(_GENERATED, _C, _REGISTERS, _INTRINSICS, _HEADERS, _LIBRARY)
-    + rf"|({_any_of(_MATHEMATICS)})(f|l|f\d+x?)?(_r)?"
-)
+def is_reserved(name: str) -> bool:
+    has_affix = name.startswith(_PREFIXES) or name.endswith(_SUFFIXES)
+    return name in _WORDS or has_affix or bool(_NUMBERED.fullmatch(name))

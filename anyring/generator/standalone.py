@@ -8,12 +8,12 @@ from importlib.resources import files
 
 from anyring.generator.core.check import Proof
 from anyring.generator.core.header import (
-    NOTICE,
     c_header,
     comment,
     contract,
     for_cplusplus,
     prototype,
+    signed,
 )
 from anyring.generator.core.report import bounds_report, scope
 from anyring.generator.lower.steps import Steps
@@ -21,7 +21,13 @@ from anyring.generator.operand_checks import operand_checks
 from anyring.generator.product import Product
 from anyring.generator.targets.table import TARGETS
 
+__all__ = ["STAMP", "kernel_files", "supporting_files"]
+
 STAMP = "Written by `anyring generate`, which may replace this file."
+_ORIGIN = (
+    "Its plan comes from the module anyring.generator.planner, and its bounds are proved. With "
+    "`--check`, the same command proves that its operations give the product."
+)
 _TITLE = "A polynomial multiplier with checked bounds."
 
 
@@ -43,10 +49,9 @@ def kernel_files(
     declaration = [*_prototype(proof, wipes, notes), *(_declare(steps, wipes) if steps else ())]
     declaration += ["", *operand_checks(name, product)] if product else []
     lines = ["#include <stdint.h>", "", *for_cplusplus(declaration)]
-    source = TARGETS[target].source(_TITLE, header, _all(proof, steps), wipes=wipes)
     texts = {header: c_header(header, lines, "ANYRING_KERNEL_")}
-    texts[name + TARGETS[target].suffix] = source
-    return {file: text.replace(NOTICE, STAMP) for file, text in texts.items()}
+    texts |= TARGETS[target].files(_TITLE, name, _all(proof, steps), wipes)
+    return {file: signed(text, f"{STAMP} {_ORIGIN}") for file, text in texts.items()}
 
 
 def _prototype(proof: Proof, wipes: bool, notes: str = "") -> list[str]:

@@ -12,17 +12,17 @@ from typing import NamedTuple
 
 from anyring.backends import CORTEX_M4, INSTRUCTION_SETS, NEON, PORTABLE, InstructionSet
 from anyring.errors import Failure
-from anyring.generator.algebra.products import prove_steps, prove_whole
-from anyring.generator.algebra.worst import worst_operands
 from anyring.generator.core.bounds import BoundError, Interval, centre
 from anyring.generator.core.check import Proof
 from anyring.generator.core.ir import Kind
 from anyring.generator.lower.steps import Steps
 from anyring.generator.product import Product
+from anyring.generator.prove.binary import prove_binary
+from anyring.generator.prove.products import prove_steps, prove_whole
+from anyring.generator.prove.worst import worst_operands
 from anyring.platforms import HOST, SIM
 from anyring.runners import host, library
 from anyring.runners.build import Build
-from anyring.runners.equivalence import prove_binary
 
 PORTABLE_TARGET = "c"
 BOARD_RAM_BYTES = 112 << 10  # of the simulated STM32F4

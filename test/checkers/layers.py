@@ -8,7 +8,7 @@ overflow anywhere before it would break that.
 import copy
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -29,8 +29,8 @@ from anyring.generator.core.ir import (
     Store,
     walk,
 )
+from anyring.generator.targets.intrinsics import source
 from anyring.generator.targets.m4.printer import assembly
-from anyring.generator.targets.vector.printer import source
 
 LINEAR_STAGE = re.compile(r"(inverse )?layer |products")
 CORNERS, TRIALS = 40, 1500
@@ -77,7 +77,7 @@ class Observed:
             ),
         }
         if backend == "m4":
-            return files | {"observed.S": assembly("A copy that logs.", [proof])}
+            return files | assembly("A copy that logs.", [proof], "observed")
         return files | {"observed.c": source("A copy that logs.", [proof], "observed.h")}
 
     def pack(self, values):
@@ -114,12 +114,18 @@ class Observed:
             self._responses = {rest.tobytes(): (logs[0], (logs[1:] - logs[0]) % self.moduli)}
         return self._responses[rest.tobytes()]
 
-    def extreme(self, label, sign):
-        """Climbs on the value that varies most, from the best of some corners."""
+    @cached_property
+    def _corners(self):
+        """Operands at the ends of their bounds, their logs, and the generator that drew them."""
         random, (low, high) = np.random.default_rng(0), self.inputs[:, 2:].T.astype(np.int64)
         corners = [low, high, *np.where(random.random((CORNERS, len(low))) < 0.5, low, high)]
-        places = np.flatnonzero(self.labels == label)
-        heights = np.array([sign * self.run(corner)[0][places] for corner in corners])
+        return corners, np.array([self.run(corner)[0] for corner in corners]), random
+
+    def extreme(self, label, sign):
+        """Climbs on the value that varies most, from the best of some corners."""
+        corners, logs, random = self._corners
+        places, random = np.flatnonzero(self.labels == label), copy.deepcopy(random)
+        heights = sign * logs[:, places]
         place = heights.std(axis=0).argmax()
         corner = heights[:, place].argmax()
         values, watched, level = corners[corner], places[place], sign * heights[corner, place]

@@ -13,23 +13,21 @@ from math import prod
 
 import numpy as np
 
-from anyring.generator.core import rules
+from anyring.generator.core import rules, scalar, vector
 from anyring.generator.core.bounds import INT16, INT32, Interval, Lanes, centre
 from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
-from anyring.generator.lower.paired_arithmetic import PairedArithmetic, paired_reduce
-from anyring.generator.lower.reduction import next_digit, reduce_digits
+from anyring.generator.lower.crt import lifted, next_digit
+from anyring.generator.lower.reduction import centred_word, reduce_digits
 from anyring.generator.lower.vector_arithmetic import VectorArithmetic, centred, nearest, reciprocal
 from anyring.generator.schemes.lac import m4 as lac
 from anyring.generator.schemes.ntru import avx2 as ntru_avx2
 from anyring.generator.schemes.ntru import neon as ntru_neon
-from anyring.generator.targets import scalar
 from anyring.generator.targets.avx2 import factors as avx2_factors
 from anyring.generator.targets.avx2 import operations as avx2
 from anyring.generator.targets.m4 import byte_lanes as byte_op
 from anyring.generator.targets.m4 import pairs, rounding, simd
-from anyring.generator.targets.neon import factors as neon_factors
+from anyring.generator.targets.m4.paired_arithmetic import PairedArithmetic, paired_reduce
 from anyring.generator.targets.neon import operations as neon
-from anyring.generator.targets.vector import rules as vector
 
 WORD, HALFWORD = 1 << 32, 1 << 16
 within = Interval.around_zero
@@ -104,11 +102,11 @@ def _crt(code, x, primes=(241, 257), worst=30_000):
     first, second = (Arithmetic(code, prime) for prime in primes)
     digit = code.compute(rules.as_integer, first.scale_exactly(first.residue(x), Twiddle([1])))
     last = next_digit(second, second.scale_exactly(x, Twiddle([1])), 1, [digit], primes)
-    return reduce_digits(code, [digit, last], primes, worst, WORD)
+    return reduce_digits(code, lifted(code, [digit, last], primes, worst), primes, worst, WORD)
 
 
 def _remainder_row(count, modulus):
-    primes = (67108859, 67108837, 67108819, 67108777)[:count]
+    primes = (67108859, 67108837, 67108819, 67108777, 67108763)[:count]
     worst = primes[0] // 2
     return Row(
         lambda code, *each: reduce_digits(code, each, primes, worst, modulus),
@@ -118,6 +116,7 @@ def _remainder_row(count, modulus):
 
 
 HALF = within((1 << 30) - 1)
+REMAINDERS = [_remainder_row(count, q) for count in range(1, 6) for q in (6, WORD - 1)]
 WORDS = [
     Row(scalar.add, [HALF, HALF], lambda a, b: a + b),
     Row(scalar.subtract, [HALF, HALF], lambda a, b: a - b),
@@ -126,11 +125,12 @@ WORDS = [
     *modular_rows(8380417, INT32),
     *modular_rows(3329, within(1 << 20)),
     Row(scalar.keep_low_bits, [INT32, 13], lambda a: centre(a, 1 << 13)),
-    Row(scalar.add_wrapping, [INT32] * 3, lambda a, b, c: a + b * c, modulo=WORD),
+    Row(scalar.add_weighted, [INT32] * 3, lambda a, b, c: a + b * c, modulo=WORD),
     Row(_crt, [within(30_000)], lambda x: x),
-    *(_remainder_row(count, modulus) for count in (1, 2, 3, 4) for modulus in (6, WORD - 1)),
+    *REMAINDERS,
     # Statements have no instructions, and must leave their operand as it is.
     Row(rules.as_residue, [INT32, 3329], lambda a: a),
+    Row(rules.as_integer, [INT32], lambda a: a),
     Row(rules.at_most, [within(99), 99], lambda a: a),
     Row(rules.already_centred, [within(1664), 3329], lambda a: a),
     Row(rules.as_halves, [INT32], lambda a: a),
@@ -192,7 +192,7 @@ CORTEX_M4 = [
     ),
     Row(simd.lower_and_upper, [INT32] * 2, lambda a, b: pair(a, high(b))),
     Row(simd.scale_and_pair, [INT32] * 3, lambda a, b, scale: pair(a * scale, b * scale)),
-    Row(simd.divide_exactly, [INT32, 3, 13], lambda a: pair(low(a) >> 3, high(a) >> 3)),
+    Row(simd.divide_pair_exactly, [INT32, 3, 13], lambda a: pair(low(a) >> 3, high(a) >> 3)),
     *_product_rows(simd.DOT, lambda a, b: low(a) * low(b) + high(a) * high(b)),
     *_product_rows(simd.CROSSED_DOT, lambda a, b: low(a) * high(b) + high(a) * low(b)),
     *_product_rows(simd.LOWER_PRODUCT, lambda a, b: low(a) * low(b)),
@@ -200,7 +200,7 @@ CORTEX_M4 = [
     Row(byte_op.multiply_bytes, [byte_lanes(109)] * 2 + [byte_lanes(3)] * 2, _multiply_bytes),
     Row(byte_op.shrink_modulo_3, [byte_lanes(255)], partial(each_byte, lambda x: x % 16 + x // 16)),
     Row(byte_op.shrink_modulo_4, [byte_lanes(255)], partial(each_byte, lambda x: x % 4)),
-    Row(rules.lift_digit, [within(120), within(100), 241, 61937, 24220], lambda _, high: high),
+    Row(rules.lift, [within(120), 241, 120], lambda a: a),
     Row(byte_op.zero, [], lambda: 0),
     Row(byte_op.add_bytes, [byte_lanes(127)] * 2, lambda a, b: a + b, modulo=WORD),
     Row(
@@ -345,7 +345,7 @@ CORTEX_M4 += [
     Row(rounding.subtract_shifted, [HALF, INT16, 11], lambda a, b: a - (b << 11)),
     Row(rounding.rounded_share, [INT32, Known(1 << 21)], lambda a: a + 1024 >> 11),
     Row(rounding.complement, [INT32], lambda a: ~a),
-    Row(rounding.make_positive, [Interval(-3329, 3328), Known(3329)], lambda a: a % 3329),
+    Row(rounding.add_modulus_if_negative, [Interval(-3329, 3328), Known(3329)], lambda a: a % 3329),
     _divide_row(190464, 16),
     _divide_row(523776, 17),
     Row(rounding.double_less_flag, [within(1 << 29), AROUND], lambda b, a: 2 * b - (a > 0)),
@@ -380,7 +380,7 @@ def _modular_rows(lanes, q):
         modulo=q,
     )
     yield Row(
-        vector.barrett_reduce, [data, Known(reciprocal(q, lanes.bits)), Known(q)], lambda a: a, q
+        vector.barrett_shrink, [data, Known(reciprocal(q, lanes.bits)), Known(q)], lambda a: a, q
     )
     yield Row(vector.make_positive, [within(q - 1), Known(q)], lambda a: a % q)
     yield Row(
@@ -432,8 +432,8 @@ def _pair_products_wrapping(code, a, b, c):
 
 
 def _lane_products(code, first, second, a, q=8380417):
-    total = code.compute_all(neon_factors.lane_product, first, a, 1)
-    total = code.compute_all(neon_factors.lane_accumulate, *total, second, a, 3)
+    total = code.compute_all(vector.lane_product, first, a, 1)
+    total = code.compute_all(vector.lane_accumulate, *total, second, a, 3)
     return VectorArithmetic(code, q).narrow(total)
 
 
@@ -484,8 +484,20 @@ NEON_16 = [
     Row(ntru_neon.first_term, [INT16, INT16, 5], lambda x, a: x * a[:, [5]], modulo=HALFWORD),
     Row(ntru_neon.add_term, [*[INT16] * 3, 2], lambda t, x, a: t + x * a[:, [2]], modulo=HALFWORD),
 ]
-NEON_32 = [
-    *_lane_rows(neon.LANES_32, LARGE_MODULI),
+IN_32_BITS = [
+    *REMAINDERS,
+    Row(scalar.add, [HALF, HALF], lambda a, b: a + b),
+    Row(scalar.keep_low_bits, [INT32, 13], lambda a: centre(a, 1 << 13)),
+    Row(scalar.add_weighted, [INT32] * 3, lambda a, b, c: a + b * c, modulo=WORD),
+    *(
+        Row(
+            partial(centred_word, modulus=q, worst=data.magnitude),
+            [data],
+            partial(centre, modulus=q),
+        )
+        for q in (3, 3329, 8380417, 2**31 - 1)
+        for data in (INT32, within(1 << 18))
+    ),
     Row(
         _lane_products,
         [INT32, INT32, HALF],
@@ -493,7 +505,8 @@ NEON_32 = [
         modulo=8380417,
     ),
 ]
+AVX2_32, NEON_32 = ([*_lane_rows(x.LANES_32, LARGE_MODULI), *IN_32_BITS] for x in (avx2, neon))
 VECTORS = {
-    "avx2": {avx2.LANES_16: AVX2_16, avx2.LANES_32: [*_lane_rows(avx2.LANES_32, LARGE_MODULI)]},
+    "avx2": {avx2.LANES_16: AVX2_16, avx2.LANES_32: AVX2_32},
     "neon": {neon.LANES_16: NEON_16, neon.LANES_32: NEON_32},
 }

@@ -16,13 +16,14 @@ from anyring import workspace
 from anyring.backends import AVX2
 from anyring.errors import Failure
 from anyring.generator import planner, request
-from anyring.generator.algebra.products import prove_steps, prove_whole
 from anyring.generator.core.check import check
 from anyring.generator.kernels import lower
-from anyring.generator.lower.multiplier import Transforms
+from anyring.generator.lower.word_multiplier import WordTransforms
 from anyring.generator.plan.splitting import Splitting
 from anyring.generator.plan.transform import Shape, primes
 from anyring.generator.product import Product, Ring
+from anyring.generator.prove.binary import prove_binary
+from anyring.generator.prove.products import prove_steps, prove_whole
 from anyring.generator.schemes.ntru import multipliers
 from anyring.generator.schemes.ntru.m4 import product as ntru_product
 from anyring.generator.standalone import kernel_files
@@ -30,7 +31,6 @@ from anyring.generator.targets.m4.listing import Listing
 from anyring.runners import host, library, multiplier
 from anyring.runners.benchmark import lazy
 from anyring.runners.build import Build
-from anyring.runners.equivalence import prove_binary
 from anyring.runners.multiplier import exact_product
 from anyring.schemes import SCHEMES
 
@@ -50,13 +50,17 @@ def anyring(*arguments):
 
 def assert_multiplies(product, target, plan=None):
     if plan:
-        proof = check(lower("poly_mul", product, plan, planner.width_of(target)))
+        proof = check(lower("poly_mul", product, plan))
     else:
         proof = planner.choose("poly_mul", product, target).proof
     files = kernel_files(proof, target)
     multiplier.compare(multiplier.load(target, files), "poly_mul", product)
     if target == "m4":
-        assemblers.assert_both_agree(files["poly_mul.S"])
+        assemblers.assert_both_agree(
+            files["poly_mul.S"].replace(
+                '#include "poly_mul_no_fpu.h"', files.get("poly_mul_no_fpu.h", "")
+            )
+        )
         no_fpu = library.load(build=Build(flags=("-mfloat-abi=soft",)), backend="m4", sources=files)
         multiplier.compare(no_fpu, "poly_mul", product)
     return proof
@@ -111,7 +115,9 @@ def test_the_widest_product_of_the_widest_modulus(target):
 )
 def test_goods_trick_and_mixed_radix(shape):
     product = Product(Ring(47, 1, 1, 1), 4591, small=1)
-    assert_multiplies(product, "m4", Transforms(shape, (next(primes(shape, 2 * product.worst)),)))
+    assert_multiplies(
+        product, "m4", WordTransforms(shape, (next(primes(shape, 2 * product.worst)),))
+    )
 
 
 @pytest.mark.parametrize(
@@ -208,10 +214,12 @@ def test_both_assemblers_take_every_width_that_a_listing_writes():
                 listing.emit(f"{name}{flags} {each}")
         for name, each in itertools.product(("cmp", "cmn", "tst"), forms["mov mvn"]):
             listing.emit(f"{name} {each}")
-    assemblers.assert_both_agree(listing.text())
+    assemblers.assert_both_agree(listing.files("forms")["forms.S"])
     assert_multiplies(Product(Ring(16, -1), 65535), "m4")
     with pytest.raises(AssertionError, match="clang"):
-        assemblers.assert_both_agree(listing.text().replace("sbc r1, r4, #0", "sbc.w r1, r4, #0"))
+        assemblers.assert_both_agree(
+            listing.files("forms")["forms.S"].replace("sbc r1, r4, #0", "sbc.w r1, r4, #0")
+        )
 
 
 def test_a_wrong_kernel_fails_the_comparison():

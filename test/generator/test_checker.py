@@ -9,20 +9,20 @@ from matrix import scheme_of, targets
 from anyring import tree
 from anyring.commands.bounds import implementation_report
 from anyring.generator.core import rules
+from anyring.generator.core import scalar as op
 from anyring.generator.core.bounds import BoundError, Interval
 from anyring.generator.core.check import check, recheck
 from anyring.generator.core.ir import S8, S16, S32, U8, U16, Builder, Constant
+from anyring.generator.core.lanes import VectorBuilder
 from anyring.generator.kernels import lower
 from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
-from anyring.generator.lower.multiplier import Transforms
 from anyring.generator.lower.ntt import Ntt
+from anyring.generator.lower.word_multiplier import WordTransforms
 from anyring.generator.plan.splitting import Split, Splitting
 from anyring.generator.plan.transform import Shape, Transform, halving, primes
 from anyring.generator.product import Product, Ring
 from anyring.generator.schemes.ntru import digits
-from anyring.generator.targets import scalar as op
 from anyring.generator.targets.neon import operations as neon
-from anyring.generator.targets.vector.lanes import VectorBuilder
 from anyring.schemes import SCHEMES, ModuleLattice
 
 Q = 8380417
@@ -112,8 +112,8 @@ def test_wrapping_is_an_operation():
 @verify
 def test_a_vector_store_must_fit_although_nothing_reads_it():
     code = VectorBuilder("narrowing", "", neon.LANES_32)
-    words = code.load_vector(code.argument("x", S32, 4, Interval(0, 256)), 0)
-    code.store_vector(code.scratch("bytes", U8, 4), 0, words)
+    words = code.load(code.argument("x", S32, 4, Interval(0, 256)), 0)
+    code.store(code.scratch("bytes", U8, 4), 0, words)
     with pytest.raises(BoundError, match="store: .* does not fit"):
         check(code.kernel)
 
@@ -207,7 +207,7 @@ def test_primes_too_small_for_the_worst_product_are_refused(count):
     shape, product = Shape(16, True, ((2, 2),)), Product(Ring(16, -1), 1 << (8 * count + 4))
     small = primes(shape, 1 << 16)
     with pytest.raises(BoundError, match="too small"):
-        check(lower("k", product, Transforms(shape, tuple(next(small) for _ in range(count)))))
+        check(lower("k", product, WordTransforms(shape, tuple(next(small) for _ in range(count)))))
 
 
 @verify

@@ -2,17 +2,16 @@
 
 import pytest
 
-from anyring.generator.core import rules
+from anyring.generator.core import rules, scalar
 from anyring.generator.core.bounds import BoundError, Interval
 from anyring.generator.core.check import check
 from anyring.generator.core.dependencies import Effects, confirm_order
 from anyring.generator.core.ir import S32, Builder, Load, Store
-from anyring.generator.targets import scalar
+from anyring.generator.core.lanes import VectorBuilder
 from anyring.generator.targets.m4 import schedule as m4_schedule
 from anyring.generator.targets.m4.printer import assembly
 from anyring.generator.targets.neon.operations import LANES_32
 from anyring.generator.targets.neon.schedule import scheduled
-from anyring.generator.targets.vector.lanes import VectorBuilder
 
 pytestmark = pytest.mark.verify("bounds", row="generator")
 SMALL = Interval(0, 1)
@@ -24,10 +23,10 @@ def square_then_read(index, forked=False, stride=8):
     a, out = code.argument("a", S32, 32, SMALL), code.argument("out", S32, 4)
     reader = a.fork(4) if forked else a
     with code.loop(2, {a: 8, reader: stride}):
-        first = code.load_vector(a, 4)
-        code.store_vector(a, 4, code.compute(rules.multiply, first, first))
-        second = code.load_vector(reader, index - reader.origin)
-        code.store_vector(out, 0, code.compute(rules.multiply, second, second))
+        first = code.load(a, 4)
+        code.store(a, 4, code.compute(rules.multiply, first, first))
+        second = code.load(reader, index - reader.origin)
+        code.store(out, 0, code.compute(rules.multiply, second, second))
     return check(code.kernel)
 
 
@@ -69,7 +68,7 @@ def test_a_faulty_cortex_m4_scheduler_is_caught(monkeypatch, fault):
     proof = check(code.kernel)
     assembly("", [proof])
 
-    def swap(run, _):
+    def swap(run, *_):
         run[1:3] = run[2], run[1]
 
     monkeypatch.setattr(m4_schedule, "_group_loads", swap)

@@ -3,24 +3,25 @@
 import re
 
 import pytest
-from matrix import targets
+from matrix import only_in_full, targets
 
 from anyring import generator
 from anyring.errors import Failure
 from anyring.generator import planner
 from anyring.generator.product import Product, Ring
+from anyring.generator.prove.binary import prove_binary
+from anyring.generator.prove.terms import calculation
 from anyring.generator.standalone import kernel_files
 from anyring.runners import multiplier
-from anyring.runners.equivalence import prove_binary
 from anyring.runners.implementations import find
 from anyring.schemes import SCHEMES
-from anyring.simulator.symbolic import calculation
 
 
 @pytest.mark.verify("bounds")
-@pytest.mark.full
-@targets("m4")
-@pytest.mark.parametrize("flags", [(), ("-mfloat-abi=soft",)], ids=["fpu", "no fpu"])
+@targets("m4", quick="^saber/m4$|509/m4|lac-128-v3a/m4|(ml-kem-512|ml-dsa-44)/m4stack")
+@pytest.mark.parametrize(
+    "flags", [pytest.param((), id="fpu"), only_in_full(("-mfloat-abi=soft",), id="no fpu")]
+)
 def test_each_binary_is_its_checked_kernel(load, target, flags):
     scheme, name = SCHEMES[find(target).scheme], find(target).name
     proofs, image = generator.kernel_proofs(scheme, name), load(target, flags=flags).image

@@ -14,11 +14,12 @@ ROWS = [
     ["anyring"],  # its plain modules: errors, the tables, the tools
     ["generator.core", "simulator"],
     ["generator.plan", "generator.product"],
+    ["generator.lower"],
     ["generator.targets"],  # what several targets share
     [f"generator.targets.{name}" for name in ("c", "m4", "avx2", "neon")],
     ["generator.targets.table"],
-    ["generator.lower", "generator.symmetric"],
-    ["generator.algebra"],
+    ["generator.symmetric"],
+    ["generator.prove"],
     ["generator"],
     ["generator.schemes", "headers"],
     ["tree"],
@@ -66,7 +67,7 @@ def test_every_folder_has_a_row():
     parents = ("", "generator", "generator/targets")
     folders = [path.parent for each in parents for path in (PACKAGE / each).glob("*/__init__.py")]
     names = {".".join(folder.relative_to(PACKAGE).parts) for folder in folders}
-    assert names - set(RANKS) == {"generator.targets.vector"}
+    assert names - set(RANKS) == set()
 
 
 @pytest.mark.parametrize(
@@ -74,8 +75,11 @@ def test_every_folder_has_a_row():
     [
         ("generator.targets.neon.operations", "from anyring.generator.targets.avx2 import factors"),
         ("generator.targets.neon.operations", "from ..avx2.operations import LANES_16"),
-        ("generator.targets.vector.printer", "import anyring.generator.targets.neon.operations"),
-        ("generator.core.check", "from anyring.generator.targets import scalar"),
+        ("generator.targets.intrinsics", "import anyring.generator.targets.neon.operations"),
+        ("generator.core.check", "from anyring.generator.targets import intrinsics"),
+        ("generator.lower.ntt", "from anyring.generator.targets.m4 import simd"),
+        ("generator.lower.vector_ntt", "from anyring.generator.targets import c_function"),
+        ("generator.prove.binary", "from anyring.runners import library"),
         ("generator.core.report", "def f():\n    from anyring.runners import library"),
         ("generator.schemes.saber.m4", "from anyring.simulator.core import Core"),
         ("simulator.core", "from anyring.runners.build import Build"),

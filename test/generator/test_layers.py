@@ -57,7 +57,7 @@ def test_a_bound_that_is_too_low_is_caught(target, link):
 def test_a_dropped_reduction_is_caught_although_typical_operands_pass(target, link):
     proof = copy.deepcopy(proofs_of(target)["ntt_inverse"])
     steps = [step for step in walk(proof.kernel.body) if isinstance(step, Compute)]
-    first = next(step for step in steps if step.operation.name == "barrett_reduce")
+    first = next(step for step in steps if step.operation.name == "barrett_shrink")
     first.operation = replace(first.operation, code=("{out} = {a}",))
     proof.stages = dict.fromkeys(proof.stages, Interval.signed(16))
     observed = layers.Observed(proof, "neon", link)

@@ -3,19 +3,21 @@
 The rows' own meanings are those of the real instructions, by test_operations.py and test_thumb.py.
 """
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
+import operation_table as table
 import pytest
 from operation_table import WORD, high, low
-from trials import data_of, samples, trials
+from test_operations import every_operation
+from trials import data_of, samples, trials, word_trials
 
-from anyring.generator.algebra import meanings
-from anyring.generator.algebra.machine import Machine, lifted_primes, meaning_of
-from anyring.generator.algebra.packed_meanings import OF_WORDS
-from anyring.generator.algebra.polynomials import HALFWORD, UNKNOWN, Polynomial, Residues
-from anyring.generator.algebra.vector_meanings import ACROSS_LANES
-from anyring.generator.algebra.words import (
+from anyring.generator.core import scalar
+from anyring.generator.core.bounds import Lanes, centre
+from anyring.generator.core.integers import HALFWORD
+from anyring.generator.core.polynomials import UNKNOWN, Polynomial, Residues
+from anyring.generator.core.words import (
     Bits,
     Field,
     Pair,
@@ -26,8 +28,8 @@ from anyring.generator.algebra.words import (
     number,
     quarters,
 )
-from anyring.generator.core.bounds import Lanes, centre
-from anyring.generator.core.ir import Compute, walk
+from anyring.generator.prove.machine import Machine
+from anyring.generator.targets.m4 import pairs, simd
 
 pytestmark = pytest.mark.verify("bounds", row="rules")
 MODULI, POINTS = (3329, 8380417, 257, 251, 3, 4, 8192, HALFWORD), 32
@@ -102,34 +104,31 @@ def verdicts(each):
                 yield from ring.agreements(word, numbers)
 
 
-def has_meanings(each):
-    steps = (step for step in walk(each.proof.kernel.body) if isinstance(step, Compute))
-    return all(meaning_of(step.operation)[1] or lifted_primes(step) for step in steps)
-
-
 def test_each_meaning_is_that_of_its_row():
     met = set()
-    for each in filter(has_meanings, trials("m4")[0] + trials("avx2")[1] + trials("neon")[1]):
-        found = [*verdicts(each)]
-        assert all(found), f"{each}"
-        met |= {key for x in each.operations for key in (x, x.name) if found}
-    keys = {*meanings.OF_NUMBERS, *OF_WORDS, *ACROSS_LANES}
-    assert not [getattr(key, "name", key) for key in keys - met]
+    for each in trials("m4")[0] + trials("avx2")[1] + trials("neon")[1]:
+        if all(operation.meaning for operation in each.operations):
+            found = [*verdicts(each)]
+            assert all(found), f"{each}"
+            met.update(each.operations if found else ())
+    assert not {x.name for x in every_operation() if x.meaning and x.is_runnable and x not in met}
 
 
 @pytest.mark.parametrize(
-    ("table", "name", "wrong"),
+    ("operation", "wrong"),
     [
-        (meanings.OF_NUMBERS, "short_combination", lambda _, a, u, b, v: a * u - b * v),
-        (meanings.OF_NUMBERS, "keep_low_bits", lambda _, a, bits: a),
-        (OF_WORDS, "pair_up", lambda _, lower, upper: Pair(upper, lower)),
-        (OF_WORDS, "lsr", lambda _, a, shift: Bits.padded(bits_of(a)[shift + 1 :])),
+        (table.lac.short_combination, lambda _, a, u, b, v: a * u - b * v),
+        (scalar.keep_low_bits, lambda _, a, bits: a),
+        (pairs.pair_up, lambda _, lower, upper: Pair(upper, lower)),
+        (simd.shift_right, lambda _, a, shift: Bits.padded(bits_of(a)[shift + 1 :])),
     ],
+    ids=lambda x: getattr(x, "name", ""),
 )
-def test_a_wrong_meaning_is_seen(monkeypatch, table, name, wrong):
-    monkeypatch.setitem(table, name, wrong)
-    monkeypatch.setattr("anyring.generator.algebra.machine.meaning_of", meaning_of.__wrapped__)
-    assert not all(verdicts(next(each for each in trials("m4")[0] if str(each) == name)))
+def test_a_wrong_meaning_is_seen(operation, wrong):
+    row = next(row for row in table.WORDS + table.CORTEX_M4 if row.action is operation)
+    planted = replace(operation, meaning=replace(operation.meaning, function=wrong))
+    (trial,) = word_trials([table.Row(planted, row.operands, row.meaning, row.modulo)])
+    assert not all(verdicts(trial))
 
 
 def test_a_word_in_another_form_is_known_only_if_the_two_agree():

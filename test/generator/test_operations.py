@@ -13,17 +13,17 @@ import pytest
 from trials import data_of, lanes_of, samples, trial, trials, word_trials
 
 from anyring import generator
-from anyring.generator.core import rules
+from anyring.generator.core import rules, scalar
+from anyring.generator.core import vector as vector_rules
 from anyring.generator.core.bounds import INT16, BoundError, Interval
-from anyring.generator.core.header import kernel_header
+from anyring.generator.core.header import in_ascii, kernel_header
 from anyring.generator.core.ir import Compute, walk
+from anyring.generator.core.lanes import LaneArithmetic, VectorBuilder
 from anyring.generator.core.operation import Operation, operation
-from anyring.generator.targets import scalar
+from anyring.generator.targets.c.printer import c_source
+from anyring.generator.targets.intrinsics import source
 from anyring.generator.targets.m4.printer import assembly
 from anyring.generator.targets.table import TARGETS
-from anyring.generator.targets.vector import rules as vector_rules
-from anyring.generator.targets.vector.lanes import LaneArithmetic, VectorBuilder
-from anyring.generator.targets.vector.printer import source
 from anyring.runners.implementations import own
 from anyring.schemes import SCHEMES
 
@@ -46,9 +46,9 @@ def build(load, target, words, vectors=()):
         "driver.c": DRIVER % ", ".join(f"(kernel){proof.kernel.name}" for proof in proofs),
     }
     if target == "m4":
-        sources["words.S"] = assembly("", word_proofs)
-    else:
-        sources["words.c"] = TARGETS[target].source("", "rows.h", word_proofs)
+        sources |= assembly("", word_proofs, "words")
+    elif words:
+        sources["words.c"] = c_source("", "rows.h", word_proofs)
     if vectors:
         sources["vectors.c"] = source("", vector_proofs, "rows.h")
     home = "ref" if target == "c" else target
@@ -90,7 +90,7 @@ def test_a_wrong_instruction_and_a_wrong_rule_are_both_seen(load):
         replace(scalar.barrett_reduce, code=("smmulr {out}, {a}, {reciprocal}",)),
     ]
     row = next(row for row in table.WORDS if row.action is scalar.barrett_reduce)
-    planted = word_trials([table.Row(x, row.operands, row.meaning, row.modulo) for x in wrong], 1)
+    planted = word_trials([table.Row(x, row.operands, row.meaning, row.modulo) for x in wrong])
     library = build(load, "m4", planted)
     found = [next(faults(library, k, each)).split()[1] for k, each in enumerate(planted)]
     assert found == ["goes", "goes", "computes"]
@@ -115,9 +115,21 @@ def untested(operations):
     return sorted({f"{x.name} {x.code}" for x in operations if x.is_runnable and x not in tested})
 
 
-def test_every_operation_has_a_row():
+def every_operation():
     names = (each.name for each in pkgutil.walk_packages(generator.__path__, "anyring.generator."))
-    assert not untested(defined_in([[*vars(import_module(name)).values()] for name in names]))
+    return [*defined_in([[*vars(import_module(name)).values()] for name in names])]
+
+
+def test_every_operation_has_a_row():
+    assert not untested(every_operation())
+
+
+def test_every_operation_says_what_it_is_and_a_name_stands_for_one():
+    """A target's spelling of a shared rule keeps the rule's name and its description."""
+    abouts = {}
+    for each in every_operation():
+        assert each.about and in_ascii(each.about).isascii(), each.name
+        assert abouts.setdefault(each.name, each.about) == each.about, each.name
 
 
 @pytest.mark.full
@@ -162,7 +174,7 @@ def exactly(*values):
         (NEON[vector_rules.make_positive], exactly(-3329, 3329), "does not fit"),
         (table.avx2_factors.permute_lanes, [INT16, *exactly(0x0605)], "whole lanes"),
         (vector_rules.divide_exactly, [INT16, 3, 12], "does not fit"),
-        (rules.lift_digit, [*exactly(0, 157), 241, 61937, 24220], "does not fit"),
+        (rules.lift_digits(2), [61937, 24220, *exactly(0, 157), 241, 257], "do not determine"),
         (
             table.lac.canonical,
             [Interval.around_zero(1 << 25), *exactly(2**32 // 251), 1 << 23, *exactly(251)],

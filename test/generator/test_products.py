@@ -10,9 +10,7 @@ from matrix import only_in_full, scheme_of, targets
 
 from anyring import generator
 from anyring.commands.bounds import implementation_report
-from anyring.generator.algebra.polynomials import Residues
-from anyring.generator.algebra.products import prove_whole
-from anyring.generator.core import rules
+from anyring.generator.core import rules, scalar
 from anyring.generator.core.bounds import BoundError
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.ir import (
@@ -28,21 +26,29 @@ from anyring.generator.core.ir import (
     Store,
     walk,
 )
+from anyring.generator.core.polynomials import Residues
 from anyring.generator.kernels import lower
-from anyring.generator.lower.multiplier import Transforms
+from anyring.generator.lower.word_multiplier import WordTransforms
 from anyring.generator.plan.splitting import Splitting
 from anyring.generator.plan.transform import Shape
 from anyring.generator.product import Product, Ring
-from anyring.generator.targets import scalar
+from anyring.generator.prove.products import prove_whole
 from anyring.generator.targets.m4 import simd
 from anyring.runners.implementations import find
 from anyring.schemes import SCHEMES
 
+ONE_OF_EACH_FAMILY = (
+    "^saber/(m4$|avx2)",
+    "ml-kem-512",
+    "ml-dsa-44/m4stack",
+    "lac-128-v3a/m4",
+    "509/avx2",
+)
 MULTIPLIERS = "ntt_|multiply|prepare|toeplitz"
 SHAPE = Shape(32, True, ((2, 2), (2, 2)), unroll=4)
-OWN_PRIME = Product(Ring(32, -1), 3329), Transforms(SHAPE, (3329,))
-ONE_PRIME = Product(Ring(32, -1), 8192, small=4), Transforms(SHAPE, (8380417,))
-TWO_PRIMES = Product(Ring(32, -1), 65535), Transforms(SHAPE, (8380417, 8383489))
+OWN_PRIME = Product(Ring(32, -1), 3329), WordTransforms(SHAPE, (3329,))
+ONE_PRIME = Product(Ring(32, -1), 8192, small=4), WordTransforms(SHAPE, (8380417,))
+TWO_PRIMES = Product(Ring(32, -1), 65535), WordTransforms(SHAPE, (8380417, 8383489))
 TOEPLITZ = Product(Ring(22, 1), 2048), Splitting((2, 2), 6, toeplitz=True)
 CASES = pytest.mark.parametrize(
     "case", [OWN_PRIME, ONE_PRIME, TWO_PRIMES, TOEPLITZ], ids=lambda case: str(case[1])
@@ -67,7 +73,7 @@ def claims_of(target):
 
 
 @pytest.mark.verify("bounds")
-@targets("m4", "avx2", "neon", quick="^(saber/(m4|avx2)|ml-kem-512/.*|ml-dsa-44/m4stack)$")
+@targets("m4", "avx2", "neon", quick="|".join(ONE_OF_EACH_FAMILY))
 def test_each_schemes_kernels_give_the_product(target):
     claims = claims_of(target)
     for claim in claims:
@@ -189,7 +195,7 @@ def test_an_operation_without_a_meaning_is_refused():
     proof = checked(OWN_PRIME)
     step = next(s for s in steps_of(proof, Compute) if s.operation is rules.as_residue)
     step.operation = simd.clear_bits
-    assert_refused(OWN_PRIME, proof, "bic has no meaning")
+    assert_refused(OWN_PRIME, proof, "clear_bits has no meaning")
 
 
 def test_a_term_of_degree_four_is_refused_though_it_cancels():
@@ -200,7 +206,7 @@ def test_a_term_of_degree_four_is_refused_though_it_cancels():
     body = next(each for each in bodies if store in each)
     value = store.value
     body[body.index(store) : body.index(store)] = [
-        Compute(scalar.wide_product, (square := replace(value),), (value, value)),
+        Compute(scalar.long_product, (square := replace(value),), (value, value)),
         Compute(scalar.subtract, (zero := replace(value),), (square, square)),
         Compute(scalar.add, (value,), (value, zero)),
     ]

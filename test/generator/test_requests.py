@@ -11,7 +11,7 @@ from anyring import tools
 from anyring.errors import Failure
 from anyring.generator import planner, request, standalone
 from anyring.generator.product import Product, Ring
-from anyring.generator.reserved import RESERVED
+from anyring.generator.reserved import is_reserved
 from anyring.runners import transaction
 
 SMALL = ("generate", "--ring", "x^16+1", "--modulus", 97)
@@ -69,9 +69,7 @@ def test_the_flag_may_be_left_out():
 
 
 def names_in(text):
-    return sorted(
-        {name for name in re.findall(r"\b[a-z]\w*", text) if not RESERVED.fullmatch(name)}
-    )
+    return sorted({name for name in re.findall(r"\b[a-z]\w*", text) if not is_reserved(name)})
 
 
 @pytest.mark.parametrize(
@@ -97,7 +95,8 @@ def test_every_free_name_in_the_output_gives_a_self_test_that_compiles(tmp_path)
     files = standalone.kernel_files(proof, "c") | standalone.supporting_files(proof, product)
     code = "".join(text for name, text in files.items() if name.endswith((".c", ".h")))
     names = names_in(re.sub(r"(?s)/\*.*?\*/|placeholder\w*", "", code)) + ["getc", "stdin"]
-    assert "k" in names
+    names = {re.sub(r"_\d+$", "_1", name) for name in names}  # values of a kind are numbered
+    assert {"k", "plus_1"} <= names
     for name in names:
         for file, text in files.items():
             path = tmp_path / name / file.replace("placeholder", name)

@@ -6,11 +6,10 @@ import z3
 
 from anyring.generator.core import bounds, rules
 from anyring.generator.core.bounds import INT16, INT32, Interval, centre
-from anyring.generator.lower import reduction
+from anyring.generator.core.vector import barrett_multiply
 from anyring.generator.lower.vector_arithmetic import reciprocal
 from anyring.generator.targets.m4 import simd
 from anyring.generator.targets.neon import operations as neon
-from anyring.generator.targets.vector.rules import barrett_multiply
 
 pytestmark = pytest.mark.verify("bounds", row="rules")
 WORD = 1 << 32
@@ -58,7 +57,7 @@ def test_exact_division_on_every_lane(bits):
     """Odd denominators are units modulo 2^16, and the shift gives the centred residue."""
     for odd in (1, 3, 9, 15, 45):
         lane = centre((ALL_16 * odd << 16 - bits) * pow(odd, -1, 1 << 16), 1 << 16)
-        promised = simd.divide_exactly.rule(INT32, 16 - bits, bits).lanes[0]
+        promised = simd.divide_pair_exactly.rule(INT32, 16 - bits, bits).lanes[0]
         assert (lane >> 16 - bits == centre(ALL_16, 1 << bits)).all()
         assert promised == Interval.signed(bits)
 
@@ -82,7 +81,7 @@ def test_lifting_needs_exactly_what_its_rule_asks():
 
 def test_digits_that_may_not_determine_the_integer_are_refused():
     primes, worst = (65537, 65713), 1 << 30
-    rule, exact = reduction.lift_digits(2).rule, [Interval.around_zero(p // 2) for p in primes]
+    rule, exact = rules.lift_digits(2).rule, [Interval.around_zero(p // 2) for p in primes]
     rule(primes[0] * primes[1], worst, *exact, *primes)
     with pytest.raises(bounds.BoundError, match="do not determine"):
         rule(primes[0] * primes[1], worst, exact[0], Interval.around_zero(50000), *primes)

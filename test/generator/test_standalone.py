@@ -14,14 +14,14 @@ from anyring.backends import AVX2
 from anyring.commands import generate
 from anyring.errors import Failure
 from anyring.generator import planner, standalone
-from anyring.generator.algebra.products import prove_whole
-from anyring.generator.algebra.worst import largest_coefficient
 from anyring.generator.core.bounds import BoundError
 from anyring.generator.core.check import check
 from anyring.generator.kernels import lower
 from anyring.generator.plan.splitting import Splitting
 from anyring.generator.product import Product, Ring
-from anyring.generator.targets.m4 import no_fpu
+from anyring.generator.prove.products import prove_whole
+from anyring.generator.prove.worst import largest_coefficient
+from anyring.generator.targets.m4 import printer
 from anyring.runners import host, multiplier
 
 SMALL = "--ring x^16+1 --modulus 97"
@@ -148,13 +148,9 @@ def test_a_kernel_in_c_leaves_nothing_on_the_stack(tmp_path, target, compiler, l
 
 
 def test_the_check_builds_the_half_for_no_fpu(tmp_path, monkeypatch):
-    address = no_fpu.StackSlots._address
-    monkeypatch.setattr(
-        no_fpu.StackSlots,
-        "_address",
-        lambda self, name: address(self, {"s1": "s0"}.get(name, name)),
-    )
-    with pytest.raises(Failure):
+    slots = printer.STACK_SLOTS
+    monkeypatch.setattr(printer, "STACK_SLOTS", (slots[0].replace("#0", "#4 "), *slots[1:]))
+    with pytest.raises(Failure, match="poly_mul_no_fpu.h|and should be"):
         run(tmp_path, "--ring x^64+1 --modulus 8380417 --target m4 --check")
 
 

@@ -8,12 +8,12 @@ from dataclasses import replace
 import numpy as np
 import operation_table as table
 import pytest
-from checkers import thumb
 from checkers.integers import Sums, Unsupported, Vectors
 from trials import data_of, lanes_of, trials, word_of, word_trials
 
+from anyring.generator.core import scalar
 from anyring.generator.core.bounds import INT32, Interval, Lanes
-from anyring.generator.targets import scalar
+from anyring.generator.prove import thumb
 from anyring.generator.targets.m4 import simd
 
 pytestmark = pytest.mark.verify("bounds", row="rules")
@@ -59,7 +59,7 @@ def is_proved(each):
 
 
 def is_slow(each):
-    return "lift_digits remainder" in str(each)
+    return any(x.name == "remainder" and len(x.parameters) > 5 for x in each.operations)
 
 
 def test_each_row_is_proved():
@@ -74,7 +74,7 @@ def test_each_slow_row_is_proved():
 
 @pytest.mark.parametrize("q", [1401857, 28558337, 2**31 - 1])
 def test_modular_arithmetic_is_proved_for_other_moduli(q):
-    assert all(map(is_proved, word_trials(table.modular_rows(q, INT32), 1)))
+    assert all(map(is_proved, word_trials(table.modular_rows(q, INT32))))
 
 
 def row_of(operation):
@@ -84,7 +84,7 @@ def row_of(operation):
 def is_proved_with(operation, meaning=None, **changes):
     row = row_of(operation)
     row = table.Row(replace(operation, **changes), row.operands, meaning or row.meaning, row.modulo)
-    return is_proved(*word_trials([row], 1))
+    return is_proved(*word_trials([row]))
 
 
 def test_a_wrong_instruction_and_a_wrong_rule_are_not_proved():

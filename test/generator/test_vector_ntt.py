@@ -9,14 +9,14 @@ import pytest
 from anyring.generator.core.bounds import BoundError, Interval
 from anyring.generator.core.check import check
 from anyring.generator.core.header import kernel_header
+from anyring.generator.core.lanes import VectorBuilder
 from anyring.generator.lower.vector_ntt import VectorNtt
 from anyring.generator.plan.transform import Shape, Transform, halving
 from anyring.generator.schemes.ml_dsa import vector as ml_dsa
 from anyring.generator.schemes.ml_kem import vector as ml_kem
 from anyring.generator.targets.avx2 import operations as avx2
+from anyring.generator.targets.intrinsics import source
 from anyring.generator.targets.neon import operations as neon
-from anyring.generator.targets.vector.lanes import VectorBuilder
-from anyring.generator.targets.vector.printer import source
 from anyring.schemes import SCHEMES
 
 pytestmark = pytest.mark.verify("worst cases", row="the vector NTT")
@@ -161,7 +161,7 @@ def test_the_standards_kernels_multiply_in_the_standards_order(run, target, name
 @pytest.mark.parametrize(
     ("shape", "cause"),
     [
-        (Shape(96, True, ((2, 3),)), "does not split into vectors"),
+        (Shape(48, True, ((2, 3),)), "does not split into vectors"),
         (halving(16, 2), "too short"),
         (halving(N, 5, 2), "only the last pass"),
     ],

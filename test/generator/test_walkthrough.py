@@ -1,4 +1,4 @@
-"""docs/walkthrough.md says what the generator does."""
+"""docs/architecture.md says what the generator does."""
 
 import doctest
 import re
@@ -11,7 +11,7 @@ from test_operations import build, faults, word_trials
 from anyring import workspace
 from anyring.generator.core.header import kernel_header
 
-PAGE = (workspace.root() / "docs/walkthrough.md").read_text()
+PAGE = (workspace.root() / "docs/architecture.md").read_text()
 
 
 def run_examples(page):
@@ -44,5 +44,5 @@ def test_the_printed_kernel_computes_the_layer(names, load):
 
 def test_the_new_operation_passes_with_the_row_that_the_page_gives(names, load):
     (text,) = re.findall(r"Row\(.*", PAGE)
-    (trial,) = word_trials([eval(text, names | {"Row": operation_table.Row})], 1)
+    (trial,) = word_trials([eval(text, names | {"Row": operation_table.Row})])
     assert not list(faults(build(load, "m4", [trial]), 0, trial))

@@ -6,14 +6,13 @@ from itertools import product
 
 import numpy as np
 import operation_table as table
-from checkers import thumb
 
 from anyring.generator.core.bounds import INT16, Interval, Lanes
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.ir import Builder, Compute, Value, walk
+from anyring.generator.core.lanes import VectorBuilder
 from anyring.generator.core.operation import Operation
-from anyring.generator.targets.table import TARGETS
-from anyring.generator.targets.vector.lanes import VectorBuilder
+from anyring.generator.prove import thumb
 
 EXHAUSTIVE, SAMPLES = 1 << 18, 2048  # a first operand with no more values than that takes them all
 
@@ -39,46 +38,35 @@ def data_of(row):
 def trial(row, code):
     """name(out, in), for one word or one vector of each operand."""
     width, lane = code.width, code.kernel.lane
-    is_vector, holds = (
-        isinstance(code, VectorBuilder),
-        [x for x in data_of(row) for _ in range(width)],
-    )
-    out, array = (
-        code.argument("out", lane, 0),
-        code.argument("in", lane, len(holds) or 1, holds or INT16),
-    )
-    kind, starts = (
-        code.target.vectors[lane.c_type] if is_vector else lane,
-        iter(range(0, len(holds), width)),
-    )
+    holds = [x for x in data_of(row) for _ in range(width)]
+    out = code.argument("out", lane, 0)
+    array = code.argument("in", lane, len(holds) or 1, holds or INT16)
+    starts = iter(range(0, len(holds), width))
 
     def operand(x):
         if isinstance(x, table.Known):
             return code.constant(x.value)
-        return x if isinstance(x, int) else code.load(array, next(starts), kind)
+        return x if isinstance(x, int) else code.load(array, next(starts))
 
-    with code.loop(1, {}), code.lanes(1 if is_vector else width):
+    with code.loop(1, {}):
         operands = [*map(operand, row.operands)]
         if isinstance(row.action, Operation):
             results = code.compute_all(row.action, *operands)
         else:
             results = row.action(code, *operands)
         for value in [results] if isinstance(results, Value) else results:
-            code.store(out, out.buffer.count, value, kind)
+            code.store(out, out.buffer.count, value)
             out.buffer.count += width
     return Trial(row, check(code.kernel), width)
 
 
-def word_trials(rows, width):
-    return [trial(row, Builder(f"word{k}", "", width)) for k, row in enumerate(rows)]
+def word_trials(rows):
+    return [trial(row, Builder(f"word{k}", "")) for k, row in enumerate(rows)]
 
 
 @cache
 def trials(target):
-    """On AVX2 and Neon, the rows for words are `anyring generate`'s C on 32-bit lanes."""
-    words = word_trials(
-        table.WORDS + (table.CORTEX_M4 if target == "m4" else []), TARGETS[target].width
-    )
+    words = word_trials({"c": table.WORDS, "m4": table.WORDS + table.CORTEX_M4}.get(target, []))
     vectors = [
         trial(row, VectorBuilder(f"vector{lanes.bits}_{k}", "", lanes))
         for lanes, rows in table.VECTORS.get(target, {}).items()

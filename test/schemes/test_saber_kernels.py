@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from matrix import scheme_of, targets
+from matrix import only_in_full, scheme_of, targets
 from models import saber as model
 
 from anyring.generator.core.bounds import BoundError
 from anyring.generator.plan.transform import Transform, primes_with_short_root
-from anyring.generator.schemes.saber import m4
+from anyring.generator.schemes.saber import m4, worst_product
 from anyring.schemes import SCHEMES
 
 N = 256
@@ -159,3 +159,12 @@ def test_a_prime_too_small_for_the_worst_product_is_refused():
     prime = next(primes_with_short_root(m4.SHAPE, m4.worst_product(scheme)))
     with pytest.raises(BoundError, match="too small for products"):
         m4.proofs(scheme, Transform(m4.SHAPE, prime))
+
+
+@pytest.mark.parametrize("name", ["lightsaber", *map(only_in_full, ["saber", "firesaber"])])
+def test_the_prime_is_the_least_that_needs_no_reduction(name):
+    scheme = SCHEMES[name]
+    for prime in primes_with_short_root(m4.SHAPE, 2 * worst_product(scheme)):
+        if not any(proof.reductions for proof in m4.proofs(scheme, Transform(m4.SHAPE, prime))):
+            break
+    assert prime == m4.transform(scheme).modulus

@@ -7,8 +7,8 @@ from models import saber as model
 
 from anyring.generator import kernel_generator
 from anyring.generator.core.bounds import BoundError
-from anyring.generator.lower.vector_product import VectorProduct
 from anyring.generator.schemes.saber import avx2, vector, worst_product
+from anyring.generator.schemes.vector_kernels import VectorKernels
 from anyring.schemes import SCHEMES
 
 N = 256
@@ -60,6 +60,6 @@ def test_the_worst_product(load, target):
 
 
 def test_primes_too_small_for_the_worst_product_are_refused():
-    product = VectorProduct(avx2.PRODUCT.target, avx2.PRODUCT.shape, 769, 7681)
+    product = VectorKernels(avx2.PRODUCT.target, avx2.PRODUCT.shape, 769, 7681)
     with pytest.raises(BoundError, match="too small for products"):
         vector.all_proofs(product, SCHEMES["saber"])

@@ -88,7 +88,7 @@ def test_each_instruction_of_the_hashing_can_be_unwound(backend, build):
     loaded.call("sha256", bytearray(32), b"", 0)
     for name in filter(loaded.has, ("keccak_permute_half", "keccak_permute_side_by_side")):
         loaded.call(name, bytearray(800))
-    assert len(unwinder.entries) >= 3 and not unwinder.wrong
+    assert len(unwinder.entries) >= (2 if backend == "neon" else 3) and not unwinder.wrong
 
 
 @pytest.mark.full

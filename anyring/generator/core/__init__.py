@@ -1,1 +1,1 @@
-"""What every kernel is made of, whatever its target: the IR, bounds, the checker, the report."""
+"""What every kernel is made of, whatever its target: the IR, operations, bounds, the checker."""

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from anyring.generator.core.bounds import (
     Bound,
@@ -30,7 +31,7 @@ from anyring.generator.core.ir import (
     Load,
     Loop,
     Mark,
-    Pointer,
+    Operand,
     Reducer,
     Step,
     Store,
@@ -39,6 +40,8 @@ from anyring.generator.core.ir import (
     values_read,
     walk,
 )
+from anyring.generator.core.operation import Operation
+from anyring.generator.core.walker import Walker
 
 
 @dataclass
@@ -49,15 +52,27 @@ class Proof:
     stages: dict[str, Interval] = field(default_factory=dict)  # by mark, in order
     reductions: Counter[str] = field(default_factory=Counter)  # executed, by the next mark
     outputs: dict[str, list[Bound | None]] = field(default_factory=dict)  # by argument
+    lanes: dict[Value, int] = field(default_factory=dict)  # of each word that holds several
 
     def output(self, argument: str) -> Interval:
         return hull(bound for bound in self.outputs[argument] if bound is not None)
 
 
+Known = tuple[Bound, int | None]  # of a value: its bound, and its modulus if it is a residue
+
+
+class _Outcome(NamedTuple):
+    """Of an operation. Most passes of a loop see the operands of the one before."""
+
+    operands: list[Known | None]
+    results: list[tuple[Value, Known]]
+    is_reduction: bool
+
+
 @dataclass(eq=False, slots=True)
 class _Cell:
     offset: int
-    size: int
+    kind: Kind
     bound: Bound
     modulus: int | None
     is_vector: bool  # then the bound holds for each element
@@ -103,12 +118,21 @@ class _Memory:
             bound = bound.lanes[0]
         if isinstance(bound, Interval):
             bound.within(kind.range)
-        cell = _Cell(offset, kind.size, bound, modulus, is_vector)
+        cell = _Cell(offset, kind, bound, modulus, is_vector)
         self.bytes[offset : offset + kind.size] = [cell] * kind.size
 
-    def load(self, offset: int, kind: Kind) -> tuple[Bound, int | None]:
+    def load(self, offset: int, kind: Kind) -> Known:
+        span = self.bytes[offset : offset + kind.size]
+        first = span[0] if span else None
+        if (
+            first
+            and first.kind is kind
+            and first.offset == offset
+            and span.count(first) == kind.size
+        ):
+            return first.bound, first.modulus  # just what one store wrote
         self._check_address(offset, kind)
-        found = set(self.bytes[offset : offset + kind.size])
+        found = set(span)
         if None in found:
             raise BoundError(f"byte {offset} of {self._buffer.name} is read before it is written")
         cells = [cell for cell in found if cell]
@@ -125,10 +149,10 @@ class _Memory:
             lanes = self._buffer.words[offset // own.size : (offset + kind.size) // own.size]
             return Lanes(tuple(map(Interval.exactly, lanes)))
         if isinstance(kind, Vector) or (first.is_vector and kind.size == own.size):
-            if not all(cell.is_vector or cell.size == own.size for cell in cells):
+            if not all(cell.is_vector or cell.kind.size == own.size for cell in cells):
                 return None
             bound = first.bound if len(cells) == 1 else hull(cell.bound for cell in cells)
-        elif len(cells) == 1 and first.size == kind.size and not first.is_vector:
+        elif len(cells) == 1 and first.kind.size == kind.size and not first.is_vector:
             bound = first.bound
         else:
             return None
@@ -141,7 +165,7 @@ class _Memory:
             starts = range(offset, offset + kind.size, own.size)
             return Lanes(tuple(hull([self.load(start, own)[0]]) for start in starts))
         lanes = word.bound.lanes if isinstance(word.bound, Lanes) and len(cells) == 1 else ()
-        if len(lanes) * kind.size == word.size:
+        if len(lanes) * kind.size == word.kind.size:
             lane = lanes[(offset - word.offset) // kind.size]
             return lane if lane <= kind.range else kind.range
         return kind.range
@@ -152,15 +176,15 @@ class _Memory:
         return [self.load(at, kind)[0] if self.bytes[at] else None for at in starts]
 
 
-class _Checker:
+class _Checker(Walker):
     def __init__(self, kernel: Kernel, narrower: Mapping[str, Contents]) -> None:
+        super().__init__()
         self._kernel, self._may_reduce = kernel, not narrower
         buffers = [p.buffer for p in kernel.arguments] + kernel.scratch + kernel.tables
         self._memory = {b: _Memory(b, narrower.get(b.name, b.holds)) for b in buffers}
-        self._bounds: dict[Value, Bound] = {}
-        self._moduli: dict[Value, int | None] = {}  # None for an integer
-        self._moved: Counter[Pointer] = Counter()
-        self._last_pass: dict[Step, tuple[Sequence[Bound | int], Bound | tuple[Bound, ...]]] = {}
+        self._known: dict[Operand, Known] = {}
+        self._outcomes: dict[Compute, _Outcome] = {}
+        self._marked: dict[Mark, list[Known]] = {}
         self._proof = Proof(kernel)
         self._reductions = 0  # executed since the last mark
 
@@ -171,98 +195,80 @@ class _Checker:
             is_loop = isinstance(self._outermost, Loop)
             saved = {memory: memory.bytes[:] for memory in self._memory.values() if is_loop}
             stages, reductions = dict(self._proof.stages), Counter(self._proof.reductions)
-            self._run(self._kernel.body, [self._outermost])
+            self.run([self._outermost])
             while is_loop and self._changed:
                 for memory, contents in saved.items():
                     memory.bytes = contents[:]
                 self._proof.stages, self._proof.reductions = dict(stages), Counter(reductions)
-                self._reductions, self._changed, self._last_pass = 0, False, {}
-                self._run(self._kernel.body, [self._outermost])
+                self._reductions, self._changed, self._marked = 0, False, {}
+                self.run([self._outermost])
         if self._reductions:
             self._proof.reductions["the end"] += self._reductions
         for pointer in self._kernel.arguments:
             if pointer.buffer.written:
                 self._proof.outputs[pointer.buffer.name] = self._memory[pointer.buffer].contents()
+        for value, (bound, _) in self._known.items():
+            if isinstance(value, Value) and isinstance(bound, Lanes):
+                self._proof.lanes[value] = len(bound.lanes)
         return self._proof
 
-    def _run(self, body: list[Step], steps: Sequence[Step]) -> None:
-        moved = self._moved
-        for step in steps:
-            if isinstance(step, Compute | Store):
-                self._run_or_reduce(body, step)
-            elif isinstance(step, Load):
-                self._load(step)
-            elif isinstance(step, Constant):
-                self._bounds[step.result] = Interval.exactly(step.word)
-            elif isinstance(step, Mark):
-                self._record(step)
-            else:
-                for _ in range(step.count):
-                    self._run(step.body, step.body[:])
-                    moved.update(step.strides)
-                moved.subtract({p: stride * step.count for p, stride in step.strides.items()})
+    def constant(self, step: Constant) -> None:
+        self._known[step.result] = Interval.exactly(step.word), None
 
-    def _offsets(self, step: Load | Store) -> range:
-        start, size = step.offset + self._moved[step.pointer], step.kind.size
-        return range(start, start + step.lanes * size, size)
+    def load(self, step: Load, offset: int) -> None:
+        self._known[step.result] = self._memory[step.pointer.buffer].load(offset, step.kind)
 
-    def _load(self, step: Load) -> None:
-        memory = self._memory[step.pointer.buffer]
-        bounds, moduli = zip(
-            *(memory.load(at, step.kind) for at in self._offsets(step)), strict=True
-        )
-        self._bounds[step.result] = bounds[0] if step.lanes == 1 else hull(bounds)
-        self._moduli[step.result] = _common(set(moduli))
+    def store(self, step: Store, offset: int) -> None:
+        try:
+            self._memory[step.pointer.buffer].store(offset, step.kind, *self._known[step.value])
+        except BoundError as error:
+            self._reduce_or_raise(step, "store", error)
+            self.store(step, offset)
 
-    def _store(self, step: Store) -> None:
-        memory, value = self._memory[step.pointer.buffer], step.value
-        for offset in self._offsets(step):
-            memory.store(offset, step.kind, self._bounds[value], self._moduli.get(value))
+    def compute(self, step: Compute) -> None:
+        operands, outcome = [*map(self._known.get, step.operands)], self._outcomes.get(step)
+        if outcome is None or outcome.operands != operands:
+            try:
+                outcome = self._outcomes[step] = self._outcome(step, operands)
+            except BoundError as error:
+                self._reduce_or_raise(step, step.operation.name, error)
+                self.compute(step)
+                return
+        self._known.update(outcome.results)
+        self._reductions += outcome.is_reduction
 
-    def _record(self, mark: Mark) -> None:
-        values = [self._bounds[value] for value in mark.values]
-        if values and values != self._last_pass.get(mark, [None])[0]:
-            bound = hull(values)
-            self._last_pass[mark] = values, bound
-            self._proof.stages[mark.label] = self._proof.stages.get(mark.label, bound) | bound
+    def mark(self, step: Mark) -> None:
+        values = [self._known[value] for value in step.values]
+        if values and values != self._marked.get(step):
+            bound, self._marked[step] = hull(each for each, _ in values), values
+            self._proof.stages[step.label] = self._proof.stages.get(step.label, bound) | bound
         if self._reductions:
-            self._proof.reductions[mark.label] += self._reductions
+            self._proof.reductions[step.label] += self._reductions
             self._reductions = 0
 
-    def _run_or_reduce(self, steps: list[Step], step: Compute | Store) -> None:
-        try:
-            if isinstance(step, Compute):
-                self._compute(step)
-            else:
-                self._store(step)
-        except BoundError as error:
-            if isinstance(error, Overflow) and (worth := self._worth_reducing(step)):
-                self._compute(self._insert_reduction(steps, step, *worth))
-                self._run_or_reduce(steps, step)
-                return
-            name = step.operation.name if isinstance(step, Compute) else "store"
+    def _reduce_or_raise(self, step: Compute | Store, name: str, error: BoundError) -> None:
+        worth = self._worth_reducing(step) if isinstance(error, Overflow) else None
+        if not worth:
             raise type(error)(f"{name}: {error}") from None
+        self.compute(self._insert_reduction(step, *worth))
 
-    def _compute(self, step: Compute) -> None:
+    def _outcome(self, step: Compute, known: list[Known | None]) -> _Outcome:
         operation = step.operation
         require(operation.is_runnable, "this target has no instructions for it")
-        operands = [x if isinstance(x, int) else self._bounds[x] for x in step.operands]
-        modulus = self._modulus_of(step, operands)
-        earlier, results = self._last_pass.get(step, (None, ()))
-        if operands != earlier:  # most passes of a loop see the bounds of the one before
-            results = operation.rule(*operands)
-            self._last_pass[step] = operands, results
+        operands = [x if isinstance(x, int) else self._known[x][0] for x in step.operands]
+        modulus = self._modulus_of(operation, operands, {each[1] for each in known if each})
+        results = operation.rule(*operands)
         bounds = results if isinstance(results, tuple) else (results,)
-        for value, bound in zip(step.results, bounds, strict=True):
-            self._bounds[value] = bound
-            self._moduli[value] = modulus if operation.residues == "keeps" else None
+        kept = modulus if operation.residues == "keeps" else None
+        given = [(value, (bound, kept)) for value, bound in zip(step.results, bounds, strict=True)]
         reducer = self._kernel.reducers.get(modulus or 0)
-        self._reductions += reducer is not None and operation is reducer.operation
+        return _Outcome(known, given, reducer is not None and operation is reducer.operation)
 
-    def _modulus_of(self, step: Compute, operands: Sequence[Bound | int]) -> int | None:
+    @staticmethod
+    def _modulus_of(
+        operation: Operation, operands: Sequence[Bound | int], moduli: set[int | None]
+    ) -> int | None:
         """The one modulus that the operation and all its residues have."""
-        operation = step.operation
-        moduli = {self._moduli.get(x) for x in step.operands if isinstance(x, Value)}
         if operation.residues == "refuses":
             if modulus := _common(moduli):
                 raise BoundError(f"it needs an integer, and not a residue modulo {modulus}")
@@ -277,16 +283,16 @@ class _Checker:
         residues = {
             x: (size, reducer)
             for x in values_read(step)
-            if (reducer := reducers.get(self._moduli.get(x) or 0)) and not x.wide
-            if isinstance(self._bounds[x], reducer.takes)
-            if (size := hull([self._bounds[x]])).low < size.high
+            if (reducer := reducers.get(self._known[x][1] or 0)) and not x.wide
+            if isinstance(self._known[x][0], reducer.takes)
+            if (size := hull([self._known[x][0]])).low < size.high
         }
         if not residues or not self._may_reduce:
             return None
         largest = max(residues, key=lambda x: residues[x][0].magnitude)
         size, reducer = residues[largest]
         reduced = reducer.operation.rule(
-            self._bounds[largest], *map(Interval.exactly, reducer.constants)
+            self._known[largest][0], *map(Interval.exactly, reducer.constants)
         )
         shrinks = not isinstance(reduced, tuple) and hull([reduced]).magnitude < size.magnitude
         return (largest, reducer) if shrinks else None
@@ -301,14 +307,14 @@ class _Checker:
             if isinstance(earlier, Constant) and earlier.word == word:
                 return earlier.result
         constant = Constant(Value(), word)
-        self._bounds[constant.result] = Interval.exactly(word)
+        self.constant(constant)
         body.insert(position, constant)
         return constant.result
 
-    def _insert_reduction(
-        self, steps: list[Step], step: Step, operand: Value, reducer: Reducer
-    ) -> Compute:
+    def _insert_reduction(self, step: Step, operand: Value, reducer: Reducer) -> Compute:
         """This step and all later ones read the reduced value."""
+        loops = (each for each in walk([self._outermost]) if isinstance(each, Loop))
+        steps = next((loop.body for loop in loops if step in loop.body), self._kernel.body)
         operands = (operand, *map(self._constant, reducer.constants))
         reduced, at = Value(), steps.index(step)
         for later in walk(steps[at:]):

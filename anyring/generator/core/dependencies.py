@@ -25,8 +25,8 @@ class Footprint(NamedTuple):
     @staticmethod
     def of(step: Load | Store, loops: Sequence[Loop]) -> Footprint:
         travels = tuple(loop.strides.get(step.pointer, 0) * (loop.count - 1) for loop in loops)
-        size = step.kind.size * step.lanes
-        return Footprint(step.pointer.buffer, step.offset, size, travels, isinstance(step, Store))
+        is_store = isinstance(step, Store)
+        return Footprint(step.pointer.buffer, step.offset, step.kind.size, travels, is_store)
 
     def may_meet(self, other: Footprint) -> bool:
         """Whether both can touch one offset in one pass, whichever pointers they go through."""

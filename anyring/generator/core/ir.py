@@ -10,8 +10,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from anyring.generator.core.bounds import Bound, Interval, centre
+from anyring.generator.core.integers import ceil_div, round_up
 from anyring.generator.core.operation import Operation
 
 _TABLE_WORDS_IN_REGISTERS = 6  # of one loop; further ones wait in floating-point registers
@@ -48,6 +50,17 @@ S32 = Kind("int32_t", 4, Interval.signed(32))
 Contents = Bound | Sequence[Bound | None] | None  # of every element, or of each
 
 
+class Twiddles(NamedTuple):
+    """Tells a reader that constants stand for these residues z, and in what form."""
+
+    form: str
+    modulus: int
+    residues: Sequence[int]
+
+
+Note = str | Twiddles
+
+
 @dataclass(eq=False)
 class Buffer:
     """An argument, a scratch area or a table. Arrays of bytes may have any alignment."""
@@ -60,10 +73,11 @@ class Buffer:
     written: bool = False
     is_argument: bool = False
     struct: str = ""  # the type whose member `words` it is, if the caller sees one
+    notes: list[tuple[int, Note]] = field(default_factory=list)  # on a table, from each index on
 
     @property
     def padded_bytes(self) -> int:
-        return -(-self.count * self.kind.size // 8) * 8
+        return round_up(self.count * self.kind.size, 8)
 
 
 @dataclass(eq=False)
@@ -99,6 +113,7 @@ class Compute:
 class Constant:
     result: Value
     word: int
+    about: Note = ""  # needed unless its name in the operation that reads it says enough
 
 
 @dataclass(eq=False)
@@ -108,7 +123,6 @@ class Load:
     offset: int  # in bytes
     kind: Kind
     parked: bool = False  # a hint: it will wait outside the core registers
-    lanes: int = 1  # consecutive elements, which then go through the same operations
 
 
 @dataclass(eq=False)
@@ -117,7 +131,6 @@ class Store:
     pointer: Pointer
     offset: int
     kind: Kind
-    lanes: int = 1
 
 
 @dataclass(eq=False)
@@ -158,6 +171,7 @@ class Kernel:
     body: list[Step] = field(default_factory=list)
     lane: Kind = S32  # of constants and tables
     reducers: dict[int, Reducer] = field(default_factory=dict)  # by modulus
+    powers: dict[int, Sequence[int]] = field(default_factory=dict)  # of each modulus's root
 
     @property
     def scratch_bytes(self) -> int:
@@ -169,6 +183,13 @@ def walk(steps: Sequence[Step]) -> Iterator[Step]:
         yield step
         if isinstance(step, Loop):
             yield from walk(step.body)
+
+
+def executed(steps: Sequence[Step]) -> int:
+    """In simple instructions. An access, or a loop's branch, counts as one."""
+    loops = sum(step.count * (executed(step.body) + 1) for step in steps if isinstance(step, Loop))
+    arithmetic = sum(step.operation.cost for step in steps if isinstance(step, Compute))
+    return loops + arithmetic + sum(isinstance(step, Load | Store) for step in steps)
 
 
 def values_read(step: Step) -> list[Value]:
@@ -207,13 +228,13 @@ def _with_loads(body: list[Step], loads: list[Load]) -> list[Step]:
 class Builder:
     """Appends steps to a kernel. Indices and strides count elements of the pointer's buffer."""
 
-    def __init__(self, name: str, about: str, width: int = 1) -> None:
-        """`width` is how many 32-bit lanes the target's vectors have."""
-        self.kernel, self.width = Kernel(name, about), width
-        self._lanes = 1
+    width = 1  # elements in a value
+
+    def __init__(self, name: str, about: str) -> None:
+        self.kernel = Kernel(name, about)
         self._open: list[Loop] = []
         self._constants: dict[int, Value] = {}
-        self._columns: dict[Loop, dict[tuple[int, ...], Value]] = {}
+        self._columns: dict[Loop, dict[tuple[int, ...], tuple[Value, Note]]] = {}
 
     def argument(self, name: str, kind: Kind, count: int, holds: Contents = None) -> Pointer:
         self.kernel.arguments.append(Pointer(Buffer(name, kind, count, holds, is_argument=True)))
@@ -225,15 +246,16 @@ class Builder:
         self.kernel.scratch.insert(0 if first else len(self.kernel.scratch), buffer)
         return Pointer(buffer)
 
-    def table(self, words: Sequence[int]) -> Pointer:
+    def table(self, words: Sequence[int], *notes: Note) -> Pointer:
         lane = self.kernel.lane
-        signed = [centre(word, 1 << 8 * lane.size) for word in words]
+        signed = [centre(word, 1 << (8 * lane.size)) for word in words]
         for table in self.kernel.tables:
             if table.words == signed:
                 return Pointer(table)
         name = f"{self.kernel.name}_table{len(self.kernel.tables)}"
-        self.kernel.tables.append(Buffer(name, lane, len(signed), words=signed))
-        return Pointer(self.kernel.tables[-1])
+        table = Buffer(name, lane, len(signed), words=signed, notes=[(0, x) for x in notes])
+        self.kernel.tables.append(table)
+        return Pointer(table)
 
     def _body(self, loops: Sequence[Loop]) -> list[Step]:
         return loops[-1].body if loops else self.kernel.body
@@ -241,51 +263,50 @@ class Builder:
     def _append(self, step: Step) -> None:
         self._body(self._open).append(step)
 
-    def constant(self, word: int) -> Value:
+    def constant(self, word: int, about: Note = "") -> Value:
         """A constant, the same in every lane, set before the outermost open loop."""
-        word = centre(word, 1 << 8 * self.kernel.lane.size)
+        word = centre(word, 1 << (8 * self.kernel.lane.size))
         if word not in self._constants:
             self._constants[word] = Value()
-            self.kernel.body.append(Constant(self._constants[word], word))
+            self.kernel.body.append(Constant(self._constants[word], word, about))
         return self._constants[word]
 
-    def varying(self, loop: Loop, words: Sequence[int]) -> Value:
+    def varying(self, loop: Loop, words: Sequence[int], about: Note) -> Value:
         """A constant with one word for each pass of an open loop."""
         if len(set(words)) == 1:
-            return self.constant(words[0])
-        return self._columns.setdefault(loop, {}).setdefault(tuple(words), Value())
+            return self.constant(words[0], about)
+        value, _ = self._columns.setdefault(loop, {}).setdefault(tuple(words), (Value(), about))
+        return value
 
     def load(
         self, pointer: Pointer, index: int, kind: Kind | None = None, reuse: bool = False
     ) -> Value:
         """With a kind, reads that type from the address of the element."""
-        load = Load(
-            Value(), pointer, pointer.offset(index), kind or pointer.buffer.kind, lanes=self._lanes
-        )
+        load = Load(Value(), pointer, pointer.offset(index), kind or self._usual_kind(pointer))
         if reuse and (earlier := self._earlier(load)):
             return earlier
         self._append(load)
         return load.result
 
+    def _usual_kind(self, pointer: Pointer) -> Kind:
+        return pointer.buffer.kind
+
     def _earlier(self, load: Load) -> Value | None:
         """The result of the same load, if nothing since can have changed it."""
-        same = (load.pointer, load.offset, load.kind, load.lanes)
+        same = (load.pointer, load.offset, load.kind)
         for step in reversed(self._body(self._open)):
             if isinstance(step, Loop):
                 break
             if isinstance(step, Store) and step.pointer.buffer is load.pointer.buffer:
                 break
-            if (
-                isinstance(step, Load)
-                and (step.pointer, step.offset, step.kind, step.lanes) == same
-            ):
+            if isinstance(step, Load) and (step.pointer, step.offset, step.kind) == same:
                 return step.result
         return None
 
     def store(self, pointer: Pointer, index: int, value: Value, kind: Kind | None = None) -> None:
         pointer.buffer.written = True
         self._append(
-            Store(value, pointer, pointer.offset(index), kind or pointer.buffer.kind, self._lanes)
+            Store(value, pointer, pointer.offset(index), kind or self._usual_kind(pointer))
         )
 
     def compute_all(self, operation: Operation, *operands: Operand) -> tuple[Value, ...]:
@@ -314,9 +335,12 @@ class Builder:
         yield loop
         self._open.pop()
         if columns := self._columns.pop(loop, None):
-            table = self.table([words[i] for i in range(count) for words in columns])
+            values, notes = zip(*columns.values(), strict=True)
+            layout = f"A row for each pass of the loop over {label}, with a word for each of:"
+            rows = [words[i] for i in range(count) for words in columns]
+            table = self.table(rows, layout, *notes)
             loop.strides[table] = 4 * len(columns)
-            loads = [Load(value, table, 4 * i, S32) for i, value in enumerate(columns.values())]
+            loads = [Load(value, table, 4 * i, S32) for i, value in enumerate(values)]
             loop.body = _with_loads(loop.body, loads)
         self._append(loop)
         if not self._open:
@@ -337,25 +361,8 @@ class Builder:
             yield from indices[:unroll]
         yield from indices[passes * unroll :]
 
-    @contextmanager
-    def lanes(self, count: int) -> Iterator[None]:
-        """Each access in here is of this many elements."""
-        usual, self._lanes = self._lanes, count
-        yield
-        self._lanes = usual
-
-    def each_vector(
-        self, indices: range, strides: Mapping[Pointer, int], unroll: int = 1, label: str = ""
-    ) -> Iterator[int]:
-        """Like `each`, for independent steps on consecutive elements: vectors, then the rest."""
-        width = self.width
-        whole = len(indices) - len(indices) % width
-        with self.lanes(width):
-            yield from self.each(indices[:whole:width], scaled(strides, width), unroll, label)
-        yield from self.each(indices[whole:], strides)
-
     def fill_zeros(self, pointer: Pointer, indices: range) -> None:
-        for index in self.each_vector(indices, {pointer: 1}, unroll=16):
+        for index in self.each(indices, {pointer: 1}, unroll=16):
             self.store(pointer, index, self.constant(0))
 
 
@@ -371,5 +378,5 @@ def scaled(strides: Mapping[Pointer, int], factor: int) -> dict[Pointer, int]:
 
 def split_evenly(items: range, longest: int) -> list[range]:
     """The fewest runs of at most this length, as equal as they can be."""
-    count = -(-len(items) // longest)
+    count = ceil_div(len(items), longest)
     return [items[k * len(items) // count : (k + 1) * len(items) // count] for k in range(count)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from math import log2, prod
+from math import log2
 
 from anyring.generator.core.bounds import Interval
 from anyring.generator.core.check import Proof
@@ -13,7 +13,7 @@ from anyring.table import markdown
 
 
 def bounds_report(title: str, proofs: Sequence[Proof], preface: str = "") -> str:
-    sections = [f"# {title}", *[preface] * bool(preface)]
+    sections = [f"# {title}", preface] if preface else [f"# {title}"]
     for proof in proofs:
         sections += [f"## {proof.kernel.name}", f"```\n{contract(proof)}\n```"]
         sections += [_stages(proof)] if proof.stages else []
@@ -61,7 +61,7 @@ def margins(proof: Proof) -> Iterator[str]:
             continue
         seen.add(key)
         if worst := numbers.pop("worst", None):
-            modulus = numbers.get("modulus") or prod(numbers.values())  # or else its primes
+            modulus = numbers["modulus"]
             yield (
                 f"The worst product is ±{worst:,}. The modulus, {modulus:,}, is "
                 f"{modulus / (2 * worst):.4f} times the least that would hold it."

@@ -1,1 +1,1 @@
-"""Turns plans into loops of operations."""
+"""Turns plans into loops of operations. It knows no target."""

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from anyring.generator.core import rules
+from anyring.generator.core import scalar as op
 from anyring.generator.core.bounds import centre
-from anyring.generator.core.ir import Builder, Loop, Reducer, Value
-from anyring.generator.targets import scalar as op
+from anyring.generator.core.integers import WORD, rounded_div
+from anyring.generator.core.ir import Builder, Loop, Reducer, Twiddles, Value
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,12 @@ class Twiddle:
         return self.residues[0] if len(set(self.residues)) == 1 else None
 
 
+def signed_words(number: int) -> tuple[int, int]:
+    """The upper and the lower, such that number = upper 2^32 + lower."""
+    lower = centre(number, WORD)
+    return (number - lower) >> 32, lower
+
+
 class Arithmetic:
     """Twiddles multiply exactly (Plantard). Sums of products lose 2^32 (Montgomery)."""
 
@@ -31,7 +38,7 @@ class Arithmetic:
 
     def __init__(self, code: Builder, modulus: int) -> None:
         self.code, self.modulus, self.is_small = code, modulus, modulus < self.SMALL
-        reciprocal = (op.WORD + modulus // 2) // modulus
+        reciprocal = rounded_div(WORD, modulus)
         code.kernel.reducers[modulus] = Reducer(op.barrett_reduce, (reciprocal, modulus))
 
     @property
@@ -43,19 +50,25 @@ class Arithmetic:
         """The same value, which the checker may now reduce modulo this prime."""
         return self.code.compute(rules.as_residue, value, self.modulus)
 
-    def _word(self, twiddle: Twiddle, words: Sequence[int]) -> Value:
-        return (
-            self.code.varying(twiddle.loop, words) if twiddle.loop else self.code.constant(words[0])
-        )
+    def _word(self, twiddle: Twiddle, words: Sequence[int], form: str) -> Value:
+        note = Twiddles(form, self.modulus, twiddle.residues)
+        if twiddle.loop:
+            return self.code.varying(twiddle.loop, words, note)
+        return self.code.constant(words[0], note)
 
     def _fractions(self, twiddle: Twiddle) -> list[Value]:
         """The words of ζ / modulus, then the modulus."""
         bits, modulus = 32 if self.is_small else 64, self.modulus
-        columns = [[((r % modulus << bits) + modulus // 2) // modulus for r in twiddle.residues]]
-        if not self.is_small:
-            lower = [centre(fraction, op.WORD) for fraction in columns[0]]
-            columns = [[(f - low) >> 32 for f, low in zip(columns[0], lower, strict=True)], lower]
-        return [*(self._word(twiddle, words) for words in columns), self.code.constant(modulus)]
+        fractions = [rounded_div((zeta % modulus) << bits, modulus) for zeta in twiddle.residues]
+        if self.is_small:
+            words = [self._word(twiddle, fractions, "z 2^32 / q")]
+        else:
+            upper, lower = zip(*map(signed_words, fractions), strict=True)
+            words = [
+                self._word(twiddle, upper, "upper word of z 2^64 / q"),
+                self._word(twiddle, lower, "lower word of z 2^64 / q"),
+            ]
+        return [*words, self.code.constant(modulus)]
 
     def add(self, a: Value, b: Value) -> Value:
         return self.code.compute(op.add, a, b)
@@ -84,19 +97,22 @@ class Arithmetic:
         """The sum of ζ b over the terms, with one reduction."""
         total = None
         for value, twiddle in terms:
-            words = [centre(residue * op.WORD, self.modulus) for residue in twiddle.residues]
-            total = self.accumulate(total, value, self._word(twiddle, words))
+            words = [centre(residue * WORD, self.modulus) for residue in twiddle.residues]
+            total = self.accumulate(total, value, self._word(twiddle, words, "z 2^32 modulo q"))
         assert total is not None
         return self.reduce_sum(total)
 
+    def weighted_sum(self, terms: Sequence[tuple[Value, int]], factor: int) -> Value:
+        return self.combine([(value, Twiddle([weight * factor])) for value, weight in terms])
+
     def accumulate(self, total: Value | None, a: Value, b: Value) -> Value:
         if total is None:
-            return self.code.compute(op.wide_product, a, b)
-        return self.code.compute(op.wide_accumulate, total, a, b)
+            return self.code.compute(op.long_product, a, b)
+        return self.code.compute(op.long_accumulate, total, a, b)
 
     def reduce_sum(self, total: Value) -> Value:
         """What `accumulate` built, divided by 2^32."""
-        constants = map(self.code.constant, (pow(-self.modulus, -1, op.WORD), self.modulus))
+        constants = map(self.code.constant, (pow(-self.modulus, -1, WORD), self.modulus))
         return self.code.compute(op.montgomery_reduce, total, *constants)
 
     def lift(self, residue: Value, worst: int) -> Value:

@@ -16,10 +16,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from math import gcd
 
+from anyring.generator.core import scalar as op
 from anyring.generator.core.ir import S32, Pointer, Value, scaled, split_evenly
 from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
 from anyring.generator.plan.transform import Transform
-from anyring.generator.targets import scalar as op
 
 _FACTORS_IN_A_PASS = {1: 8, 2: 4, 3: 2}  # by degree; a larger factor fills a loop's body alone
 Place = tuple[Pointer, int]  # an array, and the index in it of a factor's coefficient 0
@@ -33,16 +33,15 @@ class Factors:
 
     @property
     def _twists_all(self) -> bool:
-        """Nothing reads ζb₀, but a vector that holds b₀ also holds b₁."""
-        return self.code.width > 1
+        """Nothing reads ζb₀, unless the word that holds b₀ also holds b₁."""
+        return False
 
     def expand(self, out: Pointer, transformed: Pointer) -> None:
         """Write the diagonals of each factor's matrix."""
         size = self.expanded_degree
         for leaf, zeta in self._each_factor({out: size, transformed: self.degree}):
             middle = (leaf + 1) * size - self.degree
-            with self.code.lanes(self.code.width):
-                self._twist((out, middle), (transformed, leaf * self.degree), zeta, copy=True)
+            self._twist((out, middle), (transformed, leaf * self.degree), zeta, copy=True)
 
     def multiply(
         self, out: Pointer, a: Pointer, b: Pointer, terms: int = 1, addend: Pointer | None = None
@@ -59,9 +58,8 @@ class Factors:
                 ((a, term * shape.length + start), (b, term * shape.leaves * size + middle))
                 for term in range(terms)
             ]
-            with self.code.lanes(self.code.width):
-                for row, value in list(self._rows(products, addend, start)):
-                    self.code.store(out, start + row, value)
+            for row, value in list(self._rows(products, addend, start)):
+                self.code.store(out, start + row, value)
 
     def multiply_once(
         self, a: Pointer, b: Pointer, addend: Pointer | None = None, keep_b: bool = False
@@ -79,10 +77,9 @@ class Factors:
         for leaf, zeta in self._each_factor(dict.fromkeys((out, a, b), degree)):
             start = leaf * degree
             diagonals = copy or (b, start)
-            with code.lanes(code.width):
-                self._twist(diagonals, (b, start), zeta, copy=keep_b)
-                for row, value in self._rows([((a, start), diagonals)], addend, start):
-                    code.store(out, start + shift + row, value)
+            self._twist(diagonals, (b, start), zeta, copy=keep_b)
+            for row, value in self._rows([((a, start), diagonals)], addend, start):
+                code.store(out, start + shift + row, value)
         return out.fork(shift)
 
     def _each_factor(self, strides: Mapping[Pointer, int]) -> Iterator[tuple[int, Twiddle]]:
@@ -96,7 +93,7 @@ class Factors:
     def _twist(self, target: Place, source: Place, zeta: Twiddle, copy: bool) -> None:
         """Write ζb just before the target, and with `copy` b itself at the target."""
         code, (out, middle), (b, start) = self.code, target, source
-        for k in range(0, self.degree, code.width):
+        for k in range(self.degree):
             needs_twist = (k > 0 or self._twists_all) and not self.shape.good
             if not (needs_twist or copy):
                 continue
@@ -113,7 +110,7 @@ class Factors:
         self, products: Sequence[tuple[Place, Place]], addend: Pointer | None, start: int
     ) -> Iterator[tuple[int, Value]]:
         """Each row of a sum of matrix-vector products, with one reduction for the whole row."""
-        all_rows = range(0, self.degree, self.code.width)
+        all_rows = range(self.degree)
         # A sum takes two registers, so only three or four rows are in hand at once.
         for rows in split_evenly(all_rows, longest=4 if len(all_rows) % 3 else 3):
             totals: dict[int, Value] = {}
@@ -133,7 +130,6 @@ class Factors:
             place = diagonal % self.degree if self.shape.good else diagonal
             for row in reversed(rows):
                 if 0 <= row - diagonal < self.degree:
-                    with self.code.lanes(1):  # one coefficient of a serves a vector of rows
-                        x = load(vector, start + row - diagonal)
+                    x = load(vector, start + row - diagonal)
                     y = load(diagonals, middle + place)
                     totals[row] = self.arithmetic.accumulate(totals.get(row), x, y)

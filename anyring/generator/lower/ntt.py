@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 
+from anyring.generator.core import scalar as op
 from anyring.generator.core.bounds import INT16, Interval
 from anyring.generator.core.check import Proof, check
-from anyring.generator.core.ir import S32, Builder, Loop, Pointer, Value, runs, scaled
+from anyring.generator.core.integers import WORD
+from anyring.generator.core.ir import S32, Builder, Loop, Pointer, Twiddles, Value, runs, scaled
 from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
 from anyring.generator.lower.factors import Factors
 from anyring.generator.plan.transform import Transform
-from anyring.generator.targets import scalar as op
 
 Column = list[Value | None]  # None is a known zero
 
@@ -77,9 +78,10 @@ class Ntt:
         """Products come out multiplied by `gain`, at no cost."""
         self.code, self.plan, self.shape = code, plan, plan.shape
         self.arithmetic = arithmetic or Arithmetic(code, plan.modulus)
+        code.kernel.powers[plan.modulus] = plan.powers
         self.factors = factors(self.arithmetic, plan)
         # This also makes up for the reduction of each product, and the inverse's own gain.
-        self._scale = gain * op.WORD * pow(self.shape.leaves, -1, plan.modulus)
+        self._scale = gain * WORD * pow(self.shape.leaves, -1, plan.modulus)
 
     @property
     def missing_scale(self) -> int:
@@ -115,6 +117,7 @@ class Ntt:
         spacing, strides = span // width, {**source.strides, **sink.strides}
         label = f"layers {first + 1} to {first + len(radices)}"
         edge = source.length % spacing  # columns from here on have one more zero
+        has_short_values = source.short and not self.arithmetic.is_small
 
         with self.code.loop(blocks, scaled(strides, span), label) as loop:
             for columns in runs(spacing, edge):
@@ -122,9 +125,7 @@ class Ntt:
                     indices = range(column, span, spacing)
                     values = self._read(source, [i for i in indices if i < source.length])
                     values += [None] * (width - len(values))
-                    short = [
-                        v for v in values if v and source.short and not self.arithmetic.is_small
-                    ]
+                    short = [*filter(None, values)] if has_short_values else []
                     results = self._split(values, first, len(radices), 0, loop, source, short)
                     for index, value in zip(indices, results, strict=True):
                         sink.write(index, value)
@@ -150,19 +151,21 @@ class Ntt:
             for row in range(size):
                 legs = values[row::size]
                 values[row::size] = self._butterfly(legs, roots, 1, loop, short)
-                if layer == 0 and self.shape.middle_sign:  # a + b / ζ, where 1 / ζ is ±1 - ζ
-                    step = (
-                        self.arithmetic.add
-                        if self.shape.middle_sign > 0
-                        else self.arithmetic.subtract
-                    )
-                    values[row + size] = step(*filter(None, (values[row + size], legs[1])))
+                if layer == 0 and self.shape.middle_sign:
+                    values[row + size] = self._trinomial_half(values[row + size], legs[1])
             self.code.mark(f"layer {layer + 1}", *filter(None, values))
         for k in range(radix):
             part = values[k * size : (k + 1) * size]
             yield from self._split(
                 part, layer + 1, layers - 1, block * radix + k, loop, source, short
             )
+
+    def _trinomial_half(self, minus: Value | None, b: Value | None) -> Value:
+        """From a - ζb to a + b / ζ, where 1 / ζ is ±1 - ζ."""
+        assert minus and b  # a trinomial is never padded
+        if self.shape.middle_sign > 0:
+            return self.arithmetic.add(minus, b)
+        return self.arithmetic.subtract(minus, b)
 
     def _inverse_pass(self, end: int, radices: Sequence[int], source: Source, sink: Sink) -> None:
         shape = self.shape
@@ -255,7 +258,8 @@ class Ntt:
         if zeta.fixed == 1:
             return [*self.arithmetic.sum_and_difference(a, b)]
         if b in short and zeta.fixed is not None and abs(zeta.fixed) < 1 << 14:
-            return [*code.compute_all(op.short_butterfly, a, b, code.constant(zeta.fixed))]
+            factor = code.constant(zeta.fixed, Twiddles("z", self.plan.modulus, zeta.residues))
+            return [*code.compute_all(op.short_butterfly, a, b, factor)]
         return [*self.arithmetic.butterfly(a, b, zeta)]
 
     def _combine(self, terms: Sequence[tuple[Value, Twiddle]]) -> Value:
@@ -269,4 +273,4 @@ class Ntt:
     ) -> Iterator[int]:
         whole = 0 < len(columns) * width <= 2 * self.shape.unroll
         unroll = len(columns) if whole else max(1, self.shape.unroll // width)
-        return self.code.each_vector(columns, strides, unroll, label)
+        return self.code.each(columns, strides, unroll, label)

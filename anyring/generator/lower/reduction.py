@@ -1,48 +1,27 @@
-"""The last step of a product: from an integer to its centred residue, for any modulus to 2^32."""
+"""A product's last step on 32-bit words or lanes: its centred residue, for any modulus to 2^32."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
-from math import prod
-from typing import Any
 
-from anyring.generator.core import rules
-from anyring.generator.core.bounds import INT32, Interval, centre, hull, require
-from anyring.generator.core.ir import Builder, Value
-from anyring.generator.core.operation import Operation
-from anyring.generator.lower.arithmetic import Arithmetic, Twiddle
-from anyring.generator.targets import scalar as op
+from anyring.generator.core import scalar as op
+from anyring.generator.core.integers import WORD, rounded_div
+from anyring.generator.core.ir import Builder, Twiddles, Value
+from anyring.generator.lower import crt
+from anyring.generator.lower.arithmetic import signed_words
 
 
-@cache
-def lift_digits(count: int) -> Operation:
-    """Like `lift`, for d₀ + p₀ d₁ + p₀ p₁ d₂ + …. The primes follow the digits."""
-
-    def lift_digits(modulus: int, worst: int, *operands: Any) -> Interval:
-        digits, primes = operands[:count], operands[count:]
-        require(modulus == prod(primes) > 2 * worst, f"{primes} are too small for ±{worst}")
-        value = sum(digit.magnitude * prod(primes[:k]) for k, digit in enumerate(digits))
-        require(value + worst < modulus, "the digits do not determine the integer")
-        return hull(digits[:1])
-
-    names = (f"{letter}{k}" for letter in "dp" for k in range(count))
-    return Operation("lift_digits", lift_digits, (), ("modulus", "worst", *names), ("d0",))
-
-
-def next_digit(
-    arithmetic: Arithmetic,
-    residue: Value,
-    scale: int,
-    digits: Sequence[Value],
-    primes: Sequence[int],
-) -> Value:
-    """Garner's step: (scale × residue - d₀ - p₀ d₁ - …) / (p₀ p₁ …), modulo the next prime."""
-    inverse = pow(prod(primes[: len(digits)]), -1, arithmetic.modulus)
-    terms = [(residue, Twiddle([scale * inverse]))]
-    for k, digit in enumerate(digits):
-        terms.append((arithmetic.residue(digit), Twiddle([-prod(primes[:k]) * inverse])))
-    return arithmetic.combine(terms)
+def centred_word(code: Builder, value: Value, modulus: int, worst: int = WORD // 2) -> Value:
+    """Exactly, for a value within ±worst and an odd modulus below 2^31."""
+    short = rounded_div(WORD, modulus)
+    if worst * abs(short * modulus - WORD) < 1 << 31:
+        operation, forms = op.small_plantard_multiply, {"z 2^32 / q": short}
+    else:
+        upper, lower = signed_words(rounded_div(WORD * WORD, modulus))
+        operation = op.plantard_multiply
+        forms = {"upper word of z 2^64 / q": upper, "lower word of z 2^64 / q": lower}
+    words = [code.constant(word, Twiddles(form, modulus, [1])) for form, word in forms.items()]
+    return code.compute(operation, value, *words, code.constant(modulus))
 
 
 def reduce_digits(
@@ -53,39 +32,27 @@ def reduce_digits(
     modulus: int,
     addend: Value | None = None,
 ) -> Value:
-    """The centred residue of d₀ + p₀ d₁ + p₀ p₁ d₂ + …, which is within ±worst, plus any addend.
-
-    The last digit is still a residue modulo its prime, and the others are integers.
-    """
-    if len(digits) == 1:
-        total = code.compute(rules.lift, digits[0], primes[0], worst)
-    else:
-        digits = [*digits[:-1], code.compute(rules.as_integer, digits[-1])]
-        total = code.compute(lift_digits(len(digits)), prod(primes), worst, *digits, *primes)
-    weights = [centre(prod(primes[:k]), modulus) for k in range(len(digits))]
-    if addend and len(digits) == 1:  # one prime is below 2^29, so this fits
+    """The centred residue of d₀ + p₀ d₁ + p₀ p₁ d₂ + …, which is within ±worst, plus any addend."""
+    total, *others = digits
+    weights = crt.weights(primes, modulus)
+    if addend and not others:  # one prime is below 2^29, so this fits
         total, worst = code.compute(op.add, total, addend), worst + modulus
     elif addend:
-        digits, weights = [*digits, addend], [*weights, 1]
+        others, weights = [*others, addend], [*weights, 1]
 
-    if modulus & (modulus - 1) == 0:
-        for digit, weight in zip(digits[1:], weights[1:], strict=True):
-            total = code.compute(op.add_wrapping, total, digit, code.constant(weight))
+    def weight_of(k: int) -> Value:
+        return code.constant(weights[k], f"the weight of digit {k}, modulo {modulus}")
+
+    if modulus.bit_count() == 1:
+        for k, digit in enumerate(others, 1):
+            total = code.compute(op.add_weighted, total, digit, weight_of(k))
         bits = modulus.bit_length() - 1
         return code.compute(op.keep_low_bits, total, bits) if bits < 32 else total
-
-    if len(digits) == 1 and modulus % 2 and modulus < 1 << 31:
-        short = (op.WORD + modulus // 2) // modulus
-        if worst * abs(short * modulus - op.WORD) < 1 << 31:
-            constants = map(code.constant, (short, modulus))
-            return code.compute(op.small_plantard_multiply, total, *constants)
-        fraction = ((1 << 64) + modulus // 2) // modulus
-        words = (fraction - centre(fraction, op.WORD)) >> 32, fraction, modulus
-        return code.compute(op.plantard_multiply, total, *map(code.constant, words))
+    if not others and modulus % 2 and modulus < 1 << 31:
+        return centred_word(code, total, modulus, worst)
 
     operands: list[Value] = []
-    for digit, weight in zip([total, *digits[1:]], weights, strict=True):
-        fraction = min((weight * op.WORD + modulus // 2) // modulus, INT32.high)
-        operands += [digit, code.constant(weight), code.constant(fraction)]
+    for k, digit in enumerate([total, *others]):
+        operands += [digit, weight_of(k), code.constant(rounded_div(weights[k] * WORD, modulus))]
     halves = code.constant(-(modulus // 2)), code.constant(modulus // 2 - modulus)
-    return code.compute(op.remainder(len(digits)), *halves, *operands)
+    return code.compute(op.remainder(len(weights)), *halves, *operands)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from anyring.generator.core.bounds import INT32, Interval
 from anyring.generator.core.check import Proof, check, recheck
 from anyring.generator.core.ir import Kernel, Pointer
-from anyring.generator.lower.multiplier import Transforms, Writer
+from anyring.generator.lower.multiplier import Multiplier, Transforms
 from anyring.generator.product import Product
 
 
@@ -19,14 +19,14 @@ class Steps(NamedTuple):
 class _Kernels:
     """Each method takes the bounds of what the steps before it give."""
 
-    def __init__(self, name: str, product: Product, plan: Transforms, width: int) -> None:
-        self.name, self.product, self.plan, self.width = name, product, plan, width
+    def __init__(self, name: str, product: Product, plan: Transforms) -> None:
+        self.name, self.product, self.plan = name, product, plan
 
-    def _start(self, step: str, about: str) -> Writer:
-        code = self.plan.builder(f"{self.name}_{step}", about, self.width)
-        return self.plan.writer(code, self.product)
+    def _start(self, step: str, about: str) -> Multiplier:
+        code = self.plan.builder(f"{self.name}_{step}", about)
+        return self.plan.multiplier(code, self.product)
 
-    def _opaque(self, writer: Writer, name: str, holds: Interval | None) -> Pointer:
+    def _opaque(self, writer: Multiplier, name: str, holds: Interval | None) -> Pointer:
         length = writer.expanded_length if name == "prepared" else writer.sum_length
         pointer = writer.code.argument(
             name,
@@ -37,7 +37,7 @@ class _Kernels:
         pointer.buffer.struct = f"{self.name}_{name}"
         return pointer
 
-    def _polynomial(self, writer: Writer, name: str, holds: Interval | None) -> Pointer:
+    def _polynomial(self, writer: Multiplier, name: str, holds: Interval | None) -> Pointer:
         kind = self.product.second_kind if name == "b" else self.product.kind
         return writer.code.argument(name, kind, self.product.ring.n, holds)
 
@@ -69,20 +69,20 @@ class _Kernels:
         return writer.code.kernel
 
 
-def unchecked_steps(product: Product, plan: Transforms, width: int) -> list[Kernel]:
+def unchecked_steps(product: Product, plan: Transforms) -> list[Kernel]:
     """For pricing: without the reductions that the checker would place."""
-    writer = _Kernels("step", product, plan, width)
+    writer = _Kernels("step", product, plan)
     products = writer.multiply(None, None), writer.multiply(None, INT32)
     return [writer.prepare(), *products, writer.finish(INT32)]
 
 
-def checked_steps(name: str, product: Product, plan: Transforms, width: int) -> Steps:
-    writer = _Kernels(name, product, plan, width)
+def checked_steps(name: str, product: Product, plan: Transforms) -> Steps:
+    writer = _Kernels(name, product, plan)
     prepare = check(writer.prepare())
     prepared = prepare.output("prepared")
     first = check(writer.multiply(prepared, None))
     total = first.output("sum")
-    most = (1 << plan.lane_bits - 1) - 1
+    most = Interval.signed(plan.lane_bits).high
     room = Interval.around_zero(min(total.magnitude * max(product.terms - 1, 1), most))
     add = check(writer.multiply(prepared, room))
     for _ in range(product.terms - 1):  # the same code, on the bounds of each sum in turn

@@ -10,18 +10,18 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from math import prod
 
+from anyring.generator.core import vector as rules
 from anyring.generator.core.bounds import INT16
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.ir import S16, Pointer, Value
+from anyring.generator.core.lanes import LaneArithmetic, VectorBuilder
 from anyring.generator.plan.network import Network
 from anyring.generator.plan.splitting import LANE_BITS, Split, Splitting
-from anyring.generator.targets.vector import rules
-from anyring.generator.targets.vector.lanes import LaneArithmetic, VectorBuilder
 
 LEAF = 16
 Lazy = Callable[[], Value]  # so that each value is computed, and stored, as late as can be
 # Multiplies LEAF lanes in place by a matrix, given by its diagonals, and by a scale.
-Leaf = Callable[[VectorBuilder, Pointer, Pointer, Value], None]
+LeafWriter = Callable[[VectorBuilder, Pointer, Pointer, Value], None]
 
 
 def _blocks(values: Sequence[Lazy], count: int) -> list[Sequence[Lazy]]:
@@ -30,7 +30,9 @@ def _blocks(values: Sequence[Lazy], count: int) -> list[Sequence[Lazy]]:
 
 
 class Toeplitz:
-    def __init__(self, target: LaneArithmetic, leaf: Leaf, passes: Sequence[Sequence[int]]) -> None:
+    def __init__(
+        self, target: LaneArithmetic, leaf: LeafWriter, passes: Sequence[Sequence[int]]
+    ) -> None:
         self.target, self._leaf = target, leaf
         self.plan = Splitting(tuple(ways for levels in passes for ways in levels), LEAF, True)
         self.passes = [Splitting(tuple(levels), 1, True) for levels in passes]
@@ -78,11 +80,11 @@ class Toeplitz:
         lanes = code.width
 
         def loaded(block: int) -> Lazy:
-            return cache(lambda: code.load_vector(source, block * size))
+            return cache(lambda: code.load(source, block * size))
 
         with code.loop(size // lanes, {source: lanes, target: lanes}):
             for block, lazy in enumerate(compute([loaded(i) for i in range(blocks)])):
-                code.store_vector(target, block * size, finish(lazy()) if finish else lazy())
+                code.store(target, block * size, finish(lazy()) if finish else lazy())
 
     def _part(self, depth: int) -> tuple[int, int]:
         """After this pass: the length of each product, and the leaves that it has."""
@@ -93,7 +95,8 @@ class Toeplitz:
         """Depth first, so that all the scratch stays in the first cache."""
         about = f"Multiplies by the matrix in place, modulo 2^{bits} and centred: {self.plan}."
         code, plan = VectorBuilder(name, about, self.target), self.plan
-        scales = code.table([scale for scale in plan.scales(bits) for _ in range(2)])  # a word each
+        twice = [scale for scale in plan.scales(bits) for _ in range(2)]
+        scales = code.table(twice, plan.about_scales(bits), "Each is there twice, to fill a word.")
 
         def centred(value: Value) -> Value:
             return code.compute(rules.divide_exactly, value, LANE_BITS - bits, bits)

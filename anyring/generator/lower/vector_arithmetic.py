@@ -4,55 +4,60 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from anyring.generator.core import vector
 from anyring.generator.core.bounds import centre
-from anyring.generator.core.ir import Pointer, Reducer, Value
+from anyring.generator.core.integers import rounded_div
+from anyring.generator.core.ir import Pointer, Reducer, Twiddles, Value
+from anyring.generator.core.lanes import VectorBuilder
 from anyring.generator.core.rules import add, as_residue, at_most, subtract
-from anyring.generator.targets.vector import rules
-from anyring.generator.targets.vector.lanes import VectorBuilder
-from anyring.generator.targets.vector.shuffles import Shuffle
+from anyring.generator.core.shuffles import Shuffle
+from anyring.generator.lower.reduction import centred_word
 
 
 def reciprocal(modulus: int, bits: int, factor: int = 1) -> int:
     """factor R / (2 modulus), rounded: the constant of Barrett's method."""
-    return ((factor << bits) + modulus) // (2 * modulus)
+    return rounded_div(factor << bits, 2 * modulus)
+
+
+def _shrunk(code: VectorBuilder, a: Value, modulus: int) -> Value:
+    constants = map(code.constant, (reciprocal(modulus, code.target.bits), modulus))
+    return code.compute(vector.barrett_shrink, a, *constants)
 
 
 def centred(code: VectorBuilder, a: Value, modulus: int) -> Value:
     """The residue of least magnitude, or nearly: the rule gives the exact bound."""
     bits, further = code.target.bits, modulus.bit_length() - 2
-    if rules.barrett_centre not in code.target.spelled:
-        constants = map(code.constant, (reciprocal(modulus, bits), modulus))
-        return code.compute(rules.barrett_reduce, a, *constants)
-    words = reciprocal(modulus, bits + further + 1), 1 << bits - 1 - further, modulus
-    return code.compute(rules.barrett_centre, a, *map(code.constant, words))
+    if vector.barrett_centre not in code.target.spelled:
+        return _shrunk(code, a, modulus)
+    words = reciprocal(modulus, bits + further + 1), 1 << (bits - 1 - further), modulus
+    return code.compute(vector.barrett_centre, a, *map(code.constant, words))
 
 
 def nearest(code: VectorBuilder, a: Value, modulus: int) -> Value:
     """Exactly the residue of least magnitude, modulo an odd number below R / 4."""
     bits = code.target.bits
-    if modulus * modulus < 1 << bits - 2:  # then the second of two plain reductions is exact
-        for _ in range(2):
-            constants = map(code.constant, (reciprocal(modulus, bits), modulus))
-            a = code.compute(rules.barrett_reduce, a, *constants)
-        return a
+    if bits == 32:
+        return centred_word(code, a, modulus)
+    if modulus * modulus < 1 << (bits - 2):  # then the second of two plain reductions is exact
+        return _shrunk(code, _shrunk(code, a, modulus), modulus)
     shift = bits + modulus.bit_length() - 2  # of `centred`, whose error must stay under 1/2
     error = abs(reciprocal(modulus, shift + 1) * modulus - (1 << shift))
-    return centred(code, code.compute(at_most, a, ((1 << shift - 1) - 1) // error), modulus)
+    limit = ((1 << (shift - 1)) - 1) // error
+    return centred(code, code.compute(at_most, a, limit), modulus)
 
 
 class VectorArithmetic:
     def __init__(self, code: VectorBuilder, modulus: int) -> None:
         self.code, self.target, self.modulus = code, code.target, modulus
+        shrink = self.target.spelled[vector.barrett_shrink]
         constants = reciprocal(modulus, self.target.bits), modulus
-        code.kernel.reducers[modulus] = Reducer(
-            self.target.spelled[rules.barrett_reduce], constants
-        )
+        code.kernel.reducers[modulus] = Reducer(shrink, constants)
 
     def residue(self, value: Value) -> Value:
         return self.code.compute(as_residue, value, self.modulus)
 
     def load(self, array: Pointer, index: int) -> Value:
-        return self.residue(self.code.load_vector(array, index))
+        return self.residue(self.code.load(array, index))
 
     def mark(self, stage: str, *values: Value) -> None:
         self.code.mark(f"{stage} modulo {self.modulus}", *values)
@@ -62,11 +67,19 @@ class VectorArithmetic:
 
     def times(self, a: Value, twiddles: Sequence[Sequence[int]], hoist: bool = False) -> Value:
         """a times a known residue in each lane. `twiddles` and `hoist` are as for `constants`."""
-        code, is_barrett = self.code, rules.barrett_multiply in self.target.spelled
-        stored = self._for_barrett if is_barrett else self._for_montgomery
-        rows = [tuple(zip(*map(stored, lanes), strict=True)) for lanes in twiddles]
-        method = rules.barrett_multiply if is_barrett else rules.montgomery_multiply
-        return code.compute(method, a, *code.constants(rows, hoist), code.constant(self.modulus))
+        code, bits = self.code, self.target.bits
+        if vector.barrett_multiply in self.target.spelled:
+            method, stored = vector.barrett_multiply, self._for_barrett
+            forms = "z", f"z 2^{bits - 1} / q"
+        else:
+            method, stored = vector.montgomery_multiply, self._for_montgomery
+            forms = f"z 2^{bits} modulo q", f"(z 2^{bits} modulo q) / q modulo 2^{bits}"
+        residues = [twiddle for lanes in twiddles for twiddle in lanes]
+        words = {twiddle: stored(twiddle) for twiddle in set(residues)}
+        rows = [tuple(zip(*(words[z] for z in lanes), strict=True)) for lanes in twiddles]
+        notes = [Twiddles(form, self.modulus, residues) for form in forms]
+        constants = code.constants(rows, notes, hoist)
+        return code.compute(method, a, *constants, code.constant(self.modulus))
 
     def _for_barrett(self, twiddle: int) -> tuple[int, int]:
         factor = centre(twiddle, self.modulus)
@@ -79,18 +92,22 @@ class VectorArithmetic:
     def scale(self, a: Value, factor: int, hoist: bool = False) -> Value:
         return self.times(a, [[factor] * self.target.count], hoist)
 
-    def next_digit(self, residue: Value, digits: Iterable[Value], primes: Iterable[int]) -> Value:
-        """Garner's step: ((residue - d₀) / p₀ - d₁) / p₁ …, modulo the next prime."""
-        for digit, prime in zip(digits, primes, strict=False):
-            difference = self.add(residue, -1, self.residue(digit))
-            residue = self.scale(difference, pow(prime, -1, self.modulus))
-        return residue
+    def weighted_sum(self, terms: Sequence[tuple[Value, int]], factor: int = 1) -> Value:
+        """The first weight must be 1."""
+        (total, first), *others = terms
+        assert first == 1
+        for value, weight in others:
+            if abs(weight) == 1:
+                total = self.add(total, weight, value)
+            else:
+                total = self.add(total, 1, self.scale(value, weight))
+        return total if factor == 1 else self.scale(total, factor)
 
     def sum_of_products(self, terms: Iterable[tuple[Value, Value]]) -> Value:
         """Lane by lane, and divided by R."""
         total: Sequence[Value] = ()
         for term in terms:
-            step = rules.wide_accumulate if total else rules.wide_product
+            step = vector.wide_accumulate if total else vector.wide_product
             total = self.code.compute_all(step, *total, *term)
         return self.narrow(total)
 
@@ -98,7 +115,7 @@ class VectorArithmetic:
         """A wide sum, divided by R."""
         code, bits = self.code, self.target.bits
         inverse = code.constant(pow(self.modulus, -1, 1 << bits))
-        return code.compute(rules.montgomery_narrow, *total, inverse, code.constant(self.modulus))
+        return code.compute(vector.montgomery_narrow, *total, inverse, code.constant(self.modulus))
 
     def shuffled(self, shuffles: Sequence[Shuffle], pair: Sequence[Value]) -> Sequence[Value]:
         for shuffle in shuffles:

@@ -17,13 +17,13 @@ from math import prod
 
 from anyring.generator.core import rules
 from anyring.generator.core.bounds import require
-from anyring.generator.core.ir import Pointer, Value
+from anyring.generator.core.ir import Pointer, Twiddles, Value
+from anyring.generator.core.lanes import VectorBuilder
+from anyring.generator.core.shuffles import Shuffle, parting, route
 from anyring.generator.lower.vector_arithmetic import VectorArithmetic
 from anyring.generator.plan.transform import Transform
-from anyring.generator.targets.vector.lanes import VectorBuilder
-from anyring.generator.targets.vector.shuffles import Shuffle, parting, route
 
-Sink = Callable[[int, Value], None]  # takes the vector of results that starts at an index
+VectorSink = Callable[[int, Value], None]  # takes the vector of results that starts at an index
 _SPARE_REGISTERS = 8  # for the modulus, and the temporaries of butterflies that overlap
 
 
@@ -70,9 +70,10 @@ class VectorNtt:
         require(shape.length >= least_vectors * code.width, f"{shape} is too short for vectors")
         last_three = max((k + 1 for k, radix in enumerate(shape.radices) if radix == 3), default=0)
         block = shape.length // prod(shape.radices[:last_three])
-        require(
-            block > code.width and block.bit_count() == 1, f"{shape} does not split into vectors"
-        )
+        is_in_vectors = shape.degree % code.width == 0
+        can_shuffle = block > code.width and block.bit_count() == 1
+        require(is_in_vectors or can_shuffle, f"{shape} does not split into vectors")
+        code.kernel.powers[plan.modulus] = plan.powers
         self.code, self.plan, self.standard_order = code, plan, standard_order
         self.target, self.arithmetic = code.target, VectorArithmetic(code, plan.modulus)
         edges = accumulate(map(len, shape.passes), initial=1)
@@ -126,7 +127,7 @@ class VectorNtt:
         return [self.plan.power(power * exponents[(p + shift) // size]) for p in positions]
 
     def forward(
-        self, work: Pointer, source: Pointer, sink: Sink | None = None, padded: bool = False
+        self, work: Pointer, source: Pointer, sink: VectorSink | None = None, padded: bool = False
     ) -> None:
         """Transform the source, which may be `work` or have narrower elements.
 
@@ -149,7 +150,7 @@ class VectorNtt:
     def inverse(
         self,
         work: Pointer,
-        sink: Sink | None = None,
+        sink: VectorSink | None = None,
         moving: Sequence[Pointer] = (),
         scale: int = 1,
     ) -> None:
@@ -173,12 +174,14 @@ class VectorNtt:
                 loops.enter_context(self.code.loop(len(steps), strides, label))
             yield
 
-    def _write(self, each: _Pass, values: list[Value], work: Pointer, sink: Sink | None) -> None:
+    def _write(
+        self, each: _Pass, values: list[Value], work: Pointer, sink: VectorSink | None
+    ) -> None:
         for start, value in zip(each.starts, values, strict=True):
             if sink:
                 sink(start, value)
             else:
-                self.code.store_vector(work, start, value)
+                self.code.store(work, start, value)
 
     def _reorder(self, values: list[Value], to_standard: bool) -> None:
         last = self._passes[-1].layers[-1]
@@ -200,7 +203,8 @@ class VectorNtt:
     def _is_short(self, source: Pointer) -> bool:
         """Whether the first twiddle times any element leaves a 32-bit lane room for its sums."""
         root = self.plan.power(self.plan.exponents[1][0])
-        return self.target.bits == 32 and abs(root) * source.buffer.kind.range.magnitude < 1 << 30
+        fits = abs(root) * source.buffer.kind.range.magnitude < 1 << 30
+        return self.target.bits == 32 and root != 1 and fits
 
     def _forward_layer(
         self, values: list[Value], each: _Pass, layer: _Layer, is_short: bool
@@ -216,7 +220,8 @@ class VectorNtt:
             a, b = self.arithmetic.shuffled(layer.shuffles, (values[i], values[j]))
             roots = [self._roots(layer.number, layer.positions[i], shift) for shift in each.shifts]
             if is_short:
-                term = code.compute(rules.multiply, b, code.constant(roots[0][0]))
+                root = code.constant(roots[0][0], Twiddles("z", self.plan.modulus, roots[0]))
+                term = code.compute(rules.multiply, b, root)
             else:
                 term = self._times(b, each, roots)
             values[i], values[j] = code.compute_all(rules.sum_and_difference, a, term)
@@ -279,7 +284,7 @@ class VectorNtt:
                 a = self._times(a, each, [[factor] * width for factor in owed])
             if layer.unshuffles:
                 # Make room for the next sums now, before large lanes are mixed with small ones.
-                a = code.compute(rules.at_most, a, (1 << self.target.bits - 2) - 1)
+                a = code.compute(rules.at_most, a, self.target.lane.range.high // 2)
             self.arithmetic.mark(f"inverse layer {layer.number}", a, b)
             values[i], values[j] = self.arithmetic.shuffled(layer.unshuffles, (a, b))
 

@@ -32,11 +32,10 @@ _REDUCTIONS_FOR_EACH_HARD_BIT = 3
 _PAIRED_PASS, _PAIRED_LAYER, _PAIRED_UNTWIST = 3, {2: 3.5, 3: 8.7}, 5
 _PAIRED_ROW, _PAIRED_TERM, _UNPAIR = 8, 0.9, 3
 
-# Vectors of 16-bit lanes, in instructions for each vector.
+# Vectors, in instructions for each vector.
 _VECTOR_PASS, _VECTOR_LAYER, _SHUFFLE = 2, {2: 2.5, 3: 5.3}, 1
 _VECTOR_ROW, _VECTOR_TERM, _VECTOR_FOLD, _VECTOR_DIGIT = 16, 3, 8, 5
-_LANE_ROOM = 1 << 15  # a layer uses up about one prime of this, and a reduction restores it
-_REDUCTION = 4
+_REDUCTION = 4  # a layer uses up about one prime of a lane's range, and this restores it
 
 # Splits.
 _LEAF_TERM, _LEAF_ROW, _DIAGONALS = 0.78, 2.5, 4
@@ -101,15 +100,16 @@ def paired_cost(shape: Shape, primes: tuple[int, ...], n: int, terms: int, forwa
 
 
 def vector_cost(
-    shape: Shape, primes: tuple[int, ...], n: int, terms: int, forwards: int, width: int
+    shape: Shape, primes: tuple[int, ...], n: int, terms: int, forwards: int, width: int, bits: int
 ) -> float:
-    shuffles = (width // shape.degree).bit_length() - 1
+    shuffles = max(width // shape.degree, 1).bit_length() - 1
     transform = _VECTOR_PASS * len(shape.passes) + _SHUFFLE * shuffles
-    transform += len(shape.radices) * _REDUCTION * max(primes) // _LANE_ROOM
+    transform += (len(shape.radices) * _REDUCTION * max(primes)) >> (bits - 1)
     layers = sum(_VECTOR_LAYER[radix] for radix in shape.radices)
     factors = terms * (_VECTOR_ROW + _VECTOR_TERM * shape.degree)
     each = ((forwards + 1) * (transform + layers) + factors) * shape.length
-    ends = (_VECTOR_FOLD * (shape.length > n) + _VECTOR_DIGIT * len(primes)) * n
+    folding = _VECTOR_FOLD if shape.length > n else 0
+    ends = (folding + _VECTOR_DIGIT * len(primes)) * n
     return len(primes) * (each + ends) / width
 
 

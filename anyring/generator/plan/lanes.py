@@ -1,4 +1,4 @@
-"""The shapes and the primes that suit 16-bit lanes."""
+"""The shapes that suit vectors, and the primes that suit 16-bit lanes."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from math import prod
 
+from anyring.generator.core.integers import ceil_div, next_power_of_two
 from anyring.generator.plan.transform import Shape, grouped, primes
 
 PRIME_LIMIT = 1 << 14  # a lane then holds the sum of any two reduced residues
@@ -20,13 +21,15 @@ def vector_radices(
     """Each length from `least` to under twice that, with the radices that leave such a degree.
 
     A layer of radix 2 comes first where it can, since padding or a trinomial needs that. Layers of
-    radix 3 must leave blocks of two vectors or more.
+    radix 3 must leave blocks of two vectors or more, unless each factor fills whole vectors.
     """
     for degree in degrees:
+        fewest = 2 * width // degree if degree < width else 1  # factors in a block
         for threes in range(_MOST_THREES + 1):
-            block = max(2 * width, 1 << (-(-least // 3**threes) - 1).bit_length())
-            twos, first = (block // degree).bit_length() - 1, int(block > 2 * width)
-            if (length := block * 3**threes) < 2 * least:
+            factors = max(fewest, next_power_of_two(ceil_div(least, degree * 3**threes)))
+            twos, first = factors.bit_length() - 1, int(factors > fewest)
+            length = factors * degree * 3**threes
+            if degree < length < 2 * least:
                 yield length, (2,) * first + (3,) * threes + (2,) * (twos - first)
 
 

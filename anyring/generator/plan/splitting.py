@@ -138,6 +138,12 @@ class Splitting:
         lane = 1 << LANE_BITS
         return [f.numerator * pow(f.denominator, -1, lane) % lane for f in factors]
 
+    def about_scales(self, bits: int) -> str:
+        return (
+            f"The scale of each smallest product: 2^{LANE_BITS - bits} over the denominators of "
+            "its interpolation, modulo 2^16."
+        )
+
     def __str__(self) -> str:
         method = "Toeplitz" if self.toeplitz else "Toom-Cook"
         return f"{method} {self.length} = {' x '.join(map(str, (*self.ways, self.leaf)))}"

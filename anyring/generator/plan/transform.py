@@ -11,6 +11,7 @@ from math import gcd, isqrt, lcm, prod
 from sympy import isprime, primitive_root
 
 from anyring.generator.core.bounds import centre, require
+from anyring.generator.core.integers import round_up
 
 
 def grouped(radices: Sequence[int], sizes: Sequence[int]) -> tuple[tuple[int, ...], ...]:
@@ -89,7 +90,8 @@ class Shape:
             ring = (
                 f"x^{self.length} {'-' if self.middle_sign > 0 else '+'} x^{self.length // 2} + 1"
             )
-        return f"{ring} by {layers} to degree {self.degree}" + ", Good's trick" * self.good
+        text = f"{ring} by {layers} to degree {self.degree}"
+        return f"{text}, Good's trick" if self.good else text
 
 
 def halving(length: int, *layers: int) -> Shape:
@@ -111,7 +113,7 @@ class Transform:
         require(self.modulus % order == 1, f"{self.modulus} has no root of unity of order {order}")
 
     @cached_property
-    def _powers(self) -> list[int]:
+    def powers(self) -> list[int]:
         order = self.shape.root_order
         root = self.root or pow(
             int(primitive_root(self.modulus)), (self.modulus - 1) // order, self.modulus
@@ -120,7 +122,7 @@ class Transform:
 
     def power(self, exponent: int) -> int:
         """A power of the primitive root of order shape.root_order, centred."""
-        return self._powers[exponent % self.shape.root_order]
+        return self.powers[exponent % self.shape.root_order]
 
     @cached_property
     def exponents(self) -> list[list[int]]:
@@ -137,7 +139,7 @@ class Transform:
 def primes(shape: Shape, least: int) -> Iterator[int]:
     """The primes from `least` up that suit the shape."""
     step = lcm(2, shape.root_order)
-    return (p for p in count(-(-(least - 1) // step) * step + 1, step) if isprime(p))
+    return (p for p in count(round_up(least - 1, step) + 1, step) if isprime(p))
 
 
 def primes_with_short_root(shape: Shape, least: int) -> Iterator[int]:

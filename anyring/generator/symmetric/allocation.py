@@ -12,7 +12,7 @@ CLEAN_BONUS = 24  # a value that is stored already is cheaper to evict: count it
 Place = tuple[int, str]  # a time, and a register that is free then
 
 
-class Step(NamedTuple):
+class Action(NamedTuple):
     """One instruction on named values. A `load` has a result only, a `store` an operand only."""
 
     kind: str
@@ -29,12 +29,12 @@ class Residence(NamedTuple):
 
 
 def spill(
-    steps: Sequence[Step],
+    steps: Sequence[Action],
     capacity: int,
     start: Residence,
     later: Iterable[str],
     end: Residence | None = None,
-) -> tuple[list[Step], Residence]:
+) -> tuple[list[Action], Residence]:
     """Adds loads and stores by Belady's rule: evict the value whose next use is furthest.
 
     `later` lists the uses that follow these steps, in order. With `end`, the values are left there.
@@ -44,7 +44,7 @@ def spill(
     for time in reversed(range(len(timeline))):
         uses[timeline[time]].append(time)
     held, stored = set(start.registers), set(start.storage)
-    loaded: list[Step] = []
+    loaded: list[Action] = []
 
     def shrink(room: int, pinned: tuple[str, ...] = ()) -> None:
         while len(held) > room:
@@ -61,7 +61,7 @@ def spill(
             if name not in held:
                 shrink(capacity - 1, step.operands)
                 held.add(name)
-                loaded.append(Step("load", name))
+                loaded.append(Action("load", name))
         for name in step.operands:
             uses[name].pop()
             if uses[name][-1] == NEVER:
@@ -72,17 +72,17 @@ def spill(
         loaded.append(step)
     if end is None:
         end = Residence(frozenset(held), frozenset(n for n in stored if uses[n][-1] != NEVER))
-    loaded += [Step("load", name) for name in sorted(end.registers - held)]
+    loaded += [Action("load", name) for name in sorted(end.registers - held)]
     unsaved = (stored | end.storage | (end.registers - held)) - start.storage
-    result = [Step("store", "", (name,)) for name in sorted(unsaved & start.registers)]
+    result = [Action("store", "", (name,)) for name in sorted(unsaved & start.registers)]
     for step in loaded:
         result.append(step)
         if step.kind != "load" and step.result in unsaved:
-            result.append(Step("store", "", (step.result,)))
+            result.append(Action("store", "", (step.result,)))
     return result, end
 
 
-def live_after(steps: Sequence[Step], at_end: Iterable[str] = ()) -> list[set[str]]:
+def live_after(steps: Sequence[Action], at_end: Iterable[str] = ()) -> list[set[str]]:
     """The values that must be in registers after each step."""
     live, result = set(at_end), []
     for step in reversed(steps):
@@ -92,14 +92,14 @@ def live_after(steps: Sequence[Step], at_end: Iterable[str] = ()) -> list[set[st
 
 
 def group_loads(
-    steps: Sequence[Step], capacity: int, at_end: Iterable[str], names: Container[str]
-) -> list[Step]:
+    steps: Sequence[Action], capacity: int, at_end: Iterable[str], names: Container[str]
+) -> list[Action]:
     """Moves each load of these values up to the one before, if a register is free all the way."""
 
-    def is_grouped(step: Step) -> bool:
+    def is_grouped(step: Action) -> bool:
         return step.kind == "load" and step.result in names
 
-    result: list[Step] = []
+    result: list[Action] = []
     pressure: list[int] = []
     for step, live in zip(steps, live_after(steps, at_end), strict=True):
         place = len(result)
@@ -112,7 +112,7 @@ def group_loads(
             if not place or not is_grouped(result[place - 1]) or pressure[place - 1] >= capacity:
                 place = len(result)
         if place == len(result):
-            pressure.append(len(live | {step.result} - {""}))
+            pressure.append(len(live | ({step.result} - {""})))
         else:
             pressure[place:] = [count + 1 for count in pressure[place - 1 :]]
         result.insert(place, step)
@@ -120,7 +120,7 @@ def group_loads(
 
 
 def colour(
-    steps: Sequence[Step], registers: Sequence[str], loop: range, carried: dict[str, str]
+    steps: Sequence[Action], registers: Sequence[str], loop: range, carried: dict[str, str]
 ) -> list[dict[str, str]]:
     """The register of each value after each step.
 

@@ -7,7 +7,7 @@ reads and one that only writes. In both, words wait in floating-point registers 
 
 from __future__ import annotations
 
-from anyring.generator.symmetric.allocation import Residence, Step, group_loads, live_after, spill
+from anyring.generator.symmetric.allocation import Action, Residence, group_loads, live_after, spill
 from anyring.generator.symmetric.keccak_debts import Debts, steady_debts
 from anyring.generator.symmetric.keccak_order import COMPACT, FAST
 from anyring.generator.symmetric.keccak_printer import POINTER, Form, qualified, write
@@ -24,44 +24,44 @@ from anyring.generator.symmetric.keccak_round import (
 )
 from anyring.generator.targets.m4.listing import Listing
 
-PROLOGUE = [Step("argument", POINTER), Step("store", "", (POINTER,))]
+PROLOGUE = [Action("argument", POINTER), Action("store", "", (POINTER,))]
 
 
-def _first_round(end: Residence) -> list[Step]:
+def _first_round(end: Residence) -> list[Action]:
     start = Residence(frozenset(), frozenset({*LANE_WORDS, "K0", "K1"}))
     later = later_uses(round_steps(FAST))
     steps, _ = spill(round_steps(FAST, first=True), REGISTERS - 1, start, later, end)
     return PROLOGUE + [
-        Step("input", step.result, (POINTER,)) if step.result in LANE_WORDS else step
+        Action("input", step.result, (POINTER,)) if step.result in LANE_WORDS else step
         for step in group_loads(steps, REGISTERS - 1, end.registers, LANE_WORDS)
     ]
 
 
-def _ending(steps: list[Step], end: Residence) -> list[Step]:
+def _ending(steps: list[Action], end: Residence) -> list[Action]:
     """With the transfers that they need, after the loop."""
     registers, storage = entering(end)
     needed = {name for step in steps for name in step.operands}
     steps, _ = spill(steps, REGISTERS, Residence(registers & needed, storage | {POINTER}), [])
     # Up to the loop's branch, even what is not needed here must keep its register.
-    keep = Step("keep", "", tuple(sorted(registers)))
+    keep = Action("keep", "", tuple(sorted(registers)))
     return [keep, *group_loads(steps, REGISTERS, [], LANE_WORDS)]
 
 
-def _last_round(end: Residence) -> list[Step]:
+def _last_round(end: Residence) -> list[Action]:
     steps = []
     for step in round_steps(FAST, last=True):
         steps.append(step)
         if step.result.endswith("'"):
-            steps.append(Step("output", "", (step.result, POINTER)))
+            steps.append(Action("output", "", (step.result, POINTER)))
     return _ending(steps, end)
 
 
-def _fetching_constants(steps: list[Step], end: Residence) -> list[Step]:
+def _fetching_constants(steps: list[Action], end: Residence) -> list[Action]:
     """The same round, with the fetch of the round constants where a register is first free."""
     live = live_after(steps, end.registers)
     at = next(i for i, step in enumerate(steps) if step.kind == "eor" and len(live[i]) < REGISTERS)
     assert not any(step.result in ("K0", "K1") for step in steps[:at])
-    return [*steps[: at + 1], Step("constants", "cursor"), *steps[at + 1 :]]
+    return [*steps[: at + 1], Action("constants", "cursor"), *steps[at + 1 :]]
 
 
 def _steady_in(order: Order, index: int) -> Debts:
@@ -87,22 +87,25 @@ def _fast() -> Form:
     return Form(parts, range(1, 23), end, wanted)
 
 
-def _reading(end: Residence) -> tuple[list[Step], Debts]:
+def _reading(end: Residence) -> tuple[list[Action], Debts]:
     """Leaves the state as a round would: each word with its debt, and the parities begun."""
     debts = steady_debts(COMPACT)
     steps, wanted = [], {}
     sums: dict[str, str] = {}
     for lane in sorted({word[:3] for word in LANE_WORDS}):
         words = f"{lane}0", f"{lane}1"
-        steps += [Step("half of a lane", words[0], (POINTER,)), Step("lane", words[1], (POINTER,))]
+        steps += [
+            Action("half of a lane", words[0], (POINTER,)),
+            Action("lane", words[1], (POINTER,)),
+        ]
         for word in words:
-            steps.append(Step("ror", f"{word}'", (word,)))
+            steps.append(Action("ror", f"{word}'", (word,)))
             wanted[f"{word}'"] = debts[word]
             column = column_of(word)
             early = sorted(summed_early(COMPACT, column))
             if word in early[1:]:
                 result = f"P{column}'" if word == early[-1] else f"S{word[1:]}"
-                steps.append(Step("eor", result, (sums[column], f"{word}'"), (0, 0)))
+                steps.append(Action("eor", result, (sums[column], f"{word}'"), (0, 0)))
                 if debts[f"P{column}"] in (debts[each] for each in early if each <= word):
                     wanted[result] = debts[f"P{column}"]
             if word in early:
@@ -113,10 +116,10 @@ def _reading(end: Residence) -> tuple[list[Step], Debts]:
     return PROLOGUE + steps, {qualified(name, 0): debt for name, debt in wanted.items()}
 
 
-def _writing(end: Residence) -> list[Step]:
+def _writing(end: Residence) -> list[Action]:
     lanes = sorted({word[:3] for word in LANE_WORDS})
     lanes.sort(key=lambda lane: not {f"{lane}0'", f"{lane}1'"} & end.registers)
-    return _ending([Step("output", "", (f"{n}0", f"{n}1", POINTER)) for n in lanes], end)
+    return _ending([Action("output", "", (f"{n}0", f"{n}1", POINTER)) for n in lanes], end)
 
 
 def _compact() -> Form:
@@ -132,9 +135,9 @@ def _compact() -> Form:
 
 def listing() -> Listing:
     code = Listing("Keccak-f[1600] on bit-interleaved lanes.", "symmetric.h", "SYMMETRIC_NAMESPACE")
-    code.directive("#ifdef __OPTIMIZE_SIZE__")
+    code.conditional("#ifdef __OPTIMIZE_SIZE__")
     write(code, _compact())
-    code.directive("#else")
+    code.conditional("#else")
     write(code, _fast())
-    code.directive("#endif")
+    code.conditional("#endif")
     return code

@@ -1,10 +1,12 @@
-"""Keccak-f[1600] for Armv8.0-A: one state in general registers, two with Neon, or all three.
+"""Keccak-f[1600] for Armv8.0-A: one state in general registers, or that beside two with Neon.
 
 The loop is one round, and each lane has its register. Pi is one cycle of 24 lanes: the first steps
 aside, and each other takes the register that the one before has left. The forms share no register,
 so three states interleave them. A scalar lane may put off its rotation, which then shifts the
 operand of each use. Both ideas are Becker and Kannwischer's. The Cortex-A72 has only one pipe for
-shifted operands, so each form puts off as many rotations as that pipe can bear.
+shifted operands, so each form puts off as many rotations as that pipe can bear: 9 of the 24
+for one state, and 15 for three. Two states in Neon alone gain 12% in the A72 model and lose 44% in
+the A55's, so there is no such form.
 Where the compiler has Armv8.2's SHA-3 instructions, every form uses those instead.
 """
 
@@ -46,7 +48,8 @@ class _Scalar:
 
     def logic(self, name: str, out: str, a: str, b: str, turn: int = 0) -> list[str]:
         """b is rotated left by `turn`."""
-        return [f"{name} {out}, {a}, {b}" + f", ror #{64 - turn}" * bool(turn)]
+        line = f"{name} {out}, {a}, {b}"
+        return [f"{line}, ror #{64 - turn}" if turn else line]
 
     def effect(self, out: str, left: str, right: str) -> list[str]:
         return self.logic("eor", out, left, right, 1)
@@ -237,6 +240,8 @@ def _body(*forms: _Scalar) -> Iterator[str]:
     )
     yield from forms[0].entry
     yield from (form.transfer("ldr", register, index) for form, register, index in lanes)
+    yield "// Each lane has its register. A pass is one round: theta, rho and pi, chi, and iota."
+    yield "// The steps overlap, since they are ordered for a core that cannot reorder them."
     yield from ("1:", *in_order(_interleaved(forms)), "b.ne 1b", *forms[0].exit)
     yield from (form.transfer("str", register, index) for form, register, index in lanes)
     yield from (*(f"ldp {pair}" for pair in pairs), *(f".cfi_restore {name}" for name in saved))
@@ -256,11 +261,12 @@ def _fused_functions() -> list[str]:
 def text() -> str:
     code = ["", "#if defined(__ARM_FEATURE_SHA3)", *_fused_functions(), "#else"]
     code += function("KeccakF1600_StatePermute", "(uint64_t state[25])", _body(_Scalar()))
-    code += function("keccak_permute_half", "(uint64_t states[25][4])", _body(_Vector()))
     hybrid = _body(_ThirdState(), _VectorBesideScalar())
     code += function("keccak_permute_side_by_side", "(uint64_t states[25][4]): three", hybrid)
     code += ["#endif"]
     code += protections(
         AARCH64_FEATURES, "It suits branch target identification, and signs returns.", IF_PROTECTED
     )
-    return assembly_file("Keccak-f[1600] on one state, on two, and on three.", code, [".zero 64"])
+    return assembly_file(
+        "Keccak-f[1600] on one state, and on several side by side.", code, [".zero 64"]
+    )

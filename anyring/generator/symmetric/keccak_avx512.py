@@ -28,7 +28,8 @@ def _round(kind: str) -> Iterator[str]:
     lane = {(x, y): f"{kind}{x + 5 * y}" for y in FIVE for x in FIVE}
     parity, spare = [f"{kind}{LANES + x}" for x in FIVE], [f"{kind}30", f"{kind}31"]
 
-    for x in FIVE:  # theta
+    yield f"// Theta. Table {SUM} is a ^ b ^ c"
+    for x in FIVE:
         yield f"vmovdqa64 {parity[x]}, {lane[x, 0]}"
         yield from (
             f"vpternlogq {parity[x]}, {lane[x, y]}, {lane[x, y + 1]}, {SUM}" for y in (1, 3)
@@ -38,6 +39,7 @@ def _round(kind: str) -> Iterator[str]:
         yield from (f"vpternlogq {lane[x, y]}, {parity[x - 1]}, {spare[0]}, {SUM}" for y in FIVE)
 
     # Pi is one cycle through 24 lanes. Each is rotated into the place that has just been left.
+    yield "// Rho and pi"
     yield f"vmovdqa64 {spare[0]}, {lane[1, 0]}"
     x, y = 1, 0
     for _ in range(LANES - 1):
@@ -46,10 +48,12 @@ def _round(kind: str) -> Iterator[str]:
         yield f"vprolq {lane[x, y]}, {holder}, {RHO[source]}"
         x, y = source
 
-    for y in FIVE:  # chi, whose last two outputs need the first two inputs
+    yield f"// Chi. Table {CHI} is a ^ (~b & c)"
+    for y in FIVE:  # the last two outputs need the first two inputs
         row = [*(lane[x, y] for x in FIVE), *spare]
         yield from (f"vmovdqa64 {spare[x]}, {row[x]}" for x in range(2))
         yield from (f"vpternlogq {row[x]}, {row[x + 1]}, {row[x + 2]}, {CHI}" for x in FIVE)
+    yield "// Iota"
     yield f"vpbroadcastq {spare[0]}, qword ptr [rax]"
     yield f"vpxorq {lane[0, 0]}, {lane[0, 0]}, {spare[0]}"
 

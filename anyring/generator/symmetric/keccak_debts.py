@@ -9,13 +9,13 @@ from __future__ import annotations
 import random
 from functools import cache
 
-from anyring.generator.symmetric.allocation import Step
+from anyring.generator.symmetric.allocation import Action
 from anyring.generator.symmetric.keccak_round import Order, round_steps
 
 Debts = dict[str, int]
 
 
-def _owed(step: Step, debts: Debts) -> list[int]:
+def _owed(step: Action, debts: Debts) -> list[int]:
     pairs = zip(step.operands, step.rotations, strict=True)
     return [(debts.get(name, 0) + turn) % 32 for name, turn in pairs]
 
@@ -58,14 +58,15 @@ def steady_debts(order: Order) -> Debts:
     raise ValueError("found no debts that repeat from round to round")
 
 
-def logic(step: Step, debts: Debts, wanted: Debts, result: str, sources: list[str]) -> list[str]:
+def logic(step: Action, debts: Debts, wanted: Debts, result: str, sources: list[str]) -> list[str]:
     """Notes the result's debt. One in `wanted` is met, if need be by a rotation of its own."""
     owed = _owed(step, debts)
     goal = wanted.get(step.result, 0)
     if step.kind == "eor" and owed[1] == goal:
         owed, sources = owed[::-1], sources[::-1]
     turn = (owed[0] - owed[1]) % 32
-    lines = [f"{step.kind} {result}, {sources[0]}, {sources[1]}" + f", ror #{turn}" * bool(turn)]
+    shifted = f"{sources[1]}, ror #{turn}" if turn else sources[1]
+    lines = [f"{step.kind} {result}, {sources[0]}, {shifted}"]
     debts[step.result] = wanted.get(step.result, owed[0])
     return lines + rotation(result, result, debts[step.result] - owed[0])
 

@@ -24,6 +24,7 @@ def _exchange(code: Listing, even: str, odd: str, shift: int) -> None:
         f"and {SPARE}, {SPARE}, #{mask:#x}",
         f"eor {odd}, {odd}, {SPARE}",
         f"eor {even}, {even}, {SPARE}, lsl #{shift}",
+        note=f"exchanges groups of {shift} between the two words",
     )
 
 
@@ -41,6 +42,7 @@ def _to_bytes(code: Listing, even: str, odd: str) -> None:
         f"ror {odd}, {odd}, #8",
         f"pkhbt {even}, {SPARE}, {odd}, lsl #16",
         f"pkhtb {odd}, {odd}, {SPARE}, asr #16",
+        note="exchanges nibbles, bytes and halfwords",
     )
 
 
@@ -56,6 +58,7 @@ def _from_bytes(code: Listing, low: str, high: str) -> None:
         f"and {SPARE}, {NIBBLES}, {SPARE}, ror #8",
         f"eor {high}, {SPARE}, {high}, ror #8",
         f"eor {low}, {low}, {SPARE}, lsl #4",
+        note="exchanges halfwords, bytes and nibbles",
     )
     _exchange(code, low, high, 2)
     _exchange(code, low, high, 1)

@@ -5,21 +5,28 @@ from __future__ import annotations
 from itertools import accumulate
 from typing import NamedTuple
 
-from anyring.generator.symmetric.allocation import Residence, Step, colour
+from anyring.generator.core.integers import round_up
+from anyring.generator.symmetric.allocation import Action, Residence, colour
 from anyring.generator.symmetric.keccak_debts import Debts, logic, rotation
 from anyring.generator.symmetric.keccak_round import LANE_WORDS, ROUND_CONSTANTS, half_of
 from anyring.generator.symmetric.storage import find_homes
 from anyring.generator.targets.m4.listing import Listing
+from anyring.generator.targets.m4.parking import FLOATING, fetch, park, stack_slots
 
 CORE = [*(f"r{i}" for i in range(13)), "lr"]
 POINTER = "state"
 END_OF_TABLE = 2  # no constant's even bits are that
+_NAMES = """\
+Each line names the word that it makes or moves. x is its column, y its plane, and h says whether
+it has the even bits of a lane or the odd. A word may still owe a rotation, which each use applies.
+  Axyh: a lane. Cxyh, Sxyh, Pxh: theta's parities, so far. Dxh: theta's effect.
+  Bxyh: chi's input. Mxyh: what chi adds. I00h: before iota. Kh: the round constant."""
 
 
 class Form(NamedTuple):
     """A part that runs once, a loop over one part for each round, and a part that runs once."""
 
-    parts: dict[str, list[Step]]  # by title
+    parts: dict[str, list[Action]]  # by title
     looped: range  # the rounds that the loop runs
     edge: Residence  # where each part but the last leaves the words
     wanted: Debts
@@ -36,12 +43,17 @@ def _offset(word: str) -> int:
     return 4 * LANE_WORDS.index(word[:4])
 
 
+def _word(name: str) -> str:
+    return name.partition("@")[0]
+
+
 class _Printer:
-    def __init__(self, code: Listing, form: Form) -> None:
-        self.code, self.form = code, form
-        self.debts: Debts = {}
+    def __init__(self, form: Form) -> None:
+        self.form = form
         steps = [
-            Step(kind, qualified(result, i), tuple(qualified(name, i) for name in operands), turns)
+            Action(
+                kind, qualified(result, i), tuple(qualified(name, i) for name in operands), turns
+            )
             for i, part in enumerate(form.parts.values())
             for kind, result, operands, turns in part
         ]
@@ -49,7 +61,7 @@ class _Printer:
         self.loop, self.rounds = range(self.starts[1], self.starts[-1]), len(form.parts) - 2
         # The first floating-point registers hold a pass's constants, and a pointer to the next.
         self.constants = [f"K{half}@{i + 1}" for i in range(self.rounds) for half in range(2)]
-        self.cursor, *floats = (f"s{i}" for i in range(len(self.constants), 32))
+        self.cursor, *floats = FLOATING[len(self.constants) :]
         in_registers, in_storage = (
             {qualified(name, 0): qualified(name, self.rounds) for name in sorted(names)}
             for names in form.edge
@@ -79,11 +91,26 @@ class _Printer:
                 narrow |= {time, time + 1}
         return narrow
 
-    def write_body(self) -> None:
-        code, top = self.code, self.code.new_label()
-        code.emit("push {r4-r11, lr}", "vpush {s16-s31}", f"sub sp, sp, #{self.homes.frame_bytes}")
+    def _home(self, name: str) -> str:
+        """Without an FPU, each of its registers is a slot above the others."""
+        return self.slots.get(name, name)
+
+    def write_body(self, code: Listing) -> None:
+        self.code, self.debts, top = code, Debts(), code.new_label()
+        frame, self.slots = self.homes.frame_bytes, dict[str, str]()
+        if not code.has_fpu:
+            used = {self.cursor, *self.homes.places.values()} | (
+                {"s0"} if self.homes.copied else set()
+            )
+            names = [name for name in FLOATING if name in used]
+            self.slots = dict(zip(names, stack_slots(len(names), frame), strict=True))
+            frame += round_up(4 * len(names), 8)
+        code.emit("push {r4-r11, lr}")
+        if code.has_fpu:
+            code.emit("vpush {s16-s31}")
+        code.emit(f"sub sp, sp, #{frame}")
         code.load_address("r1", "round_constants")
-        code.emit(f"vmov {self.cursor}, r1")
+        code.emit(park(self._home(self.cursor), "r1"), note="the cursor in the round constants")
         narrow = self._narrow_loads()
         for time, step in enumerate(self.homes.steps):
             if time == self.loop.stop:
@@ -95,29 +122,38 @@ class _Printer:
                 code.label(top)
             result = self.places[time].get(step.result, "")
             if time in narrow:
-                code.emit(f"ldr.n {result}, {self.homes.places[step.result]}")
+                code.emit(
+                    f"ldr.n {result}, {self.homes.places[step.result]}", note=_word(step.result)
+                )
             else:
                 self._write_step(step, self.places[time - 1], result)
-        code.emit(f"add sp, sp, #{self.homes.frame_bytes}", "vpop {s16-s31}", "pop {r4-r11, pc}")
+        code.emit(f"add sp, sp, #{frame}")
+        if code.has_fpu:
+            code.emit("vpop {s16-s31}")
+        code.emit("pop {r4-r11, pc}")
 
-    def _write_step(self, step: Step, places: dict[str, str], result: str) -> None:
+    def _write_step(self, step: Action, places: dict[str, str], result: str) -> None:
         code, sources = self.code, [places[name] for name in step.operands]
         if self.ends_by_constant and self.constants[-1] in step.operands:
             code.emit(f"cmp {sources[1]}, #{self.table[-1]}")
         if step.kind in ("eor", "bic"):
-            code.emit(*logic(step, self.debts, self.form.wanted, result, sources))
+            code.emit(
+                *logic(step, self.debts, self.form.wanted, result, sources), note=_word(step.result)
+            )
         elif step.kind == "ror":
             self.debts[step.result] = self.form.wanted[step.result]
-            code.emit(*rotation(result, sources[0], self.debts[step.result]))
+            code.emit(
+                *rotation(result, sources[0], self.debts[step.result]), note=_word(step.result)
+            )
         elif step.kind == "load":
             self._load(step.result, result)
         elif step.kind == "store":
-            home = self.homes.places[step.operands[0]]
-            code.emit(
-                f"vmov {home}, {sources[0]}" if home[0] == "s" else f"str {sources[0]}, {home}"
-            )
+            home = self._home(self.homes.places[step.operands[0]])
+            code.emit(park(home, sources[0]), note=_word(step.operands[0]))
         elif step.kind == "input":
-            code.emit(f"ldr {result}, [{sources[0]}, #{_offset(step.result)}]")
+            code.emit(
+                f"ldr {result}, [{sources[0]}, #{_offset(step.result)}]", note=_word(step.result)
+            )
         elif step.kind == "lane":  # with the half of the step before
             even = f"{step.result[:3]}0@0"
             code.emit(f"ldrd {places[even]}, {result}, [{sources[0]}, #{_offset(even)}]")
@@ -131,43 +167,47 @@ class _Printer:
             self._fetch_constants(result)
 
     def _load(self, name: str, register: str) -> None:
-        if name in self.constants:
-            # Without an FPU it comes straight from the table, whose pointer has already moved on.
-            index = self.constants.index(name)
-            offset = 4 * (index - len(self.constants))
-            direct = [f"vmov {register}, {self.cursor}", f"ldr {register}, [{register}, #{offset}]"]
-            self.code.emit(f"vmov {register}, s{index}", without_fpu=direct)
+        code = self.code
+        if name in self.constants and code.has_fpu:
+            code.emit(fetch(register, FLOATING[self.constants.index(name)]), note=_word(name))
+        elif name in self.constants:  # straight from the table, whose cursor has already moved on
+            offset = 4 * (self.constants.index(name) - len(self.constants))
+            code.emit(fetch(register, self._home(self.cursor)))
+            code.emit(f"ldr {register}, [{register}, #{offset}]", note=_word(name))
         elif name[0] == "K":  # of the first or last round
             constant = half_of(ROUND_CONSTANTS[0 if name.endswith("@0") else -1], int(name[1]))
-            self.code.emit(f"movw {register}, #{constant & 0xFFFF}")
+            code.emit(f"movw {register}, #{constant & 0xFFFF}", note=_word(name))
             if constant >> 16:
-                self.code.emit(f"movt {register}, #{constant >> 16}")
+                code.emit(f"movt {register}, #{constant >> 16}")
         else:
-            home = self.homes.places[name]
-            self.code.emit(f"{'vmov' if home[0] == 's' else 'ldr'} {register}, {home}")
+            code.emit(fetch(register, self._home(self.homes.places[name])), note=_word(name))
 
     def _fetch_constants(self, spare: str) -> None:
-        code, count = self.code, len(self.constants)
-        code.emit(f"vmov {spare}, {self.cursor}")
-        skip = f"add {spare}, {spare}, #{4 * count}"
-        code.emit(f"vldm {spare}!, {{s0-s{count - 1}}}", without_fpu=[skip])
-        code.emit(f"vmov {self.cursor}, {spare}")
+        code, count, cursor = self.code, len(self.constants), self._home(self.cursor)
+        code.emit(fetch(spare, cursor), note="the cursor in the round constants")
+        if code.has_fpu:
+            code.emit(f"vldm {spare}!, {{s0-s{count - 1}}}")
+        else:
+            code.emit(f"add {spare}, {spare}, #{4 * count}")
+        code.emit(park(cursor, spare))
         if not self.ends_by_constant:
             code.emit(f"ldr {spare}, [{spare}]", f"cmp {spare}, #{END_OF_TABLE}")
 
     def _copy_waiting_words(self) -> None:
-        if not (copied := self.homes.copied):
-            return
-        one_by_one = ["vmov s0, r0"]  # without an FPU, s0 holds no constant
-        for index, name in enumerate(copied):
-            one_by_one += [f"ldr r0, [sp, #{4 * index}]", f"vmov {name}, r0"]
-        one_by_one.append("vmov r0, s0")
-        self.code.emit(f"vldm sp, {{{copied[0]}-{copied[-1]}}}", without_fpu=one_by_one)
+        code, copied = self.code, self.homes.copied
+        if copied and code.has_fpu:
+            code.emit(f"vldm sp, {{{copied[0]}-{copied[-1]}}}")
+        elif copied:
+            code.emit(park(self._home("s0"), "r0"))  # no constant waits there
+            for name, slot in zip(copied, stack_slots(len(copied)), strict=True):
+                code.emit(fetch("r0", slot), park(self._home(name), "r0"))
+            code.emit(fetch("r0", self._home("s0")))
 
 
-def write(code: Listing, form: Form) -> None:
-    printer = _Printer(code, form)
-    with code.function("KeccakF1600_StatePermute", "(uint64_t state[25])"):
-        printer.write_body()
+def write(listing: Listing, form: Form) -> None:
+    printer = _Printer(form)
+    contract = f"(uint64_t state[25])\n{_NAMES}"
+    for code in listing.with_and_without_fpu("KeccakF1600_StatePermute", contract):
+        printer.write_body(code)
     about = f"Of rounds {form.looped[0]} to {form.looped[-1]}: the even bits, then the odd."
-    code.table("round_constants", about, printer.table)
+    listing.table("round_constants", about, printer.table)

@@ -16,7 +16,7 @@ that it needs. Every such order gives the right answer.
 
 from __future__ import annotations
 
-from anyring.generator.symmetric.allocation import Residence, Step, group_loads, spill
+from anyring.generator.symmetric.allocation import Action, Residence, group_loads, spill
 
 ROUNDS = 24
 REGISTERS = 14
@@ -40,7 +40,7 @@ def _round_constants() -> list[int]:
         constant = 0
         for j in range(7):
             constant |= (register & 1) << (2**j - 1)
-            register = register << 1 ^ (register >> 7) * 0x171
+            register = (register << 1) ^ ((register >> 7) * 0x171)
         constants.append(constant)
     return constants
 
@@ -50,7 +50,7 @@ ROUND_CONSTANTS = _round_constants()
 
 
 def half_of(lane: int, half: int) -> int:
-    return sum((lane >> (2 * i + half) & 1) << i for i in range(32))
+    return sum(((lane >> (2 * i + half)) & 1) << i for i in range(32))
 
 
 def _rotated(amount: int, half: int) -> tuple[int, int]:
@@ -58,8 +58,8 @@ def _rotated(amount: int, half: int) -> tuple[int, int]:
     return (half - amount) % 2, (amount + 1 - half) // 2
 
 
-def _xor(result: str, a: str, b: str, rotations: tuple[int, int] = (0, 0)) -> Step:
-    return Step("eor", result, (a, b), rotations)
+def _xor(result: str, a: str, b: str, rotations: tuple[int, int] = (0, 0)) -> Action:
+    return Action("eor", result, (a, b), rotations)
 
 
 def sides(effect: str) -> tuple[str, str]:
@@ -78,7 +78,7 @@ def summed_early(order: Order, column: str) -> list[str]:
     return [f"A{name[1:]}" for name in order if name[0] == "S" and column_of(name) == column]
 
 
-def word_step(name: str) -> Step:
+def word_step(name: str) -> Action:
     """The step of a B, an M, an I or an A: theta's effect with rho and pi, then chi and iota."""
     kind, (x, y, h) = name[0], map(int, name[1:])
     if kind == "B":
@@ -86,16 +86,16 @@ def word_step(name: str) -> Step:
         half, turn = _rotated(RHO[column, x], h)
         return _xor(name, f"D{column}{half}", f"A{column}{x}{half}", (turn, turn))
     if kind == "M":
-        return Step("bic", name, (f"B{(x + 2) % 5}{y}{h}", f"B{(x + 1) % 5}{y}{h}"), (0, 0))
+        return Action("bic", name, (f"B{(x + 2) % 5}{y}{h}", f"B{(x + 1) % 5}{y}{h}"), (0, 0))
     if kind == "A" and (x, y) == (0, 0):
         return _xor(f"{name}'", f"I00{h}", f"K{h}")
     return _xor(name if kind == "I" else f"{name}'", f"B{x}{y}{h}", f"M{x}{y}{h}")
 
 
-def round_steps(order: Order, first: bool = False, last: bool = False) -> list[Step]:
+def round_steps(order: Order, first: bool = False, last: bool = False) -> list[Action]:
     """The first round finds no parity summed, and the last sums none."""
     early = {f"{x}{h}": summed_early(order, f"{x}{h}") for x, h in HALVES}
-    steps: list[Step] = []
+    steps: list[Action] = []
     parities: dict[str, str] = {}  # so far, of this round's words
     next_parities: dict[str, str] = {}
 
@@ -133,7 +133,7 @@ def round_steps(order: Order, first: bool = False, last: bool = False) -> list[S
     return steps
 
 
-def later_uses(steps: list[Step]) -> list[str]:
+def later_uses(steps: list[Action]) -> list[str]:
     """The uses of a round's outputs, if `steps` follow it. Any other operand is a blank."""
     names = (name for step in steps for name in step.operands)
     return [f"{name}'" if name[0] in "AP" and "'" not in name else "" for name in names]
@@ -145,7 +145,7 @@ def entering(end: Residence) -> Residence:
     return Residence(registers, storage | {"K0", "K1"})
 
 
-def steady_round(order: Order) -> tuple[list[Step], Residence]:
+def steady_round(order: Order) -> tuple[list[Action], Residence]:
     """A round with its transfers, that leaves everything where it found it."""
     steps = round_steps(order)
     later = later_uses(steps)
@@ -154,7 +154,7 @@ def steady_round(order: Order) -> tuple[list[Step], Residence]:
     return spill(steps, REGISTERS, entering(end), later, end)
 
 
-def outlasting(steps: list[Step]) -> set[str]:
+def outlasting(steps: list[Action]) -> set[str]:
     """The words that a round loads after it has stored their successors."""
     stored: set[str] = set()
     found = set()
@@ -166,7 +166,7 @@ def outlasting(steps: list[Step]) -> set[str]:
     return found
 
 
-def grouped_round(order: Order, loops_alone: bool) -> tuple[list[Step], Residence]:
+def grouped_round(order: Order, loops_alone: bool) -> tuple[list[Action], Residence]:
     """The steady round, with the loads that may come from the stack in runs."""
     steps, end = steady_round(order)
     words = set(LANE_WORDS) - outlasting(steps) if loops_alone else set(LANE_WORDS)

@@ -29,10 +29,12 @@ def _scalar_round(side: int) -> Iterator[str]:
     def lane(side: int, x: int, y: int) -> str:
         return f"[rsp + {8 * (x + 5 * y)}]" if side else f"[rdi + {8 * (x + 5 * y) - BIAS}]"
 
+    yield "// Theta: the parities, and their effect on each column"
     yield from (f"xor {parity[x]}, {lane(side, x, y)}" for y in range(4) for x in FIVE)
     yield from (f"rorx {effect[x]}, {parity[(x + 1) % 5]}, 63" for x in FIVE)
     yield from (f"xor {effect[x]}, {parity[x - 1]}" for x in FIVE)
     for y in FIVE:
+        yield f"// Plane {y}: theta, rho and pi"
         row = parity if y < 4 else [effect[_column(x, y)] for x in FIVE]
         for x, column in ((x, _column(x, y)) for x in FIVE):
             if y < 4:
@@ -40,6 +42,7 @@ def _scalar_round(side: int) -> Iterator[str]:
             yield f"xor {row[x]}, {effect[column] if y < 4 else lane(side, column, x)}"
             if RHO[column, x]:
                 yield f"rorx {row[x]}, {row[x]}, {64 - RHO[column, x]}"
+        yield "// Chi" if y else "// Chi, and iota"
         for x in FIVE:
             out = parity[x] if y == 4 else f"r{12 + x % 3}"
             yield from (f"andn {out}, {row[x - 4]}, {row[x - 3]}", f"xor {out}, {row[x]}")
@@ -72,8 +75,10 @@ def _vector_lane(side: int, x: int, y: int) -> str:
 
 
 def _rotate(out: str, source: str, amount: int) -> list[str]:
+    if amount == 0:
+        return []
     if amount % 8 == 0:
-        return [f"vpshufb {out}, {source}, [rip + .Lrotate{amount}]"] * bool(amount)
+        return [f"vpshufb {out}, {source}, [rip + .Lrotate{amount}]"]
     left = (
         f"vpsllq {out}, {source}, {amount}" if amount > 1 else f"vpaddq {out}, {source}, {source}"
     )
@@ -83,13 +88,16 @@ def _rotate(out: str, source: str, amount: int) -> list[str]:
 def _vector_round(side: int) -> Iterator[str]:
     """The next parities are summed as chi's outputs appear."""
     parity, effect, row = ([f"ymm{first + x}" for x in FIVE] for first in (0, 5, 10))
+    yield "// Theta: the effect on each column"
     for x in FIVE:
         yield from _rotate(effect[x], parity[(x + 1) % 5], 1)
         yield f"vpxor {effect[x]}, {effect[x]}, {parity[x - 1]}"
     for y in FIVE:
+        yield f"// Plane {y}: theta, rho and pi"
         for x, column in ((x, _column(x, y)) for x in FIVE):
             yield f"vpxor {row[x]}, {effect[column]}, {_vector_lane(side, column, x)}"
             yield from _rotate(row[x], row[x], RHO[column, x])
+        yield "// Chi, and the next parities" if y else "// Chi, and iota"
         for x in FIVE:
             out = "ymm15" if y else parity[x]
             yield f"vpandn {out}, {row[x - 4]}, {row[x - 3]}"
@@ -124,5 +132,6 @@ def text() -> str:
     patterns = []
     for amount in (8, 56):
         sources = (i % 16 // 8 * 8 + (i - amount // 8) % 8 for i in range(32))
+        patterns.append(f"// The shuffle of bytes that rotates each lane left by {amount} bits.")
         patterns += [f".Lrotate{amount}:", ".byte " + ", ".join(map(str, sources))]
     return assembly_file("Keccak-f[1600] on one state, and on four or eight.", code, patterns)

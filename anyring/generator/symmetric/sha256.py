@@ -29,6 +29,7 @@ def _until_end(code: Listing, loop: str, end: int) -> None:
 
 
 def _schedule(code: Listing) -> None:
+    code.comment("The schedule: first the block's sixteen words, big-endian.")
     for half in (0, 32):
         code.emit(*(f"ldr {word}, [r1, #{half + 4 * i}]" for i, word in enumerate(WORDS)))
         for i, word in enumerate(WORDS):
@@ -38,6 +39,7 @@ def _schedule(code: Listing) -> None:
     loop = code.label()
     oldest, second = "r2", "r3"
     for i, word in enumerate(WORDS):
+        code.comment("w[i] = w[i - 16] + w[i - 7] + sigma0(w[i - 15]) + sigma1(w[i - 2])")
         code.emit(
             f"add {word}, {oldest}, {WORDS[i - 7]}", f"ldr {second}, [{CURSOR}, #{4 * i + 4}]"
         )
@@ -56,11 +58,13 @@ def _rounds(code: Listing) -> None:
     loop = code.label()
     for i in range(8):
         a, b, _, d, e, f, g, h = (WORDS[j - i] for j in range(8))
+        code.comment("A round: h += K[i] + w[i] + Sigma1(e) + Ch(e, f, g), and d += h")
         code.emit(f"ldr {T}, [{CONSTANTS}], #4", f"ldr {ab}, [{CURSOR}, #{4 * i}]")
         code.emit(f"add {h}, {h}, {T}", f"add {h}, {h}, {ab}")
         _add_big_sigma(code, h, e, 6, 11, 25)
         code.emit(f"eor {T}, {f}, {g}", f"and {T}, {T}, {e}", f"eor {T}, {T}, {g}")
         code.emit(f"add {h}, {h}, {T}", f"add {d}, {d}, {h}")
+        code.comment("h += Sigma0(a) + Maj(a, b, c)")
         _add_big_sigma(code, h, a, 2, 13, 22)
         code.emit(f"eor {ab}, {a}, {b}", f"and {bc}, {bc}, {ab}", f"eor {bc}, {bc}, {b}")
         code.emit(f"add {h}, {h}, {bc}")

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from anyring.generator.symmetric.allocation import NEVER, Step
+from anyring.generator.symmetric.allocation import NEVER, Action
 
 TRIALS = 2500
 
@@ -34,7 +34,7 @@ class Run(NamedTuple):
 
 
 class Homes(NamedTuple):
-    steps: list[Step]  # with the moves of each run before its loads
+    steps: list[Action]  # with the moves of each run before its loads
     places: dict[str, str]
     frame_bytes: int
     copied: list[str]  # registers that each pass of the loop ends by loading, from sp up
@@ -56,14 +56,14 @@ def _book(slots: list[int], lifetime: int) -> int:
     return index
 
 
-def _lifetimes(steps: list[Step], loop: range, successors: set[str]) -> dict[str, int]:
+def _lifetimes(steps: list[Action], loop: range, successors: set[str]) -> dict[str, int]:
     """When each home is in use, with one bit for each step."""
     lifetimes: dict[str, int] = defaultdict(int)
     stored_at: dict[str, int] = {}
     for time, step in enumerate(steps):
         if step.kind == "store":
             stored_at[step.operands[0]] = time
-        needed = step.operands if step.kind == "store" else (step.result,) * (step.kind == "load")
+        needed = {"store": step.operands, "load": (step.result,)}.get(step.kind, ())
         for name in (*needed, *(successors if time == loop.stop else ())):
             if name in stored_at:
                 lifetimes[name] |= (2 << time) - (1 << stored_at[name])
@@ -72,12 +72,13 @@ def _lifetimes(steps: list[Step], loop: range, successors: set[str]) -> dict[str
 
 def _lost_cycles(runs: list[Run], in_registers: dict[str, int]) -> int:
     cost = 0
-    for weight, names, stored in runs:
-        moved = [name in in_registers for name in names]
-        cost += weight * (not all(moved))
-        cost += weight * (
-            moved.count(False) == len(names) > 0 and stored not in ("", *in_registers)
-        )
+    for run in runs:
+        from_stack = [name for name in run.names if name not in in_registers]
+        if from_stack:
+            cost += run.weight
+            follows_store = run.after_store_of and run.after_store_of not in in_registers
+            if follows_store and len(from_stack) == len(run.names):
+                cost += run.weight
     return cost
 
 
@@ -86,7 +87,7 @@ def _longest_runs(runs: list[Run], lifetimes: dict[str, int], slots: list[int]) 
     times = range(max(lifetimes.values()).bit_length())
 
     def occupancy(lives: Iterable[int]) -> NDArray[np.int64]:
-        rows = [[life >> time & 1 for time in times] for life in (0, *lives)]
+        rows = [[(life >> time) & 1 for time in times] for life in (0, *lives)]
         return np.array(rows, np.int64).sum(axis=0)  # type: ignore[no-any-return]
 
     alive = {name: occupancy([life]) for name, life in lifetimes.items()}
@@ -142,7 +143,7 @@ def _share_out(
 
 
 def find_homes(
-    steps: list[Step], floats: list[str], loop: range, iterations: int, carried: dict[str, str]
+    steps: list[Action], floats: list[str], loop: range, iterations: int, carried: dict[str, str]
 ) -> Homes:
     """`carried` maps each value that is stored as `loop` begins to its successor.
 
@@ -167,13 +168,13 @@ def find_homes(
             runs.append(Run(weight, kept, shared.get(stored, stored)))
         time += len(group)
 
-    slots = [lifetimes.pop(name) | 1 << loop.stop for name in clashes]
+    slots = [lifetimes.pop(name) | (1 << loop.stop) for name in clashes]
     slots += [0] * (len(floats) - len(slots))
     stack = [lifetimes.pop(carried[name]) for name in clashes] + [0] * len(lifetimes)
 
     def rank(name: str) -> tuple[bool, bool, int]:
         """The loop matters most, and what crosses its edge is hardest to place."""
-        in_loop = lifetimes[name] >> loop.start & (1 << len(loop)) - 1
+        in_loop = (lifetimes[name] >> loop.start) & ((1 << len(loop)) - 1)
         return name not in carried, not in_loop, _first_time(lifetimes[name])
 
     ranking = sorted(lifetimes, key=rank)

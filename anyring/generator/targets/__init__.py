@@ -1,1 +1,1 @@
-"""For each instruction set: its operations with their rules, its scheduling and its printer."""
+"""For each instruction set: its operations, its scheduling and its printer."""

@@ -11,11 +11,10 @@ from anyring import workspace
 from anyring.errors import Failure
 from anyring.generator.core.bounds import Interval
 from anyring.generator.core.check import check
+from anyring.generator.core.integers import WORD
 from anyring.generator.core.ir import S32, Builder
 from anyring.generator.lower.ntt import Ntt
 from anyring.generator.plan.transform import Shape, Transform
-from anyring.generator.targets import scalar as op
-from anyring.generator.targets.c.primitives import SCALAR
 from anyring.generator.targets.c.printer import c_source
 from anyring.platforms import HOST
 from anyring.runners import multiplier
@@ -44,8 +43,8 @@ def _lazy_source(plan: Transform) -> str:
     Ntt(code, plan).forward(code.argument("x", S32, n, Interval(0, q - 1)))
     proofs = [check(code.kernel)]
     code = Builder("lazy_inverse", "The inverse transform.")
-    Ntt(code, plan, pow(op.WORD, -1, q)).inverse(code.argument("x", S32, n, Interval(0, q - 1)))
-    return c_source("Lazy reduction.", "stdint.h", [*proofs, check(code.kernel)], SCALAR)
+    Ntt(code, plan, pow(WORD, -1, q)).inverse(code.argument("x", S32, n, Interval(0, q - 1)))
+    return c_source("Lazy reduction.", "stdint.h", [*proofs, check(code.kernel)])
 
 
 def _roots(plan: Transform, direction: str, method: str) -> bytes:
@@ -53,12 +52,12 @@ def _roots(plan: Transform, direction: str, method: str) -> bytes:
     roots = [1, *(plan.power(sign * e) for level in plan.exponents[1:] for e in level[::2])]
     if direction == "inverse":
         roots[:2] = (root * pow(plan.shape.length, -1, q) for root in roots[:2])
-    return array("I", (root * op.WORD ** (method == "constant") % q for root in roots)).tobytes()
+    return array("I", (root * WORD ** (method == "constant") % q for root in roots)).tobytes()
 
 
 def _sources(plan: Transform, timed: bool) -> dict[str, str]:
     folder, q = workspace.root() / "benchmarks/lazy", plan.modulus
-    settings = {"MODULUS": q, "DEGREE": plan.shape.length, "NEGATED_INVERSE": pow(-q, -1, op.WORD)}
+    settings = {"MODULUS": q, "DEGREE": plan.shape.length, "NEGATED_INVERSE": pow(-q, -1, WORD)}
     macros = "".join(f"#define {name} {value}U\n" for name, value in settings.items())
     sources = {
         "baselines.h": macros + (folder / "baselines.h").read_text(),

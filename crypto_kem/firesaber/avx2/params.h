@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 6
-#define EXPANDED_LAYOUT 0x51daad8d2fe84d0
+#define EXPANDED_LAYOUT 0x184d2e9e1969796
 
 #endif

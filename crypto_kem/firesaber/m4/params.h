@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 6
-#define EXPANDED_LAYOUT 0xaaca261bd6cfbee
+#define EXPANDED_LAYOUT 0xea7d2b27b7d0a44
 
 #endif

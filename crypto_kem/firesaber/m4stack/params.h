@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 6
-#define EXPANDED_LAYOUT 0x272bc4a6c3f5177
+#define EXPANDED_LAYOUT 0xf60ee54fc21df75
 
 #endif

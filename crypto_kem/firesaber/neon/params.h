@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 6
-#define EXPANDED_LAYOUT 0x75e38f39d48d3cb
+#define EXPANDED_LAYOUT 0x7102c5f2316e07b
 
 #endif

@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 3
-#define EXPANDED_LAYOUT 0xe040c558907618f
+#define EXPANDED_LAYOUT 0xe6b6c9d954a1989
 
 #endif

@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 3
-#define EXPANDED_LAYOUT 0x4cafd389d0abbc3
+#define EXPANDED_LAYOUT 0x65f9ae187e90592
 
 #endif

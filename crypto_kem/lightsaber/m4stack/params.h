@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 3
-#define EXPANDED_LAYOUT 0x8f858e6eb7477d2
+#define EXPANDED_LAYOUT 0x92b79a08937ff84
 
 #endif

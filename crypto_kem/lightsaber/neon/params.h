@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 3
-#define EXPANDED_LAYOUT 0x5dca8cc959cdf0a
+#define EXPANDED_LAYOUT 0x39257e4e3996898
 
 #endif

@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 11
 #define ML_DV 5
-#define EXPANDED_LAYOUT 0x41ba68b29a8f070
+#define EXPANDED_LAYOUT 0xb37fc3881bde124
 
 #endif

@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 11
 #define ML_DV 5
-#define EXPANDED_LAYOUT 0x750833b597f8e61
+#define EXPANDED_LAYOUT 0x68529dcc43cc4fc
 
 #endif

@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 11
 #define ML_DV 5
-#define EXPANDED_LAYOUT 0x4bc7f482eb8b25d
+#define EXPANDED_LAYOUT 0x6fc200f23e39ae3
 
 #endif

@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 11
 #define ML_DV 5
-#define EXPANDED_LAYOUT 0x36db946905a9bb3
+#define EXPANDED_LAYOUT 0x9ee7d4c422e0174
 
 #endif

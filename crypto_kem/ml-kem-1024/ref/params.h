@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 11
 #define ML_DV 5
-#define EXPANDED_LAYOUT 0x4616fd452ddfca9
+#define EXPANDED_LAYOUT 0xa85f3fc3d5336bb
 
 #endif

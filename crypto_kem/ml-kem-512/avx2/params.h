@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0x1c1994b1593c703
+#define EXPANDED_LAYOUT 0x02edc9ab7e26bac
 
 #endif

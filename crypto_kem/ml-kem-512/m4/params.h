@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0x401c38c0a3d6d99
+#define EXPANDED_LAYOUT 0xa3e6c9adb05f9ed
 
 #endif

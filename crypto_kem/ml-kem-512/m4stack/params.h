@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0x47cc069d43d4c14
+#define EXPANDED_LAYOUT 0xd6dfa3fd88c339d
 
 #endif

@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0xd2e95046b0e64b2
+#define EXPANDED_LAYOUT 0x8f1b6184d24f880
 
 #endif

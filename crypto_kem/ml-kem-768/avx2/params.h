@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0xe88a5b08a3b68d4
+#define EXPANDED_LAYOUT 0x9616fd3c74be5a2
 
 #endif

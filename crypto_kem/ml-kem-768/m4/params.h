@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0x5aa5d2c6fa76731
+#define EXPANDED_LAYOUT 0xd7d734cf166b057
 
 #endif

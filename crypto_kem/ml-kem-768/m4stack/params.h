@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0x52549af2f0967b9
+#define EXPANDED_LAYOUT 0x74ba7c9bde02944
 
 #endif

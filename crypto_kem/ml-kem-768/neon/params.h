@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0x97ac9fd49097f68
+#define EXPANDED_LAYOUT 0xa8cba49e326d4b1
 
 #endif

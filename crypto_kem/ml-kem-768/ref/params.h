@@ -14,6 +14,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0x2d225b8a0725a4a
+#define EXPANDED_LAYOUT 0x0a416e7fe65f019
 
 #endif

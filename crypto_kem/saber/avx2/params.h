@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 4
-#define EXPANDED_LAYOUT 0xbc1fe64bb32cc0b
+#define EXPANDED_LAYOUT 0x83dbfce95c4eb29
 
 #endif

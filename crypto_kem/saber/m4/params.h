@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 4
-#define EXPANDED_LAYOUT 0xa5e6e3ec9c8ddb1
+#define EXPANDED_LAYOUT 0x3e7561151b5b1d8
 
 #endif

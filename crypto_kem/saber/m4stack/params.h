@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 4
-#define EXPANDED_LAYOUT 0xac22e5626c4d1fd
+#define EXPANDED_LAYOUT 0x7d967cd59cbf754
 
 #endif

@@ -8,6 +8,6 @@
 #define SABER_Q_BITS 13
 #define SABER_P_BITS 10
 #define SABER_T_BITS 4
-#define EXPANDED_LAYOUT 0x8dd5ad5f711ef25
+#define EXPANDED_LAYOUT 0x2c975344cc0163c
 
 #endif

@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 44
 #define ML_OMEGA 80
 #define ML_CHALLENGE_BYTES 32
-#define EXPANDED_LAYOUT 0x7a62e25ade84807
+#define EXPANDED_LAYOUT 0xbe582c7a386cc13
 
 #endif

@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 44
 #define ML_OMEGA 80
 #define ML_CHALLENGE_BYTES 32
-#define EXPANDED_LAYOUT 0xb032dc9a4deb303
+#define EXPANDED_LAYOUT 0x350e6d74ca9238c
 
 #endif

@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 44
 #define ML_OMEGA 80
 #define ML_CHALLENGE_BYTES 32
-#define EXPANDED_LAYOUT 0x3b86d80c01b7292
+#define EXPANDED_LAYOUT 0x3d96eb6e51e8e4c
 
 #endif

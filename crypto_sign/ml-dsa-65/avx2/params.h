@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 16
 #define ML_OMEGA 55
 #define ML_CHALLENGE_BYTES 48
-#define EXPANDED_LAYOUT 0x4c7ff449d380e0b
+#define EXPANDED_LAYOUT 0xcf9fefed8cda78a
 
 #endif

@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 16
 #define ML_OMEGA 55
 #define ML_CHALLENGE_BYTES 48
-#define EXPANDED_LAYOUT 0x10cb703e6da5ff1
+#define EXPANDED_LAYOUT 0x5faacfb0a368d81
 
 #endif

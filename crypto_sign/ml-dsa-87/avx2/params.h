@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 16
 #define ML_OMEGA 75
 #define ML_CHALLENGE_BYTES 64
-#define EXPANDED_LAYOUT 0xec8a2a92a0715ae
+#define EXPANDED_LAYOUT 0x27627ffe417e5e9
 
 #endif

@@ -17,6 +17,6 @@
 #define ML_HIGH_VALUES 16
 #define ML_OMEGA 75
 #define ML_CHALLENGE_BYTES 64
-#define EXPANDED_LAYOUT 0x2c00a422ed51b03
+#define EXPANDED_LAYOUT 0xd8d0e11195d6bc1
 
 #endif

@@ -6,18 +6,19 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from anyring.generator.core.header import c_header
+from anyring.generator.core.integers import ceil_div, round_up
 from anyring.schemes import Lac
 
 
 def multiply(a: int, b: int) -> int:
     """Of polynomials over GF(2). Bit i is the coefficient of x^i."""
-    return reduce(int.__xor__, (a << i for i in range(b.bit_length()) if b >> i & 1), 0)
+    return reduce(int.__xor__, (a << i for i in range(b.bit_length()) if b & (1 << i)), 0)
 
 
 def divide(a: int, b: int) -> tuple[int, int]:
     quotient = 0
     while (shift := a.bit_length() - b.bit_length()) >= 0:
-        quotient, a = quotient | 1 << shift, a ^ b << shift
+        quotient, a = quotient | (1 << shift), a ^ (b << shift)
     return quotient, a
 
 
@@ -45,7 +46,7 @@ class Code:
             values += [value ^ self.alpha(exponent * i) for value in values]
         if len(set(values)) < len(values):
             raise ValueError(f"alpha^{exponent} lies in a subfield")
-        return 1 << self.field_bits | values.index(self.alpha(exponent * self.field_bits))
+        return (1 << self.field_bits) | values.index(self.alpha(exponent * self.field_bits))
 
     def position(self, byte: int, bit: int) -> int:
         """The power of x at which this bit of the message stands."""
@@ -54,7 +55,7 @@ class Code:
     def sliced(self, elements: Sequence[int]) -> list[int]:
         """Word b holds bit b of each element."""
         lanes = list(enumerate(elements))
-        return [sum((e >> b & 1) << lane for lane, e in lanes) for b in range(self.field_bits)]
+        return [sum(((e >> b) & 1) << lane for lane, e in lanes) for b in range(self.field_bits)]
 
 
 def c_table(about: str, declaration: str, rows: Iterable[Sequence[int]]) -> list[str]:
@@ -67,10 +68,10 @@ def c_table(about: str, declaration: str, rows: Iterable[Sequence[int]]) -> list
 def sliced_tables(scheme: Lac) -> str:
     """What bch_sliced.h needs."""
     code = Code(scheme)
-    words = -(-code.parity_bits // 32)
+    words = ceil_div(code.parity_bits, 32)
     exponents = range(2 * code.errors - 1, 0, -1)
-    remainders = [divide(1 << code.parity_bits + bit, code.generator)[1] for bit in range(8)]
-    aligned = [remainder << 32 * words - code.parity_bits for remainder in remainders]
+    remainders = [divide(1 << (code.parity_bits + bit), code.generator)[1] for bit in range(8)]
+    aligned = [remainder << (32 * words - code.parity_bits) for remainder in remainders]
     powers = [code.sliced([code.alpha(j * i) for j in exponents]) for i in range(code.field_bits)]
     tops = [code.position(byte, 7) for byte in range(scheme.message_bytes)]
     lines = [
@@ -84,7 +85,7 @@ def sliced_tables(scheme: Lac) -> str:
         *c_table(
             "Row k is x^(PARITY_BITS + k) modulo the generator, from its highest coefficient.",
             "uint32_t overflow_remainders[8][PARITY_WORDS]",
-            ([row >> 32 * i & 0xFFFFFFFF for i in reversed(range(words))] for row in aligned),
+            ([(row >> (32 * i)) % 2**32 for i in reversed(range(words))] for row in aligned),
         ),
         *c_table(
             "Lane l has the minimal polynomial of alpha^(2 t - 1 - l), without its top term.",
@@ -108,18 +109,18 @@ def sliced_tables(scheme: Lac) -> str:
 def vector_tables(scheme: Lac) -> str:
     """What the AVX2 back end needs. A 16-bit lane holds a field element in its top bits."""
     code = Code(scheme)
-    message_bits, words = 8 * scheme.message_bytes, -(-code.parity_bits // 64)
-    lanes = -(-(2 * code.errors - 1) // 16) * 16
+    message_bits, words = 8 * scheme.message_bytes, ceil_div(code.parity_bits, 64)
+    lanes = round_up(2 * code.errors - 1, 16)
 
     def limbs(value: int, count: int) -> list[int]:
-        return [value >> 64 * i & (1 << 64) - 1 for i in range(count)]
+        return [(value >> (64 * i)) % 2**64 for i in range(count)]
 
     def powers(step: int) -> list[int]:
         exponents = range(2 * code.errors - 1, 0, -1)
-        elements = [code.alpha(step * j) << 16 - code.field_bits for j in exponents]
+        elements = [code.alpha(step * j) << (16 - code.field_bits) for j in exponents]
         return elements + [0] * (lanes - len(elements))
 
-    reciprocal, _ = divide(1 << message_bits + code.parity_bits, code.generator)
+    reciprocal, _ = divide(1 << (message_bits + code.parity_bits), code.generator)
     points = [code.alpha(-code.position(i // 8, i % 8)) for i in range(message_bits)]
     lines = [
         "#include <stdint.h>",
@@ -136,7 +137,7 @@ def vector_tables(scheme: Lac) -> str:
         *c_table(
             "The generator, without its top term, moved up to end where the last limb does.",
             "uint64_t generator[PARITY_LIMBS]",
-            [limbs(code.generator << 64 * words - code.parity_bits, words)],
+            [limbs(code.generator << (64 * words - code.parity_bits), words)],
         ),
         *c_table(
             "Lane l of row i has alpha^(i (2 t - 1 - l)).",

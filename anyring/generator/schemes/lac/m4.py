@@ -10,25 +10,33 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+from anyring.generator.core import scalar as op
 from anyring.generator.core.bounds import INT16, INT32, Interval, require
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.header import kernel_header
-from anyring.generator.core.ir import S8, S32, U8, Builder, Kind, Pointer, Value
-from anyring.generator.core.operation import operation
+from anyring.generator.core.integers import WORD
+from anyring.generator.core.ir import S8, S32, U8, Builder, Kind, Pointer, Twiddles, Value
+from anyring.generator.core.operation import of_numbers, operation
+from anyring.generator.core.rules import REDUCED
 from anyring.generator.lower.ntt import Ntt, Sink, Source, expansion
 from anyring.generator.plan.transform import Transform, halving
 from anyring.generator.schemes.lac import MODULUS, bch, worst_product
-from anyring.generator.targets import scalar as op
 from anyring.generator.targets.m4.printer import assembly
 from anyring.schemes import Lac
 
+# To factors of degree 8. One more layer takes slightly more modelled cycles.
 SHAPES = {
     512: replace(halving(512, 2, 2, 2), inverse_sizes=(1, 2, 3), unroll=32),
     1024: replace(halving(1024, 3, 2, 2), inverse_sizes=(2, 2, 3)),
 }
 
 
-@operation("smulbb {first}, {a}, {u}", "smlabb {out}, {b}, {v}, {first}", residues="keeps")
+@operation(
+    "smulbb {first}, {a}, {u}",
+    "smlabb {out}, {b}, {v}, {first}",
+    residues="keeps",
+    meaning=of_numbers(lambda _, a, u, b, v: a * u + b * v),
+)
 def short_combination(a: Interval, u: Interval, b: Interval, v: Interval) -> Interval:
     """a u + b v, with no reduction."""
     require(all(x <= INT16 for x in (a, u, b, v)), "all factors must fit in 16 bits")
@@ -40,10 +48,14 @@ def short_combination(a: Interval, u: Interval, b: Interval, v: Interval) -> Int
     "add {fraction}, {fraction}, #{bias}",
     "umull {low}, {out}, {fraction}, {modulus}",
     residues="lifts",
+    meaning=REDUCED,
 )
 def canonical(a: Interval, reciprocal: Interval, bias: int, modulus: Interval) -> Interval:
-    """a mod modulus, from the fraction of a / modulus. The product is 2^32 out + excess."""
-    shortfall = Interval.exactly(op.WORD - reciprocal.value * modulus.value)
+    """a mod modulus, from the fraction of a / modulus. The reciprocal is 2^32 / modulus.
+
+    The last product is 2^32 out + excess.
+    """
+    shortfall = Interval.exactly(WORD - reciprocal.value * modulus.value)
     excess = Interval.exactly(bias) * modulus - a * shortfall
     require(excess <= Interval.unsigned(32), "the reciprocal is too coarse")
     return Interval(0, modulus.value - 1)
@@ -58,7 +70,7 @@ def files(scheme: Lac) -> dict[str, str]:
     title = f"{scheme.name}: {plan.shape}, modulo {plan.modulus}."
     macros = {"EXPANDED_WORDS": plan.shape.expanded_length}
     return {
-        "kernels.S": assembly(title, checked),
+        **assembly(title, checked),
         "kernels.h": kernel_header("kernels.h", checked, macros),
         "bch_tables.h": bch.sliced_tables(scheme),
     }
@@ -79,7 +91,9 @@ def _two_layers(code: Builder, plan: Transform, array: Pointer, ternary: bool) -
     """Evaluates a + b y + c y^2 + d y^3 at each root ±ζ, as (a + c ζ^2) ± (b ζ + d ζ^3)."""
 
     def root(exponent: int) -> Value:
-        return code.constant(plan.power(exponent))
+        return code.constant(
+            plan.power(exponent), Twiddles("z", plan.modulus, [plan.power(exponent)])
+        )
 
     def read(indices: Sequence[int]) -> list[Value]:
         values, quarter = [code.load(array, index) for index in indices], len(indices) // 4
@@ -128,7 +142,7 @@ def _inverse(scheme: Lac, products: Interval) -> Proof:
     def write(index: int, residue: Value) -> None:
         integer = ntt.arithmetic.lift(residue, worst_product(scheme))
         total = code.compute(op.add, integer, code.load(e, index))
-        reciprocal, q = code.constant(op.WORD // scheme.q), code.constant(scheme.q)
+        reciprocal, q = code.constant(WORD // scheme.q), code.constant(scheme.q)
         code.store(out, index, code.compute(canonical, total, reciprocal, 1 << 23, q))
 
     ntt.inverse(product, Sink(write, {out: 1, e: 1}))

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from anyring.generator.core.check import Proof
-from anyring.generator.lower.vector_product import VectorProduct
 from anyring.generator.plan.transform import halving
 from anyring.generator.schemes.lac import MODULUS, bch
 from anyring.generator.schemes.lac.vector import proofs
+from anyring.generator.schemes.vector_kernels import VectorKernels
+from anyring.generator.targets.intrinsics import vector_files
 from anyring.generator.targets.neon.operations import LANES_32
-from anyring.generator.targets.vector.printer import vector_files
 from anyring.schemes import Lac
 
 PRODUCTS = {
-    512: VectorProduct(LANES_32, halving(512, 2, 2, 3), MODULUS),
-    1024: VectorProduct(LANES_32, halving(1024, 3, 3, 2), MODULUS),
+    512: VectorKernels(LANES_32, halving(512, 2, 2, 3), MODULUS),
+    1024: VectorKernels(LANES_32, halving(1024, 3, 3, 2), MODULUS),
 }
 
 

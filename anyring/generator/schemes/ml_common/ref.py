@@ -21,7 +21,7 @@ def files(scheme: ModuleLattice) -> dict[str, str]:
         "",
         f"#define INVERSE_SCALE ({scale}) /* R^2 / 2^ML_LAYERS */",
         "",
-        "/* 1, then the twiddle of each block, layer by layer. */",
+        f"/* 1, then each block's twiddle, layer by layer: powers of {scheme.root}, times R. */",
         c_array("coefficient roots[]", (centre(root * radix, q) for root in roots)),
     ]
     return {"roots.h": c_header("roots.h", lines)}

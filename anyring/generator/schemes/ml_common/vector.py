@@ -7,9 +7,9 @@ from anyring.generator.core.bounds import Interval
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.header import c_array, c_header
 from anyring.generator.core.ir import Pointer, Value
-from anyring.generator.lower.vector_ntt import Sink, VectorNtt
+from anyring.generator.core.lanes import LaneArithmetic, VectorBuilder
+from anyring.generator.lower.vector_ntt import VectorNtt, VectorSink
 from anyring.generator.plan.transform import Transform, halving
-from anyring.generator.targets.vector.lanes import LaneArithmetic, VectorBuilder
 from anyring.schemes import ModuleLattice
 
 _FIRST_PASS = 3  # layers; the second takes all the others
@@ -22,11 +22,11 @@ def standard_ntt(code: VectorBuilder, scheme: ModuleLattice) -> VectorNtt:
     return VectorNtt(code, plan, standard_order=True, least_vectors=code.target.registers // 2)
 
 
-def bounded(code: VectorBuilder, out: Pointer, limit: int) -> Sink:
+def bounded(code: VectorBuilder, out: Pointer, limit: int) -> VectorSink:
     """Stores results no larger than the limit on which the scheme's C relies."""
 
     def store(index: int, value: Value) -> None:
-        code.store_vector(out, index, code.compute(rules.at_most, value, limit))
+        code.store(out, index, code.compute(rules.at_most, value, limit))
 
     return store
 
@@ -48,7 +48,7 @@ def inverse(scheme: ModuleLattice, target: LaneArithmetic, products: Interval) -
 
 def compaction() -> str:
     """The tables with which rejection sampling moves the accepted ones of eight lanes together."""
-    kept = [[lane for lane in range(8) if mask >> lane & 1] for mask in range(1 << 8)]
+    kept = [[lane for lane in range(8) if mask & (1 << lane)] for mask in range(1 << 8)]
     rows = (", ".join(f"{2 * k}, {2 * k + 1}" for k in lanes) or "0" for lanes in kept)
     lines = [
         "#include <stdint.h>",

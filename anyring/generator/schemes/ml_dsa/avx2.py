@@ -6,7 +6,7 @@ from anyring.generator.core.check import Proof
 from anyring.generator.schemes.ml_common.vector import compaction
 from anyring.generator.schemes.ml_dsa.vector import vector_proofs
 from anyring.generator.targets.avx2.operations import LANES_32
-from anyring.generator.targets.vector.printer import vector_files
+from anyring.generator.targets.intrinsics import vector_files
 from anyring.schemes import MlDsa
 
 

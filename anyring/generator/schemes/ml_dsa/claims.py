@@ -5,28 +5,33 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from anyring.generator.algebra.machine import Array, Machine
-from anyring.generator.algebra.products import Claim, terms_of
 from anyring.generator.core.check import Proof
 from anyring.generator.product import Product, Ring
+from anyring.generator.prove.machine import Array, Machine
+from anyring.generator.prove.products import Claim, terms_of
 from anyring.generator.schemes.ml_dsa.m4 import SMALL_CHUNK
 from anyring.schemes import MlDsa
 
 N = MlDsa.n
 
 
-def claims(scheme: MlDsa, proofs: Sequence[Proof]) -> Iterator[Claim]:
-    names = {proof.kernel.name for proof in proofs}
-    one, row = (Product(Ring(N, -1), scheme.q, terms=terms) for terms in (1, scheme.columns))
-    if "ntt_product" in names:
-        yield Claim(one, proofs, partial(_at_once, "ntt_product"))
-    if "ntt_inner_product" in names:
-        yield Claim(row, proofs, partial(_at_once, "ntt_inner_product"))
-    if "ntt_multiply_add" in names:
-        with_first = Product(row.ring, scheme.q, terms=1 + scheme.columns)
-        yield Claim(with_first, proofs, partial(_term_by_term, "store_poly" in names))
-    if {"ntt_inner_product", "ntt_multiply_add"} <= names:
-        yield Claim(with_first, proofs, _with_expanded_key)
+def _sum_of(terms: int) -> Product:
+    return Product(Ring(N, -1), MlDsa.q, terms=terms)
+
+
+def m4(scheme: MlDsa, proofs: Sequence[Proof], least_memory: bool = False) -> Iterator[Claim]:
+    yield Claim(_sum_of(1 + scheme.columns), proofs, partial(_term_by_term, least_memory))
+    if not least_memory:
+        yield Claim(_sum_of(scheme.columns), proofs, partial(_at_once, "ntt_inner_product"))
+        yield Claim(_sum_of(1 + scheme.columns), proofs, _with_expanded_key)
+
+
+def avx2(scheme: MlDsa, proofs: Sequence[Proof]) -> Iterator[Claim]:
+    yield Claim(_sum_of(1), proofs, partial(_at_once, "ntt_product"))
+    yield Claim(_sum_of(scheme.columns), proofs, partial(_at_once, "ntt_inner_product"))
+
+
+neon = avx2
 
 
 def _with_expanded_key(machine: Machine, a: Array, b: Array) -> Array:

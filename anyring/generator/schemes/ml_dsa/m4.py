@@ -7,10 +7,11 @@ from __future__ import annotations
 
 from functools import cache
 
-from anyring.generator.core import rules
+from anyring.generator.core import rules, scalar
 from anyring.generator.core.bounds import Interval, centre, hull
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.header import kernel_header
+from anyring.generator.core.integers import WORD, rounded_div
 from anyring.generator.core.ir import S32, Builder
 from anyring.generator.lower.arithmetic import Arithmetic, CompactArithmetic
 from anyring.generator.lower.ntt import Ntt
@@ -18,7 +19,6 @@ from anyring.generator.plan.transform import Shape, Transform
 from anyring.generator.schemes.ml_dsa import m4_coding as coding
 from anyring.generator.schemes.ml_dsa import m4_rounding as rounding
 from anyring.generator.schemes.ml_dsa.m4_stored import N, Q, Stored
-from anyring.generator.targets import scalar
 from anyring.generator.targets.m4.printer import assembly
 from anyring.schemes import MlDsa
 
@@ -32,7 +32,7 @@ def files(scheme: MlDsa, least_memory: bool = False) -> dict[str, str]:
     proofs = all_proofs(scheme, least_memory)
     macros = {"CHUNK": SMALL_CHUNK if least_memory else N}
     return {
-        "kernels.S": assembly(f"{scheme.name} on the Cortex-M4.", proofs),
+        **assembly(f"{scheme.name} on the Cortex-M4.", proofs),
         "kernels.h": kernel_header("kernels.h", proofs, macros),
     }
 
@@ -109,7 +109,7 @@ def _multiply_add(
         if bits == 32:
             new = code.compute(scalar.add, old, arithmetic.reduce_sum(wide))
         else:
-            radix = code.constant(centre(1 << 32, Q))
+            radix = code.constant(centre(WORD, Q), "2^32 modulo q, which the reduction takes out")
             new = arithmetic.reduce_sum(arithmetic.accumulate(wide, old, radix))
         total.write(i, code.compute(rules.as_integer, new))
     return check(code.kernel)
@@ -132,7 +132,7 @@ def _inner_product(entries: Interval, transformed: Interval, terms: int) -> Proo
 def _store(transformed: Interval) -> Proof:
     code = Builder("store_poly", "Reduces a polynomial, and keeps it in 24 bits a coefficient.")
     stored, poly = Stored(code, "stored", 24), code.argument("poly", S32, N, transformed)
-    constants = round(scalar.WORD / Q), Q
+    constants = rounded_div(WORD, Q), Q
     for i in stored.each({poly: 32}):
         reduced = code.compute(
             scalar.barrett_reduce, code.load(poly, i), *map(code.constant, constants)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from anyring.generator.core import scalar
 from anyring.generator.core.bounds import Interval
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.ir import S32, U8, Builder, Pointer, Value
 from anyring.generator.schemes.ml_dsa.m4_stored import N, Q, each_coefficient
-from anyring.generator.targets import scalar
 from anyring.generator.targets.m4 import rounding, simd
 from anyring.generator.targets.m4.bitstream import Reader, period
 from anyring.schemes import MlDsa
@@ -35,7 +35,7 @@ def unpackers(scheme: MlDsa, compact: bool) -> list[Proof]:
     return [
         _unpack("unpack_secret", "one polynomial of s1", width, eta),
         _unpack("unpack_secret_pair", "two secrets, as s + 2^11 s'", width, eta, (0, LANE_BITS)),
-        _unpack("unpack_t0", "t0", T0_BITS, 1 << T0_BITS - 1, unit=unit),
+        _unpack("unpack_t0", "t0", T0_BITS, 1 << (T0_BITS - 1), unit=unit),
         _unpack("unpack_t1", "-2^13 t1", T1_BITS, 0, (T0_BITS,), unit),
         _unpack("unpack_response", "y or z", z_bits, 1 << scheme.gamma1_bits),
     ]
@@ -52,7 +52,9 @@ def _unpack(
         code, packed, width, reach=max(period(width, unit=unit), 8) if unit < 32 else None
     )
     for i in each_coefficient(code, {poly: 32, packed: width}, unit=unit):
-        value = code.constant(sum(top << shift for shift in shifts))
+        value = code.constant(
+            sum(top << shift for shift in shifts), "what each field is taken from"
+        )
         for number, shift in enumerate(shifts):
             field = read_field(code, reader, i + number * N)
             value = code.compute(rounding.subtract_shifted, value, field, shift)
@@ -77,5 +79,7 @@ def unpack_candidates(count: int) -> Proof:
 def count_outside(code: Builder, count: Value, value: Value, least: int, end: int) -> None:
     """Adds 1 unless least <= value < end."""
     if least:
-        value = code.compute(scalar.subtract, value, code.constant(least))
+        value = code.compute(
+            scalar.subtract, value, code.constant(least, "the least value that is in range")
+        )
     code.update(rounding.count_outside, count, value, code.constant(end - least), code.constant(0))

@@ -6,14 +6,13 @@ coefficient needs a hint just if that number, with twice the error added, leaves
 
 from __future__ import annotations
 
-from anyring.generator.core import rules
+from anyring.generator.core import rules, scalar
 from anyring.generator.core.bounds import Interval, require
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.ir import S32, U8, Builder, Pointer, Value
 from anyring.generator.schemes.ml_dsa import m4_coding as coding
 from anyring.generator.schemes.ml_dsa.m4_coding import COUNT, LANE_BITS, T0_BITS, T1_BITS
 from anyring.generator.schemes.ml_dsa.m4_stored import N, Q, Stored, each_coefficient
-from anyring.generator.targets import scalar
 from anyring.generator.targets.m4 import rounding, simd
 from anyring.generator.targets.m4.bitstream import Reader, Writer, period
 from anyring.schemes import MlDsa
@@ -54,9 +53,11 @@ def _power2round(scheme: MlDsa, results: Interval, compact: bool) -> Proof:
     )
     for i in each_coefficient(code, bits, least=group, unit=16):
         t = code.compute(scalar.subtract, code.load(poly, i), coding.read_field(code, reader, i))
-        t = code.compute(scalar.add, t, code.constant(scheme.eta))
-        t = code.compute(rounding.make_positive, t, code.constant(Q))
-        t = code.compute(scalar.add, t, code.constant((1 << T0_BITS - 1) - 1))
+        t = code.compute(scalar.add, t, code.constant(scheme.eta, "eta"))
+        t = code.compute(rounding.add_modulus_if_negative, t, code.constant(Q))
+        t = code.compute(
+            scalar.add, t, code.constant((1 << (T0_BITS - 1)) - 1, "2^12 - 1, which rounds")
+        )
         high.append(t, T0_BITS)
         low.append(code.compute(rounding.complement, t), 0)  # 2^12 - t0
         if i == group - 1:
@@ -73,9 +74,9 @@ def _decompose(scheme: MlDsa, bits: int, results: Interval) -> Proof:
     group = period(width, unit=unit)
     poly, writer = code.argument("poly", S32, N, results), Writer(code, high, width, group=group)
     for i in low.each({high: width, poly: 32}, unit):
-        raised = code.compute(scalar.add, code.load(poly, i), code.constant(gamma2))
-        raised = code.compute(rounding.make_positive, raised, code.constant(Q))
-        constants = map(code.constant, ((1 << 32 + shift) // (2 * gamma2), 2 * gamma2))
+        raised = code.compute(scalar.add, code.load(poly, i), code.constant(gamma2, "gamma2"))
+        raised = code.compute(rounding.add_modulus_if_negative, raised, code.constant(Q))
+        constants = map(code.constant, ((1 << (32 + shift)) // (2 * gamma2), 2 * gamma2))
         part, rest = code.compute_all(rounding.divide_from_below, raised, *constants, shift)
         low.write(i, code.compute(rounding.double_less_flag, rest, part))
         writer.append_whole(part)
@@ -87,11 +88,11 @@ def _decompose(scheme: MlDsa, bits: int, results: Interval) -> Proof:
 def _lane(code: Builder, scheme: MlDsa, product: Pointer, index: int, lane: str) -> Value:
     """One coefficient of c s, from c (s + 2^11 s')."""
     each = scheme.tau * (1 << coding.secret_bits(scheme))
-    require(each < 1 << LANE_BITS - 1, "the two products would run into each other")
+    require(each < 1 << (LANE_BITS - 1), "the two products would run into each other")
     both = code.compute(rules.lift, code.load(product, index), Q, each + (each << LANE_BITS))
     if lane == "first":
         return code.compute(simd.signed_field, both, 0, LANE_BITS)
-    return code.compute(rounding.rounded_share, both, code.constant(1 << 32 - LANE_BITS))
+    return code.compute(rounding.rounded_share, both, code.constant(1 << (32 - LANE_BITS)))
 
 
 def _subtract_from_low(scheme: MlDsa, bits: int, results: Interval, lane: str) -> Proof:
@@ -141,7 +142,7 @@ def _make_hints(scheme: MlDsa, bits: int, results: Interval) -> Proof:
         "MakeHint (algorithm 39): a bit for each coefficient, from the top bit of a byte down. "
         "Counts the coefficients of c t0 that are too large. `hints` may be `low`."
     )
-    code, gamma2, worst = Builder("make_hints", about), _gamma2(scheme), scheme.tau << T0_BITS - 1
+    code, gamma2, worst = Builder("make_hints", about), _gamma2(scheme), scheme.tau << (T0_BITS - 1)
     hints, low = code.argument("hints", U8, N // 8), Stored(code, "low", bits, _low_parts(scheme))
     product, counter = (
         code.argument("product", S32, N, results),

@@ -6,9 +6,9 @@ from functools import cache
 
 from anyring.generator.core.check import Proof
 from anyring.generator.schemes.ml_dsa.vector import vector_proofs
+from anyring.generator.targets.intrinsics import vector_files
 from anyring.generator.targets.neon.operations import LANES_32
 from anyring.generator.targets.neon.schedule import scheduled
-from anyring.generator.targets.vector.printer import vector_files
 from anyring.schemes import MlDsa
 
 

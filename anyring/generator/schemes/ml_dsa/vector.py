@@ -5,9 +5,9 @@ from __future__ import annotations
 from anyring.generator.core.bounds import Interval
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.ir import S32
+from anyring.generator.core.lanes import LaneArithmetic, VectorBuilder
 from anyring.generator.lower.vector_arithmetic import VectorArithmetic
 from anyring.generator.schemes.ml_common import vector as common
-from anyring.generator.targets.vector.lanes import LaneArithmetic, VectorBuilder
 from anyring.schemes import MlDsa
 
 N, UNROLL = MlDsa.n, 4

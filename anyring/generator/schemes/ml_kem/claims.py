@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from anyring.generator.algebra.machine import Array, Machine
-from anyring.generator.algebra.products import Claim, terms_of
-from anyring.generator.algebra.words import packed, paired, unpaired
 from anyring.generator.core.check import Proof
+from anyring.generator.core.words import packed, paired, unpaired
 from anyring.generator.product import Product, Ring
+from anyring.generator.prove.machine import Array, Machine
+from anyring.generator.prove.products import Claim, terms_of
 from anyring.generator.schemes.ml_kem.m4 import CHUNK_PAIRS, twists
 from anyring.generator.schemes.ml_kem.m4_coding import PAIRS, Q_BITS
 from anyring.schemes import MlKem
@@ -16,11 +16,16 @@ from anyring.schemes import MlKem
 N = MlKem.n
 
 
-def claims(scheme: MlKem, proofs: Sequence[Proof]) -> list[Claim]:
-    names = {proof.kernel.name for proof in proofs}
-    calls = _in_chunks if "ntt_multiply_add" in names else _in_pairs
-    product = Product(Ring(N, -1), scheme.q, terms=scheme.k)
-    return [Claim(product, proofs, _on_vectors if "ntt_prepare" in names else calls)]
+def m4(scheme: MlKem, proofs: Sequence[Proof], packed_vectors: bool = False) -> list[Claim]:
+    calls = _in_chunks if packed_vectors else _in_pairs
+    return [Claim(Product(Ring(N, -1), scheme.q, terms=scheme.k), proofs, calls)]
+
+
+def avx2(scheme: MlKem, proofs: Sequence[Proof]) -> list[Claim]:
+    return [Claim(Product(Ring(N, -1), scheme.q, terms=scheme.k), proofs, _on_vectors)]
+
+
+neon = avx2
 
 
 def _on_vectors(machine: Machine, a: Array, b: Array) -> Array:

@@ -17,18 +17,18 @@ from anyring.generator.core.header import c_header, kernel_header
 from anyring.generator.core.ir import S32, U8, Builder, Pointer, Value
 from anyring.generator.core.operation import Operation
 from anyring.generator.lower.ntt import Ntt, array_source
-from anyring.generator.lower.paired_arithmetic import (
+from anyring.generator.plan.transform import Shape, Transform
+from anyring.generator.schemes.ml_kem import m4_coding as coding
+from anyring.generator.schemes.ml_kem.m4_coding import PAIRS, Q, both_lanes
+from anyring.generator.targets.m4 import pairs, simd
+from anyring.generator.targets.m4.bitstream import Reader
+from anyring.generator.targets.m4.paired_arithmetic import (
     LOST,
     PairedArithmetic,
     add_products,
     biased,
     reduce_products,
 )
-from anyring.generator.plan.transform import Shape, Transform
-from anyring.generator.schemes.ml_kem import m4_coding as coding
-from anyring.generator.schemes.ml_kem.m4_coding import PAIRS, Q, both_lanes
-from anyring.generator.targets.m4 import pairs, simd
-from anyring.generator.targets.m4.bitstream import Reader
 from anyring.generator.targets.m4.printer import assembly
 from anyring.schemes import MlKem
 
@@ -44,10 +44,14 @@ def files(scheme: MlKem, packed_vectors: bool = False) -> dict[str, str]:
     proofs = all_proofs(scheme, packed_vectors)
     macros = {"CHUNK_PAIRS": CHUNK_PAIRS} if packed_vectors else {}
     rows = [f"    {', '.join(map(str, twists()[i : i + 4]))}," for i in range(0, PAIRS // 2, 4)]
-    table = ["#include <stdint.h>", "", "/* For each two factors: zeta and -zeta, times -2^32. */"]
+    table = [
+        "#include <stdint.h>",
+        "",
+        "/* For each two factors x^2 -+ zeta, in two 16-bit lanes: zeta and -zeta, times -2^32. */",
+    ]
     table += ["static const int32_t twists[] = {", *rows, "};"]
     return {
-        "kernels.S": assembly(f"{scheme.name}: two coefficients to a word.", proofs),
+        **assembly(f"{scheme.name}: two coefficients to a word.", proofs),
         "kernels.h": kernel_header("kernels.h", proofs, macros),
         "twists.h": c_header("twists.h", table),
     }
@@ -134,7 +138,11 @@ def _factor_product(
 
     if earlier:
         for kind in (pairs.LOW_BY_LOW, pairs.CROSSWISE):
-            accumulate(kind, earlier, code.constant(simd.pair(centre(LOST, Q), 0)))
+            accumulate(
+                kind,
+                earlier,
+                code.constant(simd.pair(centre(LOST, Q), 0), "two lanes: -2^32 modulo q, and 0"),
+            )
     for a, b in terms:
         for kind in (pairs.LOW_BY_LOW, pairs.HIGH_BY_HIGH, pairs.CROSSWISE):
             accumulate(kind, a, b)

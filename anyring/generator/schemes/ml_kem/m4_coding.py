@@ -7,11 +7,12 @@ from contextlib import AbstractContextManager
 
 from anyring.generator.core.bounds import INT32, Interval, Lanes
 from anyring.generator.core.check import Proof, check
+from anyring.generator.core.integers import rounded_div
 from anyring.generator.core.ir import S32, U8, Builder, Loop, Pointer, Value
 from anyring.generator.lower.arithmetic import Twiddle
-from anyring.generator.lower.paired_arithmetic import PairedArithmetic
 from anyring.generator.targets.m4 import pairs, simd
 from anyring.generator.targets.m4.bitstream import Reader, Writer, period
+from anyring.generator.targets.m4.paired_arithmetic import PairedArithmetic
 from anyring.schemes import MlKem
 
 Q, PAIRS = MlKem.q, MlKem.n // 2
@@ -51,7 +52,7 @@ def noise(eta: int, compact: bool) -> Proof:
                 code.store(poly, index, code.compute(pairs.widen_bytes, samples, rotation))
         else:
             reader, count = Reader(code, packed, 2 * eta), simd.count_difference(eta)
-            ones, mask = (code.constant(simd.pair(x, x)) for x in (1 | 1 << eta, (1 << eta) - 1))
+            ones, mask = simd.binomial_masks(code, eta)
             for i in range(group):
                 code.store(
                     poly, i, code.compute(count, reader.pair(2 * i, 2 * i + 1, 0), ones, mask)
@@ -73,7 +74,10 @@ def add_noise(coefficients: Interval, compact: bool) -> Proof:
 
 def _binomial_bytes(code: Builder, packed: Pointer, group: int) -> Iterator[tuple[int, Value, int]]:
     """For each pair of a pass: its index, and the word and rotation that bring up its samples."""
-    masks = code.constant(0x55555555), code.constant(0x03030303)
+    masks = (
+        code.constant(0x55555555, "every other bit"),
+        code.constant(0x03030303, "two bits of each byte"),
+    )
     for first in range(0, group, 4):
         words = code.compute_all(pairs.binomial_bytes, code.load(packed, first, S32), *masks)
         for k in range(4):
@@ -82,7 +86,7 @@ def _binomial_bytes(code: Builder, packed: Pointer, group: int) -> Iterator[tupl
 
 def read_pair(code: Builder, reader: Reader, index: int) -> Value:
     """Two coefficients of 12 bits."""
-    mask = code.constant(simd.pair(*[(1 << Q_BITS) - 1] * 2))
+    mask = simd.in_both_lanes(code, (1 << Q_BITS) - 1, "the mask of a coefficient")
     return code.compute(pairs.keep_low_fields, reader.pair(2 * index, 2 * index + 1, 0), mask)
 
 
@@ -94,7 +98,10 @@ def decode(count: int, compact: bool) -> Proof:
     seen = code.load(signs, 0)
     group = _group(Q_BITS, compact)
     with _loop(code, Q_BITS, group, packed, out):
-        reader, limits = Reader(code, packed, Q_BITS), code.constant(simd.pair(Q - 1, Q - 1))
+        reader, limits = (
+            Reader(code, packed, Q_BITS),
+            simd.in_both_lanes(code, Q - 1, "the greatest coefficient"),
+        )
         for i in range(group):
             both = read_pair(code, reader, i)
             code.update(pairs.note_excess, seen, both, limits)
@@ -111,7 +118,9 @@ def _encode(
         writer, arithmetic = Writer(code, packed, Q_BITS), PairedArithmetic(code, Q)
         for i in range(group):
             reduced = arithmetic.scale_exactly(read(i), Twiddle([1]))
-            both = code.compute(pairs.paired_canonical, reduced, code.constant(simd.pair(Q, Q)))
+            both = code.compute(
+                pairs.paired_canonical, reduced, simd.in_both_lanes(code, Q, "the modulus")
+            )
             writer.append(both, 0)
             writer.append(both, 16)
     return check(code.kernel)
@@ -147,7 +156,7 @@ def compress(name: str, width: int, coefficients: Interval, compact: bool) -> Pr
     group = _group(width, compact)
     with _loop(code, width, group, packed, poly):
         writer, position = Writer(code, packed, width, group=2 * group), 26 - width
-        constants = code.constant(((1 << 42) + Q // 2) // Q), code.constant(1 << position - 1)
+        constants = code.constant(rounded_div(1 << 42, Q)), code.constant(1 << (position - 1))
         for i in range(group):
             both = code.load(poly, i)
             for operation in pairs.COMPRESS:
@@ -160,7 +169,9 @@ def decompress(
     name: str, width: int, compact: bool, earlier: Interval | None = None, negate: bool = False
 ) -> Proof:
     """With `earlier`, the bounds of what `poly` holds, that is added, or subtracted if `negate`."""
-    action = "" if not earlier else ", less `poly`" if negate else ", plus `poly`"
+    action = ""
+    if earlier:
+        action = ", less `poly`" if negate else ", plus `poly`"
     code = Builder(name, f"ByteDecode of {width} bits, and Decompress (formula 4.8){action}.")
     poly = code.argument("poly", S32, PAIRS, both_lanes(earlier) if earlier else None)
     packed = _packed(code, width, is_input=True)

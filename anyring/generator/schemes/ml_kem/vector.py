@@ -12,10 +12,10 @@ from collections.abc import Sequence
 from anyring.generator.core.bounds import Interval
 from anyring.generator.core.check import Proof, check
 from anyring.generator.core.ir import S16, Value
+from anyring.generator.core.lanes import LaneArithmetic, VectorBuilder
+from anyring.generator.core.shuffles import parting, route
 from anyring.generator.lower.vector_arithmetic import VectorArithmetic
 from anyring.generator.schemes.ml_common import vector as common
-from anyring.generator.targets.vector.lanes import LaneArithmetic, VectorBuilder
-from anyring.generator.targets.vector.shuffles import parting, route
 from anyring.schemes import MlKem
 
 N, PREPARED = MlKem.n, MlKem.n * 3 // 2
@@ -24,8 +24,7 @@ KEY_COEFFICIENT = Interval.unsigned(12)
 
 def vector_proofs(scheme: MlKem, target: LaneArithmetic) -> list[Proof]:
     forward = common.forward(scheme, target)
-    paired = target.factor_products is not None and 2 in target.factor_products.expansion
-    steps = (_expand, _paired_product) if paired else (_prepare, _inner_product)
+    steps = (_expand, _paired_product) if target.short_factors else (_prepare, _inner_product)
     prepare = steps[0](scheme, target, forward.output("a") | KEY_COEFFICIENT)
     product = steps[1](scheme, target, prepare.output("out"))
     return [forward, prepare, product, common.inverse(scheme, target, product.output("out"))]
@@ -41,7 +40,7 @@ def _prepare(scheme: MlKem, target: LaneArithmetic, transformed: Interval) -> Pr
     with code.loop(len(twists), {out: 3 * width, a: 2 * width}):
         b0, b1 = arithmetic.shuffled([split], [arithmetic.load(a, k) for k in (0, width)])
         for k, value in enumerate((b0, b1, arithmetic.times(b1, twists))):
-            code.store_vector(out, k * width, value)
+            code.store(out, k * width, value)
     return check(code.kernel)
 
 
@@ -69,20 +68,20 @@ def _inner_product(scheme: MlKem, target: LaneArithmetic, prepared: Interval) ->
 
 
 def _expand(scheme: MlKem, target: LaneArithmetic, transformed: Interval) -> Proof:
-    assert target.factor_products
+    assert target.short_factors
     code = VectorBuilder("ntt_prepare", "For each vector: b0 and zeta b1, then b1 and b0.", target)
     out, a = code.argument("out", S16, 2 * N), code.argument("a", S16, N, transformed)
     ntt, width = common.standard_ntt(code, scheme), target.count
     with code.loop(N // width, {out: 2 * width, a: width}):
         b = ntt.arithmetic.load(a, 0)
-        rows = target.factor_products.expand(code, b, ntt.arithmetic.times(b, ntt.zetas()), 2)
+        rows = target.short_factors.expand(code, b, ntt.arithmetic.times(b, ntt.zetas()), 2)
         for k, row in enumerate(rows):
-            code.store_vector(out, k * width, row)
+            code.store(out, k * width, row)
     return check(code.kernel)
 
 
 def _paired_product(scheme: MlKem, target: LaneArithmetic, expanded: Interval) -> Proof:
-    assert target.factor_products
+    assert target.short_factors
     code = VectorBuilder("ntt_inner_product", "The inner product, over R.", target)
     out, a = code.argument("out", S16, N), code.argument("a", S16, scheme.k * N, KEY_COEFFICIENT)
     b = code.argument("b", S16, scheme.k * 2 * N, expanded)
@@ -92,7 +91,7 @@ def _paired_product(scheme: MlKem, target: LaneArithmetic, expanded: Interval) -
         total: Sequence[Value] = ()
         for term, matrix in enumerate(matrices):
             x = arithmetic.load(a, term * N)
-            total = target.factor_products.accumulate(code, total, x, matrix, 2)
+            total = target.short_factors.accumulate(code, total, x, matrix, 2)
         product = arithmetic.narrow(total)
         arithmetic.mark("products", product)
         common.bounded(code, out, 4 * scheme.q)(0, product)

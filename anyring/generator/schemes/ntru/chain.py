@@ -1,9 +1,14 @@
-"""The steps of m4/exponentiate.c: a shortest addition chain that keeps one value aside."""
+"""The steps of m4/exponentiate.c: a shortest addition chain that keeps one value aside.
+
+On the Cortex-M4, divsteps modulo 3 take 1.3 to 1.5 times the modelled cycles of this.
+"""
 
 from __future__ import annotations
 
 from collections import deque
 from itertools import product
+
+ABOUT_CHAIN = "Each step from p(j) to p(j + k): 3^k modulo n, which is p(k), and if p(j) is kept."
 
 
 def inversion_chain(n: int) -> str:

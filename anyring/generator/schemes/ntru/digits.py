@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from anyring.generator.core.bounds import Interval, require
 from anyring.generator.core.check import Proof, check
+from anyring.generator.core.integers import ceil_div
 from anyring.generator.core.ir import S16, S32, Builder, Pointer, Value
 from anyring.generator.targets.m4 import byte_lanes as op
 from anyring.generator.targets.m4 import simd
@@ -39,7 +40,7 @@ class _Karatsuba:
 
     def __init__(self, code: Builder, n: int, modulus: int, unroll: int) -> None:
         self._code, self._n, self._modulus, self._unroll = code, n, modulus, unroll
-        self._quarter = -(-n // 16)  # in words, as all lengths and indices are here
+        self._quarter = ceil_div(n, 16)  # in words, as all lengths and indices are here
         self._digits = code.scratch("digits", S32, 4 * self._quarter)
         self._slots = code.scratch("slots", S32, (_LEAVES + 1) * 2 * self._quarter)
         self._shrink = op.shrink_modulo_3 if modulus == 3 else op.shrink_modulo_4

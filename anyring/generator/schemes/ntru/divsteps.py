@@ -7,6 +7,7 @@ chain is entered part of the way along, at a public point, to cover only the col
 from __future__ import annotations
 
 from anyring.generator.targets.m4.listing import Listing
+from anyring.generator.targets.m4.parking import FLOATING, fetch, park, stack_slots
 
 # The GE flags say whether to swap, so `sel` does it. One shift carries through the C flag, and
 # the other through `umaal`.
@@ -18,31 +19,43 @@ _COLUMN_BYTES = 8
 
 def divsteps_function(listing: Listing, columns: int) -> None:
     """`columns` is the most that any batch covers."""
-    chain, end = listing.new_label(), listing.new_label()
     contract = "Runs a batch of divsteps modulo 2, and returns delta: see divsteps.h."
-    with listing.function("divsteps_2", contract):
-        listing.emit("push {r4-r11, lr}", "ldm r0, {r2-r6}", f"mov {_STEPS}, r6")
-        listing.comment("For each array: the base of the chain's offsets, and where to enter it")
-        listing.emit(f"adr.w r6, {end}", "orr r6, r6, #1", f"mov r7, #{4 * len(_column(0))}")
-        for base, count, slot in (("r2", "r3", 0), ("r4", "r5", 2)):
-            listing.emit(f"subw {base}, {base}, #{(columns + 1) * _COLUMN_BYTES}")
-            listing.emit(f"mls {count}, {count}, r7, r6")
-            listing.emit(f"vmov s{slot}, {base}", f"vmov s{slot + 1}, {count}")
-        listing.emit(f"mov {_ONE}, #1")
+    for code in listing.with_and_without_fpu("divsteps_2", contract):
+        _body(code, columns)
 
-        top = listing.label()
-        listing.emit(f"vmov {_BASE}, s0", "vmov lr, s1", *_decide_two(columns * _COLUMN_BYTES))
-        clear_carries = f"lsrs.n {_CARRY}, {_ONE}, #2"
-        listing.emit(clear_carries, "blx lr")
-        listing.emit(f"vmov {_BASE}, s2", "vmov lr, s3", clear_carries, "blx lr")
-        listing.emit(f"subs {_STEPS}, {_STEPS}, #2")
-        listing.emit(f"bne {top}", f"mov r0, {_DELTA}", "pop {r4-r11, pc}")
 
-        listing.label(chain)
-        for index in range(1, columns + 1):
-            listing.emit(*_column(index * _COLUMN_BYTES))
-        listing.label(end)
-        listing.emit(_late_store((columns + 1) * _COLUMN_BYTES), "bx lr")
+def _body(code: Listing, columns: int) -> None:
+    chain, end = code.new_label(), code.new_label()
+    homes = FLOATING if code.has_fpu else stack_slots(4)
+    code.emit("push {r4-r11, lr}")
+    if not code.has_fpu:
+        code.emit("sub sp, sp, #16")
+    code.emit("ldm r0, {r2-r6}", f"mov {_STEPS}, r6")
+    code.comment("For each array: the base of the chain's offsets, and where to enter it")
+    code.emit(f"adr.w r6, {end}", "orr r6, r6, #1", f"mov r7, #{4 * len(_column(0))}")
+    for base, count, slot in (("r2", "r3", 0), ("r4", "r5", 2)):
+        code.emit(f"subw {base}, {base}, #{(columns + 1) * _COLUMN_BYTES}")
+        code.emit(f"mls {count}, {count}, r7, r6")
+        code.emit(park(homes[slot], base), park(homes[slot + 1], count))
+    code.emit(f"mov {_ONE}, #1")
+
+    code.comment("Decides two steps from the top column, and runs the chain over each array")
+    top = code.label()
+    code.emit(fetch(_BASE, homes[0]), fetch("lr", homes[1]), *_decide_two(columns * _COLUMN_BYTES))
+    clear_carries = f"lsrs.n {_CARRY}, {_ONE}, #2"
+    code.emit(clear_carries, "blx lr")
+    code.emit(fetch(_BASE, homes[2]), fetch("lr", homes[3]), clear_carries, "blx lr")
+    code.emit(f"subs {_STEPS}, {_STEPS}, #2", f"bne {top}", f"mov r0, {_DELTA}")
+    if not code.has_fpu:
+        code.emit("add sp, sp, #16")
+    code.emit("pop {r4-r11, pc}")
+
+    code.label(chain)
+    for index in range(1, columns + 1):
+        code.comment(f"Two steps on column {index}")
+        code.emit(*_column(index * _COLUMN_BYTES))
+    code.label(end)
+    code.emit(_late_store((columns + 1) * _COLUMN_BYTES), "bx lr")
 
 
 def _late_store(at: int) -> str:

@@ -120,7 +120,10 @@ def _sort_by(order: Order, listing: Listing, name: str, count: int) -> None:
 
 
 def _advance(listing: Listing, pointer: str, source: str, keys: int) -> None:
-    for mnemonic, size in offset_steps(4 * keys) or [("add", 0)] * (pointer != source):
+    steps = offset_steps(4 * keys)
+    if not steps and pointer != source:
+        steps = [("add", 0)]
+    for mnemonic, size in steps:
         listing.emit(f"{mnemonic} {pointer}, {source}, #{size}")
         source = pointer
 
@@ -173,7 +176,7 @@ def _column(
 
     listing.emit(*(f"ldr {_KEYS[row]}, {address(row)}" for row in used))
     for low, high in network:
-        listing.emit(*order(_KEYS[low], _KEYS[high]))
+        listing.emit(*order(_KEYS[low], _KEYS[high]), note=f"orders keys {low} and {high}")
     listing.emit(*(f"str {_KEYS[row]}, {address(row)}" for row in used[1:]))
     listing.emit(f"str {_KEYS[0]}, [{_UP}], #4")
     if each.runs_down(rows[-1]):

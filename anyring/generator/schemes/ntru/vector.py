@@ -7,9 +7,9 @@ from functools import cache
 
 from anyring.generator.core.bounds import require
 from anyring.generator.core.check import Proof
-from anyring.generator.lower.toeplitz import Leaf, Toeplitz
-from anyring.generator.targets.vector.lanes import LaneArithmetic
-from anyring.generator.targets.vector.printer import vector_files
+from anyring.generator.core.lanes import LaneArithmetic
+from anyring.generator.lower.toeplitz import LeafWriter, Toeplitz
+from anyring.generator.targets.intrinsics import vector_files
 from anyring.schemes import Ntru
 
 Plans = Sequence[Sequence[Sequence[int]]]  # modulo q, 3 and 512
@@ -34,7 +34,7 @@ def precisions(scheme: Ntru) -> dict[str, int]:
 
 @cache
 def toeplitz_proofs(
-    target: LaneArithmetic, leaf: Leaf, scheme: Ntru, omitted: str = ""
+    target: LaneArithmetic, leaf: LeafWriter, scheme: Ntru, omitted: str = ""
 ) -> list[Proof]:
     products = [Toeplitz(target, leaf, passes) for passes in PLANS[scheme.n]]
     require(all(each.plan.length >= scheme.n for each in products), "a plan is too short")

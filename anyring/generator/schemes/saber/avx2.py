@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from anyring.generator.lower.vector_product import VectorProduct
 from anyring.generator.plan.transform import halving
 from anyring.generator.schemes.saber import vector
+from anyring.generator.schemes.vector_kernels import VectorKernels
 from anyring.generator.targets.avx2.operations import LANES_16
 from anyring.schemes import Saber
 
 # The least pair of primes that holds the worst product. Small primes need few reductions.
-PRODUCT = VectorProduct(LANES_16, halving(Saber.n, 1, 6), 3329, 7681)
+PRODUCT = VectorKernels(LANES_16, halving(Saber.n, 1, 6), 3329, 7681)
 files, all_proofs = partial(vector.files, PRODUCT), partial(vector.all_proofs, PRODUCT)

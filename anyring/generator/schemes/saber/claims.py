@@ -2,31 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from anyring.generator.algebra.machine import Array, Machine
-from anyring.generator.algebra.polynomials import UNKNOWN
-from anyring.generator.algebra.products import Claim, terms_of
-from anyring.generator.algebra.words import Pair, packed
 from anyring.generator.core.check import Proof
+from anyring.generator.core.polynomials import UNKNOWN
+from anyring.generator.core.words import Pair, packed
 from anyring.generator.product import Product, Ring
+from anyring.generator.prove.machine import Array, Machine
+from anyring.generator.prove.products import Claim, terms_of
 from anyring.generator.schemes.saber.m4 import HALF, SHAPE, N, row_terms
 from anyring.schemes import Saber
 
 
-def claims(scheme: Saber, proofs: Sequence[Proof]) -> list[Claim]:
-    names = {proof.kernel.name for proof in proofs}
-    product = partial(Product, Ring(N, -1), 1 << scheme.q_bits, small=scheme.mu // 2)
-    if "ntt_multiply_once" in names:
-        return [Claim(product(), proofs, _in_least_memory)]
-    if "ntt_multiply_row" not in names:
-        return [Claim(product(terms=scheme.rank), proofs, _on_vectors)]
-    ways = {"ntt_multiply": 1, "ntt_multiply_row": row_terms(scheme)}
-    return [
-        Claim(product(terms=scheme.rank), proofs, partial(_in_batches, name, terms))
-        for name, terms in ways.items()
-    ]
+def _sum_of(terms: int, scheme: Saber) -> Product:
+    return Product(Ring(N, -1), 1 << scheme.q_bits, small=scheme.mu // 2, terms=terms)
+
+
+def m4(scheme: Saber, proofs: Sequence[Proof]) -> Iterator[Claim]:
+    for name, terms in {"ntt_multiply": 1, "ntt_multiply_row": row_terms(scheme)}.items():
+        yield Claim(_sum_of(scheme.rank, scheme), proofs, partial(_in_batches, name, terms))
+
+
+def m4stack(scheme: Saber, proofs: Sequence[Proof]) -> Iterator[Claim]:
+    yield Claim(_sum_of(1, scheme), proofs, _in_least_memory)
+
+
+def avx2(scheme: Saber, proofs: Sequence[Proof]) -> Iterator[Claim]:
+    yield Claim(_sum_of(scheme.rank, scheme), proofs, _on_vectors)
+
+
+neon = avx2
 
 
 def _on_vectors(machine: Machine, a: Array, b: Array) -> Array:

@@ -16,7 +16,7 @@ from anyring.generator.core.check import Proof, check, recheck
 from anyring.generator.core.header import kernel_header
 from anyring.generator.core.ir import S16, S32, U8, Builder, Pointer, Value
 from anyring.generator.lower.ntt import Ntt, Sink, Source, expansion
-from anyring.generator.plan.transform import Shape, Transform, primes_with_short_root
+from anyring.generator.plan.transform import Shape, Transform
 from anyring.generator.schemes.saber import worst_product
 from anyring.generator.targets.m4 import simd
 from anyring.generator.targets.m4.bitstream import Reader, Writer, period
@@ -24,18 +24,18 @@ from anyring.generator.targets.m4.printer import assembly
 from anyring.schemes import Saber
 
 N, HALF = Saber.n, Saber.n // 2
+# Forward passes of three layers, or five layers in all, take 1% and 2% more modelled cycles.
 SHAPE = Shape(
     N, negacyclic=True, passes=((2, 2), (2, 2), (2, 2)), inverse_sizes=(1, 2, 3), unroll=32
 )
 LANE_SCALE = 1 << (16 - Saber.q_bits)
 SECRET_BITS = 4  # read from each coefficient of a stored secret
+# By rank: the least prime k^2 + 1 that leaves room enough for no kernel to need a reduction.
+_PRIMES = {2: 4944**2 + 1, 3: 5584**2 + 1, 4: 5984**2 + 1}
 
 
-@cache
 def transform(scheme: Saber) -> Transform:
-    """The least prime that leaves room enough for the last product to need no centring."""
-    plans = (Transform(SHAPE, p) for p in primes_with_short_root(SHAPE, 2 * worst_product(scheme)))
-    return next(plan for plan in plans if not any(p.reductions for p in proofs(scheme, plan)))
+    return Transform(SHAPE, _PRIMES[scheme.rank])
 
 
 def row_terms(scheme: Saber) -> int:
@@ -48,7 +48,7 @@ def files(scheme: Saber) -> dict[str, str]:
     title = f"{scheme.name}: {plan.shape}, modulo {plan.modulus}."
     macros = {"EXPANDED_WORDS": SHAPE.expanded_length, "ROW_TERMS": row_terms(scheme)}
     return {
-        "kernels.S": assembly(title, checked),
+        **assembly(title, checked),
         "kernels.h": kernel_header("kernels.h", checked, macros),
     }
 
@@ -118,7 +118,7 @@ def sample_secret(scheme: Saber, compact: bool = False) -> Proof:
     half = scheme.mu // 2
 
     def binomials(code: Builder, reader: Reader, j: int) -> Value:
-        ones, mask = (code.constant(simd.pair(x, x)) for x in (1 | 1 << half, (1 << half) - 1))
+        ones, mask = simd.binomial_masks(code, half)
         return code.compute(simd.count_difference(half), reader.pair(j, j + HALF, 0), ones, mask)
 
     return _unpack("sample_binomial", "Folds a binomial secret.", scheme.mu, binomials, compact)
@@ -146,7 +146,9 @@ def forward_transform(plan: Transform, folded: list[Lanes]) -> Proof:
 
     def first_layer(indices: Sequence[int]) -> list[Value]:
         words = [code.load(poly, index) for index in indices if index < HALF]
-        weights = code.constant(simd.pair(1, root))
+        weights = code.constant(
+            simd.pair(1, root), f"two lanes: 1, and {root}, a square root of -1"
+        )
         plus, minus = zip(
             *(code.compute_all(simd.pair_butterfly, w, weights) for w in words), strict=True
         )
@@ -164,7 +166,7 @@ def _multiply(
         f"{terms} transformed public polynomials" if terms > 1 else "a transformed polynomial"
     )
     about = f"{'Adds' if addend else 'Writes'} the product of {products} and expanded secrets."
-    code = Builder(name, about + " `sum` may be `polys`." * (not addend))
+    code = Builder(name, about if addend else f"{about} `sum` may be `polys`.")
     total = code.argument("sum", S32, N, addend)
     polys = code.argument("polys", S32, terms * N, a)
     secrets = code.argument("secrets", S32, terms * SHAPE.expanded_length, b)
@@ -198,7 +200,7 @@ def packers(scheme: Saber, compact: bool = False) -> Iterator[Proof]:
 def _pack(
     name: str, width: int, offset: int, subtrahend_bits: int = 0, compact: bool = False
 ) -> Proof:
-    less = f" - 2^{Saber.q_bits - subtrahend_bits} subtrahend" * bool(subtrahend_bits)
+    less = f" - 2^{Saber.q_bits - subtrahend_bits} subtrahend" if subtrahend_bits else ""
     code = Builder(name, f"Packs the top {width} of the 13 bits of poly + {offset}{less}.")
     packed = code.argument("packed", U8, N * width // 8)
     poly = code.argument("poly", S16, N, INT16)
@@ -212,11 +214,11 @@ def _pack(
         writer = Writer(code, packed, width, group=count)
         reader = subtrahend and Reader(code, subtrahend, subtrahend_bits, reach=count)
         for j in range(0, count, 2):
-            offsets = code.constant(simd.pair(offset, offset))
+            offsets = simd.in_both_lanes(code, offset, "which rounds")
             both = code.compute(simd.add_pairs, code.load(poly, j, S32), offsets)
             if reader:
                 position = Saber.q_bits - subtrahend_bits
-                mask = code.constant(simd.pair(*[-1 << position] * 2))
+                mask = simd.in_both_lanes(code, -1 << position, "the mask of a field")
                 fields = code.compute(simd.keep_top_bits, reader.pair(j, j + 1, position), mask)
                 both = code.compute(simd.subtract_pairs, both, fields)
             for lane in (0, 16):

@@ -30,7 +30,7 @@ def files(scheme: Saber) -> dict[str, str]:
     title = f"{scheme.name} in the least RAM, modulo {m4.transform(scheme).modulus}."
     macros = {"SPARE_WORDS": SHAPE.degree, "SECRET_BITS": SECRET_BITS}
     return {
-        "kernels.S": assembly(title, proofs),
+        **assembly(title, proofs),
         "kernels.h": kernel_header("kernels.h", proofs, macros),
     }
 

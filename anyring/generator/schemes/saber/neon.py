@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from anyring.generator.lower.vector_product import VectorProduct
 from anyring.generator.plan.transform import halving
 from anyring.generator.schemes.saber import vector
+from anyring.generator.schemes.vector_kernels import VectorKernels
 from anyring.generator.targets.neon.operations import LANES_32
 from anyring.schemes import Saber
 
 # 6400^2 + 1 is large enough that half the outputs need no centring, and small enough that the
 # inverse's sums need no reduction.
-PRODUCT = VectorProduct(LANES_32, halving(Saber.n, 3, 3), 6400**2 + 1)
+PRODUCT = VectorKernels(LANES_32, halving(Saber.n, 3, 3), 6400**2 + 1)
 files, all_proofs = partial(vector.files, PRODUCT), partial(vector.all_proofs, PRODUCT)

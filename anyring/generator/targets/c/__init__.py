@@ -1,1 +1,1 @@
-"""C as a target: portable, or with 32-bit lanes of AVX2 or Neon."""
+"""Portable C as a target. It has no vectors."""

@@ -12,18 +12,25 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import filterfalse, groupby, pairwise
+from typing import NamedTuple
 
 from anyring.generator.core.bounds import BoundError
 from anyring.generator.targets.m4.instructions import Access, Instruction, Item, Register, Repeat
-from anyring.generator.targets.m4.schedule import cycles, schedule
+from anyring.generator.targets.m4.parking import FLOATING, fetch, park, stack_slots
+from anyring.generator.targets.m4.schedule import Scheduler, cycles
 
 CORE = (*(f"r{number}" for number in range(13)), "lr")
-FLOATING = tuple(f"s{number}" for number in range(32))
 SPILL_WORDS = 64
-STACK_SLOTS = tuple(f"[sp, #{4 * slot}]" for slot in range(len(FLOATING) + SPILL_WORDS))
+STACK_SLOTS = stack_slots(len(FLOATING) + SPILL_WORDS)
 WITH_FPU = (*FLOATING, *STACK_SLOTS[:SPILL_WORDS])
+PARKS = "parks a value"
 _OUTER_LOOP_RESIDENTS = 6
+
+
+class Code(NamedTuple):
+    text: str
+    note: str = ""
 
 
 @dataclass
@@ -35,7 +42,7 @@ class Looped:
     body: list[Line]
 
 
-Line = str | Looped
+Line = Code | Looped
 
 
 @dataclass
@@ -54,7 +61,7 @@ def allocate(
 ) -> list[Line]:
     """If the result names the last floating-point register, it may use the spill words too."""
     state = _State(places, dict(zip(arguments, CORE[:4], strict=False)))
-    block = _Block(_scheduled(items, len(CORE) - len(arguments)), state, (), {})
+    block = _Block(_Body(items).ordered(len(CORE) - len(arguments)), state, (), {})
     block.run()
     return block.lines
 
@@ -75,12 +82,25 @@ def _inputs(repeat: Repeat) -> Counter[Register]:
     return uses
 
 
-def _scheduled(items: Sequence[Item], spare_registers: int) -> list[Item]:
-    ordered: list[Item] = []
-    for is_loop, group in groupby(items, key=lambda item: isinstance(item, Repeat)):
-        run = list(group)
-        ordered += run if is_loop else schedule(list(_instructions(run)), spare_registers)
-    return ordered
+class _Body:
+    """Loops, and the straight runs between them."""
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        self._parts: list[Scheduler | list[Item]] = []
+        for is_loop, group in groupby(items, key=lambda item: isinstance(item, Repeat)):
+            run = list(group)
+            self._parts.append(run if is_loop else Scheduler(list(_instructions(run))))
+
+    def ordered(self, spare: int) -> tuple[Item, ...]:
+        parts = (x.ordered(spare) if isinstance(x, Scheduler) else x for x in self._parts)
+        return tuple(item for part in parts for item in part)
+
+
+def _least_cycles(items: Sequence[Item], fetched: int) -> int:
+    """Each value that a pass fetches adds a cycle, unless that parts a store from a load."""
+    texts = [instruction.text for instruction in _instructions(items)]
+    stalls = sum(a.startswith("str") and b.startswith("ldr") for a, b in pairwise(texts))
+    return cycles(texts) + max(fetched - stalls, 0)
 
 
 class _Block:
@@ -103,6 +123,8 @@ class _Block:
                 self._uses[register].append(index)
         for register in outliving:
             self._uses[register].append(len(items) + (register not in residents))
+        self._last_use = {register: uses[-1] for register, uses in self._uses.items()}
+        self._preference = sorted(CORE, key=lambda name: name in residents.values())
 
     def run(self) -> None:
         for item in self._items:
@@ -120,7 +142,7 @@ class _Block:
 
     def _release_dead(self, registers: Sequence[Register]) -> None:
         for register in registers:
-            if self._next_use(register) is None:
+            if self._last_use.get(register, -1) <= self._now:
                 self.state.core.pop(register, None)
                 self.state.homes.pop(register, None)
                 self.state.saved.discard(register)
@@ -138,8 +160,7 @@ class _Block:
     def _evict(self, register: Register) -> None:
         name = self.state.core.pop(register)
         if register not in self.state.saved:
-            home = self._home(register)
-            self.lines.append(f"vmov {home}, {name}" if home in FLOATING else f"str {name}, {home}")
+            self.lines.append(Code(park(self._home(register), name), PARKS))
             self.state.saved.add(register)
 
     def _place(self, register: Register, keep: Sequence[Register]) -> str:
@@ -147,24 +168,24 @@ class _Block:
         if len(core) == len(CORE):
             others = (r for r in core if r not in keep)
             self._evict(max(others, key=lambda r: self._next_use(r) or 0))
-        taken, reserved = set(core.values()), set(self._residents.values())
-        free = [name for name in CORE if name not in taken]
-        wanted = self._residents.get(register)
-        core[register] = min(free, key=lambda name: (name != wanted, name in reserved))
-        return core[register]
+        taken, name = set(core.values()), self._residents.get(register)
+        if name is None or name in taken:
+            name = next(filterfalse(taken.__contains__, self._preference))
+        core[register] = name
+        return name
 
     def _fetch(self, register: Register, keep: Sequence[Register]) -> None:
         if register not in self.state.core:
             self._restore(register, self._place(register, keep))
 
     def _restore(self, register: Register, name: str) -> None:
-        home = self.state.homes[register]
-        self.lines.append(f"{'vmov' if home in FLOATING else 'ldr'} {name}, {home}")
+        self.lines.append(Code(fetch(name, self.state.homes[register]), "fetches a parked value"))
 
     def _instruction(self, instruction: Instruction) -> None:
         state = self.state
         for register in instruction.reads:
-            self._fetch(register, instruction.reads)
+            if register not in state.core:
+                self._fetch(register, instruction.reads)
         names = {register: state.core[register] for register in instruction.reads}
         self._release_dead([r for r in instruction.reads if r not in instruction.writes])
         text = instruction.text
@@ -178,7 +199,9 @@ class _Block:
                 keep = instruction.writes
                 names[register] = state.core.get(register) or self._place(register, keep)
                 state.saved.discard(register)
-        self.lines.append(text.format(*(names[r] for r in instruction.registers)))
+        self.lines.append(
+            Code(text.format(*[names[r] for r in instruction.registers]), instruction.note)
+        )
         self._release_dead(instruction.writes)
 
     def _arrange(self, places: dict[Register, str]) -> None:
@@ -201,11 +224,15 @@ class _Block:
             counts = range(most, -1, -1)
             choices = [(count, len(CORE) - count - slack) for count in counts for slack in (0, 1)]
         best: tuple[int, list[Line], _State] | None = None
-        before, lines = self.state, self.lines
-        for count, spare in choices:
+        before, lines, runs = self.state, self.lines, _Body(repeat.body)
+        changed = {r for instruction in _instructions(repeat.body) for r in instruction.writes}
+        for count, items in dict.fromkeys((count, runs.ordered(spare)) for count, spare in choices):
+            fetched = len(set(ranked[count:]) - changed)
+            if best and repeat.count * _least_cycles(items, fetched) >= best[0]:
+                continue
             self.state, self.lines = copy(before), []
-            body = self._try_loop(repeat, ranked[:count], spare)
-            price = repeat.count * cycles([line for line in body if isinstance(line, str)])
+            body = self._try_loop(items, ranked[:count], changed)
+            price = repeat.count * cycles([line.text for line in body if isinstance(line, Code)])
             price += len(self.lines)
             if best is None or price < best[0]:
                 best = price, [*self.lines, Looped(repeat.count, repeat.label, body)], self.state
@@ -213,16 +240,17 @@ class _Block:
         self.lines, self.state = lines + best[1], best[2]
         self._release_dead(ranked)
 
-    def _try_loop(self, repeat: Repeat, residents: list[Register], spare: int) -> list[Line]:
+    def _try_loop(
+        self, items: Sequence[Item], residents: list[Register], changed: set[Register]
+    ) -> list[Line]:
         state = self.state
         for register in [r for r in state.core if r not in residents]:
             self._evict(register)
         for register in residents:
             self._fetch(register, residents)
-        changed = {r for instruction in _instructions(repeat.body) for r in instruction.writes}
         state.saved -= changed & set(residents)
         outliving = list(dict.fromkeys([*state.core, *state.homes]))
-        block = _Block(_scheduled(repeat.body, spare), state, outliving, dict(state.core))
+        block = _Block(items, state, outliving, dict(state.core))
         block.run()
         self.state = block.state
         return block.lines

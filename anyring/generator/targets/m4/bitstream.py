@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from math import gcd
 
+from anyring.generator.core.integers import ceil_div
 from anyring.generator.core.ir import S32, U8, U16, Builder, Kind, Pointer, Value
 from anyring.generator.targets.m4 import simd
 
@@ -80,7 +81,7 @@ class Reader:
 
     def top_pair(self, low: int, high: int) -> Value:
         """Two fields, each times 2^(16 - width) in a signed lane: centred, at no cost."""
-        mask = self._code.constant(simd.pair(*[-1 << (16 - self.width)] * 2))
+        mask = simd.in_both_lanes(self._code, -1 << (16 - self.width), "the mask of a field")
         return self._code.compute(simd.keep_top_bits, self.pair(low, high, 16 - self.width), mask)
 
 
@@ -123,7 +124,7 @@ class Writer:
         word, bits = divmod(self._position, 32)
         if bits:
             assert self._pending is not None
-            self._store(word, self._pending, -(-bits // 8))
+            self._store(word, self._pending, ceil_div(bits, 8))
 
     def _store(self, word: int, value: Value, length: int) -> None:
         piece = self._piece if length >= self._piece.size else U8

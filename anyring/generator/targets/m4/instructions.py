@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -46,6 +46,7 @@ class Instruction:
     registers: tuple[Register, ...]
     writes: tuple[Register, ...]
     reads: tuple[Register, ...]
+    note: str = field(default="", kw_only=True)  # for the reader
 
     @cached_property
     def effects(self) -> Effects:
@@ -88,17 +89,18 @@ class Repeat:
 Item = Instruction | Repeat
 
 
-def instruction(text: str, *registers: Register) -> Instruction:
+def instruction(text: str, *registers: Register, note: str = "") -> Instruction:
     mnemonic = text.split()[0]
     writes = registers[: 2 if mnemonic in _TWO_RESULTS else 1]
     reads = registers if mnemonic in _READS_RESULT else registers[len(writes) :]
-    return Instruction(text, registers, writes, reads)
+    return Instruction(text, registers, writes, reads, note=note)
 
 
-def _set(register: Register, word: int) -> Iterator[Instruction]:
-    yield instruction(f"movw {{}}, #{word & 0xFFFF}", register)
-    if high := word >> 16 & 0xFFFF:
-        yield instruction(f"movt {{}}, #{high}", register)
+def _set(register: Register, word: int, note: str) -> Iterator[Instruction]:
+    high, low = divmod(word % (1 << 32), 1 << 16)
+    yield instruction(f"movw {{}}, #{low}", register, note=note)
+    if high:
+        yield instruction(f"movt {{}}, #{high}", register, note=f"with its upper half: {word}")
 
 
 def offset_steps(distance: int) -> list[tuple[str, int]]:
@@ -111,7 +113,10 @@ def offset_steps(distance: int) -> list[tuple[str, int]]:
 class Selection:
     """The instructions of a kernel. Scratch buffers lie in order, above any spilled values."""
 
-    def __init__(self, kernel: Kernel, spill_bytes: int = 0) -> None:
+    def __init__(
+        self, kernel: Kernel, spill_bytes: int = 0, note: Callable[[Step], str] = lambda _: ""
+    ) -> None:
+        self._note = note
         self._registers: dict[tuple[Value | Pointer, str], Register] = {}
         self._positions: dict[Pointer, int] = dict.fromkeys(kernel.arguments, 0)
         self._homes = {pointer.buffer: pointer for pointer in kernel.arguments}
@@ -169,15 +174,18 @@ class Selection:
 
     def _start(self, pointer: Pointer, offset: int) -> Iterator[Instruction]:
         register, buffer = self._register(pointer), pointer.buffer
+        note = f"a pointer into {buffer.name}"
         if buffer.words is not None:
             yield instruction(f"movw {{}}, #:lower16:{buffer.name}", register)
             yield instruction(f"movt {{}}, #:upper16:{buffer.name}", register)
             self._positions[pointer] = 0
         elif buffer in self._frame:
-            yield instruction("mov {}, sp", register)
+            yield instruction("mov {}, sp", register, note=note)
             self._positions[pointer] = -self._frame[buffer]
         else:
-            yield instruction("mov {}, {}", register, self._register(self._homes[buffer]))
+            yield instruction(
+                "mov {}, {}", register, self._register(self._homes[buffer]), note=note
+            )
             self._positions[pointer] = self._positions[self._homes[buffer]]
         yield from self._seek(pointer, offset)
 
@@ -185,14 +193,15 @@ class Selection:
         register = self._register(pointer)
         for name, size in offset_steps(position - self._positions[pointer]):
             text, distance = f"{name} {{}}, {{}}, #{size}", size if "add" in name else -size
-            yield Advance(text, (register, register), (register,), (register,), distance)
+            note = f"moves on in {pointer.buffer.name}"
+            yield Advance(text, (register, register), (register,), (register,), distance, note=note)
         self._positions[pointer] = position
 
     def _select(self, step: Step) -> Iterator[Item]:
         if isinstance(step, Compute) and step.operation.code:
             yield from self._compute(step)
         elif isinstance(step, Constant):
-            yield from _set(self._register(step.result), step.word)
+            yield from _set(self._register(step.result), step.word, self._note(step))
         elif isinstance(step, Load | Store):
             yield from self._access(step)
         elif isinstance(step, Loop):
@@ -207,7 +216,7 @@ class Selection:
         for pointer, offset in starts.items():
             yield from self._seek(pointer, offset)
         counter = Register()
-        yield from _set(counter, loop.count)
+        yield from _set(counter, loop.count, "counts the passes")
         repeat = Repeat(loop.count, loop.label)
         self._open.append(loop)
         for step in loop.body:
@@ -232,17 +241,18 @@ class Selection:
         place = (Footprint.of(step, self._open), offset)
         if isinstance(step, Load):
             data = self._register(step.result)
-            mnemonic = "ldr" + "s" * (step.kind in (S8, S16)) + width
+            mnemonic = f"ldrs{width}" if step.kind in (S8, S16) else f"ldr{width}"
             parked = step.parked and 0 <= offset <= 1020
             access = Access("", (data, *bases), (data,), bases, mnemonic, *place, parked, base)
         else:
             reads = (self._register(step.value), *bases)
             access = Access("", reads, (), reads, "str" + width, *place, False, base)
         access.address(offset)
+        access.note = self._note(step)
         yield access
 
     def _compute(self, step: Compute) -> Iterator[Instruction]:
-        operation = step.operation
+        operation, note = step.operation, self._note(step)
         names: dict[str, Register] = {}
         numbers: dict[str, int] = {}
         for name, operand in zip(operation.parameters, step.operands, strict=True):
@@ -256,14 +266,16 @@ class Selection:
                 if replaced and is_needed_later and operand not in step.results:
                     names[name + half] = Register()
                     source = self._register(operand, half)
-                    yield instruction("mov {}, {}", names[name + half], source)
+                    yield instruction("mov {}, {}", names[name + half], source, note=note)
         for name, result in zip(operation.results, step.results, strict=True):
             for half in _halves(result):
                 self._registers[result, half] = names.setdefault(name + half, Register())
         for template in operation.code:
             fields = [name for name in _FIELD.findall(template) if name not in numbers]
             text = _FIELD.sub(lambda match: str(numbers.get(match[1], "{}")), template)
-            yield instruction(text, *(names.setdefault(name, Register()) for name in fields))
+            yield instruction(
+                text, *(names.setdefault(name, Register()) for name in fields), note=note
+            )
 
 
 def _within_reach(step: Step) -> Step:

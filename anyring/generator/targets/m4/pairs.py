@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from anyring.generator.core import words
 from anyring.generator.core.bounds import (
     ANY_WORD,
     INT16,
-    INT32,
     Bound,
     Interval,
     Lanes,
@@ -21,7 +21,10 @@ from anyring.generator.core.bounds import (
     halves,
     require,
 )
-from anyring.generator.core.operation import Operation, operation
+from anyring.generator.core.operation import Operation, of_words, operation
+from anyring.generator.core.polynomials import Residues
+from anyring.generator.core.words import Pair, Word, in_each_half
+from anyring.generator.targets.m4.simd import MASKED, sums_of_products
 
 NUDGE = 2  # added to those 16 bits, so that cutting off the others never rounds the product down
 NOT_NEGATIVE = Interval(0, INT16.high)
@@ -35,7 +38,7 @@ def _centred_product(b: Bound, fraction: Interval, nudge: Interval, modulus: Int
     """In units of 2^-32, the result is off by between `least` and `most` before it is cut."""
     q = modulus.value
     error = max(lane.magnitude for lane in halves(b)) * abs(centre(fraction.value * q, 1 << 32))
-    least, most = ((nudge.value - 1) * q << 16) - error, (nudge.value * q << 16) + error
+    least, most = (((nudge.value - 1) * q) << 16) - error, ((nudge.value * q) << 16) + error
     require(q % 2 == 1 and least >= 0 and most < 1 << 31, "the fraction is too coarse")
     return centred(q)
 
@@ -45,14 +48,20 @@ def _lanewise(combine: Callable[[Interval, Interval], Interval], a: Bound, b: Bo
     return Lanes(tuple(combine(x, y).within(INT16) for x, y in pairs))
 
 
-@operation("uadd16 {out}, {a}, {b}", residues="keeps")
+@operation("uadd16 {out}, {a}, {b}", residues="keeps", meaning=in_each_half(lambda _, a, b: a + b))
 def paired_add(a: Bound, b: Bound) -> Lanes:
+    """a + b in each of two lanes."""
     return _lanewise(Interval.__add__, a, b)
 
 
-@operation("usub16 {out}, {a}, {b}", residues="keeps")
+@operation("usub16 {out}, {a}, {b}", residues="keeps", meaning=in_each_half(lambda _, a, b: a - b))
 def paired_subtract(a: Bound, b: Bound) -> Lanes:
+    """a - b in each of two lanes."""
     return _lanewise(Interval.__sub__, a, b)
+
+
+def _twiddled(ring: Residues, b: Word, fraction: int, nudge: int, modulus: int) -> Pair:
+    return Pair(*(ring.plantard(lane, fraction, modulus) for lane in words.halves(ring, b)))
 
 
 @operation(
@@ -61,9 +70,17 @@ def paired_subtract(a: Bound, b: Bound) -> Lanes:
     "smulwb {high}, {modulus}, {high_part}",
     "pkhbt {out}, {low}, {high}, lsl #16",
     residues="keeps",
+    meaning=of_words(_twiddled),
 )
 def paired_multiply(b: Bound, fraction: Interval, nudge: Interval, modulus: Interval) -> Lanes:
+    """ζb, centred, in each of two lanes. The fraction is ζ 2^32 / modulus, rounded."""
     return Lanes((_centred_product(b, fraction, nudge, modulus),) * 2)
+
+
+def _butterflies(ring: Residues, a: Word, b: Word, *constants: int) -> list[Pair]:
+    (low, high), product = words.halves(ring, a), _twiddled(ring, b, *constants)
+    plus = Pair(low + product.low, high + product.high)
+    return [plus, Pair(low - product.low, high - product.high)]
 
 
 @operation(
@@ -74,22 +91,29 @@ def paired_multiply(b: Bound, fraction: Interval, nudge: Interval, modulus: Inte
     "rsb {minus}, {plus}, {a}, lsl #1",
     results="plus minus",
     residues="keeps",
+    meaning=of_words(_butterflies),
 )
 def paired_butterfly(
     a: Bound, b: Bound, fraction: Interval, nudge: Interval, modulus: Interval
 ) -> tuple[Lanes, Lanes]:
-    """a ± ζb in six instructions, and not seven, by adding whole words.
+    """a ± ζb in each of two lanes. The fraction is ζ 2^32 / modulus, rounded.
 
-    The lower lane would borrow from the upper if it were negative, so it never may be.
+    It takes six instructions, and not seven, by adding whole words. The lower lane would borrow
+    from the upper if it were negative, so it never may be.
     """
     product, (low, high) = _centred_product(b, fraction, nudge, modulus), halves(a)
     both = Lanes(((low + product).within(NOT_NEGATIVE), (high + product).within(INT16)))
     return both, both
 
 
-@operation("uadd16 {raised}, {a}, {moduli}", "sel {out}, {raised}, {a}", residues="lifts")
+@operation(
+    "uadd16 {raised}, {a}, {moduli}",
+    "sel {out}, {raised}, {a}",
+    residues="lifts",
+    meaning=in_each_half(lambda ring, a, q: ring.only_if_divides(q, a)),
+)
 def paired_canonical(a: Bound, moduli: Interval) -> Lanes:
-    """From (-q, q) to [0, q). Adding q carries out of a lane just if that is negative."""
+    """Two lanes, from (-q, q) to [0, q). Adding q carries out of just a negative lane."""
     q, again = (lane.value for lane in halves(moduli))
     require(q == again > 0, "the modulus must be in both lanes")
     for lane in halves(a):
@@ -97,50 +121,47 @@ def paired_canonical(a: Bound, moduli: Interval) -> Lanes:
     return Lanes((Interval(0, q - 1),) * 2)
 
 
-@operation(results="a", residues="keeps")
+_UNCHANGED = of_words(lambda ring, a, _: words.halves(ring, a))
+
+
+@operation(results="a", residues="keeps", meaning=_UNCHANGED)
 def pair_at_most(a: Bound, limit: int) -> Lanes:
+    """Like `at_most`, for both lanes."""
     return Lanes(tuple(lane.within(Interval.around_zero(limit)) for lane in halves(a)))
 
 
-@operation(results="a", residues="lifts")
+@operation(results="a", residues="lifts", meaning=_UNCHANGED)
 def already_centred_pair(a: Bound, modulus: int) -> Lanes:
+    """Like `already_centred`, for both lanes."""
     return Lanes(tuple(lane.within(centred(modulus)) for lane in halves(a)))
 
 
-@operation("pkhbt {out}, {low}, {high}, lsl #16", residues="keeps")
+@operation(
+    "pkhbt {out}, {low}, {high}, lsl #16",
+    residues="keeps",
+    meaning=of_words(lambda _, *lanes: Pair(*map(words.number, lanes))),
+)
 def pair_up(low: Interval, high: Interval) -> Lanes:
+    """Two numbers, as the lanes of one word."""
     return Lanes((low.within(INT16), high.within(INT16)))
 
 
-def _sums_of_products(suffix: str, *terms: tuple[int, int]) -> tuple[Operation, Operation]:
-    """The first term of an exact sum, and a further one. Each term names a lane of a and of b."""
-
-    def add_products(a: Bound, b: Bound, total: Interval) -> Interval:
-        for i, j in terms:
-            total += halves(a)[i] * halves(b)[j]
-        return total.within(INT32)
-
-    def products(a: Bound, b: Bound) -> Interval:
-        return add_products(a, b, Interval.exactly(0))
-
-    first = f"smul{suffix}" if len(terms) == 1 else f"smua{suffix}"
-    return (
-        operation(first + " {out}, {a}, {b}", residues="keeps")(products),
-        operation(f"smla{suffix}" + " {out}, {a}, {b}, {total}", residues="keeps")(add_products),
-    )
-
-
-LOW_BY_LOW = _sums_of_products("bb", (0, 0))
-HIGH_BY_HIGH = _sums_of_products("tt", (1, 1))
-CROSSWISE = _sums_of_products("dx", (0, 1), (1, 0))
-DOT = _sums_of_products("d", (0, 0), (1, 1))
-LOW_BY_HIGH = _sums_of_products("bt", (0, 1))
+LOW_BY_LOW = sums_of_products("low_by_low", wraps=False)
+HIGH_BY_HIGH = sums_of_products("high_by_high", wraps=False)
+CROSSWISE = sums_of_products("crosswise", wraps=False)
+DOT = sums_of_products("dot", wraps=False)
+LOW_BY_HIGH = sums_of_products("low_by_high", wraps=False)
 
 
 def _compression(half: str, lane: int) -> Operation:
-    @operation(f"smlaw{half}" + " {out}, {reciprocal}, {a}, {rounding}", residues="lifts")
+    @operation(
+        f"smlaw{half}" + " {out}, {reciprocal}, {a}, {rounding}",
+        residues="lifts",
+        name=f"compress_lane_{lane}",
+    )
     def compress(a: Bound, reciprocal: Interval, rounding: Interval, modulus: int) -> Interval:
-        """With a rounding of 2^k, bits k + 1 to 25 hold the lane times 2^(25 - k) / q, rounded.
+        """With a rounding of 2^k, bits k + 1 to 25 hold the lane times 2^(25 - k) / q,
+        rounded. The reciprocal is 2^42 / q.
 
         A true quotient is never nearer to a tie than 1 / 2q, which the error must stay below.
         """
@@ -165,8 +186,9 @@ def decompress(a: Bound, q: Interval, half: Interval) -> Lanes:
     return Lanes(tuple(Interval(lane.low >> 16, lane.high >> 16) for lane in scaled))
 
 
-@operation("and {out}, {a}, {mask}")
+@operation("and {out}, {a}, {mask}", meaning=MASKED)
 def keep_low_fields(a: Bound, mask: Interval) -> Lanes:
+    """The low bits of each of two lanes."""
     return Lanes(tuple(Interval(0, lane.within(NOT_NEGATIVE).value) for lane in halves(mask)))
 
 
@@ -195,10 +217,11 @@ def binomial_bytes(a: Bound, fives: Interval, threes: Interval) -> tuple[Interva
 
 @operation("sxtb16 {out}, {samples}, ror #{rotation}")
 def widen_bytes(samples: Bound, rotation: int) -> Lanes:
-    """Bytes 0 and 2, after the rotation."""
+    """Two lanes: the signed bytes 0 and 2, after the rotation."""
     return Lanes((Interval.signed(8),) * 2)
 
 
 @operation("sxtab16 {out}, {a}, {samples}, ror #{rotation}", residues="keeps")
 def add_widened_bytes(a: Bound, samples: Bound, rotation: int) -> Lanes:
+    """Adds to two lanes the signed bytes 0 and 2, after the rotation."""
     return _lanewise(Interval.__add__, a, Lanes((Interval.signed(8),) * 2))

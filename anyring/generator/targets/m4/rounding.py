@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from anyring.generator.core.bounds import ANY_WORD, INT32, Bound, Interval, require
 from anyring.generator.core.operation import operation
+from anyring.generator.core.rules import REDUCED
 
 
 def _times_power(a: Interval, shift: int) -> Interval:
@@ -12,11 +13,13 @@ def _times_power(a: Interval, shift: int) -> Interval:
 
 @operation("add {out}, {a}, {b}, lsl #{shift}")
 def add_shifted(a: Interval, b: Interval, shift: int) -> Interval:
+    """a + b 2^shift."""
     return (a + _times_power(b, shift)).within(INT32)
 
 
 @operation("sub {out}, {a}, {b}, lsl #{shift}")
 def subtract_shifted(a: Interval, b: Interval, shift: int) -> Interval:
+    """a - b 2^shift."""
     return (a - _times_power(b, shift)).within(INT32)
 
 
@@ -29,11 +32,17 @@ def rounded_share(a: Interval, fraction: Interval) -> Interval:
 
 @operation("mvn {out}, {a}")
 def complement(a: Bound) -> Interval:
+    """-1 - a."""
     return ANY_WORD
 
 
-@operation("and {lift}, {modulus}, {a}, asr #31", "add {out}, {a}, {lift}", residues="lifts")
-def make_positive(a: Interval, modulus: Interval) -> Interval:
+@operation(
+    "and {lift}, {modulus}, {a}, asr #31",
+    "add {out}, {a}, {lift}",
+    residues="lifts",
+    meaning=REDUCED,
+)
+def add_modulus_if_negative(a: Interval, modulus: Interval) -> Interval:
     """From [-q, q) to [0, q)."""
     a.within(Interval(-modulus.value, modulus.value - 1))
     return Interval(0, modulus.value - 1)
@@ -49,11 +58,12 @@ def divide_from_below(
     a: Interval, reciprocal: Interval, step: Interval, shift: int
 ) -> tuple[Interval, Interval]:
     """a = quotient × step + rest, with the rest from 1 to step. Zero gives two zeros.
+    The reciprocal is 2^(32 + shift) / step, rounded down.
 
-    The reciprocal is a little too small, so that just the multiples of the step round down.
+    It is thus a little too small, so that just the multiples of the step round down.
     """
-    shortfall = (1 << 32 + shift) - reciprocal.value * step.value
-    require(a.low >= 0 and 0 < shortfall * a.high < 1 << 32 + shift, "wrong reciprocal")
+    shortfall = (1 << (32 + shift)) - reciprocal.value * step.value
+    require(a.low >= 0 and 0 < shortfall * a.high < 1 << (32 + shift), "wrong reciprocal")
     return Interval(0, (a.high - 1) // step.value), Interval(0, step.value)
 
 

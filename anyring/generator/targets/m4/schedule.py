@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from anyring.generator.core.dependencies import confirm_order, must_follow
 from anyring.generator.targets.m4.instructions import (
@@ -32,12 +33,25 @@ def cycles(lines: Sequence[str]) -> int:
     return total
 
 
-def schedule(run: Sequence[Instruction], spare_registers: int) -> list[Instruction]:
-    """Group loads as far as this many registers for the run's own values allow."""
-    ordered = _hoist_stores(run)
-    _group_loads(ordered, spare_registers)
-    confirm_order(run, ordered, lambda instruction: instruction.effects)
-    return _fold_advances(ordered)
+class Scheduler:
+    """For one run, which the allocator tries with many numbers of spare registers."""
+
+    def __init__(self, run: Sequence[Instruction]) -> None:
+        self._run, self._hoisted = run, _hoist_stores(run)
+        self._pressure = _pressure(self._hoisted)
+        self._by_spare: dict[int, tuple[Instruction, ...]] = {}
+        self._by_order: dict[tuple[Instruction, ...], tuple[Instruction, ...]] = {}
+
+    def ordered(self, spare: int) -> tuple[Instruction, ...]:
+        """Groups loads as far as this many registers for the run's own values allow."""
+        if spare not in self._by_spare:
+            ordered = self._hoisted[:]
+            _group_loads(ordered, self._pressure[:], spare)
+            if (order := tuple(ordered)) not in self._by_order:
+                confirm_order(self._run, order, lambda instruction: instruction.effects)
+                self._by_order[order] = tuple(_fold_advances(ordered))
+            self._by_spare[spare] = self._by_order[order]
+        return self._by_spare[spare]
 
 
 def _is_load(instruction: Instruction) -> bool:
@@ -74,15 +88,15 @@ def _pressure(run: Sequence[Instruction]) -> list[int]:
             last[register] = index
         if not (isinstance(instruction, Access) and instruction.parked):
             born.update((r, index) for r in instruction.writes if r not in born and r not in last)
-    alive = [0] * len(run)
+    changes = [0] * (len(run) + 1)
     for register, start in born.items():
-        for index in range(start, last.get(register, len(run))):
-            alive[index] += 1
-    return alive
+        changes[start] += 1
+        changes[last.get(register, len(run))] -= 1
+    return list(accumulate(changes[:-1]))
 
 
-def _group_loads(run: list[Instruction], limit: int) -> None:
-    alive, group_end = _pressure(run), None
+def _group_loads(run: list[Instruction], alive: list[int], limit: int) -> None:
+    group_end = None
     for index in range(len(run)):
         load = run[index]
         if not _is_load(load):

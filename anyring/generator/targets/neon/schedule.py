@@ -3,6 +3,8 @@
 Multiplications keep their order, and set the clock. What feeds them from memory comes as late as
 it can, and all else as soon as its operands are ready. So loads, shuffles and stores fall between
 multiplications, and do not gather at the ends of the loop.
+
+Only the standards' kernels use this. In the A72 model it slows Saber's, and does little for LAC's.
 """
 
 from __future__ import annotations

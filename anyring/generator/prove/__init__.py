@@ -1,0 +1,1 @@
+"""Proofs that look at a checked kernel from outside. docs/proofs.md has the arguments."""
