@@ -226,7 +226,7 @@ def test_several_schemes_share_one_hashing_and_keep_their_names(tmp_path):
         return set(re.findall(r"#define (\w+) ", (tmp_path / "anyring_mlkem768.h").read_text()))
 
     run("export.py", "plain", tmp_path, *THREE)
-    assert len(list(tmp_path.glob("*keccak_permute*"))) == 1
+    assert len(list(tmp_path.glob("*keccak_permute.S"))) == 1
     before = names()
     assert {"anyring_mlkem768_enc", "ANYRING_MLKEM768_STACKBYTES"} <= before
     for path in (each for each in tmp_path.iterdir() if not each.name.startswith(".")):
