@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
+from anyring.backends import CORTEX_M4
 from anyring.errors import Failure
 from anyring.generator import request
 from anyring.generator.core.bounds import BoundError
@@ -53,7 +54,7 @@ def choose(name: str, product: Product, target: str) -> Choice:
 def run(options: argparse.Namespace) -> None:
     product = product_of(options)
     choice = choose("poly_mul", product, options.target)
-    unit = "estimated cycles" if options.target == "m4" else "operations"
+    unit = "estimated cycles" if options.target == CORTEX_M4.name else "operations"
     rows = [[each.plan, each.cost, each.rough_cost] for each in choice.candidates]
     shown = [row for index, row in enumerate(rows) if index < _ROWS or row[1]]
     print(f"{product}. The worst coefficient is ±{product.worst:,}.\n")

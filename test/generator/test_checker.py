@@ -4,7 +4,7 @@ import copy
 import re
 
 import pytest
-from matrix import scheme_of, targets
+from matrix import SAMPLED, scheme_of, targets
 
 from anyring import tree
 from anyring.commands.bounds import implementation_report
@@ -233,7 +233,7 @@ def test_a_byte_that_may_carry_is_refused(monkeypatch):
 
 
 @pytest.mark.verify("bounds")
-@targets("m4", "avx2", "neon", slow=True)
+@targets("m4", "avx2", "neon", quick=SAMPLED)
 def test_the_report_gives_stages_and_a_margin(target):
     scheme = SCHEMES[scheme_of(target)]
     report = implementation_report(scheme, target.partition("/")[2])
@@ -251,6 +251,7 @@ def test_headroom_is_counted_in_the_lanes_own_width(backend, name):
 
 
 @verify
+@pytest.mark.first_after("anyring/generator/", "anyring/headers/", "anyring/api.py")
 def test_the_generated_files_are_current_and_an_edit_is_seen(tmp_path):
     files = tree.generated_files()
     assert not list(tree.differences(files, tree.ROOT)), "run `make generate`"

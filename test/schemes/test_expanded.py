@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from checkers.secrets import flipped
-from matrix import EXPANDING, KEM, SIGNATURE, scheme_of, targets
+from matrix import EXPANDING, KEM, SAMPLED, SIGNATURE, scheme_of, targets
 from models import model_of
 
 from anyring.backends import backends_of
@@ -59,7 +59,7 @@ def keys(load, target):
 
 
 @pytest.mark.verify("expanded keys")
-@targets(slow=True, kind=KEM, only=EXPANDING)
+@targets(quick=SAMPLED, kind=KEM, only=EXPANDING)
 def test_an_exchange_is_that_of_the_plain_functions(keys):
     sent = keys.enc("enc", keys.pk)
     assert keys.enc("enc_expanded", keys.epk) == sent and sent[0] == 0
@@ -69,7 +69,7 @@ def test_an_exchange_is_that_of_the_plain_functions(keys):
 
 
 @pytest.mark.verify("expanded keys")
-@targets(slow=True, kind=KEM, only=EXPANDING)
+@targets(quick=SAMPLED, kind=KEM, only=EXPANDING)
 def test_a_kem_refuses_a_key_of_another_kind_or_maker(keys):
     ct = keys.enc("enc", keys.pk)[1]
     for key in (keys.esk, flipped(keys.epk, 0, 1), flipped(keys.epk, 7), bytes(len(keys.epk))):
@@ -86,7 +86,7 @@ def test_each_implementation_has_a_tag_of_its_own(load, scheme):
 
 
 @pytest.mark.verify("expanded keys")
-@targets(slow=True, only="ml-kem")
+@targets(quick=SAMPLED, only="ml-kem")
 def test_ml_kem_checks_keys_as_it_expands_and_can_make_them_expanded(keys):
     keys.expand("pk", b"\x01\x0d" + keys.pk[2:], status=-1)
     keys.expand("sk", flipped(keys.sk, len(keys.sk) - 33), status=-1)
@@ -104,7 +104,7 @@ def test_ml_kem_checks_keys_as_it_expands_and_can_make_them_expanded(keys):
 
 
 @pytest.mark.verify("expanded keys")
-@targets(slow=True, kind=SIGNATURE)
+@targets(quick=SAMPLED, kind=SIGNATURE)
 def test_signatures_are_those_of_the_plain_functions(keys):
     rnd, digest = coins(4)(32), coins(5)(32)
     forms = {
@@ -127,7 +127,7 @@ def test_signatures_are_those_of_the_plain_functions(keys):
 
 
 @pytest.mark.verify("expanded keys")
-@targets(slow=True, kind=SIGNATURE)
+@targets(quick=SAMPLED, kind=SIGNATURE)
 def test_mu_starts_from_any_form_of_key(keys):
     def mu(form, key):
         state, out = bytearray(216), bytearray(64)
@@ -140,7 +140,7 @@ def test_mu_starts_from_any_form_of_key(keys):
 
 
 @pytest.mark.verify("expanded keys")
-@targets(slow=True, kind=SIGNATURE)
+@targets(quick=SAMPLED, kind=SIGNATURE)
 def test_a_blank_or_damaged_key_is_not_expanded(keys):
     size = len(keys.pk)
     half = size // 2
@@ -154,7 +154,7 @@ def test_a_blank_or_damaged_key_is_not_expanded(keys):
 
 
 @pytest.mark.verify("expanded keys")
-@targets("m4", slow=True, only=EXPANDING)
+@targets("m4", quick=SAMPLED, only=EXPANDING)
 def test_an_expanded_key_takes_no_more_stack(keys):
     if keys.scheme.primitive == KEM:
         ct = keys.enc("enc", keys.pk)[1]

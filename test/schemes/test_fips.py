@@ -10,7 +10,7 @@ import pytest
 from checkers.secrets import flipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from matrix import scheme_of, targets
+from matrix import SAMPLED, scheme_of, targets
 from models import model_of
 
 from anyring.generator.schemes.ml_common.ref import transform
@@ -20,16 +20,16 @@ N = 256
 
 
 def family(prefix):
-    return targets(slow=True, only=f"^{prefix}")
+    return targets(quick=SAMPLED, only=f"^{prefix}")
 
 
 def portable_steps(prefix):
     """The back ends whose inner functions are C. test_fips_m4.py has the others' kernels."""
-    return targets("ref", "avx2", "neon", slow=True, only=f"^{prefix}")
+    return targets("ref", "avx2", "neon", quick=SAMPLED, only=f"^{prefix}")
 
 
 def vector_steps(prefix):
-    return targets("avx2", "neon", slow=True, only=f"^{prefix}")
+    return targets("avx2", "neon", quick=SAMPLED, only=f"^{prefix}")
 
 
 def coins(seed):
@@ -338,7 +338,7 @@ def test_signing_and_opening_in_place(dsa):
 
 
 @pytest.mark.verify("known answers")
-@targets("m4", "avx2", "neon", only="^ml-", slow=True)
+@targets("m4", "avx2", "neon", only="^ml-", quick=SAMPLED)
 def test_many_keys_are_those_of_ref(load_kem, target, pytestconfig):
     """They include rare seams of the samplers, and coefficients that are multiples of q."""
     count = 1000 if pytestconfig.option.full and target.startswith("ml-kem") else 60

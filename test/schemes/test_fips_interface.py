@@ -7,7 +7,7 @@ import subprocess
 import numpy as np
 import pytest
 from checkers.secrets import flipped
-from matrix import scheme_of, targets
+from matrix import SAMPLED, scheme_of, targets
 from models import model_of
 
 from anyring import workspace
@@ -63,7 +63,7 @@ def api(load, target):
 
 
 @pytest.mark.verify("known answers")
-@targets(only="^ml-", slow=True)
+@targets(only="^ml-", quick=SAMPLED)
 def test_keys_from_a_seed(api):
     pk, sk = bytearray(len(api.pk)), bytearray(len(api.sk))
     assert api("keypair_derand", pk, sk, api.seed) == 0
@@ -71,7 +71,7 @@ def test_keys_from_a_seed(api):
 
 
 @pytest.mark.verify("hostile input")
-@targets(only="ml-kem", slow=True)
+@targets(only="ml-kem", quick=SAMPLED)
 def test_ml_kems_checks_on_their_own(api):
     assert api("check_pk", api.pk) == api("check_sk", api.sk) == 0
     coefficients = 256 * api.scheme.k
@@ -91,7 +91,7 @@ def test_ml_kems_checks_on_their_own(api):
 
 
 @pytest.mark.verify("hostile input")
-@targets(only="ml-dsa", slow=True)
+@targets(only="ml-dsa", quick=SAMPLED)
 def test_a_secret_key_whose_parts_disagree_is_found(api):
     assert api("check_sk", api.sk) == 0
     t0 = len(api.sk) - 416 * api.scheme.k
@@ -100,7 +100,7 @@ def test_a_secret_key_whose_parts_disagree_is_found(api):
 
 
 @pytest.mark.verify("hostile input")
-@targets(only="ml-dsa", slow=True)
+@targets(only="ml-dsa", quick=SAMPLED)
 def test_every_secret_field_out_of_range_is_refused(api):
     scheme, width = api.scheme, (2 * api.scheme.eta).bit_length()
     for index in (*range(9), 256 * (scheme.k + scheme.columns) - 1):
@@ -131,7 +131,7 @@ def test_secrets_out_of_range_fail_the_check_even_if_t_agrees(api):
 
 
 @pytest.mark.verify("known answers")
-@targets(only="ml-dsa", slow=True)
+@targets(only="ml-dsa", quick=SAMPLED)
 def test_given_coins_and_mu(api):
     message, context = noise(300), b"context"
     mu = api.mu(bytes([0, len(context)]) + context + message)
@@ -146,7 +146,7 @@ def test_given_coins_and_mu(api):
 
 
 @pytest.mark.verify("known answers")
-@targets(only="ml-dsa", slow=True)
+@targets(only="ml-dsa", quick=SAMPLED)
 def test_mu_from_pieces(api):
     state, mu, message = np.zeros(STATE_BYTES // 8, "u8"), bytearray(64), noise(700)
     for key, context, cuts in (("pk", b"", (0, 700)), ("sk", noise(255), (0, 0, 1, 136, 411, 700))):
@@ -217,7 +217,7 @@ def leftovers(api):
 
 
 @pytest.mark.verify("stack")
-@targets("ref", "m4", "neon", only="^ml-", slow=True)
+@targets("ref", "m4", "neon", only="^ml-", quick=SAMPLED)
 def test_every_function_wipes_its_stack(load, target):
     library = load(target, platform="sim" if target.endswith("ref") else None, checked=False)
     one, other = (leftovers(Api(library, scheme_of(target), seed)) for seed in (1, 2))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from matrix import scheme_of, targets
+from matrix import SAMPLED, scheme_of, targets
 
 from anyring.backends import backends_of
 from anyring.runners import library as libraries
@@ -40,7 +40,7 @@ def call(load, target):
     return load(target).call
 
 
-@targets("m4", only="ml-kem", slow=True)
+@targets("m4", only="ml-kem", quick=SAMPLED)
 def test_every_coefficient_is_encoded_and_compressed(call, scheme):
     for poly in polynomials(range(-2 * KEM_Q, 2 * KEM_Q)):
         out = bytearray(384)
@@ -53,7 +53,7 @@ def test_every_coefficient_is_encoded_and_compressed(call, scheme):
             assert (unpack(out, width) == ((poly << width) + 1664) // KEM_Q % 2**width).all()
 
 
-@targets("m4", only="ml-kem", slow=True)
+@targets("m4", only="ml-kem", quick=SAMPLED)
 def test_every_field_is_decompressed(call, scheme):
     kernels = (
         ("decompress_u", scheme.du, 0),
@@ -109,7 +109,7 @@ def product_of_pair(lane, values):
     return (values + (other << 11) if lane == "first" else other + (values << 11)).astype("i4")
 
 
-@targets("m4", only="ml-dsa", slow=True)
+@targets("m4", only="ml-dsa", quick=SAMPLED)
 def test_hints_at_every_boundary(dsa):
     """A hint says that the error changes the high part."""
     edges = np.arange(0, DSA_Q, dsa.gamma2)[:, None] + np.arange(-3, 4)
@@ -123,7 +123,7 @@ def test_hints_at_every_boundary(dsa):
 
 
 @pytest.mark.parametrize("lane", ["first", "second"])
-@targets("m4", only="ml-dsa", slow=True)
+@targets("m4", only="ml-dsa", quick=SAMPLED)
 def test_each_rejection_rule_at_its_bound(dsa, lane):
     gamma1, width = 1 << dsa.scheme.gamma1_bits, dsa.scheme.gamma1_bits + 1
     product = np.resize([-dsa.beta, dsa.beta, 1, 0, -1], N)
@@ -142,7 +142,7 @@ def test_each_rejection_rule_at_its_bound(dsa, lane):
             assert dsa.counted("make_hints", bytearray(32), low, errors) == count
 
 
-@targets("m4", only="ml-dsa", slow=True)
+@targets("m4", only="ml-dsa", quick=SAMPLED)
 def test_power2round_at_its_boundaries(dsa):
     eta = dsa.scheme.eta
     edges = np.array([0, 4096, -4096, -4097, 8192, DSA_Q // 2, -(DSA_Q // 2)])[:, None]

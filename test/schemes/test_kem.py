@@ -7,7 +7,7 @@ import pytest
 from checkers.secrets import checks_keys, flipped
 from hypothesis import given
 from hypothesis import strategies as st
-from matrix import KEM, scheme_of, targets
+from matrix import KEM, SAMPLED, scheme_of, targets
 from models import model_of
 
 from anyring.errors import Failure
@@ -42,13 +42,13 @@ def test_the_models_give_the_stored_vectors(scheme):
 
 
 @pytest.mark.verify("known answers")
-@targets(slow=True, kind=KEM)
+@targets(quick=SAMPLED, kind=KEM)
 def test_edge_cases_at_odd_addresses_between_canaries(load_kem, target):
     replay(load_kem(target, offset=1), scheme_of(target))
 
 
 @pytest.mark.verify("known answers")
-@targets(slow=True, kind=KEM)
+@targets(quick=SAMPLED, kind=KEM)
 def test_every_alignment(load_kem, target):
     for offset in range(32 if find(target).instruction_set.home == "host" else 4):
         kem, coins = load_kem(target, offset=offset), random.Random(1).randbytes
@@ -67,7 +67,7 @@ def rejections(scheme, stride):
 
 
 @pytest.mark.verify("hostile input")
-@targets(slow=True, kind=KEM)
+@targets(quick=SAMPLED, kind=KEM)
 def test_a_flipped_bit_in_any_byte_gives_the_exact_rejection_key(load_kem, target, pytestconfig):
     kem, (_, sk, _, ss) = load_kem(target, checked=False), exchange(scheme_of(target))
     stride = 1 if pytestconfig.option.full else 7
@@ -77,7 +77,7 @@ def test_a_flipped_bit_in_any_byte_gives_the_exact_rejection_key(load_kem, targe
 
 @pytest.mark.verify("known answers")
 @pytest.mark.parametrize("victim", ["ct", "sk"])
-@targets(slow=True, kind=KEM)
+@targets(quick=SAMPLED, kind=KEM)
 def test_the_shared_secret_may_overwrite_an_input(load, target, victim):
     _, sk, valid, _ = exchange(scheme_of(target))
     for ct in (valid, flipped(valid, 0)):
@@ -107,7 +107,7 @@ def hostile_bytes(length):
 
 
 @pytest.mark.verify("hostile input")
-@targets(slow=True, kind=KEM)
+@targets(quick=SAMPLED, kind=KEM)
 def test_arbitrary_public_keys_and_ciphertexts(load_kem, target):
     """`ref` is held to the model, and each tuned back end to `ref`."""
     scheme, kem = scheme_of(target), load_kem(target, checked=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from matrix import only_in_full, scheme_of, targets
+from matrix import SAMPLED, only_in_full, scheme_of, targets
 
 from anyring.api import functions_of
 from anyring.schemes import SCHEMES
@@ -91,7 +91,7 @@ def run(library, function, values, placed):
     "flags",
     [pytest.param(["-DANYRING_EXCLUSIVE_BUFFERS"], id="exclusive"), only_in_full([], id="default")],
 )
-@targets(slow=True, quick="/ref|/m4|ml-kem.*avx2")
+@targets(quick=f"{SAMPLED}(ref|m4)|512/avx2")
 def test_an_output_may_overlap_any_input(load, load_kem, target, flags):
     scheme = SCHEMES[scheme_of(target)]
     functions = list(filter(has_byte_output, functions_of(scheme)))

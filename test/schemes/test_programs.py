@@ -1,7 +1,7 @@
 """Every implementation gives the stored answers, through the programs that users run."""
 
 import pytest
-from matrix import KEM, SIGNATURE, targets
+from matrix import KEM, SAMPLED, SIGNATURE, targets
 
 from anyring.runners.build import Build
 from anyring.runners.implementations import find
@@ -21,7 +21,7 @@ def test_all_100_known_answers(target):
 
 
 @pytest.mark.verify("known answers")
-@targets(kind=SIGNATURE, slow=True)
+@targets(kind=SIGNATURE, quick=SAMPLED)
 def test_all_100_known_signatures(target):
     checks.known_answers(at_home(target))
 
@@ -32,17 +32,17 @@ def test_the_stored_edge_cases(target):
     checks.edge_cases(at_home(target))
 
 
-@targets(slow=True)
+@targets(quick=SAMPLED)
 def test_the_functional_program(target):
     checks.functional(at_home(target))
 
 
 @pytest.mark.verify("known answers")
-@targets(slow=True)
+@targets(quick=SAMPLED)
 def test_pqm4s_test_vectors(target):
     checks.testvectors(at_home(target))
 
 
-@targets("ref", "m4", slow=True, quick="/m4$|saber|512/ref")
+@targets("ref", "m4", quick=f"{SAMPLED}m4$|^saber|512/ref")
 def test_a_second_emulator_agrees(target):
     checks.edge_cases(Target(find(target), Build("mps2-an386")))

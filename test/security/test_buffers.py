@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import unicorn
 from checkers import signer
-from matrix import SIGNATURE, scheme_of, targets
+from matrix import SAMPLED, SIGNATURE, scheme_of, targets
 
 from anyring.runners import library
 from anyring.runners.build import Build
@@ -92,7 +92,7 @@ def faults(target, build=None):
 
 
 @pytest.mark.verify("shared buffers")
-@targets("m4", slow=True)
+@targets("m4", quick=SAMPLED)
 def test_outputs_are_only_published_and_inputs_read_once(target):
     assert faults(target) == []
 
@@ -105,7 +105,7 @@ def test_exclusive_buffers_drop_the_copies(target):
 
 
 @pytest.mark.verify("shared buffers")
-@targets("m4", slow=True, kind=SIGNATURE)
+@targets("m4", quick=SAMPLED, kind=SIGNATURE)
 def test_opening_never_gives_a_message_that_changed_after_it_was_hashed(load_kem, target):
     portable, code = load_kem(f"{scheme_of(target)}/ref"), Watched(target)
     pk, sk = portable.keypair(random.Random(0).randbytes)
@@ -127,7 +127,7 @@ def test_opening_never_gives_a_message_that_changed_after_it_was_hashed(load_kem
     assert opened() == (-1, b"", False)
 
 
-@targets("ref", kind=SIGNATURE, slow=True)
+@targets("ref", kind=SIGNATURE, quick=SAMPLED)
 def test_the_length_of_an_opened_message_may_lie_on_the_signed_one(load, load_kem, target):
     source = """#include "api.h"
         int open_over(uint8_t *m, size_t *sm, size_t length, const uint8_t *pk) {

@@ -7,7 +7,7 @@ import pytest
 import toy
 from checkers import host, secrets, signer, traces
 from checkers.kem import OPERATIONS, Kem
-from matrix import only_in_full, targets
+from matrix import SAMPLED, only_in_full, targets
 from toy import BRANCH, DIVISION, FLASH_TABLE, NOPS, RAM_TABLE
 
 from anyring.errors import Failure
@@ -52,7 +52,7 @@ def calls(make_calls, pytestconfig):
 
 @pytest.mark.verify("AArch64 traces")
 @pytest.mark.parametrize("build", AARCH64_BUILDS)
-@targets("neon", slow=True)
+@targets("neon", quick=SAMPLED)
 def test_secrets_change_no_trace_on_aarch64(target, build, calls):
     kem = simulated(target, build)
     kem.library.caller.exempt(traces.PUBLIC_SAMPLING)
@@ -62,21 +62,21 @@ def test_secrets_change_no_trace_on_aarch64(target, build, calls):
 
 @pytest.mark.verify("Valgrind")
 @pytest.mark.parametrize("build", HOST_BUILDS)
-@targets("ref", "avx2", slow=True)
+@targets("ref", "avx2", quick=SAMPLED)
 def test_valgrind_sees_no_use_of_a_secret(target, build):
     host.valgrind(find(target), build)
 
 
 @pytest.mark.verify("no division")
 @pytest.mark.parametrize("build", HOST_BUILDS)
-@targets("ref", "avx2", slow=True)
+@targets("ref", "avx2", quick=SAMPLED)
 def test_no_division_on_the_host(target, build):
     host.divisions(find(target), build)
 
 
 @pytest.mark.verify("no division")
 @pytest.mark.parametrize("build", M4_BUILDS)
-@targets("ref", "m4", slow=True)
+@targets("ref", "m4", quick=SAMPLED)
 def test_no_division_on_the_m4(target, build):
     host.divisions(find(target), build)
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from checkers import signer, traces
 from checkers.kem import Kem
-from matrix import EXPANDING, KEM, only_in_full, scheme_of, targets
+from matrix import EXPANDING, KEM, SAMPLED, only_in_full, scheme_of, targets
 from models import model_of
 
 from anyring import api
@@ -111,7 +111,7 @@ def follow_secrets(target, build, sources=None):
 
 @pytest.mark.verify("M4 secrecy")
 @pytest.mark.parametrize("build", [Build(), only_in_full(Build(opt="size"))], ids=["O3", "Os"])
-@targets("m4", "ref", slow=True, only=WITH_MORE, quick="/m4")
+@targets("m4", "ref", only=WITH_MORE, quick=f"{SAMPLED}m4")
 def test_no_secret_steers_or_stays_on_the_m4(target, build):
     verdict = follow_secrets(target, build)
     assert not verdict.findings, "\n".join(map(str, verdict.findings))
@@ -153,7 +153,7 @@ class ExpandingSigner(signer.Signer):
 
 
 @pytest.mark.verify("AArch64 traces")
-@targets("neon", slow=True, only=EXPANDING, quick="kem")
+@targets("neon", only=EXPANDING, quick="ml-kem-512")
 def test_secrets_change_no_trace_on_aarch64(load, target, make_calls):
     scheme, code = SCHEMES[scheme_of(target)], load(target, checked=False)
     code.caller.exempt(traces.PUBLIC_SAMPLING)

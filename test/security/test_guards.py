@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 from checkers import firmware
-from matrix import targets
+from matrix import SAMPLED, targets
 
 from anyring import tools, workspace
 from anyring.runners.implementations import find
@@ -40,7 +40,7 @@ def errors_of(command, source):
 
 
 @pytest.mark.verify("guards")
-@targets(slow=True)
+@targets(quick=SAMPLED)
 def test_a_target_that_the_code_cannot_serve_is_refused(target):
     each = find(target)
     assert errors_of(SERVED[each.instruction_set.name], each.directory / "namespace.h") == ""
@@ -50,7 +50,7 @@ def test_a_target_that_the_code_cannot_serve_is_refused(target):
 
 
 @pytest.mark.verify("guards")
-@targets("m4", slow=True)
+@targets("m4", quick=SAMPLED)
 def test_assembly_is_refused_in_the_same_words(target):
     for source in find(target).directory.glob("*.S"):
         command = [*M4, "-mbig-endian", "-c", source, "-o", "/dev/null"]

@@ -6,7 +6,7 @@ import pytest
 import toy
 from checkers import host, memory, secrets
 from checkers.kem import Kem
-from matrix import KEM, SIGNATURE, only_in_full, scheme_of, targets
+from matrix import KEM, SAMPLED, SIGNATURE, only_in_full, scheme_of, targets
 
 from anyring.errors import Failure
 from anyring.runners import library
@@ -22,7 +22,7 @@ def calls(make_calls):
 
 
 @pytest.mark.verify("sanitizers")
-@targets("ref", "avx2", "neon", slow=True, quick="/ref|saber|ml-kem|dsa.*avx2")
+@targets("ref", "avx2", "neon", quick=f"{SAMPLED}ref|^saber|512|44/avx2")
 def test_sanitizers_are_clean(target):
     host.sanitizers(find(target), library.home_platform(find(target).name))
 
@@ -34,13 +34,13 @@ def run_with_traps(implementation, scheme, calls):
 
 
 @pytest.mark.verify("sanitizers")
-@targets("m4", slow=True, kind=KEM)
+@targets("m4", quick=SAMPLED, kind=KEM)
 def test_the_m4s_c_has_no_undefined_behaviour(target, calls):
     run_with_traps(find(target), SCHEMES[scheme_of(target)], calls)
 
 
 @pytest.mark.verify("sanitizers")
-@targets("m4", slow=True, kind=SIGNATURE)
+@targets("m4", quick=SAMPLED, kind=SIGNATURE)
 def test_nor_has_a_signers_on_valid_or_hostile_bytes(target):
     roomy = replace(host.TRAPPING, ram_kib=640)
     assert "OK KEYS" in Target(find(target), roomy).run("exercise").lines
@@ -57,13 +57,13 @@ def test_nor_has_a_signers_on_valid_or_hostile_bytes(target):
         only_in_full(Build("host", opt="debug", compiler="clang"), id="clang-O0"),
     ],
 )
-@targets("ref", "avx2", slow=True)
+@targets("ref", "avx2", quick=SAMPLED)
 def test_the_host_stack_neither_matters_nor_keeps_secrets(target, build, calls):
     memory.host_stack(find(target), SCHEMES[scheme_of(target)], calls, build)
 
 
 @pytest.mark.verify("stack")
-@targets("ref", "avx2", slow=True)
+@targets("ref", "avx2", quick=SAMPLED)
 def test_an_unoptimised_build_wipes_its_larger_frames(target, calls):
     memory.host_stack(find(target), SCHEMES[scheme_of(target)], calls, Build("host", opt="debug"))
 
@@ -79,13 +79,13 @@ def test_unoptimised_neon_code_wipes_its_larger_frames(load_kem, target, calls):
 
 
 @pytest.mark.verify("stack")
-@targets("m4", "neon", slow=True)
+@targets("m4", "neon", quick=SAMPLED)
 def test_the_simulated_stack_does_not_matter(load_kem, target, calls):
     memory.simulated_stack(load_kem(target, checked=False), calls)
 
 
 @pytest.mark.verify("calling convention")
-@targets("m4", "neon", slow=True)
+@targets("m4", "neon", quick=SAMPLED)
 def test_assembly_keeps_the_convention_and_its_results(load_kem, target, calls):
     """The checked core overwrites scratch registers, and faults below the stack pointer."""
     for call in (group[0] for group in calls.values()):
@@ -93,13 +93,13 @@ def test_assembly_keeps_the_convention_and_its_results(load_kem, target, calls):
 
 
 @pytest.mark.verify("failing RNG")
-@targets(slow=True)
+@targets(quick=SAMPLED)
 def test_a_failing_random_source_fails_the_operation(load_kem, target):
     memory.failing_randomness(load_kem(target))
 
 
 @pytest.mark.verify("failing RNG")
-@targets("ref", slow=True, kind=KEM)
+@targets("ref", quick=SAMPLED, kind=KEM)
 def test_the_random_sources_own_code_is_not_passed_on(load, target):
     source = """#include "api.h"
         extern int (*randombytes_source)(uint8_t *out, size_t length);

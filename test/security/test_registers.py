@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from checkers import firmware, traces
-from matrix import targets
+from matrix import SAMPLED, targets
 
 from anyring.runners.implementations import find
 
@@ -28,7 +28,7 @@ def stacks_differ(folder, target, compiler="gcc"):
 
 
 @pytest.mark.verify("registers")
-@targets("ref", "avx2", slow=True, quick="ml-kem")
+@targets("ref", "avx2", quick="ml-kem-512")
 def test_the_dynamic_linker_finds_no_secret_to_save(tmp_path, target):
     firmware.export(tmp_path, [target])
     assert not stacks_differ(tmp_path, target)
@@ -42,7 +42,7 @@ def test_it_would_without_the_clearing(tmp_path):
 
 
 @pytest.mark.verify("registers")
-@targets("neon", slow=True)
+@targets("neon", quick=SAMPLED)
 def test_aarch64_registers_are_left_the_same_for_every_secret(load_kem, make_calls, target):
     kem = load_kem(target, checked=False)
     core = kem.library.caller.core

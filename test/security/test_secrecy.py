@@ -7,7 +7,7 @@ import re
 import pytest
 import scripts
 import toy
-from matrix import only_in_full, targets
+from matrix import SAMPLED, only_in_full, targets
 
 from anyring.runners import library
 from anyring.runners.build import Build
@@ -33,7 +33,7 @@ def verdict_on(implementation, build):
 
 @pytest.mark.verify("M4 secrecy")
 @pytest.mark.parametrize("build", BUILDS)
-@targets("m4", slow=True)
+@targets("m4", quick=SAMPLED)
 def test_our_code_keeps_its_secrets(target, build):
     verdict = verdict_on(find(target), build)
     assert not verdict.findings, "\n".join(map(str, verdict.findings))
@@ -50,7 +50,7 @@ def test_the_portable_code_does_too(target, build):
 
 
 @pytest.mark.verify("M4 secrecy")
-@targets("m4", slow=True, only="lac")
+@targets("m4", quick=SAMPLED, only="lac")
 def test_the_build_for_cached_sram_indexes_nothing(target):
     verdict = verdict_on(find(target), CACHED_SRAM)
     assert not (verdict.findings or verdict.excused), "\n".join(map(str, verdict.findings))

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 from elftools.elf.elffile import ELFFile
-from matrix import scheme_of, targets
+from matrix import SAMPLED, scheme_of, targets
 
 from anyring import tools, workspace
 from anyring.runners.implementations import find
@@ -21,7 +21,7 @@ COMPILERS = {
 WARNINGS = ["-std=c99", "-O1", "-Wall", "-Wextra", "-Wshadow", "-Warray-parameter=2", "-Werror"]
 
 
-@targets(slow=True, quick="/ref|/m4|saber")
+@targets(quick=f"{SAMPLED}(ref|m4)|^saber")
 def test_a_copy_compiles_alone_into_clean_objects(target, tmp_path):
     implementation = find(target)
     copy = shutil.copytree(implementation.directory, tmp_path / "copy")

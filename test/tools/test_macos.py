@@ -6,7 +6,7 @@ from functools import partial
 import lief
 import pytest
 from checkers import mach_o
-from matrix import targets
+from matrix import SAMPLED, targets
 from scripts import executable
 
 from anyring.runners.build import Build
@@ -40,7 +40,7 @@ def printed_by(build, target):
 
 
 @pytest.mark.verify("known answers")
-@targets("neon", slow=True)
+@targets("neon", quick=SAMPLED)
 def test_the_mach_o_program_prints_the_test_vectors(target):
     portable = checks.reference(Target(find(target)))
     assert printed_by(MAC(), target) == portable.run("testvectors").lines

@@ -2,7 +2,7 @@
 
 import pytest
 import toy
-from matrix import KEM, scheme_of, targets
+from matrix import KEM, SAMPLED, scheme_of, targets
 
 from anyring.errors import Failure
 from anyring.runners.benchmark import measure
@@ -53,7 +53,7 @@ def test_each_timing_rule(load, body, cycles):
     assert result.cycles == cycles + 1  # for the return
 
 
-@targets("m4", slow=True, kind=KEM)
+@targets("m4", quick=SAMPLED, kind=KEM)
 def test_the_firmware_and_a_bare_call_agree_on_cycles_and_stack(load_kem, target):
     kem, coins = load_kem(target), Drbg(bytes(48))
     pk, sk = kem.keypair(coins)

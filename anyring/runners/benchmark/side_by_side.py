@@ -6,6 +6,7 @@ import statistics
 from array import array
 from collections.abc import Mapping
 
+from anyring.backends import AVX2
 from anyring.errors import Failure
 from anyring.generator import planner
 from anyring.generator.product import Product, Ring
@@ -103,8 +104,8 @@ def _medians(
 def saber(target: Target, scheme: Saber) -> dict[str, int]:
     """A matrix times a vector, by the scheme's kernels and by those of `generate --steps`."""
     product = Product(Ring(scheme.n, -1), 1 << scheme.q_bits, scheme.mu // 2, terms=scheme.rank)
-    steps = planner.choose_steps("poly_mul", product, "avx2")
-    sources = kernel_files(planner.choose("poly_mul", product, "avx2").proof, "avx2", steps)
+    steps = planner.choose_steps("poly_mul", product, AVX2.name)
+    sources = kernel_files(planner.choose("poly_mul", product, AVX2.name).proof, AVX2.name, steps)
     return _medians(target, sources, {name: (product, body) for name, body in _SABER.items()})
 
 
@@ -117,7 +118,9 @@ def ntru(target: Target, scheme: Ntru) -> dict[str, dict[str, int]]:
     }
     sources, ntts = dict[str, str](), {"digits": "multiply_modulo_4(out, a, b);"}
     for name in ("cycles", "big"):
-        sources |= kernel_files(planner.choose(f"ntt_{name}", products[name], "avx2").proof, "avx2")
+        sources |= kernel_files(
+            planner.choose(f"ntt_{name}", products[name], AVX2.name).proof, AVX2.name
+        )
         ntts[name] = f"ntt_{name}(out->centred, a->centred, b->centred);"
     contenders = {
         f"{method}_{name}": (product, bodies[name])
