@@ -42,9 +42,9 @@ def kernel_files(scheme: Scheme, implementation: str) -> dict[str, str]:
     files = {}
     for name, text in generator.files(scheme, **row.options).items():
         checks = proved if name.startswith("kernels") else tested
-        if name.startswith("kernels") and "    .cfi_startproc" in text:
+        if name in ("kernels.S", "kernels_no_fpu.h"):
             checks += " It also proves that the binary is those operations."
-        files[name] = signed(text, f"{origin(generator)} {checks}")
+        files[name] = signed(text, f"{origin(generator.__name__)} {checks}")
     return files
 
 

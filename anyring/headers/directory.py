@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Iterable
 
 from anyring import backends, version
-from anyring.generator.core.header import c_header, defines, for_cplusplus
+from anyring.generator.core.header import c_header, defines, for_cplusplus, origin, signed
 from anyring.headers.pieces import VERSION_MACROS, declarations
 from anyring.schemes import Scheme
 
@@ -31,7 +31,7 @@ def headers(scheme: Scheme, implementation: str, layout: Iterable[str]) -> dict[
     if row.expanded:
         macros["EXPANDED_LAYOUT"] = _fingerprint([scheme.symbol_prefix(implementation), *layout])
     bodies = {"api.h": api, "params.h": defines(macros), "namespace.h": namespace}
-    return {name: c_header(name, lines) for name, lines in bodies.items()}
+    return {name: signed(c_header(name, lines), origin(__name__)) for name, lines in bodies.items()}
 
 
 def _fingerprint(texts: Iterable[str]) -> str:

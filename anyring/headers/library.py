@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from textwrap import wrap
 
 from anyring import api
-from anyring.generator.core.header import NOTICE, c_header, for_cplusplus
+from anyring.generator.core.header import NOTICE, c_header, for_cplusplus, origin, signed
 from anyring.headers.pieces import LICENCE, MU_STATE, MUST_CHECK, VERSION_MACROS, comment
 from anyring.schemes import SCHEMES
 
@@ -78,7 +78,7 @@ def _header() -> str:
     for scheme in SCHEMES.values():
         kind = KINDS[scheme.primitive].type
         body.append(f"const {kind} *{kind}_{scheme.identifier}(void);")
-    return c_header("anyring.h", [*lines, *for_cplusplus(body)])
+    return signed(c_header("anyring.h", [*lines, *for_cplusplus(body)]), origin(__name__))
 
 
 def _struct(primitive: str) -> Iterator[str]:

@@ -80,10 +80,14 @@ def products(draw):
 
 
 @pytest.mark.parametrize("target", TARGETS)
-@settings(max_examples=EXAMPLES)
-@given(product=products())
-def test_drawn_rings_agree_with_big_integers(target, product):
-    assert_multiplies(product, target)
+@pytest.mark.parametrize("count", [3, only_in_full(EXAMPLES)])
+def test_drawn_rings_agree_with_big_integers(target, count):
+    @settings(max_examples=count)
+    @given(product=products())
+    def agrees(product):
+        assert_multiplies(product, target)
+
+    agrees()
 
 
 @pytest.mark.verify("bounds", row="drawn rings give the product")

@@ -33,7 +33,7 @@ def link(load, target):
 
 
 @pytest.mark.verify("worst cases")
-@targets("m4", "avx2", "neon", only="saber|lac|ml-", quick="^saber/(m4$|avx2)|512/(m4$|neon)")
+@targets("m4", "avx2", "neon", only="saber|lac|ml-", quick="^saber/avx2|512/(m4$|neon)")
 def test_each_layer_at_its_extreme(target, link):
     """NTRU is left out: most of its products wrap modulo 2^16, and have no layers."""
     transforms = [proof for proof in proofs_of(target).values() if layers.stages(proof)]

@@ -15,15 +15,7 @@ from capstone import CS_ARCH_ARM, CS_MODE_MCLASS, CS_MODE_THUMB, CS_OPT_SYNTAX_N
 from anyring.errors import Failure
 from anyring.generator.core.check import Proof
 from anyring.generator.core.integers import WORD
-from anyring.generator.core.ir import (
-    S8,
-    S16,
-    Buffer,
-    Kernel,
-    Load,
-    Store,
-    executed,
-)
+from anyring.generator.core.ir import S8, S16, Buffer, Kernel, Load, Store, executed
 from anyring.generator.prove.templates import Templates
 from anyring.generator.prove.terms import Byte, Registers, Terms, calculation, split
 

@@ -19,8 +19,8 @@ def files() -> dict[str, str]:
         keccak_arm64: {"keccak_permute.S": keccak_arm64.text()},
     }
     folders = {keccak_x86: "avx2", keccak_arm64: "neon"}
-    return {
-        f"common/{folders.get(module, 'm4')}/{name}": signed(text, f"{origin(module)} {_CHECK}")
-        for module, texts in by_module.items()
-        for name, text in texts.items()
-    }
+    found: dict[str, str] = {}
+    for module, texts in by_module.items():
+        folder, notice = folders.get(module, "m4"), f"{origin(module.__name__)} {_CHECK}"
+        found |= {f"common/{folder}/{name}": signed(text, notice) for name, text in texts.items()}
+    return found

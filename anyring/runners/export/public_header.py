@@ -6,7 +6,7 @@ from __future__ import annotations
 import re
 
 from anyring import api
-from anyring.generator.core.header import c_header, for_cplusplus
+from anyring.generator.core.header import c_header, for_cplusplus, origin, signed
 from anyring.headers import pieces
 from anyring.runners.export import stack
 from anyring.runners.implementations import Implementation
@@ -59,7 +59,7 @@ def text(implementation: Implementation) -> str:
     lines += ["", *pieces.comment(STACK_NOTE), *_stack_macros(implementation, prefix.upper())]
     functions = pieces.declarations(scheme, implementation.name, renamed, "ANYRING_MUST_CHECK ")
     lines += [*pieces.MUST_CHECK.split("\n"), "", *for_cplusplus(functions)]
-    return c_header(file_name(implementation), lines)
+    return signed(c_header(file_name(implementation), lines), origin(__name__))
 
 
 def _stack_macros(implementation: Implementation, prefix: str) -> list[str]:

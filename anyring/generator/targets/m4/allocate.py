@@ -28,7 +28,7 @@ PARKS = "parks a value"
 _OUTER_LOOP_RESIDENTS = 6
 
 
-class Code(NamedTuple):
+class Written(NamedTuple):
     text: str
     note: str = ""
 
@@ -42,7 +42,7 @@ class Looped:
     body: list[Line]
 
 
-Line = Code | Looped
+Line = Written | Looped
 
 
 @dataclass
@@ -160,7 +160,7 @@ class _Block:
     def _evict(self, register: Register) -> None:
         name = self.state.core.pop(register)
         if register not in self.state.saved:
-            self.lines.append(Code(park(self._home(register), name), PARKS))
+            self.lines.append(Written(park(self._home(register), name), PARKS))
             self.state.saved.add(register)
 
     def _place(self, register: Register, keep: Sequence[Register]) -> str:
@@ -179,7 +179,9 @@ class _Block:
             self._restore(register, self._place(register, keep))
 
     def _restore(self, register: Register, name: str) -> None:
-        self.lines.append(Code(fetch(name, self.state.homes[register]), "fetches a parked value"))
+        self.lines.append(
+            Written(fetch(name, self.state.homes[register]), "fetches a parked value")
+        )
 
     def _instruction(self, instruction: Instruction) -> None:
         state = self.state
@@ -200,7 +202,7 @@ class _Block:
                 names[register] = state.core.get(register) or self._place(register, keep)
                 state.saved.discard(register)
         self.lines.append(
-            Code(text.format(*[names[r] for r in instruction.registers]), instruction.note)
+            Written(text.format(*[names[r] for r in instruction.registers]), instruction.note)
         )
         self._release_dead(instruction.writes)
 
@@ -232,7 +234,7 @@ class _Block:
                 continue
             self.state, self.lines = copy(before), []
             body = self._try_loop(items, ranked[:count], changed)
-            price = repeat.count * cycles([line.text for line in body if isinstance(line, Code)])
+            price = repeat.count * cycles([line.text for line in body if isinstance(line, Written)])
             price += len(self.lines)
             if best is None or price < best[0]:
                 best = price, [*self.lines, Looped(repeat.count, repeat.label, body)], self.state

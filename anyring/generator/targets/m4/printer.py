@@ -16,9 +16,9 @@ from anyring.generator.targets.m4.allocate import (
     PARKS,
     SPILL_WORDS,
     STACK_SLOTS,
-    Code,
     Line,
     Looped,
+    Written,
     allocate,
 )
 from anyring.generator.targets.m4.instructions import Selection, offset_steps
@@ -58,10 +58,10 @@ def estimated_cycles(kernel: Kernel) -> int:
 
 def _cycles(lines: Sequence[Line]) -> int:
     loops = (line.count * (_cycles(line.body) + 3) for line in lines if isinstance(line, Looped))
-    return cycles([line.text for line in lines if isinstance(line, Code)]) + sum(loops)
+    return cycles([line.text for line in lines if isinstance(line, Written)]) + sum(loops)
 
 
-def _flatten(lines: Sequence[Line]) -> Iterator[Code]:
+def _flatten(lines: Sequence[Line]) -> Iterator[Written]:
     for line in lines:
         yield from _flatten(line.body) if isinstance(line, Looped) else (line,)
 
@@ -136,13 +136,13 @@ def _body(listing: Listing, lines: Sequence[Line], frame: int, wipes: bool) -> N
 def _wipe(frame: int, floating: Sequence[str]) -> list[Line]:
     passes, rest = divmod(frame, _WIPED_IN_A_PASS)
     stores = [f"str r1, [r0, #{offset}]" for offset in range(0, _WIPED_IN_A_PASS, 4)]
-    lines: list[Line] = [Code("mov r0, sp"), Code("movw r1, #0")]
+    lines: list[Line] = [Written("mov r0, sp"), Written("movw r1, #0")]
     if passes:
         body = [*stores, f"add r0, r0, #{_WIPED_IN_A_PASS}", "subs r2, r2, #1"]
-        lines += [Code(f"movw r2, #{passes}"), Looped(passes, "zeros", [*map(Code, body)])]
+        lines += [Written(f"movw r2, #{passes}"), Looped(passes, "zeros", [*map(Written, body)])]
     last = [*stores[: rest // 4], *(f"vmov {name}, r1" for name in floating)]
     last += ["subs r2, r1, r1", "uadd16 r3, r1, r1", "mov r12, r1", "mov lr, r1"]
-    return [*lines, *map(Code, last)]
+    return [*lines, *map(Written, last)]
 
 
 def _emit(listing: Listing, lines: Sequence[Line]) -> None:
