@@ -10,7 +10,7 @@ from functools import partial
 from anyring.simulator.architecture import READ_EXECUTE, READ_WRITE
 from anyring.simulator.console import Console
 from anyring.simulator.convention import Convention, fill_registers
-from anyring.simulator.core import BlockCount, Core, Fault, Step
+from anyring.simulator.core import BlockCount, Core, Fault, TraceStep
 from anyring.simulator.cortex_m4 import PAGE, ram_bytes
 from anyring.simulator.image import Image
 from anyring.simulator.probe import NO_WINDOW
@@ -37,7 +37,7 @@ class Result:
     leftover: bytes = b""  # the stack, from the deepest byte written
     deepest_sp: int = 0  # bytes below the caller's stack pointer
     trace: tuple[int, ...] = ()  # running hashes of the branches, addresses and divisions
-    steps: tuple[Step, ...] = ()  # those between two such hashes, if `window` chose some
+    steps: tuple[TraceStep, ...] = ()  # those between two such hashes, if `window` chose some
 
     @property
     def cycles(self) -> int:

@@ -53,7 +53,7 @@ class Fault(Failure):
 
 
 @dataclass(frozen=True)
-class Step:
+class TraceStep:
     """One entry of a trace: a block entered, an address used, or an operand of a division."""
 
     kind: str
@@ -110,7 +110,7 @@ class Core:
             Event.STEP: self._note_step,
         }
         self.checkpoints: list[int] = []
-        self.steps: list[Step] = []
+        self.steps: list[TraceStep] = []
         self._blocks: dict[int, Site] = {}
         self._counts: list[BlockCount] = []
         self._watchers: dict[int, list[Watcher]] = defaultdict(list)
@@ -277,7 +277,7 @@ class Core:
         return self.image.describe(self.probe.position)
 
     def _note_step(self, value: int, kind: int) -> None:
-        self.steps.append(Step(STEP_KINDS[kind], self.probe.position, value))
+        self.steps.append(TraceStep(STEP_KINDS[kind], self.probe.position, value))
 
     def _break(self, *_: int) -> None:
         self._finish_calls(self.probe.position)

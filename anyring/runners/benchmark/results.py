@@ -25,7 +25,7 @@ MOST_BYTES = 16 << 20  # every implementation here takes some 200 KB
 
 
 @dataclass(frozen=True)
-class Record:
+class Rival:
     """Someone else's figures for the three operations."""
 
     source: str
@@ -130,7 +130,7 @@ class Results:
             if was_marked and old_name in self.entries.keys() - fresh.entries.keys():
                 self.entries[name] = self.entries.pop(old_name)
 
-    def records(self, scheme: str, at_expected_attempts: bool = False) -> list[Record]:
+    def records(self, scheme: str, at_expected_attempts: bool = False) -> list[Rival]:
         """Otherwise a signer's figure is the mean of the cases."""
         processor = self.taken_on.processor.records if self.has_cycles else ""
         with (workspace.root() / "benchmarks/records.csv").open(newline="") as stream:
@@ -139,10 +139,10 @@ class Results:
         for source, method, keypair, second, third, expected, stack, flash, origin in rows:
             second = expected if expected and at_expected_attempts else second
             cycles = [int(keypair), int(second), int(third)]
-            found.append(Record(source, cycles, method, _optional(stack), _optional(flash), origin))
+            found.append(Rival(source, cycles, method, _optional(stack), _optional(flash), origin))
         return found
 
-    def yardstick(self, name: str) -> Record | None:
+    def yardstick(self, name: str) -> Rival | None:
         """What an entry is compared with: the best known, or a peer in this run, or else `ref`."""
         scheme, _, backend = name.partition("/")
         if self.has_m4_cycles:
@@ -153,7 +153,7 @@ class Results:
         for rival in rivals if backend not in (backends.REFERENCE, *peers.NAMES) else ():
             theirs, ours = self.entries.get(rival, {}), self.entries.get(name, {})
             if (times := figures(theirs)) and bool(signing(theirs)) == bool(signing(ours)):
-                return Record(rival, times)
+                return Rival(rival, times)
         return None
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from anyring import table
 from anyring.backends import CORTEX_M4, LEAST_STACK
 from anyring.runners.benchmark.entries import Entry, figures
-from anyring.runners.benchmark.results import Record, Results
+from anyring.runners.benchmark.results import Results, Rival
 from anyring.runners.benchmark.section import Row, Section
 
 README_SCHEMES = ("ml-kem-768", "ml-dsa-65", "saber", "ntruhps2048677", "lac-192-v3a")
@@ -70,7 +70,7 @@ def _shares(ours: Sequence[int], theirs: Sequence[int | None]) -> str:
     return " / ".join(f"**{each:.2f}**" if each > 1 else f"{each:.2f}" for each in ratios)
 
 
-def _readme_rows(name: str, entry: Entry, best: Record, inside_pqm4: Entry) -> list[Row]:
+def _readme_rows(name: str, entry: Entry, best: Rival, inside_pqm4: Entry) -> list[Row]:
     """One with default settings, and a second if stating the fact about SRAM matters."""
     stated = figures(entry)
     added = entry.get("default_extra_cycles", dict.fromkeys(entry["speed"], 0)).values()
