@@ -102,7 +102,7 @@ def test_drawn_rings_are_proved(target, product):
         prove_binary(proof, multiplier.load("m4", kernel_files(proof, "m4")).image, "poly_mul")
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", [*TARGETS[1:3], *map(only_in_full, ["c", "neon"])])
 def test_the_widest_product_of_the_widest_modulus(target):
     proof = assert_multiplies(Product(Ring(33, 1, 32, 1), 2**32 - 1, terms=16), target)
     assert proof.reductions
@@ -187,8 +187,13 @@ def test_the_manuals_matrix_times_a_vector():
 
 
 @pytest.mark.parametrize("toeplitz", [True, False])
-@pytest.mark.parametrize("sign", [1, -1])
-@pytest.mark.parametrize(("ways", "bits"), [((4, 2), 13), ((3, 3), 14), ((2, 2), 16)])
+@pytest.mark.parametrize(
+    ("ways", "bits", "sign"),
+    [
+        *[((4, 2), 13, 1), ((3, 3), 14, -1), ((2, 2), 16, 1)],
+        *[only_in_full((4, 2), 13, -1), only_in_full((3, 3), 14, 1), only_in_full((2, 2), 16, -1)],
+    ],
+)
 def test_splits_at_the_limit_of_their_precision(ways, bits, sign, toeplitz):
     plan = Splitting(ways, 6, toeplitz)
     assert_multiplies(Product(Ring(plan.length - 3, sign), 1 << bits), "m4", plan)
