@@ -24,7 +24,7 @@ def test_no_case_is_left_out_of_both():
         ("schemes/test_kem.py", "test/models/saber.py", "README.md"),
         ("generator/test_checker.py", "anyring/generator/schemes/lac/m4.py", "docs/security.md"),
         ("tools/test_commands.py", "anyring/commands/test.py", "docs/security.md"),
-        ("tools/test_docs.py", "docs/security.md", "anyring/commands/test.py"),
+        ("tools/test_docs.py", "docs/security.md", "test/models/saber.py"),
     ],
 )
 def test_what_a_case_depends_on(test_file, needed, unneeded):
