@@ -5,7 +5,7 @@
 
 #define LANE_BITS (LANES == 16 ? 4 : 3)
 #define CHUNK_VECTORS (CHUNK / LANES)
-#define CHUNK ((size_t)64) /* draws that are compacted together */
+#define CHUNK ((size_t)64) /* draws that are compacted together; 128 are slower on AVX2 */
 #define CHUNKS ((BATCH_DRAWS + CHUNK - 1) / CHUNK)
 #define GROUP_VECTORS ((size_t)8)
 #define GROUP (GROUP_VECTORS * LANES) /* cards that are traced together */

@@ -1,4 +1,5 @@
-/* Operations on two coefficients at once, modulo 2^16. */
+/* Operations on two coefficients at once, modulo 2^16. GCC would pass wider vectors through the
+ * stack, which costs a decapsulation 2%. */
 #ifndef LANES_H
 #define LANES_H
 
