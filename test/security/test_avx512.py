@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from checkers import avx512, firmware, host, memory
-from matrix import SAMPLED, scheme_of, targets
+from matrix import scheme_of, targets
 
 from anyring import platforms, workspace
 from anyring.backends import AVX2
@@ -83,7 +83,7 @@ def test_the_interpreter_catches(tmp_path, sound, faulty, finding):
 
 
 @pytest.mark.verify("AVX-512")
-@targets("avx2", quick=SAMPLED, only=ON_KECCAK)
+@targets("avx2", quick="ml-kem-512", only=ON_KECCAK)
 def test_eight_lanes_give_the_same_answers_and_leave_no_secret(load_kem, make_calls, target):
     calls, wide = make_calls(2), load_kem(target, flags=EIGHT_LANES)
     for call in (call for group in calls.values() for call in group[:3]):

@@ -111,7 +111,7 @@ def follow_secrets(target, build, sources=None):
 
 @pytest.mark.verify("M4 secrecy")
 @pytest.mark.parametrize("build", [Build(), only_in_full(Build(opt="size"))], ids=["O3", "Os"])
-@targets("m4", "ref", only=WITH_MORE, quick=f"{SAMPLED}m4")
+@targets("m4", "ref", only=WITH_MORE, quick=f"{SAMPLED}m4$|512/m4stack")
 def test_no_secret_steers_or_stays_on_the_m4(target, build):
     verdict = follow_secrets(target, build)
     assert not verdict.findings, "\n".join(map(str, verdict.findings))

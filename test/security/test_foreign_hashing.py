@@ -26,7 +26,7 @@ def stand_in(tree, frame_bytes):
         if name == "fips202.c":
             text = text.replace("uint64_t state[", DEEPER % frame_bytes)
         plain_names = "#define SYMMETRIC_NAMESPACE(name) name\n#define PROFILED(...) __VA_ARGS__\n"
-        (common / name).write_text(plain_names + text)
+        (common / name).write_text(f"{plain_names}#define SYMMETRIC_INLINE static inline\n{text}")
     return tree
 
 

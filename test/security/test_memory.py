@@ -22,7 +22,7 @@ def calls(make_calls):
 
 
 @pytest.mark.verify("sanitizers")
-@targets("ref", "avx2", "neon", quick=f"{SAMPLED}ref|^saber|512|44/avx2")
+@targets("ref", "avx2", "neon", quick=f"{SAMPLED}ref|^saber|(512|44)/avx2")
 def test_sanitizers_are_clean(target):
     host.sanitizers(find(target), library.home_platform(find(target).name))
 

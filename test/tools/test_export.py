@@ -241,7 +241,7 @@ SUPERCOP_HEADERS = {
 }
 
 
-@targets("ref", "avx2", "neon", quick=SAMPLED)
+@targets("ref", "avx2", "neon", quick=f"{SAMPLED}ref|^saber|44/avx2")
 def test_supercop_directories_follow_its_conventions_and_give_its_checksum(tmp_path, target):
     implementation = find(target)
     Transaction(tmp_path, supercop.files([implementation]) | SUPERCOP_HEADERS, False).commit()
@@ -284,7 +284,7 @@ def test_a_plain_export_passes_the_known_answers(tmp_path, target):
     assert "100 known answers" in run("export.py", "plain", tmp_path / "new", target, "--check")
 
 
-@targets(quick=SAMPLED)
+@targets(quick=f"{SAMPLED}m4$|^saber")
 def test_a_plain_export_builds_as_its_readme_says(tmp_path, target):
     firmware.export(tmp_path, [target])
     command = (tmp_path / "README.md").read_text().split("\n\n")[2].replace("-O3", "-O1")

@@ -137,8 +137,13 @@ def assert_the_hashing_suits_this_cpu(chosen):
         assert hashing == (suited[0] if suited and implementation == "avx2" else "baseline")
 
 
-def test_the_library(tmp_path):
-    output_of("make", "-j2", "install", "PREFIX=/opt/ring", f"DESTDIR={tmp_path}", cwd=ROOT)
+@pytest.mark.verify("library")
+def test_the_library(tmp_path, pytestconfig):
+    """Without --full it is built at -O1, in half the time."""
+    settings = ["PREFIX=/opt/ring", f"DESTDIR={tmp_path}"]
+    if not pytestconfig.option.full:
+        settings += ["EXTRA_CFLAGS=-O1", f"BUILD_DIR={workspace.build_dir()}/staged/quick"]
+    output_of("make", "-j2", "install", *settings, cwd=ROOT)
     folder = tmp_path / "opt/ring/lib"
     found = {"PKG_CONFIG_PATH": f"{folder}/pkgconfig", "PKG_CONFIG_SYSROOT_DIR": str(tmp_path)}
     flags = output_of("pkg-config", "--cflags", "--libs", "anyring", **found).split()
