@@ -20,9 +20,11 @@ TEST_TOOLS := gcc clang arm-none-eabi-gcc qemu-system-arm valgrind pkg-config \
 # These set up the Python environment and any missing tool first.
 RUN := $(PYTHON) -m anyring.bootstrap
 DEVELOP := $(RUN) --develop
+# The tests start Python hundreds of times, so they always keep its bytecode, with all else.
+KEEP_BYTECODE := PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX="$(abspath $(BUILD_DIR))/bytecode"
 # $(call pytest,flags). Only a full run needs the large packages of `verify`.
-pytest = $(PYTHON) -m anyring.tools $(TEST_TOOLS) && $(DEVELOP) $(if $(filter --full,$1),--verify) \
-    -m pytest -n auto -q $1
+pytest = $(PYTHON) -m anyring.tools $(TEST_TOOLS) && $(KEEP_BYTECODE) \
+    $(DEVELOP) $(if $(filter --full,$1),--verify) -m pytest -n auto -q $1
 
 .DEFAULT_GOAL := all
 include mupq/mk/settings.mk
@@ -52,4 +54,4 @@ lint:
 	@$(DEVELOP) .ci/lint.py
 
 clean:
-	rm -rf $(addprefix $(BUILD_DIR)/,$(PLATFORMS) $(addsuffix +*,$(PLATFORMS)) staged passed.txt) elf bin
+	rm -rf $(addprefix $(BUILD_DIR)/,$(PLATFORMS) $(addsuffix +*,$(PLATFORMS)) staged bytecode passed.txt) elf bin

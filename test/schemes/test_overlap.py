@@ -91,7 +91,7 @@ def run(library, function, values, placed):
     "flags",
     [pytest.param(["-DANYRING_EXCLUSIVE_BUFFERS"], id="exclusive"), only_in_full([], id="default")],
 )
-@targets(quick=f"{SAMPLED}(ref|m4)|512/avx2")
+@targets(quick=f"{SAMPLED}(ref|m4$)|512/avx2|44/m4stack")
 def test_an_output_may_overlap_any_input(load, load_kem, target, flags):
     scheme = SCHEMES[scheme_of(target)]
     functions = list(filter(has_byte_output, functions_of(scheme)))

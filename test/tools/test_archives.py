@@ -21,7 +21,7 @@ COMPILERS = {
 WARNINGS = ["-std=c99", "-O1", "-Wall", "-Wextra", "-Wshadow", "-Warray-parameter=2", "-Werror"]
 
 
-@targets(quick=f"{SAMPLED}(ref|m4)|^saber")
+@targets(quick=f"{SAMPLED}(ref|m4$)|^saber")
 def test_a_copy_compiles_alone_into_clean_objects(target, tmp_path):
     implementation = find(target)
     copy = shutil.copytree(implementation.directory, tmp_path / "copy")

@@ -274,7 +274,7 @@ def test_supercop_directories_follow_its_conventions_and_give_its_checksum(tmp_p
 @pytest.mark.parametrize(
     "name", ["checksumsmall", pytest.param("checksumbig", marks=pytest.mark.full)]
 )
-@targets("ref", "avx2")
+@targets("ref", "avx2", quick=f"/ref|{SAMPLED}")
 def test_supercops_checksums(load_kem, target, name):
     assert checksums.checksum(load_kem(target), name) == checks.digests(scheme_of(target))[name]
 
