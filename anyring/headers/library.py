@@ -55,7 +55,8 @@ KINDS = {
 
 
 def files() -> dict[str, str]:
-    return {"lib/anyring.h": _header(), "lib/descriptions.h": _descriptions()}
+    texts = {"lib/anyring.h": _header(), "lib/descriptions.h": _descriptions()}
+    return {name: signed(text, origin(__name__)) for name, text in texts.items()}
 
 
 def _members(primitive: str) -> list[api.Function]:
@@ -78,7 +79,7 @@ def _header() -> str:
     for scheme in SCHEMES.values():
         kind = KINDS[scheme.primitive].type
         body.append(f"const {kind} *{kind}_{scheme.identifier}(void);")
-    return signed(c_header("anyring.h", [*lines, *for_cplusplus(body)]), origin(__name__))
+    return c_header("anyring.h", [*lines, *for_cplusplus(body)])
 
 
 def _struct(primitive: str) -> Iterator[str]:

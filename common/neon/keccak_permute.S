@@ -73,87 +73,87 @@ SYMBOL(KeccakF1600_StatePermute):
     ldr d22, [x0, #176]
     ldr d23, [x0, #184]
     ldr d24, [x0, #192]
-// Each lane has its register. A pass is one round: theta, rho and pi, chi, and iota.
+// Each lane (x, y) has its register. A pass is one round.
 // The steps overlap, since they are ordered for a core that cannot reorder them.
 1:
-    eor3 v25.16b, v0.16b, v5.16b, v10.16b
-    eor3 v27.16b, v2.16b, v7.16b, v12.16b
-    eor3 v29.16b, v4.16b, v9.16b, v14.16b
-    eor3 v26.16b, v1.16b, v6.16b, v11.16b
-    eor3 v28.16b, v3.16b, v8.16b, v13.16b
-    eor3 v25.16b, v25.16b, v15.16b, v20.16b
-    eor3 v27.16b, v27.16b, v17.16b, v22.16b
-    eor3 v29.16b, v29.16b, v19.16b, v24.16b
-    eor3 v26.16b, v26.16b, v16.16b, v21.16b
-    eor3 v28.16b, v28.16b, v18.16b, v23.16b
-    rax1 v30.2d, v25.2d, v27.2d
-    rax1 v27.2d, v27.2d, v29.2d
-    rax1 v29.2d, v29.2d, v26.2d
-    rax1 v26.2d, v26.2d, v28.2d
-    rax1 v28.2d, v28.2d, v25.2d
-    xar v31.2d, v6.2d, v30.2d, #20
-    eor v0.16b, v0.16b, v29.16b
-    xar v6.2d, v9.2d, v28.2d, #44
-    xar v9.2d, v22.2d, v26.2d, #3
-    xar v22.2d, v14.2d, v28.2d, #25
-    xar v14.2d, v20.2d, v29.2d, #46
-    xar v20.2d, v2.2d, v26.2d, #2
-    xar v2.2d, v12.2d, v26.2d, #21
-    xar v12.2d, v13.2d, v27.2d, #39
-    xar v13.2d, v19.2d, v28.2d, #56
-    xar v19.2d, v23.2d, v27.2d, #8
-    xar v23.2d, v15.2d, v29.2d, #23
-    xar v15.2d, v4.2d, v28.2d, #37
-    xar v4.2d, v24.2d, v28.2d, #50
-    xar v24.2d, v21.2d, v30.2d, #62
-    xar v21.2d, v8.2d, v27.2d, #9
-    xar v8.2d, v16.2d, v30.2d, #19
-    xar v16.2d, v5.2d, v29.2d, #28
-    xar v5.2d, v3.2d, v27.2d, #36
-    xar v3.2d, v18.2d, v27.2d, #43
-    xar v18.2d, v17.2d, v26.2d, #49
-    xar v17.2d, v11.2d, v30.2d, #54
-    xar v11.2d, v7.2d, v26.2d, #58
-    bcax v25.16b, v0.16b, v2.16b, v31.16b
-    bcax v26.16b, v31.16b, v3.16b, v2.16b
-    xar v7.2d, v10.2d, v29.2d, #61
-    bcax v2.16b, v2.16b, v4.16b, v3.16b
-    bcax v3.16b, v3.16b, v0.16b, v4.16b
-    xar v10.2d, v1.2d, v30.2d, #63
-    bcax v4.16b, v4.16b, v31.16b, v0.16b
-    mov v0.16b, v25.16b
-    mov v1.16b, v26.16b
-    bcax v25.16b, v5.16b, v7.16b, v6.16b
-    bcax v26.16b, v6.16b, v8.16b, v7.16b
-    bcax v7.16b, v7.16b, v9.16b, v8.16b
-    bcax v8.16b, v8.16b, v5.16b, v9.16b
-    bcax v9.16b, v9.16b, v6.16b, v5.16b
-    mov v5.16b, v25.16b
-    mov v6.16b, v26.16b
-    bcax v25.16b, v10.16b, v12.16b, v11.16b
-    bcax v26.16b, v11.16b, v13.16b, v12.16b
-    bcax v12.16b, v12.16b, v14.16b, v13.16b
-    bcax v13.16b, v13.16b, v10.16b, v14.16b
-    bcax v14.16b, v14.16b, v11.16b, v10.16b
-    mov v10.16b, v25.16b
-    mov v11.16b, v26.16b
-    bcax v25.16b, v15.16b, v17.16b, v16.16b
-    bcax v26.16b, v16.16b, v18.16b, v17.16b
-    bcax v17.16b, v17.16b, v19.16b, v18.16b
-    bcax v18.16b, v18.16b, v15.16b, v19.16b
-    bcax v19.16b, v19.16b, v16.16b, v15.16b
-    mov v15.16b, v25.16b
-    mov v16.16b, v26.16b
-    bcax v25.16b, v20.16b, v22.16b, v21.16b
-    bcax v26.16b, v21.16b, v23.16b, v22.16b
-    bcax v22.16b, v22.16b, v24.16b, v23.16b
-    bcax v23.16b, v23.16b, v20.16b, v24.16b
-    bcax v24.16b, v24.16b, v21.16b, v20.16b
-    mov v20.16b, v25.16b
-    ld1r {v25.2d}, [x1], #8
-    mov v21.16b, v26.16b
-    tst x1, #255
-    eor v0.16b, v0.16b, v25.16b
+    eor3 v25.16b, v0.16b, v5.16b, v10.16b    // theta: parities
+    eor3 v27.16b, v2.16b, v7.16b, v12.16b    // theta: parities
+    eor3 v29.16b, v4.16b, v9.16b, v14.16b    // theta: parities
+    eor3 v26.16b, v1.16b, v6.16b, v11.16b    // theta: parities
+    eor3 v28.16b, v3.16b, v8.16b, v13.16b    // theta: parities
+    eor3 v25.16b, v25.16b, v15.16b, v20.16b  // theta: parities
+    eor3 v27.16b, v27.16b, v17.16b, v22.16b  // theta: parities
+    eor3 v29.16b, v29.16b, v19.16b, v24.16b  // theta: parities
+    eor3 v26.16b, v26.16b, v16.16b, v21.16b  // theta: parities
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b  // theta: parities
+    rax1 v30.2d, v25.2d, v27.2d              // theta: effect on column 1
+    rax1 v27.2d, v27.2d, v29.2d              // theta: effect on column 3
+    rax1 v29.2d, v29.2d, v26.2d              // theta: effect on column 0
+    rax1 v26.2d, v26.2d, v28.2d              // theta: effect on column 2
+    rax1 v28.2d, v28.2d, v25.2d              // theta: effect on column 4
+    xar v31.2d, v6.2d, v30.2d, #20           // theta, rho, pi: (1, 1) to (1, 0)
+    eor v0.16b, v0.16b, v29.16b              // theta: (0, 0)
+    xar v6.2d, v9.2d, v28.2d, #44            // theta, rho, pi: (4, 1) to (1, 1)
+    xar v9.2d, v22.2d, v26.2d, #3            // theta, rho, pi: (2, 4) to (4, 1)
+    xar v22.2d, v14.2d, v28.2d, #25          // theta, rho, pi: (4, 2) to (2, 4)
+    xar v14.2d, v20.2d, v29.2d, #46          // theta, rho, pi: (0, 4) to (4, 2)
+    xar v20.2d, v2.2d, v26.2d, #2            // theta, rho, pi: (2, 0) to (0, 4)
+    xar v2.2d, v12.2d, v26.2d, #21           // theta, rho, pi: (2, 2) to (2, 0)
+    xar v12.2d, v13.2d, v27.2d, #39          // theta, rho, pi: (3, 2) to (2, 2)
+    xar v13.2d, v19.2d, v28.2d, #56          // theta, rho, pi: (4, 3) to (3, 2)
+    xar v19.2d, v23.2d, v27.2d, #8           // theta, rho, pi: (3, 4) to (4, 3)
+    xar v23.2d, v15.2d, v29.2d, #23          // theta, rho, pi: (0, 3) to (3, 4)
+    xar v15.2d, v4.2d, v28.2d, #37           // theta, rho, pi: (4, 0) to (0, 3)
+    xar v4.2d, v24.2d, v28.2d, #50           // theta, rho, pi: (4, 4) to (4, 0)
+    xar v24.2d, v21.2d, v30.2d, #62          // theta, rho, pi: (1, 4) to (4, 4)
+    xar v21.2d, v8.2d, v27.2d, #9            // theta, rho, pi: (3, 1) to (1, 4)
+    xar v8.2d, v16.2d, v30.2d, #19           // theta, rho, pi: (1, 3) to (3, 1)
+    xar v16.2d, v5.2d, v29.2d, #28           // theta, rho, pi: (0, 1) to (1, 3)
+    xar v5.2d, v3.2d, v27.2d, #36            // theta, rho, pi: (3, 0) to (0, 1)
+    xar v3.2d, v18.2d, v27.2d, #43           // theta, rho, pi: (3, 3) to (3, 0)
+    xar v18.2d, v17.2d, v26.2d, #49          // theta, rho, pi: (2, 3) to (3, 3)
+    xar v17.2d, v11.2d, v30.2d, #54          // theta, rho, pi: (1, 2) to (2, 3)
+    xar v11.2d, v7.2d, v26.2d, #58           // theta, rho, pi: (2, 1) to (1, 2)
+    bcax v25.16b, v0.16b, v2.16b, v31.16b    // chi: row 0
+    bcax v26.16b, v31.16b, v3.16b, v2.16b    // chi: row 0
+    xar v7.2d, v10.2d, v29.2d, #61           // theta, rho, pi: (0, 2) to (2, 1)
+    bcax v2.16b, v2.16b, v4.16b, v3.16b      // chi: row 0
+    bcax v3.16b, v3.16b, v0.16b, v4.16b      // chi: row 0
+    xar v10.2d, v1.2d, v30.2d, #63           // theta, rho, pi: (1, 0) to (0, 2)
+    bcax v4.16b, v4.16b, v31.16b, v0.16b     // chi: row 0
+    mov v0.16b, v25.16b                      // chi: row 0
+    mov v1.16b, v26.16b                      // chi: row 0
+    bcax v25.16b, v5.16b, v7.16b, v6.16b     // chi: row 1
+    bcax v26.16b, v6.16b, v8.16b, v7.16b     // chi: row 1
+    bcax v7.16b, v7.16b, v9.16b, v8.16b      // chi: row 1
+    bcax v8.16b, v8.16b, v5.16b, v9.16b      // chi: row 1
+    bcax v9.16b, v9.16b, v6.16b, v5.16b      // chi: row 1
+    mov v5.16b, v25.16b                      // chi: row 1
+    mov v6.16b, v26.16b                      // chi: row 1
+    bcax v25.16b, v10.16b, v12.16b, v11.16b  // chi: row 2
+    bcax v26.16b, v11.16b, v13.16b, v12.16b  // chi: row 2
+    bcax v12.16b, v12.16b, v14.16b, v13.16b  // chi: row 2
+    bcax v13.16b, v13.16b, v10.16b, v14.16b  // chi: row 2
+    bcax v14.16b, v14.16b, v11.16b, v10.16b  // chi: row 2
+    mov v10.16b, v25.16b                     // chi: row 2
+    mov v11.16b, v26.16b                     // chi: row 2
+    bcax v25.16b, v15.16b, v17.16b, v16.16b  // chi: row 3
+    bcax v26.16b, v16.16b, v18.16b, v17.16b  // chi: row 3
+    bcax v17.16b, v17.16b, v19.16b, v18.16b  // chi: row 3
+    bcax v18.16b, v18.16b, v15.16b, v19.16b  // chi: row 3
+    bcax v19.16b, v19.16b, v16.16b, v15.16b  // chi: row 3
+    mov v15.16b, v25.16b                     // chi: row 3
+    mov v16.16b, v26.16b                     // chi: row 3
+    bcax v25.16b, v20.16b, v22.16b, v21.16b  // chi: row 4
+    bcax v26.16b, v21.16b, v23.16b, v22.16b  // chi: row 4
+    bcax v22.16b, v22.16b, v24.16b, v23.16b  // chi: row 4
+    bcax v23.16b, v23.16b, v20.16b, v24.16b  // chi: row 4
+    bcax v24.16b, v24.16b, v21.16b, v20.16b  // chi: row 4
+    mov v20.16b, v25.16b                     // chi: row 4
+    ld1r {v25.2d}, [x1], #8                  // iota
+    mov v21.16b, v26.16b                     // chi: row 4
+    tst x1, #255                             // iota
+    eor v0.16b, v0.16b, v25.16b              // iota
     b.ne 1b
     str d0, [x0, #0]
     str d1, [x0, #8]
@@ -265,87 +265,87 @@ SYMBOL(keccak_permute_half):
     ldr q22, [x0, #704]
     ldr q23, [x0, #736]
     ldr q24, [x0, #768]
-// Each lane has its register. A pass is one round: theta, rho and pi, chi, and iota.
+// Each lane (x, y) has its register. A pass is one round.
 // The steps overlap, since they are ordered for a core that cannot reorder them.
 1:
-    eor3 v25.16b, v0.16b, v5.16b, v10.16b
-    eor3 v27.16b, v2.16b, v7.16b, v12.16b
-    eor3 v29.16b, v4.16b, v9.16b, v14.16b
-    eor3 v26.16b, v1.16b, v6.16b, v11.16b
-    eor3 v28.16b, v3.16b, v8.16b, v13.16b
-    eor3 v25.16b, v25.16b, v15.16b, v20.16b
-    eor3 v27.16b, v27.16b, v17.16b, v22.16b
-    eor3 v29.16b, v29.16b, v19.16b, v24.16b
-    eor3 v26.16b, v26.16b, v16.16b, v21.16b
-    eor3 v28.16b, v28.16b, v18.16b, v23.16b
-    rax1 v30.2d, v25.2d, v27.2d
-    rax1 v27.2d, v27.2d, v29.2d
-    rax1 v29.2d, v29.2d, v26.2d
-    rax1 v26.2d, v26.2d, v28.2d
-    rax1 v28.2d, v28.2d, v25.2d
-    xar v31.2d, v6.2d, v30.2d, #20
-    eor v0.16b, v0.16b, v29.16b
-    xar v6.2d, v9.2d, v28.2d, #44
-    xar v9.2d, v22.2d, v26.2d, #3
-    xar v22.2d, v14.2d, v28.2d, #25
-    xar v14.2d, v20.2d, v29.2d, #46
-    xar v20.2d, v2.2d, v26.2d, #2
-    xar v2.2d, v12.2d, v26.2d, #21
-    xar v12.2d, v13.2d, v27.2d, #39
-    xar v13.2d, v19.2d, v28.2d, #56
-    xar v19.2d, v23.2d, v27.2d, #8
-    xar v23.2d, v15.2d, v29.2d, #23
-    xar v15.2d, v4.2d, v28.2d, #37
-    xar v4.2d, v24.2d, v28.2d, #50
-    xar v24.2d, v21.2d, v30.2d, #62
-    xar v21.2d, v8.2d, v27.2d, #9
-    xar v8.2d, v16.2d, v30.2d, #19
-    xar v16.2d, v5.2d, v29.2d, #28
-    xar v5.2d, v3.2d, v27.2d, #36
-    xar v3.2d, v18.2d, v27.2d, #43
-    xar v18.2d, v17.2d, v26.2d, #49
-    xar v17.2d, v11.2d, v30.2d, #54
-    xar v11.2d, v7.2d, v26.2d, #58
-    bcax v25.16b, v0.16b, v2.16b, v31.16b
-    bcax v26.16b, v31.16b, v3.16b, v2.16b
-    xar v7.2d, v10.2d, v29.2d, #61
-    bcax v2.16b, v2.16b, v4.16b, v3.16b
-    bcax v3.16b, v3.16b, v0.16b, v4.16b
-    xar v10.2d, v1.2d, v30.2d, #63
-    bcax v4.16b, v4.16b, v31.16b, v0.16b
-    mov v0.16b, v25.16b
-    mov v1.16b, v26.16b
-    bcax v25.16b, v5.16b, v7.16b, v6.16b
-    bcax v26.16b, v6.16b, v8.16b, v7.16b
-    bcax v7.16b, v7.16b, v9.16b, v8.16b
-    bcax v8.16b, v8.16b, v5.16b, v9.16b
-    bcax v9.16b, v9.16b, v6.16b, v5.16b
-    mov v5.16b, v25.16b
-    mov v6.16b, v26.16b
-    bcax v25.16b, v10.16b, v12.16b, v11.16b
-    bcax v26.16b, v11.16b, v13.16b, v12.16b
-    bcax v12.16b, v12.16b, v14.16b, v13.16b
-    bcax v13.16b, v13.16b, v10.16b, v14.16b
-    bcax v14.16b, v14.16b, v11.16b, v10.16b
-    mov v10.16b, v25.16b
-    mov v11.16b, v26.16b
-    bcax v25.16b, v15.16b, v17.16b, v16.16b
-    bcax v26.16b, v16.16b, v18.16b, v17.16b
-    bcax v17.16b, v17.16b, v19.16b, v18.16b
-    bcax v18.16b, v18.16b, v15.16b, v19.16b
-    bcax v19.16b, v19.16b, v16.16b, v15.16b
-    mov v15.16b, v25.16b
-    mov v16.16b, v26.16b
-    bcax v25.16b, v20.16b, v22.16b, v21.16b
-    bcax v26.16b, v21.16b, v23.16b, v22.16b
-    bcax v22.16b, v22.16b, v24.16b, v23.16b
-    bcax v23.16b, v23.16b, v20.16b, v24.16b
-    bcax v24.16b, v24.16b, v21.16b, v20.16b
-    mov v20.16b, v25.16b
-    ld1r {v25.2d}, [x1], #8
-    mov v21.16b, v26.16b
-    tst x1, #255
-    eor v0.16b, v0.16b, v25.16b
+    eor3 v25.16b, v0.16b, v5.16b, v10.16b    // theta: parities
+    eor3 v27.16b, v2.16b, v7.16b, v12.16b    // theta: parities
+    eor3 v29.16b, v4.16b, v9.16b, v14.16b    // theta: parities
+    eor3 v26.16b, v1.16b, v6.16b, v11.16b    // theta: parities
+    eor3 v28.16b, v3.16b, v8.16b, v13.16b    // theta: parities
+    eor3 v25.16b, v25.16b, v15.16b, v20.16b  // theta: parities
+    eor3 v27.16b, v27.16b, v17.16b, v22.16b  // theta: parities
+    eor3 v29.16b, v29.16b, v19.16b, v24.16b  // theta: parities
+    eor3 v26.16b, v26.16b, v16.16b, v21.16b  // theta: parities
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b  // theta: parities
+    rax1 v30.2d, v25.2d, v27.2d              // theta: effect on column 1
+    rax1 v27.2d, v27.2d, v29.2d              // theta: effect on column 3
+    rax1 v29.2d, v29.2d, v26.2d              // theta: effect on column 0
+    rax1 v26.2d, v26.2d, v28.2d              // theta: effect on column 2
+    rax1 v28.2d, v28.2d, v25.2d              // theta: effect on column 4
+    xar v31.2d, v6.2d, v30.2d, #20           // theta, rho, pi: (1, 1) to (1, 0)
+    eor v0.16b, v0.16b, v29.16b              // theta: (0, 0)
+    xar v6.2d, v9.2d, v28.2d, #44            // theta, rho, pi: (4, 1) to (1, 1)
+    xar v9.2d, v22.2d, v26.2d, #3            // theta, rho, pi: (2, 4) to (4, 1)
+    xar v22.2d, v14.2d, v28.2d, #25          // theta, rho, pi: (4, 2) to (2, 4)
+    xar v14.2d, v20.2d, v29.2d, #46          // theta, rho, pi: (0, 4) to (4, 2)
+    xar v20.2d, v2.2d, v26.2d, #2            // theta, rho, pi: (2, 0) to (0, 4)
+    xar v2.2d, v12.2d, v26.2d, #21           // theta, rho, pi: (2, 2) to (2, 0)
+    xar v12.2d, v13.2d, v27.2d, #39          // theta, rho, pi: (3, 2) to (2, 2)
+    xar v13.2d, v19.2d, v28.2d, #56          // theta, rho, pi: (4, 3) to (3, 2)
+    xar v19.2d, v23.2d, v27.2d, #8           // theta, rho, pi: (3, 4) to (4, 3)
+    xar v23.2d, v15.2d, v29.2d, #23          // theta, rho, pi: (0, 3) to (3, 4)
+    xar v15.2d, v4.2d, v28.2d, #37           // theta, rho, pi: (4, 0) to (0, 3)
+    xar v4.2d, v24.2d, v28.2d, #50           // theta, rho, pi: (4, 4) to (4, 0)
+    xar v24.2d, v21.2d, v30.2d, #62          // theta, rho, pi: (1, 4) to (4, 4)
+    xar v21.2d, v8.2d, v27.2d, #9            // theta, rho, pi: (3, 1) to (1, 4)
+    xar v8.2d, v16.2d, v30.2d, #19           // theta, rho, pi: (1, 3) to (3, 1)
+    xar v16.2d, v5.2d, v29.2d, #28           // theta, rho, pi: (0, 1) to (1, 3)
+    xar v5.2d, v3.2d, v27.2d, #36            // theta, rho, pi: (3, 0) to (0, 1)
+    xar v3.2d, v18.2d, v27.2d, #43           // theta, rho, pi: (3, 3) to (3, 0)
+    xar v18.2d, v17.2d, v26.2d, #49          // theta, rho, pi: (2, 3) to (3, 3)
+    xar v17.2d, v11.2d, v30.2d, #54          // theta, rho, pi: (1, 2) to (2, 3)
+    xar v11.2d, v7.2d, v26.2d, #58           // theta, rho, pi: (2, 1) to (1, 2)
+    bcax v25.16b, v0.16b, v2.16b, v31.16b    // chi: row 0
+    bcax v26.16b, v31.16b, v3.16b, v2.16b    // chi: row 0
+    xar v7.2d, v10.2d, v29.2d, #61           // theta, rho, pi: (0, 2) to (2, 1)
+    bcax v2.16b, v2.16b, v4.16b, v3.16b      // chi: row 0
+    bcax v3.16b, v3.16b, v0.16b, v4.16b      // chi: row 0
+    xar v10.2d, v1.2d, v30.2d, #63           // theta, rho, pi: (1, 0) to (0, 2)
+    bcax v4.16b, v4.16b, v31.16b, v0.16b     // chi: row 0
+    mov v0.16b, v25.16b                      // chi: row 0
+    mov v1.16b, v26.16b                      // chi: row 0
+    bcax v25.16b, v5.16b, v7.16b, v6.16b     // chi: row 1
+    bcax v26.16b, v6.16b, v8.16b, v7.16b     // chi: row 1
+    bcax v7.16b, v7.16b, v9.16b, v8.16b      // chi: row 1
+    bcax v8.16b, v8.16b, v5.16b, v9.16b      // chi: row 1
+    bcax v9.16b, v9.16b, v6.16b, v5.16b      // chi: row 1
+    mov v5.16b, v25.16b                      // chi: row 1
+    mov v6.16b, v26.16b                      // chi: row 1
+    bcax v25.16b, v10.16b, v12.16b, v11.16b  // chi: row 2
+    bcax v26.16b, v11.16b, v13.16b, v12.16b  // chi: row 2
+    bcax v12.16b, v12.16b, v14.16b, v13.16b  // chi: row 2
+    bcax v13.16b, v13.16b, v10.16b, v14.16b  // chi: row 2
+    bcax v14.16b, v14.16b, v11.16b, v10.16b  // chi: row 2
+    mov v10.16b, v25.16b                     // chi: row 2
+    mov v11.16b, v26.16b                     // chi: row 2
+    bcax v25.16b, v15.16b, v17.16b, v16.16b  // chi: row 3
+    bcax v26.16b, v16.16b, v18.16b, v17.16b  // chi: row 3
+    bcax v17.16b, v17.16b, v19.16b, v18.16b  // chi: row 3
+    bcax v18.16b, v18.16b, v15.16b, v19.16b  // chi: row 3
+    bcax v19.16b, v19.16b, v16.16b, v15.16b  // chi: row 3
+    mov v15.16b, v25.16b                     // chi: row 3
+    mov v16.16b, v26.16b                     // chi: row 3
+    bcax v25.16b, v20.16b, v22.16b, v21.16b  // chi: row 4
+    bcax v26.16b, v21.16b, v23.16b, v22.16b  // chi: row 4
+    bcax v22.16b, v22.16b, v24.16b, v23.16b  // chi: row 4
+    bcax v23.16b, v23.16b, v20.16b, v24.16b  // chi: row 4
+    bcax v24.16b, v24.16b, v21.16b, v20.16b  // chi: row 4
+    mov v20.16b, v25.16b                     // chi: row 4
+    ld1r {v25.2d}, [x1], #8                  // iota
+    mov v21.16b, v26.16b                     // chi: row 4
+    tst x1, #255                             // iota
+    eor v0.16b, v0.16b, v25.16b              // iota
     b.ne 1b
     str q0, [x0, #0]
     str q1, [x0, #32]
@@ -457,87 +457,87 @@ SYMBOL(keccak_permute_side_by_side):
     ldr q22, [x0, #704]
     ldr q23, [x0, #736]
     ldr q24, [x0, #768]
-// Each lane has its register. A pass is one round: theta, rho and pi, chi, and iota.
+// Each lane (x, y) has its register. A pass is one round.
 // The steps overlap, since they are ordered for a core that cannot reorder them.
 1:
-    eor3 v25.16b, v0.16b, v5.16b, v10.16b
-    eor3 v27.16b, v2.16b, v7.16b, v12.16b
-    eor3 v29.16b, v4.16b, v9.16b, v14.16b
-    eor3 v26.16b, v1.16b, v6.16b, v11.16b
-    eor3 v28.16b, v3.16b, v8.16b, v13.16b
-    eor3 v25.16b, v25.16b, v15.16b, v20.16b
-    eor3 v27.16b, v27.16b, v17.16b, v22.16b
-    eor3 v29.16b, v29.16b, v19.16b, v24.16b
-    eor3 v26.16b, v26.16b, v16.16b, v21.16b
-    eor3 v28.16b, v28.16b, v18.16b, v23.16b
-    rax1 v30.2d, v25.2d, v27.2d
-    rax1 v27.2d, v27.2d, v29.2d
-    rax1 v29.2d, v29.2d, v26.2d
-    rax1 v26.2d, v26.2d, v28.2d
-    rax1 v28.2d, v28.2d, v25.2d
-    xar v31.2d, v6.2d, v30.2d, #20
-    eor v0.16b, v0.16b, v29.16b
-    xar v6.2d, v9.2d, v28.2d, #44
-    xar v9.2d, v22.2d, v26.2d, #3
-    xar v22.2d, v14.2d, v28.2d, #25
-    xar v14.2d, v20.2d, v29.2d, #46
-    xar v20.2d, v2.2d, v26.2d, #2
-    xar v2.2d, v12.2d, v26.2d, #21
-    xar v12.2d, v13.2d, v27.2d, #39
-    xar v13.2d, v19.2d, v28.2d, #56
-    xar v19.2d, v23.2d, v27.2d, #8
-    xar v23.2d, v15.2d, v29.2d, #23
-    xar v15.2d, v4.2d, v28.2d, #37
-    xar v4.2d, v24.2d, v28.2d, #50
-    xar v24.2d, v21.2d, v30.2d, #62
-    xar v21.2d, v8.2d, v27.2d, #9
-    xar v8.2d, v16.2d, v30.2d, #19
-    xar v16.2d, v5.2d, v29.2d, #28
-    xar v5.2d, v3.2d, v27.2d, #36
-    xar v3.2d, v18.2d, v27.2d, #43
-    xar v18.2d, v17.2d, v26.2d, #49
-    xar v17.2d, v11.2d, v30.2d, #54
-    xar v11.2d, v7.2d, v26.2d, #58
-    bcax v25.16b, v0.16b, v2.16b, v31.16b
-    bcax v26.16b, v31.16b, v3.16b, v2.16b
-    xar v7.2d, v10.2d, v29.2d, #61
-    bcax v2.16b, v2.16b, v4.16b, v3.16b
-    bcax v3.16b, v3.16b, v0.16b, v4.16b
-    xar v10.2d, v1.2d, v30.2d, #63
-    bcax v4.16b, v4.16b, v31.16b, v0.16b
-    mov v0.16b, v25.16b
-    mov v1.16b, v26.16b
-    bcax v25.16b, v5.16b, v7.16b, v6.16b
-    bcax v26.16b, v6.16b, v8.16b, v7.16b
-    bcax v7.16b, v7.16b, v9.16b, v8.16b
-    bcax v8.16b, v8.16b, v5.16b, v9.16b
-    bcax v9.16b, v9.16b, v6.16b, v5.16b
-    mov v5.16b, v25.16b
-    mov v6.16b, v26.16b
-    bcax v25.16b, v10.16b, v12.16b, v11.16b
-    bcax v26.16b, v11.16b, v13.16b, v12.16b
-    bcax v12.16b, v12.16b, v14.16b, v13.16b
-    bcax v13.16b, v13.16b, v10.16b, v14.16b
-    bcax v14.16b, v14.16b, v11.16b, v10.16b
-    mov v10.16b, v25.16b
-    mov v11.16b, v26.16b
-    bcax v25.16b, v15.16b, v17.16b, v16.16b
-    bcax v26.16b, v16.16b, v18.16b, v17.16b
-    bcax v17.16b, v17.16b, v19.16b, v18.16b
-    bcax v18.16b, v18.16b, v15.16b, v19.16b
-    bcax v19.16b, v19.16b, v16.16b, v15.16b
-    mov v15.16b, v25.16b
-    mov v16.16b, v26.16b
-    bcax v25.16b, v20.16b, v22.16b, v21.16b
-    bcax v26.16b, v21.16b, v23.16b, v22.16b
-    bcax v22.16b, v22.16b, v24.16b, v23.16b
-    bcax v23.16b, v23.16b, v20.16b, v24.16b
-    bcax v24.16b, v24.16b, v21.16b, v20.16b
-    mov v20.16b, v25.16b
-    ld1r {v25.2d}, [x1], #8
-    mov v21.16b, v26.16b
-    tst x1, #255
-    eor v0.16b, v0.16b, v25.16b
+    eor3 v25.16b, v0.16b, v5.16b, v10.16b    // theta: parities
+    eor3 v27.16b, v2.16b, v7.16b, v12.16b    // theta: parities
+    eor3 v29.16b, v4.16b, v9.16b, v14.16b    // theta: parities
+    eor3 v26.16b, v1.16b, v6.16b, v11.16b    // theta: parities
+    eor3 v28.16b, v3.16b, v8.16b, v13.16b    // theta: parities
+    eor3 v25.16b, v25.16b, v15.16b, v20.16b  // theta: parities
+    eor3 v27.16b, v27.16b, v17.16b, v22.16b  // theta: parities
+    eor3 v29.16b, v29.16b, v19.16b, v24.16b  // theta: parities
+    eor3 v26.16b, v26.16b, v16.16b, v21.16b  // theta: parities
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b  // theta: parities
+    rax1 v30.2d, v25.2d, v27.2d              // theta: effect on column 1
+    rax1 v27.2d, v27.2d, v29.2d              // theta: effect on column 3
+    rax1 v29.2d, v29.2d, v26.2d              // theta: effect on column 0
+    rax1 v26.2d, v26.2d, v28.2d              // theta: effect on column 2
+    rax1 v28.2d, v28.2d, v25.2d              // theta: effect on column 4
+    xar v31.2d, v6.2d, v30.2d, #20           // theta, rho, pi: (1, 1) to (1, 0)
+    eor v0.16b, v0.16b, v29.16b              // theta: (0, 0)
+    xar v6.2d, v9.2d, v28.2d, #44            // theta, rho, pi: (4, 1) to (1, 1)
+    xar v9.2d, v22.2d, v26.2d, #3            // theta, rho, pi: (2, 4) to (4, 1)
+    xar v22.2d, v14.2d, v28.2d, #25          // theta, rho, pi: (4, 2) to (2, 4)
+    xar v14.2d, v20.2d, v29.2d, #46          // theta, rho, pi: (0, 4) to (4, 2)
+    xar v20.2d, v2.2d, v26.2d, #2            // theta, rho, pi: (2, 0) to (0, 4)
+    xar v2.2d, v12.2d, v26.2d, #21           // theta, rho, pi: (2, 2) to (2, 0)
+    xar v12.2d, v13.2d, v27.2d, #39          // theta, rho, pi: (3, 2) to (2, 2)
+    xar v13.2d, v19.2d, v28.2d, #56          // theta, rho, pi: (4, 3) to (3, 2)
+    xar v19.2d, v23.2d, v27.2d, #8           // theta, rho, pi: (3, 4) to (4, 3)
+    xar v23.2d, v15.2d, v29.2d, #23          // theta, rho, pi: (0, 3) to (3, 4)
+    xar v15.2d, v4.2d, v28.2d, #37           // theta, rho, pi: (4, 0) to (0, 3)
+    xar v4.2d, v24.2d, v28.2d, #50           // theta, rho, pi: (4, 4) to (4, 0)
+    xar v24.2d, v21.2d, v30.2d, #62          // theta, rho, pi: (1, 4) to (4, 4)
+    xar v21.2d, v8.2d, v27.2d, #9            // theta, rho, pi: (3, 1) to (1, 4)
+    xar v8.2d, v16.2d, v30.2d, #19           // theta, rho, pi: (1, 3) to (3, 1)
+    xar v16.2d, v5.2d, v29.2d, #28           // theta, rho, pi: (0, 1) to (1, 3)
+    xar v5.2d, v3.2d, v27.2d, #36            // theta, rho, pi: (3, 0) to (0, 1)
+    xar v3.2d, v18.2d, v27.2d, #43           // theta, rho, pi: (3, 3) to (3, 0)
+    xar v18.2d, v17.2d, v26.2d, #49          // theta, rho, pi: (2, 3) to (3, 3)
+    xar v17.2d, v11.2d, v30.2d, #54          // theta, rho, pi: (1, 2) to (2, 3)
+    xar v11.2d, v7.2d, v26.2d, #58           // theta, rho, pi: (2, 1) to (1, 2)
+    bcax v25.16b, v0.16b, v2.16b, v31.16b    // chi: row 0
+    bcax v26.16b, v31.16b, v3.16b, v2.16b    // chi: row 0
+    xar v7.2d, v10.2d, v29.2d, #61           // theta, rho, pi: (0, 2) to (2, 1)
+    bcax v2.16b, v2.16b, v4.16b, v3.16b      // chi: row 0
+    bcax v3.16b, v3.16b, v0.16b, v4.16b      // chi: row 0
+    xar v10.2d, v1.2d, v30.2d, #63           // theta, rho, pi: (1, 0) to (0, 2)
+    bcax v4.16b, v4.16b, v31.16b, v0.16b     // chi: row 0
+    mov v0.16b, v25.16b                      // chi: row 0
+    mov v1.16b, v26.16b                      // chi: row 0
+    bcax v25.16b, v5.16b, v7.16b, v6.16b     // chi: row 1
+    bcax v26.16b, v6.16b, v8.16b, v7.16b     // chi: row 1
+    bcax v7.16b, v7.16b, v9.16b, v8.16b      // chi: row 1
+    bcax v8.16b, v8.16b, v5.16b, v9.16b      // chi: row 1
+    bcax v9.16b, v9.16b, v6.16b, v5.16b      // chi: row 1
+    mov v5.16b, v25.16b                      // chi: row 1
+    mov v6.16b, v26.16b                      // chi: row 1
+    bcax v25.16b, v10.16b, v12.16b, v11.16b  // chi: row 2
+    bcax v26.16b, v11.16b, v13.16b, v12.16b  // chi: row 2
+    bcax v12.16b, v12.16b, v14.16b, v13.16b  // chi: row 2
+    bcax v13.16b, v13.16b, v10.16b, v14.16b  // chi: row 2
+    bcax v14.16b, v14.16b, v11.16b, v10.16b  // chi: row 2
+    mov v10.16b, v25.16b                     // chi: row 2
+    mov v11.16b, v26.16b                     // chi: row 2
+    bcax v25.16b, v15.16b, v17.16b, v16.16b  // chi: row 3
+    bcax v26.16b, v16.16b, v18.16b, v17.16b  // chi: row 3
+    bcax v17.16b, v17.16b, v19.16b, v18.16b  // chi: row 3
+    bcax v18.16b, v18.16b, v15.16b, v19.16b  // chi: row 3
+    bcax v19.16b, v19.16b, v16.16b, v15.16b  // chi: row 3
+    mov v15.16b, v25.16b                     // chi: row 3
+    mov v16.16b, v26.16b                     // chi: row 3
+    bcax v25.16b, v20.16b, v22.16b, v21.16b  // chi: row 4
+    bcax v26.16b, v21.16b, v23.16b, v22.16b  // chi: row 4
+    bcax v22.16b, v22.16b, v24.16b, v23.16b  // chi: row 4
+    bcax v23.16b, v23.16b, v20.16b, v24.16b  // chi: row 4
+    bcax v24.16b, v24.16b, v21.16b, v20.16b  // chi: row 4
+    mov v20.16b, v25.16b                     // chi: row 4
+    ld1r {v25.2d}, [x1], #8                  // iota
+    mov v21.16b, v26.16b                     // chi: row 4
+    tst x1, #255                             // iota
+    eor v0.16b, v0.16b, v25.16b              // iota
     b.ne 1b
     str q0, [x0, #0]
     str q1, [x0, #32]
@@ -633,87 +633,87 @@ SYMBOL(keccak_permute_side_by_side):
     ldr q22, [x0, #704]
     ldr q23, [x0, #736]
     ldr q24, [x0, #768]
-// Each lane has its register. A pass is one round: theta, rho and pi, chi, and iota.
+// Each lane (x, y) has its register. A pass is one round.
 // The steps overlap, since they are ordered for a core that cannot reorder them.
 1:
-    eor3 v25.16b, v0.16b, v5.16b, v10.16b
-    eor3 v27.16b, v2.16b, v7.16b, v12.16b
-    eor3 v29.16b, v4.16b, v9.16b, v14.16b
-    eor3 v26.16b, v1.16b, v6.16b, v11.16b
-    eor3 v28.16b, v3.16b, v8.16b, v13.16b
-    eor3 v25.16b, v25.16b, v15.16b, v20.16b
-    eor3 v27.16b, v27.16b, v17.16b, v22.16b
-    eor3 v29.16b, v29.16b, v19.16b, v24.16b
-    eor3 v26.16b, v26.16b, v16.16b, v21.16b
-    eor3 v28.16b, v28.16b, v18.16b, v23.16b
-    rax1 v30.2d, v25.2d, v27.2d
-    rax1 v27.2d, v27.2d, v29.2d
-    rax1 v29.2d, v29.2d, v26.2d
-    rax1 v26.2d, v26.2d, v28.2d
-    rax1 v28.2d, v28.2d, v25.2d
-    xar v31.2d, v6.2d, v30.2d, #20
-    eor v0.16b, v0.16b, v29.16b
-    xar v6.2d, v9.2d, v28.2d, #44
-    xar v9.2d, v22.2d, v26.2d, #3
-    xar v22.2d, v14.2d, v28.2d, #25
-    xar v14.2d, v20.2d, v29.2d, #46
-    xar v20.2d, v2.2d, v26.2d, #2
-    xar v2.2d, v12.2d, v26.2d, #21
-    xar v12.2d, v13.2d, v27.2d, #39
-    xar v13.2d, v19.2d, v28.2d, #56
-    xar v19.2d, v23.2d, v27.2d, #8
-    xar v23.2d, v15.2d, v29.2d, #23
-    xar v15.2d, v4.2d, v28.2d, #37
-    xar v4.2d, v24.2d, v28.2d, #50
-    xar v24.2d, v21.2d, v30.2d, #62
-    xar v21.2d, v8.2d, v27.2d, #9
-    xar v8.2d, v16.2d, v30.2d, #19
-    xar v16.2d, v5.2d, v29.2d, #28
-    xar v5.2d, v3.2d, v27.2d, #36
-    xar v3.2d, v18.2d, v27.2d, #43
-    xar v18.2d, v17.2d, v26.2d, #49
-    xar v17.2d, v11.2d, v30.2d, #54
-    xar v11.2d, v7.2d, v26.2d, #58
-    bcax v25.16b, v0.16b, v2.16b, v31.16b
-    bcax v26.16b, v31.16b, v3.16b, v2.16b
-    xar v7.2d, v10.2d, v29.2d, #61
-    bcax v2.16b, v2.16b, v4.16b, v3.16b
-    bcax v3.16b, v3.16b, v0.16b, v4.16b
-    xar v10.2d, v1.2d, v30.2d, #63
-    bcax v4.16b, v4.16b, v31.16b, v0.16b
-    mov v0.16b, v25.16b
-    mov v1.16b, v26.16b
-    bcax v25.16b, v5.16b, v7.16b, v6.16b
-    bcax v26.16b, v6.16b, v8.16b, v7.16b
-    bcax v7.16b, v7.16b, v9.16b, v8.16b
-    bcax v8.16b, v8.16b, v5.16b, v9.16b
-    bcax v9.16b, v9.16b, v6.16b, v5.16b
-    mov v5.16b, v25.16b
-    mov v6.16b, v26.16b
-    bcax v25.16b, v10.16b, v12.16b, v11.16b
-    bcax v26.16b, v11.16b, v13.16b, v12.16b
-    bcax v12.16b, v12.16b, v14.16b, v13.16b
-    bcax v13.16b, v13.16b, v10.16b, v14.16b
-    bcax v14.16b, v14.16b, v11.16b, v10.16b
-    mov v10.16b, v25.16b
-    mov v11.16b, v26.16b
-    bcax v25.16b, v15.16b, v17.16b, v16.16b
-    bcax v26.16b, v16.16b, v18.16b, v17.16b
-    bcax v17.16b, v17.16b, v19.16b, v18.16b
-    bcax v18.16b, v18.16b, v15.16b, v19.16b
-    bcax v19.16b, v19.16b, v16.16b, v15.16b
-    mov v15.16b, v25.16b
-    mov v16.16b, v26.16b
-    bcax v25.16b, v20.16b, v22.16b, v21.16b
-    bcax v26.16b, v21.16b, v23.16b, v22.16b
-    bcax v22.16b, v22.16b, v24.16b, v23.16b
-    bcax v23.16b, v23.16b, v20.16b, v24.16b
-    bcax v24.16b, v24.16b, v21.16b, v20.16b
-    mov v20.16b, v25.16b
-    ld1r {v25.2d}, [x1], #8
-    mov v21.16b, v26.16b
-    tst x1, #255
-    eor v0.16b, v0.16b, v25.16b
+    eor3 v25.16b, v0.16b, v5.16b, v10.16b    // theta: parities
+    eor3 v27.16b, v2.16b, v7.16b, v12.16b    // theta: parities
+    eor3 v29.16b, v4.16b, v9.16b, v14.16b    // theta: parities
+    eor3 v26.16b, v1.16b, v6.16b, v11.16b    // theta: parities
+    eor3 v28.16b, v3.16b, v8.16b, v13.16b    // theta: parities
+    eor3 v25.16b, v25.16b, v15.16b, v20.16b  // theta: parities
+    eor3 v27.16b, v27.16b, v17.16b, v22.16b  // theta: parities
+    eor3 v29.16b, v29.16b, v19.16b, v24.16b  // theta: parities
+    eor3 v26.16b, v26.16b, v16.16b, v21.16b  // theta: parities
+    eor3 v28.16b, v28.16b, v18.16b, v23.16b  // theta: parities
+    rax1 v30.2d, v25.2d, v27.2d              // theta: effect on column 1
+    rax1 v27.2d, v27.2d, v29.2d              // theta: effect on column 3
+    rax1 v29.2d, v29.2d, v26.2d              // theta: effect on column 0
+    rax1 v26.2d, v26.2d, v28.2d              // theta: effect on column 2
+    rax1 v28.2d, v28.2d, v25.2d              // theta: effect on column 4
+    xar v31.2d, v6.2d, v30.2d, #20           // theta, rho, pi: (1, 1) to (1, 0)
+    eor v0.16b, v0.16b, v29.16b              // theta: (0, 0)
+    xar v6.2d, v9.2d, v28.2d, #44            // theta, rho, pi: (4, 1) to (1, 1)
+    xar v9.2d, v22.2d, v26.2d, #3            // theta, rho, pi: (2, 4) to (4, 1)
+    xar v22.2d, v14.2d, v28.2d, #25          // theta, rho, pi: (4, 2) to (2, 4)
+    xar v14.2d, v20.2d, v29.2d, #46          // theta, rho, pi: (0, 4) to (4, 2)
+    xar v20.2d, v2.2d, v26.2d, #2            // theta, rho, pi: (2, 0) to (0, 4)
+    xar v2.2d, v12.2d, v26.2d, #21           // theta, rho, pi: (2, 2) to (2, 0)
+    xar v12.2d, v13.2d, v27.2d, #39          // theta, rho, pi: (3, 2) to (2, 2)
+    xar v13.2d, v19.2d, v28.2d, #56          // theta, rho, pi: (4, 3) to (3, 2)
+    xar v19.2d, v23.2d, v27.2d, #8           // theta, rho, pi: (3, 4) to (4, 3)
+    xar v23.2d, v15.2d, v29.2d, #23          // theta, rho, pi: (0, 3) to (3, 4)
+    xar v15.2d, v4.2d, v28.2d, #37           // theta, rho, pi: (4, 0) to (0, 3)
+    xar v4.2d, v24.2d, v28.2d, #50           // theta, rho, pi: (4, 4) to (4, 0)
+    xar v24.2d, v21.2d, v30.2d, #62          // theta, rho, pi: (1, 4) to (4, 4)
+    xar v21.2d, v8.2d, v27.2d, #9            // theta, rho, pi: (3, 1) to (1, 4)
+    xar v8.2d, v16.2d, v30.2d, #19           // theta, rho, pi: (1, 3) to (3, 1)
+    xar v16.2d, v5.2d, v29.2d, #28           // theta, rho, pi: (0, 1) to (1, 3)
+    xar v5.2d, v3.2d, v27.2d, #36            // theta, rho, pi: (3, 0) to (0, 1)
+    xar v3.2d, v18.2d, v27.2d, #43           // theta, rho, pi: (3, 3) to (3, 0)
+    xar v18.2d, v17.2d, v26.2d, #49          // theta, rho, pi: (2, 3) to (3, 3)
+    xar v17.2d, v11.2d, v30.2d, #54          // theta, rho, pi: (1, 2) to (2, 3)
+    xar v11.2d, v7.2d, v26.2d, #58           // theta, rho, pi: (2, 1) to (1, 2)
+    bcax v25.16b, v0.16b, v2.16b, v31.16b    // chi: row 0
+    bcax v26.16b, v31.16b, v3.16b, v2.16b    // chi: row 0
+    xar v7.2d, v10.2d, v29.2d, #61           // theta, rho, pi: (0, 2) to (2, 1)
+    bcax v2.16b, v2.16b, v4.16b, v3.16b      // chi: row 0
+    bcax v3.16b, v3.16b, v0.16b, v4.16b      // chi: row 0
+    xar v10.2d, v1.2d, v30.2d, #63           // theta, rho, pi: (1, 0) to (0, 2)
+    bcax v4.16b, v4.16b, v31.16b, v0.16b     // chi: row 0
+    mov v0.16b, v25.16b                      // chi: row 0
+    mov v1.16b, v26.16b                      // chi: row 0
+    bcax v25.16b, v5.16b, v7.16b, v6.16b     // chi: row 1
+    bcax v26.16b, v6.16b, v8.16b, v7.16b     // chi: row 1
+    bcax v7.16b, v7.16b, v9.16b, v8.16b      // chi: row 1
+    bcax v8.16b, v8.16b, v5.16b, v9.16b      // chi: row 1
+    bcax v9.16b, v9.16b, v6.16b, v5.16b      // chi: row 1
+    mov v5.16b, v25.16b                      // chi: row 1
+    mov v6.16b, v26.16b                      // chi: row 1
+    bcax v25.16b, v10.16b, v12.16b, v11.16b  // chi: row 2
+    bcax v26.16b, v11.16b, v13.16b, v12.16b  // chi: row 2
+    bcax v12.16b, v12.16b, v14.16b, v13.16b  // chi: row 2
+    bcax v13.16b, v13.16b, v10.16b, v14.16b  // chi: row 2
+    bcax v14.16b, v14.16b, v11.16b, v10.16b  // chi: row 2
+    mov v10.16b, v25.16b                     // chi: row 2
+    mov v11.16b, v26.16b                     // chi: row 2
+    bcax v25.16b, v15.16b, v17.16b, v16.16b  // chi: row 3
+    bcax v26.16b, v16.16b, v18.16b, v17.16b  // chi: row 3
+    bcax v17.16b, v17.16b, v19.16b, v18.16b  // chi: row 3
+    bcax v18.16b, v18.16b, v15.16b, v19.16b  // chi: row 3
+    bcax v19.16b, v19.16b, v16.16b, v15.16b  // chi: row 3
+    mov v15.16b, v25.16b                     // chi: row 3
+    mov v16.16b, v26.16b                     // chi: row 3
+    bcax v25.16b, v20.16b, v22.16b, v21.16b  // chi: row 4
+    bcax v26.16b, v21.16b, v23.16b, v22.16b  // chi: row 4
+    bcax v22.16b, v22.16b, v24.16b, v23.16b  // chi: row 4
+    bcax v23.16b, v23.16b, v20.16b, v24.16b  // chi: row 4
+    bcax v24.16b, v24.16b, v21.16b, v20.16b  // chi: row 4
+    mov v20.16b, v25.16b                     // chi: row 4
+    ld1r {v25.2d}, [x1], #8                  // iota
+    mov v21.16b, v26.16b                     // chi: row 4
+    tst x1, #255                             // iota
+    eor v0.16b, v0.16b, v25.16b              // iota
     b.ne 1b
     str q0, [x0, #0]
     str q1, [x0, #32]
@@ -833,132 +833,132 @@ SYMBOL(KeccakF1600_StatePermute):
     ldr x24, [x0, #176]
     ldr x25, [x0, #184]
     ldr x26, [x0, #192]
-// Each lane has its register. A pass is one round: theta, rho and pi, chi, and iota.
+// Each lane (x, y) has its register. A pass is one round.
 // The steps overlap, since they are ordered for a core that cannot reorder them.
 1:
-    eor x27, x1, x6
-    eor x29, x3, x8
-    eor x0, x5, x10
-    eor x28, x2, x7
-    eor x27, x27, x11
-    eor x29, x29, x13
-    eor x30, x4, x9
-    eor x0, x0, x15
-    eor x28, x28, x12
-    eor x27, x27, x16
-    eor x29, x29, x19
-    eor x30, x30, x14
-    eor x0, x0, x21
-    eor x28, x28, x17
-    eor x27, x27, x22
-    eor x29, x29, x24
-    eor x30, x30, x20
-    eor x0, x0, x26
-    str x7, [sp, #16]
-    eor x28, x28, x23
-    eor x7, x27, x29, ror #63
-    eor x30, x30, x25
-    eor x29, x29, x0, ror #63
-    eor x0, x0, x28, ror #63
-    eor x23, x23, x7
-    eor x28, x28, x30, ror #63
-    eor x30, x30, x27, ror #63
-    eor x22, x22, x0
-    eor x14, x14, x29
-    eor x24, x24, x28
-    eor x27, x10, x30
-    eor x15, x15, x30
-    eor x3, x3, x28
-    orr x10, xzr, x24, ror #3
-    eor x13, x13, x28
-    orr x24, xzr, x15, ror #25
-    orr x15, xzr, x22, ror #46
-    orr x22, xzr, x3, ror #2
-    orr x3, xzr, x13, ror #21
-    orr x13, xzr, x14, ror #39
-    eor x25, x25, x29
-    eor x14, x21, x30
-    eor x16, x16, x0
-    eor x5, x5, x30
-    orr x21, xzr, x25, ror #8
-    eor x26, x26, x30
-    orr x25, xzr, x16, ror #23
-    orr x16, xzr, x5, ror #37
-    eor x4, x4, x29
-    orr x5, xzr, x26, ror #50
-    orr x26, xzr, x23, ror #62
-    eor x23, x9, x29
-    eor x9, x17, x7
-    eor x17, x6, x0
-    orr x6, xzr, x4, ror #36
-    eor x4, x20, x29
-    eor x12, x12, x7
-    eor x20, x19, x28
-    eor x11, x11, x0
-    eor x2, x2, x7
-    orr x19, xzr, x12, ror #54
-    eor x12, x8, x28
-    eor x1, x1, x0
-    orr x8, xzr, x11, ror #61
-    ldr x0, [sp, #16]
-    orr x11, xzr, x2, ror #63
-    bic x30, x5, x4, ror #43
-    orn x29, x3, x4, ror #43
-    eor x2, x0, x7
-    bic x0, x1, x5
-    bic x28, x3, x2, ror #20
-    eor x3, x3, x30
-    orn x30, x1, x2, ror #20
-    eon x2, x29, x2, ror #20
-    eor x1, x1, x28
-    bic x28, x8, x27, ror #44
-    eon x5, x5, x30
-    bic x30, x10, x9, ror #19
-    orn x29, x8, x9, ror #19
-    eor x4, x0, x4, ror #43
-    bic x0, x6, x10
-    eor x8, x8, x30
-    orn x30, x6, x27, ror #44
-    eor x6, x6, x28
-    eon x7, x29, x27, ror #44
-    bic x28, x13, x12, ror #58
-    eon x10, x10, x30
-    bic x30, x15, x14, ror #56
-    orn x29, x13, x14, ror #56
-    eor x9, x0, x9, ror #19
-    bic x0, x11, x15
-    eor x13, x13, x30
-    orn x30, x11, x12, ror #58
-    eor x11, x11, x28
-    eon x12, x29, x12, ror #58
-    bic x28, x19, x17, ror #28
-    eon x15, x15, x30
-    bic x30, x21, x20, ror #49
-    orn x29, x19, x20, ror #49
-    eor x14, x0, x14, ror #56
-    bic x0, x16, x21
-    eor x19, x19, x30
-    orn x30, x16, x17, ror #28
-    ldr x27, [sp]
-    eor x16, x16, x28
-    eon x17, x29, x17, ror #28
-    eon x21, x21, x30
-    bic x30, x26, x25
-    add x27, x27, #8
-    bic x28, x24, x23, ror #9
-    bic x29, x25, x24
-    eor x20, x0, x20, ror #49
-    eor x24, x24, x30
-    str x27, [sp]
-    tst x27, #255
-    bic x0, x22, x26
-    orn x30, x22, x23, ror #9
-    ldur x27, [x27, #-8]
-    eor x22, x22, x28
-    eor x23, x29, x23, ror #9
-    eor x25, x25, x0
-    eon x26, x26, x30
-    eor x1, x1, x27
+    eor x27, x1, x6                          // theta: parities
+    eor x29, x3, x8                          // theta: parities
+    eor x0, x5, x10                          // theta: parities
+    eor x28, x2, x7                          // theta: parities
+    eor x27, x27, x11                        // theta: parities
+    eor x29, x29, x13                        // theta: parities
+    eor x30, x4, x9                          // theta: parities
+    eor x0, x0, x15                          // theta: parities
+    eor x28, x28, x12                        // theta: parities
+    eor x27, x27, x16                        // theta: parities
+    eor x29, x29, x19                        // theta: parities
+    eor x30, x30, x14                        // theta: parities
+    eor x0, x0, x21                          // theta: parities
+    eor x28, x28, x17                        // theta: parities
+    eor x27, x27, x22                        // theta: parities
+    eor x29, x29, x24                        // theta: parities
+    eor x30, x30, x20                        // theta: parities
+    eor x0, x0, x26                          // theta: parities
+    str x7, [sp, #16]                        // (1, 1) steps aside
+    eor x28, x28, x23                        // theta: parities
+    eor x7, x27, x29, ror #63                // theta: effect on column 1
+    eor x30, x30, x25                        // theta: parities
+    eor x29, x29, x0, ror #63                // theta: effect on column 3
+    eor x0, x0, x28, ror #63                 // theta: effect on column 0
+    eor x23, x23, x7                         // theta, rho, pi: (1, 4) to (4, 4)
+    eor x28, x28, x30, ror #63               // theta: effect on column 2
+    eor x30, x30, x27, ror #63               // theta: effect on column 4
+    eor x22, x22, x0                         // theta, rho, pi: (0, 4) to (4, 2)
+    eor x14, x14, x29                        // theta, rho, pi: (3, 2) to (2, 2)
+    eor x24, x24, x28                        // theta, rho, pi: (2, 4) to (4, 1)
+    eor x27, x10, x30                        // theta, pi: (4, 1) to (1, 1), which owes its rho
+    eor x15, x15, x30                        // theta, rho, pi: (4, 2) to (2, 4)
+    eor x3, x3, x28                          // theta, rho, pi: (2, 0) to (0, 4)
+    orr x10, xzr, x24, ror #3                // theta, rho, pi: (2, 4) to (4, 1)
+    eor x13, x13, x28                        // theta, rho, pi: (2, 2) to (2, 0)
+    orr x24, xzr, x15, ror #25               // theta, rho, pi: (4, 2) to (2, 4)
+    orr x15, xzr, x22, ror #46               // theta, rho, pi: (0, 4) to (4, 2)
+    orr x22, xzr, x3, ror #2                 // theta, rho, pi: (2, 0) to (0, 4)
+    orr x3, xzr, x13, ror #21                // theta, rho, pi: (2, 2) to (2, 0)
+    orr x13, xzr, x14, ror #39               // theta, rho, pi: (3, 2) to (2, 2)
+    eor x25, x25, x29                        // theta, rho, pi: (3, 4) to (4, 3)
+    eor x14, x21, x30                        // theta, pi: (4, 3) to (3, 2), which owes its rho
+    eor x16, x16, x0                         // theta, rho, pi: (0, 3) to (3, 4)
+    eor x5, x5, x30                          // theta, rho, pi: (4, 0) to (0, 3)
+    orr x21, xzr, x25, ror #8                // theta, rho, pi: (3, 4) to (4, 3)
+    eor x26, x26, x30                        // theta, rho, pi: (4, 4) to (4, 0)
+    orr x25, xzr, x16, ror #23               // theta, rho, pi: (0, 3) to (3, 4)
+    orr x16, xzr, x5, ror #37                // theta, rho, pi: (4, 0) to (0, 3)
+    eor x4, x4, x29                          // theta, rho, pi: (3, 0) to (0, 1)
+    orr x5, xzr, x26, ror #50                // theta, rho, pi: (4, 4) to (4, 0)
+    orr x26, xzr, x23, ror #62               // theta, rho, pi: (1, 4) to (4, 4)
+    eor x23, x9, x29                         // theta, pi: (3, 1) to (1, 4), which owes its rho
+    eor x9, x17, x7                          // theta, pi: (1, 3) to (3, 1), which owes its rho
+    eor x17, x6, x0                          // theta, pi: (0, 1) to (1, 3), which owes its rho
+    orr x6, xzr, x4, ror #36                 // theta, rho, pi: (3, 0) to (0, 1)
+    eor x4, x20, x29                         // theta, pi: (3, 3) to (3, 0), which owes its rho
+    eor x12, x12, x7                         // theta, rho, pi: (1, 2) to (2, 3)
+    eor x20, x19, x28                        // theta, pi: (2, 3) to (3, 3), which owes its rho
+    eor x11, x11, x0                         // theta, rho, pi: (0, 2) to (2, 1)
+    eor x2, x2, x7                           // theta, rho, pi: (1, 0) to (0, 2)
+    orr x19, xzr, x12, ror #54               // theta, rho, pi: (1, 2) to (2, 3)
+    eor x12, x8, x28                         // theta, pi: (2, 1) to (1, 2), which owes its rho
+    eor x1, x1, x0                           // theta: (0, 0)
+    orr x8, xzr, x11, ror #61                // theta, rho, pi: (0, 2) to (2, 1)
+    ldr x0, [sp, #16]                        // (1, 1) comes back
+    orr x11, xzr, x2, ror #63                // theta, rho, pi: (1, 0) to (0, 2)
+    bic x30, x5, x4, ror #43                 // chi: row 0
+    orn x29, x3, x4, ror #43                 // chi: row 0
+    eor x2, x0, x7                           // theta, pi: (1, 1) to (1, 0), which owes its rho
+    bic x0, x1, x5                           // chi: row 0
+    bic x28, x3, x2, ror #20                 // chi: row 0
+    eor x3, x3, x30                          // chi: row 0
+    orn x30, x1, x2, ror #20                 // chi: row 0
+    eon x2, x29, x2, ror #20                 // chi: row 0
+    eor x1, x1, x28                          // chi: row 0
+    bic x28, x8, x27, ror #44                // chi: row 1
+    eon x5, x5, x30                          // chi: row 0
+    bic x30, x10, x9, ror #19                // chi: row 1
+    orn x29, x8, x9, ror #19                 // chi: row 1
+    eor x4, x0, x4, ror #43                  // chi: row 0
+    bic x0, x6, x10                          // chi: row 1
+    eor x8, x8, x30                          // chi: row 1
+    orn x30, x6, x27, ror #44                // chi: row 1
+    eor x6, x6, x28                          // chi: row 1
+    eon x7, x29, x27, ror #44                // chi: row 1
+    bic x28, x13, x12, ror #58               // chi: row 2
+    eon x10, x10, x30                        // chi: row 1
+    bic x30, x15, x14, ror #56               // chi: row 2
+    orn x29, x13, x14, ror #56               // chi: row 2
+    eor x9, x0, x9, ror #19                  // chi: row 1
+    bic x0, x11, x15                         // chi: row 2
+    eor x13, x13, x30                        // chi: row 2
+    orn x30, x11, x12, ror #58               // chi: row 2
+    eor x11, x11, x28                        // chi: row 2
+    eon x12, x29, x12, ror #58               // chi: row 2
+    bic x28, x19, x17, ror #28               // chi: row 3
+    eon x15, x15, x30                        // chi: row 2
+    bic x30, x21, x20, ror #49               // chi: row 3
+    orn x29, x19, x20, ror #49               // chi: row 3
+    eor x14, x0, x14, ror #56                // chi: row 2
+    bic x0, x16, x21                         // chi: row 3
+    eor x19, x19, x30                        // chi: row 3
+    orn x30, x16, x17, ror #28               // chi: row 3
+    ldr x27, [sp]                            // iota
+    eor x16, x16, x28                        // chi: row 3
+    eon x17, x29, x17, ror #28               // chi: row 3
+    eon x21, x21, x30                        // chi: row 3
+    bic x30, x26, x25                        // chi: row 4
+    add x27, x27, #8                         // iota
+    bic x28, x24, x23, ror #9                // chi: row 4
+    bic x29, x25, x24                        // chi: row 4
+    eor x20, x0, x20, ror #49                // chi: row 3
+    eor x24, x24, x30                        // chi: row 4
+    str x27, [sp]                            // iota
+    tst x27, #255                            // iota
+    bic x0, x22, x26                         // chi: row 4
+    orn x30, x22, x23, ror #9                // chi: row 4
+    ldur x27, [x27, #-8]                     // iota
+    eor x22, x22, x28                        // chi: row 4
+    eor x23, x29, x23, ror #9                // chi: row 4
+    eor x25, x25, x0                         // chi: row 4
+    eon x26, x26, x30                        // chi: row 4
+    eor x1, x1, x27                          // iota
     b.ne 1b
     ldr x0, [sp, #8]
     str x1, [x0, #0]
@@ -1121,286 +1121,286 @@ SYMBOL(keccak_permute_side_by_side):
     ldr q22, [x0, #704]
     ldr q23, [x0, #736]
     ldr q24, [x0, #768]
-// Each lane has its register. A pass is one round: theta, rho and pi, chi, and iota.
+// Each lane (x, y) has its register. A pass is one round.
 // The steps overlap, since they are ordered for a core that cannot reorder them.
 1:
-    eor v27.16b, v2.16b, v7.16b
-    eor v25.16b, v0.16b, v5.16b
-    eor v29.16b, v4.16b, v9.16b
-    eor v26.16b, v1.16b, v6.16b
-    eor v27.16b, v27.16b, v12.16b
-    eor v25.16b, v25.16b, v10.16b
-    eor v29.16b, v29.16b, v14.16b
-    eor v26.16b, v26.16b, v11.16b
-    eor v27.16b, v27.16b, v17.16b
-    eor v25.16b, v25.16b, v15.16b
-    eor v29.16b, v29.16b, v19.16b
-    eor v26.16b, v26.16b, v16.16b
-    eor v27.16b, v27.16b, v22.16b
-    eor v25.16b, v25.16b, v20.16b
-    eor v29.16b, v29.16b, v24.16b
-    eor v28.16b, v3.16b, v8.16b
-    shl v31.2d, v27.2d, #1
-    eor v26.16b, v26.16b, v21.16b
-    eor x27, x1, x6
-    eor x29, x3, x8
-    eor v28.16b, v28.16b, v13.16b
-    sri v31.2d, v27.2d, #63
-    eor x0, x5, x10
-    eor x28, x2, x7
-    eor x27, x27, x11
-    eor x29, x29, x13
-    eor v28.16b, v28.16b, v18.16b
-    eor v30.16b, v25.16b, v31.16b
-    shl v31.2d, v29.2d, #1
-    eor x30, x4, x9
-    eor x0, x0, x15
-    eor v28.16b, v28.16b, v23.16b
-    eor v21.16b, v21.16b, v30.16b
-    sri v31.2d, v29.2d, #63
-    eor v16.16b, v16.16b, v30.16b
-    eor v11.16b, v11.16b, v30.16b
-    eor x28, x28, x12
-    eor x27, x27, x16
-    eor v27.16b, v27.16b, v31.16b
-    shl v31.2d, v26.2d, #1
-    eor x29, x29, x19
-    eor x30, x30, x14
-    eor v1.16b, v1.16b, v30.16b
-    eor v8.16b, v8.16b, v27.16b
-    sri v31.2d, v26.2d, #63
-    eor v3.16b, v3.16b, v27.16b
-    eor v18.16b, v18.16b, v27.16b
-    eor v13.16b, v13.16b, v27.16b
-    eor v29.16b, v29.16b, v31.16b
-    shl v31.2d, v28.2d, #1
-    eor v23.16b, v23.16b, v27.16b
-    eor x0, x0, x21
-    eor x28, x28, x17
-    eor v20.16b, v20.16b, v29.16b
-    sri v31.2d, v28.2d, #63
-    eor v5.16b, v5.16b, v29.16b
-    eor v15.16b, v15.16b, v29.16b
-    eor v10.16b, v10.16b, v29.16b
-    eor v26.16b, v26.16b, v31.16b
-    shl v31.2d, v25.2d, #1
-    eor x27, x27, x22
-    eor x29, x29, x24
-    eor x30, x30, x20
-    eor x0, x0, x26
-    eor v22.16b, v22.16b, v26.16b
-    sri v31.2d, v25.2d, #63
-    eor v2.16b, v2.16b, v26.16b
-    eor v12.16b, v12.16b, v26.16b
-    eor v17.16b, v17.16b, v26.16b
-    eor v28.16b, v28.16b, v31.16b
-    shl v31.2d, v21.2d, #2
-    eor v7.16b, v7.16b, v26.16b
-    str x7, [sp, #16]
-    eor x28, x28, x23
-    eor v9.16b, v9.16b, v28.16b
-    eor v14.16b, v14.16b, v28.16b
-    sri v31.2d, v21.2d, #62
-    shl v21.2d, v8.2d, #55
-    shl v25.2d, v9.2d, #20
-    eor v19.16b, v19.16b, v28.16b
-    eor v4.16b, v4.16b, v28.16b
-    sri v21.2d, v8.2d, #9
-    sri v25.2d, v9.2d, #44
-    shl v9.2d, v22.2d, #61
-    shl v8.2d, v16.2d, #45
-    eor v24.16b, v24.16b, v28.16b
-    eor x7, x27, x29, ror #63
-    eor x30, x30, x25
-    sri v9.2d, v22.2d, #3
-    shl v22.2d, v14.2d, #39
-    sri v8.2d, v16.2d, #19
-    shl v16.2d, v5.2d, #36
-    eor x29, x29, x0, ror #63
-    eor x0, x0, x28, ror #63
-    sri v22.2d, v14.2d, #25
-    shl v14.2d, v20.2d, #18
-    sri v16.2d, v5.2d, #28
-    shl v5.2d, v3.2d, #28
-    eor v6.16b, v6.16b, v30.16b
-    sri v14.2d, v20.2d, #46
-    shl v20.2d, v2.2d, #62
-    sri v5.2d, v3.2d, #36
-    shl v3.2d, v18.2d, #21
-    eor x28, x28, x30, ror #63
-    eor x30, x30, x27, ror #63
-    sri v20.2d, v2.2d, #2
-    shl v2.2d, v12.2d, #43
-    sri v3.2d, v18.2d, #43
-    shl v18.2d, v17.2d, #15
-    eor x24, x24, x28
-    eor x27, x10, x30
-    sri v2.2d, v12.2d, #21
-    shl v12.2d, v13.2d, #25
-    sri v18.2d, v17.2d, #49
-    shl v17.2d, v11.2d, #10
-    eor x15, x15, x30
-    orr x10, xzr, x24, ror #3
-    sri v12.2d, v13.2d, #39
-    shl v13.2d, v19.2d, #8
-    sri v17.2d, v11.2d, #54
-    shl v11.2d, v7.2d, #6
-    eor x22, x22, x0
-    orr x24, xzr, x15, ror #25
-    sri v13.2d, v19.2d, #56
-    shl v19.2d, v23.2d, #56
-    sri v11.2d, v7.2d, #58
-    shl v7.2d, v10.2d, #3
-    orr x15, xzr, x22, ror #46
-    eor x22, x3, x28
-    sri v19.2d, v23.2d, #8
-    shl v23.2d, v15.2d, #41
-    sri v7.2d, v10.2d, #61
-    shl v10.2d, v1.2d, #1
-    eor x14, x14, x29
-    eor x3, x13, x28
-    sri v23.2d, v15.2d, #23
-    shl v15.2d, v4.2d, #27
-    sri v10.2d, v1.2d, #63
-    shl v1.2d, v6.2d, #44
-    eor v0.16b, v0.16b, v29.16b
-    sri v15.2d, v4.2d, #37
-    shl v4.2d, v24.2d, #14
-    sri v1.2d, v6.2d, #20
-    orr x13, xzr, x14, ror #39
-    eor x25, x25, x29
-    eor x14, x21, x30
-    eor x23, x23, x7
-    sri v4.2d, v24.2d, #50
-    bic v26.16b, v2.16b, v1.16b
-    bic v27.16b, v3.16b, v2.16b
-    orr x21, xzr, x25, ror #8
-    eor x25, x16, x0
-    bic v28.16b, v4.16b, v3.16b
-    eor x16, x5, x30
-    eor x5, x26, x30
-    orr x26, xzr, x23, ror #62
-    eor x23, x9, x29
-    bic v29.16b, v0.16b, v4.16b
-    eor v2.16b, v2.16b, v28.16b
-    bic v28.16b, v1.16b, v0.16b
-    eor x9, x17, x7
-    eor x17, x6, x0
-    eor x20, x20, x29
-    eor x6, x4, x29
-    eor v0.16b, v0.16b, v26.16b
-    eor v4.16b, v4.16b, v28.16b
-    bic v28.16b, v9.16b, v8.16b
-    eor v1.16b, v1.16b, v27.16b
-    orr x4, xzr, x20, ror #43
-    eor x12, x12, x7
-    bic v26.16b, v7.16b, v25.16b
-    bic v27.16b, v8.16b, v7.16b
-    eor x20, x19, x28
-    orr x19, xzr, x12, ror #54
-    eor v7.16b, v7.16b, v28.16b
-    eor x11, x11, x0
-    eor x12, x8, x28
-    bic v28.16b, v25.16b, v5.16b
-    eor x1, x1, x0
-    orr x8, xzr, x11, ror #61
-    ldr x0, [sp, #16]
-    eor x11, x2, x7
-    eor v3.16b, v3.16b, v29.16b
-    bic v29.16b, v5.16b, v9.16b
-    eor x2, x0, x7
-    orn x30, x4, x5, ror #50
-    eor v9.16b, v9.16b, v28.16b
-    bic v28.16b, v14.16b, v13.16b
-    orn x28, x2, x3, ror #1
-    bic x29, x4, x3, ror #21
-    eon x3, x30, x3, ror #21
-    orn x30, x1, x2, ror #20
-    eor v5.16b, v5.16b, v26.16b
-    eor v6.16b, v25.16b, v27.16b
-    bic v26.16b, v12.16b, v11.16b
-    bic v27.16b, v13.16b, v12.16b
-    bic x0, x1, x5, ror #50
-    eon x5, x30, x5, ror #50
-    eor v12.16b, v12.16b, v28.16b
-    bic v28.16b, v11.16b, v10.16b
-    eon x1, x1, x28, ror #20
-    eor x2, x29, x2, ror #20
-    bic x30, x10, x9, ror #19
-    bic x28, x8, x27, ror #44
-    orn x29, x8, x9, ror #19
-    eor x4, x4, x0
-    eor v8.16b, v8.16b, v29.16b
-    eor x8, x8, x30
-    orn x30, x6, x27, ror #8
-    bic v29.16b, v10.16b, v14.16b
-    eor v14.16b, v14.16b, v28.16b
-    orn x0, x10, x6, ror #36
-    eon x10, x10, x30, ror #36
-    bic v28.16b, v19.16b, v18.16b
-    eor x6, x28, x6, ror #36
-    eon x7, x29, x27, ror #44
-    bic x30, x15, x14, ror #56
-    bic x28, x13, x12, ror #58
-    eor v10.16b, v10.16b, v26.16b
-    eor v11.16b, v11.16b, v27.16b
-    orn x29, x13, x14, ror #56
-    eor x13, x13, x30
-    bic v26.16b, v17.16b, v16.16b
-    bic v27.16b, v18.16b, v17.16b
-    eor v17.16b, v17.16b, v28.16b
-    eon x9, x0, x9, ror #19
-    orn x30, x11, x12, ror #59
-    bic v28.16b, v16.16b, v15.16b
-    orn x0, x15, x11, ror #63
-    eon x15, x15, x30, ror #63
-    eor v13.16b, v13.16b, v29.16b
-    eor x11, x28, x11, ror #63
-    eon x12, x29, x12, ror #58
-    bic x30, x21, x20, ror #49
-    ldr x27, [sp]
-    bic v29.16b, v15.16b, v19.16b
-    bic x28, x19, x17, ror #28
-    orn x29, x19, x20, ror #49
-    eor v19.16b, v19.16b, v28.16b
-    eor x19, x19, x30
-    add x27, x27, #8
-    bic v28.16b, v31.16b, v23.16b
-    eon x14, x0, x14, ror #56
-    orn x30, x16, x17, ror #55
-    orn x0, x21, x16, ror #37
-    str x27, [sp]
-    eor v15.16b, v15.16b, v26.16b
-    eor v16.16b, v16.16b, v27.16b
-    tst x27, #255
-    eon x21, x21, x30, ror #37
-    bic v26.16b, v22.16b, v21.16b
-    bic v27.16b, v23.16b, v22.16b
-    ldur x27, [x27, #-8]
-    eor x16, x28, x16, ror #37
-    eon x17, x29, x17, ror #28
-    bic x30, x26, x25, ror #23
-    eor v18.16b, v18.16b, v29.16b
-    eor v22.16b, v22.16b, v28.16b
-    bic x28, x24, x23, ror #9
-    orn x29, x24, x25, ror #23
-    bic v29.16b, v20.16b, v31.16b
-    bic v28.16b, v21.16b, v20.16b
-    dup v25.2d, x27
-    eon x20, x0, x20, ror #49
-    eor x24, x24, x30
-    orn x0, x26, x22, ror #2
-    orn x30, x22, x23, ror #7
-    eor x22, x28, x22, ror #2
-    eon x23, x29, x23, ror #9
-    eon x25, x0, x25, ror #23
-    eon x26, x26, x30, ror #2
-    eor v20.16b, v20.16b, v26.16b
-    eor v21.16b, v21.16b, v27.16b
-    eor v23.16b, v23.16b, v29.16b
-    eor x1, x1, x27
-    eor v24.16b, v31.16b, v28.16b
-    eor v0.16b, v0.16b, v25.16b
+    eor v27.16b, v2.16b, v7.16b              // theta: parities
+    eor v25.16b, v0.16b, v5.16b              // theta: parities
+    eor v29.16b, v4.16b, v9.16b              // theta: parities
+    eor v26.16b, v1.16b, v6.16b              // theta: parities
+    eor v27.16b, v27.16b, v12.16b            // theta: parities
+    eor v25.16b, v25.16b, v10.16b            // theta: parities
+    eor v29.16b, v29.16b, v14.16b            // theta: parities
+    eor v26.16b, v26.16b, v11.16b            // theta: parities
+    eor v27.16b, v27.16b, v17.16b            // theta: parities
+    eor v25.16b, v25.16b, v15.16b            // theta: parities
+    eor v29.16b, v29.16b, v19.16b            // theta: parities
+    eor v26.16b, v26.16b, v16.16b            // theta: parities
+    eor v27.16b, v27.16b, v22.16b            // theta: parities
+    eor v25.16b, v25.16b, v20.16b            // theta: parities
+    eor v29.16b, v29.16b, v24.16b            // theta: parities
+    eor v28.16b, v3.16b, v8.16b              // theta: parities
+    shl v31.2d, v27.2d, #1                   // theta: effect on column 1
+    eor v26.16b, v26.16b, v21.16b            // theta: parities
+    eor x27, x1, x6                          // theta: parities
+    eor x29, x3, x8                          // theta: parities
+    eor v28.16b, v28.16b, v13.16b            // theta: parities
+    sri v31.2d, v27.2d, #63                  // theta: effect on column 1
+    eor x0, x5, x10                          // theta: parities
+    eor x28, x2, x7                          // theta: parities
+    eor x27, x27, x11                        // theta: parities
+    eor x29, x29, x13                        // theta: parities
+    eor v28.16b, v28.16b, v18.16b            // theta: parities
+    eor v30.16b, v25.16b, v31.16b            // theta: effect on column 1
+    shl v31.2d, v29.2d, #1                   // theta: effect on column 3
+    eor x30, x4, x9                          // theta: parities
+    eor x0, x0, x15                          // theta: parities
+    eor v28.16b, v28.16b, v23.16b            // theta: parities
+    eor v21.16b, v21.16b, v30.16b            // theta, rho, pi: (1, 4) to (4, 4)
+    sri v31.2d, v29.2d, #63                  // theta: effect on column 3
+    eor v16.16b, v16.16b, v30.16b            // theta, rho, pi: (1, 3) to (3, 1)
+    eor v11.16b, v11.16b, v30.16b            // theta, rho, pi: (1, 2) to (2, 3)
+    eor x28, x28, x12                        // theta: parities
+    eor x27, x27, x16                        // theta: parities
+    eor v27.16b, v27.16b, v31.16b            // theta: effect on column 3
+    shl v31.2d, v26.2d, #1                   // theta: effect on column 0
+    eor x29, x29, x19                        // theta: parities
+    eor x30, x30, x14                        // theta: parities
+    eor v1.16b, v1.16b, v30.16b              // theta, rho, pi: (1, 0) to (0, 2)
+    eor v8.16b, v8.16b, v27.16b              // theta, rho, pi: (3, 1) to (1, 4)
+    sri v31.2d, v26.2d, #63                  // theta: effect on column 0
+    eor v3.16b, v3.16b, v27.16b              // theta, rho, pi: (3, 0) to (0, 1)
+    eor v18.16b, v18.16b, v27.16b            // theta, rho, pi: (3, 3) to (3, 0)
+    eor v13.16b, v13.16b, v27.16b            // theta, rho, pi: (3, 2) to (2, 2)
+    eor v29.16b, v29.16b, v31.16b            // theta: effect on column 0
+    shl v31.2d, v28.2d, #1                   // theta: effect on column 2
+    eor v23.16b, v23.16b, v27.16b            // theta, rho, pi: (3, 4) to (4, 3)
+    eor x0, x0, x21                          // theta: parities
+    eor x28, x28, x17                        // theta: parities
+    eor v20.16b, v20.16b, v29.16b            // theta, rho, pi: (0, 4) to (4, 2)
+    sri v31.2d, v28.2d, #63                  // theta: effect on column 2
+    eor v5.16b, v5.16b, v29.16b              // theta, rho, pi: (0, 1) to (1, 3)
+    eor v15.16b, v15.16b, v29.16b            // theta, rho, pi: (0, 3) to (3, 4)
+    eor v10.16b, v10.16b, v29.16b            // theta, rho, pi: (0, 2) to (2, 1)
+    eor v26.16b, v26.16b, v31.16b            // theta: effect on column 2
+    shl v31.2d, v25.2d, #1                   // theta: effect on column 4
+    eor x27, x27, x22                        // theta: parities
+    eor x29, x29, x24                        // theta: parities
+    eor x30, x30, x20                        // theta: parities
+    eor x0, x0, x26                          // theta: parities
+    eor v22.16b, v22.16b, v26.16b            // theta, rho, pi: (2, 4) to (4, 1)
+    sri v31.2d, v25.2d, #63                  // theta: effect on column 4
+    eor v2.16b, v2.16b, v26.16b              // theta, rho, pi: (2, 0) to (0, 4)
+    eor v12.16b, v12.16b, v26.16b            // theta, rho, pi: (2, 2) to (2, 0)
+    eor v17.16b, v17.16b, v26.16b            // theta, rho, pi: (2, 3) to (3, 3)
+    eor v28.16b, v28.16b, v31.16b            // theta: effect on column 4
+    shl v31.2d, v21.2d, #2                   // theta, rho, pi: (1, 4) to (4, 4)
+    eor v7.16b, v7.16b, v26.16b              // theta, rho, pi: (2, 1) to (1, 2)
+    str x7, [sp, #16]                        // (1, 1) steps aside
+    eor x28, x28, x23                        // theta: parities
+    eor v9.16b, v9.16b, v28.16b              // theta, rho, pi: (4, 1) to (1, 1)
+    eor v14.16b, v14.16b, v28.16b            // theta, rho, pi: (4, 2) to (2, 4)
+    sri v31.2d, v21.2d, #62                  // theta, rho, pi: (1, 4) to (4, 4)
+    shl v21.2d, v8.2d, #55                   // theta, rho, pi: (3, 1) to (1, 4)
+    shl v25.2d, v9.2d, #20                   // theta, rho, pi: (4, 1) to (1, 1)
+    eor v19.16b, v19.16b, v28.16b            // theta, rho, pi: (4, 3) to (3, 2)
+    eor v4.16b, v4.16b, v28.16b              // theta, rho, pi: (4, 0) to (0, 3)
+    sri v21.2d, v8.2d, #9                    // theta, rho, pi: (3, 1) to (1, 4)
+    sri v25.2d, v9.2d, #44                   // theta, rho, pi: (4, 1) to (1, 1)
+    shl v9.2d, v22.2d, #61                   // theta, rho, pi: (2, 4) to (4, 1)
+    shl v8.2d, v16.2d, #45                   // theta, rho, pi: (1, 3) to (3, 1)
+    eor v24.16b, v24.16b, v28.16b            // theta, rho, pi: (4, 4) to (4, 0)
+    eor x7, x27, x29, ror #63                // theta: effect on column 1
+    eor x30, x30, x25                        // theta: parities
+    sri v9.2d, v22.2d, #3                    // theta, rho, pi: (2, 4) to (4, 1)
+    shl v22.2d, v14.2d, #39                  // theta, rho, pi: (4, 2) to (2, 4)
+    sri v8.2d, v16.2d, #19                   // theta, rho, pi: (1, 3) to (3, 1)
+    shl v16.2d, v5.2d, #36                   // theta, rho, pi: (0, 1) to (1, 3)
+    eor x29, x29, x0, ror #63                // theta: effect on column 3
+    eor x0, x0, x28, ror #63                 // theta: effect on column 0
+    sri v22.2d, v14.2d, #25                  // theta, rho, pi: (4, 2) to (2, 4)
+    shl v14.2d, v20.2d, #18                  // theta, rho, pi: (0, 4) to (4, 2)
+    sri v16.2d, v5.2d, #28                   // theta, rho, pi: (0, 1) to (1, 3)
+    shl v5.2d, v3.2d, #28                    // theta, rho, pi: (3, 0) to (0, 1)
+    eor v6.16b, v6.16b, v30.16b              // theta, rho, pi: (1, 1) to (1, 0)
+    sri v14.2d, v20.2d, #46                  // theta, rho, pi: (0, 4) to (4, 2)
+    shl v20.2d, v2.2d, #62                   // theta, rho, pi: (2, 0) to (0, 4)
+    sri v5.2d, v3.2d, #36                    // theta, rho, pi: (3, 0) to (0, 1)
+    shl v3.2d, v18.2d, #21                   // theta, rho, pi: (3, 3) to (3, 0)
+    eor x28, x28, x30, ror #63               // theta: effect on column 2
+    eor x30, x30, x27, ror #63               // theta: effect on column 4
+    sri v20.2d, v2.2d, #2                    // theta, rho, pi: (2, 0) to (0, 4)
+    shl v2.2d, v12.2d, #43                   // theta, rho, pi: (2, 2) to (2, 0)
+    sri v3.2d, v18.2d, #43                   // theta, rho, pi: (3, 3) to (3, 0)
+    shl v18.2d, v17.2d, #15                  // theta, rho, pi: (2, 3) to (3, 3)
+    eor x24, x24, x28                        // theta, rho, pi: (2, 4) to (4, 1)
+    eor x27, x10, x30                        // theta, pi: (4, 1) to (1, 1), which owes its rho
+    sri v2.2d, v12.2d, #21                   // theta, rho, pi: (2, 2) to (2, 0)
+    shl v12.2d, v13.2d, #25                  // theta, rho, pi: (3, 2) to (2, 2)
+    sri v18.2d, v17.2d, #49                  // theta, rho, pi: (2, 3) to (3, 3)
+    shl v17.2d, v11.2d, #10                  // theta, rho, pi: (1, 2) to (2, 3)
+    eor x15, x15, x30                        // theta, rho, pi: (4, 2) to (2, 4)
+    orr x10, xzr, x24, ror #3                // theta, rho, pi: (2, 4) to (4, 1)
+    sri v12.2d, v13.2d, #39                  // theta, rho, pi: (3, 2) to (2, 2)
+    shl v13.2d, v19.2d, #8                   // theta, rho, pi: (4, 3) to (3, 2)
+    sri v17.2d, v11.2d, #54                  // theta, rho, pi: (1, 2) to (2, 3)
+    shl v11.2d, v7.2d, #6                    // theta, rho, pi: (2, 1) to (1, 2)
+    eor x22, x22, x0                         // theta, rho, pi: (0, 4) to (4, 2)
+    orr x24, xzr, x15, ror #25               // theta, rho, pi: (4, 2) to (2, 4)
+    sri v13.2d, v19.2d, #56                  // theta, rho, pi: (4, 3) to (3, 2)
+    shl v19.2d, v23.2d, #56                  // theta, rho, pi: (3, 4) to (4, 3)
+    sri v11.2d, v7.2d, #58                   // theta, rho, pi: (2, 1) to (1, 2)
+    shl v7.2d, v10.2d, #3                    // theta, rho, pi: (0, 2) to (2, 1)
+    orr x15, xzr, x22, ror #46               // theta, rho, pi: (0, 4) to (4, 2)
+    eor x22, x3, x28                         // theta, pi: (2, 0) to (0, 4), which owes its rho
+    sri v19.2d, v23.2d, #8                   // theta, rho, pi: (3, 4) to (4, 3)
+    shl v23.2d, v15.2d, #41                  // theta, rho, pi: (0, 3) to (3, 4)
+    sri v7.2d, v10.2d, #61                   // theta, rho, pi: (0, 2) to (2, 1)
+    shl v10.2d, v1.2d, #1                    // theta, rho, pi: (1, 0) to (0, 2)
+    eor x14, x14, x29                        // theta, rho, pi: (3, 2) to (2, 2)
+    eor x3, x13, x28                         // theta, pi: (2, 2) to (2, 0), which owes its rho
+    sri v23.2d, v15.2d, #23                  // theta, rho, pi: (0, 3) to (3, 4)
+    shl v15.2d, v4.2d, #27                   // theta, rho, pi: (4, 0) to (0, 3)
+    sri v10.2d, v1.2d, #63                   // theta, rho, pi: (1, 0) to (0, 2)
+    shl v1.2d, v6.2d, #44                    // theta, rho, pi: (1, 1) to (1, 0)
+    eor v0.16b, v0.16b, v29.16b              // theta: (0, 0)
+    sri v15.2d, v4.2d, #37                   // theta, rho, pi: (4, 0) to (0, 3)
+    shl v4.2d, v24.2d, #14                   // theta, rho, pi: (4, 4) to (4, 0)
+    sri v1.2d, v6.2d, #20                    // theta, rho, pi: (1, 1) to (1, 0)
+    orr x13, xzr, x14, ror #39               // theta, rho, pi: (3, 2) to (2, 2)
+    eor x25, x25, x29                        // theta, rho, pi: (3, 4) to (4, 3)
+    eor x14, x21, x30                        // theta, pi: (4, 3) to (3, 2), which owes its rho
+    eor x23, x23, x7                         // theta, rho, pi: (1, 4) to (4, 4)
+    sri v4.2d, v24.2d, #50                   // theta, rho, pi: (4, 4) to (4, 0)
+    bic v26.16b, v2.16b, v1.16b              // chi: row 0
+    bic v27.16b, v3.16b, v2.16b              // chi: row 0
+    orr x21, xzr, x25, ror #8                // theta, rho, pi: (3, 4) to (4, 3)
+    eor x25, x16, x0                         // theta, pi: (0, 3) to (3, 4), which owes its rho
+    bic v28.16b, v4.16b, v3.16b              // chi: row 0
+    eor x16, x5, x30                         // theta, pi: (4, 0) to (0, 3), which owes its rho
+    eor x5, x26, x30                         // theta, pi: (4, 4) to (4, 0), which owes its rho
+    orr x26, xzr, x23, ror #62               // theta, rho, pi: (1, 4) to (4, 4)
+    eor x23, x9, x29                         // theta, pi: (3, 1) to (1, 4), which owes its rho
+    bic v29.16b, v0.16b, v4.16b              // chi: row 0
+    eor v2.16b, v2.16b, v28.16b              // chi: row 0
+    bic v28.16b, v1.16b, v0.16b              // chi: row 0
+    eor x9, x17, x7                          // theta, pi: (1, 3) to (3, 1), which owes its rho
+    eor x17, x6, x0                          // theta, pi: (0, 1) to (1, 3), which owes its rho
+    eor x20, x20, x29                        // theta, rho, pi: (3, 3) to (3, 0)
+    eor x6, x4, x29                          // theta, pi: (3, 0) to (0, 1), which owes its rho
+    eor v0.16b, v0.16b, v26.16b              // chi: row 0
+    eor v4.16b, v4.16b, v28.16b              // chi: row 0
+    bic v28.16b, v9.16b, v8.16b              // chi: row 1
+    eor v1.16b, v1.16b, v27.16b              // chi: row 0
+    orr x4, xzr, x20, ror #43                // theta, rho, pi: (3, 3) to (3, 0)
+    eor x12, x12, x7                         // theta, rho, pi: (1, 2) to (2, 3)
+    bic v26.16b, v7.16b, v25.16b             // chi: row 1
+    bic v27.16b, v8.16b, v7.16b              // chi: row 1
+    eor x20, x19, x28                        // theta, pi: (2, 3) to (3, 3), which owes its rho
+    orr x19, xzr, x12, ror #54               // theta, rho, pi: (1, 2) to (2, 3)
+    eor v7.16b, v7.16b, v28.16b              // chi: row 1
+    eor x11, x11, x0                         // theta, rho, pi: (0, 2) to (2, 1)
+    eor x12, x8, x28                         // theta, pi: (2, 1) to (1, 2), which owes its rho
+    bic v28.16b, v25.16b, v5.16b             // chi: row 1
+    eor x1, x1, x0                           // theta: (0, 0)
+    orr x8, xzr, x11, ror #61                // theta, rho, pi: (0, 2) to (2, 1)
+    ldr x0, [sp, #16]                        // (1, 1) comes back
+    eor x11, x2, x7                          // theta, pi: (1, 0) to (0, 2), which owes its rho
+    eor v3.16b, v3.16b, v29.16b              // chi: row 0
+    bic v29.16b, v5.16b, v9.16b              // chi: row 1
+    eor x2, x0, x7                           // theta, pi: (1, 1) to (1, 0), which owes its rho
+    orn x30, x4, x5, ror #50                 // chi: row 0
+    eor v9.16b, v9.16b, v28.16b              // chi: row 1
+    bic v28.16b, v14.16b, v13.16b            // chi: row 2
+    orn x28, x2, x3, ror #1                  // chi: row 0
+    bic x29, x4, x3, ror #21                 // chi: row 0
+    eon x3, x30, x3, ror #21                 // chi: row 0
+    orn x30, x1, x2, ror #20                 // chi: row 0
+    eor v5.16b, v5.16b, v26.16b              // chi: row 1
+    eor v6.16b, v25.16b, v27.16b             // chi: row 1
+    bic v26.16b, v12.16b, v11.16b            // chi: row 2
+    bic v27.16b, v13.16b, v12.16b            // chi: row 2
+    bic x0, x1, x5, ror #50                  // chi: row 0
+    eon x5, x30, x5, ror #50                 // chi: row 0
+    eor v12.16b, v12.16b, v28.16b            // chi: row 2
+    bic v28.16b, v11.16b, v10.16b            // chi: row 2
+    eon x1, x1, x28, ror #20                 // chi: row 0
+    eor x2, x29, x2, ror #20                 // chi: row 0
+    bic x30, x10, x9, ror #19                // chi: row 1
+    bic x28, x8, x27, ror #44                // chi: row 1
+    orn x29, x8, x9, ror #19                 // chi: row 1
+    eor x4, x4, x0                           // chi: row 0
+    eor v8.16b, v8.16b, v29.16b              // chi: row 1
+    eor x8, x8, x30                          // chi: row 1
+    orn x30, x6, x27, ror #8                 // chi: row 1
+    bic v29.16b, v10.16b, v14.16b            // chi: row 2
+    eor v14.16b, v14.16b, v28.16b            // chi: row 2
+    orn x0, x10, x6, ror #36                 // chi: row 1
+    eon x10, x10, x30, ror #36               // chi: row 1
+    bic v28.16b, v19.16b, v18.16b            // chi: row 3
+    eor x6, x28, x6, ror #36                 // chi: row 1
+    eon x7, x29, x27, ror #44                // chi: row 1
+    bic x30, x15, x14, ror #56               // chi: row 2
+    bic x28, x13, x12, ror #58               // chi: row 2
+    eor v10.16b, v10.16b, v26.16b            // chi: row 2
+    eor v11.16b, v11.16b, v27.16b            // chi: row 2
+    orn x29, x13, x14, ror #56               // chi: row 2
+    eor x13, x13, x30                        // chi: row 2
+    bic v26.16b, v17.16b, v16.16b            // chi: row 3
+    bic v27.16b, v18.16b, v17.16b            // chi: row 3
+    eor v17.16b, v17.16b, v28.16b            // chi: row 3
+    eon x9, x0, x9, ror #19                  // chi: row 1
+    orn x30, x11, x12, ror #59               // chi: row 2
+    bic v28.16b, v16.16b, v15.16b            // chi: row 3
+    orn x0, x15, x11, ror #63                // chi: row 2
+    eon x15, x15, x30, ror #63               // chi: row 2
+    eor v13.16b, v13.16b, v29.16b            // chi: row 2
+    eor x11, x28, x11, ror #63               // chi: row 2
+    eon x12, x29, x12, ror #58               // chi: row 2
+    bic x30, x21, x20, ror #49               // chi: row 3
+    ldr x27, [sp]                            // iota
+    bic v29.16b, v15.16b, v19.16b            // chi: row 3
+    bic x28, x19, x17, ror #28               // chi: row 3
+    orn x29, x19, x20, ror #49               // chi: row 3
+    eor v19.16b, v19.16b, v28.16b            // chi: row 3
+    eor x19, x19, x30                        // chi: row 3
+    add x27, x27, #8                         // iota
+    bic v28.16b, v31.16b, v23.16b            // chi: row 4
+    eon x14, x0, x14, ror #56                // chi: row 2
+    orn x30, x16, x17, ror #55               // chi: row 3
+    orn x0, x21, x16, ror #37                // chi: row 3
+    str x27, [sp]                            // iota
+    eor v15.16b, v15.16b, v26.16b            // chi: row 3
+    eor v16.16b, v16.16b, v27.16b            // chi: row 3
+    tst x27, #255                            // iota
+    eon x21, x21, x30, ror #37               // chi: row 3
+    bic v26.16b, v22.16b, v21.16b            // chi: row 4
+    bic v27.16b, v23.16b, v22.16b            // chi: row 4
+    ldur x27, [x27, #-8]                     // iota
+    eor x16, x28, x16, ror #37               // chi: row 3
+    eon x17, x29, x17, ror #28               // chi: row 3
+    bic x30, x26, x25, ror #23               // chi: row 4
+    eor v18.16b, v18.16b, v29.16b            // chi: row 3
+    eor v22.16b, v22.16b, v28.16b            // chi: row 4
+    bic x28, x24, x23, ror #9                // chi: row 4
+    orn x29, x24, x25, ror #23               // chi: row 4
+    bic v29.16b, v20.16b, v31.16b            // chi: row 4
+    bic v28.16b, v21.16b, v20.16b            // chi: row 4
+    dup v25.2d, x27                          // iota
+    eon x20, x0, x20, ror #49                // chi: row 3
+    eor x24, x24, x30                        // chi: row 4
+    orn x0, x26, x22, ror #2                 // chi: row 4
+    orn x30, x22, x23, ror #7                // chi: row 4
+    eor x22, x28, x22, ror #2                // chi: row 4
+    eon x23, x29, x23, ror #9                // chi: row 4
+    eon x25, x0, x25, ror #23                // chi: row 4
+    eon x26, x26, x30, ror #2                // chi: row 4
+    eor v20.16b, v20.16b, v26.16b            // chi: row 4
+    eor v21.16b, v21.16b, v27.16b            // chi: row 4
+    eor v23.16b, v23.16b, v29.16b            // chi: row 4
+    eor x1, x1, x27                          // iota
+    eor v24.16b, v31.16b, v28.16b            // chi: row 4
+    eor v0.16b, v0.16b, v25.16b              // iota
     b.ne 1b
     ldr x0, [sp, #8]
     str x1, [x0, #16]

@@ -9,20 +9,14 @@ FILE_NAME = re.compile(
     r"\w[\w./-]*(?<=\w)\.(?:[chS]|md|py|mk|csv|ld|json|rsp|cmake)\b|LICENSE-[A-Z]+"
 )
 CODE = re.compile(r'/\*.*?\*/|//[^\n]*|#\s*include "[^"]*"', re.DOTALL)
-# Included under a condition that holds only inside a host, or on another instruction set.
-UNDER_AN_IF = {
-    "invert_carryless.h",
-    "crypto_declassify.h",
-    "crypto_kem.h",
-    "crypto_sign.h",
-    "hal.h",
-}
+# A host's own headers, included under a condition that holds only inside it.
+OF_A_HOST = {"crypto_declassify.h", "crypto_kem.h", "crypto_sign.h", "hal.h"}
 # SUPERCOP's files of data, which can hold no comment.
 DATA = re.compile(r"implementors|architectures|goal-\w+|checksum\w+")
 
 
 def flaws(files, theirs=frozenset()):
-    known = {PurePosixPath(name).name for name in files} | theirs | UNDER_AN_IF
+    known = {PurePosixPath(name).name for name in files} | theirs | OF_A_HOST
     for name, text in files.items():
         path = PurePosixPath(name)
         if DATA.fullmatch(path.name):

@@ -62,7 +62,7 @@ class Notes:
                         self.readers[operand] = name, step.operation.name
             elif isinstance(step, Compute) and step.results[0] in self.readers:
                 self.readers[subject(step)] = self.readers[step.results[0]]
-        self._stages = dict(_stages(kernel.body))
+        self._stages = dict(stages(kernel.body))
 
     def roots(self) -> list[str]:
         return [
@@ -116,13 +116,13 @@ class Notes:
         return f"{power}, with k = {', '.join(str(exponents[ratio]) for ratio in ratios)}"
 
 
-def _stages(steps: Sequence[Step]) -> Iterator[tuple[Step, str]]:
+def stages(steps: Sequence[Step]) -> Iterator[tuple[Step, str]]:
     """An operation is part of the stage that the next mark in its loop ends."""
     stage = ""
     for step in reversed(steps):
         if isinstance(step, Loop):
             stage = ""
-            yield from _stages(step.body)
+            yield from stages(step.body)
         elif isinstance(step, Mark):
             stage = step.label.partition(" modulo ")[0]
         else:

@@ -13,7 +13,7 @@ Where the compiler has Armv8.2's SHA-3 instructions, every form uses those inste
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from anyring.generator.symmetric.in_order import in_order
 from anyring.generator.symmetric.keccak_file import assembly_file, by_format, function, protections
@@ -124,6 +124,10 @@ class _Fused(_Vector):
         )
 
 
+def _named(step: str, lines: Iterable[str]) -> list[str]:
+    return [f"{line:<40} // {step}" for line in lines]
+
+
 def _fused_round(form: _Fused) -> Iterator[str]:
     """eor3 adds three; rax1 makes theta's effect; xar adds it and rotates; bcax is chi."""
     home, spare = dict(zip(LANES, form.registers, strict=False)), [f"v{n}" for n in range(25, 32)]
@@ -133,20 +137,25 @@ def _fused_round(form: _Fused) -> Iterator[str]:
         operands = ", ".join(register + lanes for register in registers)
         return f"{name} {operands}, #{64 - amount}" if amount else f"{name} {operands}"
 
-    yield from (line("eor3", spare[x], home[x, 0], home[x, 1], home[x, 2]) for x in FIVE)
-    yield from (line("eor3", spare[x], spare[x], home[x, 3], home[x, 4]) for x in FIVE)
+    parities = [line("eor3", spare[x], home[x, 0], home[x, 1], home[x, 2]) for x in FIVE]
+    parities += [line("eor3", spare[x], spare[x], home[x, 3], home[x, 4]) for x in FIVE]
+    yield from _named("theta: parities", parities)
     effect = {1: spare[5], 3: spare[2], 0: spare[4], 2: spare[1], 4: spare[3]}
     for x, register in effect.items():
-        yield line("rax1", register, spare[(x - 1) % 5], spare[(x + 1) % 5])
+        combined = line("rax1", register, spare[(x - 1) % 5], spare[(x + 1) % 5])
+        yield from _named(f"theta: effect on column {x}", [combined])
     inputs = home | {CYCLE[0]: spare[6]}
     for lane, target in reversed(list(zip(CYCLE, [*CYCLE[1:], CYCLE[0]], strict=True))):
-        yield line("xar", inputs[target], home[lane], effect[lane[0]], amount=RHO[lane])
-    yield line("eor", home[0, 0], home[0, 0], effect[0])
+        moved = line("xar", inputs[target], home[lane], effect[lane[0]], amount=RHO[lane])
+        yield from _named(f"theta, rho, pi: {lane} to {target}", [moved])
+    yield from _named("theta: (0, 0)", [line("eor", home[0, 0], home[0, 0], effect[0])])
     for y in FIVE:  # the last three outputs still need the first two inputs
         row, outputs = [inputs[x, y] for x in FIVE], [*spare[:2], *(home[x, y] for x in (2, 3, 4))]
-        yield from (line("bcax", outputs[x], row[x], row[x - 3], row[x - 4]) for x in FIVE)
-        yield from (line("mov", home[x, y], outputs[x]) for x in (0, 1))
-    yield from (*form.constant(spare[0]), line("eor", home[0, 0], home[0, 0], spare[0]))
+        chi = [line("bcax", outputs[x], row[x], row[x - 3], row[x - 4]) for x in FIVE]
+        chi += [line("mov", home[x, y], outputs[x]) for x in (0, 1)]
+        yield from _named(f"chi: row {y}", chi)
+    iota = [*form.constant(spare[0]), line("eor", home[0, 0], home[0, 0], spare[0])]
+    yield from _named("iota", iota)
 
 
 class _Logic:
@@ -178,14 +187,16 @@ def _round(form: _Scalar) -> Iterator[str]:
     home, spare = dict(zip(LANES, form.registers, strict=False)), form.registers[len(LANES) :]
     logic = _Logic(form)
     for y, x in ((y, x) for y in range(1, 5) for x in FIVE):
-        yield from logic.xor(spare[x], spare[x] if y > 1 else home[x, 0], home[x, y])
+        parity = logic.xor(spare[x], spare[x] if y > 1 else home[x, 0], home[x, y])
+        yield from _named("theta: parities", parity)
 
     # Each effect replaces a parity that has had both its uses. The first needs another register.
     lines, free = form.step_aside(home[CYCLE[-1]])
-    yield from lines
+    yield from _named(f"{CYCLE[-1]} steps aside", lines)
     effect = {1: free, 3: spare[2], 0: spare[4], 2: spare[1], 4: spare[3]}
     for x, register in effect.items():
-        yield from form.effect(register, spare[x - 1], spare[(x + 1) % 5])
+        combined = form.effect(register, spare[x - 1], spare[(x + 1) % 5])
+        yield from _named(f"theta: effect on column {x}", combined)
 
     # Chi's input for a lane waits in that lane's register, but for one, which is still in use.
     inputs = home | {CYCLE[-1]: spare[0], **form.second_start}
@@ -194,28 +205,30 @@ def _round(form: _Scalar) -> Iterator[str]:
         if str(target[0]) not in form.put_off[target[1]]:
             added = logic.xor(source, source, effect[lane[0]])
             logic.owed[inputs[target]] = 0
-            return added + form.rotate(inputs[target], source, RHO[lane])
+            moved = added + form.rotate(inputs[target], source, RHO[lane])
+            return _named(f"theta, rho, pi: {lane} to {target}", moved)
         added = logic.xor(inputs[target], source, effect[lane[0]])
         logic.owed[inputs[target]] = RHO[lane]
-        return added
+        return _named(f"theta, pi: {lane} to {target}, which owes its rho", added)
 
     for lane, target in reversed(list(zip(CYCLE, CYCLE[1:], strict=False))):
         yield from move(lane, home[lane], target)
-    yield from logic.xor(home[0, 0], home[0, 0], effect[0])
+    yield from _named("theta: (0, 0)", logic.xor(home[0, 0], home[0, 0], effect[0]))
     lines, last = form.come_back(home[CYCLE[-1]], effect[0])
-    yield from lines + move(CYCLE[-1], last, CYCLE[0])
+    yield from _named(f"{CYCLE[-1]} comes back", lines) + move(CYCLE[-1], last, CYCLE[0])
 
     for y in FIVE:
         row, masks = [inputs[x, y] for x in FIVE], spare[1:]
-        for x in range(4):
-            yield from logic.mask(masks[x], row[x - 4], row[x - 3])
-        yield from logic.xor(home[2, y], row[2], masks[2])
-        yield from logic.mask(masks[2], row[0], row[1])
+        chi = [line for x in range(4) for line in logic.mask(masks[x], row[x - 4], row[x - 3])]
+        chi += logic.xor(home[2, y], row[2], masks[2])
+        chi += logic.mask(masks[2], row[0], row[1])
         for x in (0, 1, 3, 4):
-            yield from logic.xor(home[x, y], row[x], masks[2 if x == 4 else x])
+            chi += logic.xor(home[x, y], row[x], masks[2 if x == 4 else x])
+        yield from _named(f"chi: row {y}", chi)
     if any(logic.owed[register] for register in home.values()):
         raise ValueError("three neighbours in a row have put off their rotations")
-    yield from form.constant(spare[0]) + form.logic("eor", home[0, 0], home[0, 0], spare[0])
+    iota = form.constant(spare[0]) + form.logic("eor", home[0, 0], home[0, 0], spare[0])
+    yield from _named("iota", iota)
 
 
 def _interleaved(forms: Sequence[_Scalar]) -> list[str]:
@@ -240,7 +253,7 @@ def _body(*forms: _Scalar) -> Iterator[str]:
     )
     yield from forms[0].entry
     yield from (form.transfer("ldr", register, index) for form, register, index in lanes)
-    yield "// Each lane has its register. A pass is one round: theta, rho and pi, chi, and iota."
+    yield "// Each lane (x, y) has its register. A pass is one round."
     yield "// The steps overlap, since they are ordered for a core that cannot reorder them."
     yield from ("1:", *in_order(_interleaved(forms)), "b.ne 1b", *forms[0].exit)
     yield from (form.transfer("str", register, index) for form, register, index in lanes)

@@ -236,206 +236,206 @@ void ntt_forward(int16_t *a) {
         const vector a_6 = load(&a[8 * i0 + 176]);
         const vector a_7 = load(&a[8 * i0 + 32]);
         const vector a_8 = load(&a[8 * i0 + 192]);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_1 = (vector)vqrdmulhq_s16((int16x8_t)a_1, (int16x8_t)companion_1);
         const vector low_1 = (vector)vmulq_u16((uint16x8_t)a_1, (uint16x8_t)factor_1);
         const vector barrett_multiply_1 = (vector)vmlsq_s16((int16x8_t)low_1, (int16x8_t)quotient_1, (int16x8_t)modulus_1);
         const vector a_9 = load(&a[8 * i0 + 48]);
         const vector a_10 = load(&a[8 * i0 + 208]);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_2 = (vector)vqrdmulhq_s16((int16x8_t)a_2, (int16x8_t)companion_1);
         const vector low_2 = (vector)vmulq_u16((uint16x8_t)a_2, (uint16x8_t)factor_1);
         const vector barrett_multiply_2 = (vector)vmlsq_s16((int16x8_t)low_2, (int16x8_t)quotient_2, (int16x8_t)modulus_1);
         const vector a_11 = load(&a[8 * i0 + 64]);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_1 = (vector)vsubq_s16((int16x8_t)a_3, (int16x8_t)barrett_multiply_1);
         const vector plus_1 = (vector)vaddq_s16((int16x8_t)a_3, (int16x8_t)barrett_multiply_1);
         const vector a_12 = load(&a[8 * i0 + 224]);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_3 = (vector)vqrdmulhq_s16((int16x8_t)a_4, (int16x8_t)companion_1);
         const vector low_3 = (vector)vmulq_u16((uint16x8_t)a_4, (uint16x8_t)factor_1);
         const vector barrett_multiply_3 = (vector)vmlsq_s16((int16x8_t)low_3, (int16x8_t)quotient_3, (int16x8_t)modulus_1);
         const vector a_13 = load(&a[8 * i0 + 80]);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_2 = (vector)vsubq_s16((int16x8_t)a_5, (int16x8_t)barrett_multiply_2);
         const vector plus_2 = (vector)vaddq_s16((int16x8_t)a_5, (int16x8_t)barrett_multiply_2);
         const vector a_14 = load(&a[8 * i0 + 240]);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_4 = (vector)vqrdmulhq_s16((int16x8_t)a_6, (int16x8_t)companion_1);
         const vector low_4 = (vector)vmulq_u16((uint16x8_t)a_6, (uint16x8_t)factor_1);
         const vector barrett_multiply_4 = (vector)vmlsq_s16((int16x8_t)low_4, (int16x8_t)quotient_4, (int16x8_t)modulus_1);
         const vector a_15 = load(&a[8 * i0 + 96]);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_3 = (vector)vsubq_s16((int16x8_t)a_7, (int16x8_t)barrett_multiply_3);
         const vector plus_3 = (vector)vaddq_s16((int16x8_t)a_7, (int16x8_t)barrett_multiply_3);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_5 = (vector)vqrdmulhq_s16((int16x8_t)a_8, (int16x8_t)companion_1);
         const vector low_5 = (vector)vmulq_u16((uint16x8_t)a_8, (uint16x8_t)factor_1);
         const vector barrett_multiply_5 = (vector)vmlsq_s16((int16x8_t)low_5, (int16x8_t)quotient_5, (int16x8_t)modulus_1);
         const vector a_16 = load(&a[8 * i0 + 112]);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_4 = (vector)vsubq_s16((int16x8_t)a_9, (int16x8_t)barrett_multiply_4);
         const vector plus_4 = (vector)vaddq_s16((int16x8_t)a_9, (int16x8_t)barrett_multiply_4);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_6 = (vector)vqrdmulhq_s16((int16x8_t)a_10, (int16x8_t)companion_1);
         const vector low_6 = (vector)vmulq_u16((uint16x8_t)a_10, (uint16x8_t)factor_1);
         const vector barrett_multiply_6 = (vector)vmlsq_s16((int16x8_t)low_6, (int16x8_t)quotient_6, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_5 = (vector)vsubq_s16((int16x8_t)a_11, (int16x8_t)barrett_multiply_5);
         const vector plus_5 = (vector)vaddq_s16((int16x8_t)a_11, (int16x8_t)barrett_multiply_5);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_7 = (vector)vqrdmulhq_s16((int16x8_t)a_12, (int16x8_t)companion_1);
         const vector low_7 = (vector)vmulq_u16((uint16x8_t)a_12, (uint16x8_t)factor_1);
         const vector barrett_multiply_7 = (vector)vmlsq_s16((int16x8_t)low_7, (int16x8_t)quotient_7, (int16x8_t)modulus_1);
         const vector factor_2 = load(&ntt_forward_vectors[16]);
         const vector companion_2 = load(&ntt_forward_vectors[24]);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_6 = (vector)vsubq_s16((int16x8_t)a_13, (int16x8_t)barrett_multiply_6);
         const vector plus_6 = (vector)vaddq_s16((int16x8_t)a_13, (int16x8_t)barrett_multiply_6);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_8 = (vector)vqrdmulhq_s16((int16x8_t)a_14, (int16x8_t)companion_1);
         const vector low_8 = (vector)vmulq_u16((uint16x8_t)a_14, (uint16x8_t)factor_1);
         const vector barrett_multiply_8 = (vector)vmlsq_s16((int16x8_t)low_8, (int16x8_t)quotient_8, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_7 = (vector)vsubq_s16((int16x8_t)a_15, (int16x8_t)barrett_multiply_7);
         const vector plus_7 = (vector)vaddq_s16((int16x8_t)a_15, (int16x8_t)barrett_multiply_7);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_9 = (vector)vqrdmulhq_s16((int16x8_t)plus_5, (int16x8_t)companion_2);
         const vector low_9 = (vector)vmulq_u16((uint16x8_t)plus_5, (uint16x8_t)factor_2);
         const vector barrett_multiply_9 = (vector)vmlsq_s16((int16x8_t)low_9, (int16x8_t)quotient_9, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_8 = (vector)vsubq_s16((int16x8_t)a_16, (int16x8_t)barrett_multiply_8);
         const vector plus_8 = (vector)vaddq_s16((int16x8_t)a_16, (int16x8_t)barrett_multiply_8);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_10 = (vector)vqrdmulhq_s16((int16x8_t)plus_6, (int16x8_t)companion_2);
         const vector low_10 = (vector)vmulq_u16((uint16x8_t)plus_6, (uint16x8_t)factor_2);
         const vector barrett_multiply_10 = (vector)vmlsq_s16((int16x8_t)low_10, (int16x8_t)quotient_10, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_9 = (vector)vsubq_s16((int16x8_t)plus_1, (int16x8_t)barrett_multiply_9);
         const vector plus_9 = (vector)vaddq_s16((int16x8_t)plus_1, (int16x8_t)barrett_multiply_9);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_11 = (vector)vqrdmulhq_s16((int16x8_t)plus_7, (int16x8_t)companion_2);
         const vector low_11 = (vector)vmulq_u16((uint16x8_t)plus_7, (uint16x8_t)factor_2);
         const vector barrett_multiply_11 = (vector)vmlsq_s16((int16x8_t)low_11, (int16x8_t)quotient_11, (int16x8_t)modulus_1);
         const vector factor_3 = load(&ntt_forward_vectors[32]);
         const vector companion_3 = load(&ntt_forward_vectors[40]);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_10 = (vector)vsubq_s16((int16x8_t)plus_2, (int16x8_t)barrett_multiply_10);
         const vector plus_10 = (vector)vaddq_s16((int16x8_t)plus_2, (int16x8_t)barrett_multiply_10);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_12 = (vector)vqrdmulhq_s16((int16x8_t)plus_8, (int16x8_t)companion_2);
         const vector low_12 = (vector)vmulq_u16((uint16x8_t)plus_8, (uint16x8_t)factor_2);
         const vector barrett_multiply_12 = (vector)vmlsq_s16((int16x8_t)low_12, (int16x8_t)quotient_12, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_11 = (vector)vsubq_s16((int16x8_t)plus_3, (int16x8_t)barrett_multiply_11);
         const vector plus_11 = (vector)vaddq_s16((int16x8_t)plus_3, (int16x8_t)barrett_multiply_11);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_13 = (vector)vqrdmulhq_s16((int16x8_t)minus_5, (int16x8_t)companion_3);
         const vector low_13 = (vector)vmulq_u16((uint16x8_t)minus_5, (uint16x8_t)factor_3);
         const vector barrett_multiply_13 = (vector)vmlsq_s16((int16x8_t)low_13, (int16x8_t)quotient_13, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_12 = (vector)vsubq_s16((int16x8_t)plus_4, (int16x8_t)barrett_multiply_12);
         const vector plus_12 = (vector)vaddq_s16((int16x8_t)plus_4, (int16x8_t)barrett_multiply_12);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_14 = (vector)vqrdmulhq_s16((int16x8_t)minus_6, (int16x8_t)companion_3);
         const vector low_14 = (vector)vmulq_u16((uint16x8_t)minus_6, (uint16x8_t)factor_3);
         const vector barrett_multiply_14 = (vector)vmlsq_s16((int16x8_t)low_14, (int16x8_t)quotient_14, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_13 = (vector)vsubq_s16((int16x8_t)minus_1, (int16x8_t)barrett_multiply_13);
         const vector plus_13 = (vector)vaddq_s16((int16x8_t)minus_1, (int16x8_t)barrett_multiply_13);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_15 = (vector)vqrdmulhq_s16((int16x8_t)minus_7, (int16x8_t)companion_3);
         const vector low_15 = (vector)vmulq_u16((uint16x8_t)minus_7, (uint16x8_t)factor_3);
         const vector barrett_multiply_15 = (vector)vmlsq_s16((int16x8_t)low_15, (int16x8_t)quotient_15, (int16x8_t)modulus_1);
         const vector factor_4 = load(&ntt_forward_vectors[48]);
         const vector companion_4 = load(&ntt_forward_vectors[56]);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_14 = (vector)vsubq_s16((int16x8_t)minus_2, (int16x8_t)barrett_multiply_14);
         const vector plus_14 = (vector)vaddq_s16((int16x8_t)minus_2, (int16x8_t)barrett_multiply_14);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_16 = (vector)vqrdmulhq_s16((int16x8_t)minus_8, (int16x8_t)companion_3);
         const vector low_16 = (vector)vmulq_u16((uint16x8_t)minus_8, (uint16x8_t)factor_3);
         const vector barrett_multiply_16 = (vector)vmlsq_s16((int16x8_t)low_16, (int16x8_t)quotient_16, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_15 = (vector)vsubq_s16((int16x8_t)minus_3, (int16x8_t)barrett_multiply_15);
         const vector plus_15 = (vector)vaddq_s16((int16x8_t)minus_3, (int16x8_t)barrett_multiply_15);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_17 = (vector)vqrdmulhq_s16((int16x8_t)plus_11, (int16x8_t)companion_4);
         const vector low_17 = (vector)vmulq_u16((uint16x8_t)plus_11, (uint16x8_t)factor_4);
         const vector barrett_multiply_17 = (vector)vmlsq_s16((int16x8_t)low_17, (int16x8_t)quotient_17, (int16x8_t)modulus_1);
         const vector factor_5 = load(&ntt_forward_vectors[64]);
         const vector companion_5 = load(&ntt_forward_vectors[72]);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_16 = (vector)vsubq_s16((int16x8_t)minus_4, (int16x8_t)barrett_multiply_16);
         const vector plus_16 = (vector)vaddq_s16((int16x8_t)minus_4, (int16x8_t)barrett_multiply_16);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_18 = (vector)vqrdmulhq_s16((int16x8_t)plus_12, (int16x8_t)companion_4);
         const vector low_18 = (vector)vmulq_u16((uint16x8_t)plus_12, (uint16x8_t)factor_4);
         const vector barrett_multiply_18 = (vector)vmlsq_s16((int16x8_t)low_18, (int16x8_t)quotient_18, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_17 = (vector)vsubq_s16((int16x8_t)plus_9, (int16x8_t)barrett_multiply_17);
         const vector plus_17 = (vector)vaddq_s16((int16x8_t)plus_9, (int16x8_t)barrett_multiply_17);
         store(&a[8 * i0 + 0], plus_17);
         store(&a[8 * i0 + 32], minus_17);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_19 = (vector)vqrdmulhq_s16((int16x8_t)minus_11, (int16x8_t)companion_5);
         const vector low_19 = (vector)vmulq_u16((uint16x8_t)minus_11, (uint16x8_t)factor_5);
         const vector barrett_multiply_19 = (vector)vmlsq_s16((int16x8_t)low_19, (int16x8_t)quotient_19, (int16x8_t)modulus_1);
         const vector factor_6 = load(&ntt_forward_vectors[80]);
         const vector companion_6 = load(&ntt_forward_vectors[88]);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_18 = (vector)vsubq_s16((int16x8_t)plus_10, (int16x8_t)barrett_multiply_18);
         const vector plus_18 = (vector)vaddq_s16((int16x8_t)plus_10, (int16x8_t)barrett_multiply_18);
         store(&a[8 * i0 + 16], plus_18);
         store(&a[8 * i0 + 48], minus_18);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_20 = (vector)vqrdmulhq_s16((int16x8_t)minus_12, (int16x8_t)companion_5);
         const vector low_20 = (vector)vmulq_u16((uint16x8_t)minus_12, (uint16x8_t)factor_5);
         const vector barrett_multiply_20 = (vector)vmlsq_s16((int16x8_t)low_20, (int16x8_t)quotient_20, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_19 = (vector)vsubq_s16((int16x8_t)minus_9, (int16x8_t)barrett_multiply_19);
         const vector plus_19 = (vector)vaddq_s16((int16x8_t)minus_9, (int16x8_t)barrett_multiply_19);
         store(&a[8 * i0 + 64], plus_19);
         store(&a[8 * i0 + 96], minus_19);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_21 = (vector)vqrdmulhq_s16((int16x8_t)plus_15, (int16x8_t)companion_6);
         const vector low_21 = (vector)vmulq_u16((uint16x8_t)plus_15, (uint16x8_t)factor_6);
         const vector barrett_multiply_21 = (vector)vmlsq_s16((int16x8_t)low_21, (int16x8_t)quotient_21, (int16x8_t)modulus_1);
         const vector factor_7 = load(&ntt_forward_vectors[96]);
         const vector companion_7 = load(&ntt_forward_vectors[104]);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_20 = (vector)vsubq_s16((int16x8_t)minus_10, (int16x8_t)barrett_multiply_20);
         const vector plus_20 = (vector)vaddq_s16((int16x8_t)minus_10, (int16x8_t)barrett_multiply_20);
         store(&a[8 * i0 + 80], plus_20);
         store(&a[8 * i0 + 112], minus_20);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_22 = (vector)vqrdmulhq_s16((int16x8_t)plus_16, (int16x8_t)companion_6);
         const vector low_22 = (vector)vmulq_u16((uint16x8_t)plus_16, (uint16x8_t)factor_6);
         const vector barrett_multiply_22 = (vector)vmlsq_s16((int16x8_t)low_22, (int16x8_t)quotient_22, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_21 = (vector)vsubq_s16((int16x8_t)plus_13, (int16x8_t)barrett_multiply_21);
         const vector plus_21 = (vector)vaddq_s16((int16x8_t)plus_13, (int16x8_t)barrett_multiply_21);
         store(&a[8 * i0 + 128], plus_21);
         store(&a[8 * i0 + 160], minus_21);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_23 = (vector)vqrdmulhq_s16((int16x8_t)minus_15, (int16x8_t)companion_7);
         const vector low_23 = (vector)vmulq_u16((uint16x8_t)minus_15, (uint16x8_t)factor_7);
         const vector barrett_multiply_23 = (vector)vmlsq_s16((int16x8_t)low_23, (int16x8_t)quotient_23, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_22 = (vector)vsubq_s16((int16x8_t)plus_14, (int16x8_t)barrett_multiply_22);
         const vector plus_22 = (vector)vaddq_s16((int16x8_t)plus_14, (int16x8_t)barrett_multiply_22);
         store(&a[8 * i0 + 144], plus_22);
         store(&a[8 * i0 + 176], minus_22);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_24 = (vector)vqrdmulhq_s16((int16x8_t)minus_16, (int16x8_t)companion_7);
         const vector low_24 = (vector)vmulq_u16((uint16x8_t)minus_16, (uint16x8_t)factor_7);
         const vector barrett_multiply_24 = (vector)vmlsq_s16((int16x8_t)low_24, (int16x8_t)quotient_24, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_23 = (vector)vsubq_s16((int16x8_t)minus_13, (int16x8_t)barrett_multiply_23);
         const vector plus_23 = (vector)vaddq_s16((int16x8_t)minus_13, (int16x8_t)barrett_multiply_23);
         store(&a[8 * i0 + 192], plus_23);
         store(&a[8 * i0 + 224], minus_23);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_24 = (vector)vsubq_s16((int16x8_t)minus_14, (int16x8_t)barrett_multiply_24);
         const vector plus_24 = (vector)vaddq_s16((int16x8_t)minus_14, (int16x8_t)barrett_multiply_24);
         store(&a[8 * i0 + 208], plus_24);
@@ -454,7 +454,7 @@ void ntt_forward(int16_t *a) {
         const vector a_22 = load(&a[128 * i0 + 56]);
         const vector a_23 = load(&a[128 * i0 + 32]);
         const vector a_24 = load(&a[128 * i0 + 80]);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_25 = (vector)vqrdmulhq_s16((int16x8_t)a_17, (int16x8_t)companion_8);
         const vector low_25 = (vector)vmulq_u16((uint16x8_t)a_17, (uint16x8_t)factor_8);
         const vector barrett_multiply_25 = (vector)vmlsq_s16((int16x8_t)low_25, (int16x8_t)quotient_25, (int16x8_t)modulus_2);
@@ -462,283 +462,283 @@ void ntt_forward(int16_t *a) {
         const vector companion_9 = load(&ntt_forward_vectors[16 * i0 + 152]);
         const vector a_25 = load(&a[128 * i0 + 40]);
         const vector a_26 = load(&a[128 * i0 + 88]);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_26 = (vector)vqrdmulhq_s16((int16x8_t)a_18, (int16x8_t)companion_8);
         const vector low_26 = (vector)vmulq_u16((uint16x8_t)a_18, (uint16x8_t)factor_8);
         const vector barrett_multiply_26 = (vector)vmlsq_s16((int16x8_t)low_26, (int16x8_t)quotient_26, (int16x8_t)modulus_2);
         const vector a_27 = load(&a[128 * i0 + 64]);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_25 = (vector)vsubq_s16((int16x8_t)a_19, (int16x8_t)barrett_multiply_25);
         const vector plus_25 = (vector)vaddq_s16((int16x8_t)a_19, (int16x8_t)barrett_multiply_25);
         const vector a_28 = load(&a[128 * i0 + 112]);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_27 = (vector)vqrdmulhq_s16((int16x8_t)a_20, (int16x8_t)companion_9);
         const vector low_27 = (vector)vmulq_u16((uint16x8_t)a_20, (uint16x8_t)factor_9);
         const vector barrett_multiply_27 = (vector)vmlsq_s16((int16x8_t)low_27, (int16x8_t)quotient_27, (int16x8_t)modulus_2);
         const vector factor_10 = load(&ntt_forward_vectors[16 * i0 + 176]);
         const vector companion_10 = load(&ntt_forward_vectors[16 * i0 + 184]);
         const vector a_29 = load(&a[128 * i0 + 72]);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_26 = (vector)vsubq_s16((int16x8_t)a_21, (int16x8_t)barrett_multiply_26);
         const vector plus_26 = (vector)vaddq_s16((int16x8_t)a_21, (int16x8_t)barrett_multiply_26);
         const vector a_30 = load(&a[128 * i0 + 120]);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_28 = (vector)vqrdmulhq_s16((int16x8_t)a_22, (int16x8_t)companion_9);
         const vector low_28 = (vector)vmulq_u16((uint16x8_t)a_22, (uint16x8_t)factor_9);
         const vector barrett_multiply_28 = (vector)vmlsq_s16((int16x8_t)low_28, (int16x8_t)quotient_28, (int16x8_t)modulus_2);
         const vector a_31 = load(&a[128 * i0 + 96]);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_27 = (vector)vsubq_s16((int16x8_t)a_23, (int16x8_t)barrett_multiply_27);
         const vector plus_27 = (vector)vaddq_s16((int16x8_t)a_23, (int16x8_t)barrett_multiply_27);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_29 = (vector)vqrdmulhq_s16((int16x8_t)a_24, (int16x8_t)companion_10);
         const vector low_29 = (vector)vmulq_u16((uint16x8_t)a_24, (uint16x8_t)factor_10);
         const vector barrett_multiply_29 = (vector)vmlsq_s16((int16x8_t)low_29, (int16x8_t)quotient_29, (int16x8_t)modulus_2);
         const vector factor_11 = load(&ntt_forward_vectors[16 * i0 + 208]);
         const vector companion_11 = load(&ntt_forward_vectors[16 * i0 + 216]);
         const vector a_32 = load(&a[128 * i0 + 104]);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_28 = (vector)vsubq_s16((int16x8_t)a_25, (int16x8_t)barrett_multiply_28);
         const vector plus_28 = (vector)vaddq_s16((int16x8_t)a_25, (int16x8_t)barrett_multiply_28);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_30 = (vector)vqrdmulhq_s16((int16x8_t)a_26, (int16x8_t)companion_10);
         const vector low_30 = (vector)vmulq_u16((uint16x8_t)a_26, (uint16x8_t)factor_10);
         const vector barrett_multiply_30 = (vector)vmlsq_s16((int16x8_t)low_30, (int16x8_t)quotient_30, (int16x8_t)modulus_2);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_29 = (vector)vsubq_s16((int16x8_t)a_27, (int16x8_t)barrett_multiply_29);
         const vector plus_29 = (vector)vaddq_s16((int16x8_t)a_27, (int16x8_t)barrett_multiply_29);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_31 = (vector)vqrdmulhq_s16((int16x8_t)a_28, (int16x8_t)companion_11);
         const vector low_31 = (vector)vmulq_u16((uint16x8_t)a_28, (uint16x8_t)factor_11);
         const vector barrett_multiply_31 = (vector)vmlsq_s16((int16x8_t)low_31, (int16x8_t)quotient_31, (int16x8_t)modulus_2);
         const vector factor_12 = load(&ntt_forward_vectors[16 * i0 + 240]);
         const vector companion_12 = load(&ntt_forward_vectors[16 * i0 + 248]);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_30 = (vector)vsubq_s16((int16x8_t)a_29, (int16x8_t)barrett_multiply_30);
         const vector plus_30 = (vector)vaddq_s16((int16x8_t)a_29, (int16x8_t)barrett_multiply_30);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_32 = (vector)vqrdmulhq_s16((int16x8_t)a_30, (int16x8_t)companion_11);
         const vector low_32 = (vector)vmulq_u16((uint16x8_t)a_30, (uint16x8_t)factor_11);
         const vector barrett_multiply_32 = (vector)vmlsq_s16((int16x8_t)low_32, (int16x8_t)quotient_32, (int16x8_t)modulus_2);
         const vector factor_13 = load(&ntt_forward_vectors[16 * i0 + 272]);
         const vector companion_13 = load(&ntt_forward_vectors[16 * i0 + 280]);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_31 = (vector)vsubq_s16((int16x8_t)a_31, (int16x8_t)barrett_multiply_31);
         const vector plus_31 = (vector)vaddq_s16((int16x8_t)a_31, (int16x8_t)barrett_multiply_31);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_33 = (vector)vqrdmulhq_s16((int16x8_t)plus_26, (int16x8_t)companion_12);
         const vector low_33 = (vector)vmulq_u16((uint16x8_t)plus_26, (uint16x8_t)factor_12);
         const vector barrett_multiply_33 = (vector)vmlsq_s16((int16x8_t)low_33, (int16x8_t)quotient_33, (int16x8_t)modulus_2);
         const vector factor_14 = load(&ntt_forward_vectors[16 * i0 + 304]);
         const vector companion_14 = load(&ntt_forward_vectors[16 * i0 + 312]);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_32 = (vector)vsubq_s16((int16x8_t)a_32, (int16x8_t)barrett_multiply_32);
         const vector plus_32 = (vector)vaddq_s16((int16x8_t)a_32, (int16x8_t)barrett_multiply_32);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_34 = (vector)vqrdmulhq_s16((int16x8_t)minus_26, (int16x8_t)companion_13);
         const vector low_34 = (vector)vmulq_u16((uint16x8_t)minus_26, (uint16x8_t)factor_13);
         const vector barrett_multiply_34 = (vector)vmlsq_s16((int16x8_t)low_34, (int16x8_t)quotient_34, (int16x8_t)modulus_2);
         const vector factor_15 = load(&ntt_forward_vectors[16 * i0 + 336]);
         const vector companion_15 = load(&ntt_forward_vectors[16 * i0 + 344]);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_33 = (vector)vsubq_s16((int16x8_t)plus_25, (int16x8_t)barrett_multiply_33);
         const vector plus_33 = (vector)vaddq_s16((int16x8_t)plus_25, (int16x8_t)barrett_multiply_33);
-        /* shuffle */
+        /* layer 6: shuffle */
         const vector left_1 = (vector)vtrn1q_s64((int64x2_t)plus_33, (int64x2_t)minus_33);
         const vector right_1 = (vector)vtrn2q_s64((int64x2_t)plus_33, (int64x2_t)minus_33);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_35 = (vector)vqrdmulhq_s16((int16x8_t)plus_28, (int16x8_t)companion_14);
         const vector low_35 = (vector)vmulq_u16((uint16x8_t)plus_28, (uint16x8_t)factor_14);
         const vector barrett_multiply_35 = (vector)vmlsq_s16((int16x8_t)low_35, (int16x8_t)quotient_35, (int16x8_t)modulus_2);
         const vector factor_16 = load(&ntt_forward_vectors[16 * i0 + 368]);
         const vector companion_16 = load(&ntt_forward_vectors[16 * i0 + 376]);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_34 = (vector)vsubq_s16((int16x8_t)minus_25, (int16x8_t)barrett_multiply_34);
         const vector plus_34 = (vector)vaddq_s16((int16x8_t)minus_25, (int16x8_t)barrett_multiply_34);
-        /* shuffle */
+        /* layer 6: shuffle */
         const vector left_2 = (vector)vtrn1q_s64((int64x2_t)plus_34, (int64x2_t)minus_34);
         const vector right_2 = (vector)vtrn2q_s64((int64x2_t)plus_34, (int64x2_t)minus_34);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_36 = (vector)vqrdmulhq_s16((int16x8_t)minus_28, (int16x8_t)companion_15);
         const vector low_36 = (vector)vmulq_u16((uint16x8_t)minus_28, (uint16x8_t)factor_15);
         const vector barrett_multiply_36 = (vector)vmlsq_s16((int16x8_t)low_36, (int16x8_t)quotient_36, (int16x8_t)modulus_2);
         const vector factor_17 = load(&ntt_forward_vectors[16 * i0 + 400]);
         const vector companion_17 = load(&ntt_forward_vectors[16 * i0 + 408]);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_35 = (vector)vsubq_s16((int16x8_t)plus_27, (int16x8_t)barrett_multiply_35);
         const vector plus_35 = (vector)vaddq_s16((int16x8_t)plus_27, (int16x8_t)barrett_multiply_35);
-        /* shuffle */
+        /* layer 6: shuffle */
         const vector left_3 = (vector)vtrn1q_s64((int64x2_t)plus_35, (int64x2_t)minus_35);
         const vector right_3 = (vector)vtrn2q_s64((int64x2_t)plus_35, (int64x2_t)minus_35);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_37 = (vector)vqrdmulhq_s16((int16x8_t)plus_30, (int16x8_t)companion_16);
         const vector low_37 = (vector)vmulq_u16((uint16x8_t)plus_30, (uint16x8_t)factor_16);
         const vector barrett_multiply_37 = (vector)vmlsq_s16((int16x8_t)low_37, (int16x8_t)quotient_37, (int16x8_t)modulus_2);
         const vector factor_18 = load(&ntt_forward_vectors[16 * i0 + 432]);
         const vector companion_18 = load(&ntt_forward_vectors[16 * i0 + 440]);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_36 = (vector)vsubq_s16((int16x8_t)minus_27, (int16x8_t)barrett_multiply_36);
         const vector plus_36 = (vector)vaddq_s16((int16x8_t)minus_27, (int16x8_t)barrett_multiply_36);
-        /* shuffle */
+        /* layer 6: shuffle */
         const vector left_4 = (vector)vtrn1q_s64((int64x2_t)plus_36, (int64x2_t)minus_36);
         const vector right_4 = (vector)vtrn2q_s64((int64x2_t)plus_36, (int64x2_t)minus_36);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_38 = (vector)vqrdmulhq_s16((int16x8_t)minus_30, (int16x8_t)companion_17);
         const vector low_38 = (vector)vmulq_u16((uint16x8_t)minus_30, (uint16x8_t)factor_17);
         const vector barrett_multiply_38 = (vector)vmlsq_s16((int16x8_t)low_38, (int16x8_t)quotient_38, (int16x8_t)modulus_2);
         const vector factor_19 = load(&ntt_forward_vectors[16 * i0 + 464]);
         const vector companion_19 = load(&ntt_forward_vectors[16 * i0 + 472]);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_37 = (vector)vsubq_s16((int16x8_t)plus_29, (int16x8_t)barrett_multiply_37);
         const vector plus_37 = (vector)vaddq_s16((int16x8_t)plus_29, (int16x8_t)barrett_multiply_37);
-        /* shuffle */
+        /* layer 6: shuffle */
         const vector left_5 = (vector)vtrn1q_s64((int64x2_t)plus_37, (int64x2_t)minus_37);
         const vector right_5 = (vector)vtrn2q_s64((int64x2_t)plus_37, (int64x2_t)minus_37);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_39 = (vector)vqrdmulhq_s16((int16x8_t)plus_32, (int16x8_t)companion_18);
         const vector low_39 = (vector)vmulq_u16((uint16x8_t)plus_32, (uint16x8_t)factor_18);
         const vector barrett_multiply_39 = (vector)vmlsq_s16((int16x8_t)low_39, (int16x8_t)quotient_39, (int16x8_t)modulus_2);
         const vector factor_20 = load(&ntt_forward_vectors[16 * i0 + 496]);
         const vector companion_20 = load(&ntt_forward_vectors[16 * i0 + 504]);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_38 = (vector)vsubq_s16((int16x8_t)minus_29, (int16x8_t)barrett_multiply_38);
         const vector plus_38 = (vector)vaddq_s16((int16x8_t)minus_29, (int16x8_t)barrett_multiply_38);
-        /* shuffle */
+        /* layer 6: shuffle */
         const vector left_6 = (vector)vtrn1q_s64((int64x2_t)plus_38, (int64x2_t)minus_38);
         const vector right_6 = (vector)vtrn2q_s64((int64x2_t)plus_38, (int64x2_t)minus_38);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_40 = (vector)vqrdmulhq_s16((int16x8_t)minus_32, (int16x8_t)companion_19);
         const vector low_40 = (vector)vmulq_u16((uint16x8_t)minus_32, (uint16x8_t)factor_19);
         const vector barrett_multiply_40 = (vector)vmlsq_s16((int16x8_t)low_40, (int16x8_t)quotient_40, (int16x8_t)modulus_2);
         const vector factor_21 = load(&ntt_forward_vectors[16 * i0 + 528]);
         const vector companion_21 = load(&ntt_forward_vectors[16 * i0 + 536]);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_39 = (vector)vsubq_s16((int16x8_t)plus_31, (int16x8_t)barrett_multiply_39);
         const vector plus_39 = (vector)vaddq_s16((int16x8_t)plus_31, (int16x8_t)barrett_multiply_39);
-        /* shuffle */
+        /* layer 6: shuffle */
         const vector left_7 = (vector)vtrn1q_s64((int64x2_t)plus_39, (int64x2_t)minus_39);
         const vector right_7 = (vector)vtrn2q_s64((int64x2_t)plus_39, (int64x2_t)minus_39);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_41 = (vector)vqrdmulhq_s16((int16x8_t)right_1, (int16x8_t)companion_20);
         const vector low_41 = (vector)vmulq_u16((uint16x8_t)right_1, (uint16x8_t)factor_20);
         const vector barrett_multiply_41 = (vector)vmlsq_s16((int16x8_t)low_41, (int16x8_t)quotient_41, (int16x8_t)modulus_2);
         const vector factor_22 = load(&ntt_forward_vectors[16 * i0 + 560]);
         const vector companion_22 = load(&ntt_forward_vectors[16 * i0 + 568]);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_40 = (vector)vsubq_s16((int16x8_t)minus_31, (int16x8_t)barrett_multiply_40);
         const vector plus_40 = (vector)vaddq_s16((int16x8_t)minus_31, (int16x8_t)barrett_multiply_40);
-        /* shuffle */
+        /* layer 6: shuffle */
         const vector left_8 = (vector)vtrn1q_s64((int64x2_t)plus_40, (int64x2_t)minus_40);
         const vector right_8 = (vector)vtrn2q_s64((int64x2_t)plus_40, (int64x2_t)minus_40);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_42 = (vector)vqrdmulhq_s16((int16x8_t)right_2, (int16x8_t)companion_21);
         const vector low_42 = (vector)vmulq_u16((uint16x8_t)right_2, (uint16x8_t)factor_21);
         const vector barrett_multiply_42 = (vector)vmlsq_s16((int16x8_t)low_42, (int16x8_t)quotient_42, (int16x8_t)modulus_2);
         const vector factor_23 = load(&ntt_forward_vectors[16 * i0 + 592]);
         const vector companion_23 = load(&ntt_forward_vectors[16 * i0 + 600]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_41 = (vector)vsubq_s16((int16x8_t)left_1, (int16x8_t)barrett_multiply_41);
         const vector plus_41 = (vector)vaddq_s16((int16x8_t)left_1, (int16x8_t)barrett_multiply_41);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_9 = (vector)vtrn1q_s32((int32x4_t)plus_41, (int32x4_t)minus_41);
         const vector right_9 = (vector)vtrn2q_s32((int32x4_t)plus_41, (int32x4_t)minus_41);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_43 = (vector)vqrdmulhq_s16((int16x8_t)right_3, (int16x8_t)companion_22);
         const vector low_43 = (vector)vmulq_u16((uint16x8_t)right_3, (uint16x8_t)factor_22);
         const vector barrett_multiply_43 = (vector)vmlsq_s16((int16x8_t)low_43, (int16x8_t)quotient_43, (int16x8_t)modulus_2);
         const vector factor_24 = load(&ntt_forward_vectors[16 * i0 + 624]);
         const vector companion_24 = load(&ntt_forward_vectors[16 * i0 + 632]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_42 = (vector)vsubq_s16((int16x8_t)left_2, (int16x8_t)barrett_multiply_42);
         const vector plus_42 = (vector)vaddq_s16((int16x8_t)left_2, (int16x8_t)barrett_multiply_42);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_10 = (vector)vtrn1q_s32((int32x4_t)plus_42, (int32x4_t)minus_42);
         const vector right_10 = (vector)vtrn2q_s32((int32x4_t)plus_42, (int32x4_t)minus_42);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_44 = (vector)vqrdmulhq_s16((int16x8_t)right_4, (int16x8_t)companion_23);
         const vector low_44 = (vector)vmulq_u16((uint16x8_t)right_4, (uint16x8_t)factor_23);
         const vector barrett_multiply_44 = (vector)vmlsq_s16((int16x8_t)low_44, (int16x8_t)quotient_44, (int16x8_t)modulus_2);
         const vector factor_25 = load(&ntt_forward_vectors[16 * i0 + 656]);
         const vector companion_25 = load(&ntt_forward_vectors[16 * i0 + 664]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_43 = (vector)vsubq_s16((int16x8_t)left_3, (int16x8_t)barrett_multiply_43);
         const vector plus_43 = (vector)vaddq_s16((int16x8_t)left_3, (int16x8_t)barrett_multiply_43);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_11 = (vector)vtrn1q_s32((int32x4_t)plus_43, (int32x4_t)minus_43);
         const vector right_11 = (vector)vtrn2q_s32((int32x4_t)plus_43, (int32x4_t)minus_43);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_45 = (vector)vqrdmulhq_s16((int16x8_t)right_5, (int16x8_t)companion_24);
         const vector low_45 = (vector)vmulq_u16((uint16x8_t)right_5, (uint16x8_t)factor_24);
         const vector barrett_multiply_45 = (vector)vmlsq_s16((int16x8_t)low_45, (int16x8_t)quotient_45, (int16x8_t)modulus_2);
         const vector factor_26 = load(&ntt_forward_vectors[16 * i0 + 688]);
         const vector companion_26 = load(&ntt_forward_vectors[16 * i0 + 696]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_44 = (vector)vsubq_s16((int16x8_t)left_4, (int16x8_t)barrett_multiply_44);
         const vector plus_44 = (vector)vaddq_s16((int16x8_t)left_4, (int16x8_t)barrett_multiply_44);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_12 = (vector)vtrn1q_s32((int32x4_t)plus_44, (int32x4_t)minus_44);
         const vector right_12 = (vector)vtrn2q_s32((int32x4_t)plus_44, (int32x4_t)minus_44);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_46 = (vector)vqrdmulhq_s16((int16x8_t)right_6, (int16x8_t)companion_25);
         const vector low_46 = (vector)vmulq_u16((uint16x8_t)right_6, (uint16x8_t)factor_25);
         const vector barrett_multiply_46 = (vector)vmlsq_s16((int16x8_t)low_46, (int16x8_t)quotient_46, (int16x8_t)modulus_2);
         const vector factor_27 = load(&ntt_forward_vectors[16 * i0 + 720]);
         const vector companion_27 = load(&ntt_forward_vectors[16 * i0 + 728]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_45 = (vector)vsubq_s16((int16x8_t)left_5, (int16x8_t)barrett_multiply_45);
         const vector plus_45 = (vector)vaddq_s16((int16x8_t)left_5, (int16x8_t)barrett_multiply_45);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_13 = (vector)vtrn1q_s32((int32x4_t)plus_45, (int32x4_t)minus_45);
         const vector right_13 = (vector)vtrn2q_s32((int32x4_t)plus_45, (int32x4_t)minus_45);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_47 = (vector)vqrdmulhq_s16((int16x8_t)right_7, (int16x8_t)companion_26);
         const vector low_47 = (vector)vmulq_u16((uint16x8_t)right_7, (uint16x8_t)factor_26);
         const vector barrett_multiply_47 = (vector)vmlsq_s16((int16x8_t)low_47, (int16x8_t)quotient_47, (int16x8_t)modulus_2);
         const vector factor_28 = load(&ntt_forward_vectors[16 * i0 + 752]);
         const vector companion_28 = load(&ntt_forward_vectors[16 * i0 + 760]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_46 = (vector)vsubq_s16((int16x8_t)left_6, (int16x8_t)barrett_multiply_46);
         const vector plus_46 = (vector)vaddq_s16((int16x8_t)left_6, (int16x8_t)barrett_multiply_46);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_14 = (vector)vtrn1q_s32((int32x4_t)plus_46, (int32x4_t)minus_46);
         const vector right_14 = (vector)vtrn2q_s32((int32x4_t)plus_46, (int32x4_t)minus_46);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_48 = (vector)vqrdmulhq_s16((int16x8_t)right_8, (int16x8_t)companion_27);
         const vector low_48 = (vector)vmulq_u16((uint16x8_t)right_8, (uint16x8_t)factor_27);
         const vector barrett_multiply_48 = (vector)vmlsq_s16((int16x8_t)low_48, (int16x8_t)quotient_48, (int16x8_t)modulus_2);
         const vector factor_29 = load(&ntt_forward_vectors[16 * i0 + 784]);
         const vector companion_29 = load(&ntt_forward_vectors[16 * i0 + 792]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_47 = (vector)vsubq_s16((int16x8_t)left_7, (int16x8_t)barrett_multiply_47);
         const vector plus_47 = (vector)vaddq_s16((int16x8_t)left_7, (int16x8_t)barrett_multiply_47);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_15 = (vector)vtrn1q_s32((int32x4_t)plus_47, (int32x4_t)minus_47);
         const vector right_15 = (vector)vtrn2q_s32((int32x4_t)plus_47, (int32x4_t)minus_47);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_49 = (vector)vqrdmulhq_s16((int16x8_t)right_9, (int16x8_t)companion_28);
         const vector low_49 = (vector)vmulq_u16((uint16x8_t)right_9, (uint16x8_t)factor_28);
         const vector barrett_multiply_49 = (vector)vmlsq_s16((int16x8_t)low_49, (int16x8_t)quotient_49, (int16x8_t)modulus_2);
         const vector factor_30 = load(&ntt_forward_vectors[16 * i0 + 816]);
         const vector companion_30 = load(&ntt_forward_vectors[16 * i0 + 824]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_48 = (vector)vsubq_s16((int16x8_t)left_8, (int16x8_t)barrett_multiply_48);
         const vector plus_48 = (vector)vaddq_s16((int16x8_t)left_8, (int16x8_t)barrett_multiply_48);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_16 = (vector)vtrn1q_s32((int32x4_t)plus_48, (int32x4_t)minus_48);
         const vector right_16 = (vector)vtrn2q_s32((int32x4_t)plus_48, (int32x4_t)minus_48);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_50 = (vector)vqrdmulhq_s16((int16x8_t)right_10, (int16x8_t)companion_29);
         const vector low_50 = (vector)vmulq_u16((uint16x8_t)right_10, (uint16x8_t)factor_29);
         const vector barrett_multiply_50 = (vector)vmlsq_s16((int16x8_t)low_50, (int16x8_t)quotient_50, (int16x8_t)modulus_2);
         const vector factor_31 = load(&ntt_forward_vectors[16 * i0 + 848]);
         const vector companion_31 = load(&ntt_forward_vectors[16 * i0 + 856]);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_49 = (vector)vsubq_s16((int16x8_t)left_9, (int16x8_t)barrett_multiply_49);
         const vector plus_49 = (vector)vaddq_s16((int16x8_t)left_9, (int16x8_t)barrett_multiply_49);
         /* shuffle */
         const vector left_17 = (vector)vzip1q_s32((int32x4_t)plus_49, (int32x4_t)minus_49);
         const vector right_17 = (vector)vzip2q_s32((int32x4_t)plus_49, (int32x4_t)minus_49);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_51 = (vector)vqrdmulhq_s16((int16x8_t)right_11, (int16x8_t)companion_30);
         const vector low_51 = (vector)vmulq_u16((uint16x8_t)right_11, (uint16x8_t)factor_30);
         const vector barrett_multiply_51 = (vector)vmlsq_s16((int16x8_t)low_51, (int16x8_t)quotient_51, (int16x8_t)modulus_2);
@@ -746,13 +746,13 @@ void ntt_forward(int16_t *a) {
         const vector companion_32 = load(&ntt_forward_vectors[16 * i0 + 888]);
         store(&a[128 * i0 + 0], left_17);
         store(&a[128 * i0 + 8], right_17);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_50 = (vector)vsubq_s16((int16x8_t)left_10, (int16x8_t)barrett_multiply_50);
         const vector plus_50 = (vector)vaddq_s16((int16x8_t)left_10, (int16x8_t)barrett_multiply_50);
         /* shuffle */
         const vector left_18 = (vector)vzip1q_s32((int32x4_t)plus_50, (int32x4_t)minus_50);
         const vector right_18 = (vector)vzip2q_s32((int32x4_t)plus_50, (int32x4_t)minus_50);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_52 = (vector)vqrdmulhq_s16((int16x8_t)right_12, (int16x8_t)companion_31);
         const vector low_52 = (vector)vmulq_u16((uint16x8_t)right_12, (uint16x8_t)factor_31);
         const vector barrett_multiply_52 = (vector)vmlsq_s16((int16x8_t)low_52, (int16x8_t)quotient_52, (int16x8_t)modulus_2);
@@ -760,13 +760,13 @@ void ntt_forward(int16_t *a) {
         const vector companion_33 = load(&ntt_forward_vectors[16 * i0 + 920]);
         store(&a[128 * i0 + 16], left_18);
         store(&a[128 * i0 + 24], right_18);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_51 = (vector)vsubq_s16((int16x8_t)left_11, (int16x8_t)barrett_multiply_51);
         const vector plus_51 = (vector)vaddq_s16((int16x8_t)left_11, (int16x8_t)barrett_multiply_51);
         /* shuffle */
         const vector left_19 = (vector)vzip1q_s32((int32x4_t)plus_51, (int32x4_t)minus_51);
         const vector right_19 = (vector)vzip2q_s32((int32x4_t)plus_51, (int32x4_t)minus_51);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_53 = (vector)vqrdmulhq_s16((int16x8_t)right_13, (int16x8_t)companion_32);
         const vector low_53 = (vector)vmulq_u16((uint16x8_t)right_13, (uint16x8_t)factor_32);
         const vector barrett_multiply_53 = (vector)vmlsq_s16((int16x8_t)low_53, (int16x8_t)quotient_53, (int16x8_t)modulus_2);
@@ -774,13 +774,13 @@ void ntt_forward(int16_t *a) {
         const vector companion_34 = load(&ntt_forward_vectors[16 * i0 + 952]);
         store(&a[128 * i0 + 32], left_19);
         store(&a[128 * i0 + 40], right_19);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_52 = (vector)vsubq_s16((int16x8_t)left_12, (int16x8_t)barrett_multiply_52);
         const vector plus_52 = (vector)vaddq_s16((int16x8_t)left_12, (int16x8_t)barrett_multiply_52);
         /* shuffle */
         const vector left_20 = (vector)vzip1q_s32((int32x4_t)plus_52, (int32x4_t)minus_52);
         const vector right_20 = (vector)vzip2q_s32((int32x4_t)plus_52, (int32x4_t)minus_52);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_54 = (vector)vqrdmulhq_s16((int16x8_t)right_14, (int16x8_t)companion_33);
         const vector low_54 = (vector)vmulq_u16((uint16x8_t)right_14, (uint16x8_t)factor_33);
         const vector barrett_multiply_54 = (vector)vmlsq_s16((int16x8_t)low_54, (int16x8_t)quotient_54, (int16x8_t)modulus_2);
@@ -788,31 +788,31 @@ void ntt_forward(int16_t *a) {
         const vector companion_35 = load(&ntt_forward_vectors[16 * i0 + 984]);
         store(&a[128 * i0 + 48], left_20);
         store(&a[128 * i0 + 56], right_20);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_53 = (vector)vsubq_s16((int16x8_t)left_13, (int16x8_t)barrett_multiply_53);
         const vector plus_53 = (vector)vaddq_s16((int16x8_t)left_13, (int16x8_t)barrett_multiply_53);
         /* shuffle */
         const vector left_21 = (vector)vzip1q_s32((int32x4_t)plus_53, (int32x4_t)minus_53);
         const vector right_21 = (vector)vzip2q_s32((int32x4_t)plus_53, (int32x4_t)minus_53);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_55 = (vector)vqrdmulhq_s16((int16x8_t)right_15, (int16x8_t)companion_34);
         const vector low_55 = (vector)vmulq_u16((uint16x8_t)right_15, (uint16x8_t)factor_34);
         const vector barrett_multiply_55 = (vector)vmlsq_s16((int16x8_t)low_55, (int16x8_t)quotient_55, (int16x8_t)modulus_2);
         store(&a[128 * i0 + 64], left_21);
         store(&a[128 * i0 + 72], right_21);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_54 = (vector)vsubq_s16((int16x8_t)left_14, (int16x8_t)barrett_multiply_54);
         const vector plus_54 = (vector)vaddq_s16((int16x8_t)left_14, (int16x8_t)barrett_multiply_54);
         /* shuffle */
         const vector left_22 = (vector)vzip1q_s32((int32x4_t)plus_54, (int32x4_t)minus_54);
         const vector right_22 = (vector)vzip2q_s32((int32x4_t)plus_54, (int32x4_t)minus_54);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_56 = (vector)vqrdmulhq_s16((int16x8_t)right_16, (int16x8_t)companion_35);
         const vector low_56 = (vector)vmulq_u16((uint16x8_t)right_16, (uint16x8_t)factor_35);
         const vector barrett_multiply_56 = (vector)vmlsq_s16((int16x8_t)low_56, (int16x8_t)quotient_56, (int16x8_t)modulus_2);
         store(&a[128 * i0 + 80], left_22);
         store(&a[128 * i0 + 88], right_22);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_55 = (vector)vsubq_s16((int16x8_t)left_15, (int16x8_t)barrett_multiply_55);
         const vector plus_55 = (vector)vaddq_s16((int16x8_t)left_15, (int16x8_t)barrett_multiply_55);
         /* shuffle */
@@ -820,7 +820,7 @@ void ntt_forward(int16_t *a) {
         const vector right_23 = (vector)vzip2q_s32((int32x4_t)plus_55, (int32x4_t)minus_55);
         store(&a[128 * i0 + 96], left_23);
         store(&a[128 * i0 + 104], right_23);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_56 = (vector)vsubq_s16((int16x8_t)left_16, (int16x8_t)barrett_multiply_56);
         const vector plus_56 = (vector)vaddq_s16((int16x8_t)left_16, (int16x8_t)barrett_multiply_56);
         /* shuffle */
@@ -902,86 +902,86 @@ void ntt_inner_product(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector a_3 = load(&a[16 * i0 + 256]);
         const vector a_4 = load(&a[16 * i0 + 264]);
         const vector b_2 = load(&b[24 * i0 + 16]);
-        /* shuffle */
+        /* products: shuffle */
         const vector left_1 = (vector)vtrn1q_s16((int16x8_t)a_1, (int16x8_t)a_2);
         const vector right_1 = (vector)vtrn2q_s16((int16x8_t)a_1, (int16x8_t)a_2);
         const vector b_3 = load(&b[24 * i0 + 384]);
         const vector a_5 = load(&a[16 * i0 + 512]);
         const vector a_6 = load(&a[16 * i0 + 520]);
         const vector b_4 = load(&b[24 * i0 + 400]);
-        /* shuffle */
+        /* products: shuffle */
         const vector left_2 = (vector)vtrn1q_s16((int16x8_t)a_3, (int16x8_t)a_4);
         const vector right_2 = (vector)vtrn2q_s16((int16x8_t)a_3, (int16x8_t)a_4);
         const vector b_5 = load(&b[24 * i0 + 768]);
         const vector a_7 = load(&a[16 * i0 + 768]);
         const vector a_8 = load(&a[16 * i0 + 776]);
-        /* wide_product */
+        /* products: wide_product */
         const vector first_1 = (vector)vmull_s16(vget_low_s16((int16x8_t)left_1), vget_low_s16((int16x8_t)b_1));
         const vector second_1 = (vector)vmull_high_s16((int16x8_t)left_1, (int16x8_t)b_1);
         const vector b_6 = load(&b[24 * i0 + 784]);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_2 = (vector)vmlal_s16((int32x4_t)first_1, vget_low_s16((int16x8_t)right_1), vget_low_s16((int16x8_t)b_2));
         const vector second_2 = (vector)vmlal_high_s16((int32x4_t)second_1, (int16x8_t)right_1, (int16x8_t)b_2);
-        /* shuffle */
+        /* products: shuffle */
         const vector left_3 = (vector)vtrn1q_s16((int16x8_t)a_5, (int16x8_t)a_6);
         const vector right_3 = (vector)vtrn2q_s16((int16x8_t)a_5, (int16x8_t)a_6);
         const vector b_7 = load(&b[24 * i0 + 1152]);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_3 = (vector)vmlal_s16((int32x4_t)first_2, vget_low_s16((int16x8_t)left_2), vget_low_s16((int16x8_t)b_3));
         const vector second_3 = (vector)vmlal_high_s16((int32x4_t)second_2, (int16x8_t)left_2, (int16x8_t)b_3);
         const vector b_8 = load(&b[24 * i0 + 1168]);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_4 = (vector)vmlal_s16((int32x4_t)first_3, vget_low_s16((int16x8_t)right_2), vget_low_s16((int16x8_t)b_4));
         const vector second_4 = (vector)vmlal_high_s16((int32x4_t)second_3, (int16x8_t)right_2, (int16x8_t)b_4);
-        /* shuffle */
+        /* products: shuffle */
         const vector left_4 = (vector)vtrn1q_s16((int16x8_t)a_7, (int16x8_t)a_8);
         const vector right_4 = (vector)vtrn2q_s16((int16x8_t)a_7, (int16x8_t)a_8);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_5 = (vector)vmlal_s16((int32x4_t)first_4, vget_low_s16((int16x8_t)left_3), vget_low_s16((int16x8_t)b_5));
         const vector second_5 = (vector)vmlal_high_s16((int32x4_t)second_4, (int16x8_t)left_3, (int16x8_t)b_5);
         const vector b_9 = load(&b[24 * i0 + 8]);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_6 = (vector)vmlal_s16((int32x4_t)first_5, vget_low_s16((int16x8_t)right_3), vget_low_s16((int16x8_t)b_6));
         const vector second_6 = (vector)vmlal_high_s16((int32x4_t)second_5, (int16x8_t)right_3, (int16x8_t)b_6);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_7 = (vector)vmlal_s16((int32x4_t)first_6, vget_low_s16((int16x8_t)left_4), vget_low_s16((int16x8_t)b_7));
         const vector second_7 = (vector)vmlal_high_s16((int32x4_t)second_6, (int16x8_t)left_4, (int16x8_t)b_7);
         const vector b_10 = load(&b[24 * i0 + 392]);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_8 = (vector)vmlal_s16((int32x4_t)first_7, vget_low_s16((int16x8_t)right_4), vget_low_s16((int16x8_t)b_8));
         const vector second_8 = (vector)vmlal_high_s16((int32x4_t)second_7, (int16x8_t)right_4, (int16x8_t)b_8);
-        /* montgomery_narrow */
+        /* products: montgomery_narrow */
         const vector multiple_1 = (vector)vmulq_u16((uint16x8_t)vuzp1q_s16((int16x8_t)first_8, (int16x8_t)second_8), (uint16x8_t)inverse_1);
         const vector lower_1 = (vector)vmlsl_s16((int32x4_t)first_8, vget_low_s16((int16x8_t)multiple_1), vget_low_s16((int16x8_t)modulus_1));
         const vector upper_1 = (vector)vmlsl_high_s16((int32x4_t)second_8, (int16x8_t)multiple_1, (int16x8_t)modulus_1);
         const vector montgomery_narrow_1 = (vector)vuzp2q_s16((int16x8_t)lower_1, (int16x8_t)upper_1);
         const vector b_11 = load(&b[24 * i0 + 776]);
-        /* wide_product */
+        /* products: wide_product */
         const vector first_9 = (vector)vmull_s16(vget_low_s16((int16x8_t)left_1), vget_low_s16((int16x8_t)b_9));
         const vector second_9 = (vector)vmull_high_s16((int16x8_t)left_1, (int16x8_t)b_9);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_10 = (vector)vmlal_s16((int32x4_t)first_9, vget_low_s16((int16x8_t)right_1), vget_low_s16((int16x8_t)b_1));
         const vector second_10 = (vector)vmlal_high_s16((int32x4_t)second_9, (int16x8_t)right_1, (int16x8_t)b_1);
         const vector b_12 = load(&b[24 * i0 + 1160]);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_11 = (vector)vmlal_s16((int32x4_t)first_10, vget_low_s16((int16x8_t)left_2), vget_low_s16((int16x8_t)b_10));
         const vector second_11 = (vector)vmlal_high_s16((int32x4_t)second_10, (int16x8_t)left_2, (int16x8_t)b_10);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_12 = (vector)vmlal_s16((int32x4_t)first_11, vget_low_s16((int16x8_t)right_2), vget_low_s16((int16x8_t)b_3));
         const vector second_12 = (vector)vmlal_high_s16((int32x4_t)second_11, (int16x8_t)right_2, (int16x8_t)b_3);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_13 = (vector)vmlal_s16((int32x4_t)first_12, vget_low_s16((int16x8_t)left_3), vget_low_s16((int16x8_t)b_11));
         const vector second_13 = (vector)vmlal_high_s16((int32x4_t)second_12, (int16x8_t)left_3, (int16x8_t)b_11);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_14 = (vector)vmlal_s16((int32x4_t)first_13, vget_low_s16((int16x8_t)right_3), vget_low_s16((int16x8_t)b_5));
         const vector second_14 = (vector)vmlal_high_s16((int32x4_t)second_13, (int16x8_t)right_3, (int16x8_t)b_5);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_15 = (vector)vmlal_s16((int32x4_t)first_14, vget_low_s16((int16x8_t)left_4), vget_low_s16((int16x8_t)b_12));
         const vector second_15 = (vector)vmlal_high_s16((int32x4_t)second_14, (int16x8_t)left_4, (int16x8_t)b_12);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_16 = (vector)vmlal_s16((int32x4_t)first_15, vget_low_s16((int16x8_t)right_4), vget_low_s16((int16x8_t)b_7));
         const vector second_16 = (vector)vmlal_high_s16((int32x4_t)second_15, (int16x8_t)right_4, (int16x8_t)b_7);
-        /* montgomery_narrow */
+        /* products: montgomery_narrow */
         const vector multiple_2 = (vector)vmulq_u16((uint16x8_t)vuzp1q_s16((int16x8_t)first_16, (int16x8_t)second_16), (uint16x8_t)inverse_1);
         const vector lower_2 = (vector)vmlsl_s16((int32x4_t)first_16, vget_low_s16((int16x8_t)multiple_2), vget_low_s16((int16x8_t)modulus_1));
         const vector upper_2 = (vector)vmlsl_high_s16((int32x4_t)second_16, (int16x8_t)multiple_2, (int16x8_t)modulus_1);
@@ -1233,411 +1233,411 @@ void ntt_inverse(int16_t *a) {
         const vector a_4 = load(&a[128 * i0 + 24]);
         const vector a_5 = load(&a[128 * i0 + 32]);
         const vector a_6 = load(&a[128 * i0 + 40]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_1 = (vector)vuzp1q_s32((int32x4_t)a_1, (int32x4_t)a_2);
         const vector right_1 = (vector)vuzp2q_s32((int32x4_t)a_1, (int32x4_t)a_2);
         const vector a_7 = load(&a[128 * i0 + 48]);
         const vector a_8 = load(&a[128 * i0 + 56]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_2 = (vector)vuzp1q_s32((int32x4_t)a_3, (int32x4_t)a_4);
         const vector right_2 = (vector)vuzp2q_s32((int32x4_t)a_3, (int32x4_t)a_4);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_1 = (vector)vsubq_s16((int16x8_t)left_1, (int16x8_t)right_1);
         const vector plus_1 = (vector)vaddq_s16((int16x8_t)left_1, (int16x8_t)right_1);
         const vector factor_1 = load(&ntt_inverse_vectors[16 * i0 + 0]);
         const vector companion_1 = load(&ntt_inverse_vectors[16 * i0 + 8]);
         const vector a_9 = load(&a[128 * i0 + 64]);
         const vector a_10 = load(&a[128 * i0 + 72]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_3 = (vector)vuzp1q_s32((int32x4_t)a_5, (int32x4_t)a_6);
         const vector right_3 = (vector)vuzp2q_s32((int32x4_t)a_5, (int32x4_t)a_6);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_1 = (vector)vqrdmulhq_s16((int16x8_t)minus_1, (int16x8_t)companion_1);
         const vector low_1 = (vector)vmulq_u16((uint16x8_t)minus_1, (uint16x8_t)factor_1);
         const vector barrett_multiply_1 = (vector)vmlsq_s16((int16x8_t)low_1, (int16x8_t)quotient_1, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_2 = (vector)vsubq_s16((int16x8_t)left_2, (int16x8_t)right_2);
         const vector plus_2 = (vector)vaddq_s16((int16x8_t)left_2, (int16x8_t)right_2);
         const vector factor_2 = load(&ntt_inverse_vectors[16 * i0 + 32]);
         const vector companion_2 = load(&ntt_inverse_vectors[16 * i0 + 40]);
-        /* barrett_shrink */
+        /* inverse layer 7: barrett_shrink */
         const vector quotient_2 = (vector)vqrdmulhq_s16((int16x8_t)plus_1, (int16x8_t)reciprocal_1);
         const vector barrett_shrink_1 = (vector)vmlsq_s16((int16x8_t)plus_1, (int16x8_t)quotient_2, (int16x8_t)modulus_1);
         const vector a_11 = load(&a[128 * i0 + 80]);
         const vector a_12 = load(&a[128 * i0 + 88]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_4 = (vector)vuzp1q_s32((int32x4_t)a_7, (int32x4_t)a_8);
         const vector right_4 = (vector)vuzp2q_s32((int32x4_t)a_7, (int32x4_t)a_8);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_3 = (vector)vqrdmulhq_s16((int16x8_t)minus_2, (int16x8_t)companion_2);
         const vector low_2 = (vector)vmulq_u16((uint16x8_t)minus_2, (uint16x8_t)factor_2);
         const vector barrett_multiply_2 = (vector)vmlsq_s16((int16x8_t)low_2, (int16x8_t)quotient_3, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_3 = (vector)vsubq_s16((int16x8_t)left_3, (int16x8_t)right_3);
         const vector plus_3 = (vector)vaddq_s16((int16x8_t)left_3, (int16x8_t)right_3);
         const vector factor_3 = load(&ntt_inverse_vectors[16 * i0 + 64]);
         const vector companion_3 = load(&ntt_inverse_vectors[16 * i0 + 72]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_5 = (vector)vtrn1q_s32((int32x4_t)barrett_shrink_1, (int32x4_t)barrett_multiply_1);
         const vector right_5 = (vector)vtrn2q_s32((int32x4_t)barrett_shrink_1, (int32x4_t)barrett_multiply_1);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_4 = (vector)vsubq_s16((int16x8_t)left_5, (int16x8_t)right_5);
         const vector plus_4 = (vector)vaddq_s16((int16x8_t)left_5, (int16x8_t)right_5);
-        /* barrett_shrink */
+        /* inverse layer 7: barrett_shrink */
         const vector quotient_4 = (vector)vqrdmulhq_s16((int16x8_t)plus_2, (int16x8_t)reciprocal_1);
         const vector barrett_shrink_2 = (vector)vmlsq_s16((int16x8_t)plus_2, (int16x8_t)quotient_4, (int16x8_t)modulus_1);
         const vector a_13 = load(&a[128 * i0 + 96]);
         const vector a_14 = load(&a[128 * i0 + 104]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_6 = (vector)vuzp1q_s32((int32x4_t)a_9, (int32x4_t)a_10);
         const vector right_6 = (vector)vuzp2q_s32((int32x4_t)a_9, (int32x4_t)a_10);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_5 = (vector)vqrdmulhq_s16((int16x8_t)minus_3, (int16x8_t)companion_3);
         const vector low_3 = (vector)vmulq_u16((uint16x8_t)minus_3, (uint16x8_t)factor_3);
         const vector barrett_multiply_3 = (vector)vmlsq_s16((int16x8_t)low_3, (int16x8_t)quotient_5, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_5 = (vector)vsubq_s16((int16x8_t)left_4, (int16x8_t)right_4);
         const vector plus_5 = (vector)vaddq_s16((int16x8_t)left_4, (int16x8_t)right_4);
         const vector factor_4 = load(&ntt_inverse_vectors[16 * i0 + 96]);
         const vector companion_4 = load(&ntt_inverse_vectors[16 * i0 + 104]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_7 = (vector)vtrn1q_s32((int32x4_t)barrett_shrink_2, (int32x4_t)barrett_multiply_2);
         const vector right_7 = (vector)vtrn2q_s32((int32x4_t)barrett_shrink_2, (int32x4_t)barrett_multiply_2);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_6 = (vector)vsubq_s16((int16x8_t)left_7, (int16x8_t)right_7);
         const vector plus_6 = (vector)vaddq_s16((int16x8_t)left_7, (int16x8_t)right_7);
-        /* barrett_shrink */
+        /* inverse layer 7: barrett_shrink */
         const vector quotient_6 = (vector)vqrdmulhq_s16((int16x8_t)plus_3, (int16x8_t)reciprocal_1);
         const vector barrett_shrink_3 = (vector)vmlsq_s16((int16x8_t)plus_3, (int16x8_t)quotient_6, (int16x8_t)modulus_1);
         const vector a_15 = load(&a[128 * i0 + 112]);
         const vector a_16 = load(&a[128 * i0 + 120]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_8 = (vector)vuzp1q_s32((int32x4_t)a_11, (int32x4_t)a_12);
         const vector right_8 = (vector)vuzp2q_s32((int32x4_t)a_11, (int32x4_t)a_12);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_7 = (vector)vqrdmulhq_s16((int16x8_t)minus_5, (int16x8_t)companion_4);
         const vector low_4 = (vector)vmulq_u16((uint16x8_t)minus_5, (uint16x8_t)factor_4);
         const vector barrett_multiply_4 = (vector)vmlsq_s16((int16x8_t)low_4, (int16x8_t)quotient_7, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_7 = (vector)vsubq_s16((int16x8_t)left_6, (int16x8_t)right_6);
         const vector plus_7 = (vector)vaddq_s16((int16x8_t)left_6, (int16x8_t)right_6);
         const vector factor_5 = load(&ntt_inverse_vectors[16 * i0 + 128]);
         const vector companion_5 = load(&ntt_inverse_vectors[16 * i0 + 136]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_9 = (vector)vtrn1q_s32((int32x4_t)barrett_shrink_3, (int32x4_t)barrett_multiply_3);
         const vector right_9 = (vector)vtrn2q_s32((int32x4_t)barrett_shrink_3, (int32x4_t)barrett_multiply_3);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_8 = (vector)vsubq_s16((int16x8_t)left_9, (int16x8_t)right_9);
         const vector plus_8 = (vector)vaddq_s16((int16x8_t)left_9, (int16x8_t)right_9);
-        /* barrett_shrink */
+        /* inverse layer 7: barrett_shrink */
         const vector quotient_8 = (vector)vqrdmulhq_s16((int16x8_t)plus_5, (int16x8_t)reciprocal_1);
         const vector barrett_shrink_4 = (vector)vmlsq_s16((int16x8_t)plus_5, (int16x8_t)quotient_8, (int16x8_t)modulus_1);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_10 = (vector)vuzp1q_s32((int32x4_t)a_13, (int32x4_t)a_14);
         const vector right_10 = (vector)vuzp2q_s32((int32x4_t)a_13, (int32x4_t)a_14);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_9 = (vector)vqrdmulhq_s16((int16x8_t)minus_7, (int16x8_t)companion_5);
         const vector low_5 = (vector)vmulq_u16((uint16x8_t)minus_7, (uint16x8_t)factor_5);
         const vector barrett_multiply_5 = (vector)vmlsq_s16((int16x8_t)low_5, (int16x8_t)quotient_9, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_9 = (vector)vsubq_s16((int16x8_t)left_8, (int16x8_t)right_8);
         const vector plus_9 = (vector)vaddq_s16((int16x8_t)left_8, (int16x8_t)right_8);
         const vector factor_6 = load(&ntt_inverse_vectors[16 * i0 + 160]);
         const vector companion_6 = load(&ntt_inverse_vectors[16 * i0 + 168]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_11 = (vector)vtrn1q_s32((int32x4_t)barrett_shrink_4, (int32x4_t)barrett_multiply_4);
         const vector right_11 = (vector)vtrn2q_s32((int32x4_t)barrett_shrink_4, (int32x4_t)barrett_multiply_4);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_10 = (vector)vsubq_s16((int16x8_t)left_11, (int16x8_t)right_11);
         const vector plus_10 = (vector)vaddq_s16((int16x8_t)left_11, (int16x8_t)right_11);
-        /* barrett_shrink */
+        /* inverse layer 7: barrett_shrink */
         const vector quotient_10 = (vector)vqrdmulhq_s16((int16x8_t)plus_7, (int16x8_t)reciprocal_1);
         const vector barrett_shrink_5 = (vector)vmlsq_s16((int16x8_t)plus_7, (int16x8_t)quotient_10, (int16x8_t)modulus_1);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_12 = (vector)vuzp1q_s32((int32x4_t)a_15, (int32x4_t)a_16);
         const vector right_12 = (vector)vuzp2q_s32((int32x4_t)a_15, (int32x4_t)a_16);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_11 = (vector)vqrdmulhq_s16((int16x8_t)minus_9, (int16x8_t)companion_6);
         const vector low_6 = (vector)vmulq_u16((uint16x8_t)minus_9, (uint16x8_t)factor_6);
         const vector barrett_multiply_6 = (vector)vmlsq_s16((int16x8_t)low_6, (int16x8_t)quotient_11, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_11 = (vector)vsubq_s16((int16x8_t)left_10, (int16x8_t)right_10);
         const vector plus_11 = (vector)vaddq_s16((int16x8_t)left_10, (int16x8_t)right_10);
         const vector factor_7 = load(&ntt_inverse_vectors[16 * i0 + 192]);
         const vector companion_7 = load(&ntt_inverse_vectors[16 * i0 + 200]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_13 = (vector)vtrn1q_s32((int32x4_t)barrett_shrink_5, (int32x4_t)barrett_multiply_5);
         const vector right_13 = (vector)vtrn2q_s32((int32x4_t)barrett_shrink_5, (int32x4_t)barrett_multiply_5);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_12 = (vector)vsubq_s16((int16x8_t)left_13, (int16x8_t)right_13);
         const vector plus_12 = (vector)vaddq_s16((int16x8_t)left_13, (int16x8_t)right_13);
-        /* barrett_shrink */
+        /* inverse layer 7: barrett_shrink */
         const vector quotient_12 = (vector)vqrdmulhq_s16((int16x8_t)plus_9, (int16x8_t)reciprocal_1);
         const vector barrett_shrink_6 = (vector)vmlsq_s16((int16x8_t)plus_9, (int16x8_t)quotient_12, (int16x8_t)modulus_1);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_13 = (vector)vqrdmulhq_s16((int16x8_t)minus_11, (int16x8_t)companion_7);
         const vector low_7 = (vector)vmulq_u16((uint16x8_t)minus_11, (uint16x8_t)factor_7);
         const vector barrett_multiply_7 = (vector)vmlsq_s16((int16x8_t)low_7, (int16x8_t)quotient_13, (int16x8_t)modulus_1);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_13 = (vector)vsubq_s16((int16x8_t)left_12, (int16x8_t)right_12);
         const vector plus_13 = (vector)vaddq_s16((int16x8_t)left_12, (int16x8_t)right_12);
         const vector factor_8 = load(&ntt_inverse_vectors[16 * i0 + 224]);
         const vector companion_8 = load(&ntt_inverse_vectors[16 * i0 + 232]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_14 = (vector)vtrn1q_s32((int32x4_t)barrett_shrink_6, (int32x4_t)barrett_multiply_6);
         const vector right_14 = (vector)vtrn2q_s32((int32x4_t)barrett_shrink_6, (int32x4_t)barrett_multiply_6);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_14 = (vector)vsubq_s16((int16x8_t)left_14, (int16x8_t)right_14);
         const vector plus_14 = (vector)vaddq_s16((int16x8_t)left_14, (int16x8_t)right_14);
-        /* barrett_shrink */
+        /* inverse layer 7: barrett_shrink */
         const vector quotient_14 = (vector)vqrdmulhq_s16((int16x8_t)plus_11, (int16x8_t)reciprocal_1);
         const vector barrett_shrink_7 = (vector)vmlsq_s16((int16x8_t)plus_11, (int16x8_t)quotient_14, (int16x8_t)modulus_1);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_15 = (vector)vqrdmulhq_s16((int16x8_t)minus_13, (int16x8_t)companion_8);
         const vector low_8 = (vector)vmulq_u16((uint16x8_t)minus_13, (uint16x8_t)factor_8);
         const vector barrett_multiply_8 = (vector)vmlsq_s16((int16x8_t)low_8, (int16x8_t)quotient_15, (int16x8_t)modulus_1);
         const vector factor_9 = load(&ntt_inverse_vectors[16 * i0 + 256]);
         const vector companion_9 = load(&ntt_inverse_vectors[16 * i0 + 264]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_15 = (vector)vtrn1q_s32((int32x4_t)barrett_shrink_7, (int32x4_t)barrett_multiply_7);
         const vector right_15 = (vector)vtrn2q_s32((int32x4_t)barrett_shrink_7, (int32x4_t)barrett_multiply_7);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_15 = (vector)vsubq_s16((int16x8_t)left_15, (int16x8_t)right_15);
         const vector plus_15 = (vector)vaddq_s16((int16x8_t)left_15, (int16x8_t)right_15);
-        /* barrett_shrink */
+        /* inverse layer 7: barrett_shrink */
         const vector quotient_16 = (vector)vqrdmulhq_s16((int16x8_t)plus_13, (int16x8_t)reciprocal_1);
         const vector barrett_shrink_8 = (vector)vmlsq_s16((int16x8_t)plus_13, (int16x8_t)quotient_16, (int16x8_t)modulus_1);
         const vector factor_10 = load(&ntt_inverse_vectors[16 * i0 + 288]);
         const vector companion_10 = load(&ntt_inverse_vectors[16 * i0 + 296]);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_17 = (vector)vqrdmulhq_s16((int16x8_t)minus_4, (int16x8_t)companion_9);
         const vector low_9 = (vector)vmulq_u16((uint16x8_t)minus_4, (uint16x8_t)factor_9);
         const vector barrett_multiply_9 = (vector)vmlsq_s16((int16x8_t)low_9, (int16x8_t)quotient_17, (int16x8_t)modulus_1);
         const vector factor_11 = load(&ntt_inverse_vectors[16 * i0 + 320]);
         const vector companion_11 = load(&ntt_inverse_vectors[16 * i0 + 328]);
-        /* shuffle */
+        /* inverse layer 6: shuffle */
         const vector left_16 = (vector)vtrn1q_s32((int32x4_t)barrett_shrink_8, (int32x4_t)barrett_multiply_8);
         const vector right_16 = (vector)vtrn2q_s32((int32x4_t)barrett_shrink_8, (int32x4_t)barrett_multiply_8);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_16 = (vector)vsubq_s16((int16x8_t)left_16, (int16x8_t)right_16);
         const vector plus_16 = (vector)vaddq_s16((int16x8_t)left_16, (int16x8_t)right_16);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_18 = (vector)vqrdmulhq_s16((int16x8_t)minus_6, (int16x8_t)companion_10);
         const vector low_10 = (vector)vmulq_u16((uint16x8_t)minus_6, (uint16x8_t)factor_10);
         const vector barrett_multiply_10 = (vector)vmlsq_s16((int16x8_t)low_10, (int16x8_t)quotient_18, (int16x8_t)modulus_1);
         const vector factor_12 = load(&ntt_inverse_vectors[16 * i0 + 352]);
         const vector companion_12 = load(&ntt_inverse_vectors[16 * i0 + 360]);
-        /* shuffle */
+        /* inverse layer 6: shuffle */
         const vector left_17 = (vector)vtrn1q_s64((int64x2_t)plus_4, (int64x2_t)barrett_multiply_9);
         const vector right_17 = (vector)vtrn2q_s64((int64x2_t)plus_4, (int64x2_t)barrett_multiply_9);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_17 = (vector)vsubq_s16((int16x8_t)left_17, (int16x8_t)right_17);
         const vector plus_17 = (vector)vaddq_s16((int16x8_t)left_17, (int16x8_t)right_17);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_19 = (vector)vqrdmulhq_s16((int16x8_t)minus_8, (int16x8_t)companion_11);
         const vector low_11 = (vector)vmulq_u16((uint16x8_t)minus_8, (uint16x8_t)factor_11);
         const vector barrett_multiply_11 = (vector)vmlsq_s16((int16x8_t)low_11, (int16x8_t)quotient_19, (int16x8_t)modulus_1);
         const vector factor_13 = load(&ntt_inverse_vectors[16 * i0 + 384]);
         const vector companion_13 = load(&ntt_inverse_vectors[16 * i0 + 392]);
-        /* shuffle */
+        /* inverse layer 6: shuffle */
         const vector left_18 = (vector)vtrn1q_s64((int64x2_t)plus_6, (int64x2_t)barrett_multiply_10);
         const vector right_18 = (vector)vtrn2q_s64((int64x2_t)plus_6, (int64x2_t)barrett_multiply_10);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_18 = (vector)vsubq_s16((int16x8_t)left_18, (int16x8_t)right_18);
         const vector plus_18 = (vector)vaddq_s16((int16x8_t)left_18, (int16x8_t)right_18);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_20 = (vector)vqrdmulhq_s16((int16x8_t)minus_10, (int16x8_t)companion_12);
         const vector low_12 = (vector)vmulq_u16((uint16x8_t)minus_10, (uint16x8_t)factor_12);
         const vector barrett_multiply_12 = (vector)vmlsq_s16((int16x8_t)low_12, (int16x8_t)quotient_20, (int16x8_t)modulus_1);
         const vector factor_14 = load(&ntt_inverse_vectors[16 * i0 + 416]);
         const vector companion_14 = load(&ntt_inverse_vectors[16 * i0 + 424]);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_19 = (vector)vsubq_s16((int16x8_t)plus_17, (int16x8_t)plus_18);
         const vector plus_19 = (vector)vaddq_s16((int16x8_t)plus_17, (int16x8_t)plus_18);
         store(&a[128 * i0 + 0], plus_19);
-        /* shuffle */
+        /* inverse layer 6: shuffle */
         const vector left_19 = (vector)vtrn1q_s64((int64x2_t)plus_8, (int64x2_t)barrett_multiply_11);
         const vector right_19 = (vector)vtrn2q_s64((int64x2_t)plus_8, (int64x2_t)barrett_multiply_11);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_20 = (vector)vsubq_s16((int16x8_t)left_19, (int16x8_t)right_19);
         const vector plus_20 = (vector)vaddq_s16((int16x8_t)left_19, (int16x8_t)right_19);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_21 = (vector)vqrdmulhq_s16((int16x8_t)minus_12, (int16x8_t)companion_13);
         const vector low_13 = (vector)vmulq_u16((uint16x8_t)minus_12, (uint16x8_t)factor_13);
         const vector barrett_multiply_13 = (vector)vmlsq_s16((int16x8_t)low_13, (int16x8_t)quotient_21, (int16x8_t)modulus_1);
         const vector factor_15 = load(&ntt_inverse_vectors[16 * i0 + 448]);
         const vector companion_15 = load(&ntt_inverse_vectors[16 * i0 + 456]);
-        /* shuffle */
+        /* inverse layer 6: shuffle */
         const vector left_20 = (vector)vtrn1q_s64((int64x2_t)plus_10, (int64x2_t)barrett_multiply_12);
         const vector right_20 = (vector)vtrn2q_s64((int64x2_t)plus_10, (int64x2_t)barrett_multiply_12);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_21 = (vector)vsubq_s16((int16x8_t)left_20, (int16x8_t)right_20);
         const vector plus_21 = (vector)vaddq_s16((int16x8_t)left_20, (int16x8_t)right_20);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_22 = (vector)vqrdmulhq_s16((int16x8_t)minus_14, (int16x8_t)companion_14);
         const vector low_14 = (vector)vmulq_u16((uint16x8_t)minus_14, (uint16x8_t)factor_14);
         const vector barrett_multiply_14 = (vector)vmlsq_s16((int16x8_t)low_14, (int16x8_t)quotient_22, (int16x8_t)modulus_1);
         const vector factor_16 = load(&ntt_inverse_vectors[16 * i0 + 480]);
         const vector companion_16 = load(&ntt_inverse_vectors[16 * i0 + 488]);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_22 = (vector)vsubq_s16((int16x8_t)plus_20, (int16x8_t)plus_21);
         const vector plus_22 = (vector)vaddq_s16((int16x8_t)plus_20, (int16x8_t)plus_21);
         store(&a[128 * i0 + 32], plus_22);
-        /* shuffle */
+        /* inverse layer 6: shuffle */
         const vector left_21 = (vector)vtrn1q_s64((int64x2_t)plus_12, (int64x2_t)barrett_multiply_13);
         const vector right_21 = (vector)vtrn2q_s64((int64x2_t)plus_12, (int64x2_t)barrett_multiply_13);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_23 = (vector)vsubq_s16((int16x8_t)left_21, (int16x8_t)right_21);
         const vector plus_23 = (vector)vaddq_s16((int16x8_t)left_21, (int16x8_t)right_21);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_23 = (vector)vqrdmulhq_s16((int16x8_t)minus_15, (int16x8_t)companion_15);
         const vector low_15 = (vector)vmulq_u16((uint16x8_t)minus_15, (uint16x8_t)factor_15);
         const vector barrett_multiply_15 = (vector)vmlsq_s16((int16x8_t)low_15, (int16x8_t)quotient_23, (int16x8_t)modulus_1);
         const vector factor_17 = splat_word(&ntt_inverse_words[4 * i0 + 0]);
         const vector companion_17 = splat_word(&ntt_inverse_words[4 * i0 + 2]);
-        /* shuffle */
+        /* inverse layer 6: shuffle */
         const vector left_22 = (vector)vtrn1q_s64((int64x2_t)plus_14, (int64x2_t)barrett_multiply_14);
         const vector right_22 = (vector)vtrn2q_s64((int64x2_t)plus_14, (int64x2_t)barrett_multiply_14);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_24 = (vector)vsubq_s16((int16x8_t)left_22, (int16x8_t)right_22);
         const vector plus_24 = (vector)vaddq_s16((int16x8_t)left_22, (int16x8_t)right_22);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_24 = (vector)vqrdmulhq_s16((int16x8_t)minus_16, (int16x8_t)companion_16);
         const vector low_16 = (vector)vmulq_u16((uint16x8_t)minus_16, (uint16x8_t)factor_16);
         const vector barrett_multiply_16 = (vector)vmlsq_s16((int16x8_t)low_16, (int16x8_t)quotient_24, (int16x8_t)modulus_1);
         const vector factor_18 = splat_word(&ntt_inverse_words[4 * i0 + 8]);
         const vector companion_18 = splat_word(&ntt_inverse_words[4 * i0 + 10]);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_25 = (vector)vsubq_s16((int16x8_t)plus_23, (int16x8_t)plus_24);
         const vector plus_25 = (vector)vaddq_s16((int16x8_t)plus_23, (int16x8_t)plus_24);
         store(&a[128 * i0 + 64], plus_25);
-        /* shuffle */
+        /* inverse layer 6: shuffle */
         const vector left_23 = (vector)vtrn1q_s64((int64x2_t)plus_15, (int64x2_t)barrett_multiply_15);
         const vector right_23 = (vector)vtrn2q_s64((int64x2_t)plus_15, (int64x2_t)barrett_multiply_15);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_26 = (vector)vsubq_s16((int16x8_t)left_23, (int16x8_t)right_23);
         const vector plus_26 = (vector)vaddq_s16((int16x8_t)left_23, (int16x8_t)right_23);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_25 = (vector)vqrdmulhq_s16((int16x8_t)minus_17, (int16x8_t)companion_17);
         const vector low_17 = (vector)vmulq_u16((uint16x8_t)minus_17, (uint16x8_t)factor_17);
         const vector barrett_multiply_17 = (vector)vmlsq_s16((int16x8_t)low_17, (int16x8_t)quotient_25, (int16x8_t)modulus_1);
         const vector factor_19 = splat_word(&ntt_inverse_words[4 * i0 + 16]);
         const vector companion_19 = splat_word(&ntt_inverse_words[4 * i0 + 18]);
-        /* shuffle */
+        /* inverse layer 5: shuffle */
         const vector left_24 = (vector)vtrn1q_s64((int64x2_t)plus_16, (int64x2_t)barrett_multiply_16);
         const vector right_24 = (vector)vtrn2q_s64((int64x2_t)plus_16, (int64x2_t)barrett_multiply_16);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_27 = (vector)vsubq_s16((int16x8_t)left_24, (int16x8_t)right_24);
         const vector plus_27 = (vector)vaddq_s16((int16x8_t)left_24, (int16x8_t)right_24);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_26 = (vector)vqrdmulhq_s16((int16x8_t)minus_18, (int16x8_t)companion_18);
         const vector low_18 = (vector)vmulq_u16((uint16x8_t)minus_18, (uint16x8_t)factor_18);
         const vector barrett_multiply_18 = (vector)vmlsq_s16((int16x8_t)low_18, (int16x8_t)quotient_26, (int16x8_t)modulus_1);
         const vector factor_20 = splat_word(&ntt_inverse_words[4 * i0 + 24]);
         const vector companion_20 = splat_word(&ntt_inverse_words[4 * i0 + 26]);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_28 = (vector)vsubq_s16((int16x8_t)plus_26, (int16x8_t)plus_27);
         const vector plus_28 = (vector)vaddq_s16((int16x8_t)plus_26, (int16x8_t)plus_27);
         store(&a[128 * i0 + 96], plus_28);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_27 = (vector)vqrdmulhq_s16((int16x8_t)minus_20, (int16x8_t)companion_19);
         const vector low_19 = (vector)vmulq_u16((uint16x8_t)minus_20, (uint16x8_t)factor_19);
         const vector barrett_multiply_19 = (vector)vmlsq_s16((int16x8_t)low_19, (int16x8_t)quotient_27, (int16x8_t)modulus_1);
         const vector factor_21 = splat_word(&ntt_inverse_words[4 * i0 + 32]);
         const vector companion_21 = splat_word(&ntt_inverse_words[4 * i0 + 34]);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_29 = (vector)vsubq_s16((int16x8_t)barrett_multiply_17, (int16x8_t)barrett_multiply_18);
         const vector plus_29 = (vector)vaddq_s16((int16x8_t)barrett_multiply_17, (int16x8_t)barrett_multiply_18);
         store(&a[128 * i0 + 8], plus_29);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_28 = (vector)vqrdmulhq_s16((int16x8_t)minus_21, (int16x8_t)companion_20);
         const vector low_20 = (vector)vmulq_u16((uint16x8_t)minus_21, (uint16x8_t)factor_20);
         const vector barrett_multiply_20 = (vector)vmlsq_s16((int16x8_t)low_20, (int16x8_t)quotient_28, (int16x8_t)modulus_1);
         const vector factor_22 = splat_word(&ntt_inverse_words[4 * i0 + 40]);
         const vector companion_22 = splat_word(&ntt_inverse_words[4 * i0 + 42]);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_29 = (vector)vqrdmulhq_s16((int16x8_t)minus_23, (int16x8_t)companion_21);
         const vector low_21 = (vector)vmulq_u16((uint16x8_t)minus_23, (uint16x8_t)factor_21);
         const vector barrett_multiply_21 = (vector)vmlsq_s16((int16x8_t)low_21, (int16x8_t)quotient_29, (int16x8_t)modulus_1);
         const vector factor_23 = splat_word(&ntt_inverse_words[4 * i0 + 48]);
         const vector companion_23 = splat_word(&ntt_inverse_words[4 * i0 + 50]);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_30 = (vector)vsubq_s16((int16x8_t)barrett_multiply_19, (int16x8_t)barrett_multiply_20);
         const vector plus_30 = (vector)vaddq_s16((int16x8_t)barrett_multiply_19, (int16x8_t)barrett_multiply_20);
         store(&a[128 * i0 + 40], plus_30);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_30 = (vector)vqrdmulhq_s16((int16x8_t)minus_24, (int16x8_t)companion_22);
         const vector low_22 = (vector)vmulq_u16((uint16x8_t)minus_24, (uint16x8_t)factor_22);
         const vector barrett_multiply_22 = (vector)vmlsq_s16((int16x8_t)low_22, (int16x8_t)quotient_30, (int16x8_t)modulus_1);
         const vector factor_24 = splat_word(&ntt_inverse_words[4 * i0 + 56]);
         const vector companion_24 = splat_word(&ntt_inverse_words[4 * i0 + 58]);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_31 = (vector)vqrdmulhq_s16((int16x8_t)minus_26, (int16x8_t)companion_23);
         const vector low_23 = (vector)vmulq_u16((uint16x8_t)minus_26, (uint16x8_t)factor_23);
         const vector barrett_multiply_23 = (vector)vmlsq_s16((int16x8_t)low_23, (int16x8_t)quotient_31, (int16x8_t)modulus_1);
         const vector factor_25 = splat_word(&ntt_inverse_words[4 * i0 + 64]);
         const vector companion_25 = splat_word(&ntt_inverse_words[4 * i0 + 66]);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_31 = (vector)vsubq_s16((int16x8_t)barrett_multiply_21, (int16x8_t)barrett_multiply_22);
         const vector plus_31 = (vector)vaddq_s16((int16x8_t)barrett_multiply_21, (int16x8_t)barrett_multiply_22);
         store(&a[128 * i0 + 72], plus_31);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_32 = (vector)vqrdmulhq_s16((int16x8_t)minus_27, (int16x8_t)companion_24);
         const vector low_24 = (vector)vmulq_u16((uint16x8_t)minus_27, (uint16x8_t)factor_24);
         const vector barrett_multiply_24 = (vector)vmlsq_s16((int16x8_t)low_24, (int16x8_t)quotient_32, (int16x8_t)modulus_1);
         const vector factor_26 = splat_word(&ntt_inverse_words[4 * i0 + 72]);
         const vector companion_26 = splat_word(&ntt_inverse_words[4 * i0 + 74]);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_33 = (vector)vqrdmulhq_s16((int16x8_t)minus_19, (int16x8_t)companion_25);
         const vector low_25 = (vector)vmulq_u16((uint16x8_t)minus_19, (uint16x8_t)factor_25);
         const vector barrett_multiply_25 = (vector)vmlsq_s16((int16x8_t)low_25, (int16x8_t)quotient_33, (int16x8_t)modulus_1);
         const vector factor_27 = splat_word(&ntt_inverse_words[4 * i0 + 80]);
         const vector companion_27 = splat_word(&ntt_inverse_words[4 * i0 + 82]);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_32 = (vector)vsubq_s16((int16x8_t)barrett_multiply_23, (int16x8_t)barrett_multiply_24);
         const vector plus_32 = (vector)vaddq_s16((int16x8_t)barrett_multiply_23, (int16x8_t)barrett_multiply_24);
         store(&a[128 * i0 + 104], plus_32);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_34 = (vector)vqrdmulhq_s16((int16x8_t)minus_29, (int16x8_t)companion_26);
         const vector low_26 = (vector)vmulq_u16((uint16x8_t)minus_29, (uint16x8_t)factor_26);
         const vector barrett_multiply_26 = (vector)vmlsq_s16((int16x8_t)low_26, (int16x8_t)quotient_34, (int16x8_t)modulus_1);
         const vector factor_28 = splat_word(&ntt_inverse_words[4 * i0 + 88]);
         const vector companion_28 = splat_word(&ntt_inverse_words[4 * i0 + 90]);
         store(&a[128 * i0 + 16], barrett_multiply_25);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_35 = (vector)vqrdmulhq_s16((int16x8_t)minus_22, (int16x8_t)companion_27);
         const vector low_27 = (vector)vmulq_u16((uint16x8_t)minus_22, (uint16x8_t)factor_27);
         const vector barrett_multiply_27 = (vector)vmlsq_s16((int16x8_t)low_27, (int16x8_t)quotient_35, (int16x8_t)modulus_1);
         const vector factor_29 = splat_word(&ntt_inverse_words[4 * i0 + 96]);
         const vector companion_29 = splat_word(&ntt_inverse_words[4 * i0 + 98]);
         store(&a[128 * i0 + 24], barrett_multiply_26);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_36 = (vector)vqrdmulhq_s16((int16x8_t)minus_30, (int16x8_t)companion_28);
         const vector low_28 = (vector)vmulq_u16((uint16x8_t)minus_30, (uint16x8_t)factor_28);
         const vector barrett_multiply_28 = (vector)vmlsq_s16((int16x8_t)low_28, (int16x8_t)quotient_36, (int16x8_t)modulus_1);
         const vector factor_30 = splat_word(&ntt_inverse_words[4 * i0 + 104]);
         const vector companion_30 = splat_word(&ntt_inverse_words[4 * i0 + 106]);
         store(&a[128 * i0 + 48], barrett_multiply_27);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_37 = (vector)vqrdmulhq_s16((int16x8_t)minus_25, (int16x8_t)companion_29);
         const vector low_29 = (vector)vmulq_u16((uint16x8_t)minus_25, (uint16x8_t)factor_29);
         const vector barrett_multiply_29 = (vector)vmlsq_s16((int16x8_t)low_29, (int16x8_t)quotient_37, (int16x8_t)modulus_1);
         const vector factor_31 = splat_word(&ntt_inverse_words[4 * i0 + 112]);
         const vector companion_31 = splat_word(&ntt_inverse_words[4 * i0 + 114]);
         store(&a[128 * i0 + 56], barrett_multiply_28);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_38 = (vector)vqrdmulhq_s16((int16x8_t)minus_31, (int16x8_t)companion_30);
         const vector low_30 = (vector)vmulq_u16((uint16x8_t)minus_31, (uint16x8_t)factor_30);
         const vector barrett_multiply_30 = (vector)vmlsq_s16((int16x8_t)low_30, (int16x8_t)quotient_38, (int16x8_t)modulus_1);
         const vector factor_32 = splat_word(&ntt_inverse_words[4 * i0 + 120]);
         const vector companion_32 = splat_word(&ntt_inverse_words[4 * i0 + 122]);
         store(&a[128 * i0 + 80], barrett_multiply_29);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_39 = (vector)vqrdmulhq_s16((int16x8_t)minus_28, (int16x8_t)companion_31);
         const vector low_31 = (vector)vmulq_u16((uint16x8_t)minus_28, (uint16x8_t)factor_31);
         const vector barrett_multiply_31 = (vector)vmlsq_s16((int16x8_t)low_31, (int16x8_t)quotient_39, (int16x8_t)modulus_1);
         store(&a[128 * i0 + 88], barrett_multiply_30);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_40 = (vector)vqrdmulhq_s16((int16x8_t)minus_32, (int16x8_t)companion_32);
         const vector low_32 = (vector)vmulq_u16((uint16x8_t)minus_32, (uint16x8_t)factor_32);
         const vector barrett_multiply_32 = (vector)vmlsq_s16((int16x8_t)low_32, (int16x8_t)quotient_40, (int16x8_t)modulus_1);
@@ -1658,239 +1658,239 @@ void ntt_inverse(int16_t *a) {
         const vector factor_33 = splat_word(&ntt_inverse_words[4 * i0 + 128]);
         const vector companion_33 = splat_word(&ntt_inverse_words[4 * i0 + 130]);
         const vector a_24 = load(&a[8 * i0 + 64]);
-        /* barrett_shrink */
+        /* inverse layer 3: barrett_shrink */
         const vector quotient_41 = (vector)vqrdmulhq_s16((int16x8_t)a_17, (int16x8_t)reciprocal_2);
         const vector barrett_shrink_9 = (vector)vmlsq_s16((int16x8_t)a_17, (int16x8_t)quotient_41, (int16x8_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_33 = (vector)vsubq_s16((int16x8_t)a_18, (int16x8_t)a_19);
         const vector plus_33 = (vector)vaddq_s16((int16x8_t)a_18, (int16x8_t)a_19);
         const vector factor_34 = splat_word(&ntt_inverse_words[136]);
         const vector companion_34 = splat_word(&ntt_inverse_words[138]);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_34 = (vector)vsubq_s16((int16x8_t)barrett_shrink_9, (int16x8_t)a_20);
         const vector plus_34 = (vector)vaddq_s16((int16x8_t)barrett_shrink_9, (int16x8_t)a_20);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_42 = (vector)vqrdmulhq_s16((int16x8_t)minus_34, (int16x8_t)companion_33);
         const vector low_33 = (vector)vmulq_u16((uint16x8_t)minus_34, (uint16x8_t)factor_33);
         const vector barrett_multiply_33 = (vector)vmlsq_s16((int16x8_t)low_33, (int16x8_t)quotient_42, (int16x8_t)modulus_2);
         const vector a_25 = load(&a[8 * i0 + 128]);
         const vector a_26 = load(&a[8 * i0 + 144]);
         const vector a_27 = load(&a[8 * i0 + 176]);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_43 = (vector)vqrdmulhq_s16((int16x8_t)minus_33, (int16x8_t)companion_34);
         const vector low_34 = (vector)vmulq_u16((uint16x8_t)minus_33, (uint16x8_t)factor_34);
         const vector barrett_multiply_34 = (vector)vmlsq_s16((int16x8_t)low_34, (int16x8_t)quotient_43, (int16x8_t)modulus_2);
         const vector factor_35 = splat_word(&ntt_inverse_words[4 * i0 + 140]);
         const vector companion_35 = splat_word(&ntt_inverse_words[4 * i0 + 142]);
         const vector a_28 = load(&a[8 * i0 + 160]);
-        /* barrett_shrink */
+        /* inverse layer 3: barrett_shrink */
         const vector quotient_44 = (vector)vqrdmulhq_s16((int16x8_t)a_22, (int16x8_t)reciprocal_2);
         const vector barrett_shrink_10 = (vector)vmlsq_s16((int16x8_t)a_22, (int16x8_t)quotient_44, (int16x8_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_35 = (vector)vsubq_s16((int16x8_t)a_21, (int16x8_t)a_23);
         const vector plus_35 = (vector)vaddq_s16((int16x8_t)a_21, (int16x8_t)a_23);
         const vector factor_36 = splat_word(&ntt_inverse_words[148]);
         const vector companion_36 = splat_word(&ntt_inverse_words[150]);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_36 = (vector)vsubq_s16((int16x8_t)a_24, (int16x8_t)barrett_shrink_10);
         const vector plus_36 = (vector)vaddq_s16((int16x8_t)a_24, (int16x8_t)barrett_shrink_10);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_45 = (vector)vqrdmulhq_s16((int16x8_t)minus_36, (int16x8_t)companion_35);
         const vector low_35 = (vector)vmulq_u16((uint16x8_t)minus_36, (uint16x8_t)factor_35);
         const vector barrett_multiply_35 = (vector)vmlsq_s16((int16x8_t)low_35, (int16x8_t)quotient_45, (int16x8_t)modulus_2);
         const vector a_29 = load(&a[8 * i0 + 192]);
         const vector a_30 = load(&a[8 * i0 + 208]);
         const vector a_31 = load(&a[8 * i0 + 240]);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_46 = (vector)vqrdmulhq_s16((int16x8_t)minus_35, (int16x8_t)companion_36);
         const vector low_36 = (vector)vmulq_u16((uint16x8_t)minus_35, (uint16x8_t)factor_36);
         const vector barrett_multiply_36 = (vector)vmlsq_s16((int16x8_t)low_36, (int16x8_t)quotient_46, (int16x8_t)modulus_2);
         const vector factor_37 = splat_word(&ntt_inverse_words[4 * i0 + 152]);
         const vector companion_37 = splat_word(&ntt_inverse_words[4 * i0 + 154]);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_37 = (vector)vsubq_s16((int16x8_t)barrett_multiply_33, (int16x8_t)barrett_multiply_35);
         const vector plus_37 = (vector)vaddq_s16((int16x8_t)barrett_multiply_33, (int16x8_t)barrett_multiply_35);
         const vector a_32 = load(&a[8 * i0 + 224]);
-        /* barrett_shrink */
+        /* inverse layer 3: barrett_shrink */
         const vector quotient_47 = (vector)vqrdmulhq_s16((int16x8_t)a_25, (int16x8_t)reciprocal_2);
         const vector barrett_shrink_11 = (vector)vmlsq_s16((int16x8_t)a_25, (int16x8_t)quotient_47, (int16x8_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_38 = (vector)vsubq_s16((int16x8_t)a_26, (int16x8_t)a_27);
         const vector plus_38 = (vector)vaddq_s16((int16x8_t)a_26, (int16x8_t)a_27);
         const vector factor_38 = splat_word(&ntt_inverse_words[160]);
         const vector companion_38 = splat_word(&ntt_inverse_words[162]);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_39 = (vector)vsubq_s16((int16x8_t)barrett_multiply_34, (int16x8_t)barrett_multiply_36);
         const vector plus_39 = (vector)vaddq_s16((int16x8_t)barrett_multiply_34, (int16x8_t)barrett_multiply_36);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_40 = (vector)vsubq_s16((int16x8_t)barrett_shrink_11, (int16x8_t)a_28);
         const vector plus_40 = (vector)vaddq_s16((int16x8_t)barrett_shrink_11, (int16x8_t)a_28);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_48 = (vector)vqrdmulhq_s16((int16x8_t)minus_40, (int16x8_t)companion_37);
         const vector low_37 = (vector)vmulq_u16((uint16x8_t)minus_40, (uint16x8_t)factor_37);
         const vector barrett_multiply_37 = (vector)vmlsq_s16((int16x8_t)low_37, (int16x8_t)quotient_48, (int16x8_t)modulus_2);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_49 = (vector)vqrdmulhq_s16((int16x8_t)minus_38, (int16x8_t)companion_38);
         const vector low_38 = (vector)vmulq_u16((uint16x8_t)minus_38, (uint16x8_t)factor_38);
         const vector barrett_multiply_38 = (vector)vmlsq_s16((int16x8_t)low_38, (int16x8_t)quotient_49, (int16x8_t)modulus_2);
         const vector factor_39 = splat_word(&ntt_inverse_words[4 * i0 + 164]);
         const vector companion_39 = splat_word(&ntt_inverse_words[4 * i0 + 166]);
-        /* barrett_shrink */
+        /* inverse layer 3: barrett_shrink */
         const vector quotient_50 = (vector)vqrdmulhq_s16((int16x8_t)a_29, (int16x8_t)reciprocal_2);
         const vector barrett_shrink_12 = (vector)vmlsq_s16((int16x8_t)a_29, (int16x8_t)quotient_50, (int16x8_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_41 = (vector)vsubq_s16((int16x8_t)a_30, (int16x8_t)a_31);
         const vector plus_41 = (vector)vaddq_s16((int16x8_t)a_30, (int16x8_t)a_31);
         const vector factor_40 = splat_word(&ntt_inverse_words[172]);
         const vector companion_40 = splat_word(&ntt_inverse_words[174]);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_42 = (vector)vsubq_s16((int16x8_t)barrett_shrink_12, (int16x8_t)a_32);
         const vector plus_42 = (vector)vaddq_s16((int16x8_t)barrett_shrink_12, (int16x8_t)a_32);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_51 = (vector)vqrdmulhq_s16((int16x8_t)minus_42, (int16x8_t)companion_39);
         const vector low_39 = (vector)vmulq_u16((uint16x8_t)minus_42, (uint16x8_t)factor_39);
         const vector barrett_multiply_39 = (vector)vmlsq_s16((int16x8_t)low_39, (int16x8_t)quotient_51, (int16x8_t)modulus_2);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_52 = (vector)vqrdmulhq_s16((int16x8_t)minus_41, (int16x8_t)companion_40);
         const vector low_40 = (vector)vmulq_u16((uint16x8_t)minus_41, (uint16x8_t)factor_40);
         const vector barrett_multiply_40 = (vector)vmlsq_s16((int16x8_t)low_40, (int16x8_t)quotient_52, (int16x8_t)modulus_2);
         const vector factor_41 = splat_word(&ntt_inverse_words[4 * i0 + 176]);
         const vector companion_41 = splat_word(&ntt_inverse_words[4 * i0 + 178]);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_43 = (vector)vsubq_s16((int16x8_t)barrett_multiply_37, (int16x8_t)barrett_multiply_39);
         const vector plus_43 = (vector)vaddq_s16((int16x8_t)barrett_multiply_37, (int16x8_t)barrett_multiply_39);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_44 = (vector)vsubq_s16((int16x8_t)plus_37, (int16x8_t)plus_43);
         const vector plus_44 = (vector)vaddq_s16((int16x8_t)plus_37, (int16x8_t)plus_43);
-        /* barrett_shrink */
+        /* inverse layer 2: barrett_shrink */
         const vector quotient_53 = (vector)vqrdmulhq_s16((int16x8_t)plus_36, (int16x8_t)reciprocal_2);
         const vector barrett_shrink_13 = (vector)vmlsq_s16((int16x8_t)plus_36, (int16x8_t)quotient_53, (int16x8_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_45 = (vector)vsubq_s16((int16x8_t)plus_33, (int16x8_t)plus_35);
         const vector plus_45 = (vector)vaddq_s16((int16x8_t)plus_33, (int16x8_t)plus_35);
         const vector factor_42 = splat_word(&ntt_inverse_words[184]);
         const vector companion_42 = splat_word(&ntt_inverse_words[186]);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_46 = (vector)vsubq_s16((int16x8_t)barrett_multiply_38, (int16x8_t)barrett_multiply_40);
         const vector plus_46 = (vector)vaddq_s16((int16x8_t)barrett_multiply_38, (int16x8_t)barrett_multiply_40);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_47 = (vector)vsubq_s16((int16x8_t)plus_39, (int16x8_t)plus_46);
         const vector plus_47 = (vector)vaddq_s16((int16x8_t)plus_39, (int16x8_t)plus_46);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_48 = (vector)vsubq_s16((int16x8_t)plus_34, (int16x8_t)barrett_shrink_13);
         const vector plus_48 = (vector)vaddq_s16((int16x8_t)plus_34, (int16x8_t)barrett_shrink_13);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_54 = (vector)vqrdmulhq_s16((int16x8_t)minus_48, (int16x8_t)companion_41);
         const vector low_41 = (vector)vmulq_u16((uint16x8_t)minus_48, (uint16x8_t)factor_41);
         const vector barrett_multiply_41 = (vector)vmlsq_s16((int16x8_t)low_41, (int16x8_t)quotient_54, (int16x8_t)modulus_2);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_55 = (vector)vqrdmulhq_s16((int16x8_t)minus_45, (int16x8_t)companion_42);
         const vector low_42 = (vector)vmulq_u16((uint16x8_t)minus_45, (uint16x8_t)factor_42);
         const vector barrett_multiply_42 = (vector)vmlsq_s16((int16x8_t)low_42, (int16x8_t)quotient_55, (int16x8_t)modulus_2);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_56 = (vector)vqrdmulhq_s16((int16x8_t)minus_37, (int16x8_t)companion_42);
         const vector low_43 = (vector)vmulq_u16((uint16x8_t)minus_37, (uint16x8_t)factor_42);
         const vector barrett_multiply_43 = (vector)vmlsq_s16((int16x8_t)low_43, (int16x8_t)quotient_56, (int16x8_t)modulus_2);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_57 = (vector)vqrdmulhq_s16((int16x8_t)minus_39, (int16x8_t)companion_42);
         const vector low_44 = (vector)vmulq_u16((uint16x8_t)minus_39, (uint16x8_t)factor_42);
         const vector barrett_multiply_44 = (vector)vmlsq_s16((int16x8_t)low_44, (int16x8_t)quotient_57, (int16x8_t)modulus_2);
         const vector factor_43 = splat_word(&ntt_inverse_words[4 * i0 + 188]);
         const vector companion_43 = splat_word(&ntt_inverse_words[4 * i0 + 190]);
-        /* barrett_shrink */
+        /* inverse layer 2: barrett_shrink */
         const vector quotient_58 = (vector)vqrdmulhq_s16((int16x8_t)plus_42, (int16x8_t)reciprocal_2);
         const vector barrett_shrink_14 = (vector)vmlsq_s16((int16x8_t)plus_42, (int16x8_t)quotient_58, (int16x8_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_49 = (vector)vsubq_s16((int16x8_t)plus_38, (int16x8_t)plus_41);
         const vector plus_49 = (vector)vaddq_s16((int16x8_t)plus_38, (int16x8_t)plus_41);
         const vector factor_44 = splat_word(&ntt_inverse_words[196]);
         const vector companion_44 = splat_word(&ntt_inverse_words[198]);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_50 = (vector)vsubq_s16((int16x8_t)plus_40, (int16x8_t)barrett_shrink_14);
         const vector plus_50 = (vector)vaddq_s16((int16x8_t)plus_40, (int16x8_t)barrett_shrink_14);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_59 = (vector)vqrdmulhq_s16((int16x8_t)minus_50, (int16x8_t)companion_43);
         const vector low_45 = (vector)vmulq_u16((uint16x8_t)minus_50, (uint16x8_t)factor_43);
         const vector barrett_multiply_45 = (vector)vmlsq_s16((int16x8_t)low_45, (int16x8_t)quotient_59, (int16x8_t)modulus_2);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_60 = (vector)vqrdmulhq_s16((int16x8_t)minus_49, (int16x8_t)companion_44);
         const vector low_46 = (vector)vmulq_u16((uint16x8_t)minus_49, (uint16x8_t)factor_44);
         const vector barrett_multiply_46 = (vector)vmlsq_s16((int16x8_t)low_46, (int16x8_t)quotient_60, (int16x8_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_51 = (vector)vsubq_s16((int16x8_t)barrett_multiply_41, (int16x8_t)barrett_multiply_45);
         const vector plus_51 = (vector)vaddq_s16((int16x8_t)barrett_multiply_41, (int16x8_t)barrett_multiply_45);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_61 = (vector)vqrdmulhq_s16((int16x8_t)minus_43, (int16x8_t)companion_44);
         const vector low_47 = (vector)vmulq_u16((uint16x8_t)minus_43, (uint16x8_t)factor_44);
         const vector barrett_multiply_47 = (vector)vmlsq_s16((int16x8_t)low_47, (int16x8_t)quotient_61, (int16x8_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_52 = (vector)vsubq_s16((int16x8_t)barrett_multiply_42, (int16x8_t)barrett_multiply_46);
         const vector plus_52 = (vector)vaddq_s16((int16x8_t)barrett_multiply_42, (int16x8_t)barrett_multiply_46);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_62 = (vector)vqrdmulhq_s16((int16x8_t)minus_46, (int16x8_t)companion_44);
         const vector low_48 = (vector)vmulq_u16((uint16x8_t)minus_46, (uint16x8_t)factor_44);
         const vector barrett_multiply_48 = (vector)vmlsq_s16((int16x8_t)low_48, (int16x8_t)quotient_62, (int16x8_t)modulus_2);
         const vector factor_45 = splat_word(&ntt_inverse_words[4 * i0 + 200]);
         const vector companion_45 = splat_word(&ntt_inverse_words[4 * i0 + 202]);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_53 = (vector)vsubq_s16((int16x8_t)barrett_multiply_43, (int16x8_t)barrett_multiply_47);
         const vector plus_53 = (vector)vaddq_s16((int16x8_t)barrett_multiply_43, (int16x8_t)barrett_multiply_47);
-        /* barrett_shrink */
+        /* inverse layer 1: barrett_shrink */
         const vector quotient_63 = (vector)vqrdmulhq_s16((int16x8_t)plus_50, (int16x8_t)reciprocal_2);
         const vector barrett_shrink_15 = (vector)vmlsq_s16((int16x8_t)plus_50, (int16x8_t)quotient_63, (int16x8_t)modulus_2);
         const vector factor_46 = splat_word(&ntt_inverse_words[4 * i0 + 208]);
         const vector companion_46 = splat_word(&ntt_inverse_words[4 * i0 + 210]);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_54 = (vector)vsubq_s16((int16x8_t)barrett_multiply_44, (int16x8_t)barrett_multiply_48);
         const vector plus_54 = (vector)vaddq_s16((int16x8_t)barrett_multiply_44, (int16x8_t)barrett_multiply_48);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_55 = (vector)vsubq_s16((int16x8_t)plus_48, (int16x8_t)barrett_shrink_15);
         const vector plus_55 = (vector)vaddq_s16((int16x8_t)plus_48, (int16x8_t)barrett_shrink_15);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_64 = (vector)vqrdmulhq_s16((int16x8_t)minus_55, (int16x8_t)companion_45);
         const vector low_49 = (vector)vmulq_u16((uint16x8_t)minus_55, (uint16x8_t)factor_45);
         const vector barrett_multiply_49 = (vector)vmlsq_s16((int16x8_t)low_49, (int16x8_t)quotient_64, (int16x8_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_56 = (vector)vsubq_s16((int16x8_t)plus_45, (int16x8_t)plus_49);
         const vector plus_56 = (vector)vaddq_s16((int16x8_t)plus_45, (int16x8_t)plus_49);
         const vector factor_47 = splat_word(&ntt_inverse_words[216]);
         const vector companion_47 = splat_word(&ntt_inverse_words[218]);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_65 = (vector)vqrdmulhq_s16((int16x8_t)plus_55, (int16x8_t)companion_46);
         const vector low_50 = (vector)vmulq_u16((uint16x8_t)plus_55, (uint16x8_t)factor_46);
         const vector barrett_multiply_50 = (vector)vmlsq_s16((int16x8_t)low_50, (int16x8_t)quotient_65, (int16x8_t)modulus_2);
         store(&a[8 * i0 + 128], barrett_multiply_49);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_66 = (vector)vqrdmulhq_s16((int16x8_t)minus_56, (int16x8_t)companion_47);
         const vector low_51 = (vector)vmulq_u16((uint16x8_t)minus_56, (uint16x8_t)factor_47);
         const vector barrett_multiply_51 = (vector)vmlsq_s16((int16x8_t)low_51, (int16x8_t)quotient_66, (int16x8_t)modulus_2);
         store(&a[8 * i0 + 0], barrett_multiply_50);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_67 = (vector)vqrdmulhq_s16((int16x8_t)minus_44, (int16x8_t)companion_47);
         const vector low_52 = (vector)vmulq_u16((uint16x8_t)minus_44, (uint16x8_t)factor_47);
         const vector barrett_multiply_52 = (vector)vmlsq_s16((int16x8_t)low_52, (int16x8_t)quotient_67, (int16x8_t)modulus_2);
         store(&a[8 * i0 + 144], barrett_multiply_51);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_68 = (vector)vqrdmulhq_s16((int16x8_t)minus_47, (int16x8_t)companion_47);
         const vector low_53 = (vector)vmulq_u16((uint16x8_t)minus_47, (uint16x8_t)factor_47);
         const vector barrett_multiply_53 = (vector)vmlsq_s16((int16x8_t)low_53, (int16x8_t)quotient_68, (int16x8_t)modulus_2);
         store(&a[8 * i0 + 160], barrett_multiply_52);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_69 = (vector)vqrdmulhq_s16((int16x8_t)minus_51, (int16x8_t)companion_47);
         const vector low_54 = (vector)vmulq_u16((uint16x8_t)minus_51, (uint16x8_t)factor_47);
         const vector barrett_multiply_54 = (vector)vmlsq_s16((int16x8_t)low_54, (int16x8_t)quotient_69, (int16x8_t)modulus_2);
         store(&a[8 * i0 + 176], barrett_multiply_53);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_70 = (vector)vqrdmulhq_s16((int16x8_t)minus_52, (int16x8_t)companion_47);
         const vector low_55 = (vector)vmulq_u16((uint16x8_t)minus_52, (uint16x8_t)factor_47);
         const vector barrett_multiply_55 = (vector)vmlsq_s16((int16x8_t)low_55, (int16x8_t)quotient_70, (int16x8_t)modulus_2);
         store(&a[8 * i0 + 192], barrett_multiply_54);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_71 = (vector)vqrdmulhq_s16((int16x8_t)minus_53, (int16x8_t)companion_47);
         const vector low_56 = (vector)vmulq_u16((uint16x8_t)minus_53, (uint16x8_t)factor_47);
         const vector barrett_multiply_56 = (vector)vmlsq_s16((int16x8_t)low_56, (int16x8_t)quotient_71, (int16x8_t)modulus_2);
         store(&a[8 * i0 + 208], barrett_multiply_55);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_72 = (vector)vqrdmulhq_s16((int16x8_t)minus_54, (int16x8_t)companion_47);
         const vector low_57 = (vector)vmulq_u16((uint16x8_t)minus_54, (uint16x8_t)factor_47);
         const vector barrett_multiply_57 = (vector)vmlsq_s16((int16x8_t)low_57, (int16x8_t)quotient_72, (int16x8_t)modulus_2);

@@ -15,6 +15,6 @@
 #define ML_ETA2 2
 #define ML_DU 11
 #define ML_DV 5
-#define EXPANDED_LAYOUT 0x9ee7d4c422e0174
+#define EXPANDED_LAYOUT 0x6bc59d9af3ea561
 
 #endif

@@ -15,6 +15,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0x2d0052fdc301845
+#define EXPANDED_LAYOUT 0xef8045efe64788b
 
 #endif

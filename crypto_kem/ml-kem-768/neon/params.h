@@ -15,6 +15,6 @@
 #define ML_ETA2 2
 #define ML_DU 10
 #define ML_DV 4
-#define EXPANDED_LAYOUT 0xa8cba49e326d4b1
+#define EXPANDED_LAYOUT 0xa4cc27d57cf3450
 
 #endif

@@ -289,206 +289,206 @@ void ntt_forward(int32_t *a) {
         const vector a_6 = load(&a[4 * i0 + 176]);
         const vector a_7 = load(&a[4 * i0 + 32]);
         const vector a_8 = load(&a[4 * i0 + 192]);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_1 = (vector)vqrdmulhq_s32((int32x4_t)a_1, (int32x4_t)companion_1);
         const vector low_1 = (vector)vmulq_u32((uint32x4_t)a_1, (uint32x4_t)factor_1);
         const vector barrett_multiply_1 = (vector)vmlsq_s32((int32x4_t)low_1, (int32x4_t)quotient_1, (int32x4_t)modulus_1);
         const vector a_9 = load(&a[4 * i0 + 48]);
         const vector a_10 = load(&a[4 * i0 + 208]);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_2 = (vector)vqrdmulhq_s32((int32x4_t)a_2, (int32x4_t)companion_1);
         const vector low_2 = (vector)vmulq_u32((uint32x4_t)a_2, (uint32x4_t)factor_1);
         const vector barrett_multiply_2 = (vector)vmlsq_s32((int32x4_t)low_2, (int32x4_t)quotient_2, (int32x4_t)modulus_1);
         const vector a_11 = load(&a[4 * i0 + 64]);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_1 = (vector)vsubq_s32((int32x4_t)a_3, (int32x4_t)barrett_multiply_1);
         const vector plus_1 = (vector)vaddq_s32((int32x4_t)a_3, (int32x4_t)barrett_multiply_1);
         const vector a_12 = load(&a[4 * i0 + 224]);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_3 = (vector)vqrdmulhq_s32((int32x4_t)a_4, (int32x4_t)companion_1);
         const vector low_3 = (vector)vmulq_u32((uint32x4_t)a_4, (uint32x4_t)factor_1);
         const vector barrett_multiply_3 = (vector)vmlsq_s32((int32x4_t)low_3, (int32x4_t)quotient_3, (int32x4_t)modulus_1);
         const vector a_13 = load(&a[4 * i0 + 80]);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_2 = (vector)vsubq_s32((int32x4_t)a_5, (int32x4_t)barrett_multiply_2);
         const vector plus_2 = (vector)vaddq_s32((int32x4_t)a_5, (int32x4_t)barrett_multiply_2);
         const vector a_14 = load(&a[4 * i0 + 240]);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_4 = (vector)vqrdmulhq_s32((int32x4_t)a_6, (int32x4_t)companion_1);
         const vector low_4 = (vector)vmulq_u32((uint32x4_t)a_6, (uint32x4_t)factor_1);
         const vector barrett_multiply_4 = (vector)vmlsq_s32((int32x4_t)low_4, (int32x4_t)quotient_4, (int32x4_t)modulus_1);
         const vector a_15 = load(&a[4 * i0 + 96]);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_3 = (vector)vsubq_s32((int32x4_t)a_7, (int32x4_t)barrett_multiply_3);
         const vector plus_3 = (vector)vaddq_s32((int32x4_t)a_7, (int32x4_t)barrett_multiply_3);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_5 = (vector)vqrdmulhq_s32((int32x4_t)a_8, (int32x4_t)companion_1);
         const vector low_5 = (vector)vmulq_u32((uint32x4_t)a_8, (uint32x4_t)factor_1);
         const vector barrett_multiply_5 = (vector)vmlsq_s32((int32x4_t)low_5, (int32x4_t)quotient_5, (int32x4_t)modulus_1);
         const vector a_16 = load(&a[4 * i0 + 112]);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_4 = (vector)vsubq_s32((int32x4_t)a_9, (int32x4_t)barrett_multiply_4);
         const vector plus_4 = (vector)vaddq_s32((int32x4_t)a_9, (int32x4_t)barrett_multiply_4);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_6 = (vector)vqrdmulhq_s32((int32x4_t)a_10, (int32x4_t)companion_1);
         const vector low_6 = (vector)vmulq_u32((uint32x4_t)a_10, (uint32x4_t)factor_1);
         const vector barrett_multiply_6 = (vector)vmlsq_s32((int32x4_t)low_6, (int32x4_t)quotient_6, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_5 = (vector)vsubq_s32((int32x4_t)a_11, (int32x4_t)barrett_multiply_5);
         const vector plus_5 = (vector)vaddq_s32((int32x4_t)a_11, (int32x4_t)barrett_multiply_5);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_7 = (vector)vqrdmulhq_s32((int32x4_t)a_12, (int32x4_t)companion_1);
         const vector low_7 = (vector)vmulq_u32((uint32x4_t)a_12, (uint32x4_t)factor_1);
         const vector barrett_multiply_7 = (vector)vmlsq_s32((int32x4_t)low_7, (int32x4_t)quotient_7, (int32x4_t)modulus_1);
         const vector factor_2 = load(&ntt_forward_vectors[8]);
         const vector companion_2 = load(&ntt_forward_vectors[12]);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_6 = (vector)vsubq_s32((int32x4_t)a_13, (int32x4_t)barrett_multiply_6);
         const vector plus_6 = (vector)vaddq_s32((int32x4_t)a_13, (int32x4_t)barrett_multiply_6);
-        /* barrett_multiply */
+        /* layer 1: barrett_multiply */
         const vector quotient_8 = (vector)vqrdmulhq_s32((int32x4_t)a_14, (int32x4_t)companion_1);
         const vector low_8 = (vector)vmulq_u32((uint32x4_t)a_14, (uint32x4_t)factor_1);
         const vector barrett_multiply_8 = (vector)vmlsq_s32((int32x4_t)low_8, (int32x4_t)quotient_8, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_7 = (vector)vsubq_s32((int32x4_t)a_15, (int32x4_t)barrett_multiply_7);
         const vector plus_7 = (vector)vaddq_s32((int32x4_t)a_15, (int32x4_t)barrett_multiply_7);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_9 = (vector)vqrdmulhq_s32((int32x4_t)plus_5, (int32x4_t)companion_2);
         const vector low_9 = (vector)vmulq_u32((uint32x4_t)plus_5, (uint32x4_t)factor_2);
         const vector barrett_multiply_9 = (vector)vmlsq_s32((int32x4_t)low_9, (int32x4_t)quotient_9, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 1: sum_and_difference */
         const vector minus_8 = (vector)vsubq_s32((int32x4_t)a_16, (int32x4_t)barrett_multiply_8);
         const vector plus_8 = (vector)vaddq_s32((int32x4_t)a_16, (int32x4_t)barrett_multiply_8);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_10 = (vector)vqrdmulhq_s32((int32x4_t)plus_6, (int32x4_t)companion_2);
         const vector low_10 = (vector)vmulq_u32((uint32x4_t)plus_6, (uint32x4_t)factor_2);
         const vector barrett_multiply_10 = (vector)vmlsq_s32((int32x4_t)low_10, (int32x4_t)quotient_10, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_9 = (vector)vsubq_s32((int32x4_t)plus_1, (int32x4_t)barrett_multiply_9);
         const vector plus_9 = (vector)vaddq_s32((int32x4_t)plus_1, (int32x4_t)barrett_multiply_9);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_11 = (vector)vqrdmulhq_s32((int32x4_t)plus_7, (int32x4_t)companion_2);
         const vector low_11 = (vector)vmulq_u32((uint32x4_t)plus_7, (uint32x4_t)factor_2);
         const vector barrett_multiply_11 = (vector)vmlsq_s32((int32x4_t)low_11, (int32x4_t)quotient_11, (int32x4_t)modulus_1);
         const vector factor_3 = load(&ntt_forward_vectors[16]);
         const vector companion_3 = load(&ntt_forward_vectors[20]);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_10 = (vector)vsubq_s32((int32x4_t)plus_2, (int32x4_t)barrett_multiply_10);
         const vector plus_10 = (vector)vaddq_s32((int32x4_t)plus_2, (int32x4_t)barrett_multiply_10);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_12 = (vector)vqrdmulhq_s32((int32x4_t)plus_8, (int32x4_t)companion_2);
         const vector low_12 = (vector)vmulq_u32((uint32x4_t)plus_8, (uint32x4_t)factor_2);
         const vector barrett_multiply_12 = (vector)vmlsq_s32((int32x4_t)low_12, (int32x4_t)quotient_12, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_11 = (vector)vsubq_s32((int32x4_t)plus_3, (int32x4_t)barrett_multiply_11);
         const vector plus_11 = (vector)vaddq_s32((int32x4_t)plus_3, (int32x4_t)barrett_multiply_11);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_13 = (vector)vqrdmulhq_s32((int32x4_t)minus_5, (int32x4_t)companion_3);
         const vector low_13 = (vector)vmulq_u32((uint32x4_t)minus_5, (uint32x4_t)factor_3);
         const vector barrett_multiply_13 = (vector)vmlsq_s32((int32x4_t)low_13, (int32x4_t)quotient_13, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_12 = (vector)vsubq_s32((int32x4_t)plus_4, (int32x4_t)barrett_multiply_12);
         const vector plus_12 = (vector)vaddq_s32((int32x4_t)plus_4, (int32x4_t)barrett_multiply_12);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_14 = (vector)vqrdmulhq_s32((int32x4_t)minus_6, (int32x4_t)companion_3);
         const vector low_14 = (vector)vmulq_u32((uint32x4_t)minus_6, (uint32x4_t)factor_3);
         const vector barrett_multiply_14 = (vector)vmlsq_s32((int32x4_t)low_14, (int32x4_t)quotient_14, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_13 = (vector)vsubq_s32((int32x4_t)minus_1, (int32x4_t)barrett_multiply_13);
         const vector plus_13 = (vector)vaddq_s32((int32x4_t)minus_1, (int32x4_t)barrett_multiply_13);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_15 = (vector)vqrdmulhq_s32((int32x4_t)minus_7, (int32x4_t)companion_3);
         const vector low_15 = (vector)vmulq_u32((uint32x4_t)minus_7, (uint32x4_t)factor_3);
         const vector barrett_multiply_15 = (vector)vmlsq_s32((int32x4_t)low_15, (int32x4_t)quotient_15, (int32x4_t)modulus_1);
         const vector factor_4 = load(&ntt_forward_vectors[24]);
         const vector companion_4 = load(&ntt_forward_vectors[28]);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_14 = (vector)vsubq_s32((int32x4_t)minus_2, (int32x4_t)barrett_multiply_14);
         const vector plus_14 = (vector)vaddq_s32((int32x4_t)minus_2, (int32x4_t)barrett_multiply_14);
-        /* barrett_multiply */
+        /* layer 2: barrett_multiply */
         const vector quotient_16 = (vector)vqrdmulhq_s32((int32x4_t)minus_8, (int32x4_t)companion_3);
         const vector low_16 = (vector)vmulq_u32((uint32x4_t)minus_8, (uint32x4_t)factor_3);
         const vector barrett_multiply_16 = (vector)vmlsq_s32((int32x4_t)low_16, (int32x4_t)quotient_16, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_15 = (vector)vsubq_s32((int32x4_t)minus_3, (int32x4_t)barrett_multiply_15);
         const vector plus_15 = (vector)vaddq_s32((int32x4_t)minus_3, (int32x4_t)barrett_multiply_15);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_17 = (vector)vqrdmulhq_s32((int32x4_t)plus_11, (int32x4_t)companion_4);
         const vector low_17 = (vector)vmulq_u32((uint32x4_t)plus_11, (uint32x4_t)factor_4);
         const vector barrett_multiply_17 = (vector)vmlsq_s32((int32x4_t)low_17, (int32x4_t)quotient_17, (int32x4_t)modulus_1);
         const vector factor_5 = load(&ntt_forward_vectors[32]);
         const vector companion_5 = load(&ntt_forward_vectors[36]);
-        /* sum_and_difference */
+        /* layer 2: sum_and_difference */
         const vector minus_16 = (vector)vsubq_s32((int32x4_t)minus_4, (int32x4_t)barrett_multiply_16);
         const vector plus_16 = (vector)vaddq_s32((int32x4_t)minus_4, (int32x4_t)barrett_multiply_16);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_18 = (vector)vqrdmulhq_s32((int32x4_t)plus_12, (int32x4_t)companion_4);
         const vector low_18 = (vector)vmulq_u32((uint32x4_t)plus_12, (uint32x4_t)factor_4);
         const vector barrett_multiply_18 = (vector)vmlsq_s32((int32x4_t)low_18, (int32x4_t)quotient_18, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_17 = (vector)vsubq_s32((int32x4_t)plus_9, (int32x4_t)barrett_multiply_17);
         const vector plus_17 = (vector)vaddq_s32((int32x4_t)plus_9, (int32x4_t)barrett_multiply_17);
         store(&a[4 * i0 + 0], plus_17);
         store(&a[4 * i0 + 32], minus_17);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_19 = (vector)vqrdmulhq_s32((int32x4_t)minus_11, (int32x4_t)companion_5);
         const vector low_19 = (vector)vmulq_u32((uint32x4_t)minus_11, (uint32x4_t)factor_5);
         const vector barrett_multiply_19 = (vector)vmlsq_s32((int32x4_t)low_19, (int32x4_t)quotient_19, (int32x4_t)modulus_1);
         const vector factor_6 = load(&ntt_forward_vectors[40]);
         const vector companion_6 = load(&ntt_forward_vectors[44]);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_18 = (vector)vsubq_s32((int32x4_t)plus_10, (int32x4_t)barrett_multiply_18);
         const vector plus_18 = (vector)vaddq_s32((int32x4_t)plus_10, (int32x4_t)barrett_multiply_18);
         store(&a[4 * i0 + 16], plus_18);
         store(&a[4 * i0 + 48], minus_18);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_20 = (vector)vqrdmulhq_s32((int32x4_t)minus_12, (int32x4_t)companion_5);
         const vector low_20 = (vector)vmulq_u32((uint32x4_t)minus_12, (uint32x4_t)factor_5);
         const vector barrett_multiply_20 = (vector)vmlsq_s32((int32x4_t)low_20, (int32x4_t)quotient_20, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_19 = (vector)vsubq_s32((int32x4_t)minus_9, (int32x4_t)barrett_multiply_19);
         const vector plus_19 = (vector)vaddq_s32((int32x4_t)minus_9, (int32x4_t)barrett_multiply_19);
         store(&a[4 * i0 + 64], plus_19);
         store(&a[4 * i0 + 96], minus_19);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_21 = (vector)vqrdmulhq_s32((int32x4_t)plus_15, (int32x4_t)companion_6);
         const vector low_21 = (vector)vmulq_u32((uint32x4_t)plus_15, (uint32x4_t)factor_6);
         const vector barrett_multiply_21 = (vector)vmlsq_s32((int32x4_t)low_21, (int32x4_t)quotient_21, (int32x4_t)modulus_1);
         const vector factor_7 = load(&ntt_forward_vectors[48]);
         const vector companion_7 = load(&ntt_forward_vectors[52]);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_20 = (vector)vsubq_s32((int32x4_t)minus_10, (int32x4_t)barrett_multiply_20);
         const vector plus_20 = (vector)vaddq_s32((int32x4_t)minus_10, (int32x4_t)barrett_multiply_20);
         store(&a[4 * i0 + 80], plus_20);
         store(&a[4 * i0 + 112], minus_20);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_22 = (vector)vqrdmulhq_s32((int32x4_t)plus_16, (int32x4_t)companion_6);
         const vector low_22 = (vector)vmulq_u32((uint32x4_t)plus_16, (uint32x4_t)factor_6);
         const vector barrett_multiply_22 = (vector)vmlsq_s32((int32x4_t)low_22, (int32x4_t)quotient_22, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_21 = (vector)vsubq_s32((int32x4_t)plus_13, (int32x4_t)barrett_multiply_21);
         const vector plus_21 = (vector)vaddq_s32((int32x4_t)plus_13, (int32x4_t)barrett_multiply_21);
         store(&a[4 * i0 + 128], plus_21);
         store(&a[4 * i0 + 160], minus_21);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_23 = (vector)vqrdmulhq_s32((int32x4_t)minus_15, (int32x4_t)companion_7);
         const vector low_23 = (vector)vmulq_u32((uint32x4_t)minus_15, (uint32x4_t)factor_7);
         const vector barrett_multiply_23 = (vector)vmlsq_s32((int32x4_t)low_23, (int32x4_t)quotient_23, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_22 = (vector)vsubq_s32((int32x4_t)plus_14, (int32x4_t)barrett_multiply_22);
         const vector plus_22 = (vector)vaddq_s32((int32x4_t)plus_14, (int32x4_t)barrett_multiply_22);
         store(&a[4 * i0 + 144], plus_22);
         store(&a[4 * i0 + 176], minus_22);
-        /* barrett_multiply */
+        /* layer 3: barrett_multiply */
         const vector quotient_24 = (vector)vqrdmulhq_s32((int32x4_t)minus_16, (int32x4_t)companion_7);
         const vector low_24 = (vector)vmulq_u32((uint32x4_t)minus_16, (uint32x4_t)factor_7);
         const vector barrett_multiply_24 = (vector)vmlsq_s32((int32x4_t)low_24, (int32x4_t)quotient_24, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_23 = (vector)vsubq_s32((int32x4_t)minus_13, (int32x4_t)barrett_multiply_23);
         const vector plus_23 = (vector)vaddq_s32((int32x4_t)minus_13, (int32x4_t)barrett_multiply_23);
         store(&a[4 * i0 + 192], plus_23);
         store(&a[4 * i0 + 224], minus_23);
-        /* sum_and_difference */
+        /* layer 3: sum_and_difference */
         const vector minus_24 = (vector)vsubq_s32((int32x4_t)minus_14, (int32x4_t)barrett_multiply_24);
         const vector plus_24 = (vector)vaddq_s32((int32x4_t)minus_14, (int32x4_t)barrett_multiply_24);
         store(&a[4 * i0 + 208], plus_24);
@@ -507,351 +507,351 @@ void ntt_forward(int32_t *a) {
         const vector a_22 = load(&a[64 * i0 + 28]);
         const vector a_23 = load(&a[64 * i0 + 8]);
         const vector a_24 = load(&a[64 * i0 + 48]);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_25 = (vector)vqrdmulhq_s32((int32x4_t)a_17, (int32x4_t)companion_8);
         const vector low_25 = (vector)vmulq_u32((uint32x4_t)a_17, (uint32x4_t)factor_8);
         const vector barrett_multiply_25 = (vector)vmlsq_s32((int32x4_t)low_25, (int32x4_t)quotient_25, (int32x4_t)modulus_2);
         const vector a_25 = load(&a[64 * i0 + 12]);
         const vector a_26 = load(&a[64 * i0 + 52]);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_26 = (vector)vqrdmulhq_s32((int32x4_t)a_18, (int32x4_t)companion_8);
         const vector low_26 = (vector)vmulq_u32((uint32x4_t)a_18, (uint32x4_t)factor_8);
         const vector barrett_multiply_26 = (vector)vmlsq_s32((int32x4_t)low_26, (int32x4_t)quotient_26, (int32x4_t)modulus_2);
         const vector a_27 = load(&a[64 * i0 + 32]);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_25 = (vector)vsubq_s32((int32x4_t)a_19, (int32x4_t)barrett_multiply_25);
         const vector plus_25 = (vector)vaddq_s32((int32x4_t)a_19, (int32x4_t)barrett_multiply_25);
         const vector a_28 = load(&a[64 * i0 + 56]);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_27 = (vector)vqrdmulhq_s32((int32x4_t)a_20, (int32x4_t)companion_8);
         const vector low_27 = (vector)vmulq_u32((uint32x4_t)a_20, (uint32x4_t)factor_8);
         const vector barrett_multiply_27 = (vector)vmlsq_s32((int32x4_t)low_27, (int32x4_t)quotient_27, (int32x4_t)modulus_2);
         const vector factor_9 = load(&ntt_forward_vectors[8 * i0 + 88]);
         const vector companion_9 = load(&ntt_forward_vectors[8 * i0 + 92]);
         const vector a_29 = load(&a[64 * i0 + 36]);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_26 = (vector)vsubq_s32((int32x4_t)a_21, (int32x4_t)barrett_multiply_26);
         const vector plus_26 = (vector)vaddq_s32((int32x4_t)a_21, (int32x4_t)barrett_multiply_26);
         const vector a_30 = load(&a[64 * i0 + 60]);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_28 = (vector)vqrdmulhq_s32((int32x4_t)a_22, (int32x4_t)companion_8);
         const vector low_28 = (vector)vmulq_u32((uint32x4_t)a_22, (uint32x4_t)factor_8);
         const vector barrett_multiply_28 = (vector)vmlsq_s32((int32x4_t)low_28, (int32x4_t)quotient_28, (int32x4_t)modulus_2);
         const vector a_31 = load(&a[64 * i0 + 40]);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_27 = (vector)vsubq_s32((int32x4_t)a_23, (int32x4_t)barrett_multiply_27);
         const vector plus_27 = (vector)vaddq_s32((int32x4_t)a_23, (int32x4_t)barrett_multiply_27);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_29 = (vector)vqrdmulhq_s32((int32x4_t)a_24, (int32x4_t)companion_9);
         const vector low_29 = (vector)vmulq_u32((uint32x4_t)a_24, (uint32x4_t)factor_9);
         const vector barrett_multiply_29 = (vector)vmlsq_s32((int32x4_t)low_29, (int32x4_t)quotient_29, (int32x4_t)modulus_2);
         const vector a_32 = load(&a[64 * i0 + 44]);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_28 = (vector)vsubq_s32((int32x4_t)a_25, (int32x4_t)barrett_multiply_28);
         const vector plus_28 = (vector)vaddq_s32((int32x4_t)a_25, (int32x4_t)barrett_multiply_28);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_30 = (vector)vqrdmulhq_s32((int32x4_t)a_26, (int32x4_t)companion_9);
         const vector low_30 = (vector)vmulq_u32((uint32x4_t)a_26, (uint32x4_t)factor_9);
         const vector barrett_multiply_30 = (vector)vmlsq_s32((int32x4_t)low_30, (int32x4_t)quotient_30, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_29 = (vector)vsubq_s32((int32x4_t)a_27, (int32x4_t)barrett_multiply_29);
         const vector plus_29 = (vector)vaddq_s32((int32x4_t)a_27, (int32x4_t)barrett_multiply_29);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_31 = (vector)vqrdmulhq_s32((int32x4_t)a_28, (int32x4_t)companion_9);
         const vector low_31 = (vector)vmulq_u32((uint32x4_t)a_28, (uint32x4_t)factor_9);
         const vector barrett_multiply_31 = (vector)vmlsq_s32((int32x4_t)low_31, (int32x4_t)quotient_31, (int32x4_t)modulus_2);
         const vector factor_10 = load(&ntt_forward_vectors[8 * i0 + 120]);
         const vector companion_10 = load(&ntt_forward_vectors[8 * i0 + 124]);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_30 = (vector)vsubq_s32((int32x4_t)a_29, (int32x4_t)barrett_multiply_30);
         const vector plus_30 = (vector)vaddq_s32((int32x4_t)a_29, (int32x4_t)barrett_multiply_30);
-        /* barrett_multiply */
+        /* layer 4: barrett_multiply */
         const vector quotient_32 = (vector)vqrdmulhq_s32((int32x4_t)a_30, (int32x4_t)companion_9);
         const vector low_32 = (vector)vmulq_u32((uint32x4_t)a_30, (uint32x4_t)factor_9);
         const vector barrett_multiply_32 = (vector)vmlsq_s32((int32x4_t)low_32, (int32x4_t)quotient_32, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_31 = (vector)vsubq_s32((int32x4_t)a_31, (int32x4_t)barrett_multiply_31);
         const vector plus_31 = (vector)vaddq_s32((int32x4_t)a_31, (int32x4_t)barrett_multiply_31);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_33 = (vector)vqrdmulhq_s32((int32x4_t)plus_27, (int32x4_t)companion_10);
         const vector low_33 = (vector)vmulq_u32((uint32x4_t)plus_27, (uint32x4_t)factor_10);
         const vector barrett_multiply_33 = (vector)vmlsq_s32((int32x4_t)low_33, (int32x4_t)quotient_33, (int32x4_t)modulus_2);
         const vector factor_11 = load(&ntt_forward_vectors[8 * i0 + 152]);
         const vector companion_11 = load(&ntt_forward_vectors[8 * i0 + 156]);
-        /* sum_and_difference */
+        /* layer 4: sum_and_difference */
         const vector minus_32 = (vector)vsubq_s32((int32x4_t)a_32, (int32x4_t)barrett_multiply_32);
         const vector plus_32 = (vector)vaddq_s32((int32x4_t)a_32, (int32x4_t)barrett_multiply_32);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_34 = (vector)vqrdmulhq_s32((int32x4_t)plus_28, (int32x4_t)companion_10);
         const vector low_34 = (vector)vmulq_u32((uint32x4_t)plus_28, (uint32x4_t)factor_10);
         const vector barrett_multiply_34 = (vector)vmlsq_s32((int32x4_t)low_34, (int32x4_t)quotient_34, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_33 = (vector)vsubq_s32((int32x4_t)plus_25, (int32x4_t)barrett_multiply_33);
         const vector plus_33 = (vector)vaddq_s32((int32x4_t)plus_25, (int32x4_t)barrett_multiply_33);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_35 = (vector)vqrdmulhq_s32((int32x4_t)minus_27, (int32x4_t)companion_11);
         const vector low_35 = (vector)vmulq_u32((uint32x4_t)minus_27, (uint32x4_t)factor_11);
         const vector barrett_multiply_35 = (vector)vmlsq_s32((int32x4_t)low_35, (int32x4_t)quotient_35, (int32x4_t)modulus_2);
         const vector factor_12 = load(&ntt_forward_vectors[8 * i0 + 184]);
         const vector companion_12 = load(&ntt_forward_vectors[8 * i0 + 188]);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_34 = (vector)vsubq_s32((int32x4_t)plus_26, (int32x4_t)barrett_multiply_34);
         const vector plus_34 = (vector)vaddq_s32((int32x4_t)plus_26, (int32x4_t)barrett_multiply_34);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_36 = (vector)vqrdmulhq_s32((int32x4_t)minus_28, (int32x4_t)companion_11);
         const vector low_36 = (vector)vmulq_u32((uint32x4_t)minus_28, (uint32x4_t)factor_11);
         const vector barrett_multiply_36 = (vector)vmlsq_s32((int32x4_t)low_36, (int32x4_t)quotient_36, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_35 = (vector)vsubq_s32((int32x4_t)minus_25, (int32x4_t)barrett_multiply_35);
         const vector plus_35 = (vector)vaddq_s32((int32x4_t)minus_25, (int32x4_t)barrett_multiply_35);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_37 = (vector)vqrdmulhq_s32((int32x4_t)plus_31, (int32x4_t)companion_12);
         const vector low_37 = (vector)vmulq_u32((uint32x4_t)plus_31, (uint32x4_t)factor_12);
         const vector barrett_multiply_37 = (vector)vmlsq_s32((int32x4_t)low_37, (int32x4_t)quotient_37, (int32x4_t)modulus_2);
         const vector factor_13 = load(&ntt_forward_vectors[8 * i0 + 216]);
         const vector companion_13 = load(&ntt_forward_vectors[8 * i0 + 220]);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_36 = (vector)vsubq_s32((int32x4_t)minus_26, (int32x4_t)barrett_multiply_36);
         const vector plus_36 = (vector)vaddq_s32((int32x4_t)minus_26, (int32x4_t)barrett_multiply_36);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_38 = (vector)vqrdmulhq_s32((int32x4_t)plus_32, (int32x4_t)companion_12);
         const vector low_38 = (vector)vmulq_u32((uint32x4_t)plus_32, (uint32x4_t)factor_12);
         const vector barrett_multiply_38 = (vector)vmlsq_s32((int32x4_t)low_38, (int32x4_t)quotient_38, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_37 = (vector)vsubq_s32((int32x4_t)plus_29, (int32x4_t)barrett_multiply_37);
         const vector plus_37 = (vector)vaddq_s32((int32x4_t)plus_29, (int32x4_t)barrett_multiply_37);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_39 = (vector)vqrdmulhq_s32((int32x4_t)minus_31, (int32x4_t)companion_13);
         const vector low_39 = (vector)vmulq_u32((uint32x4_t)minus_31, (uint32x4_t)factor_13);
         const vector barrett_multiply_39 = (vector)vmlsq_s32((int32x4_t)low_39, (int32x4_t)quotient_39, (int32x4_t)modulus_2);
         const vector factor_14 = load(&ntt_forward_vectors[8 * i0 + 248]);
         const vector companion_14 = load(&ntt_forward_vectors[8 * i0 + 252]);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_38 = (vector)vsubq_s32((int32x4_t)plus_30, (int32x4_t)barrett_multiply_38);
         const vector plus_38 = (vector)vaddq_s32((int32x4_t)plus_30, (int32x4_t)barrett_multiply_38);
-        /* barrett_multiply */
+        /* layer 5: barrett_multiply */
         const vector quotient_40 = (vector)vqrdmulhq_s32((int32x4_t)minus_32, (int32x4_t)companion_13);
         const vector low_40 = (vector)vmulq_u32((uint32x4_t)minus_32, (uint32x4_t)factor_13);
         const vector barrett_multiply_40 = (vector)vmlsq_s32((int32x4_t)low_40, (int32x4_t)quotient_40, (int32x4_t)modulus_2);
         const vector factor_15 = load(&ntt_forward_vectors[8 * i0 + 280]);
         const vector companion_15 = load(&ntt_forward_vectors[8 * i0 + 284]);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_39 = (vector)vsubq_s32((int32x4_t)minus_29, (int32x4_t)barrett_multiply_39);
         const vector plus_39 = (vector)vaddq_s32((int32x4_t)minus_29, (int32x4_t)barrett_multiply_39);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_41 = (vector)vqrdmulhq_s32((int32x4_t)plus_34, (int32x4_t)companion_14);
         const vector low_41 = (vector)vmulq_u32((uint32x4_t)plus_34, (uint32x4_t)factor_14);
         const vector barrett_multiply_41 = (vector)vmlsq_s32((int32x4_t)low_41, (int32x4_t)quotient_41, (int32x4_t)modulus_2);
         const vector factor_16 = load(&ntt_forward_vectors[8 * i0 + 312]);
         const vector companion_16 = load(&ntt_forward_vectors[8 * i0 + 316]);
-        /* sum_and_difference */
+        /* layer 5: sum_and_difference */
         const vector minus_40 = (vector)vsubq_s32((int32x4_t)minus_30, (int32x4_t)barrett_multiply_40);
         const vector plus_40 = (vector)vaddq_s32((int32x4_t)minus_30, (int32x4_t)barrett_multiply_40);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_42 = (vector)vqrdmulhq_s32((int32x4_t)minus_34, (int32x4_t)companion_15);
         const vector low_42 = (vector)vmulq_u32((uint32x4_t)minus_34, (uint32x4_t)factor_15);
         const vector barrett_multiply_42 = (vector)vmlsq_s32((int32x4_t)low_42, (int32x4_t)quotient_42, (int32x4_t)modulus_2);
         const vector factor_17 = load(&ntt_forward_vectors[8 * i0 + 344]);
         const vector companion_17 = load(&ntt_forward_vectors[8 * i0 + 348]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_41 = (vector)vsubq_s32((int32x4_t)plus_33, (int32x4_t)barrett_multiply_41);
         const vector plus_41 = (vector)vaddq_s32((int32x4_t)plus_33, (int32x4_t)barrett_multiply_41);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_1 = (vector)vtrn1q_s64((int64x2_t)plus_41, (int64x2_t)minus_41);
         const vector right_1 = (vector)vtrn2q_s64((int64x2_t)plus_41, (int64x2_t)minus_41);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_43 = (vector)vqrdmulhq_s32((int32x4_t)plus_36, (int32x4_t)companion_16);
         const vector low_43 = (vector)vmulq_u32((uint32x4_t)plus_36, (uint32x4_t)factor_16);
         const vector barrett_multiply_43 = (vector)vmlsq_s32((int32x4_t)low_43, (int32x4_t)quotient_43, (int32x4_t)modulus_2);
         const vector factor_18 = load(&ntt_forward_vectors[8 * i0 + 376]);
         const vector companion_18 = load(&ntt_forward_vectors[8 * i0 + 380]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_42 = (vector)vsubq_s32((int32x4_t)minus_33, (int32x4_t)barrett_multiply_42);
         const vector plus_42 = (vector)vaddq_s32((int32x4_t)minus_33, (int32x4_t)barrett_multiply_42);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_2 = (vector)vtrn1q_s64((int64x2_t)plus_42, (int64x2_t)minus_42);
         const vector right_2 = (vector)vtrn2q_s64((int64x2_t)plus_42, (int64x2_t)minus_42);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_44 = (vector)vqrdmulhq_s32((int32x4_t)minus_36, (int32x4_t)companion_17);
         const vector low_44 = (vector)vmulq_u32((uint32x4_t)minus_36, (uint32x4_t)factor_17);
         const vector barrett_multiply_44 = (vector)vmlsq_s32((int32x4_t)low_44, (int32x4_t)quotient_44, (int32x4_t)modulus_2);
         const vector factor_19 = load(&ntt_forward_vectors[8 * i0 + 408]);
         const vector companion_19 = load(&ntt_forward_vectors[8 * i0 + 412]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_43 = (vector)vsubq_s32((int32x4_t)plus_35, (int32x4_t)barrett_multiply_43);
         const vector plus_43 = (vector)vaddq_s32((int32x4_t)plus_35, (int32x4_t)barrett_multiply_43);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_3 = (vector)vtrn1q_s64((int64x2_t)plus_43, (int64x2_t)minus_43);
         const vector right_3 = (vector)vtrn2q_s64((int64x2_t)plus_43, (int64x2_t)minus_43);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_45 = (vector)vqrdmulhq_s32((int32x4_t)plus_38, (int32x4_t)companion_18);
         const vector low_45 = (vector)vmulq_u32((uint32x4_t)plus_38, (uint32x4_t)factor_18);
         const vector barrett_multiply_45 = (vector)vmlsq_s32((int32x4_t)low_45, (int32x4_t)quotient_45, (int32x4_t)modulus_2);
         const vector factor_20 = load(&ntt_forward_vectors[8 * i0 + 440]);
         const vector companion_20 = load(&ntt_forward_vectors[8 * i0 + 444]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_44 = (vector)vsubq_s32((int32x4_t)minus_35, (int32x4_t)barrett_multiply_44);
         const vector plus_44 = (vector)vaddq_s32((int32x4_t)minus_35, (int32x4_t)barrett_multiply_44);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_4 = (vector)vtrn1q_s64((int64x2_t)plus_44, (int64x2_t)minus_44);
         const vector right_4 = (vector)vtrn2q_s64((int64x2_t)plus_44, (int64x2_t)minus_44);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_46 = (vector)vqrdmulhq_s32((int32x4_t)minus_38, (int32x4_t)companion_19);
         const vector low_46 = (vector)vmulq_u32((uint32x4_t)minus_38, (uint32x4_t)factor_19);
         const vector barrett_multiply_46 = (vector)vmlsq_s32((int32x4_t)low_46, (int32x4_t)quotient_46, (int32x4_t)modulus_2);
         const vector factor_21 = load(&ntt_forward_vectors[8 * i0 + 472]);
         const vector companion_21 = load(&ntt_forward_vectors[8 * i0 + 476]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_45 = (vector)vsubq_s32((int32x4_t)plus_37, (int32x4_t)barrett_multiply_45);
         const vector plus_45 = (vector)vaddq_s32((int32x4_t)plus_37, (int32x4_t)barrett_multiply_45);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_5 = (vector)vtrn1q_s64((int64x2_t)plus_45, (int64x2_t)minus_45);
         const vector right_5 = (vector)vtrn2q_s64((int64x2_t)plus_45, (int64x2_t)minus_45);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_47 = (vector)vqrdmulhq_s32((int32x4_t)plus_40, (int32x4_t)companion_20);
         const vector low_47 = (vector)vmulq_u32((uint32x4_t)plus_40, (uint32x4_t)factor_20);
         const vector barrett_multiply_47 = (vector)vmlsq_s32((int32x4_t)low_47, (int32x4_t)quotient_47, (int32x4_t)modulus_2);
         const vector factor_22 = load(&ntt_forward_vectors[8 * i0 + 504]);
         const vector companion_22 = load(&ntt_forward_vectors[8 * i0 + 508]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_46 = (vector)vsubq_s32((int32x4_t)minus_37, (int32x4_t)barrett_multiply_46);
         const vector plus_46 = (vector)vaddq_s32((int32x4_t)minus_37, (int32x4_t)barrett_multiply_46);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_6 = (vector)vtrn1q_s64((int64x2_t)plus_46, (int64x2_t)minus_46);
         const vector right_6 = (vector)vtrn2q_s64((int64x2_t)plus_46, (int64x2_t)minus_46);
-        /* barrett_multiply */
+        /* layer 6: barrett_multiply */
         const vector quotient_48 = (vector)vqrdmulhq_s32((int32x4_t)minus_40, (int32x4_t)companion_21);
         const vector low_48 = (vector)vmulq_u32((uint32x4_t)minus_40, (uint32x4_t)factor_21);
         const vector barrett_multiply_48 = (vector)vmlsq_s32((int32x4_t)low_48, (int32x4_t)quotient_48, (int32x4_t)modulus_2);
         const vector factor_23 = load(&ntt_forward_vectors[8 * i0 + 536]);
         const vector companion_23 = load(&ntt_forward_vectors[8 * i0 + 540]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_47 = (vector)vsubq_s32((int32x4_t)plus_39, (int32x4_t)barrett_multiply_47);
         const vector plus_47 = (vector)vaddq_s32((int32x4_t)plus_39, (int32x4_t)barrett_multiply_47);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_7 = (vector)vtrn1q_s64((int64x2_t)plus_47, (int64x2_t)minus_47);
         const vector right_7 = (vector)vtrn2q_s64((int64x2_t)plus_47, (int64x2_t)minus_47);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_49 = (vector)vqrdmulhq_s32((int32x4_t)right_1, (int32x4_t)companion_22);
         const vector low_49 = (vector)vmulq_u32((uint32x4_t)right_1, (uint32x4_t)factor_22);
         const vector barrett_multiply_49 = (vector)vmlsq_s32((int32x4_t)low_49, (int32x4_t)quotient_49, (int32x4_t)modulus_2);
         const vector factor_24 = load(&ntt_forward_vectors[8 * i0 + 568]);
         const vector companion_24 = load(&ntt_forward_vectors[8 * i0 + 572]);
-        /* sum_and_difference */
+        /* layer 6: sum_and_difference */
         const vector minus_48 = (vector)vsubq_s32((int32x4_t)minus_39, (int32x4_t)barrett_multiply_48);
         const vector plus_48 = (vector)vaddq_s32((int32x4_t)minus_39, (int32x4_t)barrett_multiply_48);
-        /* shuffle */
+        /* layer 7: shuffle */
         const vector left_8 = (vector)vtrn1q_s64((int64x2_t)plus_48, (int64x2_t)minus_48);
         const vector right_8 = (vector)vtrn2q_s64((int64x2_t)plus_48, (int64x2_t)minus_48);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_50 = (vector)vqrdmulhq_s32((int32x4_t)right_2, (int32x4_t)companion_23);
         const vector low_50 = (vector)vmulq_u32((uint32x4_t)right_2, (uint32x4_t)factor_23);
         const vector barrett_multiply_50 = (vector)vmlsq_s32((int32x4_t)low_50, (int32x4_t)quotient_50, (int32x4_t)modulus_2);
         const vector factor_25 = load(&ntt_forward_vectors[8 * i0 + 600]);
         const vector companion_25 = load(&ntt_forward_vectors[8 * i0 + 604]);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_49 = (vector)vsubq_s32((int32x4_t)left_1, (int32x4_t)barrett_multiply_49);
         const vector plus_49 = (vector)vaddq_s32((int32x4_t)left_1, (int32x4_t)barrett_multiply_49);
-        /* shuffle */
+        /* layer 8: shuffle */
         const vector left_9 = (vector)vtrn1q_s32((int32x4_t)plus_49, (int32x4_t)minus_49);
         const vector right_9 = (vector)vtrn2q_s32((int32x4_t)plus_49, (int32x4_t)minus_49);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_51 = (vector)vqrdmulhq_s32((int32x4_t)right_3, (int32x4_t)companion_24);
         const vector low_51 = (vector)vmulq_u32((uint32x4_t)right_3, (uint32x4_t)factor_24);
         const vector barrett_multiply_51 = (vector)vmlsq_s32((int32x4_t)low_51, (int32x4_t)quotient_51, (int32x4_t)modulus_2);
         const vector factor_26 = load(&ntt_forward_vectors[8 * i0 + 632]);
         const vector companion_26 = load(&ntt_forward_vectors[8 * i0 + 636]);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_50 = (vector)vsubq_s32((int32x4_t)left_2, (int32x4_t)barrett_multiply_50);
         const vector plus_50 = (vector)vaddq_s32((int32x4_t)left_2, (int32x4_t)barrett_multiply_50);
-        /* shuffle */
+        /* layer 8: shuffle */
         const vector left_10 = (vector)vtrn1q_s32((int32x4_t)plus_50, (int32x4_t)minus_50);
         const vector right_10 = (vector)vtrn2q_s32((int32x4_t)plus_50, (int32x4_t)minus_50);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_52 = (vector)vqrdmulhq_s32((int32x4_t)right_4, (int32x4_t)companion_25);
         const vector low_52 = (vector)vmulq_u32((uint32x4_t)right_4, (uint32x4_t)factor_25);
         const vector barrett_multiply_52 = (vector)vmlsq_s32((int32x4_t)low_52, (int32x4_t)quotient_52, (int32x4_t)modulus_2);
         const vector factor_27 = load(&ntt_forward_vectors[8 * i0 + 664]);
         const vector companion_27 = load(&ntt_forward_vectors[8 * i0 + 668]);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_51 = (vector)vsubq_s32((int32x4_t)left_3, (int32x4_t)barrett_multiply_51);
         const vector plus_51 = (vector)vaddq_s32((int32x4_t)left_3, (int32x4_t)barrett_multiply_51);
-        /* shuffle */
+        /* layer 8: shuffle */
         const vector left_11 = (vector)vtrn1q_s32((int32x4_t)plus_51, (int32x4_t)minus_51);
         const vector right_11 = (vector)vtrn2q_s32((int32x4_t)plus_51, (int32x4_t)minus_51);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_53 = (vector)vqrdmulhq_s32((int32x4_t)right_5, (int32x4_t)companion_26);
         const vector low_53 = (vector)vmulq_u32((uint32x4_t)right_5, (uint32x4_t)factor_26);
         const vector barrett_multiply_53 = (vector)vmlsq_s32((int32x4_t)low_53, (int32x4_t)quotient_53, (int32x4_t)modulus_2);
         const vector factor_28 = load(&ntt_forward_vectors[8 * i0 + 696]);
         const vector companion_28 = load(&ntt_forward_vectors[8 * i0 + 700]);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_52 = (vector)vsubq_s32((int32x4_t)left_4, (int32x4_t)barrett_multiply_52);
         const vector plus_52 = (vector)vaddq_s32((int32x4_t)left_4, (int32x4_t)barrett_multiply_52);
-        /* shuffle */
+        /* layer 8: shuffle */
         const vector left_12 = (vector)vtrn1q_s32((int32x4_t)plus_52, (int32x4_t)minus_52);
         const vector right_12 = (vector)vtrn2q_s32((int32x4_t)plus_52, (int32x4_t)minus_52);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_54 = (vector)vqrdmulhq_s32((int32x4_t)right_6, (int32x4_t)companion_27);
         const vector low_54 = (vector)vmulq_u32((uint32x4_t)right_6, (uint32x4_t)factor_27);
         const vector barrett_multiply_54 = (vector)vmlsq_s32((int32x4_t)low_54, (int32x4_t)quotient_54, (int32x4_t)modulus_2);
         const vector factor_29 = load(&ntt_forward_vectors[8 * i0 + 728]);
         const vector companion_29 = load(&ntt_forward_vectors[8 * i0 + 732]);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_53 = (vector)vsubq_s32((int32x4_t)left_5, (int32x4_t)barrett_multiply_53);
         const vector plus_53 = (vector)vaddq_s32((int32x4_t)left_5, (int32x4_t)barrett_multiply_53);
-        /* shuffle */
+        /* layer 8: shuffle */
         const vector left_13 = (vector)vtrn1q_s32((int32x4_t)plus_53, (int32x4_t)minus_53);
         const vector right_13 = (vector)vtrn2q_s32((int32x4_t)plus_53, (int32x4_t)minus_53);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_55 = (vector)vqrdmulhq_s32((int32x4_t)right_7, (int32x4_t)companion_28);
         const vector low_55 = (vector)vmulq_u32((uint32x4_t)right_7, (uint32x4_t)factor_28);
         const vector barrett_multiply_55 = (vector)vmlsq_s32((int32x4_t)low_55, (int32x4_t)quotient_55, (int32x4_t)modulus_2);
         const vector factor_30 = load(&ntt_forward_vectors[8 * i0 + 760]);
         const vector companion_30 = load(&ntt_forward_vectors[8 * i0 + 764]);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_54 = (vector)vsubq_s32((int32x4_t)left_6, (int32x4_t)barrett_multiply_54);
         const vector plus_54 = (vector)vaddq_s32((int32x4_t)left_6, (int32x4_t)barrett_multiply_54);
-        /* shuffle */
+        /* layer 8: shuffle */
         const vector left_14 = (vector)vtrn1q_s32((int32x4_t)plus_54, (int32x4_t)minus_54);
         const vector right_14 = (vector)vtrn2q_s32((int32x4_t)plus_54, (int32x4_t)minus_54);
-        /* barrett_multiply */
+        /* layer 7: barrett_multiply */
         const vector quotient_56 = (vector)vqrdmulhq_s32((int32x4_t)right_8, (int32x4_t)companion_29);
         const vector low_56 = (vector)vmulq_u32((uint32x4_t)right_8, (uint32x4_t)factor_29);
         const vector barrett_multiply_56 = (vector)vmlsq_s32((int32x4_t)low_56, (int32x4_t)quotient_56, (int32x4_t)modulus_2);
         const vector factor_31 = load(&ntt_forward_vectors[8 * i0 + 792]);
         const vector companion_31 = load(&ntt_forward_vectors[8 * i0 + 796]);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_55 = (vector)vsubq_s32((int32x4_t)left_7, (int32x4_t)barrett_multiply_55);
         const vector plus_55 = (vector)vaddq_s32((int32x4_t)left_7, (int32x4_t)barrett_multiply_55);
-        /* shuffle */
+        /* layer 8: shuffle */
         const vector left_15 = (vector)vtrn1q_s32((int32x4_t)plus_55, (int32x4_t)minus_55);
         const vector right_15 = (vector)vtrn2q_s32((int32x4_t)plus_55, (int32x4_t)minus_55);
-        /* barrett_multiply */
+        /* layer 8: barrett_multiply */
         const vector quotient_57 = (vector)vqrdmulhq_s32((int32x4_t)right_9, (int32x4_t)companion_30);
         const vector low_57 = (vector)vmulq_u32((uint32x4_t)right_9, (uint32x4_t)factor_30);
         const vector barrett_multiply_57 = (vector)vmlsq_s32((int32x4_t)low_57, (int32x4_t)quotient_57, (int32x4_t)modulus_2);
         const vector factor_32 = load(&ntt_forward_vectors[8 * i0 + 824]);
         const vector companion_32 = load(&ntt_forward_vectors[8 * i0 + 828]);
-        /* sum_and_difference */
+        /* layer 7: sum_and_difference */
         const vector minus_56 = (vector)vsubq_s32((int32x4_t)left_8, (int32x4_t)barrett_multiply_56);
         const vector plus_56 = (vector)vaddq_s32((int32x4_t)left_8, (int32x4_t)barrett_multiply_56);
-        /* shuffle */
+        /* layer 8: shuffle */
         const vector left_16 = (vector)vtrn1q_s32((int32x4_t)plus_56, (int32x4_t)minus_56);
         const vector right_16 = (vector)vtrn2q_s32((int32x4_t)plus_56, (int32x4_t)minus_56);
-        /* barrett_multiply */
+        /* layer 8: barrett_multiply */
         const vector quotient_58 = (vector)vqrdmulhq_s32((int32x4_t)right_10, (int32x4_t)companion_31);
         const vector low_58 = (vector)vmulq_u32((uint32x4_t)right_10, (uint32x4_t)factor_31);
         const vector barrett_multiply_58 = (vector)vmlsq_s32((int32x4_t)low_58, (int32x4_t)quotient_58, (int32x4_t)modulus_2);
         const vector factor_33 = load(&ntt_forward_vectors[8 * i0 + 856]);
         const vector companion_33 = load(&ntt_forward_vectors[8 * i0 + 860]);
-        /* sum_and_difference */
+        /* layer 8: sum_and_difference */
         const vector minus_57 = (vector)vsubq_s32((int32x4_t)left_9, (int32x4_t)barrett_multiply_57);
         const vector plus_57 = (vector)vaddq_s32((int32x4_t)left_9, (int32x4_t)barrett_multiply_57);
         /* shuffle */
         const vector left_17 = (vector)vzip1q_s32((int32x4_t)plus_57, (int32x4_t)minus_57);
         const vector right_17 = (vector)vzip2q_s32((int32x4_t)plus_57, (int32x4_t)minus_57);
-        /* barrett_multiply */
+        /* layer 8: barrett_multiply */
         const vector quotient_59 = (vector)vqrdmulhq_s32((int32x4_t)right_11, (int32x4_t)companion_32);
         const vector low_59 = (vector)vmulq_u32((uint32x4_t)right_11, (uint32x4_t)factor_32);
         const vector barrett_multiply_59 = (vector)vmlsq_s32((int32x4_t)low_59, (int32x4_t)quotient_59, (int32x4_t)modulus_2);
@@ -859,13 +859,13 @@ void ntt_forward(int32_t *a) {
         const vector companion_34 = load(&ntt_forward_vectors[8 * i0 + 892]);
         store(&a[64 * i0 + 0], left_17);
         store(&a[64 * i0 + 4], right_17);
-        /* sum_and_difference */
+        /* layer 8: sum_and_difference */
         const vector minus_58 = (vector)vsubq_s32((int32x4_t)left_10, (int32x4_t)barrett_multiply_58);
         const vector plus_58 = (vector)vaddq_s32((int32x4_t)left_10, (int32x4_t)barrett_multiply_58);
         /* shuffle */
         const vector left_18 = (vector)vzip1q_s32((int32x4_t)plus_58, (int32x4_t)minus_58);
         const vector right_18 = (vector)vzip2q_s32((int32x4_t)plus_58, (int32x4_t)minus_58);
-        /* barrett_multiply */
+        /* layer 8: barrett_multiply */
         const vector quotient_60 = (vector)vqrdmulhq_s32((int32x4_t)right_12, (int32x4_t)companion_33);
         const vector low_60 = (vector)vmulq_u32((uint32x4_t)right_12, (uint32x4_t)factor_33);
         const vector barrett_multiply_60 = (vector)vmlsq_s32((int32x4_t)low_60, (int32x4_t)quotient_60, (int32x4_t)modulus_2);
@@ -873,13 +873,13 @@ void ntt_forward(int32_t *a) {
         const vector companion_35 = load(&ntt_forward_vectors[8 * i0 + 924]);
         store(&a[64 * i0 + 8], left_18);
         store(&a[64 * i0 + 12], right_18);
-        /* sum_and_difference */
+        /* layer 8: sum_and_difference */
         const vector minus_59 = (vector)vsubq_s32((int32x4_t)left_11, (int32x4_t)barrett_multiply_59);
         const vector plus_59 = (vector)vaddq_s32((int32x4_t)left_11, (int32x4_t)barrett_multiply_59);
         /* shuffle */
         const vector left_19 = (vector)vzip1q_s32((int32x4_t)plus_59, (int32x4_t)minus_59);
         const vector right_19 = (vector)vzip2q_s32((int32x4_t)plus_59, (int32x4_t)minus_59);
-        /* barrett_multiply */
+        /* layer 8: barrett_multiply */
         const vector quotient_61 = (vector)vqrdmulhq_s32((int32x4_t)right_13, (int32x4_t)companion_34);
         const vector low_61 = (vector)vmulq_u32((uint32x4_t)right_13, (uint32x4_t)factor_34);
         const vector barrett_multiply_61 = (vector)vmlsq_s32((int32x4_t)low_61, (int32x4_t)quotient_61, (int32x4_t)modulus_2);
@@ -887,13 +887,13 @@ void ntt_forward(int32_t *a) {
         const vector companion_36 = load(&ntt_forward_vectors[8 * i0 + 956]);
         store(&a[64 * i0 + 16], left_19);
         store(&a[64 * i0 + 20], right_19);
-        /* sum_and_difference */
+        /* layer 8: sum_and_difference */
         const vector minus_60 = (vector)vsubq_s32((int32x4_t)left_12, (int32x4_t)barrett_multiply_60);
         const vector plus_60 = (vector)vaddq_s32((int32x4_t)left_12, (int32x4_t)barrett_multiply_60);
         /* shuffle */
         const vector left_20 = (vector)vzip1q_s32((int32x4_t)plus_60, (int32x4_t)minus_60);
         const vector right_20 = (vector)vzip2q_s32((int32x4_t)plus_60, (int32x4_t)minus_60);
-        /* barrett_multiply */
+        /* layer 8: barrett_multiply */
         const vector quotient_62 = (vector)vqrdmulhq_s32((int32x4_t)right_14, (int32x4_t)companion_35);
         const vector low_62 = (vector)vmulq_u32((uint32x4_t)right_14, (uint32x4_t)factor_35);
         const vector barrett_multiply_62 = (vector)vmlsq_s32((int32x4_t)low_62, (int32x4_t)quotient_62, (int32x4_t)modulus_2);
@@ -901,31 +901,31 @@ void ntt_forward(int32_t *a) {
         const vector companion_37 = load(&ntt_forward_vectors[8 * i0 + 988]);
         store(&a[64 * i0 + 24], left_20);
         store(&a[64 * i0 + 28], right_20);
-        /* sum_and_difference */
+        /* layer 8: sum_and_difference */
         const vector minus_61 = (vector)vsubq_s32((int32x4_t)left_13, (int32x4_t)barrett_multiply_61);
         const vector plus_61 = (vector)vaddq_s32((int32x4_t)left_13, (int32x4_t)barrett_multiply_61);
         /* shuffle */
         const vector left_21 = (vector)vzip1q_s32((int32x4_t)plus_61, (int32x4_t)minus_61);
         const vector right_21 = (vector)vzip2q_s32((int32x4_t)plus_61, (int32x4_t)minus_61);
-        /* barrett_multiply */
+        /* layer 8: barrett_multiply */
         const vector quotient_63 = (vector)vqrdmulhq_s32((int32x4_t)right_15, (int32x4_t)companion_36);
         const vector low_63 = (vector)vmulq_u32((uint32x4_t)right_15, (uint32x4_t)factor_36);
         const vector barrett_multiply_63 = (vector)vmlsq_s32((int32x4_t)low_63, (int32x4_t)quotient_63, (int32x4_t)modulus_2);
         store(&a[64 * i0 + 32], left_21);
         store(&a[64 * i0 + 36], right_21);
-        /* sum_and_difference */
+        /* layer 8: sum_and_difference */
         const vector minus_62 = (vector)vsubq_s32((int32x4_t)left_14, (int32x4_t)barrett_multiply_62);
         const vector plus_62 = (vector)vaddq_s32((int32x4_t)left_14, (int32x4_t)barrett_multiply_62);
         /* shuffle */
         const vector left_22 = (vector)vzip1q_s32((int32x4_t)plus_62, (int32x4_t)minus_62);
         const vector right_22 = (vector)vzip2q_s32((int32x4_t)plus_62, (int32x4_t)minus_62);
-        /* barrett_multiply */
+        /* layer 8: barrett_multiply */
         const vector quotient_64 = (vector)vqrdmulhq_s32((int32x4_t)right_16, (int32x4_t)companion_37);
         const vector low_64 = (vector)vmulq_u32((uint32x4_t)right_16, (uint32x4_t)factor_37);
         const vector barrett_multiply_64 = (vector)vmlsq_s32((int32x4_t)low_64, (int32x4_t)quotient_64, (int32x4_t)modulus_2);
         store(&a[64 * i0 + 40], left_22);
         store(&a[64 * i0 + 44], right_22);
-        /* sum_and_difference */
+        /* layer 8: sum_and_difference */
         const vector minus_63 = (vector)vsubq_s32((int32x4_t)left_15, (int32x4_t)barrett_multiply_63);
         const vector plus_63 = (vector)vaddq_s32((int32x4_t)left_15, (int32x4_t)barrett_multiply_63);
         /* shuffle */
@@ -933,7 +933,7 @@ void ntt_forward(int32_t *a) {
         const vector right_23 = (vector)vzip2q_s32((int32x4_t)plus_63, (int32x4_t)minus_63);
         store(&a[64 * i0 + 48], left_23);
         store(&a[64 * i0 + 52], right_23);
-        /* sum_and_difference */
+        /* layer 8: sum_and_difference */
         const vector minus_64 = (vector)vsubq_s32((int32x4_t)left_16, (int32x4_t)barrett_multiply_64);
         const vector plus_64 = (vector)vaddq_s32((int32x4_t)left_16, (int32x4_t)barrett_multiply_64);
         /* shuffle */
@@ -957,41 +957,41 @@ void ntt_product(int32_t *out, const int32_t *a, const int32_t *b) {
         const vector b_1 = load(&b[16 * i0 + 0]);
         const vector a_2 = load(&a[16 * i0 + 4]);
         const vector b_2 = load(&b[16 * i0 + 4]);
-        /* wide_product */
+        /* products: wide_product */
         const vector first_1 = (vector)vmull_s32(vget_low_s32((int32x4_t)a_1), vget_low_s32((int32x4_t)b_1));
         const vector second_1 = (vector)vmull_high_s32((int32x4_t)a_1, (int32x4_t)b_1);
         const vector a_3 = load(&a[16 * i0 + 8]);
         const vector b_3 = load(&b[16 * i0 + 8]);
-        /* montgomery_narrow */
+        /* products: montgomery_narrow */
         const vector multiple_1 = (vector)vmulq_u32((uint32x4_t)vuzp1q_s32((int32x4_t)first_1, (int32x4_t)second_1), (uint32x4_t)inverse_1);
         const vector lower_1 = (vector)vmlsl_s32((int64x2_t)first_1, vget_low_s32((int32x4_t)multiple_1), vget_low_s32((int32x4_t)modulus_1));
         const vector upper_1 = (vector)vmlsl_high_s32((int64x2_t)second_1, (int32x4_t)multiple_1, (int32x4_t)modulus_1);
         const vector montgomery_narrow_1 = (vector)vuzp2q_s32((int32x4_t)lower_1, (int32x4_t)upper_1);
-        /* wide_product */
+        /* products: wide_product */
         const vector first_2 = (vector)vmull_s32(vget_low_s32((int32x4_t)a_2), vget_low_s32((int32x4_t)b_2));
         const vector second_2 = (vector)vmull_high_s32((int32x4_t)a_2, (int32x4_t)b_2);
         const vector a_4 = load(&a[16 * i0 + 12]);
         const vector b_4 = load(&b[16 * i0 + 12]);
         store(&out[16 * i0 + 0], montgomery_narrow_1);
-        /* montgomery_narrow */
+        /* products: montgomery_narrow */
         const vector multiple_2 = (vector)vmulq_u32((uint32x4_t)vuzp1q_s32((int32x4_t)first_2, (int32x4_t)second_2), (uint32x4_t)inverse_1);
         const vector lower_2 = (vector)vmlsl_s32((int64x2_t)first_2, vget_low_s32((int32x4_t)multiple_2), vget_low_s32((int32x4_t)modulus_1));
         const vector upper_2 = (vector)vmlsl_high_s32((int64x2_t)second_2, (int32x4_t)multiple_2, (int32x4_t)modulus_1);
         const vector montgomery_narrow_2 = (vector)vuzp2q_s32((int32x4_t)lower_2, (int32x4_t)upper_2);
-        /* wide_product */
+        /* products: wide_product */
         const vector first_3 = (vector)vmull_s32(vget_low_s32((int32x4_t)a_3), vget_low_s32((int32x4_t)b_3));
         const vector second_3 = (vector)vmull_high_s32((int32x4_t)a_3, (int32x4_t)b_3);
         store(&out[16 * i0 + 4], montgomery_narrow_2);
-        /* montgomery_narrow */
+        /* products: montgomery_narrow */
         const vector multiple_3 = (vector)vmulq_u32((uint32x4_t)vuzp1q_s32((int32x4_t)first_3, (int32x4_t)second_3), (uint32x4_t)inverse_1);
         const vector lower_3 = (vector)vmlsl_s32((int64x2_t)first_3, vget_low_s32((int32x4_t)multiple_3), vget_low_s32((int32x4_t)modulus_1));
         const vector upper_3 = (vector)vmlsl_high_s32((int64x2_t)second_3, (int32x4_t)multiple_3, (int32x4_t)modulus_1);
         const vector montgomery_narrow_3 = (vector)vuzp2q_s32((int32x4_t)lower_3, (int32x4_t)upper_3);
-        /* wide_product */
+        /* products: wide_product */
         const vector first_4 = (vector)vmull_s32(vget_low_s32((int32x4_t)a_4), vget_low_s32((int32x4_t)b_4));
         const vector second_4 = (vector)vmull_high_s32((int32x4_t)a_4, (int32x4_t)b_4);
         store(&out[16 * i0 + 8], montgomery_narrow_3);
-        /* montgomery_narrow */
+        /* products: montgomery_narrow */
         const vector multiple_4 = (vector)vmulq_u32((uint32x4_t)vuzp1q_s32((int32x4_t)first_4, (int32x4_t)second_4), (uint32x4_t)inverse_1);
         const vector lower_4 = (vector)vmlsl_s32((int64x2_t)first_4, vget_low_s32((int32x4_t)multiple_4), vget_low_s32((int32x4_t)modulus_1));
         const vector upper_4 = (vector)vmlsl_high_s32((int64x2_t)second_4, (int32x4_t)multiple_4, (int32x4_t)modulus_1);
@@ -1019,28 +1019,28 @@ void ntt_inner_product(int32_t *out, const int32_t *a, const int32_t *b) {
         const vector b_4 = load(&b[16 * i0 + 768]);
         const vector a_5 = load(&a[16 * i0 + 1024]);
         const vector b_5 = load(&b[16 * i0 + 1024]);
-        /* wide_product */
+        /* products: wide_product */
         const vector first_1 = (vector)vmull_s32(vget_low_s32((int32x4_t)a_1), vget_low_s32((int32x4_t)b_1));
         const vector second_1 = (vector)vmull_high_s32((int32x4_t)a_1, (int32x4_t)b_1);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_2 = (vector)vmlal_s32((int64x2_t)first_1, vget_low_s32((int32x4_t)a_2), vget_low_s32((int32x4_t)b_2));
         const vector second_2 = (vector)vmlal_high_s32((int64x2_t)second_1, (int32x4_t)a_2, (int32x4_t)b_2);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_3 = (vector)vmlal_s32((int64x2_t)first_2, vget_low_s32((int32x4_t)a_3), vget_low_s32((int32x4_t)b_3));
         const vector second_3 = (vector)vmlal_high_s32((int64x2_t)second_2, (int32x4_t)a_3, (int32x4_t)b_3);
         const vector a_6 = load(&a[16 * i0 + 4]);
         const vector b_6 = load(&b[16 * i0 + 4]);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_4 = (vector)vmlal_s32((int64x2_t)first_3, vget_low_s32((int32x4_t)a_4), vget_low_s32((int32x4_t)b_4));
         const vector second_4 = (vector)vmlal_high_s32((int64x2_t)second_3, (int32x4_t)a_4, (int32x4_t)b_4);
         const vector a_7 = load(&a[16 * i0 + 260]);
         const vector b_7 = load(&b[16 * i0 + 260]);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_5 = (vector)vmlal_s32((int64x2_t)first_4, vget_low_s32((int32x4_t)a_5), vget_low_s32((int32x4_t)b_5));
         const vector second_5 = (vector)vmlal_high_s32((int64x2_t)second_4, (int32x4_t)a_5, (int32x4_t)b_5);
         const vector a_8 = load(&a[16 * i0 + 516]);
         const vector b_8 = load(&b[16 * i0 + 516]);
-        /* montgomery_narrow */
+        /* products: montgomery_narrow */
         const vector multiple_1 = (vector)vmulq_u32((uint32x4_t)vuzp1q_s32((int32x4_t)first_5, (int32x4_t)second_5), (uint32x4_t)inverse_1);
         const vector lower_1 = (vector)vmlsl_s32((int64x2_t)first_5, vget_low_s32((int32x4_t)multiple_1), vget_low_s32((int32x4_t)modulus_1));
         const vector upper_1 = (vector)vmlsl_high_s32((int64x2_t)second_5, (int32x4_t)multiple_1, (int32x4_t)modulus_1);
@@ -1049,29 +1049,29 @@ void ntt_inner_product(int32_t *out, const int32_t *a, const int32_t *b) {
         const vector b_9 = load(&b[16 * i0 + 772]);
         const vector a_10 = load(&a[16 * i0 + 1028]);
         const vector b_10 = load(&b[16 * i0 + 1028]);
-        /* wide_product */
+        /* products: wide_product */
         const vector first_6 = (vector)vmull_s32(vget_low_s32((int32x4_t)a_6), vget_low_s32((int32x4_t)b_6));
         const vector second_6 = (vector)vmull_high_s32((int32x4_t)a_6, (int32x4_t)b_6);
         store(&out[16 * i0 + 0], montgomery_narrow_1);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_7 = (vector)vmlal_s32((int64x2_t)first_6, vget_low_s32((int32x4_t)a_7), vget_low_s32((int32x4_t)b_7));
         const vector second_7 = (vector)vmlal_high_s32((int64x2_t)second_6, (int32x4_t)a_7, (int32x4_t)b_7);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_8 = (vector)vmlal_s32((int64x2_t)first_7, vget_low_s32((int32x4_t)a_8), vget_low_s32((int32x4_t)b_8));
         const vector second_8 = (vector)vmlal_high_s32((int64x2_t)second_7, (int32x4_t)a_8, (int32x4_t)b_8);
         const vector a_11 = load(&a[16 * i0 + 8]);
         const vector b_11 = load(&b[16 * i0 + 8]);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_9 = (vector)vmlal_s32((int64x2_t)first_8, vget_low_s32((int32x4_t)a_9), vget_low_s32((int32x4_t)b_9));
         const vector second_9 = (vector)vmlal_high_s32((int64x2_t)second_8, (int32x4_t)a_9, (int32x4_t)b_9);
         const vector a_12 = load(&a[16 * i0 + 264]);
         const vector b_12 = load(&b[16 * i0 + 264]);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_10 = (vector)vmlal_s32((int64x2_t)first_9, vget_low_s32((int32x4_t)a_10), vget_low_s32((int32x4_t)b_10));
         const vector second_10 = (vector)vmlal_high_s32((int64x2_t)second_9, (int32x4_t)a_10, (int32x4_t)b_10);
         const vector a_13 = load(&a[16 * i0 + 520]);
         const vector b_13 = load(&b[16 * i0 + 520]);
-        /* montgomery_narrow */
+        /* products: montgomery_narrow */
         const vector multiple_2 = (vector)vmulq_u32((uint32x4_t)vuzp1q_s32((int32x4_t)first_10, (int32x4_t)second_10), (uint32x4_t)inverse_1);
         const vector lower_2 = (vector)vmlsl_s32((int64x2_t)first_10, vget_low_s32((int32x4_t)multiple_2), vget_low_s32((int32x4_t)modulus_1));
         const vector upper_2 = (vector)vmlsl_high_s32((int64x2_t)second_10, (int32x4_t)multiple_2, (int32x4_t)modulus_1);
@@ -1080,29 +1080,29 @@ void ntt_inner_product(int32_t *out, const int32_t *a, const int32_t *b) {
         const vector b_14 = load(&b[16 * i0 + 776]);
         const vector a_15 = load(&a[16 * i0 + 1032]);
         const vector b_15 = load(&b[16 * i0 + 1032]);
-        /* wide_product */
+        /* products: wide_product */
         const vector first_11 = (vector)vmull_s32(vget_low_s32((int32x4_t)a_11), vget_low_s32((int32x4_t)b_11));
         const vector second_11 = (vector)vmull_high_s32((int32x4_t)a_11, (int32x4_t)b_11);
         store(&out[16 * i0 + 4], montgomery_narrow_2);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_12 = (vector)vmlal_s32((int64x2_t)first_11, vget_low_s32((int32x4_t)a_12), vget_low_s32((int32x4_t)b_12));
         const vector second_12 = (vector)vmlal_high_s32((int64x2_t)second_11, (int32x4_t)a_12, (int32x4_t)b_12);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_13 = (vector)vmlal_s32((int64x2_t)first_12, vget_low_s32((int32x4_t)a_13), vget_low_s32((int32x4_t)b_13));
         const vector second_13 = (vector)vmlal_high_s32((int64x2_t)second_12, (int32x4_t)a_13, (int32x4_t)b_13);
         const vector a_16 = load(&a[16 * i0 + 12]);
         const vector b_16 = load(&b[16 * i0 + 12]);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_14 = (vector)vmlal_s32((int64x2_t)first_13, vget_low_s32((int32x4_t)a_14), vget_low_s32((int32x4_t)b_14));
         const vector second_14 = (vector)vmlal_high_s32((int64x2_t)second_13, (int32x4_t)a_14, (int32x4_t)b_14);
         const vector a_17 = load(&a[16 * i0 + 268]);
         const vector b_17 = load(&b[16 * i0 + 268]);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_15 = (vector)vmlal_s32((int64x2_t)first_14, vget_low_s32((int32x4_t)a_15), vget_low_s32((int32x4_t)b_15));
         const vector second_15 = (vector)vmlal_high_s32((int64x2_t)second_14, (int32x4_t)a_15, (int32x4_t)b_15);
         const vector a_18 = load(&a[16 * i0 + 524]);
         const vector b_18 = load(&b[16 * i0 + 524]);
-        /* montgomery_narrow */
+        /* products: montgomery_narrow */
         const vector multiple_3 = (vector)vmulq_u32((uint32x4_t)vuzp1q_s32((int32x4_t)first_15, (int32x4_t)second_15), (uint32x4_t)inverse_1);
         const vector lower_3 = (vector)vmlsl_s32((int64x2_t)first_15, vget_low_s32((int32x4_t)multiple_3), vget_low_s32((int32x4_t)modulus_1));
         const vector upper_3 = (vector)vmlsl_high_s32((int64x2_t)second_15, (int32x4_t)multiple_3, (int32x4_t)modulus_1);
@@ -1111,23 +1111,23 @@ void ntt_inner_product(int32_t *out, const int32_t *a, const int32_t *b) {
         const vector b_19 = load(&b[16 * i0 + 780]);
         const vector a_20 = load(&a[16 * i0 + 1036]);
         const vector b_20 = load(&b[16 * i0 + 1036]);
-        /* wide_product */
+        /* products: wide_product */
         const vector first_16 = (vector)vmull_s32(vget_low_s32((int32x4_t)a_16), vget_low_s32((int32x4_t)b_16));
         const vector second_16 = (vector)vmull_high_s32((int32x4_t)a_16, (int32x4_t)b_16);
         store(&out[16 * i0 + 8], montgomery_narrow_3);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_17 = (vector)vmlal_s32((int64x2_t)first_16, vget_low_s32((int32x4_t)a_17), vget_low_s32((int32x4_t)b_17));
         const vector second_17 = (vector)vmlal_high_s32((int64x2_t)second_16, (int32x4_t)a_17, (int32x4_t)b_17);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_18 = (vector)vmlal_s32((int64x2_t)first_17, vget_low_s32((int32x4_t)a_18), vget_low_s32((int32x4_t)b_18));
         const vector second_18 = (vector)vmlal_high_s32((int64x2_t)second_17, (int32x4_t)a_18, (int32x4_t)b_18);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_19 = (vector)vmlal_s32((int64x2_t)first_18, vget_low_s32((int32x4_t)a_19), vget_low_s32((int32x4_t)b_19));
         const vector second_19 = (vector)vmlal_high_s32((int64x2_t)second_18, (int32x4_t)a_19, (int32x4_t)b_19);
-        /* wide_accumulate */
+        /* products: wide_accumulate */
         const vector first_20 = (vector)vmlal_s32((int64x2_t)first_19, vget_low_s32((int32x4_t)a_20), vget_low_s32((int32x4_t)b_20));
         const vector second_20 = (vector)vmlal_high_s32((int64x2_t)second_19, (int32x4_t)a_20, (int32x4_t)b_20);
-        /* montgomery_narrow */
+        /* products: montgomery_narrow */
         const vector multiple_4 = (vector)vmulq_u32((uint32x4_t)vuzp1q_s32((int32x4_t)first_20, (int32x4_t)second_20), (uint32x4_t)inverse_1);
         const vector lower_4 = (vector)vmlsl_s32((int64x2_t)first_20, vget_low_s32((int32x4_t)multiple_4), vget_low_s32((int32x4_t)modulus_1));
         const vector upper_4 = (vector)vmlsl_high_s32((int64x2_t)second_20, (int32x4_t)multiple_4, (int32x4_t)modulus_1);
@@ -1421,447 +1421,447 @@ void ntt_inverse(int32_t *a) {
         const vector a_8 = load(&a[64 * i0 + 28]);
         const vector a_9 = load(&a[64 * i0 + 32]);
         const vector a_10 = load(&a[64 * i0 + 36]);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_1 = (vector)vuzp1q_s32((int32x4_t)a_1, (int32x4_t)a_2);
         const vector right_1 = (vector)vuzp2q_s32((int32x4_t)a_1, (int32x4_t)a_2);
         const vector a_11 = load(&a[64 * i0 + 40]);
         const vector a_12 = load(&a[64 * i0 + 44]);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_2 = (vector)vuzp1q_s32((int32x4_t)a_3, (int32x4_t)a_4);
         const vector right_2 = (vector)vuzp2q_s32((int32x4_t)a_3, (int32x4_t)a_4);
         const vector a_13 = load(&a[64 * i0 + 48]);
         const vector a_14 = load(&a[64 * i0 + 52]);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_3 = (vector)vuzp1q_s32((int32x4_t)a_5, (int32x4_t)a_6);
         const vector right_3 = (vector)vuzp2q_s32((int32x4_t)a_5, (int32x4_t)a_6);
-        /* sum_and_difference */
+        /* inverse layer 8: sum_and_difference */
         const vector minus_1 = (vector)vsubq_s32((int32x4_t)left_1, (int32x4_t)right_1);
         const vector plus_1 = (vector)vaddq_s32((int32x4_t)left_1, (int32x4_t)right_1);
         const vector factor_1 = load(&ntt_inverse_vectors[8 * i0 + 0]);
         const vector companion_1 = load(&ntt_inverse_vectors[8 * i0 + 4]);
         const vector a_15 = load(&a[64 * i0 + 56]);
         const vector a_16 = load(&a[64 * i0 + 60]);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_4 = (vector)vuzp1q_s32((int32x4_t)a_7, (int32x4_t)a_8);
         const vector right_4 = (vector)vuzp2q_s32((int32x4_t)a_7, (int32x4_t)a_8);
-        /* sum_and_difference */
+        /* inverse layer 8: sum_and_difference */
         const vector minus_2 = (vector)vsubq_s32((int32x4_t)left_2, (int32x4_t)right_2);
         const vector plus_2 = (vector)vaddq_s32((int32x4_t)left_2, (int32x4_t)right_2);
         const vector factor_2 = load(&ntt_inverse_vectors[8 * i0 + 32]);
         const vector companion_2 = load(&ntt_inverse_vectors[8 * i0 + 36]);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_5 = (vector)vuzp1q_s32((int32x4_t)a_9, (int32x4_t)a_10);
         const vector right_5 = (vector)vuzp2q_s32((int32x4_t)a_9, (int32x4_t)a_10);
-        /* sum_and_difference */
+        /* inverse layer 8: sum_and_difference */
         const vector minus_3 = (vector)vsubq_s32((int32x4_t)left_3, (int32x4_t)right_3);
         const vector plus_3 = (vector)vaddq_s32((int32x4_t)left_3, (int32x4_t)right_3);
-        /* barrett_multiply */
+        /* inverse layer 8: barrett_multiply */
         const vector quotient_1 = (vector)vqrdmulhq_s32((int32x4_t)minus_1, (int32x4_t)companion_1);
         const vector low_1 = (vector)vmulq_u32((uint32x4_t)minus_1, (uint32x4_t)factor_1);
         const vector barrett_multiply_1 = (vector)vmlsq_s32((int32x4_t)low_1, (int32x4_t)quotient_1, (int32x4_t)modulus_1);
         const vector factor_3 = load(&ntt_inverse_vectors[8 * i0 + 64]);
         const vector companion_3 = load(&ntt_inverse_vectors[8 * i0 + 68]);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_6 = (vector)vuzp1q_s32((int32x4_t)a_11, (int32x4_t)a_12);
         const vector right_6 = (vector)vuzp2q_s32((int32x4_t)a_11, (int32x4_t)a_12);
-        /* sum_and_difference */
+        /* inverse layer 8: sum_and_difference */
         const vector minus_4 = (vector)vsubq_s32((int32x4_t)left_4, (int32x4_t)right_4);
         const vector plus_4 = (vector)vaddq_s32((int32x4_t)left_4, (int32x4_t)right_4);
-        /* barrett_multiply */
+        /* inverse layer 8: barrett_multiply */
         const vector quotient_2 = (vector)vqrdmulhq_s32((int32x4_t)minus_2, (int32x4_t)companion_2);
         const vector low_2 = (vector)vmulq_u32((uint32x4_t)minus_2, (uint32x4_t)factor_2);
         const vector barrett_multiply_2 = (vector)vmlsq_s32((int32x4_t)low_2, (int32x4_t)quotient_2, (int32x4_t)modulus_1);
         const vector factor_4 = load(&ntt_inverse_vectors[8 * i0 + 96]);
         const vector companion_4 = load(&ntt_inverse_vectors[8 * i0 + 100]);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_7 = (vector)vuzp1q_s32((int32x4_t)a_13, (int32x4_t)a_14);
         const vector right_7 = (vector)vuzp2q_s32((int32x4_t)a_13, (int32x4_t)a_14);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_8 = (vector)vtrn1q_s32((int32x4_t)plus_1, (int32x4_t)barrett_multiply_1);
         const vector right_8 = (vector)vtrn2q_s32((int32x4_t)plus_1, (int32x4_t)barrett_multiply_1);
-        /* sum_and_difference */
+        /* inverse layer 8: sum_and_difference */
         const vector minus_5 = (vector)vsubq_s32((int32x4_t)left_5, (int32x4_t)right_5);
         const vector plus_5 = (vector)vaddq_s32((int32x4_t)left_5, (int32x4_t)right_5);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_6 = (vector)vsubq_s32((int32x4_t)left_8, (int32x4_t)right_8);
         const vector plus_6 = (vector)vaddq_s32((int32x4_t)left_8, (int32x4_t)right_8);
-        /* barrett_multiply */
+        /* inverse layer 8: barrett_multiply */
         const vector quotient_3 = (vector)vqrdmulhq_s32((int32x4_t)minus_3, (int32x4_t)companion_3);
         const vector low_3 = (vector)vmulq_u32((uint32x4_t)minus_3, (uint32x4_t)factor_3);
         const vector barrett_multiply_3 = (vector)vmlsq_s32((int32x4_t)low_3, (int32x4_t)quotient_3, (int32x4_t)modulus_1);
         const vector factor_5 = load(&ntt_inverse_vectors[8 * i0 + 128]);
         const vector companion_5 = load(&ntt_inverse_vectors[8 * i0 + 132]);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_9 = (vector)vuzp1q_s32((int32x4_t)a_15, (int32x4_t)a_16);
         const vector right_9 = (vector)vuzp2q_s32((int32x4_t)a_15, (int32x4_t)a_16);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_10 = (vector)vtrn1q_s32((int32x4_t)plus_2, (int32x4_t)barrett_multiply_2);
         const vector right_10 = (vector)vtrn2q_s32((int32x4_t)plus_2, (int32x4_t)barrett_multiply_2);
-        /* sum_and_difference */
+        /* inverse layer 8: sum_and_difference */
         const vector minus_7 = (vector)vsubq_s32((int32x4_t)left_6, (int32x4_t)right_6);
         const vector plus_7 = (vector)vaddq_s32((int32x4_t)left_6, (int32x4_t)right_6);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_8 = (vector)vsubq_s32((int32x4_t)left_10, (int32x4_t)right_10);
         const vector plus_8 = (vector)vaddq_s32((int32x4_t)left_10, (int32x4_t)right_10);
-        /* barrett_multiply */
+        /* inverse layer 8: barrett_multiply */
         const vector quotient_4 = (vector)vqrdmulhq_s32((int32x4_t)minus_4, (int32x4_t)companion_4);
         const vector low_4 = (vector)vmulq_u32((uint32x4_t)minus_4, (uint32x4_t)factor_4);
         const vector barrett_multiply_4 = (vector)vmlsq_s32((int32x4_t)low_4, (int32x4_t)quotient_4, (int32x4_t)modulus_1);
         const vector factor_6 = load(&ntt_inverse_vectors[8 * i0 + 160]);
         const vector companion_6 = load(&ntt_inverse_vectors[8 * i0 + 164]);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_11 = (vector)vtrn1q_s32((int32x4_t)plus_3, (int32x4_t)barrett_multiply_3);
         const vector right_11 = (vector)vtrn2q_s32((int32x4_t)plus_3, (int32x4_t)barrett_multiply_3);
-        /* sum_and_difference */
+        /* inverse layer 8: sum_and_difference */
         const vector minus_9 = (vector)vsubq_s32((int32x4_t)left_7, (int32x4_t)right_7);
         const vector plus_9 = (vector)vaddq_s32((int32x4_t)left_7, (int32x4_t)right_7);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_10 = (vector)vsubq_s32((int32x4_t)left_11, (int32x4_t)right_11);
         const vector plus_10 = (vector)vaddq_s32((int32x4_t)left_11, (int32x4_t)right_11);
-        /* barrett_multiply */
+        /* inverse layer 8: barrett_multiply */
         const vector quotient_5 = (vector)vqrdmulhq_s32((int32x4_t)minus_5, (int32x4_t)companion_5);
         const vector low_5 = (vector)vmulq_u32((uint32x4_t)minus_5, (uint32x4_t)factor_5);
         const vector barrett_multiply_5 = (vector)vmlsq_s32((int32x4_t)low_5, (int32x4_t)quotient_5, (int32x4_t)modulus_1);
         const vector factor_7 = load(&ntt_inverse_vectors[8 * i0 + 192]);
         const vector companion_7 = load(&ntt_inverse_vectors[8 * i0 + 196]);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_12 = (vector)vtrn1q_s32((int32x4_t)plus_4, (int32x4_t)barrett_multiply_4);
         const vector right_12 = (vector)vtrn2q_s32((int32x4_t)plus_4, (int32x4_t)barrett_multiply_4);
-        /* sum_and_difference */
+        /* inverse layer 8: sum_and_difference */
         const vector minus_11 = (vector)vsubq_s32((int32x4_t)left_9, (int32x4_t)right_9);
         const vector plus_11 = (vector)vaddq_s32((int32x4_t)left_9, (int32x4_t)right_9);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_12 = (vector)vsubq_s32((int32x4_t)left_12, (int32x4_t)right_12);
         const vector plus_12 = (vector)vaddq_s32((int32x4_t)left_12, (int32x4_t)right_12);
-        /* barrett_multiply */
+        /* inverse layer 8: barrett_multiply */
         const vector quotient_6 = (vector)vqrdmulhq_s32((int32x4_t)minus_7, (int32x4_t)companion_6);
         const vector low_6 = (vector)vmulq_u32((uint32x4_t)minus_7, (uint32x4_t)factor_6);
         const vector barrett_multiply_6 = (vector)vmlsq_s32((int32x4_t)low_6, (int32x4_t)quotient_6, (int32x4_t)modulus_1);
         const vector factor_8 = load(&ntt_inverse_vectors[8 * i0 + 224]);
         const vector companion_8 = load(&ntt_inverse_vectors[8 * i0 + 228]);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_13 = (vector)vtrn1q_s32((int32x4_t)plus_5, (int32x4_t)barrett_multiply_5);
         const vector right_13 = (vector)vtrn2q_s32((int32x4_t)plus_5, (int32x4_t)barrett_multiply_5);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_13 = (vector)vsubq_s32((int32x4_t)left_13, (int32x4_t)right_13);
         const vector plus_13 = (vector)vaddq_s32((int32x4_t)left_13, (int32x4_t)right_13);
-        /* barrett_multiply */
+        /* inverse layer 8: barrett_multiply */
         const vector quotient_7 = (vector)vqrdmulhq_s32((int32x4_t)minus_9, (int32x4_t)companion_7);
         const vector low_7 = (vector)vmulq_u32((uint32x4_t)minus_9, (uint32x4_t)factor_7);
         const vector barrett_multiply_7 = (vector)vmlsq_s32((int32x4_t)low_7, (int32x4_t)quotient_7, (int32x4_t)modulus_1);
         const vector factor_9 = load(&ntt_inverse_vectors[8 * i0 + 256]);
         const vector companion_9 = load(&ntt_inverse_vectors[8 * i0 + 260]);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_14 = (vector)vtrn1q_s32((int32x4_t)plus_7, (int32x4_t)barrett_multiply_6);
         const vector right_14 = (vector)vtrn2q_s32((int32x4_t)plus_7, (int32x4_t)barrett_multiply_6);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_14 = (vector)vsubq_s32((int32x4_t)left_14, (int32x4_t)right_14);
         const vector plus_14 = (vector)vaddq_s32((int32x4_t)left_14, (int32x4_t)right_14);
-        /* barrett_multiply */
+        /* inverse layer 8: barrett_multiply */
         const vector quotient_8 = (vector)vqrdmulhq_s32((int32x4_t)minus_11, (int32x4_t)companion_8);
         const vector low_8 = (vector)vmulq_u32((uint32x4_t)minus_11, (uint32x4_t)factor_8);
         const vector barrett_multiply_8 = (vector)vmlsq_s32((int32x4_t)low_8, (int32x4_t)quotient_8, (int32x4_t)modulus_1);
         const vector factor_10 = load(&ntt_inverse_vectors[8 * i0 + 288]);
         const vector companion_10 = load(&ntt_inverse_vectors[8 * i0 + 292]);
-        /* shuffle */
+        /* inverse layer 8: shuffle */
         const vector left_15 = (vector)vtrn1q_s32((int32x4_t)plus_9, (int32x4_t)barrett_multiply_7);
         const vector right_15 = (vector)vtrn2q_s32((int32x4_t)plus_9, (int32x4_t)barrett_multiply_7);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_15 = (vector)vsubq_s32((int32x4_t)left_15, (int32x4_t)right_15);
         const vector plus_15 = (vector)vaddq_s32((int32x4_t)left_15, (int32x4_t)right_15);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_9 = (vector)vqrdmulhq_s32((int32x4_t)minus_6, (int32x4_t)companion_9);
         const vector low_9 = (vector)vmulq_u32((uint32x4_t)minus_6, (uint32x4_t)factor_9);
         const vector barrett_multiply_9 = (vector)vmlsq_s32((int32x4_t)low_9, (int32x4_t)quotient_9, (int32x4_t)modulus_1);
         const vector factor_11 = load(&ntt_inverse_vectors[8 * i0 + 320]);
         const vector companion_11 = load(&ntt_inverse_vectors[8 * i0 + 324]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_16 = (vector)vtrn1q_s32((int32x4_t)plus_11, (int32x4_t)barrett_multiply_8);
         const vector right_16 = (vector)vtrn2q_s32((int32x4_t)plus_11, (int32x4_t)barrett_multiply_8);
-        /* sum_and_difference */
+        /* inverse layer 7: sum_and_difference */
         const vector minus_16 = (vector)vsubq_s32((int32x4_t)left_16, (int32x4_t)right_16);
         const vector plus_16 = (vector)vaddq_s32((int32x4_t)left_16, (int32x4_t)right_16);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_10 = (vector)vqrdmulhq_s32((int32x4_t)minus_8, (int32x4_t)companion_10);
         const vector low_10 = (vector)vmulq_u32((uint32x4_t)minus_8, (uint32x4_t)factor_10);
         const vector barrett_multiply_10 = (vector)vmlsq_s32((int32x4_t)low_10, (int32x4_t)quotient_10, (int32x4_t)modulus_1);
         const vector factor_12 = load(&ntt_inverse_vectors[8 * i0 + 352]);
         const vector companion_12 = load(&ntt_inverse_vectors[8 * i0 + 356]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_17 = (vector)vtrn1q_s64((int64x2_t)plus_6, (int64x2_t)barrett_multiply_9);
         const vector right_17 = (vector)vtrn2q_s64((int64x2_t)plus_6, (int64x2_t)barrett_multiply_9);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_17 = (vector)vsubq_s32((int32x4_t)left_17, (int32x4_t)right_17);
         const vector plus_17 = (vector)vaddq_s32((int32x4_t)left_17, (int32x4_t)right_17);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_11 = (vector)vqrdmulhq_s32((int32x4_t)minus_10, (int32x4_t)companion_11);
         const vector low_11 = (vector)vmulq_u32((uint32x4_t)minus_10, (uint32x4_t)factor_11);
         const vector barrett_multiply_11 = (vector)vmlsq_s32((int32x4_t)low_11, (int32x4_t)quotient_11, (int32x4_t)modulus_1);
         const vector factor_13 = load(&ntt_inverse_vectors[8 * i0 + 384]);
         const vector companion_13 = load(&ntt_inverse_vectors[8 * i0 + 388]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_18 = (vector)vtrn1q_s64((int64x2_t)plus_8, (int64x2_t)barrett_multiply_10);
         const vector right_18 = (vector)vtrn2q_s64((int64x2_t)plus_8, (int64x2_t)barrett_multiply_10);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_18 = (vector)vsubq_s32((int32x4_t)left_18, (int32x4_t)right_18);
         const vector plus_18 = (vector)vaddq_s32((int32x4_t)left_18, (int32x4_t)right_18);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_12 = (vector)vqrdmulhq_s32((int32x4_t)minus_12, (int32x4_t)companion_12);
         const vector low_12 = (vector)vmulq_u32((uint32x4_t)minus_12, (uint32x4_t)factor_12);
         const vector barrett_multiply_12 = (vector)vmlsq_s32((int32x4_t)low_12, (int32x4_t)quotient_12, (int32x4_t)modulus_1);
         const vector factor_14 = load(&ntt_inverse_vectors[8 * i0 + 416]);
         const vector companion_14 = load(&ntt_inverse_vectors[8 * i0 + 420]);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_19 = (vector)vsubq_s32((int32x4_t)plus_17, (int32x4_t)plus_18);
         const vector plus_19 = (vector)vaddq_s32((int32x4_t)plus_17, (int32x4_t)plus_18);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_19 = (vector)vtrn1q_s64((int64x2_t)plus_10, (int64x2_t)barrett_multiply_11);
         const vector right_19 = (vector)vtrn2q_s64((int64x2_t)plus_10, (int64x2_t)barrett_multiply_11);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_20 = (vector)vsubq_s32((int32x4_t)left_19, (int32x4_t)right_19);
         const vector plus_20 = (vector)vaddq_s32((int32x4_t)left_19, (int32x4_t)right_19);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_13 = (vector)vqrdmulhq_s32((int32x4_t)minus_13, (int32x4_t)companion_13);
         const vector low_13 = (vector)vmulq_u32((uint32x4_t)minus_13, (uint32x4_t)factor_13);
         const vector barrett_multiply_13 = (vector)vmlsq_s32((int32x4_t)low_13, (int32x4_t)quotient_13, (int32x4_t)modulus_1);
         const vector factor_15 = load(&ntt_inverse_vectors[8 * i0 + 448]);
         const vector companion_15 = load(&ntt_inverse_vectors[8 * i0 + 452]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_20 = (vector)vtrn1q_s64((int64x2_t)plus_12, (int64x2_t)barrett_multiply_12);
         const vector right_20 = (vector)vtrn2q_s64((int64x2_t)plus_12, (int64x2_t)barrett_multiply_12);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_21 = (vector)vsubq_s32((int32x4_t)left_20, (int32x4_t)right_20);
         const vector plus_21 = (vector)vaddq_s32((int32x4_t)left_20, (int32x4_t)right_20);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_14 = (vector)vqrdmulhq_s32((int32x4_t)minus_14, (int32x4_t)companion_14);
         const vector low_14 = (vector)vmulq_u32((uint32x4_t)minus_14, (uint32x4_t)factor_14);
         const vector barrett_multiply_14 = (vector)vmlsq_s32((int32x4_t)low_14, (int32x4_t)quotient_14, (int32x4_t)modulus_1);
         const vector factor_16 = load(&ntt_inverse_vectors[8 * i0 + 480]);
         const vector companion_16 = load(&ntt_inverse_vectors[8 * i0 + 484]);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_22 = (vector)vsubq_s32((int32x4_t)plus_20, (int32x4_t)plus_21);
         const vector plus_22 = (vector)vaddq_s32((int32x4_t)plus_20, (int32x4_t)plus_21);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_23 = (vector)vsubq_s32((int32x4_t)plus_19, (int32x4_t)plus_22);
         const vector plus_23 = (vector)vaddq_s32((int32x4_t)plus_19, (int32x4_t)plus_22);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_21 = (vector)vtrn1q_s64((int64x2_t)plus_13, (int64x2_t)barrett_multiply_13);
         const vector right_21 = (vector)vtrn2q_s64((int64x2_t)plus_13, (int64x2_t)barrett_multiply_13);
         store(&a[64 * i0 + 0], plus_23);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_24 = (vector)vsubq_s32((int32x4_t)left_21, (int32x4_t)right_21);
         const vector plus_24 = (vector)vaddq_s32((int32x4_t)left_21, (int32x4_t)right_21);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_15 = (vector)vqrdmulhq_s32((int32x4_t)minus_15, (int32x4_t)companion_15);
         const vector low_15 = (vector)vmulq_u32((uint32x4_t)minus_15, (uint32x4_t)factor_15);
         const vector barrett_multiply_15 = (vector)vmlsq_s32((int32x4_t)low_15, (int32x4_t)quotient_15, (int32x4_t)modulus_1);
         const vector factor_17 = splat_word(&ntt_inverse_words[2 * i0 + 0]);
         const vector companion_17 = splat_word(&ntt_inverse_words[2 * i0 + 1]);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_22 = (vector)vtrn1q_s64((int64x2_t)plus_14, (int64x2_t)barrett_multiply_14);
         const vector right_22 = (vector)vtrn2q_s64((int64x2_t)plus_14, (int64x2_t)barrett_multiply_14);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_25 = (vector)vsubq_s32((int32x4_t)left_22, (int32x4_t)right_22);
         const vector plus_25 = (vector)vaddq_s32((int32x4_t)left_22, (int32x4_t)right_22);
-        /* barrett_multiply */
+        /* inverse layer 7: barrett_multiply */
         const vector quotient_16 = (vector)vqrdmulhq_s32((int32x4_t)minus_16, (int32x4_t)companion_16);
         const vector low_16 = (vector)vmulq_u32((uint32x4_t)minus_16, (uint32x4_t)factor_16);
         const vector barrett_multiply_16 = (vector)vmlsq_s32((int32x4_t)low_16, (int32x4_t)quotient_16, (int32x4_t)modulus_1);
         const vector factor_18 = splat_word(&ntt_inverse_words[2 * i0 + 8]);
         const vector companion_18 = splat_word(&ntt_inverse_words[2 * i0 + 9]);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_26 = (vector)vsubq_s32((int32x4_t)plus_24, (int32x4_t)plus_25);
         const vector plus_26 = (vector)vaddq_s32((int32x4_t)plus_24, (int32x4_t)plus_25);
-        /* shuffle */
+        /* inverse layer 7: shuffle */
         const vector left_23 = (vector)vtrn1q_s64((int64x2_t)plus_15, (int64x2_t)barrett_multiply_15);
         const vector right_23 = (vector)vtrn2q_s64((int64x2_t)plus_15, (int64x2_t)barrett_multiply_15);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_27 = (vector)vsubq_s32((int32x4_t)left_23, (int32x4_t)right_23);
         const vector plus_27 = (vector)vaddq_s32((int32x4_t)left_23, (int32x4_t)right_23);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_17 = (vector)vqrdmulhq_s32((int32x4_t)minus_17, (int32x4_t)companion_17);
         const vector low_17 = (vector)vmulq_u32((uint32x4_t)minus_17, (uint32x4_t)factor_17);
         const vector barrett_multiply_17 = (vector)vmlsq_s32((int32x4_t)low_17, (int32x4_t)quotient_17, (int32x4_t)modulus_1);
         const vector factor_19 = splat_word(&ntt_inverse_words[2 * i0 + 16]);
         const vector companion_19 = splat_word(&ntt_inverse_words[2 * i0 + 17]);
-        /* shuffle */
+        /* inverse layer 6: shuffle */
         const vector left_24 = (vector)vtrn1q_s64((int64x2_t)plus_16, (int64x2_t)barrett_multiply_16);
         const vector right_24 = (vector)vtrn2q_s64((int64x2_t)plus_16, (int64x2_t)barrett_multiply_16);
-        /* sum_and_difference */
+        /* inverse layer 6: sum_and_difference */
         const vector minus_28 = (vector)vsubq_s32((int32x4_t)left_24, (int32x4_t)right_24);
         const vector plus_28 = (vector)vaddq_s32((int32x4_t)left_24, (int32x4_t)right_24);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_18 = (vector)vqrdmulhq_s32((int32x4_t)minus_18, (int32x4_t)companion_18);
         const vector low_18 = (vector)vmulq_u32((uint32x4_t)minus_18, (uint32x4_t)factor_18);
         const vector barrett_multiply_18 = (vector)vmlsq_s32((int32x4_t)low_18, (int32x4_t)quotient_18, (int32x4_t)modulus_1);
         const vector factor_20 = splat_word(&ntt_inverse_words[2 * i0 + 24]);
         const vector companion_20 = splat_word(&ntt_inverse_words[2 * i0 + 25]);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_29 = (vector)vsubq_s32((int32x4_t)plus_27, (int32x4_t)plus_28);
         const vector plus_29 = (vector)vaddq_s32((int32x4_t)plus_27, (int32x4_t)plus_28);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_30 = (vector)vsubq_s32((int32x4_t)plus_26, (int32x4_t)plus_29);
         const vector plus_30 = (vector)vaddq_s32((int32x4_t)plus_26, (int32x4_t)plus_29);
         store(&a[64 * i0 + 32], plus_30);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_19 = (vector)vqrdmulhq_s32((int32x4_t)minus_20, (int32x4_t)companion_19);
         const vector low_19 = (vector)vmulq_u32((uint32x4_t)minus_20, (uint32x4_t)factor_19);
         const vector barrett_multiply_19 = (vector)vmlsq_s32((int32x4_t)low_19, (int32x4_t)quotient_19, (int32x4_t)modulus_1);
         const vector factor_21 = splat_word(&ntt_inverse_words[2 * i0 + 32]);
         const vector companion_21 = splat_word(&ntt_inverse_words[2 * i0 + 33]);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_31 = (vector)vsubq_s32((int32x4_t)barrett_multiply_17, (int32x4_t)barrett_multiply_18);
         const vector plus_31 = (vector)vaddq_s32((int32x4_t)barrett_multiply_17, (int32x4_t)barrett_multiply_18);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_20 = (vector)vqrdmulhq_s32((int32x4_t)minus_21, (int32x4_t)companion_20);
         const vector low_20 = (vector)vmulq_u32((uint32x4_t)minus_21, (uint32x4_t)factor_20);
         const vector barrett_multiply_20 = (vector)vmlsq_s32((int32x4_t)low_20, (int32x4_t)quotient_20, (int32x4_t)modulus_1);
         const vector factor_22 = splat_word(&ntt_inverse_words[2 * i0 + 40]);
         const vector companion_22 = splat_word(&ntt_inverse_words[2 * i0 + 41]);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_21 = (vector)vqrdmulhq_s32((int32x4_t)minus_24, (int32x4_t)companion_21);
         const vector low_21 = (vector)vmulq_u32((uint32x4_t)minus_24, (uint32x4_t)factor_21);
         const vector barrett_multiply_21 = (vector)vmlsq_s32((int32x4_t)low_21, (int32x4_t)quotient_21, (int32x4_t)modulus_1);
         const vector factor_23 = splat_word(&ntt_inverse_words[2 * i0 + 48]);
         const vector companion_23 = splat_word(&ntt_inverse_words[2 * i0 + 49]);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_32 = (vector)vsubq_s32((int32x4_t)barrett_multiply_19, (int32x4_t)barrett_multiply_20);
         const vector plus_32 = (vector)vaddq_s32((int32x4_t)barrett_multiply_19, (int32x4_t)barrett_multiply_20);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_33 = (vector)vsubq_s32((int32x4_t)plus_31, (int32x4_t)plus_32);
         const vector plus_33 = (vector)vaddq_s32((int32x4_t)plus_31, (int32x4_t)plus_32);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_22 = (vector)vqrdmulhq_s32((int32x4_t)minus_25, (int32x4_t)companion_22);
         const vector low_22 = (vector)vmulq_u32((uint32x4_t)minus_25, (uint32x4_t)factor_22);
         const vector barrett_multiply_22 = (vector)vmlsq_s32((int32x4_t)low_22, (int32x4_t)quotient_22, (int32x4_t)modulus_1);
         const vector factor_24 = splat_word(&ntt_inverse_words[2 * i0 + 56]);
         const vector companion_24 = splat_word(&ntt_inverse_words[2 * i0 + 57]);
         store(&a[64 * i0 + 4], plus_33);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_23 = (vector)vqrdmulhq_s32((int32x4_t)minus_27, (int32x4_t)companion_23);
         const vector low_23 = (vector)vmulq_u32((uint32x4_t)minus_27, (uint32x4_t)factor_23);
         const vector barrett_multiply_23 = (vector)vmlsq_s32((int32x4_t)low_23, (int32x4_t)quotient_23, (int32x4_t)modulus_1);
         const vector factor_25 = splat_word(&ntt_inverse_words[2 * i0 + 64]);
         const vector companion_25 = splat_word(&ntt_inverse_words[2 * i0 + 65]);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_34 = (vector)vsubq_s32((int32x4_t)barrett_multiply_21, (int32x4_t)barrett_multiply_22);
         const vector plus_34 = (vector)vaddq_s32((int32x4_t)barrett_multiply_21, (int32x4_t)barrett_multiply_22);
-        /* barrett_multiply */
+        /* inverse layer 6: barrett_multiply */
         const vector quotient_24 = (vector)vqrdmulhq_s32((int32x4_t)minus_28, (int32x4_t)companion_24);
         const vector low_24 = (vector)vmulq_u32((uint32x4_t)minus_28, (uint32x4_t)factor_24);
         const vector barrett_multiply_24 = (vector)vmlsq_s32((int32x4_t)low_24, (int32x4_t)quotient_24, (int32x4_t)modulus_1);
         const vector factor_26 = splat_word(&ntt_inverse_words[2 * i0 + 72]);
         const vector companion_26 = splat_word(&ntt_inverse_words[2 * i0 + 73]);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_25 = (vector)vqrdmulhq_s32((int32x4_t)minus_19, (int32x4_t)companion_25);
         const vector low_25 = (vector)vmulq_u32((uint32x4_t)minus_19, (uint32x4_t)factor_25);
         const vector barrett_multiply_25 = (vector)vmlsq_s32((int32x4_t)low_25, (int32x4_t)quotient_25, (int32x4_t)modulus_1);
         const vector factor_27 = splat_word(&ntt_inverse_words[2 * i0 + 80]);
         const vector companion_27 = splat_word(&ntt_inverse_words[2 * i0 + 81]);
-        /* sum_and_difference */
+        /* inverse layer 5: sum_and_difference */
         const vector minus_35 = (vector)vsubq_s32((int32x4_t)barrett_multiply_23, (int32x4_t)barrett_multiply_24);
         const vector plus_35 = (vector)vaddq_s32((int32x4_t)barrett_multiply_23, (int32x4_t)barrett_multiply_24);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_36 = (vector)vsubq_s32((int32x4_t)plus_34, (int32x4_t)plus_35);
         const vector plus_36 = (vector)vaddq_s32((int32x4_t)plus_34, (int32x4_t)plus_35);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_26 = (vector)vqrdmulhq_s32((int32x4_t)minus_31, (int32x4_t)companion_26);
         const vector low_26 = (vector)vmulq_u32((uint32x4_t)minus_31, (uint32x4_t)factor_26);
         const vector barrett_multiply_26 = (vector)vmlsq_s32((int32x4_t)low_26, (int32x4_t)quotient_26, (int32x4_t)modulus_1);
         const vector factor_28 = splat_word(&ntt_inverse_words[2 * i0 + 88]);
         const vector companion_28 = splat_word(&ntt_inverse_words[2 * i0 + 89]);
         store(&a[64 * i0 + 36], plus_36);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_27 = (vector)vqrdmulhq_s32((int32x4_t)minus_22, (int32x4_t)companion_27);
         const vector low_27 = (vector)vmulq_u32((uint32x4_t)minus_22, (uint32x4_t)factor_27);
         const vector barrett_multiply_27 = (vector)vmlsq_s32((int32x4_t)low_27, (int32x4_t)quotient_27, (int32x4_t)modulus_1);
         const vector factor_29 = splat_word(&ntt_inverse_words[2 * i0 + 96]);
         const vector companion_29 = splat_word(&ntt_inverse_words[2 * i0 + 97]);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_28 = (vector)vqrdmulhq_s32((int32x4_t)minus_32, (int32x4_t)companion_28);
         const vector low_28 = (vector)vmulq_u32((uint32x4_t)minus_32, (uint32x4_t)factor_28);
         const vector barrett_multiply_28 = (vector)vmlsq_s32((int32x4_t)low_28, (int32x4_t)quotient_28, (int32x4_t)modulus_1);
         const vector factor_30 = splat_word(&ntt_inverse_words[2 * i0 + 104]);
         const vector companion_30 = splat_word(&ntt_inverse_words[2 * i0 + 105]);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_37 = (vector)vsubq_s32((int32x4_t)barrett_multiply_25, (int32x4_t)barrett_multiply_27);
         const vector plus_37 = (vector)vaddq_s32((int32x4_t)barrett_multiply_25, (int32x4_t)barrett_multiply_27);
         store(&a[64 * i0 + 8], plus_37);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_29 = (vector)vqrdmulhq_s32((int32x4_t)minus_26, (int32x4_t)companion_29);
         const vector low_29 = (vector)vmulq_u32((uint32x4_t)minus_26, (uint32x4_t)factor_29);
         const vector barrett_multiply_29 = (vector)vmlsq_s32((int32x4_t)low_29, (int32x4_t)quotient_29, (int32x4_t)modulus_1);
         const vector factor_31 = splat_word(&ntt_inverse_words[2 * i0 + 112]);
         const vector companion_31 = splat_word(&ntt_inverse_words[2 * i0 + 113]);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_38 = (vector)vsubq_s32((int32x4_t)barrett_multiply_26, (int32x4_t)barrett_multiply_28);
         const vector plus_38 = (vector)vaddq_s32((int32x4_t)barrett_multiply_26, (int32x4_t)barrett_multiply_28);
         store(&a[64 * i0 + 12], plus_38);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_30 = (vector)vqrdmulhq_s32((int32x4_t)minus_34, (int32x4_t)companion_30);
         const vector low_30 = (vector)vmulq_u32((uint32x4_t)minus_34, (uint32x4_t)factor_30);
         const vector barrett_multiply_30 = (vector)vmlsq_s32((int32x4_t)low_30, (int32x4_t)quotient_30, (int32x4_t)modulus_1);
         const vector factor_32 = splat_word(&ntt_inverse_words[2 * i0 + 120]);
         const vector companion_32 = splat_word(&ntt_inverse_words[2 * i0 + 121]);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_31 = (vector)vqrdmulhq_s32((int32x4_t)minus_29, (int32x4_t)companion_31);
         const vector low_31 = (vector)vmulq_u32((uint32x4_t)minus_29, (uint32x4_t)factor_31);
         const vector barrett_multiply_31 = (vector)vmlsq_s32((int32x4_t)low_31, (int32x4_t)quotient_31, (int32x4_t)modulus_1);
         const vector factor_33 = splat_word(&ntt_inverse_words[2 * i0 + 128]);
         const vector companion_33 = splat_word(&ntt_inverse_words[2 * i0 + 129]);
-        /* barrett_multiply */
+        /* inverse layer 5: barrett_multiply */
         const vector quotient_32 = (vector)vqrdmulhq_s32((int32x4_t)minus_35, (int32x4_t)companion_32);
         const vector low_32 = (vector)vmulq_u32((uint32x4_t)minus_35, (uint32x4_t)factor_32);
         const vector barrett_multiply_32 = (vector)vmlsq_s32((int32x4_t)low_32, (int32x4_t)quotient_32, (int32x4_t)modulus_1);
         const vector factor_34 = splat_word(&ntt_inverse_words[2 * i0 + 136]);
         const vector companion_34 = splat_word(&ntt_inverse_words[2 * i0 + 137]);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_39 = (vector)vsubq_s32((int32x4_t)barrett_multiply_29, (int32x4_t)barrett_multiply_31);
         const vector plus_39 = (vector)vaddq_s32((int32x4_t)barrett_multiply_29, (int32x4_t)barrett_multiply_31);
         store(&a[64 * i0 + 40], plus_39);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_33 = (vector)vqrdmulhq_s32((int32x4_t)minus_23, (int32x4_t)companion_33);
         const vector low_33 = (vector)vmulq_u32((uint32x4_t)minus_23, (uint32x4_t)factor_33);
         const vector barrett_multiply_33 = (vector)vmlsq_s32((int32x4_t)low_33, (int32x4_t)quotient_33, (int32x4_t)modulus_1);
-        /* sum_and_difference */
+        /* inverse layer 4: sum_and_difference */
         const vector minus_40 = (vector)vsubq_s32((int32x4_t)barrett_multiply_30, (int32x4_t)barrett_multiply_32);
         const vector plus_40 = (vector)vaddq_s32((int32x4_t)barrett_multiply_30, (int32x4_t)barrett_multiply_32);
         store(&a[64 * i0 + 44], plus_40);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_34 = (vector)vqrdmulhq_s32((int32x4_t)minus_33, (int32x4_t)companion_34);
         const vector low_34 = (vector)vmulq_u32((uint32x4_t)minus_33, (uint32x4_t)factor_34);
         const vector barrett_multiply_34 = (vector)vmlsq_s32((int32x4_t)low_34, (int32x4_t)quotient_34, (int32x4_t)modulus_1);
         store(&a[64 * i0 + 16], barrett_multiply_33);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_35 = (vector)vqrdmulhq_s32((int32x4_t)minus_37, (int32x4_t)companion_34);
         const vector low_35 = (vector)vmulq_u32((uint32x4_t)minus_37, (uint32x4_t)factor_34);
         const vector barrett_multiply_35 = (vector)vmlsq_s32((int32x4_t)low_35, (int32x4_t)quotient_35, (int32x4_t)modulus_1);
         const vector factor_35 = splat_word(&ntt_inverse_words[2 * i0 + 144]);
         const vector companion_35 = splat_word(&ntt_inverse_words[2 * i0 + 145]);
         store(&a[64 * i0 + 20], barrett_multiply_34);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_36 = (vector)vqrdmulhq_s32((int32x4_t)minus_38, (int32x4_t)companion_34);
         const vector low_36 = (vector)vmulq_u32((uint32x4_t)minus_38, (uint32x4_t)factor_34);
         const vector barrett_multiply_36 = (vector)vmlsq_s32((int32x4_t)low_36, (int32x4_t)quotient_36, (int32x4_t)modulus_1);
         const vector factor_36 = splat_word(&ntt_inverse_words[2 * i0 + 152]);
         const vector companion_36 = splat_word(&ntt_inverse_words[2 * i0 + 153]);
         store(&a[64 * i0 + 24], barrett_multiply_35);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_37 = (vector)vqrdmulhq_s32((int32x4_t)minus_30, (int32x4_t)companion_35);
         const vector low_37 = (vector)vmulq_u32((uint32x4_t)minus_30, (uint32x4_t)factor_35);
         const vector barrett_multiply_37 = (vector)vmlsq_s32((int32x4_t)low_37, (int32x4_t)quotient_37, (int32x4_t)modulus_1);
         store(&a[64 * i0 + 28], barrett_multiply_36);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_38 = (vector)vqrdmulhq_s32((int32x4_t)minus_36, (int32x4_t)companion_36);
         const vector low_38 = (vector)vmulq_u32((uint32x4_t)minus_36, (uint32x4_t)factor_36);
         const vector barrett_multiply_38 = (vector)vmlsq_s32((int32x4_t)low_38, (int32x4_t)quotient_38, (int32x4_t)modulus_1);
         store(&a[64 * i0 + 48], barrett_multiply_37);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_39 = (vector)vqrdmulhq_s32((int32x4_t)minus_39, (int32x4_t)companion_36);
         const vector low_39 = (vector)vmulq_u32((uint32x4_t)minus_39, (uint32x4_t)factor_36);
         const vector barrett_multiply_39 = (vector)vmlsq_s32((int32x4_t)low_39, (int32x4_t)quotient_39, (int32x4_t)modulus_1);
         store(&a[64 * i0 + 52], barrett_multiply_38);
-        /* barrett_multiply */
+        /* inverse layer 4: barrett_multiply */
         const vector quotient_40 = (vector)vqrdmulhq_s32((int32x4_t)minus_40, (int32x4_t)companion_36);
         const vector low_40 = (vector)vmulq_u32((uint32x4_t)minus_40, (uint32x4_t)factor_36);
         const vector barrett_multiply_40 = (vector)vmlsq_s32((int32x4_t)low_40, (int32x4_t)quotient_40, (int32x4_t)modulus_1);
@@ -1882,221 +1882,221 @@ void ntt_inverse(int32_t *a) {
         const vector a_24 = load(&a[4 * i0 + 112]);
         const vector a_25 = load(&a[4 * i0 + 128]);
         const vector a_26 = load(&a[4 * i0 + 160]);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_41 = (vector)vsubq_s32((int32x4_t)a_17, (int32x4_t)a_18);
         const vector plus_41 = (vector)vaddq_s32((int32x4_t)a_17, (int32x4_t)a_18);
         const vector factor_37 = splat_word(&ntt_inverse_words[2 * i0 + 160]);
         const vector companion_37 = splat_word(&ntt_inverse_words[2 * i0 + 161]);
         const vector a_27 = load(&a[4 * i0 + 144]);
         const vector a_28 = load(&a[4 * i0 + 176]);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_42 = (vector)vsubq_s32((int32x4_t)a_19, (int32x4_t)a_20);
         const vector plus_42 = (vector)vaddq_s32((int32x4_t)a_19, (int32x4_t)a_20);
         const vector factor_38 = splat_word(&ntt_inverse_words[168]);
         const vector companion_38 = splat_word(&ntt_inverse_words[169]);
         const vector a_29 = load(&a[4 * i0 + 192]);
         const vector a_30 = load(&a[4 * i0 + 224]);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_41 = (vector)vqrdmulhq_s32((int32x4_t)minus_41, (int32x4_t)companion_37);
         const vector low_41 = (vector)vmulq_u32((uint32x4_t)minus_41, (uint32x4_t)factor_37);
         const vector barrett_multiply_41 = (vector)vmlsq_s32((int32x4_t)low_41, (int32x4_t)quotient_41, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_43 = (vector)vsubq_s32((int32x4_t)a_21, (int32x4_t)a_22);
         const vector plus_43 = (vector)vaddq_s32((int32x4_t)a_21, (int32x4_t)a_22);
         const vector factor_39 = splat_word(&ntt_inverse_words[2 * i0 + 170]);
         const vector companion_39 = splat_word(&ntt_inverse_words[2 * i0 + 171]);
         const vector a_31 = load(&a[4 * i0 + 208]);
         const vector a_32 = load(&a[4 * i0 + 240]);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_42 = (vector)vqrdmulhq_s32((int32x4_t)minus_42, (int32x4_t)companion_38);
         const vector low_42 = (vector)vmulq_u32((uint32x4_t)minus_42, (uint32x4_t)factor_38);
         const vector barrett_multiply_42 = (vector)vmlsq_s32((int32x4_t)low_42, (int32x4_t)quotient_42, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_44 = (vector)vsubq_s32((int32x4_t)a_23, (int32x4_t)a_24);
         const vector plus_44 = (vector)vaddq_s32((int32x4_t)a_23, (int32x4_t)a_24);
         const vector factor_40 = splat_word(&ntt_inverse_words[178]);
         const vector companion_40 = splat_word(&ntt_inverse_words[179]);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_43 = (vector)vqrdmulhq_s32((int32x4_t)minus_43, (int32x4_t)companion_39);
         const vector low_43 = (vector)vmulq_u32((uint32x4_t)minus_43, (uint32x4_t)factor_39);
         const vector barrett_multiply_43 = (vector)vmlsq_s32((int32x4_t)low_43, (int32x4_t)quotient_43, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_45 = (vector)vsubq_s32((int32x4_t)a_25, (int32x4_t)a_26);
         const vector plus_45 = (vector)vaddq_s32((int32x4_t)a_25, (int32x4_t)a_26);
         const vector factor_41 = splat_word(&ntt_inverse_words[2 * i0 + 180]);
         const vector companion_41 = splat_word(&ntt_inverse_words[2 * i0 + 181]);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_44 = (vector)vqrdmulhq_s32((int32x4_t)minus_44, (int32x4_t)companion_40);
         const vector low_44 = (vector)vmulq_u32((uint32x4_t)minus_44, (uint32x4_t)factor_40);
         const vector barrett_multiply_44 = (vector)vmlsq_s32((int32x4_t)low_44, (int32x4_t)quotient_44, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_46 = (vector)vsubq_s32((int32x4_t)a_27, (int32x4_t)a_28);
         const vector plus_46 = (vector)vaddq_s32((int32x4_t)a_27, (int32x4_t)a_28);
         const vector factor_42 = splat_word(&ntt_inverse_words[188]);
         const vector companion_42 = splat_word(&ntt_inverse_words[189]);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_47 = (vector)vsubq_s32((int32x4_t)barrett_multiply_41, (int32x4_t)barrett_multiply_43);
         const vector plus_47 = (vector)vaddq_s32((int32x4_t)barrett_multiply_41, (int32x4_t)barrett_multiply_43);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_45 = (vector)vqrdmulhq_s32((int32x4_t)minus_45, (int32x4_t)companion_41);
         const vector low_45 = (vector)vmulq_u32((uint32x4_t)minus_45, (uint32x4_t)factor_41);
         const vector barrett_multiply_45 = (vector)vmlsq_s32((int32x4_t)low_45, (int32x4_t)quotient_45, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_48 = (vector)vsubq_s32((int32x4_t)a_29, (int32x4_t)a_30);
         const vector plus_48 = (vector)vaddq_s32((int32x4_t)a_29, (int32x4_t)a_30);
         const vector factor_43 = splat_word(&ntt_inverse_words[2 * i0 + 190]);
         const vector companion_43 = splat_word(&ntt_inverse_words[2 * i0 + 191]);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_49 = (vector)vsubq_s32((int32x4_t)barrett_multiply_42, (int32x4_t)barrett_multiply_44);
         const vector plus_49 = (vector)vaddq_s32((int32x4_t)barrett_multiply_42, (int32x4_t)barrett_multiply_44);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_46 = (vector)vqrdmulhq_s32((int32x4_t)minus_46, (int32x4_t)companion_42);
         const vector low_46 = (vector)vmulq_u32((uint32x4_t)minus_46, (uint32x4_t)factor_42);
         const vector barrett_multiply_46 = (vector)vmlsq_s32((int32x4_t)low_46, (int32x4_t)quotient_46, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 3: sum_and_difference */
         const vector minus_50 = (vector)vsubq_s32((int32x4_t)a_31, (int32x4_t)a_32);
         const vector plus_50 = (vector)vaddq_s32((int32x4_t)a_31, (int32x4_t)a_32);
         const vector factor_44 = splat_word(&ntt_inverse_words[198]);
         const vector companion_44 = splat_word(&ntt_inverse_words[199]);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_47 = (vector)vqrdmulhq_s32((int32x4_t)minus_48, (int32x4_t)companion_43);
         const vector low_47 = (vector)vmulq_u32((uint32x4_t)minus_48, (uint32x4_t)factor_43);
         const vector barrett_multiply_47 = (vector)vmlsq_s32((int32x4_t)low_47, (int32x4_t)quotient_47, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_51 = (vector)vsubq_s32((int32x4_t)plus_41, (int32x4_t)plus_43);
         const vector plus_51 = (vector)vaddq_s32((int32x4_t)plus_41, (int32x4_t)plus_43);
         const vector factor_45 = splat_word(&ntt_inverse_words[2 * i0 + 200]);
         const vector companion_45 = splat_word(&ntt_inverse_words[2 * i0 + 201]);
-        /* barrett_multiply */
+        /* inverse layer 3: barrett_multiply */
         const vector quotient_48 = (vector)vqrdmulhq_s32((int32x4_t)minus_50, (int32x4_t)companion_44);
         const vector low_48 = (vector)vmulq_u32((uint32x4_t)minus_50, (uint32x4_t)factor_44);
         const vector barrett_multiply_48 = (vector)vmlsq_s32((int32x4_t)low_48, (int32x4_t)quotient_48, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_52 = (vector)vsubq_s32((int32x4_t)plus_42, (int32x4_t)plus_44);
         const vector plus_52 = (vector)vaddq_s32((int32x4_t)plus_42, (int32x4_t)plus_44);
         const vector factor_46 = splat_word(&ntt_inverse_words[208]);
         const vector companion_46 = splat_word(&ntt_inverse_words[209]);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_53 = (vector)vsubq_s32((int32x4_t)barrett_multiply_45, (int32x4_t)barrett_multiply_47);
         const vector plus_53 = (vector)vaddq_s32((int32x4_t)barrett_multiply_45, (int32x4_t)barrett_multiply_47);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_54 = (vector)vsubq_s32((int32x4_t)plus_47, (int32x4_t)plus_53);
         const vector plus_54 = (vector)vaddq_s32((int32x4_t)plus_47, (int32x4_t)plus_53);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_49 = (vector)vqrdmulhq_s32((int32x4_t)minus_51, (int32x4_t)companion_45);
         const vector low_49 = (vector)vmulq_u32((uint32x4_t)minus_51, (uint32x4_t)factor_45);
         const vector barrett_multiply_49 = (vector)vmlsq_s32((int32x4_t)low_49, (int32x4_t)quotient_49, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_55 = (vector)vsubq_s32((int32x4_t)barrett_multiply_46, (int32x4_t)barrett_multiply_48);
         const vector plus_55 = (vector)vaddq_s32((int32x4_t)barrett_multiply_46, (int32x4_t)barrett_multiply_48);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_56 = (vector)vsubq_s32((int32x4_t)plus_49, (int32x4_t)plus_55);
         const vector plus_56 = (vector)vaddq_s32((int32x4_t)plus_49, (int32x4_t)plus_55);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_50 = (vector)vqrdmulhq_s32((int32x4_t)minus_52, (int32x4_t)companion_46);
         const vector low_50 = (vector)vmulq_u32((uint32x4_t)minus_52, (uint32x4_t)factor_46);
         const vector barrett_multiply_50 = (vector)vmlsq_s32((int32x4_t)low_50, (int32x4_t)quotient_50, (int32x4_t)modulus_2);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_51 = (vector)vqrdmulhq_s32((int32x4_t)minus_47, (int32x4_t)companion_46);
         const vector low_51 = (vector)vmulq_u32((uint32x4_t)minus_47, (uint32x4_t)factor_46);
         const vector barrett_multiply_51 = (vector)vmlsq_s32((int32x4_t)low_51, (int32x4_t)quotient_51, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_57 = (vector)vsubq_s32((int32x4_t)plus_45, (int32x4_t)plus_48);
         const vector plus_57 = (vector)vaddq_s32((int32x4_t)plus_45, (int32x4_t)plus_48);
         const vector factor_47 = splat_word(&ntt_inverse_words[2 * i0 + 210]);
         const vector companion_47 = splat_word(&ntt_inverse_words[2 * i0 + 211]);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_52 = (vector)vqrdmulhq_s32((int32x4_t)minus_49, (int32x4_t)companion_46);
         const vector low_52 = (vector)vmulq_u32((uint32x4_t)minus_49, (uint32x4_t)factor_46);
         const vector barrett_multiply_52 = (vector)vmlsq_s32((int32x4_t)low_52, (int32x4_t)quotient_52, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 2: sum_and_difference */
         const vector minus_58 = (vector)vsubq_s32((int32x4_t)plus_46, (int32x4_t)plus_50);
         const vector plus_58 = (vector)vaddq_s32((int32x4_t)plus_46, (int32x4_t)plus_50);
         const vector factor_48 = splat_word(&ntt_inverse_words[218]);
         const vector companion_48 = splat_word(&ntt_inverse_words[219]);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_53 = (vector)vqrdmulhq_s32((int32x4_t)minus_57, (int32x4_t)companion_47);
         const vector low_53 = (vector)vmulq_u32((uint32x4_t)minus_57, (uint32x4_t)factor_47);
         const vector barrett_multiply_53 = (vector)vmlsq_s32((int32x4_t)low_53, (int32x4_t)quotient_53, (int32x4_t)modulus_2);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_54 = (vector)vqrdmulhq_s32((int32x4_t)minus_58, (int32x4_t)companion_48);
         const vector low_54 = (vector)vmulq_u32((uint32x4_t)minus_58, (uint32x4_t)factor_48);
         const vector barrett_multiply_54 = (vector)vmlsq_s32((int32x4_t)low_54, (int32x4_t)quotient_54, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_59 = (vector)vsubq_s32((int32x4_t)barrett_multiply_49, (int32x4_t)barrett_multiply_53);
         const vector plus_59 = (vector)vaddq_s32((int32x4_t)barrett_multiply_49, (int32x4_t)barrett_multiply_53);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_55 = (vector)vqrdmulhq_s32((int32x4_t)minus_53, (int32x4_t)companion_48);
         const vector low_55 = (vector)vmulq_u32((uint32x4_t)minus_53, (uint32x4_t)factor_48);
         const vector barrett_multiply_55 = (vector)vmlsq_s32((int32x4_t)low_55, (int32x4_t)quotient_55, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_60 = (vector)vsubq_s32((int32x4_t)barrett_multiply_50, (int32x4_t)barrett_multiply_54);
         const vector plus_60 = (vector)vaddq_s32((int32x4_t)barrett_multiply_50, (int32x4_t)barrett_multiply_54);
-        /* barrett_multiply */
+        /* inverse layer 2: barrett_multiply */
         const vector quotient_56 = (vector)vqrdmulhq_s32((int32x4_t)minus_55, (int32x4_t)companion_48);
         const vector low_56 = (vector)vmulq_u32((uint32x4_t)minus_55, (uint32x4_t)factor_48);
         const vector barrett_multiply_56 = (vector)vmlsq_s32((int32x4_t)low_56, (int32x4_t)quotient_56, (int32x4_t)modulus_2);
         const vector factor_49 = splat_word(&ntt_inverse_words[2 * i0 + 220]);
         const vector companion_49 = splat_word(&ntt_inverse_words[2 * i0 + 221]);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_61 = (vector)vsubq_s32((int32x4_t)barrett_multiply_51, (int32x4_t)barrett_multiply_55);
         const vector plus_61 = (vector)vaddq_s32((int32x4_t)barrett_multiply_51, (int32x4_t)barrett_multiply_55);
-        /* barrett_shrink */
+        /* inverse layer 1: barrett_shrink */
         const vector quotient_57 = (vector)vqrdmulhq_s32((int32x4_t)plus_51, (int32x4_t)reciprocal_1);
         const vector barrett_shrink_1 = (vector)vmlsq_s32((int32x4_t)plus_51, (int32x4_t)quotient_57, (int32x4_t)modulus_2);
         const vector factor_50 = splat_word(&ntt_inverse_words[2 * i0 + 228]);
         const vector companion_50 = splat_word(&ntt_inverse_words[2 * i0 + 229]);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_62 = (vector)vsubq_s32((int32x4_t)barrett_multiply_52, (int32x4_t)barrett_multiply_56);
         const vector plus_62 = (vector)vaddq_s32((int32x4_t)barrett_multiply_52, (int32x4_t)barrett_multiply_56);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_63 = (vector)vsubq_s32((int32x4_t)barrett_shrink_1, (int32x4_t)plus_57);
         const vector plus_63 = (vector)vaddq_s32((int32x4_t)barrett_shrink_1, (int32x4_t)plus_57);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_58 = (vector)vqrdmulhq_s32((int32x4_t)minus_63, (int32x4_t)companion_49);
         const vector low_57 = (vector)vmulq_u32((uint32x4_t)minus_63, (uint32x4_t)factor_49);
         const vector barrett_multiply_57 = (vector)vmlsq_s32((int32x4_t)low_57, (int32x4_t)quotient_58, (int32x4_t)modulus_2);
-        /* sum_and_difference */
+        /* inverse layer 1: sum_and_difference */
         const vector minus_64 = (vector)vsubq_s32((int32x4_t)plus_52, (int32x4_t)plus_58);
         const vector plus_64 = (vector)vaddq_s32((int32x4_t)plus_52, (int32x4_t)plus_58);
         const vector factor_51 = splat_word(&ntt_inverse_words[236]);
         const vector companion_51 = splat_word(&ntt_inverse_words[237]);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_59 = (vector)vqrdmulhq_s32((int32x4_t)plus_63, (int32x4_t)companion_50);
         const vector low_58 = (vector)vmulq_u32((uint32x4_t)plus_63, (uint32x4_t)factor_50);
         const vector barrett_multiply_58 = (vector)vmlsq_s32((int32x4_t)low_58, (int32x4_t)quotient_59, (int32x4_t)modulus_2);
         store(&a[4 * i0 + 128], barrett_multiply_57);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_60 = (vector)vqrdmulhq_s32((int32x4_t)minus_64, (int32x4_t)companion_51);
         const vector low_59 = (vector)vmulq_u32((uint32x4_t)minus_64, (uint32x4_t)factor_51);
         const vector barrett_multiply_59 = (vector)vmlsq_s32((int32x4_t)low_59, (int32x4_t)quotient_60, (int32x4_t)modulus_2);
         store(&a[4 * i0 + 0], barrett_multiply_58);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_61 = (vector)vqrdmulhq_s32((int32x4_t)minus_54, (int32x4_t)companion_51);
         const vector low_60 = (vector)vmulq_u32((uint32x4_t)minus_54, (uint32x4_t)factor_51);
         const vector barrett_multiply_60 = (vector)vmlsq_s32((int32x4_t)low_60, (int32x4_t)quotient_61, (int32x4_t)modulus_2);
         store(&a[4 * i0 + 144], barrett_multiply_59);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_62 = (vector)vqrdmulhq_s32((int32x4_t)minus_56, (int32x4_t)companion_51);
         const vector low_61 = (vector)vmulq_u32((uint32x4_t)minus_56, (uint32x4_t)factor_51);
         const vector barrett_multiply_61 = (vector)vmlsq_s32((int32x4_t)low_61, (int32x4_t)quotient_62, (int32x4_t)modulus_2);
         store(&a[4 * i0 + 160], barrett_multiply_60);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_63 = (vector)vqrdmulhq_s32((int32x4_t)minus_59, (int32x4_t)companion_51);
         const vector low_62 = (vector)vmulq_u32((uint32x4_t)minus_59, (uint32x4_t)factor_51);
         const vector barrett_multiply_62 = (vector)vmlsq_s32((int32x4_t)low_62, (int32x4_t)quotient_63, (int32x4_t)modulus_2);
         store(&a[4 * i0 + 176], barrett_multiply_61);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_64 = (vector)vqrdmulhq_s32((int32x4_t)minus_60, (int32x4_t)companion_51);
         const vector low_63 = (vector)vmulq_u32((uint32x4_t)minus_60, (uint32x4_t)factor_51);
         const vector barrett_multiply_63 = (vector)vmlsq_s32((int32x4_t)low_63, (int32x4_t)quotient_64, (int32x4_t)modulus_2);
         store(&a[4 * i0 + 192], barrett_multiply_62);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_65 = (vector)vqrdmulhq_s32((int32x4_t)minus_61, (int32x4_t)companion_51);
         const vector low_64 = (vector)vmulq_u32((uint32x4_t)minus_61, (uint32x4_t)factor_51);
         const vector barrett_multiply_64 = (vector)vmlsq_s32((int32x4_t)low_64, (int32x4_t)quotient_65, (int32x4_t)modulus_2);
         store(&a[4 * i0 + 208], barrett_multiply_63);
-        /* barrett_multiply */
+        /* inverse layer 1: barrett_multiply */
         const vector quotient_66 = (vector)vqrdmulhq_s32((int32x4_t)minus_62, (int32x4_t)companion_51);
         const vector low_65 = (vector)vmulq_u32((uint32x4_t)minus_62, (uint32x4_t)factor_51);
         const vector barrett_multiply_65 = (vector)vmlsq_s32((int32x4_t)low_65, (int32x4_t)quotient_66, (int32x4_t)modulus_2);

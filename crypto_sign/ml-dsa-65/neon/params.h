@@ -18,6 +18,6 @@
 #define ML_HIGH_VALUES 16
 #define ML_OMEGA 55
 #define ML_CHALLENGE_BYTES 48
-#define EXPANDED_LAYOUT 0x26412e9d46039db
+#define EXPANDED_LAYOUT 0x8b694edf21ce6f8
 
 #endif

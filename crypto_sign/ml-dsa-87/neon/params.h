@@ -18,6 +18,6 @@
 #define ML_HIGH_VALUES 16
 #define ML_OMEGA 75
 #define ML_CHALLENGE_BYTES 64
-#define EXPANDED_LAYOUT 0x1b9fb3cfacf7cc5
+#define EXPANDED_LAYOUT 0x6baab68df94839a
 
 #endif

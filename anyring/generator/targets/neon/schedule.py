@@ -27,6 +27,7 @@ from anyring.generator.core.ir import (
     values_read,
     values_written,
 )
+from anyring.generator.core.notes import stages
 
 # In multiplications.
 _AFTER_PRODUCT, _AFTER_OTHER, _BEFORE_USE = 1.5, 0.3, 2.0
@@ -74,7 +75,8 @@ def _scheduled(body: Sequence[Step], loops: Sequence[Loop]) -> list[Step]:
     steps: list[Step] = [step for step in body if not isinstance(step, Mark)]
     ordered = _spread(steps)
     confirm_order(steps, ordered, effects)
-    return ordered
+    stage_of = dict(stages(body))  # stages now mingle, so each step gets a mark of its own
+    return [each for step in ordered for each in (step, Mark(stage_of[step], ()))]
 
 
 def scheduled(proof: Proof) -> Proof:

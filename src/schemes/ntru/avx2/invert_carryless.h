@@ -7,6 +7,7 @@
 #include "backend.h"
 #include "vector.h"
 
+#define HAS_CARRYLESS_PRODUCT
 #define JUMP ((size_t)63) /* steps, so that each entry of the matrix fits in a word */
 #define LIMBS ((size_t)NTRU_N / 64 + 1)
 #define ALL_STEPS (2 * STORED - 1)

@@ -2,9 +2,8 @@
 #ifndef WORDS_H
 #define WORDS_H
 
+#include "invert_carryless.h"
 #include "vector.h"
-
-#define HAS_CARRYLESS_PRODUCT
 
 #define words_add _mm256_add_epi32
 #define words_min _mm256_min_epi32

@@ -9,9 +9,6 @@
 #include "backend.h"
 #include "ct.h"
 #include "words.h"
-#if defined(HAS_CARRYLESS_PRODUCT)
-#include "invert_carryless.h"
-#endif
 
 #define DEPTH ((NTRU_N + 32 * WORDS - 1) / (32 * WORDS))
 #define ROW (DEPTH * WORDS) /* coefficients that share a bit position */
