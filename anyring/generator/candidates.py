@@ -151,8 +151,9 @@ def _vector_shapes(ring: Ring, lanes: LaneArithmetic) -> Iterator[Shape]:
                 yield Shape(length, negacyclic, passes, middle_sign=ring.middle_sign)
     if can_fold(ring, width):
         for length, radices in vector_radices(2 * ring.n, width, lanes.degrees):
-            if radices[0] == 2:
-                yield Shape(length, False, vector_passes(length, radices, width))
+            passes = vector_passes(length, radices, width)
+            if radices[0] == 2 or len(passes) == 1:  # only radix 2 skips the padding's zeros
+                yield Shape(length, False, passes)
 
 
 def _has_roots(q: int, shape: Shape, limit: int) -> bool:

@@ -149,6 +149,15 @@ def load_steps(product, target):
     return multiplier.load(target, files), steps
 
 
+@pytest.mark.parametrize("middle", [(), only_in_full((5, -1))])
+def test_vectors_pad_a_short_ring_to_a_length_without_radix_2(middle):
+    product = Product(Ring(17, 1, *middle), 2048)
+    plan = planner.choose("poly_mul", product, "neon").candidates[0].plan
+    assert plan.shape.radices == (3,)
+    prove_whole(product, assert_multiplies(product, "neon", plan))
+    multiplier.compare_steps(*load_steps(product, "neon"), product)
+
+
 def test_the_steps_of_a_padded_product_with_two_primes():
     product = Product(Ring(19, 1, 1, 1), 65536, terms=3)
     multiplier.compare_steps(*load_steps(product, "m4"), product)

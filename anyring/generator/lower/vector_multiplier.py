@@ -60,7 +60,7 @@ class VectorMultiplier(Multiplier):
         ring, length, q = product.ring, self.shape.length, product.modulus
         self._is_padded = length > ring.n
         if self._is_padded:
-            is_long = length >= 2 * ring.n and self.shape.radices[0] == 2
+            is_long = length >= 2 * ring.n
             require(is_long and can_fold(ring, code.width), f"vectors cannot fold {self.shape}")
         require(can_reduce_to(q, code.target.bits), f"lanes cannot reduce modulo {q}")
         self.ntts = [VectorNtt(code, Transform(self.shape, prime)) for prime in self.primes]
@@ -132,11 +132,13 @@ class VectorMultiplier(Multiplier):
             self.code.store(target, index, self.code.load(polynomial, index))
 
     def _forward(self, index: int, work: Pointer, operand: Pointer, is_b: bool = False) -> None:
-        n, half = self.product.ring.n, self.shape.length // 2
-        if n < half:
-            self._fill_zeros(work, range(n - n % self.code.width, half))
+        """A first layer of radix 2 need not read an upper half of zeros."""
+        n, skips_half = self.product.ring.n, self._is_padded and self.shape.radices[0] == 2
+        read = self.shape.length // 2 if skips_half else self.shape.length
+        if n < read:
+            self._fill_zeros(work, range(n - n % self.code.width, read))
             self._copy(work, operand)
-        self.ntts[index].forward(work, work if n < half else operand, padded=self._is_padded)
+        self.ntts[index].forward(work, work if n < read else operand, padded=skips_half)
 
     def _expand(self, index: int, out: Pointer, b: Pointer) -> None:
         self.factors[index].expand(out, b)

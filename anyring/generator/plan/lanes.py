@@ -20,8 +20,8 @@ def vector_radices(
 ) -> Iterator[tuple[int, tuple[int, ...]]]:
     """Each length from `least` to under twice that, with the radices that leave such a degree.
 
-    A layer of radix 2 comes first where it can, since padding or a trinomial needs that. Layers of
-    radix 3 must leave blocks of two vectors or more, unless each factor fills whole vectors.
+    A layer of radix 2 comes first where it can: padding gains by that, and a trinomial needs it.
+    Layers of radix 3 must leave blocks of two vectors or more, unless each factor fills whole ones.
     """
     for degree in degrees:
         fewest = 2 * width // degree if degree < width else 1  # factors in a block
