@@ -20,10 +20,12 @@ TEST_TOOLS := gcc clang arm-none-eabi-gcc qemu-system-arm valgrind pkg-config \
 # These set up the Python environment and any missing tool first.
 RUN := $(PYTHON) -m anyring.bootstrap
 DEVELOP := $(RUN) --develop
-# The tests start Python hundreds of times, so they always keep its bytecode, with all else.
-KEEP_BYTECODE := PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX="$(abspath $(BUILD_DIR))/bytecode"
+# The tests start Python hundreds of times. So they always keep its bytecode, with all else, and
+# start none of NumPy's threads, which spin on the other worker's core.
+QUICK_START := PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX="$(abspath $(BUILD_DIR))/bytecode" \
+    OPENBLAS_NUM_THREADS=1
 # $(call pytest,flags). Only a full run needs the large packages of `verify`.
-pytest = $(PYTHON) -m anyring.tools $(TEST_TOOLS) && $(KEEP_BYTECODE) \
+pytest = $(PYTHON) -m anyring.tools $(TEST_TOOLS) && $(QUICK_START) \
     $(DEVELOP) $(if $(filter --full,$1),--verify) -m pytest -n auto -q $1
 
 .DEFAULT_GOAL := all
