@@ -264,8 +264,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     eor.w r4, lr, r4, ror #12            // B101
     eor.w r8, r5, r8, ror #23            // B001
     eor.w r2, r2, r7, ror #6             // A121
-    str.w r2, [sp, #84]                  // A121
     ldr.w r7, [sp, #220]                 // A220
+    str.w r2, [sp, #84]                  // A121
     eor.w r7, r10, r7, ror #28           // B201
     bic.w r5, r8, r0, ror #6             // M301
     eor.w r5, r1, r5, ror #29            // A301
@@ -366,8 +366,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     eor.w r1, r1, r8, ror #20            // A140
     str.w r1, [sp, #92]                  // A140
     eor.w r6, r6, r4, ror #17            // A440
-    str.w r6, [sp, #44]                  // A440
     ldr.w r8, [sp, #160]                 // A101
+    str.w r6, [sp, #44]                  // A440
     eor.w r8, lr, r8, ror #10            // B020
     bic.w r3, r11, r8, ror #13           // M420
     eor.w r3, r7, r3, ror #1             // A420
@@ -392,9 +392,9 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     bic.w r9, r10, r9, ror #8            // M120
     eor.w r10, r7, r0, ror #17           // S220
     eor.w r9, r11, r9, ror #29           // A120
-    str.w r9, [sp, #80]                  // A120
     ldr.w r11, [sp, #232]                // D30
     ldr.w r7, [sp, #188]                 // A340
+    str.w r9, [sp, #80]                  // A120
     eor.w r4, r7, r11                    // B430
     ldr.w r7, [sp, #228]                 // D21
     ldr.w r0, [sp, #176]                 // A231
@@ -450,8 +450,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     eor.w r2, r9, r2, ror #22            // S210
     bic.w r4, r0, r1, ror #30            // M110
     eor.w r4, r4, r6                     // A110
-    str.w r4, [sp, #76]                  // A110
     ldr.w r6, [sp, #172]                 // A221
+    str.w r4, [sp, #76]                  // A110
     eor.w r6, r7, r6, ror #5             // B200
     bic.w r1, r6, r5, ror #31            // M000
     eor.w r4, r4, r10, ror #9            // S110
@@ -498,9 +498,9 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     bic.w r7, r0, r10, ror #7            // M241
     eor.w r0, r8, r0, ror #4             // A441
     eor.w r8, r7, r12, ror #1            // A241
-    str.w r8, [sp, #112]                 // A241
     ldr.w r7, [sp, #32]                  // A340
     ldr.w r12, [sp, #120]                // A310
+    str.w r8, [sp, #112]                 // A241
     eor.w r12, r12, r7, ror #13          // S310
     ldr.w r7, [sp, #248]                 // A211
     eor.w r8, r7, r8, ror #8             // P21
@@ -873,8 +873,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     ldr.w lr, [sp, #268]                 // D10
     eor.w r12, lr, r12, ror #1           // B311
     eor.w r2, r2, r10, ror #1            // A101
-    str.w r2, [sp, #36]                  // A101
     movw r10, #0                         // K1
+    str.w r2, [sp, #36]                  // A101
     eor.w r6, r6, r10, ror #21           // A001
     str.w r6, [sp, #224]                 // A001
     eor.w r3, r3, r6, ror #3             // S001
@@ -931,8 +931,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     bic.w r10, r3, r5, ror #29           // M340
     bic.w r3, r1, r3, ror #28            // M440
     eor.w r3, r5, r3, ror #7             // A440
-    str.w r3, [sp, #48]                  // A440
     ldr.w r11, [sp, #196]                // D01
+    str.w r3, [sp, #48]                  // A440
     eor.w r12, r12, r11                  // B340
     bic.w r5, r5, r12, ror #13           // M240
     eor.w r10, r10, r12, ror #10         // A340
@@ -1112,9 +1112,9 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     eor.w r7, r8, r3, ror #10            // B021
     eor.w r4, r4, lr                     // D41
     eor.w r10, r2, r10, ror #29          // D21
-    str.w r10, [sp, #272]                // D21
     ldr.w r8, [sp, #228]                 // A211
     ldr.w r3, [sp, #240]                 // A411
+    str.w r10, [sp, #272]                // D21
     eor.w r10, r8, r10                   // B121
     ldr.w r8, [sp, #204]                 // A421
     eor.w r8, r8, r3                     // C421
@@ -1126,8 +1126,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     ldr.w r6, [sp, #220]                 // A401
     eor.w r8, r6, r8, ror #12            // C401
     eor.w r6, r3, r5, ror #19            // D11
-    str.w r6, [sp, #236]                 // D11
     ldr.w r3, [sp, #28]                  // A431
+    str.w r6, [sp, #236]                 // D11
     eor.w r8, r3, r8, ror #29            // C431
     eor.w lr, lr, r1, ror #28            // D20
     eor.w r8, r0, r8, ror #14            // C441
@@ -1139,8 +1139,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     eor.w r3, r9, r3, ror #6             // A421
     str.w r3, [sp, #176]                 // A421
     eor.w r5, r5, r8, ror #11            // D30
-    str.w r5, [sp, #276]                 // D30
     ldr.w r8, [sp, #248]                 // A320
+    str.w r5, [sp, #276]                 // D30
     eor.w r8, r5, r8, ror #12            // B221
     bic.w r3, r7, r9, ror #24            // M321
     eor.w r3, r12, r3, ror #2            // A321
@@ -1173,8 +1173,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     eor.w r7, r7, r6, ror #20            // S031
     bic.w r6, r9, r2, ror #5             // M431
     eor.w r12, r9, r12, ror #11          // A131
-    str.w r12, [sp, #128]                // A131
     ldr.w r2, [sp, #224]                 // A001
+    str.w r12, [sp, #128]                // A131
     eor.w r2, r1, r2, ror #11            // B001
     bic.w r9, r2, r0, ror #26            // M301
     eor.w r11, r6, r11, ror #23          // A431
@@ -1206,9 +1206,9 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     ldr.w r0, [sp, #268]                 // D10
     eor.w r8, r0, r8, ror #16            // B311
     eor.w r11, r11, r6, ror #1           // A101
-    str.w r11, [sp, #136]                // A101
     ldr.w r6, [sp, #168]
     ldr r6, [r6, #-12]                   // K1
+    str.w r11, [sp, #136]                // A101
     eor.w r2, r2, r6, ror #21            // A001
     str.w r2, [sp, #184]                 // A001
     eor.w r7, r7, r2, ror #3             // S001
@@ -1277,8 +1277,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     eor.w r8, r8, r3, ror #9             // A430
     str.w r8, [sp, #148]                 // A430
     eor.w r7, r7, r9, ror #17            // A240
-    str.w r7, [sp, #40]                  // A240
     ldr.w r9, [sp, #208]                 // A120
+    str.w r7, [sp, #40]                  // A240
     eor.w r9, r0, r9, ror #29            // B230
     bic.w r0, r9, r11, ror #21           // M030
     eor.w r0, r6, r0, ror #7             // A030
@@ -1439,9 +1439,9 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     eor.w r9, r11, r9, ror #10           // B021
     eor.w r1, r1, r2                     // D41
     eor.w r11, r6, r3, ror #29           // D21
-    str.w r11, [sp, #188]                // D21
     ldr.w r3, [sp, #196]                 // A211
     ldr.w r0, [sp, #172]                 // A411
+    str.w r11, [sp, #188]                // D21
     eor.w r11, r3, r11                   // B121
     ldr.w r3, [sp, #176]                 // A421
     eor.w r3, r3, r0                     // C421
@@ -1453,8 +1453,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     ldr.w r10, [sp, #180]                // A401
     eor.w r10, r10, r3, ror #12          // C401
     eor.w r3, r0, r5, ror #19            // D11
-    str.w r3, [sp, #272]                 // D11
     ldr.w r0, [sp, #224]                 // A431
+    str.w r3, [sp, #272]                 // D11
     eor.w r10, r0, r10, ror #29          // C431
     eor.w r2, r2, r7, ror #28            // D20
     eor.w r10, r12, r10, ror #14         // C441
@@ -1466,8 +1466,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     eor.w r0, lr, r0, ror #6             // A421
     str.w r0, [sp, #204]                 // A421
     eor.w r5, r5, r10, ror #11           // D30
-    str.w r5, [sp, #276]                 // D30
     ldr.w r10, [sp, #228]                // A320
+    str.w r5, [sp, #276]                 // D30
     eor.w r10, r5, r10, ror #12          // B221
     bic.w r0, r9, lr, ror #24            // M321
     eor.w r0, r4, r0, ror #2             // A321
@@ -1500,8 +1500,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     eor.w r9, r9, r3, ror #20            // S031
     bic.w r6, r4, r6, ror #5             // M431
     eor.w r11, r4, r11, ror #11          // A131
-    str.w r11, [sp, #24]                 // A131
     ldr.w r3, [sp, #184]                 // A001
+    str.w r11, [sp, #24]                 // A131
     eor.w r3, r7, r3, ror #11            // B001
     bic.w r4, r3, r12, ror #26           // M301
     eor.w r8, r6, r8, ror #23            // A431
@@ -1533,9 +1533,9 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     ldr.w r0, [sp, #260]                 // D10
     eor.w r4, r0, r4, ror #16            // B311
     eor.w r8, r8, r6, ror #1             // A101
-    str.w r8, [sp, #36]                  // A101
     ldr.w r6, [sp, #168]
     ldr r6, [r6, #-4]                    // K1
+    str.w r8, [sp, #36]                  // A101
     cmp.w r6, #32768
     eor.w r3, r3, r6, ror #21            // A001
     str.w r3, [sp, #224]                 // A001
@@ -1605,8 +1605,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     eor.w r6, r6, r3, ror #9             // A430
     str.w r6, [sp, #60]                  // A430
     eor.w r10, r10, r12, ror #17         // A240
-    str.w r10, [sp, #196]                // A240
     ldr.w r12, [sp, #208]                // A120
+    str.w r10, [sp, #196]                // A240
     eor.w r12, r0, r12, ror #29          // B230
     bic.w r0, r12, r11, ror #21          // M030
     eor.w r0, r1, r0, ror #7             // A030
@@ -1769,9 +1769,9 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     ror.w r3, r3, #1                     // B021
     eor.w r4, r8, r4, ror #14            // D41
     eor.w r7, r2, r10, ror #9            // D21
-    str.w r7, [sp, #268]                 // D21
     ldr.w r10, [sp, #228]                // A211
     ldr.w lr, [sp, #240]                 // A411
+    str.w r7, [sp, #268]                 // D21
     eor.w r7, r7, r10                    // B121
     ror.w r7, r7, #29                    // B121
     ldr.w r10, [sp, #204]                // A421
@@ -1785,8 +1785,8 @@ SYMMETRIC_NAMESPACE(KeccakF1600_StatePermute):
     ldr.w r6, [sp, #220]                 // A401
     eor.w r6, r10, r6, ror #20           // C401
     eor.w r10, lr, r5, ror #20           // D11
-    str.w r10, [sp, #236]                // D11
     ldr.w lr, [sp, #28]                  // A431
+    str.w r10, [sp, #236]                // D11
     eor.w r6, r6, lr, ror #23            // C431
     eor.w r8, r1, r8, ror #22            // D20
     eor.w r6, r0, r6, ror #23            // C441

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
+from collections.abc import Iterable
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
+from anyring.generator.core.dependencies import Effects, must_follow
 from anyring.generator.core.integers import round_up
 from anyring.generator.symmetric.allocation import Action, Residence, colour
 from anyring.generator.symmetric.keccak_debts import Debts, logic, rotation
@@ -91,6 +93,26 @@ class _Printer:
                 narrow |= {time, time + 1}
         return narrow
 
+    def _transfer(self, time: int) -> Effects:
+        """Of a load or a store, on its register and its home."""
+        step, homes = self.homes.steps[time], self.homes.places
+        if step.kind == "load":
+            return Effects([self.places[time][step.result]], [homes.get(step.result)])
+        return Effects([homes[step.operands[0]]], [self.places[time - 1][step.operands[0]]])
+
+    def _loads_first(self, part: range) -> list[int]:
+        """A load that follows a store waits a cycle. So stores go after loads, where they can."""
+        steps, order = self.homes.steps, list(part)
+        runs = [(kind, [*run]) for kind, run in groupby(part, lambda time: steps[time].kind)]
+        for (first, stores), (second, loads) in pairwise(runs):
+            if (first, second) != ("store", "load"):
+                continue
+            pairs = ((load, store) for load in loads for store in stores)
+            if not any(must_follow(*map(self._transfer, pair)) for pair in pairs):
+                at = stores[0] - part.start
+                order[at : at + len(stores + loads)] = loads + stores
+        return order
+
     def _home(self, name: str) -> str:
         """Without an FPU, each of its registers is a slot above the others."""
         return self.slots.get(name, name)
@@ -111,26 +133,31 @@ class _Printer:
         code.emit(f"sub sp, sp, #{frame}")
         code.load_address("r1", "round_constants")
         code.emit(park(self._home(self.cursor), "r1"), note="the cursor in the round constants")
-        narrow = self._narrow_loads()
-        for time, step in enumerate(self.homes.steps):
-            if time == self.loop.stop:
+        ends = pairwise([*self.starts, len(self.homes.steps)])
+        for title, (start, stop) in zip(self.form.parts, ends, strict=True):
+            if start == self.loop.stop:
                 self._copy_waiting_words()
                 code.emit(f"bne {top}")
-            if time in self.starts:
-                code.comment(list(self.form.parts)[self.starts.index(time)])
-            if time == self.loop.start:
+            code.comment(title)
+            if start == self.loop.start:
                 code.label(top)
-            result = self.places[time].get(step.result, "")
-            if time in narrow:
-                code.emit(
-                    f"ldr.n {result}, {self.homes.places[step.result]}", note=_word(step.result)
-                )
-            else:
-                self._write_step(step, self.places[time - 1], result)
+            part = range(start, stop)
+            self._write_part(part if code.has_fpu else self._loads_first(part))
         code.emit(f"add sp, sp, #{frame}")
         if code.has_fpu:
             code.emit("vpop {s16-s31}")
         code.emit("pop {r4-r11, pc}")
+
+    def _write_part(self, times: Iterable[int]) -> None:
+        narrow = self._narrow_loads()
+        for time in times:
+            step = self.homes.steps[time]
+            result = self.places[time].get(step.result, "")
+            if time in narrow:
+                home = self.homes.places[step.result]
+                self.code.emit(f"ldr.n {result}, {home}", note=_word(step.result))
+            else:
+                self._write_step(step, self.places[time - 1], result)
 
     def _write_step(self, step: Action, places: dict[str, str], result: str) -> None:
         code, sources = self.code, [places[name] for name in step.operands]
