@@ -127,18 +127,17 @@ class VectorMultiplier(Multiplier):
         for index in self._sweep(indices, work):
             self.code.store(work, index, self.code.constant(0))
 
-    def _copy(self, target: Pointer, polynomial: Pointer) -> None:
-        for index in self._sweep(range(self.product.ring.n), target, polynomial):
+    def _copy(self, target: Pointer, polynomial: Pointer, start: int = 0) -> None:
+        n = self.product.ring.n
+        for index in self._sweep(range(min(start, n - self.code.width), n), target, polynomial):
             self.code.store(target, index, self.code.load(polynomial, index))
 
     def _forward(self, index: int, work: Pointer, operand: Pointer, is_b: bool = False) -> None:
-        """A first layer of radix 2 need not read an upper half of zeros."""
-        n, skips_half = self.product.ring.n, self._is_padded and self.shape.radices[0] == 2
-        read = self.shape.length // 2 if skips_half else self.shape.length
-        if n < read:
-            self._fill_zeros(work, range(n - n % self.code.width, read))
-            self._copy(work, operand)
-        self.ntts[index].forward(work, work if n < read else operand, padded=skips_half)
+        n, ntt = self.product.ring.n, self.ntts[index]
+        if ragged := ntt.ragged_leg(n):
+            self._fill_zeros(work, range(n - n % self.code.width, ragged.stop))
+            self._copy(work, operand, ragged.start)
+        ntt.forward(work, operand, count=n)
 
     def _expand(self, index: int, out: Pointer, b: Pointer) -> None:
         self.factors[index].expand(out, b)

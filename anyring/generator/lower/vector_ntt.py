@@ -17,6 +17,7 @@ from math import prod
 
 from anyring.generator.core import rules
 from anyring.generator.core.bounds import require
+from anyring.generator.core.integers import round_up
 from anyring.generator.core.ir import Pointer, Twiddles, Value
 from anyring.generator.core.lanes import VectorBuilder
 from anyring.generator.core.shuffles import Shuffle, parting, route
@@ -126,19 +127,34 @@ class VectorNtt:
         exponents, size = self.plan.exponents[layers], self._size(layers)
         return [self.plan.power(power * exponents[(p + shift) // size]) for p in positions]
 
+    def ragged_leg(self, count: int) -> range:
+        """The run that one vector of the first pass sweeps, if `count` coefficients end in it."""
+        step = self._passes[0].starts.step
+        return range(count - count % step, round_up(count, step))
+
     def forward(
-        self, work: Pointer, source: Pointer, sink: VectorSink | None = None, padded: bool = False
+        self, work: Pointer, source: Pointer, sink: VectorSink | None = None, count: int = 0
     ) -> None:
         """Transform the source, which may be `work` or have narrower elements.
 
-        With `padded` it has only the lower half, which the first layer, of radix 2, just copies.
+        With a `count` it has only so many coefficients, and `work` has their ragged leg, padded
+        with zeros. A first layer of radix 2 just copies a lower half that holds them all.
         """
+        shape = self.plan.shape
+        count = count or shape.length
+        skips_half = 2 * count <= shape.length and shape.radices[0] == 2
+
+        def given(start: int) -> Value:
+            if start >= count:
+                return self.arithmetic.residue(self.code.constant(0))
+            return self.arithmetic.load(work if start in self.ragged_leg(count) else source, start)
+
         for each in self._passes:
             is_first, is_last = each is self._passes[0], each is self._passes[-1]
-            copies = 2 if padded and is_first else 1
+            copies = 2 if skips_half and is_first else 1
             with self._loops(each, "layers", work, source):
                 starts = each.starts[: len(each.starts) // copies]
-                values = [self.arithmetic.load(source if is_first else work, i) for i in starts]
+                values = [given(i) if is_first else self.arithmetic.load(work, i) for i in starts]
                 values *= copies
                 for layer in each.layers[copies - 1 :]:
                     is_short = layer.number == 1 and self._is_short(source)

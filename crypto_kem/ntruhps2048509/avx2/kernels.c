@@ -2291,39 +2291,39 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector value_1 = splat16(0); /* value of a store */
     store(&first[496], value_1);
     ROLLED
-    for (size_t i0 = 0; i0 < 31; i0++) {
-        const vector a_1 = load(&a[16 * i0 + 0]);
-        store(&first[16 * i0 + 0], a_1);
+    for (size_t i0 = 0; i0 < 7; i0++) {
+        const vector a_1 = load(&a[16 * i0 + 384]);
+        store(&first[16 * i0 + 384], a_1);
     }
     const vector a_2 = load(&a[493]);
     store(&first[493], a_2);
     const vector modulus_1 = splat16(4481); /* modulus of montgomery_multiply */
     ROLLED
     for (size_t i0 = 0; i0 < 8; i0++) { /* layers 1 to 3 */
-        const vector first_1 = load(&first[16 * i0 + 0]);
-        const vector first_2 = load(&first[16 * i0 + 128]);
-        const vector first_3 = load(&first[16 * i0 + 256]);
-        const vector first_4 = load(&first[16 * i0 + 384]);
+        const vector a_3 = load(&a[16 * i0 + 0]);
+        const vector a_4 = load(&a[16 * i0 + 128]);
+        const vector a_5 = load(&a[16 * i0 + 256]);
+        const vector first_1 = load(&first[16 * i0 + 384]);
         /* layer 2: sum_and_difference */
-        const vector plus_1 = _mm256_add_epi16(first_1, first_3);
-        const vector minus_1 = _mm256_sub_epi16(first_1, first_3);
+        const vector plus_1 = _mm256_add_epi16(a_3, a_5);
+        const vector minus_1 = _mm256_sub_epi16(a_3, a_5);
         /* layer 2: sum_and_difference */
-        const vector plus_2 = _mm256_add_epi16(first_2, first_4);
-        const vector minus_2 = _mm256_sub_epi16(first_2, first_4);
+        const vector plus_2 = _mm256_add_epi16(a_4, first_1);
+        const vector minus_2 = _mm256_sub_epi16(a_4, first_1);
         const vector factor_1 = splat_word(&ntt_of_digits_words[0]);
         const vector companion_1 = splat_word(&ntt_of_digits_words[2]);
         /* layer 2: montgomery_multiply */
-        const vector multiple_1 = _mm256_mullo_epi16(first_3, companion_1);
-        const vector montgomery_multiply_1 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_3, factor_1), _mm256_mulhi_epi16(multiple_1, modulus_1));
+        const vector multiple_1 = _mm256_mullo_epi16(a_5, companion_1);
+        const vector montgomery_multiply_1 = _mm256_sub_epi16(_mm256_mulhi_epi16(a_5, factor_1), _mm256_mulhi_epi16(multiple_1, modulus_1));
         /* layer 2: sum_and_difference */
-        const vector plus_3 = _mm256_add_epi16(first_1, montgomery_multiply_1);
-        const vector minus_3 = _mm256_sub_epi16(first_1, montgomery_multiply_1);
+        const vector plus_3 = _mm256_add_epi16(a_3, montgomery_multiply_1);
+        const vector minus_3 = _mm256_sub_epi16(a_3, montgomery_multiply_1);
         /* layer 2: montgomery_multiply */
-        const vector multiple_2 = _mm256_mullo_epi16(first_4, companion_1);
-        const vector montgomery_multiply_2 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_4, factor_1), _mm256_mulhi_epi16(multiple_2, modulus_1));
+        const vector multiple_2 = _mm256_mullo_epi16(first_1, companion_1);
+        const vector montgomery_multiply_2 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_1, factor_1), _mm256_mulhi_epi16(multiple_2, modulus_1));
         /* layer 2: sum_and_difference */
-        const vector plus_4 = _mm256_add_epi16(first_2, montgomery_multiply_2);
-        const vector minus_4 = _mm256_sub_epi16(first_2, montgomery_multiply_2);
+        const vector plus_4 = _mm256_add_epi16(a_4, montgomery_multiply_2);
+        const vector minus_4 = _mm256_sub_epi16(a_4, montgomery_multiply_2);
         /* layer 3: sum_and_difference */
         const vector plus_5 = _mm256_add_epi16(plus_1, plus_2);
         const vector minus_5 = _mm256_sub_epi16(plus_1, plus_2);
@@ -2361,40 +2361,40 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector modulus_2 = splat16(4481); /* modulus of montgomery_multiply */
     ROLLED
     for (size_t i0 = 0; i0 < 8; i0++) { /* layers 4 to 7 */
-        const vector first_5 = load(&first[128 * i0 + 0]);
-        const vector first_6 = load(&first[128 * i0 + 16]);
-        const vector first_7 = load(&first[128 * i0 + 32]);
-        const vector first_8 = load(&first[128 * i0 + 48]);
-        const vector first_9 = load(&first[128 * i0 + 64]);
-        const vector first_10 = load(&first[128 * i0 + 80]);
-        const vector first_11 = load(&first[128 * i0 + 96]);
-        const vector first_12 = load(&first[128 * i0 + 112]);
+        const vector first_2 = load(&first[128 * i0 + 0]);
+        const vector first_3 = load(&first[128 * i0 + 16]);
+        const vector first_4 = load(&first[128 * i0 + 32]);
+        const vector first_5 = load(&first[128 * i0 + 48]);
+        const vector first_6 = load(&first[128 * i0 + 64]);
+        const vector first_7 = load(&first[128 * i0 + 80]);
+        const vector first_8 = load(&first[128 * i0 + 96]);
+        const vector first_9 = load(&first[128 * i0 + 112]);
         const vector factor_4 = splat_word(&ntt_of_digits_words[4 * i0 + 12]);
         const vector companion_4 = splat_word(&ntt_of_digits_words[4 * i0 + 14]);
         /* layer 4: montgomery_multiply */
-        const vector multiple_6 = _mm256_mullo_epi16(first_9, companion_4);
-        const vector montgomery_multiply_6 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_9, factor_4), _mm256_mulhi_epi16(multiple_6, modulus_2));
+        const vector multiple_6 = _mm256_mullo_epi16(first_6, companion_4);
+        const vector montgomery_multiply_6 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_6, factor_4), _mm256_mulhi_epi16(multiple_6, modulus_2));
         /* layer 4: sum_and_difference */
-        const vector plus_9 = _mm256_add_epi16(first_5, montgomery_multiply_6);
-        const vector minus_9 = _mm256_sub_epi16(first_5, montgomery_multiply_6);
+        const vector plus_9 = _mm256_add_epi16(first_2, montgomery_multiply_6);
+        const vector minus_9 = _mm256_sub_epi16(first_2, montgomery_multiply_6);
         /* layer 4: montgomery_multiply */
-        const vector multiple_7 = _mm256_mullo_epi16(first_10, companion_4);
-        const vector montgomery_multiply_7 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_10, factor_4), _mm256_mulhi_epi16(multiple_7, modulus_2));
+        const vector multiple_7 = _mm256_mullo_epi16(first_7, companion_4);
+        const vector montgomery_multiply_7 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_7, factor_4), _mm256_mulhi_epi16(multiple_7, modulus_2));
         /* layer 4: sum_and_difference */
-        const vector plus_10 = _mm256_add_epi16(first_6, montgomery_multiply_7);
-        const vector minus_10 = _mm256_sub_epi16(first_6, montgomery_multiply_7);
+        const vector plus_10 = _mm256_add_epi16(first_3, montgomery_multiply_7);
+        const vector minus_10 = _mm256_sub_epi16(first_3, montgomery_multiply_7);
         /* layer 4: montgomery_multiply */
-        const vector multiple_8 = _mm256_mullo_epi16(first_11, companion_4);
-        const vector montgomery_multiply_8 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_11, factor_4), _mm256_mulhi_epi16(multiple_8, modulus_2));
+        const vector multiple_8 = _mm256_mullo_epi16(first_8, companion_4);
+        const vector montgomery_multiply_8 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_8, factor_4), _mm256_mulhi_epi16(multiple_8, modulus_2));
         /* layer 4: sum_and_difference */
-        const vector plus_11 = _mm256_add_epi16(first_7, montgomery_multiply_8);
-        const vector minus_11 = _mm256_sub_epi16(first_7, montgomery_multiply_8);
+        const vector plus_11 = _mm256_add_epi16(first_4, montgomery_multiply_8);
+        const vector minus_11 = _mm256_sub_epi16(first_4, montgomery_multiply_8);
         /* layer 4: montgomery_multiply */
-        const vector multiple_9 = _mm256_mullo_epi16(first_12, companion_4);
-        const vector montgomery_multiply_9 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_12, factor_4), _mm256_mulhi_epi16(multiple_9, modulus_2));
+        const vector multiple_9 = _mm256_mullo_epi16(first_9, companion_4);
+        const vector montgomery_multiply_9 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_9, factor_4), _mm256_mulhi_epi16(multiple_9, modulus_2));
         /* layer 4: sum_and_difference */
-        const vector plus_12 = _mm256_add_epi16(first_8, montgomery_multiply_9);
-        const vector minus_12 = _mm256_sub_epi16(first_8, montgomery_multiply_9);
+        const vector plus_12 = _mm256_add_epi16(first_5, montgomery_multiply_9);
+        const vector minus_12 = _mm256_sub_epi16(first_5, montgomery_multiply_9);
         const vector factor_5 = splat_word(&ntt_of_digits_words[4 * i0 + 44]);
         const vector companion_5 = splat_word(&ntt_of_digits_words[4 * i0 + 46]);
         /* layer 5: montgomery_multiply */
@@ -2511,39 +2511,39 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector value_2 = splat16(0); /* value of a store */
     store(&second[496], value_2);
     ROLLED
-    for (size_t i0 = 0; i0 < 31; i0++) {
-        const vector b_1 = load(&b[16 * i0 + 0]);
-        store(&second[16 * i0 + 0], b_1);
+    for (size_t i0 = 0; i0 < 7; i0++) {
+        const vector b_1 = load(&b[16 * i0 + 384]);
+        store(&second[16 * i0 + 384], b_1);
     }
     const vector b_2 = load(&b[493]);
     store(&second[493], b_2);
     const vector modulus_3 = splat16(4481); /* modulus of montgomery_multiply */
     ROLLED
     for (size_t i0 = 0; i0 < 8; i0++) { /* layers 1 to 3 */
-        const vector second_1 = load(&second[16 * i0 + 0]);
-        const vector second_2 = load(&second[16 * i0 + 128]);
-        const vector second_3 = load(&second[16 * i0 + 256]);
-        const vector second_4 = load(&second[16 * i0 + 384]);
+        const vector b_3 = load(&b[16 * i0 + 0]);
+        const vector b_4 = load(&b[16 * i0 + 128]);
+        const vector b_5 = load(&b[16 * i0 + 256]);
+        const vector second_1 = load(&second[16 * i0 + 384]);
         /* layer 2: sum_and_difference */
-        const vector plus_25 = _mm256_add_epi16(second_1, second_3);
-        const vector minus_25 = _mm256_sub_epi16(second_1, second_3);
+        const vector plus_25 = _mm256_add_epi16(b_3, b_5);
+        const vector minus_25 = _mm256_sub_epi16(b_3, b_5);
         /* layer 2: sum_and_difference */
-        const vector plus_26 = _mm256_add_epi16(second_2, second_4);
-        const vector minus_26 = _mm256_sub_epi16(second_2, second_4);
+        const vector plus_26 = _mm256_add_epi16(b_4, second_1);
+        const vector minus_26 = _mm256_sub_epi16(b_4, second_1);
         const vector factor_15 = splat_word(&ntt_of_digits_words[0]);
         const vector companion_15 = splat_word(&ntt_of_digits_words[2]);
         /* layer 2: montgomery_multiply */
-        const vector multiple_22 = _mm256_mullo_epi16(second_3, companion_15);
-        const vector montgomery_multiply_22 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_3, factor_15), _mm256_mulhi_epi16(multiple_22, modulus_3));
+        const vector multiple_22 = _mm256_mullo_epi16(b_5, companion_15);
+        const vector montgomery_multiply_22 = _mm256_sub_epi16(_mm256_mulhi_epi16(b_5, factor_15), _mm256_mulhi_epi16(multiple_22, modulus_3));
         /* layer 2: sum_and_difference */
-        const vector plus_27 = _mm256_add_epi16(second_1, montgomery_multiply_22);
-        const vector minus_27 = _mm256_sub_epi16(second_1, montgomery_multiply_22);
+        const vector plus_27 = _mm256_add_epi16(b_3, montgomery_multiply_22);
+        const vector minus_27 = _mm256_sub_epi16(b_3, montgomery_multiply_22);
         /* layer 2: montgomery_multiply */
-        const vector multiple_23 = _mm256_mullo_epi16(second_4, companion_15);
-        const vector montgomery_multiply_23 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_4, factor_15), _mm256_mulhi_epi16(multiple_23, modulus_3));
+        const vector multiple_23 = _mm256_mullo_epi16(second_1, companion_15);
+        const vector montgomery_multiply_23 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_1, factor_15), _mm256_mulhi_epi16(multiple_23, modulus_3));
         /* layer 2: sum_and_difference */
-        const vector plus_28 = _mm256_add_epi16(second_2, montgomery_multiply_23);
-        const vector minus_28 = _mm256_sub_epi16(second_2, montgomery_multiply_23);
+        const vector plus_28 = _mm256_add_epi16(b_4, montgomery_multiply_23);
+        const vector minus_28 = _mm256_sub_epi16(b_4, montgomery_multiply_23);
         /* layer 3: sum_and_difference */
         const vector plus_29 = _mm256_add_epi16(plus_25, plus_26);
         const vector minus_29 = _mm256_sub_epi16(plus_25, plus_26);
@@ -2581,40 +2581,40 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector modulus_4 = splat16(4481); /* modulus of montgomery_multiply */
     ROLLED
     for (size_t i0 = 0; i0 < 8; i0++) { /* layers 4 to 7 */
-        const vector second_5 = load(&second[128 * i0 + 0]);
-        const vector second_6 = load(&second[128 * i0 + 16]);
-        const vector second_7 = load(&second[128 * i0 + 32]);
-        const vector second_8 = load(&second[128 * i0 + 48]);
-        const vector second_9 = load(&second[128 * i0 + 64]);
-        const vector second_10 = load(&second[128 * i0 + 80]);
-        const vector second_11 = load(&second[128 * i0 + 96]);
-        const vector second_12 = load(&second[128 * i0 + 112]);
+        const vector second_2 = load(&second[128 * i0 + 0]);
+        const vector second_3 = load(&second[128 * i0 + 16]);
+        const vector second_4 = load(&second[128 * i0 + 32]);
+        const vector second_5 = load(&second[128 * i0 + 48]);
+        const vector second_6 = load(&second[128 * i0 + 64]);
+        const vector second_7 = load(&second[128 * i0 + 80]);
+        const vector second_8 = load(&second[128 * i0 + 96]);
+        const vector second_9 = load(&second[128 * i0 + 112]);
         const vector factor_18 = splat_word(&ntt_of_digits_words[4 * i0 + 12]);
         const vector companion_18 = splat_word(&ntt_of_digits_words[4 * i0 + 14]);
         /* layer 4: montgomery_multiply */
-        const vector multiple_27 = _mm256_mullo_epi16(second_9, companion_18);
-        const vector montgomery_multiply_27 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_9, factor_18), _mm256_mulhi_epi16(multiple_27, modulus_4));
+        const vector multiple_27 = _mm256_mullo_epi16(second_6, companion_18);
+        const vector montgomery_multiply_27 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_6, factor_18), _mm256_mulhi_epi16(multiple_27, modulus_4));
         /* layer 4: sum_and_difference */
-        const vector plus_33 = _mm256_add_epi16(second_5, montgomery_multiply_27);
-        const vector minus_33 = _mm256_sub_epi16(second_5, montgomery_multiply_27);
+        const vector plus_33 = _mm256_add_epi16(second_2, montgomery_multiply_27);
+        const vector minus_33 = _mm256_sub_epi16(second_2, montgomery_multiply_27);
         /* layer 4: montgomery_multiply */
-        const vector multiple_28 = _mm256_mullo_epi16(second_10, companion_18);
-        const vector montgomery_multiply_28 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_10, factor_18), _mm256_mulhi_epi16(multiple_28, modulus_4));
+        const vector multiple_28 = _mm256_mullo_epi16(second_7, companion_18);
+        const vector montgomery_multiply_28 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_7, factor_18), _mm256_mulhi_epi16(multiple_28, modulus_4));
         /* layer 4: sum_and_difference */
-        const vector plus_34 = _mm256_add_epi16(second_6, montgomery_multiply_28);
-        const vector minus_34 = _mm256_sub_epi16(second_6, montgomery_multiply_28);
+        const vector plus_34 = _mm256_add_epi16(second_3, montgomery_multiply_28);
+        const vector minus_34 = _mm256_sub_epi16(second_3, montgomery_multiply_28);
         /* layer 4: montgomery_multiply */
-        const vector multiple_29 = _mm256_mullo_epi16(second_11, companion_18);
-        const vector montgomery_multiply_29 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_11, factor_18), _mm256_mulhi_epi16(multiple_29, modulus_4));
+        const vector multiple_29 = _mm256_mullo_epi16(second_8, companion_18);
+        const vector montgomery_multiply_29 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_8, factor_18), _mm256_mulhi_epi16(multiple_29, modulus_4));
         /* layer 4: sum_and_difference */
-        const vector plus_35 = _mm256_add_epi16(second_7, montgomery_multiply_29);
-        const vector minus_35 = _mm256_sub_epi16(second_7, montgomery_multiply_29);
+        const vector plus_35 = _mm256_add_epi16(second_4, montgomery_multiply_29);
+        const vector minus_35 = _mm256_sub_epi16(second_4, montgomery_multiply_29);
         /* layer 4: montgomery_multiply */
-        const vector multiple_30 = _mm256_mullo_epi16(second_12, companion_18);
-        const vector montgomery_multiply_30 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_12, factor_18), _mm256_mulhi_epi16(multiple_30, modulus_4));
+        const vector multiple_30 = _mm256_mullo_epi16(second_9, companion_18);
+        const vector montgomery_multiply_30 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_9, factor_18), _mm256_mulhi_epi16(multiple_30, modulus_4));
         /* layer 4: sum_and_difference */
-        const vector plus_36 = _mm256_add_epi16(second_8, montgomery_multiply_30);
-        const vector minus_36 = _mm256_sub_epi16(second_8, montgomery_multiply_30);
+        const vector plus_36 = _mm256_add_epi16(second_5, montgomery_multiply_30);
+        const vector minus_36 = _mm256_sub_epi16(second_5, montgomery_multiply_30);
         const vector factor_19 = splat_word(&ntt_of_digits_words[4 * i0 + 44]);
         const vector companion_19 = splat_word(&ntt_of_digits_words[4 * i0 + 46]);
         /* layer 5: montgomery_multiply */
@@ -2734,15 +2734,15 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector inverse_1 = splat16(11905); /* inverse of montgomery_narrow */
     ROLLED
     for (size_t i0 = 0; i0 < 64; i0++) {
-        const vector second_13 = load(&second[16 * i0 + 0]);
+        const vector second_10 = load(&second[16 * i0 + 0]);
         /* expanding: montgomery_multiply */
-        const vector multiple_43 = _mm256_mullo_epi16(second_13, companion_29);
-        const vector montgomery_multiply_43 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_13, factor_29), _mm256_mulhi_epi16(multiple_43, modulus_5));
+        const vector multiple_43 = _mm256_mullo_epi16(second_10, companion_29);
+        const vector montgomery_multiply_43 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_10, factor_29), _mm256_mulhi_epi16(multiple_43, modulus_5));
         const vector factor_30 = load(&ntt_of_digits_vectors[32 * i0 + 1024]);
         const vector companion_30 = load(&ntt_of_digits_vectors[32 * i0 + 1040]);
         /* expanding: montgomery_multiply */
-        const vector multiple_44 = _mm256_mullo_epi16(second_13, companion_30);
-        const vector montgomery_multiply_44 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_13, factor_30), _mm256_mulhi_epi16(multiple_44, modulus_5));
+        const vector multiple_44 = _mm256_mullo_epi16(second_10, companion_30);
+        const vector montgomery_multiply_44 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_10, factor_30), _mm256_mulhi_epi16(multiple_44, modulus_5));
         /* expanding: blend */
         const vector blend_1 = _mm256_blend_epi16(montgomery_multiply_43, montgomery_multiply_44, 128);
         const vector pattern_1 = load(&ntt_of_digits_vectors[3072]);
@@ -2760,9 +2760,9 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         /* expanding: permute_lanes */
         const vector permute_lanes_4 = _mm256_shuffle_epi8(montgomery_multiply_44, pattern_2);
         store(&expanded[48], permute_lanes_4);
-        const vector first_13 = load(&first[16 * i0 + 0]);
+        const vector first_10 = load(&first[16 * i0 + 0]);
         /* products: permute_pairs */
-        const vector permute_pairs_1 = _mm256_shuffle_epi32(first_13, 0);
+        const vector permute_pairs_1 = _mm256_shuffle_epi32(first_10, 0);
         const vector expanded_1 = load(&expanded[0]);
         /* products: pair_products */
         const vector total_1 = _mm256_madd_epi16(permute_pairs_1, expanded_1);
@@ -2770,7 +2770,7 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         /* products: pair_products */
         const vector total_2 = _mm256_madd_epi16(permute_pairs_1, expanded_2);
         /* products: permute_pairs */
-        const vector permute_pairs_2 = _mm256_shuffle_epi32(first_13, 85);
+        const vector permute_pairs_2 = _mm256_shuffle_epi32(first_10, 85);
         const vector expanded_3 = load(&expanded[32]);
         /* products: window */
         const vector window_1 = _mm256_alignr_epi8(expanded_1, expanded_3, 12);
@@ -2782,7 +2782,7 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         /* products: add_pair_products */
         const vector total_4 = _mm256_add_epi32(total_2, _mm256_madd_epi16(permute_pairs_2, window_2));
         /* products: permute_pairs */
-        const vector permute_pairs_3 = _mm256_shuffle_epi32(first_13, 170);
+        const vector permute_pairs_3 = _mm256_shuffle_epi32(first_10, 170);
         /* products: window */
         const vector window_3 = _mm256_alignr_epi8(expanded_1, expanded_3, 8);
         /* products: add_pair_products */
@@ -2792,7 +2792,7 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         /* products: add_pair_products */
         const vector total_6 = _mm256_add_epi32(total_4, _mm256_madd_epi16(permute_pairs_3, window_4));
         /* products: permute_pairs */
-        const vector permute_pairs_4 = _mm256_shuffle_epi32(first_13, 255);
+        const vector permute_pairs_4 = _mm256_shuffle_epi32(first_10, 255);
         /* products: window */
         const vector window_5 = _mm256_alignr_epi8(expanded_1, expanded_3, 4);
         /* products: add_pair_products */
@@ -2811,17 +2811,17 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector reciprocal_1 = splat16(7); /* reciprocal of barrett_shrink */
     ROLLED
     for (size_t i0 = 0; i0 < 8; i0++) { /* inverse layers 4 to 7 */
-        const vector first_14 = load(&first[128 * i0 + 0]);
-        const vector first_15 = load(&first[128 * i0 + 16]);
-        const vector first_16 = load(&first[128 * i0 + 32]);
-        const vector first_17 = load(&first[128 * i0 + 48]);
-        const vector first_18 = load(&first[128 * i0 + 64]);
-        const vector first_19 = load(&first[128 * i0 + 80]);
-        const vector first_20 = load(&first[128 * i0 + 96]);
-        const vector first_21 = load(&first[128 * i0 + 112]);
+        const vector first_11 = load(&first[128 * i0 + 0]);
+        const vector first_12 = load(&first[128 * i0 + 16]);
+        const vector first_13 = load(&first[128 * i0 + 32]);
+        const vector first_14 = load(&first[128 * i0 + 48]);
+        const vector first_15 = load(&first[128 * i0 + 64]);
+        const vector first_16 = load(&first[128 * i0 + 80]);
+        const vector first_17 = load(&first[128 * i0 + 96]);
+        const vector first_18 = load(&first[128 * i0 + 112]);
         /* inverse layer 7: sum_and_difference */
-        const vector plus_49 = _mm256_add_epi16(first_14, first_15);
-        const vector minus_49 = _mm256_sub_epi16(first_14, first_15);
+        const vector plus_49 = _mm256_add_epi16(first_11, first_12);
+        const vector minus_49 = _mm256_sub_epi16(first_11, first_12);
         const vector factor_31 = load(&ntt_of_digits_vectors[32 * i0 + 3120]);
         const vector companion_31 = load(&ntt_of_digits_vectors[32 * i0 + 3136]);
         /* inverse layer 7: montgomery_multiply */
@@ -2831,8 +2831,8 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector left_9 = _mm256_permute2x128_si256(plus_49, montgomery_multiply_45, 0x20);
         const vector right_9 = _mm256_permute2x128_si256(plus_49, montgomery_multiply_45, 0x31);
         /* inverse layer 7: sum_and_difference */
-        const vector plus_50 = _mm256_add_epi16(first_16, first_17);
-        const vector minus_50 = _mm256_sub_epi16(first_16, first_17);
+        const vector plus_50 = _mm256_add_epi16(first_13, first_14);
+        const vector minus_50 = _mm256_sub_epi16(first_13, first_14);
         const vector factor_32 = load(&ntt_of_digits_vectors[32 * i0 + 3376]);
         const vector companion_32 = load(&ntt_of_digits_vectors[32 * i0 + 3392]);
         /* inverse layer 7: montgomery_multiply */
@@ -2842,8 +2842,8 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector left_10 = _mm256_permute2x128_si256(plus_50, montgomery_multiply_46, 0x20);
         const vector right_10 = _mm256_permute2x128_si256(plus_50, montgomery_multiply_46, 0x31);
         /* inverse layer 7: sum_and_difference */
-        const vector plus_51 = _mm256_add_epi16(first_18, first_19);
-        const vector minus_51 = _mm256_sub_epi16(first_18, first_19);
+        const vector plus_51 = _mm256_add_epi16(first_15, first_16);
+        const vector minus_51 = _mm256_sub_epi16(first_15, first_16);
         const vector factor_33 = load(&ntt_of_digits_vectors[32 * i0 + 3632]);
         const vector companion_33 = load(&ntt_of_digits_vectors[32 * i0 + 3648]);
         /* inverse layer 7: montgomery_multiply */
@@ -2853,8 +2853,8 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector left_11 = _mm256_permute2x128_si256(plus_51, montgomery_multiply_47, 0x20);
         const vector right_11 = _mm256_permute2x128_si256(plus_51, montgomery_multiply_47, 0x31);
         /* inverse layer 7: sum_and_difference */
-        const vector plus_52 = _mm256_add_epi16(first_20, first_21);
-        const vector minus_52 = _mm256_sub_epi16(first_20, first_21);
+        const vector plus_52 = _mm256_add_epi16(first_17, first_18);
+        const vector minus_52 = _mm256_sub_epi16(first_17, first_18);
         const vector factor_34 = load(&ntt_of_digits_vectors[32 * i0 + 3888]);
         const vector companion_34 = load(&ntt_of_digits_vectors[32 * i0 + 3904]);
         /* inverse layer 7: montgomery_multiply */
@@ -2974,36 +2974,36 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector reciprocal_2 = splat16(7); /* reciprocal of barrett_shrink */
     ROLLED
     for (size_t i0 = 0; i0 < 8; i0++) { /* inverse layers 1 to 3 */
-        const vector first_22 = load(&first[16 * i0 + 0]);
-        const vector first_23 = load(&first[16 * i0 + 128]);
-        const vector first_24 = load(&first[16 * i0 + 256]);
-        const vector first_25 = load(&first[16 * i0 + 384]);
-        const vector first_26 = load(&first[16 * i0 + 512]);
-        const vector first_27 = load(&first[16 * i0 + 640]);
-        const vector first_28 = load(&first[16 * i0 + 768]);
-        const vector first_29 = load(&first[16 * i0 + 896]);
+        const vector first_19 = load(&first[16 * i0 + 0]);
+        const vector first_20 = load(&first[16 * i0 + 128]);
+        const vector first_21 = load(&first[16 * i0 + 256]);
+        const vector first_22 = load(&first[16 * i0 + 384]);
+        const vector first_23 = load(&first[16 * i0 + 512]);
+        const vector first_24 = load(&first[16 * i0 + 640]);
+        const vector first_25 = load(&first[16 * i0 + 768]);
+        const vector first_26 = load(&first[16 * i0 + 896]);
         /* inverse layer 3: sum_and_difference */
-        const vector plus_65 = _mm256_add_epi16(first_22, first_23);
-        const vector minus_65 = _mm256_sub_epi16(first_22, first_23);
+        const vector plus_65 = _mm256_add_epi16(first_19, first_20);
+        const vector minus_65 = _mm256_sub_epi16(first_19, first_20);
         /* inverse layer 3: sum_and_difference */
-        const vector plus_66 = _mm256_add_epi16(first_24, first_25);
-        const vector minus_66 = _mm256_sub_epi16(first_24, first_25);
+        const vector plus_66 = _mm256_add_epi16(first_21, first_22);
+        const vector minus_66 = _mm256_sub_epi16(first_21, first_22);
         const vector factor_42 = splat_word(&ntt_of_digits_words[460]);
         const vector companion_42 = splat_word(&ntt_of_digits_words[462]);
         /* inverse layer 3: montgomery_multiply */
         const vector multiple_61 = _mm256_mullo_epi16(minus_66, companion_42);
         const vector montgomery_multiply_61 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_66, factor_42), _mm256_mulhi_epi16(multiple_61, modulus_7));
         /* inverse layer 3: sum_and_difference */
-        const vector plus_67 = _mm256_add_epi16(first_26, first_27);
-        const vector minus_67 = _mm256_sub_epi16(first_26, first_27);
+        const vector plus_67 = _mm256_add_epi16(first_23, first_24);
+        const vector minus_67 = _mm256_sub_epi16(first_23, first_24);
         const vector factor_43 = splat_word(&ntt_of_digits_words[464]);
         const vector companion_43 = splat_word(&ntt_of_digits_words[466]);
         /* inverse layer 3: montgomery_multiply */
         const vector multiple_62 = _mm256_mullo_epi16(minus_67, companion_43);
         const vector montgomery_multiply_62 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_67, factor_43), _mm256_mulhi_epi16(multiple_62, modulus_7));
         /* inverse layer 3: sum_and_difference */
-        const vector plus_68 = _mm256_add_epi16(first_28, first_29);
-        const vector minus_68 = _mm256_sub_epi16(first_28, first_29);
+        const vector plus_68 = _mm256_add_epi16(first_25, first_26);
+        const vector minus_68 = _mm256_sub_epi16(first_25, first_26);
         const vector factor_44 = splat_word(&ntt_of_digits_words[468]);
         const vector companion_44 = splat_word(&ntt_of_digits_words[470]);
         /* inverse layer 3: montgomery_multiply */
@@ -3063,13 +3063,13 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector reciprocal_4 = splat16(7); /* reciprocal of barrett_shrink */
     ROLLED
     for (size_t i0 = 0; i0 < 31; i0++) {
-        const vector first_30 = load(&first[16 * i0 + 0]);
-        const vector first_31 = load(&first[16 * i0 + 509]);
+        const vector first_27 = load(&first[16 * i0 + 0]);
+        const vector first_28 = load(&first[16 * i0 + 509]);
         /* folding: barrett_shrink */
-        const vector quotient_8 = _mm256_mulhrs_epi16(first_30, reciprocal_4);
-        const vector barrett_shrink_8 = _mm256_sub_epi16(first_30, _mm256_mullo_epi16(quotient_8, modulus_8));
+        const vector quotient_8 = _mm256_mulhrs_epi16(first_27, reciprocal_4);
+        const vector barrett_shrink_8 = _mm256_sub_epi16(first_27, _mm256_mullo_epi16(quotient_8, modulus_8));
         /* folding: add */
-        const vector add_1 = _mm256_add_epi16(barrett_shrink_8, first_31);
+        const vector add_1 = _mm256_add_epi16(barrett_shrink_8, first_28);
         /* result: barrett_centre */
         const vector quotient_9 = _mm256_mulhrs_epi16(_mm256_mulhi_epi16(add_1, reciprocal_3), rounding_1);
         const vector barrett_centre_1 = _mm256_sub_epi16(add_1, _mm256_mullo_epi16(quotient_9, modulus_8));
@@ -3078,10 +3078,10 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector reciprocal_5 = splat16(29953); /* reciprocal of barrett_centre */
     const vector rounding_2 = splat16(16); /* rounding of barrett_centre */
     const vector modulus_9 = splat16(4481); /* modulus of barrett_centre */
-    const vector first_32 = load(&first[493]);
-    const vector first_33 = load(&first[1002]);
+    const vector first_29 = load(&first[493]);
+    const vector first_30 = load(&first[1002]);
     /* folding: add */
-    const vector add_2 = _mm256_add_epi16(first_32, first_33);
+    const vector add_2 = _mm256_add_epi16(first_29, first_30);
     /* result: barrett_centre */
     const vector quotient_10 = _mm256_mulhrs_epi16(_mm256_mulhi_epi16(add_2, reciprocal_5), rounding_2);
     const vector barrett_centre_2 = _mm256_sub_epi16(add_2, _mm256_mullo_epi16(quotient_10, modulus_9));

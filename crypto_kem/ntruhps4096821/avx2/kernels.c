@@ -2451,9 +2451,9 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         store(&first[16 * i0 + 816], value_1);
     }
     ROLLED
-    for (size_t i0 = 0; i0 < 51; i0++) {
-        const vector a_1 = load(&a[16 * i0 + 0]);
-        store(&first[16 * i0 + 0], a_1);
+    for (size_t i0 = 0; i0 < 15; i0++) {
+        const vector a_1 = load(&a[16 * i0 + 576]);
+        store(&first[16 * i0 + 576], a_1);
     }
     const vector a_2 = load(&a[805]);
     store(&first[805], a_2);
@@ -2462,35 +2462,35 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector modulus_1 = splat16(8209); /* modulus of montgomery_multiply */
     ROLLED
     for (size_t i0 = 0; i0 < 18; i0++) { /* layers 1 to 2 */
-        const vector first_1 = load(&first[16 * i0 + 0]);
-        const vector first_2 = load(&first[16 * i0 + 288]);
-        const vector first_3 = load(&first[16 * i0 + 576]);
+        const vector a_3 = load(&a[16 * i0 + 0]);
+        const vector a_4 = load(&a[16 * i0 + 288]);
+        const vector first_1 = load(&first[16 * i0 + 576]);
         /* layer 2: sum_and_difference */
-        const vector plus_1 = _mm256_add_epi16(first_2, first_3);
-        const vector minus_1 = _mm256_sub_epi16(first_2, first_3);
+        const vector plus_1 = _mm256_add_epi16(a_4, first_1);
+        const vector minus_1 = _mm256_sub_epi16(a_4, first_1);
         /* layer 2: montgomery_multiply */
         const vector multiple_1 = _mm256_mullo_epi16(minus_1, companion_1);
         const vector montgomery_multiply_1 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_1, factor_1), _mm256_mulhi_epi16(multiple_1, modulus_1));
         /* layer 2: add */
-        const vector add_1 = _mm256_add_epi16(first_1, plus_1);
+        const vector add_1 = _mm256_add_epi16(a_3, plus_1);
         /* layer 2: subtract */
-        const vector subtract_1 = _mm256_sub_epi16(first_1, first_3);
+        const vector subtract_1 = _mm256_sub_epi16(a_3, first_1);
         /* layer 2: add */
         const vector add_2 = _mm256_add_epi16(subtract_1, montgomery_multiply_1);
         /* layer 2: subtract */
-        const vector subtract_2 = _mm256_sub_epi16(first_1, first_2);
+        const vector subtract_2 = _mm256_sub_epi16(a_3, a_4);
         /* layer 2: subtract */
         const vector subtract_3 = _mm256_sub_epi16(subtract_2, montgomery_multiply_1);
         const vector factor_2 = splat_word(&ntt_of_digits_words[0]);
         const vector companion_2 = splat_word(&ntt_of_digits_words[2]);
         /* layer 2: montgomery_multiply */
-        const vector multiple_2 = _mm256_mullo_epi16(first_2, companion_2);
-        const vector montgomery_multiply_2 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_2, factor_2), _mm256_mulhi_epi16(multiple_2, modulus_1));
+        const vector multiple_2 = _mm256_mullo_epi16(a_4, companion_2);
+        const vector montgomery_multiply_2 = _mm256_sub_epi16(_mm256_mulhi_epi16(a_4, factor_2), _mm256_mulhi_epi16(multiple_2, modulus_1));
         const vector factor_3 = splat_word(&ntt_of_digits_words[4]);
         const vector companion_3 = splat_word(&ntt_of_digits_words[6]);
         /* layer 2: montgomery_multiply */
-        const vector multiple_3 = _mm256_mullo_epi16(first_3, companion_3);
-        const vector montgomery_multiply_3 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_3, factor_3), _mm256_mulhi_epi16(multiple_3, modulus_1));
+        const vector multiple_3 = _mm256_mullo_epi16(first_1, companion_3);
+        const vector montgomery_multiply_3 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_1, factor_3), _mm256_mulhi_epi16(multiple_3, modulus_1));
         /* layer 2: sum_and_difference */
         const vector plus_2 = _mm256_add_epi16(montgomery_multiply_2, montgomery_multiply_3);
         const vector minus_2 = _mm256_sub_epi16(montgomery_multiply_2, montgomery_multiply_3);
@@ -2498,13 +2498,13 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector multiple_4 = _mm256_mullo_epi16(minus_2, companion_1);
         const vector montgomery_multiply_4 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_2, factor_1), _mm256_mulhi_epi16(multiple_4, modulus_1));
         /* layer 2: add */
-        const vector add_3 = _mm256_add_epi16(first_1, plus_2);
+        const vector add_3 = _mm256_add_epi16(a_3, plus_2);
         /* layer 2: subtract */
-        const vector subtract_4 = _mm256_sub_epi16(first_1, montgomery_multiply_3);
+        const vector subtract_4 = _mm256_sub_epi16(a_3, montgomery_multiply_3);
         /* layer 2: add */
         const vector add_4 = _mm256_add_epi16(subtract_4, montgomery_multiply_4);
         /* layer 2: subtract */
-        const vector subtract_5 = _mm256_sub_epi16(first_1, montgomery_multiply_2);
+        const vector subtract_5 = _mm256_sub_epi16(a_3, montgomery_multiply_2);
         /* layer 2: subtract */
         const vector subtract_6 = _mm256_sub_epi16(subtract_5, montgomery_multiply_4);
         store(&first[16 * i0 + 0], add_1);
@@ -2525,15 +2525,15 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector companion_6 = splat_word(&ntt_of_digits_words[4 * i0 + 34]);
         ROLLED
         for (size_t i1 = 0; i1 < 6; i1++) { /* layers 3 to 3 */
-            const vector first_4 = load(&first[288 * i0 + 16 * i1 + 0]);
-            const vector first_5 = load(&first[288 * i0 + 16 * i1 + 96]);
-            const vector first_6 = load(&first[288 * i0 + 16 * i1 + 192]);
+            const vector first_2 = load(&first[288 * i0 + 16 * i1 + 0]);
+            const vector first_3 = load(&first[288 * i0 + 16 * i1 + 96]);
+            const vector first_4 = load(&first[288 * i0 + 16 * i1 + 192]);
             /* layer 3: montgomery_multiply */
-            const vector multiple_5 = _mm256_mullo_epi16(first_5, companion_5);
-            const vector montgomery_multiply_5 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_5, factor_5), _mm256_mulhi_epi16(multiple_5, modulus_2));
+            const vector multiple_5 = _mm256_mullo_epi16(first_3, companion_5);
+            const vector montgomery_multiply_5 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_3, factor_5), _mm256_mulhi_epi16(multiple_5, modulus_2));
             /* layer 3: montgomery_multiply */
-            const vector multiple_6 = _mm256_mullo_epi16(first_6, companion_6);
-            const vector montgomery_multiply_6 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_6, factor_6), _mm256_mulhi_epi16(multiple_6, modulus_2));
+            const vector multiple_6 = _mm256_mullo_epi16(first_4, companion_6);
+            const vector montgomery_multiply_6 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_4, factor_6), _mm256_mulhi_epi16(multiple_6, modulus_2));
             /* layer 3: sum_and_difference */
             const vector plus_3 = _mm256_add_epi16(montgomery_multiply_5, montgomery_multiply_6);
             const vector minus_3 = _mm256_sub_epi16(montgomery_multiply_5, montgomery_multiply_6);
@@ -2541,13 +2541,13 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
             const vector multiple_7 = _mm256_mullo_epi16(minus_3, companion_4);
             const vector montgomery_multiply_7 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_3, factor_4), _mm256_mulhi_epi16(multiple_7, modulus_2));
             /* layer 3: add */
-            const vector add_5 = _mm256_add_epi16(first_4, plus_3);
+            const vector add_5 = _mm256_add_epi16(first_2, plus_3);
             /* layer 3: subtract */
-            const vector subtract_7 = _mm256_sub_epi16(first_4, montgomery_multiply_6);
+            const vector subtract_7 = _mm256_sub_epi16(first_2, montgomery_multiply_6);
             /* layer 3: add */
             const vector add_6 = _mm256_add_epi16(subtract_7, montgomery_multiply_7);
             /* layer 3: subtract */
-            const vector subtract_8 = _mm256_sub_epi16(first_4, montgomery_multiply_5);
+            const vector subtract_8 = _mm256_sub_epi16(first_2, montgomery_multiply_5);
             /* layer 3: subtract */
             const vector subtract_9 = _mm256_sub_epi16(subtract_8, montgomery_multiply_7);
             store(&first[288 * i0 + 16 * i1 + 0], add_5);
@@ -2561,22 +2561,22 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector reciprocal_1 = splat16(4); /* reciprocal of barrett_shrink */
     ROLLED
     for (size_t i0 = 0; i0 < 18; i0++) { /* layers 4 to 7 */
-        const vector first_7 = load(&first[96 * i0 + 0]);
-        const vector first_8 = load(&first[96 * i0 + 16]);
-        const vector first_9 = load(&first[96 * i0 + 32]);
-        const vector first_10 = load(&first[96 * i0 + 48]);
-        const vector first_11 = load(&first[96 * i0 + 64]);
-        const vector first_12 = load(&first[96 * i0 + 80]);
+        const vector first_5 = load(&first[96 * i0 + 0]);
+        const vector first_6 = load(&first[96 * i0 + 16]);
+        const vector first_7 = load(&first[96 * i0 + 32]);
+        const vector first_8 = load(&first[96 * i0 + 48]);
+        const vector first_9 = load(&first[96 * i0 + 64]);
+        const vector first_10 = load(&first[96 * i0 + 80]);
         const vector factor_8 = splat_word(&ntt_of_digits_words[4 * i0 + 56]);
         const vector companion_8 = splat_word(&ntt_of_digits_words[4 * i0 + 58]);
         /* layer 4: montgomery_multiply */
-        const vector multiple_8 = _mm256_mullo_epi16(first_9, companion_8);
-        const vector montgomery_multiply_8 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_9, factor_8), _mm256_mulhi_epi16(multiple_8, modulus_3));
+        const vector multiple_8 = _mm256_mullo_epi16(first_7, companion_8);
+        const vector montgomery_multiply_8 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_7, factor_8), _mm256_mulhi_epi16(multiple_8, modulus_3));
         const vector factor_9 = splat_word(&ntt_of_digits_words[4 * i0 + 128]);
         const vector companion_9 = splat_word(&ntt_of_digits_words[4 * i0 + 130]);
         /* layer 4: montgomery_multiply */
-        const vector multiple_9 = _mm256_mullo_epi16(first_11, companion_9);
-        const vector montgomery_multiply_9 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_11, factor_9), _mm256_mulhi_epi16(multiple_9, modulus_3));
+        const vector multiple_9 = _mm256_mullo_epi16(first_9, companion_9);
+        const vector montgomery_multiply_9 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_9, factor_9), _mm256_mulhi_epi16(multiple_9, modulus_3));
         /* layer 4: sum_and_difference */
         const vector plus_4 = _mm256_add_epi16(montgomery_multiply_8, montgomery_multiply_9);
         const vector minus_4 = _mm256_sub_epi16(montgomery_multiply_8, montgomery_multiply_9);
@@ -2584,21 +2584,21 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector multiple_10 = _mm256_mullo_epi16(minus_4, companion_7);
         const vector montgomery_multiply_10 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_4, factor_7), _mm256_mulhi_epi16(multiple_10, modulus_3));
         /* layer 4: add */
-        const vector add_7 = _mm256_add_epi16(first_7, plus_4);
+        const vector add_7 = _mm256_add_epi16(first_5, plus_4);
         /* layer 4: subtract */
-        const vector subtract_10 = _mm256_sub_epi16(first_7, montgomery_multiply_9);
+        const vector subtract_10 = _mm256_sub_epi16(first_5, montgomery_multiply_9);
         /* layer 4: add */
         const vector add_8 = _mm256_add_epi16(subtract_10, montgomery_multiply_10);
         /* layer 4: subtract */
-        const vector subtract_11 = _mm256_sub_epi16(first_7, montgomery_multiply_8);
+        const vector subtract_11 = _mm256_sub_epi16(first_5, montgomery_multiply_8);
         /* layer 4: subtract */
         const vector subtract_12 = _mm256_sub_epi16(subtract_11, montgomery_multiply_10);
         /* layer 4: montgomery_multiply */
-        const vector multiple_11 = _mm256_mullo_epi16(first_10, companion_8);
-        const vector montgomery_multiply_11 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_10, factor_8), _mm256_mulhi_epi16(multiple_11, modulus_3));
+        const vector multiple_11 = _mm256_mullo_epi16(first_8, companion_8);
+        const vector montgomery_multiply_11 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_8, factor_8), _mm256_mulhi_epi16(multiple_11, modulus_3));
         /* layer 4: montgomery_multiply */
-        const vector multiple_12 = _mm256_mullo_epi16(first_12, companion_9);
-        const vector montgomery_multiply_12 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_12, factor_9), _mm256_mulhi_epi16(multiple_12, modulus_3));
+        const vector multiple_12 = _mm256_mullo_epi16(first_10, companion_9);
+        const vector montgomery_multiply_12 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_10, factor_9), _mm256_mulhi_epi16(multiple_12, modulus_3));
         /* layer 4: sum_and_difference */
         const vector plus_5 = _mm256_add_epi16(montgomery_multiply_11, montgomery_multiply_12);
         const vector minus_5 = _mm256_sub_epi16(montgomery_multiply_11, montgomery_multiply_12);
@@ -2606,13 +2606,13 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector multiple_13 = _mm256_mullo_epi16(minus_5, companion_7);
         const vector montgomery_multiply_13 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_5, factor_7), _mm256_mulhi_epi16(multiple_13, modulus_3));
         /* layer 4: add */
-        const vector add_9 = _mm256_add_epi16(first_8, plus_5);
+        const vector add_9 = _mm256_add_epi16(first_6, plus_5);
         /* layer 4: subtract */
-        const vector subtract_13 = _mm256_sub_epi16(first_8, montgomery_multiply_12);
+        const vector subtract_13 = _mm256_sub_epi16(first_6, montgomery_multiply_12);
         /* layer 4: add */
         const vector add_10 = _mm256_add_epi16(subtract_13, montgomery_multiply_13);
         /* layer 4: subtract */
-        const vector subtract_14 = _mm256_sub_epi16(first_8, montgomery_multiply_11);
+        const vector subtract_14 = _mm256_sub_epi16(first_6, montgomery_multiply_11);
         /* layer 4: subtract */
         const vector subtract_15 = _mm256_sub_epi16(subtract_14, montgomery_multiply_13);
         const vector factor_10 = splat_word(&ntt_of_digits_words[4 * i0 + 200]);
@@ -2736,9 +2736,9 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         store(&second[16 * i0 + 816], value_2);
     }
     ROLLED
-    for (size_t i0 = 0; i0 < 51; i0++) {
-        const vector b_1 = load(&b[16 * i0 + 0]);
-        store(&second[16 * i0 + 0], b_1);
+    for (size_t i0 = 0; i0 < 15; i0++) {
+        const vector b_1 = load(&b[16 * i0 + 576]);
+        store(&second[16 * i0 + 576], b_1);
     }
     const vector b_2 = load(&b[805]);
     store(&second[805], b_2);
@@ -2747,35 +2747,35 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector modulus_4 = splat16(8209); /* modulus of montgomery_multiply */
     ROLLED
     for (size_t i0 = 0; i0 < 18; i0++) { /* layers 1 to 2 */
-        const vector second_1 = load(&second[16 * i0 + 0]);
-        const vector second_2 = load(&second[16 * i0 + 288]);
-        const vector second_3 = load(&second[16 * i0 + 576]);
+        const vector b_3 = load(&b[16 * i0 + 0]);
+        const vector b_4 = load(&b[16 * i0 + 288]);
+        const vector second_1 = load(&second[16 * i0 + 576]);
         /* layer 2: sum_and_difference */
-        const vector plus_15 = _mm256_add_epi16(second_2, second_3);
-        const vector minus_15 = _mm256_sub_epi16(second_2, second_3);
+        const vector plus_15 = _mm256_add_epi16(b_4, second_1);
+        const vector minus_15 = _mm256_sub_epi16(b_4, second_1);
         /* layer 2: montgomery_multiply */
         const vector multiple_23 = _mm256_mullo_epi16(minus_15, companion_19);
         const vector montgomery_multiply_23 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_15, factor_19), _mm256_mulhi_epi16(multiple_23, modulus_4));
         /* layer 2: add */
-        const vector add_11 = _mm256_add_epi16(second_1, plus_15);
+        const vector add_11 = _mm256_add_epi16(b_3, plus_15);
         /* layer 2: subtract */
-        const vector subtract_16 = _mm256_sub_epi16(second_1, second_3);
+        const vector subtract_16 = _mm256_sub_epi16(b_3, second_1);
         /* layer 2: add */
         const vector add_12 = _mm256_add_epi16(subtract_16, montgomery_multiply_23);
         /* layer 2: subtract */
-        const vector subtract_17 = _mm256_sub_epi16(second_1, second_2);
+        const vector subtract_17 = _mm256_sub_epi16(b_3, b_4);
         /* layer 2: subtract */
         const vector subtract_18 = _mm256_sub_epi16(subtract_17, montgomery_multiply_23);
         const vector factor_20 = splat_word(&ntt_of_digits_words[0]);
         const vector companion_20 = splat_word(&ntt_of_digits_words[2]);
         /* layer 2: montgomery_multiply */
-        const vector multiple_24 = _mm256_mullo_epi16(second_2, companion_20);
-        const vector montgomery_multiply_24 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_2, factor_20), _mm256_mulhi_epi16(multiple_24, modulus_4));
+        const vector multiple_24 = _mm256_mullo_epi16(b_4, companion_20);
+        const vector montgomery_multiply_24 = _mm256_sub_epi16(_mm256_mulhi_epi16(b_4, factor_20), _mm256_mulhi_epi16(multiple_24, modulus_4));
         const vector factor_21 = splat_word(&ntt_of_digits_words[4]);
         const vector companion_21 = splat_word(&ntt_of_digits_words[6]);
         /* layer 2: montgomery_multiply */
-        const vector multiple_25 = _mm256_mullo_epi16(second_3, companion_21);
-        const vector montgomery_multiply_25 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_3, factor_21), _mm256_mulhi_epi16(multiple_25, modulus_4));
+        const vector multiple_25 = _mm256_mullo_epi16(second_1, companion_21);
+        const vector montgomery_multiply_25 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_1, factor_21), _mm256_mulhi_epi16(multiple_25, modulus_4));
         /* layer 2: sum_and_difference */
         const vector plus_16 = _mm256_add_epi16(montgomery_multiply_24, montgomery_multiply_25);
         const vector minus_16 = _mm256_sub_epi16(montgomery_multiply_24, montgomery_multiply_25);
@@ -2783,13 +2783,13 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector multiple_26 = _mm256_mullo_epi16(minus_16, companion_19);
         const vector montgomery_multiply_26 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_16, factor_19), _mm256_mulhi_epi16(multiple_26, modulus_4));
         /* layer 2: add */
-        const vector add_13 = _mm256_add_epi16(second_1, plus_16);
+        const vector add_13 = _mm256_add_epi16(b_3, plus_16);
         /* layer 2: subtract */
-        const vector subtract_19 = _mm256_sub_epi16(second_1, montgomery_multiply_25);
+        const vector subtract_19 = _mm256_sub_epi16(b_3, montgomery_multiply_25);
         /* layer 2: add */
         const vector add_14 = _mm256_add_epi16(subtract_19, montgomery_multiply_26);
         /* layer 2: subtract */
-        const vector subtract_20 = _mm256_sub_epi16(second_1, montgomery_multiply_24);
+        const vector subtract_20 = _mm256_sub_epi16(b_3, montgomery_multiply_24);
         /* layer 2: subtract */
         const vector subtract_21 = _mm256_sub_epi16(subtract_20, montgomery_multiply_26);
         store(&second[16 * i0 + 0], add_11);
@@ -2810,15 +2810,15 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector companion_24 = splat_word(&ntt_of_digits_words[4 * i0 + 34]);
         ROLLED
         for (size_t i1 = 0; i1 < 6; i1++) { /* layers 3 to 3 */
-            const vector second_4 = load(&second[288 * i0 + 16 * i1 + 0]);
-            const vector second_5 = load(&second[288 * i0 + 16 * i1 + 96]);
-            const vector second_6 = load(&second[288 * i0 + 16 * i1 + 192]);
+            const vector second_2 = load(&second[288 * i0 + 16 * i1 + 0]);
+            const vector second_3 = load(&second[288 * i0 + 16 * i1 + 96]);
+            const vector second_4 = load(&second[288 * i0 + 16 * i1 + 192]);
             /* layer 3: montgomery_multiply */
-            const vector multiple_27 = _mm256_mullo_epi16(second_5, companion_23);
-            const vector montgomery_multiply_27 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_5, factor_23), _mm256_mulhi_epi16(multiple_27, modulus_5));
+            const vector multiple_27 = _mm256_mullo_epi16(second_3, companion_23);
+            const vector montgomery_multiply_27 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_3, factor_23), _mm256_mulhi_epi16(multiple_27, modulus_5));
             /* layer 3: montgomery_multiply */
-            const vector multiple_28 = _mm256_mullo_epi16(second_6, companion_24);
-            const vector montgomery_multiply_28 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_6, factor_24), _mm256_mulhi_epi16(multiple_28, modulus_5));
+            const vector multiple_28 = _mm256_mullo_epi16(second_4, companion_24);
+            const vector montgomery_multiply_28 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_4, factor_24), _mm256_mulhi_epi16(multiple_28, modulus_5));
             /* layer 3: sum_and_difference */
             const vector plus_17 = _mm256_add_epi16(montgomery_multiply_27, montgomery_multiply_28);
             const vector minus_17 = _mm256_sub_epi16(montgomery_multiply_27, montgomery_multiply_28);
@@ -2826,13 +2826,13 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
             const vector multiple_29 = _mm256_mullo_epi16(minus_17, companion_22);
             const vector montgomery_multiply_29 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_17, factor_22), _mm256_mulhi_epi16(multiple_29, modulus_5));
             /* layer 3: add */
-            const vector add_15 = _mm256_add_epi16(second_4, plus_17);
+            const vector add_15 = _mm256_add_epi16(second_2, plus_17);
             /* layer 3: subtract */
-            const vector subtract_22 = _mm256_sub_epi16(second_4, montgomery_multiply_28);
+            const vector subtract_22 = _mm256_sub_epi16(second_2, montgomery_multiply_28);
             /* layer 3: add */
             const vector add_16 = _mm256_add_epi16(subtract_22, montgomery_multiply_29);
             /* layer 3: subtract */
-            const vector subtract_23 = _mm256_sub_epi16(second_4, montgomery_multiply_27);
+            const vector subtract_23 = _mm256_sub_epi16(second_2, montgomery_multiply_27);
             /* layer 3: subtract */
             const vector subtract_24 = _mm256_sub_epi16(subtract_23, montgomery_multiply_29);
             store(&second[288 * i0 + 16 * i1 + 0], add_15);
@@ -2846,22 +2846,22 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector reciprocal_2 = splat16(4); /* reciprocal of barrett_shrink */
     ROLLED
     for (size_t i0 = 0; i0 < 18; i0++) { /* layers 4 to 7 */
-        const vector second_7 = load(&second[96 * i0 + 0]);
-        const vector second_8 = load(&second[96 * i0 + 16]);
-        const vector second_9 = load(&second[96 * i0 + 32]);
-        const vector second_10 = load(&second[96 * i0 + 48]);
-        const vector second_11 = load(&second[96 * i0 + 64]);
-        const vector second_12 = load(&second[96 * i0 + 80]);
+        const vector second_5 = load(&second[96 * i0 + 0]);
+        const vector second_6 = load(&second[96 * i0 + 16]);
+        const vector second_7 = load(&second[96 * i0 + 32]);
+        const vector second_8 = load(&second[96 * i0 + 48]);
+        const vector second_9 = load(&second[96 * i0 + 64]);
+        const vector second_10 = load(&second[96 * i0 + 80]);
         const vector factor_26 = splat_word(&ntt_of_digits_words[4 * i0 + 56]);
         const vector companion_26 = splat_word(&ntt_of_digits_words[4 * i0 + 58]);
         /* layer 4: montgomery_multiply */
-        const vector multiple_30 = _mm256_mullo_epi16(second_9, companion_26);
-        const vector montgomery_multiply_30 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_9, factor_26), _mm256_mulhi_epi16(multiple_30, modulus_6));
+        const vector multiple_30 = _mm256_mullo_epi16(second_7, companion_26);
+        const vector montgomery_multiply_30 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_7, factor_26), _mm256_mulhi_epi16(multiple_30, modulus_6));
         const vector factor_27 = splat_word(&ntt_of_digits_words[4 * i0 + 128]);
         const vector companion_27 = splat_word(&ntt_of_digits_words[4 * i0 + 130]);
         /* layer 4: montgomery_multiply */
-        const vector multiple_31 = _mm256_mullo_epi16(second_11, companion_27);
-        const vector montgomery_multiply_31 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_11, factor_27), _mm256_mulhi_epi16(multiple_31, modulus_6));
+        const vector multiple_31 = _mm256_mullo_epi16(second_9, companion_27);
+        const vector montgomery_multiply_31 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_9, factor_27), _mm256_mulhi_epi16(multiple_31, modulus_6));
         /* layer 4: sum_and_difference */
         const vector plus_18 = _mm256_add_epi16(montgomery_multiply_30, montgomery_multiply_31);
         const vector minus_18 = _mm256_sub_epi16(montgomery_multiply_30, montgomery_multiply_31);
@@ -2869,21 +2869,21 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector multiple_32 = _mm256_mullo_epi16(minus_18, companion_25);
         const vector montgomery_multiply_32 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_18, factor_25), _mm256_mulhi_epi16(multiple_32, modulus_6));
         /* layer 4: add */
-        const vector add_17 = _mm256_add_epi16(second_7, plus_18);
+        const vector add_17 = _mm256_add_epi16(second_5, plus_18);
         /* layer 4: subtract */
-        const vector subtract_25 = _mm256_sub_epi16(second_7, montgomery_multiply_31);
+        const vector subtract_25 = _mm256_sub_epi16(second_5, montgomery_multiply_31);
         /* layer 4: add */
         const vector add_18 = _mm256_add_epi16(subtract_25, montgomery_multiply_32);
         /* layer 4: subtract */
-        const vector subtract_26 = _mm256_sub_epi16(second_7, montgomery_multiply_30);
+        const vector subtract_26 = _mm256_sub_epi16(second_5, montgomery_multiply_30);
         /* layer 4: subtract */
         const vector subtract_27 = _mm256_sub_epi16(subtract_26, montgomery_multiply_32);
         /* layer 4: montgomery_multiply */
-        const vector multiple_33 = _mm256_mullo_epi16(second_10, companion_26);
-        const vector montgomery_multiply_33 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_10, factor_26), _mm256_mulhi_epi16(multiple_33, modulus_6));
+        const vector multiple_33 = _mm256_mullo_epi16(second_8, companion_26);
+        const vector montgomery_multiply_33 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_8, factor_26), _mm256_mulhi_epi16(multiple_33, modulus_6));
         /* layer 4: montgomery_multiply */
-        const vector multiple_34 = _mm256_mullo_epi16(second_12, companion_27);
-        const vector montgomery_multiply_34 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_12, factor_27), _mm256_mulhi_epi16(multiple_34, modulus_6));
+        const vector multiple_34 = _mm256_mullo_epi16(second_10, companion_27);
+        const vector montgomery_multiply_34 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_10, factor_27), _mm256_mulhi_epi16(multiple_34, modulus_6));
         /* layer 4: sum_and_difference */
         const vector plus_19 = _mm256_add_epi16(montgomery_multiply_33, montgomery_multiply_34);
         const vector minus_19 = _mm256_sub_epi16(montgomery_multiply_33, montgomery_multiply_34);
@@ -2891,13 +2891,13 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector multiple_35 = _mm256_mullo_epi16(minus_19, companion_25);
         const vector montgomery_multiply_35 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_19, factor_25), _mm256_mulhi_epi16(multiple_35, modulus_6));
         /* layer 4: add */
-        const vector add_19 = _mm256_add_epi16(second_8, plus_19);
+        const vector add_19 = _mm256_add_epi16(second_6, plus_19);
         /* layer 4: subtract */
-        const vector subtract_28 = _mm256_sub_epi16(second_8, montgomery_multiply_34);
+        const vector subtract_28 = _mm256_sub_epi16(second_6, montgomery_multiply_34);
         /* layer 4: add */
         const vector add_20 = _mm256_add_epi16(subtract_28, montgomery_multiply_35);
         /* layer 4: subtract */
-        const vector subtract_29 = _mm256_sub_epi16(second_8, montgomery_multiply_33);
+        const vector subtract_29 = _mm256_sub_epi16(second_6, montgomery_multiply_33);
         /* layer 4: subtract */
         const vector subtract_30 = _mm256_sub_epi16(subtract_29, montgomery_multiply_35);
         const vector factor_28 = splat_word(&ntt_of_digits_words[4 * i0 + 200]);
@@ -3021,15 +3021,15 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector inverse_1 = splat16(-12047); /* inverse of montgomery_narrow */
     ROLLED
     for (size_t i0 = 0; i0 < 108; i0++) {
-        const vector second_13 = load(&second[16 * i0 + 0]);
+        const vector second_11 = load(&second[16 * i0 + 0]);
         /* expanding: montgomery_multiply */
-        const vector multiple_45 = _mm256_mullo_epi16(second_13, companion_37);
-        const vector montgomery_multiply_45 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_13, factor_37), _mm256_mulhi_epi16(multiple_45, modulus_7));
+        const vector multiple_45 = _mm256_mullo_epi16(second_11, companion_37);
+        const vector montgomery_multiply_45 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_11, factor_37), _mm256_mulhi_epi16(multiple_45, modulus_7));
         const vector factor_38 = load(&ntt_of_digits_vectors[32 * i0 + 3456]);
         const vector companion_38 = load(&ntt_of_digits_vectors[32 * i0 + 3472]);
         /* expanding: montgomery_multiply */
-        const vector multiple_46 = _mm256_mullo_epi16(second_13, companion_38);
-        const vector montgomery_multiply_46 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_13, factor_38), _mm256_mulhi_epi16(multiple_46, modulus_7));
+        const vector multiple_46 = _mm256_mullo_epi16(second_11, companion_38);
+        const vector montgomery_multiply_46 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_11, factor_38), _mm256_mulhi_epi16(multiple_46, modulus_7));
         /* expanding: blend */
         const vector blend_1 = _mm256_blend_epi16(montgomery_multiply_45, montgomery_multiply_46, 136);
         const vector pattern_1 = load(&ntt_of_digits_vectors[6912]);
@@ -3052,9 +3052,9 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         /* expanding: permute_lanes */
         const vector permute_lanes_4 = _mm256_shuffle_epi8(blend_3, pattern_4);
         store(&expanded[48], permute_lanes_4);
-        const vector first_13 = load(&first[16 * i0 + 0]);
+        const vector first_11 = load(&first[16 * i0 + 0]);
         /* products: permute_pairs */
-        const vector permute_pairs_1 = _mm256_shuffle_epi32(first_13, 160);
+        const vector permute_pairs_1 = _mm256_shuffle_epi32(first_11, 160);
         const vector expanded_1 = load(&expanded[0]);
         /* products: pair_products */
         const vector total_1 = _mm256_madd_epi16(permute_pairs_1, expanded_1);
@@ -3062,7 +3062,7 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         /* products: pair_products */
         const vector total_2 = _mm256_madd_epi16(permute_pairs_1, expanded_2);
         /* products: permute_pairs */
-        const vector permute_pairs_2 = _mm256_shuffle_epi32(first_13, 245);
+        const vector permute_pairs_2 = _mm256_shuffle_epi32(first_11, 245);
         const vector expanded_3 = load(&expanded[32]);
         /* products: add_pair_products */
         const vector total_3 = _mm256_add_epi32(total_1, _mm256_madd_epi16(permute_pairs_2, expanded_3));
@@ -3081,15 +3081,15 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector reciprocal_3 = splat16(4); /* reciprocal of barrett_shrink */
     ROLLED
     for (size_t i0 = 0; i0 < 18; i0++) { /* inverse layers 4 to 7 */
-        const vector first_14 = load(&first[96 * i0 + 0]);
-        const vector first_15 = load(&first[96 * i0 + 16]);
-        const vector first_16 = load(&first[96 * i0 + 32]);
-        const vector first_17 = load(&first[96 * i0 + 48]);
-        const vector first_18 = load(&first[96 * i0 + 64]);
-        const vector first_19 = load(&first[96 * i0 + 80]);
+        const vector first_12 = load(&first[96 * i0 + 0]);
+        const vector first_13 = load(&first[96 * i0 + 16]);
+        const vector first_14 = load(&first[96 * i0 + 32]);
+        const vector first_15 = load(&first[96 * i0 + 48]);
+        const vector first_16 = load(&first[96 * i0 + 64]);
+        const vector first_17 = load(&first[96 * i0 + 80]);
         /* inverse layer 7: sum_and_difference */
-        const vector plus_29 = _mm256_add_epi16(first_14, first_15);
-        const vector minus_29 = _mm256_sub_epi16(first_14, first_15);
+        const vector plus_29 = _mm256_add_epi16(first_12, first_13);
+        const vector minus_29 = _mm256_sub_epi16(first_12, first_13);
         const vector factor_40 = load(&ntt_of_digits_vectors[32 * i0 + 6976]);
         const vector companion_40 = load(&ntt_of_digits_vectors[32 * i0 + 6992]);
         /* inverse layer 7: montgomery_multiply */
@@ -3099,8 +3099,8 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector left_13 = _mm256_unpacklo_epi64(plus_29, montgomery_multiply_47);
         const vector right_13 = _mm256_unpackhi_epi64(plus_29, montgomery_multiply_47);
         /* inverse layer 7: sum_and_difference */
-        const vector plus_30 = _mm256_add_epi16(first_16, first_17);
-        const vector minus_30 = _mm256_sub_epi16(first_16, first_17);
+        const vector plus_30 = _mm256_add_epi16(first_14, first_15);
+        const vector minus_30 = _mm256_sub_epi16(first_14, first_15);
         const vector factor_41 = load(&ntt_of_digits_vectors[32 * i0 + 7552]);
         const vector companion_41 = load(&ntt_of_digits_vectors[32 * i0 + 7568]);
         /* inverse layer 7: montgomery_multiply */
@@ -3110,8 +3110,8 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector left_14 = _mm256_unpacklo_epi64(plus_30, montgomery_multiply_48);
         const vector right_14 = _mm256_unpackhi_epi64(plus_30, montgomery_multiply_48);
         /* inverse layer 7: sum_and_difference */
-        const vector plus_31 = _mm256_add_epi16(first_18, first_19);
-        const vector minus_31 = _mm256_sub_epi16(first_18, first_19);
+        const vector plus_31 = _mm256_add_epi16(first_16, first_17);
+        const vector minus_31 = _mm256_sub_epi16(first_16, first_17);
         const vector factor_42 = load(&ntt_of_digits_vectors[32 * i0 + 8128]);
         const vector companion_42 = load(&ntt_of_digits_vectors[32 * i0 + 8144]);
         /* inverse layer 7: montgomery_multiply */
@@ -3256,12 +3256,12 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector companion_53 = splat_word(&ntt_of_digits_words[4 * i0 + 802]);
         ROLLED
         for (size_t i1 = 0; i1 < 6; i1++) { /* inverse layers 3 to 3 */
-            const vector first_20 = load(&first[288 * i0 + 16 * i1 + 0]);
-            const vector first_21 = load(&first[288 * i0 + 16 * i1 + 96]);
-            const vector first_22 = load(&first[288 * i0 + 16 * i1 + 192]);
+            const vector first_18 = load(&first[288 * i0 + 16 * i1 + 0]);
+            const vector first_19 = load(&first[288 * i0 + 16 * i1 + 96]);
+            const vector first_20 = load(&first[288 * i0 + 16 * i1 + 192]);
             /* inverse layer 3: sum_and_difference */
-            const vector plus_40 = _mm256_add_epi16(first_21, first_22);
-            const vector minus_40 = _mm256_sub_epi16(first_21, first_22);
+            const vector plus_40 = _mm256_add_epi16(first_19, first_20);
+            const vector minus_40 = _mm256_sub_epi16(first_19, first_20);
             /* inverse layer 3: montgomery_multiply */
             const vector multiple_62 = _mm256_mullo_epi16(minus_40, companion_51);
             const vector montgomery_multiply_62 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_40, factor_51), _mm256_mulhi_epi16(multiple_62, modulus_9));
@@ -3269,16 +3269,16 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
             const vector quotient_17 = _mm256_mulhrs_epi16(plus_40, reciprocal_4);
             const vector barrett_shrink_17 = _mm256_sub_epi16(plus_40, _mm256_mullo_epi16(quotient_17, modulus_9));
             /* inverse layer 3: add */
-            const vector add_25 = _mm256_add_epi16(first_20, barrett_shrink_17);
+            const vector add_25 = _mm256_add_epi16(first_18, barrett_shrink_17);
             /* inverse layer 3: subtract */
-            const vector subtract_37 = _mm256_sub_epi16(first_20, first_22);
+            const vector subtract_37 = _mm256_sub_epi16(first_18, first_20);
             /* inverse layer 3: barrett_shrink */
             const vector quotient_18 = _mm256_mulhrs_epi16(subtract_37, reciprocal_4);
             const vector barrett_shrink_18 = _mm256_sub_epi16(subtract_37, _mm256_mullo_epi16(quotient_18, modulus_9));
             /* inverse layer 3: add */
             const vector add_26 = _mm256_add_epi16(barrett_shrink_18, montgomery_multiply_62);
             /* inverse layer 3: subtract */
-            const vector subtract_38 = _mm256_sub_epi16(first_20, first_21);
+            const vector subtract_38 = _mm256_sub_epi16(first_18, first_19);
             /* inverse layer 3: barrett_shrink */
             const vector quotient_19 = _mm256_mulhrs_epi16(subtract_38, reciprocal_4);
             const vector barrett_shrink_19 = _mm256_sub_epi16(subtract_38, _mm256_mullo_epi16(quotient_19, modulus_9));
@@ -3301,18 +3301,18 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector reciprocal_5 = splat16(4); /* reciprocal of barrett_shrink */
     ROLLED
     for (size_t i0 = 0; i0 < 18; i0++) { /* inverse layers 1 to 2 */
-        const vector first_23 = load(&first[16 * i0 + 0]);
-        const vector first_24 = load(&first[16 * i0 + 288]);
-        const vector first_25 = load(&first[16 * i0 + 576]);
-        const vector first_26 = load(&first[16 * i0 + 864]);
-        const vector first_27 = load(&first[16 * i0 + 1152]);
-        const vector first_28 = load(&first[16 * i0 + 1440]);
+        const vector first_21 = load(&first[16 * i0 + 0]);
+        const vector first_22 = load(&first[16 * i0 + 288]);
+        const vector first_23 = load(&first[16 * i0 + 576]);
+        const vector first_24 = load(&first[16 * i0 + 864]);
+        const vector first_25 = load(&first[16 * i0 + 1152]);
+        const vector first_26 = load(&first[16 * i0 + 1440]);
         /* inverse layer 2: barrett_shrink */
-        const vector quotient_20 = _mm256_mulhrs_epi16(first_24, reciprocal_5);
-        const vector barrett_shrink_20 = _mm256_sub_epi16(first_24, _mm256_mullo_epi16(quotient_20, modulus_10));
+        const vector quotient_20 = _mm256_mulhrs_epi16(first_22, reciprocal_5);
+        const vector barrett_shrink_20 = _mm256_sub_epi16(first_22, _mm256_mullo_epi16(quotient_20, modulus_10));
         /* inverse layer 2: sum_and_difference */
-        const vector plus_41 = _mm256_add_epi16(barrett_shrink_20, first_25);
-        const vector minus_41 = _mm256_sub_epi16(barrett_shrink_20, first_25);
+        const vector plus_41 = _mm256_add_epi16(barrett_shrink_20, first_23);
+        const vector minus_41 = _mm256_sub_epi16(barrett_shrink_20, first_23);
         /* inverse layer 2: montgomery_multiply */
         const vector multiple_65 = _mm256_mullo_epi16(minus_41, companion_54);
         const vector montgomery_multiply_65 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_41, factor_54), _mm256_mulhi_epi16(multiple_65, modulus_10));
@@ -3320,24 +3320,24 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector quotient_21 = _mm256_mulhrs_epi16(plus_41, reciprocal_5);
         const vector barrett_shrink_21 = _mm256_sub_epi16(plus_41, _mm256_mullo_epi16(quotient_21, modulus_10));
         /* inverse layer 2: add */
-        const vector add_27 = _mm256_add_epi16(first_23, barrett_shrink_21);
+        const vector add_27 = _mm256_add_epi16(first_21, barrett_shrink_21);
         /* inverse layer 2: barrett_shrink */
-        const vector quotient_22 = _mm256_mulhrs_epi16(first_25, reciprocal_5);
-        const vector barrett_shrink_22 = _mm256_sub_epi16(first_25, _mm256_mullo_epi16(quotient_22, modulus_10));
+        const vector quotient_22 = _mm256_mulhrs_epi16(first_23, reciprocal_5);
+        const vector barrett_shrink_22 = _mm256_sub_epi16(first_23, _mm256_mullo_epi16(quotient_22, modulus_10));
         /* inverse layer 2: subtract */
-        const vector subtract_40 = _mm256_sub_epi16(first_23, barrett_shrink_22);
+        const vector subtract_40 = _mm256_sub_epi16(first_21, barrett_shrink_22);
         /* inverse layer 2: add */
         const vector add_28 = _mm256_add_epi16(subtract_40, montgomery_multiply_65);
         /* inverse layer 2: subtract */
-        const vector subtract_41 = _mm256_sub_epi16(first_23, barrett_shrink_20);
+        const vector subtract_41 = _mm256_sub_epi16(first_21, barrett_shrink_20);
         /* inverse layer 2: subtract */
         const vector subtract_42 = _mm256_sub_epi16(subtract_41, montgomery_multiply_65);
         /* inverse layer 2: barrett_shrink */
-        const vector quotient_23 = _mm256_mulhrs_epi16(first_28, reciprocal_5);
-        const vector barrett_shrink_23 = _mm256_sub_epi16(first_28, _mm256_mullo_epi16(quotient_23, modulus_10));
+        const vector quotient_23 = _mm256_mulhrs_epi16(first_26, reciprocal_5);
+        const vector barrett_shrink_23 = _mm256_sub_epi16(first_26, _mm256_mullo_epi16(quotient_23, modulus_10));
         /* inverse layer 2: sum_and_difference */
-        const vector plus_42 = _mm256_add_epi16(first_27, barrett_shrink_23);
-        const vector minus_42 = _mm256_sub_epi16(first_27, barrett_shrink_23);
+        const vector plus_42 = _mm256_add_epi16(first_25, barrett_shrink_23);
+        const vector minus_42 = _mm256_sub_epi16(first_25, barrett_shrink_23);
         /* inverse layer 2: montgomery_multiply */
         const vector multiple_66 = _mm256_mullo_epi16(minus_42, companion_54);
         const vector montgomery_multiply_66 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_42, factor_54), _mm256_mulhi_epi16(multiple_66, modulus_10));
@@ -3345,16 +3345,16 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector quotient_24 = _mm256_mulhrs_epi16(plus_42, reciprocal_5);
         const vector barrett_shrink_24 = _mm256_sub_epi16(plus_42, _mm256_mullo_epi16(quotient_24, modulus_10));
         /* inverse layer 2: add */
-        const vector add_29 = _mm256_add_epi16(first_26, barrett_shrink_24);
+        const vector add_29 = _mm256_add_epi16(first_24, barrett_shrink_24);
         /* inverse layer 2: subtract */
-        const vector subtract_43 = _mm256_sub_epi16(first_26, barrett_shrink_23);
+        const vector subtract_43 = _mm256_sub_epi16(first_24, barrett_shrink_23);
         /* inverse layer 2: add */
         const vector add_30 = _mm256_add_epi16(subtract_43, montgomery_multiply_66);
         /* inverse layer 2: barrett_shrink */
-        const vector quotient_25 = _mm256_mulhrs_epi16(first_27, reciprocal_5);
-        const vector barrett_shrink_25 = _mm256_sub_epi16(first_27, _mm256_mullo_epi16(quotient_25, modulus_10));
+        const vector quotient_25 = _mm256_mulhrs_epi16(first_25, reciprocal_5);
+        const vector barrett_shrink_25 = _mm256_sub_epi16(first_25, _mm256_mullo_epi16(quotient_25, modulus_10));
         /* inverse layer 2: subtract */
-        const vector subtract_44 = _mm256_sub_epi16(first_26, barrett_shrink_25);
+        const vector subtract_44 = _mm256_sub_epi16(first_24, barrett_shrink_25);
         /* inverse layer 2: subtract */
         const vector subtract_45 = _mm256_sub_epi16(subtract_44, montgomery_multiply_66);
         const vector factor_55 = splat_word(&ntt_of_digits_words[824]);
@@ -3392,14 +3392,14 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector reciprocal_7 = splat16(4); /* reciprocal of barrett_shrink */
     ROLLED
     for (size_t i0 = 0; i0 < 51; i0++) {
-        const vector first_29 = load(&first[16 * i0 + 0]);
-        const vector first_30 = load(&first[16 * i0 + 821]);
+        const vector first_27 = load(&first[16 * i0 + 0]);
+        const vector first_28 = load(&first[16 * i0 + 821]);
         /* folding: barrett_shrink */
-        const vector quotient_27 = _mm256_mulhrs_epi16(first_29, reciprocal_7);
-        const vector barrett_shrink_27 = _mm256_sub_epi16(first_29, _mm256_mullo_epi16(quotient_27, modulus_11));
+        const vector quotient_27 = _mm256_mulhrs_epi16(first_27, reciprocal_7);
+        const vector barrett_shrink_27 = _mm256_sub_epi16(first_27, _mm256_mullo_epi16(quotient_27, modulus_11));
         /* folding: barrett_shrink */
-        const vector quotient_28 = _mm256_mulhrs_epi16(first_30, reciprocal_7);
-        const vector barrett_shrink_28 = _mm256_sub_epi16(first_30, _mm256_mullo_epi16(quotient_28, modulus_11));
+        const vector quotient_28 = _mm256_mulhrs_epi16(first_28, reciprocal_7);
+        const vector barrett_shrink_28 = _mm256_sub_epi16(first_28, _mm256_mullo_epi16(quotient_28, modulus_11));
         /* folding: add */
         const vector add_31 = _mm256_add_epi16(barrett_shrink_27, barrett_shrink_28);
         /* result: barrett_centre */
@@ -3411,13 +3411,13 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector rounding_2 = splat16(8); /* rounding of barrett_centre */
     const vector modulus_12 = splat16(8209); /* modulus of barrett_shrink */
     const vector reciprocal_9 = splat16(4); /* reciprocal of barrett_shrink */
-    const vector first_31 = load(&first[805]);
-    const vector first_32 = load(&first[1626]);
+    const vector first_29 = load(&first[805]);
+    const vector first_30 = load(&first[1626]);
     /* folding: barrett_shrink */
-    const vector quotient_30 = _mm256_mulhrs_epi16(first_32, reciprocal_9);
-    const vector barrett_shrink_29 = _mm256_sub_epi16(first_32, _mm256_mullo_epi16(quotient_30, modulus_12));
+    const vector quotient_30 = _mm256_mulhrs_epi16(first_30, reciprocal_9);
+    const vector barrett_shrink_29 = _mm256_sub_epi16(first_30, _mm256_mullo_epi16(quotient_30, modulus_12));
     /* folding: add */
-    const vector add_32 = _mm256_add_epi16(first_31, barrett_shrink_29);
+    const vector add_32 = _mm256_add_epi16(first_29, barrett_shrink_29);
     /* result: barrett_centre */
     const vector quotient_31 = _mm256_mulhrs_epi16(_mm256_mulhi_epi16(add_32, reciprocal_8), rounding_2);
     const vector barrett_centre_2 = _mm256_sub_epi16(add_32, _mm256_mullo_epi16(quotient_31, modulus_12));

@@ -2403,9 +2403,9 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         store(&first[16 * i0 + 688], value_1);
     }
     ROLLED
-    for (size_t i0 = 0; i0 < 43; i0++) {
-        const vector a_1 = load(&a[16 * i0 + 0]);
-        store(&first[16 * i0 + 0], a_1);
+    for (size_t i0 = 0; i0 < 11; i0++) {
+        const vector a_1 = load(&a[16 * i0 + 512]);
+        store(&first[16 * i0 + 512], a_1);
     }
     const vector a_2 = load(&a[685]);
     store(&first[685], a_2);
@@ -2414,35 +2414,35 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector modulus_1 = splat16(6529); /* modulus of montgomery_multiply */
     ROLLED
     for (size_t i0 = 0; i0 < 16; i0++) { /* layers 1 to 2 */
-        const vector first_1 = load(&first[16 * i0 + 0]);
-        const vector first_2 = load(&first[16 * i0 + 256]);
-        const vector first_3 = load(&first[16 * i0 + 512]);
+        const vector a_3 = load(&a[16 * i0 + 0]);
+        const vector a_4 = load(&a[16 * i0 + 256]);
+        const vector first_1 = load(&first[16 * i0 + 512]);
         /* layer 2: sum_and_difference */
-        const vector plus_1 = _mm256_add_epi16(first_2, first_3);
-        const vector minus_1 = _mm256_sub_epi16(first_2, first_3);
+        const vector plus_1 = _mm256_add_epi16(a_4, first_1);
+        const vector minus_1 = _mm256_sub_epi16(a_4, first_1);
         /* layer 2: montgomery_multiply */
         const vector multiple_1 = _mm256_mullo_epi16(minus_1, companion_1);
         const vector montgomery_multiply_1 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_1, factor_1), _mm256_mulhi_epi16(multiple_1, modulus_1));
         /* layer 2: add */
-        const vector add_1 = _mm256_add_epi16(first_1, plus_1);
+        const vector add_1 = _mm256_add_epi16(a_3, plus_1);
         /* layer 2: subtract */
-        const vector subtract_1 = _mm256_sub_epi16(first_1, first_3);
+        const vector subtract_1 = _mm256_sub_epi16(a_3, first_1);
         /* layer 2: add */
         const vector add_2 = _mm256_add_epi16(subtract_1, montgomery_multiply_1);
         /* layer 2: subtract */
-        const vector subtract_2 = _mm256_sub_epi16(first_1, first_2);
+        const vector subtract_2 = _mm256_sub_epi16(a_3, a_4);
         /* layer 2: subtract */
         const vector subtract_3 = _mm256_sub_epi16(subtract_2, montgomery_multiply_1);
         const vector factor_2 = splat_word(&ntt_of_digits_words[0]);
         const vector companion_2 = splat_word(&ntt_of_digits_words[2]);
         /* layer 2: montgomery_multiply */
-        const vector multiple_2 = _mm256_mullo_epi16(first_2, companion_2);
-        const vector montgomery_multiply_2 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_2, factor_2), _mm256_mulhi_epi16(multiple_2, modulus_1));
+        const vector multiple_2 = _mm256_mullo_epi16(a_4, companion_2);
+        const vector montgomery_multiply_2 = _mm256_sub_epi16(_mm256_mulhi_epi16(a_4, factor_2), _mm256_mulhi_epi16(multiple_2, modulus_1));
         const vector factor_3 = splat_word(&ntt_of_digits_words[4]);
         const vector companion_3 = splat_word(&ntt_of_digits_words[6]);
         /* layer 2: montgomery_multiply */
-        const vector multiple_3 = _mm256_mullo_epi16(first_3, companion_3);
-        const vector montgomery_multiply_3 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_3, factor_3), _mm256_mulhi_epi16(multiple_3, modulus_1));
+        const vector multiple_3 = _mm256_mullo_epi16(first_1, companion_3);
+        const vector montgomery_multiply_3 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_1, factor_3), _mm256_mulhi_epi16(multiple_3, modulus_1));
         /* layer 2: sum_and_difference */
         const vector plus_2 = _mm256_add_epi16(montgomery_multiply_2, montgomery_multiply_3);
         const vector minus_2 = _mm256_sub_epi16(montgomery_multiply_2, montgomery_multiply_3);
@@ -2450,13 +2450,13 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector multiple_4 = _mm256_mullo_epi16(minus_2, companion_1);
         const vector montgomery_multiply_4 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_2, factor_1), _mm256_mulhi_epi16(multiple_4, modulus_1));
         /* layer 2: add */
-        const vector add_3 = _mm256_add_epi16(first_1, plus_2);
+        const vector add_3 = _mm256_add_epi16(a_3, plus_2);
         /* layer 2: subtract */
-        const vector subtract_4 = _mm256_sub_epi16(first_1, montgomery_multiply_3);
+        const vector subtract_4 = _mm256_sub_epi16(a_3, montgomery_multiply_3);
         /* layer 2: add */
         const vector add_4 = _mm256_add_epi16(subtract_4, montgomery_multiply_4);
         /* layer 2: subtract */
-        const vector subtract_5 = _mm256_sub_epi16(first_1, montgomery_multiply_2);
+        const vector subtract_5 = _mm256_sub_epi16(a_3, montgomery_multiply_2);
         /* layer 2: subtract */
         const vector subtract_6 = _mm256_sub_epi16(subtract_5, montgomery_multiply_4);
         store(&first[16 * i0 + 0], add_1);
@@ -2471,24 +2471,24 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     for (size_t i0 = 0; i0 < 6; i0++) { /* layers 3 to 4 */
         ROLLED
         for (size_t i1 = 0; i1 < 4; i1++) { /* layers 3 to 4 */
-            const vector first_4 = load(&first[256 * i0 + 16 * i1 + 0]);
-            const vector first_5 = load(&first[256 * i0 + 16 * i1 + 64]);
-            const vector first_6 = load(&first[256 * i0 + 16 * i1 + 128]);
-            const vector first_7 = load(&first[256 * i0 + 16 * i1 + 192]);
+            const vector first_2 = load(&first[256 * i0 + 16 * i1 + 0]);
+            const vector first_3 = load(&first[256 * i0 + 16 * i1 + 64]);
+            const vector first_4 = load(&first[256 * i0 + 16 * i1 + 128]);
+            const vector first_5 = load(&first[256 * i0 + 16 * i1 + 192]);
             const vector factor_4 = splat_word(&ntt_of_digits_words[4 * i0 + 8]);
             const vector companion_4 = splat_word(&ntt_of_digits_words[4 * i0 + 10]);
             /* layer 3: montgomery_multiply */
-            const vector multiple_5 = _mm256_mullo_epi16(first_6, companion_4);
-            const vector montgomery_multiply_5 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_6, factor_4), _mm256_mulhi_epi16(multiple_5, modulus_2));
+            const vector multiple_5 = _mm256_mullo_epi16(first_4, companion_4);
+            const vector montgomery_multiply_5 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_4, factor_4), _mm256_mulhi_epi16(multiple_5, modulus_2));
             /* layer 3: sum_and_difference */
-            const vector plus_3 = _mm256_add_epi16(first_4, montgomery_multiply_5);
-            const vector minus_3 = _mm256_sub_epi16(first_4, montgomery_multiply_5);
+            const vector plus_3 = _mm256_add_epi16(first_2, montgomery_multiply_5);
+            const vector minus_3 = _mm256_sub_epi16(first_2, montgomery_multiply_5);
             /* layer 3: montgomery_multiply */
-            const vector multiple_6 = _mm256_mullo_epi16(first_7, companion_4);
-            const vector montgomery_multiply_6 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_7, factor_4), _mm256_mulhi_epi16(multiple_6, modulus_2));
+            const vector multiple_6 = _mm256_mullo_epi16(first_5, companion_4);
+            const vector montgomery_multiply_6 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_5, factor_4), _mm256_mulhi_epi16(multiple_6, modulus_2));
             /* layer 3: sum_and_difference */
-            const vector plus_4 = _mm256_add_epi16(first_5, montgomery_multiply_6);
-            const vector minus_4 = _mm256_sub_epi16(first_5, montgomery_multiply_6);
+            const vector plus_4 = _mm256_add_epi16(first_3, montgomery_multiply_6);
+            const vector minus_4 = _mm256_sub_epi16(first_3, montgomery_multiply_6);
             const vector factor_5 = splat_word(&ntt_of_digits_words[4 * i0 + 32]);
             const vector companion_5 = splat_word(&ntt_of_digits_words[4 * i0 + 34]);
             /* layer 4: montgomery_multiply */
@@ -2514,24 +2514,24 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector modulus_3 = splat16(6529); /* modulus of montgomery_multiply */
     ROLLED
     for (size_t i0 = 0; i0 < 24; i0++) { /* layers 5 to 8 */
-        const vector first_8 = load(&first[64 * i0 + 0]);
-        const vector first_9 = load(&first[64 * i0 + 16]);
-        const vector first_10 = load(&first[64 * i0 + 32]);
-        const vector first_11 = load(&first[64 * i0 + 48]);
+        const vector first_6 = load(&first[64 * i0 + 0]);
+        const vector first_7 = load(&first[64 * i0 + 16]);
+        const vector first_8 = load(&first[64 * i0 + 32]);
+        const vector first_9 = load(&first[64 * i0 + 48]);
         const vector factor_7 = splat_word(&ntt_of_digits_words[4 * i0 + 80]);
         const vector companion_7 = splat_word(&ntt_of_digits_words[4 * i0 + 82]);
         /* layer 5: montgomery_multiply */
-        const vector multiple_9 = _mm256_mullo_epi16(first_10, companion_7);
-        const vector montgomery_multiply_9 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_10, factor_7), _mm256_mulhi_epi16(multiple_9, modulus_3));
+        const vector multiple_9 = _mm256_mullo_epi16(first_8, companion_7);
+        const vector montgomery_multiply_9 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_8, factor_7), _mm256_mulhi_epi16(multiple_9, modulus_3));
         /* layer 5: sum_and_difference */
-        const vector plus_7 = _mm256_add_epi16(first_8, montgomery_multiply_9);
-        const vector minus_7 = _mm256_sub_epi16(first_8, montgomery_multiply_9);
+        const vector plus_7 = _mm256_add_epi16(first_6, montgomery_multiply_9);
+        const vector minus_7 = _mm256_sub_epi16(first_6, montgomery_multiply_9);
         /* layer 5: montgomery_multiply */
-        const vector multiple_10 = _mm256_mullo_epi16(first_11, companion_7);
-        const vector montgomery_multiply_10 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_11, factor_7), _mm256_mulhi_epi16(multiple_10, modulus_3));
+        const vector multiple_10 = _mm256_mullo_epi16(first_9, companion_7);
+        const vector montgomery_multiply_10 = _mm256_sub_epi16(_mm256_mulhi_epi16(first_9, factor_7), _mm256_mulhi_epi16(multiple_10, modulus_3));
         /* layer 5: sum_and_difference */
-        const vector plus_8 = _mm256_add_epi16(first_9, montgomery_multiply_10);
-        const vector minus_8 = _mm256_sub_epi16(first_9, montgomery_multiply_10);
+        const vector plus_8 = _mm256_add_epi16(first_7, montgomery_multiply_10);
+        const vector minus_8 = _mm256_sub_epi16(first_7, montgomery_multiply_10);
         const vector factor_8 = splat_word(&ntt_of_digits_words[4 * i0 + 176]);
         const vector companion_8 = splat_word(&ntt_of_digits_words[4 * i0 + 178]);
         /* layer 6: montgomery_multiply */
@@ -2603,9 +2603,9 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         store(&second[16 * i0 + 688], value_2);
     }
     ROLLED
-    for (size_t i0 = 0; i0 < 43; i0++) {
-        const vector b_1 = load(&b[16 * i0 + 0]);
-        store(&second[16 * i0 + 0], b_1);
+    for (size_t i0 = 0; i0 < 11; i0++) {
+        const vector b_1 = load(&b[16 * i0 + 512]);
+        store(&second[16 * i0 + 512], b_1);
     }
     const vector b_2 = load(&b[685]);
     store(&second[685], b_2);
@@ -2614,35 +2614,35 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector modulus_4 = splat16(6529); /* modulus of montgomery_multiply */
     ROLLED
     for (size_t i0 = 0; i0 < 16; i0++) { /* layers 1 to 2 */
-        const vector second_1 = load(&second[16 * i0 + 0]);
-        const vector second_2 = load(&second[16 * i0 + 256]);
-        const vector second_3 = load(&second[16 * i0 + 512]);
+        const vector b_3 = load(&b[16 * i0 + 0]);
+        const vector b_4 = load(&b[16 * i0 + 256]);
+        const vector second_1 = load(&second[16 * i0 + 512]);
         /* layer 2: sum_and_difference */
-        const vector plus_15 = _mm256_add_epi16(second_2, second_3);
-        const vector minus_15 = _mm256_sub_epi16(second_2, second_3);
+        const vector plus_15 = _mm256_add_epi16(b_4, second_1);
+        const vector minus_15 = _mm256_sub_epi16(b_4, second_1);
         /* layer 2: montgomery_multiply */
         const vector multiple_17 = _mm256_mullo_epi16(minus_15, companion_14);
         const vector montgomery_multiply_17 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_15, factor_14), _mm256_mulhi_epi16(multiple_17, modulus_4));
         /* layer 2: add */
-        const vector add_5 = _mm256_add_epi16(second_1, plus_15);
+        const vector add_5 = _mm256_add_epi16(b_3, plus_15);
         /* layer 2: subtract */
-        const vector subtract_7 = _mm256_sub_epi16(second_1, second_3);
+        const vector subtract_7 = _mm256_sub_epi16(b_3, second_1);
         /* layer 2: add */
         const vector add_6 = _mm256_add_epi16(subtract_7, montgomery_multiply_17);
         /* layer 2: subtract */
-        const vector subtract_8 = _mm256_sub_epi16(second_1, second_2);
+        const vector subtract_8 = _mm256_sub_epi16(b_3, b_4);
         /* layer 2: subtract */
         const vector subtract_9 = _mm256_sub_epi16(subtract_8, montgomery_multiply_17);
         const vector factor_15 = splat_word(&ntt_of_digits_words[0]);
         const vector companion_15 = splat_word(&ntt_of_digits_words[2]);
         /* layer 2: montgomery_multiply */
-        const vector multiple_18 = _mm256_mullo_epi16(second_2, companion_15);
-        const vector montgomery_multiply_18 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_2, factor_15), _mm256_mulhi_epi16(multiple_18, modulus_4));
+        const vector multiple_18 = _mm256_mullo_epi16(b_4, companion_15);
+        const vector montgomery_multiply_18 = _mm256_sub_epi16(_mm256_mulhi_epi16(b_4, factor_15), _mm256_mulhi_epi16(multiple_18, modulus_4));
         const vector factor_16 = splat_word(&ntt_of_digits_words[4]);
         const vector companion_16 = splat_word(&ntt_of_digits_words[6]);
         /* layer 2: montgomery_multiply */
-        const vector multiple_19 = _mm256_mullo_epi16(second_3, companion_16);
-        const vector montgomery_multiply_19 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_3, factor_16), _mm256_mulhi_epi16(multiple_19, modulus_4));
+        const vector multiple_19 = _mm256_mullo_epi16(second_1, companion_16);
+        const vector montgomery_multiply_19 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_1, factor_16), _mm256_mulhi_epi16(multiple_19, modulus_4));
         /* layer 2: sum_and_difference */
         const vector plus_16 = _mm256_add_epi16(montgomery_multiply_18, montgomery_multiply_19);
         const vector minus_16 = _mm256_sub_epi16(montgomery_multiply_18, montgomery_multiply_19);
@@ -2650,13 +2650,13 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector multiple_20 = _mm256_mullo_epi16(minus_16, companion_14);
         const vector montgomery_multiply_20 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_16, factor_14), _mm256_mulhi_epi16(multiple_20, modulus_4));
         /* layer 2: add */
-        const vector add_7 = _mm256_add_epi16(second_1, plus_16);
+        const vector add_7 = _mm256_add_epi16(b_3, plus_16);
         /* layer 2: subtract */
-        const vector subtract_10 = _mm256_sub_epi16(second_1, montgomery_multiply_19);
+        const vector subtract_10 = _mm256_sub_epi16(b_3, montgomery_multiply_19);
         /* layer 2: add */
         const vector add_8 = _mm256_add_epi16(subtract_10, montgomery_multiply_20);
         /* layer 2: subtract */
-        const vector subtract_11 = _mm256_sub_epi16(second_1, montgomery_multiply_18);
+        const vector subtract_11 = _mm256_sub_epi16(b_3, montgomery_multiply_18);
         /* layer 2: subtract */
         const vector subtract_12 = _mm256_sub_epi16(subtract_11, montgomery_multiply_20);
         store(&second[16 * i0 + 0], add_5);
@@ -2671,24 +2671,24 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     for (size_t i0 = 0; i0 < 6; i0++) { /* layers 3 to 4 */
         ROLLED
         for (size_t i1 = 0; i1 < 4; i1++) { /* layers 3 to 4 */
-            const vector second_4 = load(&second[256 * i0 + 16 * i1 + 0]);
-            const vector second_5 = load(&second[256 * i0 + 16 * i1 + 64]);
-            const vector second_6 = load(&second[256 * i0 + 16 * i1 + 128]);
-            const vector second_7 = load(&second[256 * i0 + 16 * i1 + 192]);
+            const vector second_2 = load(&second[256 * i0 + 16 * i1 + 0]);
+            const vector second_3 = load(&second[256 * i0 + 16 * i1 + 64]);
+            const vector second_4 = load(&second[256 * i0 + 16 * i1 + 128]);
+            const vector second_5 = load(&second[256 * i0 + 16 * i1 + 192]);
             const vector factor_17 = splat_word(&ntt_of_digits_words[4 * i0 + 8]);
             const vector companion_17 = splat_word(&ntt_of_digits_words[4 * i0 + 10]);
             /* layer 3: montgomery_multiply */
-            const vector multiple_21 = _mm256_mullo_epi16(second_6, companion_17);
-            const vector montgomery_multiply_21 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_6, factor_17), _mm256_mulhi_epi16(multiple_21, modulus_5));
+            const vector multiple_21 = _mm256_mullo_epi16(second_4, companion_17);
+            const vector montgomery_multiply_21 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_4, factor_17), _mm256_mulhi_epi16(multiple_21, modulus_5));
             /* layer 3: sum_and_difference */
-            const vector plus_17 = _mm256_add_epi16(second_4, montgomery_multiply_21);
-            const vector minus_17 = _mm256_sub_epi16(second_4, montgomery_multiply_21);
+            const vector plus_17 = _mm256_add_epi16(second_2, montgomery_multiply_21);
+            const vector minus_17 = _mm256_sub_epi16(second_2, montgomery_multiply_21);
             /* layer 3: montgomery_multiply */
-            const vector multiple_22 = _mm256_mullo_epi16(second_7, companion_17);
-            const vector montgomery_multiply_22 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_7, factor_17), _mm256_mulhi_epi16(multiple_22, modulus_5));
+            const vector multiple_22 = _mm256_mullo_epi16(second_5, companion_17);
+            const vector montgomery_multiply_22 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_5, factor_17), _mm256_mulhi_epi16(multiple_22, modulus_5));
             /* layer 3: sum_and_difference */
-            const vector plus_18 = _mm256_add_epi16(second_5, montgomery_multiply_22);
-            const vector minus_18 = _mm256_sub_epi16(second_5, montgomery_multiply_22);
+            const vector plus_18 = _mm256_add_epi16(second_3, montgomery_multiply_22);
+            const vector minus_18 = _mm256_sub_epi16(second_3, montgomery_multiply_22);
             const vector factor_18 = splat_word(&ntt_of_digits_words[4 * i0 + 32]);
             const vector companion_18 = splat_word(&ntt_of_digits_words[4 * i0 + 34]);
             /* layer 4: montgomery_multiply */
@@ -2714,24 +2714,24 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector modulus_6 = splat16(6529); /* modulus of montgomery_multiply */
     ROLLED
     for (size_t i0 = 0; i0 < 24; i0++) { /* layers 5 to 8 */
-        const vector second_8 = load(&second[64 * i0 + 0]);
-        const vector second_9 = load(&second[64 * i0 + 16]);
-        const vector second_10 = load(&second[64 * i0 + 32]);
-        const vector second_11 = load(&second[64 * i0 + 48]);
+        const vector second_6 = load(&second[64 * i0 + 0]);
+        const vector second_7 = load(&second[64 * i0 + 16]);
+        const vector second_8 = load(&second[64 * i0 + 32]);
+        const vector second_9 = load(&second[64 * i0 + 48]);
         const vector factor_20 = splat_word(&ntt_of_digits_words[4 * i0 + 80]);
         const vector companion_20 = splat_word(&ntt_of_digits_words[4 * i0 + 82]);
         /* layer 5: montgomery_multiply */
-        const vector multiple_25 = _mm256_mullo_epi16(second_10, companion_20);
-        const vector montgomery_multiply_25 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_10, factor_20), _mm256_mulhi_epi16(multiple_25, modulus_6));
+        const vector multiple_25 = _mm256_mullo_epi16(second_8, companion_20);
+        const vector montgomery_multiply_25 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_8, factor_20), _mm256_mulhi_epi16(multiple_25, modulus_6));
         /* layer 5: sum_and_difference */
-        const vector plus_21 = _mm256_add_epi16(second_8, montgomery_multiply_25);
-        const vector minus_21 = _mm256_sub_epi16(second_8, montgomery_multiply_25);
+        const vector plus_21 = _mm256_add_epi16(second_6, montgomery_multiply_25);
+        const vector minus_21 = _mm256_sub_epi16(second_6, montgomery_multiply_25);
         /* layer 5: montgomery_multiply */
-        const vector multiple_26 = _mm256_mullo_epi16(second_11, companion_20);
-        const vector montgomery_multiply_26 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_11, factor_20), _mm256_mulhi_epi16(multiple_26, modulus_6));
+        const vector multiple_26 = _mm256_mullo_epi16(second_9, companion_20);
+        const vector montgomery_multiply_26 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_9, factor_20), _mm256_mulhi_epi16(multiple_26, modulus_6));
         /* layer 5: sum_and_difference */
-        const vector plus_22 = _mm256_add_epi16(second_9, montgomery_multiply_26);
-        const vector minus_22 = _mm256_sub_epi16(second_9, montgomery_multiply_26);
+        const vector plus_22 = _mm256_add_epi16(second_7, montgomery_multiply_26);
+        const vector minus_22 = _mm256_sub_epi16(second_7, montgomery_multiply_26);
         const vector factor_21 = splat_word(&ntt_of_digits_words[4 * i0 + 176]);
         const vector companion_21 = splat_word(&ntt_of_digits_words[4 * i0 + 178]);
         /* layer 6: montgomery_multiply */
@@ -2803,15 +2803,15 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector inverse_1 = splat16(9857); /* inverse of montgomery_narrow */
     ROLLED
     for (size_t i0 = 0; i0 < 96; i0++) {
-        const vector second_12 = load(&second[16 * i0 + 0]);
+        const vector second_10 = load(&second[16 * i0 + 0]);
         /* expanding: montgomery_multiply */
-        const vector multiple_33 = _mm256_mullo_epi16(second_12, companion_27);
-        const vector montgomery_multiply_33 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_12, factor_27), _mm256_mulhi_epi16(multiple_33, modulus_7));
+        const vector multiple_33 = _mm256_mullo_epi16(second_10, companion_27);
+        const vector montgomery_multiply_33 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_10, factor_27), _mm256_mulhi_epi16(multiple_33, modulus_7));
         const vector factor_28 = load(&ntt_of_digits_vectors[32 * i0 + 3072]);
         const vector companion_28 = load(&ntt_of_digits_vectors[32 * i0 + 3088]);
         /* expanding: montgomery_multiply */
-        const vector multiple_34 = _mm256_mullo_epi16(second_12, companion_28);
-        const vector montgomery_multiply_34 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_12, factor_28), _mm256_mulhi_epi16(multiple_34, modulus_7));
+        const vector multiple_34 = _mm256_mullo_epi16(second_10, companion_28);
+        const vector montgomery_multiply_34 = _mm256_sub_epi16(_mm256_mulhi_epi16(second_10, factor_28), _mm256_mulhi_epi16(multiple_34, modulus_7));
         /* expanding: blend */
         const vector blend_1 = _mm256_blend_epi16(montgomery_multiply_33, montgomery_multiply_34, 136);
         const vector pattern_1 = load(&ntt_of_digits_vectors[6144]);
@@ -2834,9 +2834,9 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         /* expanding: permute_lanes */
         const vector permute_lanes_4 = _mm256_shuffle_epi8(blend_3, pattern_4);
         store(&expanded[48], permute_lanes_4);
-        const vector first_12 = load(&first[16 * i0 + 0]);
+        const vector first_10 = load(&first[16 * i0 + 0]);
         /* products: permute_pairs */
-        const vector permute_pairs_1 = _mm256_shuffle_epi32(first_12, 160);
+        const vector permute_pairs_1 = _mm256_shuffle_epi32(first_10, 160);
         const vector expanded_1 = load(&expanded[0]);
         /* products: pair_products */
         const vector total_1 = _mm256_madd_epi16(permute_pairs_1, expanded_1);
@@ -2844,7 +2844,7 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         /* products: pair_products */
         const vector total_2 = _mm256_madd_epi16(permute_pairs_1, expanded_2);
         /* products: permute_pairs */
-        const vector permute_pairs_2 = _mm256_shuffle_epi32(first_12, 245);
+        const vector permute_pairs_2 = _mm256_shuffle_epi32(first_10, 245);
         const vector expanded_3 = load(&expanded[32]);
         /* products: add_pair_products */
         const vector total_3 = _mm256_add_epi32(total_1, _mm256_madd_epi16(permute_pairs_2, expanded_3));
@@ -2861,13 +2861,13 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector reciprocal_1 = splat16(5); /* reciprocal of barrett_shrink */
     ROLLED
     for (size_t i0 = 0; i0 < 24; i0++) { /* inverse layers 5 to 8 */
-        const vector first_13 = load(&first[64 * i0 + 0]);
-        const vector first_14 = load(&first[64 * i0 + 16]);
-        const vector first_15 = load(&first[64 * i0 + 32]);
-        const vector first_16 = load(&first[64 * i0 + 48]);
+        const vector first_11 = load(&first[64 * i0 + 0]);
+        const vector first_12 = load(&first[64 * i0 + 16]);
+        const vector first_13 = load(&first[64 * i0 + 32]);
+        const vector first_14 = load(&first[64 * i0 + 48]);
         /* inverse layer 8: sum_and_difference */
-        const vector plus_29 = _mm256_add_epi16(first_13, first_14);
-        const vector minus_29 = _mm256_sub_epi16(first_13, first_14);
+        const vector plus_29 = _mm256_add_epi16(first_11, first_12);
+        const vector minus_29 = _mm256_sub_epi16(first_11, first_12);
         const vector factor_29 = load(&ntt_of_digits_vectors[32 * i0 + 6208]);
         const vector companion_29 = load(&ntt_of_digits_vectors[32 * i0 + 6224]);
         /* inverse layer 8: montgomery_multiply */
@@ -2880,8 +2880,8 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector left_9 = _mm256_unpacklo_epi64(barrett_shrink_1, montgomery_multiply_35);
         const vector right_9 = _mm256_unpackhi_epi64(barrett_shrink_1, montgomery_multiply_35);
         /* inverse layer 8: sum_and_difference */
-        const vector plus_30 = _mm256_add_epi16(first_15, first_16);
-        const vector minus_30 = _mm256_sub_epi16(first_15, first_16);
+        const vector plus_30 = _mm256_add_epi16(first_13, first_14);
+        const vector minus_30 = _mm256_sub_epi16(first_13, first_14);
         const vector factor_30 = load(&ntt_of_digits_vectors[32 * i0 + 6976]);
         const vector companion_30 = load(&ntt_of_digits_vectors[32 * i0 + 6992]);
         /* inverse layer 8: montgomery_multiply */
@@ -2959,27 +2959,27 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     for (size_t i0 = 0; i0 < 6; i0++) { /* inverse layers 3 to 4 */
         ROLLED
         for (size_t i1 = 0; i1 < 4; i1++) { /* inverse layers 3 to 4 */
-            const vector first_17 = load(&first[256 * i0 + 16 * i1 + 0]);
-            const vector first_18 = load(&first[256 * i0 + 16 * i1 + 64]);
-            const vector first_19 = load(&first[256 * i0 + 16 * i1 + 128]);
-            const vector first_20 = load(&first[256 * i0 + 16 * i1 + 192]);
+            const vector first_15 = load(&first[256 * i0 + 16 * i1 + 0]);
+            const vector first_16 = load(&first[256 * i0 + 16 * i1 + 64]);
+            const vector first_17 = load(&first[256 * i0 + 16 * i1 + 128]);
+            const vector first_18 = load(&first[256 * i0 + 16 * i1 + 192]);
             /* inverse layer 4: barrett_shrink */
-            const vector quotient_4 = _mm256_mulhrs_epi16(first_17, reciprocal_2);
-            const vector barrett_shrink_4 = _mm256_sub_epi16(first_17, _mm256_mullo_epi16(quotient_4, modulus_9));
+            const vector quotient_4 = _mm256_mulhrs_epi16(first_15, reciprocal_2);
+            const vector barrett_shrink_4 = _mm256_sub_epi16(first_15, _mm256_mullo_epi16(quotient_4, modulus_9));
             /* inverse layer 4: sum_and_difference */
-            const vector plus_37 = _mm256_add_epi16(barrett_shrink_4, first_18);
-            const vector minus_37 = _mm256_sub_epi16(barrett_shrink_4, first_18);
+            const vector plus_37 = _mm256_add_epi16(barrett_shrink_4, first_16);
+            const vector minus_37 = _mm256_sub_epi16(barrett_shrink_4, first_16);
             const vector factor_36 = splat_word(&ntt_of_digits_words[4 * i0 + 656]);
             const vector companion_36 = splat_word(&ntt_of_digits_words[4 * i0 + 658]);
             /* inverse layer 4: montgomery_multiply */
             const vector multiple_43 = _mm256_mullo_epi16(minus_37, companion_36);
             const vector montgomery_multiply_43 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_37, factor_36), _mm256_mulhi_epi16(multiple_43, modulus_9));
             /* inverse layer 4: barrett_shrink */
-            const vector quotient_5 = _mm256_mulhrs_epi16(first_19, reciprocal_2);
-            const vector barrett_shrink_5 = _mm256_sub_epi16(first_19, _mm256_mullo_epi16(quotient_5, modulus_9));
+            const vector quotient_5 = _mm256_mulhrs_epi16(first_17, reciprocal_2);
+            const vector barrett_shrink_5 = _mm256_sub_epi16(first_17, _mm256_mullo_epi16(quotient_5, modulus_9));
             /* inverse layer 4: sum_and_difference */
-            const vector plus_38 = _mm256_add_epi16(barrett_shrink_5, first_20);
-            const vector minus_38 = _mm256_sub_epi16(barrett_shrink_5, first_20);
+            const vector plus_38 = _mm256_add_epi16(barrett_shrink_5, first_18);
+            const vector minus_38 = _mm256_sub_epi16(barrett_shrink_5, first_18);
             const vector factor_37 = splat_word(&ntt_of_digits_words[4 * i0 + 680]);
             const vector companion_37 = splat_word(&ntt_of_digits_words[4 * i0 + 682]);
             /* inverse layer 4: montgomery_multiply */
@@ -3014,18 +3014,18 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector reciprocal_3 = splat16(5); /* reciprocal of barrett_shrink */
     ROLLED
     for (size_t i0 = 0; i0 < 16; i0++) { /* inverse layers 1 to 2 */
-        const vector first_21 = load(&first[16 * i0 + 0]);
-        const vector first_22 = load(&first[16 * i0 + 256]);
-        const vector first_23 = load(&first[16 * i0 + 512]);
-        const vector first_24 = load(&first[16 * i0 + 768]);
-        const vector first_25 = load(&first[16 * i0 + 1024]);
-        const vector first_26 = load(&first[16 * i0 + 1280]);
+        const vector first_19 = load(&first[16 * i0 + 0]);
+        const vector first_20 = load(&first[16 * i0 + 256]);
+        const vector first_21 = load(&first[16 * i0 + 512]);
+        const vector first_22 = load(&first[16 * i0 + 768]);
+        const vector first_23 = load(&first[16 * i0 + 1024]);
+        const vector first_24 = load(&first[16 * i0 + 1280]);
         /* inverse layer 2: barrett_shrink */
-        const vector quotient_7 = _mm256_mulhrs_epi16(first_22, reciprocal_3);
-        const vector barrett_shrink_7 = _mm256_sub_epi16(first_22, _mm256_mullo_epi16(quotient_7, modulus_10));
+        const vector quotient_7 = _mm256_mulhrs_epi16(first_20, reciprocal_3);
+        const vector barrett_shrink_7 = _mm256_sub_epi16(first_20, _mm256_mullo_epi16(quotient_7, modulus_10));
         /* inverse layer 2: sum_and_difference */
-        const vector plus_41 = _mm256_add_epi16(barrett_shrink_7, first_23);
-        const vector minus_41 = _mm256_sub_epi16(barrett_shrink_7, first_23);
+        const vector plus_41 = _mm256_add_epi16(barrett_shrink_7, first_21);
+        const vector minus_41 = _mm256_sub_epi16(barrett_shrink_7, first_21);
         /* inverse layer 2: montgomery_multiply */
         const vector multiple_47 = _mm256_mullo_epi16(minus_41, companion_39);
         const vector montgomery_multiply_47 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_41, factor_39), _mm256_mulhi_epi16(multiple_47, modulus_10));
@@ -3033,12 +3033,12 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector quotient_8 = _mm256_mulhrs_epi16(plus_41, reciprocal_3);
         const vector barrett_shrink_8 = _mm256_sub_epi16(plus_41, _mm256_mullo_epi16(quotient_8, modulus_10));
         /* inverse layer 2: add */
-        const vector add_9 = _mm256_add_epi16(first_21, barrett_shrink_8);
+        const vector add_9 = _mm256_add_epi16(first_19, barrett_shrink_8);
         /* inverse layer 2: barrett_shrink */
-        const vector quotient_9 = _mm256_mulhrs_epi16(first_21, reciprocal_3);
-        const vector barrett_shrink_9 = _mm256_sub_epi16(first_21, _mm256_mullo_epi16(quotient_9, modulus_10));
+        const vector quotient_9 = _mm256_mulhrs_epi16(first_19, reciprocal_3);
+        const vector barrett_shrink_9 = _mm256_sub_epi16(first_19, _mm256_mullo_epi16(quotient_9, modulus_10));
         /* inverse layer 2: subtract */
-        const vector subtract_13 = _mm256_sub_epi16(barrett_shrink_9, first_23);
+        const vector subtract_13 = _mm256_sub_epi16(barrett_shrink_9, first_21);
         /* inverse layer 2: barrett_shrink */
         const vector quotient_10 = _mm256_mulhrs_epi16(subtract_13, reciprocal_3);
         const vector barrett_shrink_10 = _mm256_sub_epi16(subtract_13, _mm256_mullo_epi16(quotient_10, modulus_10));
@@ -3049,11 +3049,11 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         /* inverse layer 2: subtract */
         const vector subtract_15 = _mm256_sub_epi16(subtract_14, montgomery_multiply_47);
         /* inverse layer 2: barrett_shrink */
-        const vector quotient_11 = _mm256_mulhrs_epi16(first_26, reciprocal_3);
-        const vector barrett_shrink_11 = _mm256_sub_epi16(first_26, _mm256_mullo_epi16(quotient_11, modulus_10));
+        const vector quotient_11 = _mm256_mulhrs_epi16(first_24, reciprocal_3);
+        const vector barrett_shrink_11 = _mm256_sub_epi16(first_24, _mm256_mullo_epi16(quotient_11, modulus_10));
         /* inverse layer 2: sum_and_difference */
-        const vector plus_42 = _mm256_add_epi16(first_25, barrett_shrink_11);
-        const vector minus_42 = _mm256_sub_epi16(first_25, barrett_shrink_11);
+        const vector plus_42 = _mm256_add_epi16(first_23, barrett_shrink_11);
+        const vector minus_42 = _mm256_sub_epi16(first_23, barrett_shrink_11);
         /* inverse layer 2: montgomery_multiply */
         const vector multiple_48 = _mm256_mullo_epi16(minus_42, companion_39);
         const vector montgomery_multiply_48 = _mm256_sub_epi16(_mm256_mulhi_epi16(minus_42, factor_39), _mm256_mulhi_epi16(multiple_48, modulus_10));
@@ -3061,19 +3061,19 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
         const vector quotient_12 = _mm256_mulhrs_epi16(plus_42, reciprocal_3);
         const vector barrett_shrink_12 = _mm256_sub_epi16(plus_42, _mm256_mullo_epi16(quotient_12, modulus_10));
         /* inverse layer 2: add */
-        const vector add_11 = _mm256_add_epi16(first_24, barrett_shrink_12);
+        const vector add_11 = _mm256_add_epi16(first_22, barrett_shrink_12);
         /* inverse layer 2: subtract */
-        const vector subtract_16 = _mm256_sub_epi16(first_24, barrett_shrink_11);
+        const vector subtract_16 = _mm256_sub_epi16(first_22, barrett_shrink_11);
         /* inverse layer 2: barrett_shrink */
         const vector quotient_13 = _mm256_mulhrs_epi16(subtract_16, reciprocal_3);
         const vector barrett_shrink_13 = _mm256_sub_epi16(subtract_16, _mm256_mullo_epi16(quotient_13, modulus_10));
         /* inverse layer 2: add */
         const vector add_12 = _mm256_add_epi16(barrett_shrink_13, montgomery_multiply_48);
         /* inverse layer 2: barrett_shrink */
-        const vector quotient_14 = _mm256_mulhrs_epi16(first_24, reciprocal_3);
-        const vector barrett_shrink_14 = _mm256_sub_epi16(first_24, _mm256_mullo_epi16(quotient_14, modulus_10));
+        const vector quotient_14 = _mm256_mulhrs_epi16(first_22, reciprocal_3);
+        const vector barrett_shrink_14 = _mm256_sub_epi16(first_22, _mm256_mullo_epi16(quotient_14, modulus_10));
         /* inverse layer 2: subtract */
-        const vector subtract_17 = _mm256_sub_epi16(barrett_shrink_14, first_25);
+        const vector subtract_17 = _mm256_sub_epi16(barrett_shrink_14, first_23);
         /* inverse layer 2: barrett_shrink */
         const vector quotient_15 = _mm256_mulhrs_epi16(subtract_17, reciprocal_3);
         const vector barrett_shrink_15 = _mm256_sub_epi16(subtract_17, _mm256_mullo_epi16(quotient_15, modulus_10));
@@ -3114,14 +3114,14 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector reciprocal_5 = splat16(5); /* reciprocal of barrett_shrink */
     ROLLED
     for (size_t i0 = 0; i0 < 43; i0++) {
-        const vector first_27 = load(&first[16 * i0 + 0]);
-        const vector first_28 = load(&first[16 * i0 + 701]);
+        const vector first_25 = load(&first[16 * i0 + 0]);
+        const vector first_26 = load(&first[16 * i0 + 701]);
         /* folding: barrett_shrink */
-        const vector quotient_17 = _mm256_mulhrs_epi16(first_27, reciprocal_5);
-        const vector barrett_shrink_17 = _mm256_sub_epi16(first_27, _mm256_mullo_epi16(quotient_17, modulus_11));
+        const vector quotient_17 = _mm256_mulhrs_epi16(first_25, reciprocal_5);
+        const vector barrett_shrink_17 = _mm256_sub_epi16(first_25, _mm256_mullo_epi16(quotient_17, modulus_11));
         /* folding: barrett_shrink */
-        const vector quotient_18 = _mm256_mulhrs_epi16(first_28, reciprocal_5);
-        const vector barrett_shrink_18 = _mm256_sub_epi16(first_28, _mm256_mullo_epi16(quotient_18, modulus_11));
+        const vector quotient_18 = _mm256_mulhrs_epi16(first_26, reciprocal_5);
+        const vector barrett_shrink_18 = _mm256_sub_epi16(first_26, _mm256_mullo_epi16(quotient_18, modulus_11));
         /* folding: add */
         const vector add_13 = _mm256_add_epi16(barrett_shrink_17, barrett_shrink_18);
         /* result: barrett_centre */
@@ -3132,10 +3132,10 @@ void ntt_of_digits(int16_t *out, const int16_t *a, const int16_t *b) {
     const vector reciprocal_6 = splat16(20557); /* reciprocal of barrett_centre */
     const vector rounding_2 = splat16(16); /* rounding of barrett_centre */
     const vector modulus_12 = splat16(6529); /* modulus of barrett_centre */
-    const vector first_29 = load(&first[685]);
-    const vector first_30 = load(&first[1386]);
+    const vector first_27 = load(&first[685]);
+    const vector first_28 = load(&first[1386]);
     /* folding: add */
-    const vector add_14 = _mm256_add_epi16(first_29, first_30);
+    const vector add_14 = _mm256_add_epi16(first_27, first_28);
     /* result: barrett_centre */
     const vector quotient_20 = _mm256_mulhrs_epi16(_mm256_mulhi_epi16(add_14, reciprocal_6), rounding_2);
     const vector barrett_centre_2 = _mm256_sub_epi16(add_14, _mm256_mullo_epi16(quotient_20, modulus_12));
