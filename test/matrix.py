@@ -5,6 +5,7 @@ import re
 import pytest
 
 from anyring.backends import INSTRUCTION_SETS
+from anyring.runners import host
 from anyring.runners.implementations import find, own
 
 # One parameter set of each family, on which `make test` runs the slow checks.
@@ -12,6 +13,7 @@ SAMPLE = ("saber", "ntruhps2048509", "lac-128-v3a", "ml-kem-512", "ml-dsa-44")
 SAMPLED = f"^({'|'.join(SAMPLE)})/"  # for `quick`
 KEM, SIGNATURE = "crypto_kem", "crypto_sign"
 EXPANDING = "saber|ml-"  # for `only`: the schemes with expanded keys
+ON_AVX512 = pytest.mark.skipif("avx512vl" not in host.x86_features(), reason="needs AVX-512")
 
 
 def only_in_full(*values, **options):

@@ -1,6 +1,6 @@
 """The AVX-512 Keccak, on any CPU: its binary in an interpreter, and its C round a stand-in.
 
-test_hash_instructions.py and test_install.py run it natively, where the CPU can.
+Where the CPU can, it also runs natively: here, in test_hash_instructions.py and in test_install.py.
 """
 
 import hashlib
@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from checkers import avx512, firmware, host, memory
-from matrix import scheme_of, targets
+from matrix import ON_AVX512, scheme_of, targets
 
 from anyring import platforms, workspace
 from anyring.backends import AVX2
@@ -28,6 +28,7 @@ pytestmark = pytest.mark.skipif(
 
 SOURCE = (workspace.root() / "common/avx2/keccak_permute.S").read_text()
 EIGHT_LANES = ("-include", "test/checkers/eight_lanes.h")
+NATIVE = ("-mavx512vl",)
 ON_KECCAK = "saber|ml-"
 # By function: the states that it permutes, and those that its argument has room for.
 FORMS = {
@@ -84,11 +85,15 @@ def test_the_interpreter_catches(tmp_path, sound, faulty, finding):
 
 @pytest.mark.verify("AVX-512")
 @targets("avx2", quick="ml-kem-512", only=ON_KECCAK)
-def test_eight_lanes_give_the_same_answers_and_leave_no_secret(load_kem, make_calls, target):
-    calls, wide = make_calls(2), load_kem(target, flags=EIGHT_LANES)
+@pytest.mark.parametrize(
+    "flags",
+    [pytest.param(EIGHT_LANES, id="stand-in"), pytest.param(NATIVE, id="native", marks=ON_AVX512)],
+)
+def test_eight_lanes_give_the_same_answers_and_leave_no_secret(load_kem, make_calls, target, flags):
+    calls, wide = make_calls(2), load_kem(target, flags=flags)
     for call in (call for group in calls.values() for call in group[:3]):
         assert call.run(wide) == call.run(load_kem(f"{scheme_of(target)}/ref"))
-    build = Build("host", flags=EIGHT_LANES)
+    build = Build("host", flags=flags)
     memory.host_stack(find(target), SCHEMES[scheme_of(target)], calls, build)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from checkers import firmware, traces
-from matrix import SAMPLED, targets
+from matrix import ON_AVX512, SAMPLED, targets
 
 from anyring.runners.implementations import find
 
@@ -53,7 +53,21 @@ def test_aarch64_registers_are_left_the_same_for_every_secret(load_kem, make_cal
 
 
 def test_the_registers_of_avx512_are_cleared_where_the_cpu_has_them():
-    """No emulator here runs AVX-512, so this reads the code."""
+    """This reads the code, so that a CPU without AVX-512 checks it too."""
     source = find("saber/ref").directory / "registers.c"
     code = subprocess.check_output(["gcc", "-O2", "-S", source, "-o-"], text=True)
     assert "__cpu_model" in code and "30,31" in code and "vpxord" in code
+
+
+@ON_AVX512
+@pytest.mark.parametrize(
+    ("sound", "changed", "status"), [("", "", 0), ("30,31", "30", 1), ("kxorw", "korw", 1)]
+)
+def test_a_cpu_with_avx512_finds_them_cleared(tmp_path, sound, changed, status):
+    folder = find("saber/ref").directory
+    source = (folder / "registers.c").read_text()
+    assert sound in source
+    (tmp_path / "registers.c").write_text(source.replace(sound, changed))
+    program = PROGRAM.with_name("avx512_registers.c")
+    subprocess.run(["gcc", "-O2", f"-I{folder}", program, "registers.c"], cwd=tmp_path, check=True)
+    assert subprocess.run([tmp_path / "a.out"], check=False).returncode == status
